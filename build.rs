@@ -4,10 +4,10 @@
 mod assemble;
 #[path = "build/compile.rs"]
 mod compile;
+#[path = "build/javascript.rs"]
+mod javascript;
 #[path = "build/script.rs"]
 mod script;
-#[path = "build/shorten.rs"]
-mod shorten;
 #[path = "build/translate.rs"]
 mod translate;
 
@@ -35,6 +35,7 @@ fn main() -> Result<()> {
         ("background.js", script::for_extension(&compiled.join("wu_background.wasm"), quick)?),
         ("pages.js", script::for_extension(&compiled.join("wu_extension.wasm"), quick)?),
         ("content.js", script::for_pages(&compiled.join("wu_content_script.wasm"), quick)?),
+        ("shim.js", script::shim()?),
     ];
     let id = assemble::extension(&out.join("extension"), &scripts)?;
     println!("cargo::rustc-env=WU_EXTENSION_ID={id}");

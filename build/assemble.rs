@@ -17,7 +17,6 @@ pub fn extension(folder: &Path, scripts: &[(&str, String)]) -> Result<String> {
     for (name, source) in scripts {
         fs::write(folder.join(name), source)?;
     }
-    fs::write(folder.join("shim.js"), shim()?)?;
     for name in ["loader.js", "origin.js"] {
         fs::copy(Path::new("content-script").join(name), folder.join(name))?;
     }
@@ -26,18 +25,6 @@ pub fn extension(folder: &Path, scripts: &[(&str, String)]) -> Result<String> {
     let manifest: Value = serde_json::from_slice(&fs::read("manifest.json")?)?;
     ensure!(manifest["version"] == wu_core::VERSION, "manifest.json and Cargo.toml differ in version");
     extension_id(manifest["key"].as_str().context("manifest.json has no key")?)
-}
-
-/// The shim's files share one scope, which the page cannot see into.
-fn shim() -> Result<String> {
-    let folder = Path::new("content-script/page");
-    let order: Vec<String> = serde_json::from_slice(&fs::read(folder.join("order.json"))?)?;
-    let parts = order.iter().map(|name| fs::read_to_string(folder.join(name)).context(name.clone()));
-    let tools = wu_core::text::quote(&wu_core::catalogue::listed_in_pages().to_string());
-    let body = parts.collect::<Result<Vec<_>>>()?.join("\n");
-    // Injected again, it must touch nothing: by then the page may have replaced any built-in.
-    let once = "if (window.wuBrowserRevive) return window.wuBrowserRevive();";
-    Ok(format!("(() => {{\n\"use strict\";\n{once}\nconst BUILT_IN_TOOLS = {tools};\n{body}\n}})();\n"))
 }
 
 /// The first 128 bits of the key's SHA-256, in the digits `a` to `p`.

@@ -1,13 +1,14 @@
-//! Turns a crate's wasm into one classic script that starts it.
+//! Makes the extension's scripts: one for each crate, which starts its wasm, and the shim.
 
 use std::fs;
 use std::path::Path;
 
 use anyhow::{Context, Result};
 use base64::prelude::{BASE64_STANDARD, Engine};
+use sha2::{Digest, Sha256};
 use wasm_bindgen_cli_support::Bindgen;
 
-use crate::translate;
+use crate::{javascript, translate};
 
 /// The worker must add its listeners in its first turn, so the wasm is inlined and started at once.
 pub fn for_extension(wasm: &Path, quick: bool) -> Result<String> {
@@ -30,11 +31,21 @@ pub fn for_pages(wasm: &Path, quick: bool) -> Result<String> {
             translate::to_javascript(&module, wasm)?
         };
         let runtime = fs::read_to_string("content-script/runtime.js")?;
-        Ok(format!(
+        javascript::minify(&format!(
             "if (!globalThis.wuBrowserRunning) (() => {{\n\"use strict\";\n{instantiate}\n{runtime}\n{glue}\n\
              wasm_bindgen.initSync({{ module: new WebAssembly.Module() }});\n}})();\n"
         ))
     })
+}
+
+pub fn shim() -> Result<String> {
+    let body = javascript::bundle(Path::new("content-script/shim/start.js"))?;
+    let tools = wu_core::text::quote(&wu_core::catalogue::listed_in_pages().to_string());
+    // Injected again, it must touch nothing: by then the page may have replaced any built-in.
+    let once = "if (window.wuBrowserRevive) return window.wuBrowserRevive();";
+    javascript::minify(&format!(
+        "(() => {{\n\"use strict\";\n{once}\nconst BUILT_IN_TOOLS = {tools};\n{body}\n}})();\n"
+    ))
 }
 
 /// wasm-bindgen's glue, and the module that goes with it.
@@ -55,12 +66,18 @@ fn bytes_expression(bytes: &[u8]) -> String {
 
 /// Makes a script again only if its wasm, or the way of making it, has changed.
 fn cached(wasm: &Path, make: impl FnOnce() -> Result<String>) -> Result<String> {
-    let script = wasm.with_extension("js");
-    let modified = |path: &Path| path.metadata().and_then(|metadata| metadata.modified()).ok();
-    let recipe = ["build/script.rs", "build/shorten.rs", "build/translate.rs", "content-script/runtime.js"]
-        .map(Path::new);
-    if recipe.into_iter().chain([wasm]).any(|input| modified(input) >= modified(&script)) {
-        fs::write(&script, make().with_context(|| format!("cannot make {}", script.display()))?)?;
+    let steps = ["build/javascript.rs", "build/script.rs", "build/translate.rs", "content-script/runtime.js"];
+    let mut inputs = Sha256::new();
+    for input in steps.map(Path::new).into_iter().chain([wasm]) {
+        inputs.update(fs::read(input)?);
     }
-    Ok(fs::read_to_string(script)?)
+    let (stamp, path) = (format!("{:x}\n", inputs.finalize()), wasm.with_extension("cached"));
+    if let Some(script) =
+        fs::read_to_string(&path).ok().as_deref().and_then(|cached| cached.strip_prefix(&stamp))
+    {
+        return Ok(script.to_owned());
+    }
+    let script = make().with_context(|| format!("cannot make a script of {}", wasm.display()))?;
+    fs::write(path, stamp + &script)?;
+    Ok(script)
 }

@@ -7,10 +7,9 @@ use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::shorten::shortened;
-
-const OLDEST_BINARYEN: u32 = 121;
-const HOW_TO_INSTALL: &str = "Install Binaryen 121 or later, for example with `npm install -g binaryen`.";
+/// The releases whose output the patches below have been tried on.
+const TESTED_BINARYEN: std::ops::RangeInclusive<u32> = 121..=132;
+const HOW_TO_INSTALL: &str = "Install Binaryen 121 to 132, for example with `npm install -g binaryen@132`.";
 
 /// The standard library is compiled with these, whatever the target CPU.
 const STD_FEATURES: [&str; 4] = [
@@ -24,9 +23,24 @@ const STD_FEATURES: [&str; 4] = [
 /// function that dispatches to it.
 const KEEP_FUNCTIONS_APART: &str = "--one-caller-inline-max-function-size=60";
 
+/// Changes to what wasm2js writes. Each must apply exactly once.
+const PATCHES: [(&str, &str); 3] = [
+    // wasm-bindgen notices that memory has grown by its old buffer being detached. wasm2js copies the
+    // buffer instead, which would leave the glue's views stale.
+    ("var newBuffer = new ArrayBuffer(", "var newBuffer = buffer.transferToFixedLength("),
+    ("newHEAP8.set(HEAP8);", ""),
+    // Most copies are of a few bytes, for which a call of `copyWithin` costs more than a loop.
+    (
+        "bufferView.copyWithin(dest, source, source + size);",
+        "var view = bufferView;
+         if (size > 48 || (dest > source && dest < source + size)) view.copyWithin(dest, source, source + size);
+         else for (var at = 0; at < size; at++) view[dest + at] = view[source + at];",
+    ),
+];
+
 /// A copy of `wasm` in which wasm-bindgen finds no leave to use reference types.
 pub fn without_feature_list(wasm: &Path) -> Result<PathBuf> {
-    check_version()?;
+    ["wasm-opt", "wasm2js"].into_iter().try_for_each(check_version)?;
     let stripped = wasm.with_extension("stripped.wasm");
     run(binaryen("wasm-opt").arg(wasm).args(["--strip-target-features", "-o"]).arg(&stripped))?;
     Ok(stripped)
@@ -54,39 +68,24 @@ pub fn to_javascript(module: &[u8], original: &Path) -> Result<String> {
         "-O2",
         "--emscripten",
     ]))?;
-    Ok(shortened(&copying_by_loop(&detaching_on_growth(&javascript)?)))
-}
-
-/// wasm-bindgen notices that memory has grown by its old buffer being detached. wasm2js copies the
-/// buffer instead, which would leave the glue's views stale.
-fn detaching_on_growth(javascript: &str) -> Result<String> {
-    let edits = [
-        ("var newBuffer = new ArrayBuffer(", "var newBuffer = buffer.transferToFixedLength("),
-        ("newHEAP8.set(HEAP8);", ""),
-    ];
-    edits.into_iter().try_fold(javascript.to_owned(), |javascript, (old, new)| {
+    PATCHES.into_iter().try_fold(javascript, |javascript, (old, new)| {
+        let found = javascript.matches(old).count();
         ensure!(
-            javascript.matches(old).count() == 1,
-            "this wasm2js grows memory in an unknown way: no `{old}`"
+            found == 1,
+            "wasm2js wrote `{old}` {found} times, and its patch needs it once. {HOW_TO_INSTALL}"
         );
         Ok(javascript.replace(old, new))
     })
 }
 
-/// Most copies are of a few bytes, for which a call of `copyWithin` costs more than a loop.
-fn copying_by_loop(javascript: &str) -> String {
-    let call = "bufferView.copyWithin(dest, source, source + size);";
-    let looping = format!(
-        "var view = bufferView;\nif (size > 48 || (dest > source && dest < source + size)) {call}\n\
-         else for (var at = 0; at < size; at++) view[dest + at] = view[source + at];"
+fn check_version(tool: &str) -> Result<()> {
+    let banner = run(binaryen(tool).arg("--version"))?;
+    let version = banner.split_whitespace().find_map(|word| word.parse().ok());
+    ensure!(
+        version.is_some_and(|version| TESTED_BINARYEN.contains(&version)),
+        "{} is not a tested release. {HOW_TO_INSTALL}",
+        banner.trim()
     );
-    javascript.replace(call, &looping)
-}
-
-fn check_version() -> Result<()> {
-    let banner = run(binaryen("wasm-opt").arg("--version"))?;
-    let version = banner.split_whitespace().find_map(|word| word.parse::<u32>().ok()).unwrap_or_default();
-    ensure!(version >= OLDEST_BINARYEN, "{} is too old. {HOW_TO_INSTALL}", banner.trim());
     Ok(())
 }
 

@@ -55,8 +55,9 @@
 
   globalThis.wuLoader = {
     isAlive,
-    formerHints(field) {
+    hintsOf(field) {
       rememberChanges(observer.takeRecords());
+      for (const name of watched.attributeFilter) remember(field, field.getAttribute(name));
       return [...(hints.get(field) ?? [])].join(" ");
     },
   };

@@ -30,8 +30,9 @@ git -C "$repository" init --quiet
 git -C "$repository" add --all
 git -C "$repository" -c user.name=check -c user.email=check@localhost -c commit.gpgsign=false \
   commit --quiet --no-verify --message "Package check"
+# In the usual target folder, so that only this project's own crates are compiled again.
 (cd "$outside" && cargo install --quiet --locked --git "file://$repository" wu-browser --root installed \
-  --target-dir "$target/install")
+  --target-dir "$target")
 places_an_order "$outside/installed/bin/wu-browser"
 
 echo "Package check: $passed passed"

@@ -7,7 +7,9 @@ target=${CARGO_TARGET_DIR:-$PWD/target}
 wasm=wasm32-unknown-unknown
 conda_rust=1.96.0
 oldest_rust=$(sed -n 's/^rust-version = "1\.\(.*\)"/\1/p' Cargo.toml)
+# The range that build/translate.rs accepts.
 oldest_binaryen=121
+newest_binaryen=132
 oldest_node=20
 
 PATH=$toolchain/bin:$cache/node_modules/.bin:$PATH:${CARGO_HOME:-$HOME/.cargo}/bin
@@ -78,8 +80,12 @@ need_linters() {
   fi
 }
 
+is_tested_binaryen() {
+  is_at_least "$1" "$1 version " $oldest_binaryen && ! is_at_least "$1" "$1 version " $((newest_binaryen + 1))
+}
+
 need_binaryen() {
-  if is_at_least wasm-opt 'wasm-opt version ' $oldest_binaryen && has wasm2js; then
+  if is_tested_binaryen wasm-opt && is_tested_binaryen wasm2js; then
     return
   elif has micromamba; then
     conda_install "binaryen=$oldest_binaryen"
@@ -87,7 +93,7 @@ need_binaryen() {
     need_node
     step "Installing Binaryen into $cache"
     mkdir -p "$cache"
-    npm install --prefix "$cache" --no-audit --no-fund --loglevel error binaryen@132
+    npm install --prefix "$cache" --no-audit --no-fund --loglevel error binaryen@$newest_binaryen
     hash -r
   fi
 }

@@ -5,10 +5,11 @@ use std::path::PathBuf;
 
 use clap::{Args, CommandFactory, Parser, Subcommand, ValueHint};
 use clap_complete::Shell;
-use wu_core::{Origin, Permission, Permissions, Tool};
+use wu_core::Tool;
 
-use crate::extension::Family;
-use crate::install::Browser;
+use crate::family::Family;
+use crate::install::Targets;
+use crate::options::Connection;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -49,7 +50,7 @@ pub enum Command {
     Mcp(Connection),
     /// Call one tool and print its result
     #[command(after_help = call_help())]
-    Call(Call),
+    Call(CallArgs),
     /// Print the tool list as JSON
     Tools {
         /// Print the reference page instead
@@ -81,19 +82,8 @@ pub enum Command {
     },
 }
 
-/// Where to register the native host. With none named, it is every browser found.
 #[derive(Args)]
-pub struct Targets {
-    /// Register with this browser only, even if it is not found (repeatable)
-    #[arg(long, value_enum, ignore_case = true, value_name = "NAME")]
-    pub browser: Vec<Browser>,
-    /// Register in this Chromium user-data folder only (repeatable)
-    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
-    pub profile: Vec<PathBuf>,
-}
-
-#[derive(Args)]
-pub struct Call {
+pub struct CallArgs {
     /// The tool
     pub name: String,
     /// Its parameters, or - to read them from standard input
@@ -105,53 +95,9 @@ pub struct Call {
     pub connection: Connection,
 }
 
-#[derive(Args, Default)]
-pub struct Connection {
-    /// Allow uploads of the files under this folder (repeatable)
-    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
-    pub files: Vec<PathBuf>,
-    /// Start a browser of its own, which ends with this command
-    #[arg(long, help_heading = "Launching")]
-    pub launch: bool,
-    #[command(flatten)]
-    pub options: LaunchOptions,
-}
-
-#[derive(Args, Default)]
-#[command(next_help_heading = "Launching")]
-pub struct LaunchOptions {
-    /// Show no window
-    #[arg(long, requires = "launch")]
-    pub headless: bool,
-    /// chromium, edge, brave, firefox, or the path of one [default: the first Chromium found]
-    #[arg(long, requires = "launch", value_name = "NAME|PATH")]
-    pub browser: Option<PathBuf>,
-    /// Keep logins, policy and log in this folder [default: a throwaway one]
-    #[arg(long, requires = "launch", value_name = "DIR", value_hint = ValueHint::DirPath)]
-    pub profile: Option<PathBuf>,
-    /// Switch a site on, with readStore and emitEvents or with just those listed (repeatable)
-    #[arg(long, requires = "launch", value_name = "ORIGIN[=PERMISSION,...]", value_parser = allowed_site)]
-    pub allow: Vec<(Origin, Permissions)>,
-    /// The browser's own arguments
-    #[arg(last = true, requires = "launch")]
-    pub browser_args: Vec<OsString>,
-}
-
-fn allowed_site(text: &str) -> Result<(Origin, Permissions), String> {
-    let Some((origin, names)) = text.rsplit_once('=') else {
-        return Ok((text.parse()?, Permissions::INITIAL));
-    };
-    let permission = |name: &str| {
-        let known = Permission::ALL.map(Permission::name).join(", ");
-        Permission::from_name(name).ok_or_else(|| format!("{name:?} is not one of {known}"))
-    };
-    let names = names.split(',').filter(|name| !name.trim().is_empty());
-    Ok((origin.parse()?, names.map(permission).collect::<Result<_, _>>()?))
-}
-
 fn call_help() -> String {
     let line = |tool: &Tool| {
-        let summary = tool.description().split_inclusive(". ").next().unwrap_or_default();
+        let summary = tool.facts().description.split_inclusive(". ").next().unwrap_or_default();
         format!("  {:<20}{}\n", tool.name(), summary.trim_end())
     };
     format!("Tools:\n{}\n{CALL_EXAMPLES}", Tool::ALL.iter().map(line).collect::<String>())

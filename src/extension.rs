@@ -4,11 +4,11 @@ use std::path::Path;
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
-use clap::ValueEnum;
 use include_dir::{Dir, DirEntry, include_dir};
 use serde_json::{Value, json};
 use wu_core::wire::agent::{LAUNCH_FILE, Launch};
 
+use crate::family::Family;
 use crate::home::write_file;
 
 static FILES: Dir = include_dir!("$OUT_DIR/extension");
@@ -17,23 +17,6 @@ const MANIFEST: &str = "manifest.json";
 pub const CHROMIUM_ID: &str = env!("WU_EXTENSION_ID");
 pub const FIREFOX_ID: &str = "wu-browser@wu.ai";
 const OLDEST_FIREFOX: &str = "140.0";
-
-#[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
-pub enum Family {
-    Chromium,
-    Firefox,
-}
-
-impl Family {
-    pub const ALL: [Self; 2] = [Self::Chromium, Self::Firefox];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Chromium => "chromium",
-            Self::Firefox => "firefox",
-        }
-    }
-}
 
 pub fn unpack(dir: &Path, family: Family) -> Result<()> {
     let mut pending: Vec<_> = FILES.entries().iter().collect();

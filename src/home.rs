@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use directories::BaseDirs;
 
-use crate::extension::Family;
+use crate::family::Family;
 
 pub const VARIABLE: &str = "WU_BROWSER_HOME";
 

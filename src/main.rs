@@ -5,12 +5,14 @@ mod cli;
 mod client;
 mod commands;
 mod extension;
+mod family;
 mod gauge;
 mod home;
 mod host;
 mod install;
 mod launch;
 mod mcp;
+mod options;
 mod socket;
 mod terminal;
 

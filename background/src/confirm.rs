@@ -1,112 +1,48 @@
 //! Asks the user, in a window of the extension's own. Only that window's message can answer.
 
-use std::cell::{Cell, RefCell};
-use std::collections::BTreeMap;
-
-use serde_json::Value;
 use webext::{runtime, windows};
-use wu_core::wire::ui::{Answer, CONFIRM_PAGE, Question};
-use wu_core::{Failure, Origin, limits, mask};
+use wu_core::gate::Confirmation;
+use wu_core::wire::ui::{CONFIRM_PAGE, Question, UserAnswer};
+use wu_core::{Failure, limits, mask};
 
 use crate::context::Context;
-use crate::documents::Document;
-use crate::waiting::{self, now};
+use crate::state::documents::Document;
+use crate::tabs::target::Target;
+use crate::waiting::now;
 
-const REMEMBER_MS: f64 = 10.0 * 60_000.0;
 const WINDOW_SIZE: (u32, u32) = (460, 560);
 
-thread_local! {
-    static OPEN: RefCell<BTreeMap<String, Open>> = const { RefCell::new(BTreeMap::new()) };
-    /// Until when each site's Ask first has been answered in advance.
-    static ALLOWED: RefCell<BTreeMap<Origin, f64>> = const { RefCell::new(BTreeMap::new()) };
-    static LAST_ID: Cell<u32> = const { Cell::new(0) };
-}
-
-struct Open {
-    question: Question,
-    tab: Option<i32>,
-    window: Option<i32>,
-    answer: Option<Answer>,
-}
-
-/// What the user is asked about.
-pub struct Subject<'a> {
-    pub origin: &'a Origin,
-    pub tab: Option<i32>,
-    /// The question lapses if this goes away.
-    pub document: Option<&'a Document>,
-    pub action: &'a str,
-    pub params: &'a Value,
-    pub can_remember: bool,
-}
-
-pub fn start() {
-    windows::on_removed(|window| answer_where(|_, open| open.window == Some(window), Answer::Deny));
-}
-
-pub fn is_allowed_in_advance(origin: &Origin) -> bool {
-    ALLOWED.with_borrow(|allowed| allowed.get(origin).is_some_and(|&until| now() < until))
-}
-
-/// A yes in advance does not outlast a change to its site's policy, or a pause.
-pub fn forget_answers(origin: Option<&Origin>) {
-    ALLOWED
-        .with_borrow_mut(|allowed| allowed.retain(|other, _| origin.is_some_and(|origin| origin != other)));
-}
-
-pub fn question(id: &str) -> Option<Question> {
-    OPEN.with_borrow(|open| open.get(id).map(|open| open.question.clone()))
-}
-
-pub fn answer(id: &str, answer: Answer) {
-    answer_where(|other, _| other == id, answer);
-}
-
-/// Succeeds on a yes.
-pub async fn ask(context: &Context, subject: Subject<'_>) -> Result<(), Failure> {
+/// Succeeds on a yes. The question lapses if the target's document goes away.
+pub async fn ask(context: &Context, confirmation: Confirmation, target: &Target) -> Result<(), Failure> {
+    let Confirmation { origin, action, mut params, can_remember } = confirmation;
+    let questions = &context.worker.questions;
     context.allow_long();
-    let is_free = || OPEN.with_borrow(|open| open.values().all(|other| other.tab != subject.tab));
+    let is_free = || questions.open.borrow().values().all(|other| other.tab != target.tab);
     // A page does not get to line up questions for the user.
-    if context.session().is_none() && !is_free() {
+    if context.is_page() && !is_free() {
         return Err(Failure::user_denied().with_hint("Another confirmation is still open for this page."));
     }
     context.until("the user to answer an earlier confirmation", || is_free().then_some(())).await?;
 
-    // The time keeps a window left over from an earlier worker from answering a new question.
-    let id = format!("{}-{}", now(), LAST_ID.replace(LAST_ID.get().wrapping_add(1)));
-    let expires = (now() + limits::CONFIRMATION_MS).min(context.deadline());
-    let question = question_about(context, &subject, expires);
-    OPEN.with_borrow_mut(|open| {
-        open.insert(id.clone(), Open { question, tab: subject.tab, window: None, answer: None })
-    });
-    let answer = show(context, &id, expires, subject.document).await;
-    if let Some(window) = OPEN.with_borrow_mut(|open| open.remove(&id)).and_then(|open| open.window) {
+    mask::urls_in_json(&mut params);
+    let (caller, expires) =
+        (context.caller_name().into(), (now() + limits::CONFIRMATION_MS).min(context.deadline()));
+    let id = questions
+        .add(Question { origin: origin.clone(), caller, action, params, can_remember, expires }, target.tab);
+    let answer = show(context, &id, expires, target.document.as_ref()).await;
+    let window = questions.open.borrow_mut().remove(&id).and_then(|open| open.window);
+    if let Some(window) = window {
         // The user may have closed it already.
         let _ = windows::remove(window).await;
     }
-    waiting::wake_all();
+    context.worker.waiters.wake_all();
 
     match answer? {
-        Answer::Deny => Err(Failure::user_denied()),
-        Answer::AllowTenMinutes if subject.can_remember => {
-            ALLOWED.with_borrow_mut(|allowed| allowed.insert(subject.origin.clone(), now() + REMEMBER_MS));
-            Ok(())
-        }
-        Answer::Allow | Answer::AllowTenMinutes => Ok(()),
+        UserAnswer::Deny => return Err(Failure::user_denied()),
+        UserAnswer::AllowTenMinutes if can_remember => questions.allow_for_a_while(origin),
+        UserAnswer::Allow | UserAnswer::AllowTenMinutes => {}
     }
-}
-
-fn question_about(context: &Context, subject: &Subject, expires: f64) -> Question {
-    let mut params = subject.params.clone();
-    mask::urls_in_json(&mut params);
-    Question {
-        origin: subject.origin.clone(),
-        caller: context.caller_name().into(),
-        action: subject.action.into(),
-        params,
-        can_remember: subject.can_remember,
-        expires,
-    }
+    Ok(())
 }
 
 async fn show(
@@ -114,28 +50,18 @@ async fn show(
     id: &str,
     expires: f64,
     document: Option<&Document>,
-) -> Result<Answer, Failure> {
-    let (width, height) = WINDOW_SIZE;
+) -> Result<UserAnswer, Failure> {
+    let ((width, height), open) = (WINDOW_SIZE, &context.worker.questions.open);
     let window = windows::open_popup(&runtime::url(&format!("{CONFIRM_PAGE}#{id}")), width, height).await;
     let window = window
         .map_err(|error| Failure::user_denied().with_hint(format!("No window could be opened: {error}")))?;
-    OPEN.with_borrow_mut(|open| open.get_mut(id).map(|open| open.window = Some(window)));
-    let ended = waiting::until(expires, || {
-        let lapse = context
-            .stopped()
-            .or_else(|| document.filter(|page| !page.is_open()).map(|_| Failure::replaced()));
-        lapse.map(Err).or_else(|| OPEN.with_borrow(|open| open.get(id)?.answer.map(Ok)))
+    open.borrow_mut().entry(id.into()).and_modify(|open| open.window = Some(window));
+    let ended = context.worker.waiters.until(expires, || {
+        let is_replaced = document.is_some_and(|page| !page.is_open());
+        let lapse = context.running.stopped().or_else(|| is_replaced.then(Failure::replaced));
+        lapse.map(Err).or_else(|| open.borrow().get(id)?.answer.map(Ok))
     });
     ended
         .await
         .unwrap_or_else(|| Err(Failure::user_denied().with_hint("The confirmation got no answer in time.")))
-}
-
-fn answer_where(matches: impl Fn(&str, &Open) -> bool, answer: Answer) {
-    OPEN.with_borrow_mut(|open| {
-        for (_, open) in open.iter_mut().filter(|(id, open)| matches(id, open)) {
-            open.answer.get_or_insert(answer);
-        }
-    });
-    waiting::wake_all();
 }

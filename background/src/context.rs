@@ -1,26 +1,23 @@
 //! One call on its way through the worker: who made it, how long it may take, and whether it has
 //! been told to stop. The steps of a batch share one.
 
-use std::cell::{Cell, RefCell};
+use std::cell::Cell;
 use std::pin::pin;
-use std::rc::{Rc, Weak};
+use std::rc::Rc;
 
 use futures_util::future::{Either, select};
 use wu_core::audit::PAGE_CALLER;
-use wu_core::policy::Policy;
-use wu_core::wire::agent::File;
-use wu_core::{Failure, Origin, limits};
+use wu_core::gate::CallerKind;
+use wu_core::wire::agent::UploadedFile;
+use wu_core::{Failure, limits};
 
-use crate::badge;
-use crate::documents::Document;
-use crate::waiting::{self, now};
+use crate::state::calls::RunningCall;
+use crate::state::documents::Document;
+use crate::waiting::now;
+use crate::worker::Worker;
 
 /// Kept back from each limit, for the last audit write and the way back to the caller.
 const MARGIN_MS: f64 = 1_500.0;
-
-thread_local! {
-    static RUNNING: RefCell<Vec<Weak<Context>>> = const { RefCell::new(Vec::new()) };
-}
 
 pub enum Caller {
     Agent { session: String, name: String },
@@ -28,38 +25,25 @@ pub enum Caller {
 }
 
 pub struct Context {
+    pub worker: &'static Worker,
     pub caller: Caller,
-    pub files: Vec<File>,
+    pub files: Vec<UploadedFile>,
+    pub running: Rc<RunningCall>,
     /// Whether the running tool has already looked for the tab's frames.
     pub has_linked_frames: Cell<bool>,
     started: f64,
     deadline: Cell<f64>,
-    stop: RefCell<Option<Failure>>,
-    /// The sites that the call has been let into.
-    sites: RefCell<Vec<Origin>>,
 }
 
 impl Context {
-    pub fn new(caller: Caller, files: Vec<File>) -> Rc<Self> {
+    pub fn new(worker: &'static Worker, caller: Caller, files: Vec<UploadedFile>) -> Self {
         if matches!(caller, Caller::Agent { .. }) {
-            badge::agent_started();
+            worker.calls.agents_running.update(|count| count + 1);
+            worker.news.announce();
         }
-        let started = now();
+        let (started, running) = (now(), worker.calls.add(&worker.waiters));
         let deadline = Cell::new(started + limits::CALL_MS - MARGIN_MS);
-        let context = Rc::new(Self {
-            caller,
-            files,
-            has_linked_frames: Cell::new(false),
-            started,
-            deadline,
-            stop: RefCell::default(),
-            sites: RefCell::default(),
-        });
-        RUNNING.with_borrow_mut(|running| {
-            running.retain(|other| other.strong_count() > 0);
-            running.push(Rc::downgrade(&context));
-        });
-        context
+        Self { worker, caller, files, running, has_linked_frames: Cell::new(false), started, deadline }
     }
 
     pub fn caller_name(&self) -> &str {
@@ -67,6 +51,14 @@ impl Context {
             Caller::Agent { name, .. } => name,
             Caller::Page(_) => PAGE_CALLER,
         }
+    }
+
+    pub fn caller_kind(&self) -> CallerKind {
+        if self.is_page() { CallerKind::Page } else { CallerKind::Agent }
+    }
+
+    pub fn is_page(&self) -> bool {
+        matches!(self.caller, Caller::Page(_))
     }
 
     /// None for a page.
@@ -86,26 +78,26 @@ impl Context {
         self.deadline.set(self.started + limits::LONG_CALL_MS - MARGIN_MS);
     }
 
-    /// Switching this site off now stops the call.
-    pub fn enter(&self, origin: &Origin) {
-        let mut sites = self.sites.borrow_mut();
-        if !sites.contains(origin) {
-            sites.push(origin.clone());
+    /// Whether a call that has passed the gate may look into another document.
+    pub fn admit_to(&self, document: &Document) -> Result<(), Failure> {
+        if let Caller::Page(own) = &self.caller
+            && (own.tab, &own.origin) != (document.tab, &document.origin)
+        {
+            return Err(
+                Failure::site_not_enabled().with_hint("A page's calls reach no frame of another origin.")
+            );
         }
-    }
-
-    pub fn stop(&self, failure: Failure) {
-        self.stop.borrow_mut().get_or_insert(failure);
-        waiting::wake_all();
-    }
-
-    pub fn stopped(&self) -> Option<Failure> {
-        self.stop.borrow().clone()
+        let sites = document.sites();
+        if !sites.are_on(&self.worker.policy.get()) {
+            return Err(Failure::site_not_enabled());
+        }
+        self.running.enter(&sites.origins);
+        Ok(())
     }
 
     /// Fails if the call was stopped or is out of time. `awaited` names what it was waiting for.
     pub fn ensure_live(&self, awaited: &str) -> Result<(), Failure> {
-        match self.stopped() {
+        match self.running.stopped() {
             Some(failure) => Err(failure),
             None if now() >= self.deadline() => Err(timed_out(awaited)),
             None => Ok(()),
@@ -113,8 +105,8 @@ impl Context {
     }
 
     pub async fn until<T>(&self, awaited: &str, mut look: impl FnMut() -> Option<T>) -> Result<T, Failure> {
-        let found = waiting::until(self.deadline(), || self.stopped().map(Err).or_else(|| look().map(Ok)));
-        found.await.unwrap_or_else(|| Err(timed_out(awaited)))
+        let look = || self.running.stopped().map(Err).or_else(|| look().map(Ok));
+        self.worker.waiters.until(self.deadline(), look).await.unwrap_or_else(|| Err(timed_out(awaited)))
     }
 
     /// Bounds a browser call that never returns while a page is blocked.
@@ -128,23 +120,9 @@ impl Context {
 
 impl Drop for Context {
     fn drop(&mut self) {
-        if self.session().is_some() {
-            badge::agent_finished();
-        }
-    }
-}
-
-/// Stops the running calls that `policy` no longer allows.
-pub fn enforce(policy: &Policy) {
-    let running: Vec<_> = RUNNING.with_borrow(|running| running.iter().filter_map(Weak::upgrade).collect());
-    for context in running {
-        let has_lost_site = context.sites.borrow().iter().any(|origin| !policy.sites.contains_key(origin));
-        if has_lost_site {
-            context.stop(
-                Failure::site_not_enabled().with_hint("The user switched the site off during the call."),
-            );
-        } else if policy.paused {
-            context.stop(Failure::paused());
+        if !self.is_page() {
+            self.worker.calls.agents_running.update(|count| count.saturating_sub(1));
+            self.worker.calls.agent_last_finished.set(now());
         }
     }
 }

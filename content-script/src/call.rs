@@ -1,46 +1,58 @@
-//! One ask of the worker's while it runs: whether it may go on, and what it carries.
+//! One ask of the worker's while it runs: whether it may go on, and what it has to report.
 
 use std::cell::{Cell, RefCell};
+use std::ops::Deref;
 
-use serde_json::Value;
+use serde::Serialize;
 use wasm_bindgen::JsValue;
-use wu_core::wire::document::{Ask, FromDocument};
-use wu_core::{Failure, Permissions};
+use web_sys::Element;
+use webext::js;
+use wu_core::Failure;
+use wu_core::result::Effects;
+use wu_core::wire::document::{Answer, FollowUp, FromDocument};
 
-use crate::link;
+use crate::page::Page;
+use crate::state::clock;
+use crate::state::convert::to_js;
 
-thread_local! {
-    /// Each running call, with its failure once it has been told to stop.
-    static RUNNING: RefCell<Vec<(u32, Option<Failure>)>> = const { RefCell::new(Vec::new()) };
-}
+const POLL_MS: f64 = 15.0;
+
+type TargetListener = Box<dyn Fn(&Element)>;
 
 pub struct Call {
+    pub page: &'static Page,
     pub id: u32,
+    /// An upload's files: an array of [`wu_core::wire::agent::UploadedFile`].
+    pub files: JsValue,
+    pub effects: RefCell<Effects>,
+    pub follow_up: RefCell<FollowUp>,
+    /// Hears of each element that is about to be acted on.
+    pub on_target: RefCell<Option<TargetListener>>,
     deadline: f64,
-    permissions: Permissions,
-    files: JsValue,
     has_given_input: Cell<bool>,
 }
 
 impl Call {
-    pub fn begin(id: u32, deadline: f64, ask: &Ask, files: JsValue) -> Self {
-        RUNNING.with_borrow_mut(|running| running.push((id, None)));
-        let permissions = match ask {
-            Ask::Run { permissions, .. } => *permissions,
-            _ => Permissions::default(),
-        };
-        Self { id, deadline, permissions, files, has_given_input: Cell::new(false) }
+    pub fn begin(page: &'static Page, id: u32, deadline: f64, files: JsValue) -> Self {
+        page.running.borrow_mut().push((id, None));
+        Self {
+            page,
+            id,
+            files,
+            effects: RefCell::default(),
+            follow_up: RefCell::default(),
+            on_target: RefCell::default(),
+            deadline,
+            has_given_input: Cell::new(false),
+        }
     }
 
     /// Fails if the call was paused, cancelled or cut off, or is past its deadline, as after a freeze.
     pub fn ensure_live(&self) -> Result<(), Failure> {
-        let stop = RUNNING.with_borrow(|running| running.iter().find(|(id, _)| *id == self.id)?.1.clone());
-        match stop {
-            Some(failure) => Err(failure),
-            None if js_sys::Date::now() > self.deadline => {
-                Err(Failure::timed_out("the call ran out of time"))
-            }
-            None => Ok(()),
+        match self.running.borrow().iter().find(|(id, _)| *id == self.id) {
+            Some((_, Some(failure))) => Err(failure.clone()),
+            _ if js_sys::Date::now() > self.deadline => Err(Failure::timed_out("the call ran out of time")),
+            _ => Ok(()),
         }
     }
 
@@ -48,44 +60,63 @@ impl Call {
     pub fn checkpoint(&self) -> Result<(), Failure> {
         self.ensure_live()?;
         if !self.has_given_input.replace(true) {
-            link::send(&FromDocument::Acting { id: self.id });
+            self.link.send(&FromDocument::Acting { id: self.id });
         }
         Ok(())
     }
 
-    /// Hands the worker the tool's result early, in case the document goes away while it settles.
-    pub fn acted(&self, result: &Value) {
-        link::send(&FromDocument::Acted { id: self.id, result: result.clone() });
+    /// Gives the page up to `patience_ms` to make `holds` true.
+    pub async fn eventually(&self, patience_ms: f64, holds: &dyn Fn() -> bool) -> bool {
+        let deadline = clock::now() + patience_ms;
+        self.clock.next_task().await;
+        while !holds() {
+            if clock::now() >= deadline || self.ensure_live().is_err() {
+                return false;
+            }
+            self.clock.sleep(POLL_MS).await;
+            self.focus.announce();
+        }
+        true
     }
 
-    pub fn permissions(&self) -> Permissions {
-        self.permissions
+    pub fn will_act_on(&self, target: &Element) {
+        self.shadow_roots.note_around(target);
+        self.on_target.borrow().iter().for_each(|listener| listener(target));
     }
 
-    /// An upload's files: an array of [`wu_core::wire::agent::File`].
-    pub fn files(&self) -> JsValue {
-        self.files.clone()
+    pub fn note(&self, sentence: &str) {
+        self.effects.borrow_mut().add_note(sentence);
+    }
+
+    /// How many elements the selector matched.
+    pub fn note_matches(&self, count: usize) {
+        self.effects.borrow_mut().matches = Some(count).filter(|&count| count > 1);
+    }
+
+    /// An [`Answer`] with this value, and all that has been reported so far.
+    pub fn answer(&self, value: &JsValue) -> Result<JsValue, Failure> {
+        let (effects, follow_up) = (self.effects.borrow().clone(), self.follow_up.borrow().clone());
+        let answer = to_js(&Answer { value: (), effects, follow_up })?;
+        js::set(&answer, "value", value);
+        Ok(answer)
+    }
+
+    /// Hands the worker the tool's value early, in case the document goes away while it settles.
+    pub fn acted(&self, value: &impl Serialize) -> Result<(), Failure> {
+        self.link.send_answer(&FromDocument::Acted { id: self.id }, &self.answer(&to_js(value)?)?)
+    }
+}
+
+impl Deref for Call {
+    type Target = Page;
+
+    fn deref(&self) -> &Page {
+        self.page
     }
 }
 
 impl Drop for Call {
     fn drop(&mut self) {
-        RUNNING.with_borrow_mut(|running| running.retain(|(id, _)| *id != self.id));
+        self.running.borrow_mut().retain(|(id, _)| *id != self.id);
     }
-}
-
-pub fn is_any_running() -> bool {
-    RUNNING.with_borrow(|running| !running.is_empty())
-}
-
-pub fn stop(id: u32, failure: Failure) {
-    RUNNING.with_borrow_mut(|running| {
-        if let Some((_, stop)) = running.iter_mut().find(|(running_id, _)| *running_id == id) {
-            stop.get_or_insert(failure);
-        }
-    });
-}
-
-pub fn stop_all(failure: &Failure) {
-    RUNNING.with_borrow_mut(|running| running.iter_mut().for_each(|(_, stop)| *stop = Some(failure.clone())));
 }

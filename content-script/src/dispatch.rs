@@ -1,64 +1,152 @@
 //! Routes each of the worker's asks to the code that answers it.
 
-use serde_json::Value;
+use futures_util::future::LocalBoxFuture;
+use serde::Serialize;
 use wasm_bindgen::JsValue;
 use wasm_bindgen_futures::spawn_local;
-use wu_core::params::typed;
-use wu_core::wire::document::Ask;
-use wu_core::{Failure, Tool};
+use wu_core::Failure;
+use wu_core::catalogue::{PageOutput, PageToolCall};
+use wu_core::wire::document::{Ask, FromDocument, PageLog};
 
 use crate::call::Call;
-use crate::js::to_js;
-use crate::{aftermath, clock, find, frames, input, link, page, read, refs, screenshot};
+use crate::page::Page;
+use crate::read::outline;
+use crate::settle::acting;
+use crate::settle::trace::DialogPlan;
+use crate::state::clock;
+use crate::state::convert::to_js;
+use crate::tools::{
+    actions, arrive, click, drag, hover, info, navigate, press, scroll, select, snapshot, typing, upload,
+    wait,
+};
+use crate::{frames, screenshot};
 
 /// An ask this late was held up by a blocked page, and an order to stop may be queued behind it.
 const LATE_MS: f64 = 250.0;
 const CATCH_UP_MS: f64 = 20.0;
+const FRAME_MS: f64 = 16.0;
+
+/// Boxed, so that each tool stays a function of its own, and is only compiled when it is first used.
+type Answering<'a> = LocalBoxFuture<'a, Result<JsValue, Failure>>;
 
 pub fn start(call: Call, sent: f64, ask: Ask) {
-    clock::pump_while_calls_run();
+    pump_while_calls_run(call.page);
     spawn_local(async move {
         if js_sys::Date::now() - sent > LATE_MS {
-            clock::sleep(CATCH_UP_MS).await;
+            call.clock.sleep(CATCH_UP_MS).await;
         }
-        let outcome = answer(&call, ask).await;
-        link::finish(call.id, outcome);
+        let (id, link) = (call.id, call.link);
+        let sent =
+            answer(&call, ask).await.and_then(|answer| link.send_answer(&FromDocument::Done { id }, &answer));
+        if let Err(failure) = sent {
+            link.send(&FromDocument::Failed { id, failure });
+        }
     });
 }
 
 async fn answer(call: &Call, ask: Ask) -> Result<JsValue, Failure> {
     call.ensure_live()?;
-    let result = match ask {
-        Ask::Outline(request) => return read::outline(request),
-        Ask::Run { tool: Tool::Snapshot, params, .. } => return read::snapshot(typed(&params)?),
-        Ask::Run { tool: Tool::Screenshot, params, .. } => return screenshot::run(typed(&params)?).await,
-        Ask::Run { tool, params, .. } => run(call, tool, &params).await?,
-        Ask::Describe { name } => page::describe(call, &name).await?,
-        Ask::Arrive { changes, route } => page::arrive(call, changes, route).await?,
-        Ask::Traverse { delta } => aftermath::around(call, &Value::Null, page::traverse(call, delta)).await?,
-        Ask::FocusedFrame => frames::focused().into(),
-        Ask::Announce { token } => {
-            frames::announce(&token);
-            Value::Null
+    let no_dialog = DialogPlan::default();
+    match ask {
+        Ask::Run(tool) => run(call, tool).await,
+        Ask::Outline(request) => to_js(&outline::read(call, &request)?),
+        Ask::Info => to_js(&info::run(call).await),
+        Ask::Wait(params) => to_js(&wait::run(call, params).await?),
+        Ask::Log(PageLog::Requests) => to_js(&call.shim.ask_json("requests")?),
+        Ask::Log(PageLog::Messages) => to_js(&call.shim.ask_json("messages")?),
+        Ask::Declarations { name } => to_js(&actions::declarations(call, name, true).await?),
+        Ask::RunAction { name, params, granted } => {
+            acting(call, no_dialog, std::convert::identity, actions::run(call, name, params, granted)).await
         }
-        Ask::Reveal { reference } => {
-            input::reveal_frame(&refs::resolve(&reference)?).map(|()| Value::Null)?
+        Ask::Navigate { route } => acting(call, no_dialog, drop, navigate::run(call, &route)).await,
+        Ask::Traverse { delta } => acting(call, no_dialog, drop, navigate::traverse(call, delta)).await,
+        Ask::Arrive { changes, route } => {
+            arrive::run(call, changes, route).await.and_then(|()| call.answer(&JsValue::NULL))
         }
-    };
-    Ok(to_js(&result))
+        Ask::FocusedFrame => to_js(&frames::focused(call)),
+        Ask::Announce { token } => to_js(&frames::announce(&token)),
+        Ask::Reveal { reference } => to_js(&frames::reveal(call, &call.refs.resolve(&reference)?)?),
+    }
 }
 
-async fn run(call: &Call, tool: Tool, params: &Value) -> Result<Value, Failure> {
+fn run(call: &Call, tool: PageToolCall) -> Answering<'_> {
+    let no_dialog = DialogPlan::default();
     match tool {
-        Tool::Wait => find::wait(call, typed(params)?).await,
-        Tool::Info | Tool::Network | Tool::Console | Tool::PageTools => page::run(call, tool, params).await,
-        Tool::Navigate | Tool::PageCall => {
-            aftermath::around(call, params, page::run(call, tool, params)).await
+        PageToolCall::Snapshot(params) => {
+            looking(call, PageOutput::Snapshot, async { snapshot::run(call, params) })
         }
-        _ => {
-            let mut result = aftermath::around(call, params, input::run(call, tool, params)).await?;
-            input::annotate(tool, &mut result);
-            Ok(result)
+        PageToolCall::Screenshot(params) => {
+            looking(call, PageOutput::Screenshot, screenshot::run(call, params))
+        }
+        PageToolCall::Click(params) => acting(
+            call,
+            DialogPlan::new(params.dialog, &params.prompt_text),
+            PageOutput::Click,
+            click::run(call, params),
+        ),
+        PageToolCall::Type(params) => acting(
+            call,
+            DialogPlan::new(params.dialog, &params.prompt_text),
+            PageOutput::Type,
+            typing::run(call, params),
+        ),
+        PageToolCall::Press(params) => acting(
+            call,
+            DialogPlan::new(params.dialog, &params.prompt_text),
+            PageOutput::Press,
+            press::run(call, params),
+        ),
+        PageToolCall::Select(params) => {
+            acting(call, no_dialog, PageOutput::Select, select::run(call, params))
+        }
+        PageToolCall::Hover(params) => Box::pin(async move {
+            let hovering = async { to_js(&PageOutput::Hover(hover::run(call, params).await?)) };
+            let value = acting::settled(call, no_dialog, Box::pin(hovering)).await?;
+            hover::note_if_nothing_changed(call);
+            call.answer(&value)
+        }),
+        PageToolCall::Drag(params) => acting(call, no_dialog, PageOutput::Drag, drag::run(call, params)),
+        PageToolCall::Upload(params) => {
+            acting(call, no_dialog, PageOutput::Upload, upload::run(call, params))
+        }
+        PageToolCall::Scroll(params) => {
+            acting(call, no_dialog, PageOutput::Scroll, scroll::run(call, params))
         }
     }
+}
+
+fn looking<'a, T: 'a>(
+    call: &'a Call,
+    output: fn(T) -> PageOutput,
+    tool: impl Future<Output = Result<T, Failure>> + 'a,
+) -> Answering<'a> {
+    Box::pin(async move { call.answer(&to_js(&output(tool.await?))?) })
+}
+
+fn acting<'a, T: 'a, Value: Serialize + 'a>(
+    call: &'a Call,
+    dialog: DialogPlan,
+    output: fn(T) -> Value,
+    tool: impl Future<Output = Result<T, Failure>> + 'a,
+) -> Answering<'a> {
+    answer_when_settled(call, dialog, Box::pin(async move { to_js(&output(tool.await?)) }))
+}
+
+fn answer_when_settled<'a>(call: &'a Call, dialog: DialogPlan, tool: Answering<'a>) -> Answering<'a> {
+    Box::pin(async move { call.answer(&acting::settled(call, dialog, tool).await?) })
+}
+
+/// Gives a hidden page its frames and timers for as long as any call runs.
+fn pump_while_calls_run(page: &'static Page) {
+    if !clock::is_hidden() || page.is_pumping.replace(true) {
+        return;
+    }
+    spawn_local(async {
+        while !page.running.borrow().is_empty() && clock::is_hidden() {
+            page.shim.pump();
+            page.catch_up();
+            page.clock.sleep(FRAME_MS).await;
+        }
+        page.is_pumping.set(false);
+    });
 }

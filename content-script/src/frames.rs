@@ -2,23 +2,30 @@
 //! holds a frame, so the child posts a one-time token, and the parent sees which window it came from.
 
 use gloo_events::{EventListener, EventListenerOptions};
-use gloo_utils::{document, window};
+use gloo_utils::window;
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::Element;
+use webext::js;
+use wu_core::Failure;
 use wu_core::wire::document::FromDocument;
 
-use crate::{dom, js, link, refs};
+use crate::dom::node::Scope;
+use crate::dom::{root, tree};
+use crate::find::{actionable, aim};
+use crate::input::scrolling::Positions;
+use crate::page::Page;
+use crate::state::link;
 
 const TOKEN_START: &str = "wu-browser-frame:";
 const LONGEST_MESSAGE: u32 = 100;
 const FRAME_ELEMENTS: &str = "iframe, frame, object";
 
-pub fn start() {
+pub fn listen(page: &'static Page) {
     EventListener::new_with_options(
         &window(),
         "message",
         EventListenerOptions::run_in_capture_phase(),
-        |event| {
+        move |event| {
             let data = js::get(event, "data");
             let is_short =
                 data.dyn_ref::<js_sys::JsString>().is_some_and(|text| text.length() <= LONGEST_MESSAGE);
@@ -28,8 +35,11 @@ pub fn start() {
                 return;
             }
             event.stop_immediate_propagation();
-            if let Some(element) = element_holding(&js::get(event, "source")) {
-                link::send(&FromDocument::Child { token: token.to_owned(), reference: refs::of(&element) });
+            if let Some(element) = element_holding(page, &js::get(event, "source")) {
+                page.link.send(&FromDocument::Child {
+                    token: token.to_owned(),
+                    reference: page.refs.of(&element),
+                });
             }
         },
     )
@@ -43,19 +53,26 @@ pub fn announce(token: &str) {
 }
 
 /// The ref of the frame that holds the focus.
-pub fn focused() -> Option<String> {
+pub fn focused(page: &Page) -> Option<String> {
     let is_frame =
         |element: &Element| js::get(element, "contentWindow").is_object() && element.local_name() != "form";
-    dom::tree::active_element().filter(is_frame).map(|frame| refs::of(&frame))
+    tree::active_element().filter(is_frame).map(|frame| page.refs.of(&frame))
 }
 
-fn element_holding(frame: &JsValue) -> Option<Element> {
-    let among = |found: Result<web_sys::NodeList, JsValue>| {
-        let found = found.ok()?;
-        let mut elements = (0..found.length()).filter_map(|index| found.item(index));
-        elements.find(|element| js::get(element, "contentWindow") == *frame).map(JsCast::unchecked_into)
+/// Scrolls a frame into view, and fails if a user could not act in it.
+pub fn reveal(page: &Page, frame: &Element) -> Result<(), Failure> {
+    actionable::ensure_rendered(page, frame)?;
+    actionable::ensure_not_inert(page, frame)?;
+    let positions = Positions::around(frame);
+    let reached = aim::bring_into_reach(page, frame);
+    positions.announce();
+    reached.map(drop)
+}
+
+fn element_holding(page: &Page, frame: &JsValue) -> Option<Element> {
+    let among = |scope: &Scope| {
+        scope.select(FRAME_ELEMENTS).iter().find(|element| js::get(element, "contentWindow") == *frame)
     };
-    among(document().query_selector_all(FRAME_ELEMENTS)).or_else(|| {
-        dom::tree::shadow_roots().iter().find_map(|root| among(root.query_selector_all(FRAME_ELEMENTS)))
-    })
+    among(&root::document()?)
+        .or_else(|| page.shadow_roots.all().iter().find_map(|root| among(root.unchecked_ref())))
 }

@@ -3,6 +3,11 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
+use crate::catalogue::{Output, PageOutput, WorkerOutput};
+use crate::failure::Outcome;
+use crate::result::ToolResult;
+use crate::tools::facts::Sensitive;
+use crate::tools::tabs::TabsDone;
 use crate::{Tool, limits, mask, text, validate};
 
 /// Raise this, and migrate in the worker's database upgrade, when the stored shape changes.
@@ -14,16 +19,6 @@ pub const PAGE_CALLER: &str = "page";
 pub const POLICY_ACTION: &str = "policy";
 
 const LONGEST_REASON: usize = 500;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Outcome {
-    Ok,
-    Denied,
-    Error,
-    /// Nobody knows whether it ran. An entry is stored as this until its call ends.
-    Interrupted,
-}
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Entry {
@@ -54,6 +49,16 @@ pub fn loggable(action: &str, params: &Value) -> Value {
     bounded(without_typing(Tool::from_name(action), params))
 }
 
+/// Adds what only a call's result tells: its new tab, or that the text it typed was no secret.
+pub fn complete(entry: &mut Entry, params: &Value, result: &ToolResult) {
+    if let Output::Worker(WorkerOutput::Tabs(TabsDone::Reached { tab })) = result.output {
+        entry.tab = Some(tab);
+    }
+    if matches!(&result.output, Output::Page(PageOutput::Type(typed)) if typed.typed != mask::FILLED) {
+        entry.params = with_typed_text(params);
+    }
+}
+
 /// The logged parameters of a `browser_type`, once its field is known not to be secret.
 pub fn with_typed_text(params: &Value) -> Value {
     let mut logged = without_typing(Some(Tool::Type), params);
@@ -72,11 +77,11 @@ pub fn loggable_reason(action: &str, params: &Value, reason: &str) -> String {
 
 fn hide_typing(tool: Option<Tool>, params: &Value, reason: &mut String) {
     for (name, value) in validate::unquoted(params).as_object().into_iter().flatten() {
-        if tool == Some(Tool::Batch) {
+        if has_steps(tool) {
             let steps = validate::unquoted(value);
             for step in steps.as_array().into_iter().flatten().take(limits::BATCH_STEPS) {
                 let tool =
-                    step["tool"].as_str().and_then(Tool::from_name).filter(|&tool| tool != Tool::Batch);
+                    step["tool"].as_str().and_then(Tool::from_name).filter(|&tool| !has_steps(Some(tool)));
                 hide_typing(tool, &step["params"], reason);
             }
         } else if let Some(typed) =
@@ -95,8 +100,8 @@ fn without_typing(tool: Option<Tool>, params: &Value) -> Value {
     };
     let mut logged = Map::new();
     for (name, value) in fields {
-        match (tool, name.as_str()) {
-            (Some(Tool::Batch), "steps") => logged.insert(name.clone(), steps_without_typing(value)),
+        match name.as_str() {
+            "steps" if has_steps(tool) => logged.insert(name.clone(), steps_without_typing(value)),
             _ if may_be_typed(tool, name) => logged.insert(format!("{name}Length"), length(value).into()),
             _ => logged.insert(name.clone(), value.clone()),
         };
@@ -104,11 +109,15 @@ fn without_typing(tool: Option<Tool>, params: &Value) -> Value {
     logged.into()
 }
 
+fn has_steps(tool: Option<Tool>) -> bool {
+    tool.is_some_and(|tool| tool.facts().sensitive == Sensitive::Steps)
+}
+
 fn may_be_typed(tool: Option<Tool>, name: &str) -> bool {
-    match tool {
-        Some(Tool::Type | Tool::Press) => !matches!(name, "selector" | "clear" | "submit" | "dialog"),
-        Some(Tool::Batch) => true,
-        Some(_) => name.to_ascii_lowercase().starts_with("prompt"),
+    match tool.map(|tool| tool.facts().sensitive) {
+        Some(Sensitive::AllBut(harmless)) => !harmless.contains(&name),
+        Some(Sensitive::Steps) => true,
+        Some(Sensitive::PromptText) => name.to_ascii_lowercase().starts_with("prompt"),
         // Perhaps a misspelt `browser_type`.
         None => matches!(name, "text" | "key" | "promptText"),
     }

@@ -5,8 +5,18 @@ use std::fmt::{self, Display};
 
 use serde::{Deserialize, Serialize};
 
-use crate::audit::Outcome;
 use crate::permission::Permission;
+
+/// How a call ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Outcome {
+    Ok,
+    Denied,
+    Error,
+    /// Nobody knows whether it ran. An audit entry is stored as this until its call ends.
+    Interrupted,
+}
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Failure {
@@ -70,6 +80,10 @@ impl Failure {
     /// A call never lands on the document that follows the one it was judged for.
     pub fn replaced() -> Self {
         Self::new("The page was replaced or closed during the call")
+    }
+
+    pub fn silent_shim() -> Self {
+        Self::new("The extension's script in the page did not answer").with_hint("Reload the tab.")
     }
 
     pub fn not_registered(action: &str) -> Self {

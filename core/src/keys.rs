@@ -1,8 +1,18 @@
 //! Key chords such as `Control+a`, and what a US keyboard reports for each key.
 
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
 use crate::Failure;
-use crate::params::Modifier;
 use crate::text::{cut, quote};
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub enum Modifier {
+    Alt,
+    Control,
+    Meta,
+    Shift,
+}
 
 /// Each key with a name: its `key`, its `keyCode`, and other spellings.
 const NAMED: [(&str, u32, &[&str]); 21] = [
@@ -215,7 +225,7 @@ mod tests {
     use proptest::test_runner::RngSeed;
 
     use super::*;
-    use crate::params::Modifier::{Alt, Control, Meta, Shift};
+    use Modifier::{Alt, Control, Meta, Shift};
 
     #[test]
     fn reads_chords_as_people_spell_them() {

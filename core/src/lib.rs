@@ -4,23 +4,33 @@
 pub mod address;
 pub mod audit;
 pub mod catalogue;
+pub mod current_tabs;
 pub mod failure;
+#[cfg(feature = "gate")]
+pub mod gate;
 pub mod keys;
 pub mod limits;
 pub mod mask;
+pub mod matching;
+pub mod notices;
 pub mod origin;
 pub mod outline;
 pub mod page_action;
-pub mod params;
+#[cfg(feature = "gate")]
+pub mod page_event;
 pub mod permission;
 pub mod policy;
+pub mod rate;
 pub mod reference;
 pub mod result;
+#[cfg(test)]
+mod seeded;
 pub mod text;
+pub mod tools;
 pub mod validate;
 pub mod wire;
 
-pub use catalogue::Tool;
+pub use catalogue::{Tool, ToolCall};
 pub use failure::Failure;
 pub use origin::Origin;
 pub use permission::{Permission, Permissions};

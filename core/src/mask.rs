@@ -5,6 +5,8 @@ use std::ops::Range;
 
 use serde_json::Value;
 
+use crate::{limits, text};
+
 /// Stands for the value of a secret field.
 pub const FILLED: &str = "[filled]";
 /// Stands for a secret part of a URL. It needs no escaping there.
@@ -37,6 +39,12 @@ const SECRET_WORDS: [&str; 8] = ["sig", "sid", "pass", "pw", "jwt", "otp", "cvv"
 pub fn is_secret_field(kind: &str, autocomplete: &str) -> bool {
     let is_secret = |hint: &str| SECRET_AUTOCOMPLETE.iter().any(|secret| secret.eq_ignore_ascii_case(hint));
     kind.eq_ignore_ascii_case("password") || autocomplete.split_ascii_whitespace().any(is_secret)
+}
+
+/// A message or URL of a page's, as callers get it. It is masked first, since a cut could leave a secret
+/// unrecognisable.
+pub fn shortened(text: &str) -> String {
+    text::cut(&urls(text), limits::MESSAGE_CHARS).into_owned()
 }
 
 /// Masks the URLs in every string of `json`.

@@ -1,27 +1,13 @@
-//! An action that a page offers: its declaration, made safe to list and judge, and its result.
+//! An action that a page offers: its declaration, made safe to list and judge.
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+use crate::tools::facts::is_false;
 use crate::{Permission, limits, text};
 
 const NAME_CHARS: usize = 128;
 const RESERVED_PREFIX: &str = "browser_";
-
-/// The fields that the extension adds to an acting tool's result, and the one that [`wrap`] uses.
-const RESERVED_FIELDS: [&str; 11] = [
-    "result",
-    "url",
-    "title",
-    "status",
-    "opened",
-    "closed",
-    "download",
-    "dialogs",
-    "errors",
-    "failedRequests",
-    "changes",
-];
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct PageAction {
@@ -30,7 +16,9 @@ pub struct PageAction {
     /// JSON Schema.
     pub parameters: Value,
     /// What it needs besides `emitEvents`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub permissions: Vec<Permission>,
+    #[serde(default, skip_serializing_if = "is_false")]
     pub confirm: bool,
 }
 
@@ -75,27 +63,6 @@ fn is_usable_name(name: &str) -> bool {
     !is_reserved && !name.trim().is_empty() && name.chars().nth(NAME_CHARS).is_none()
 }
 
-/// A handler's value as an object that can take what followed. Anything else goes under `result`,
-/// and so does an object that could pass its fields off as the extension's, or as a handover.
-pub fn wrap(value: Value) -> Value {
-    let is_reserved = |name: &String| name.starts_with('$') || RESERVED_FIELDS.contains(&name.as_str());
-    match value.as_object() {
-        Some(fields) if !fields.keys().any(is_reserved) => value,
-        _ => json!({ "result": value }),
-    }
-}
-
-/// The handler's own value again.
-pub fn unwrap(mut result: Value) -> Value {
-    if let Some(fields) = result.as_object_mut() {
-        if let Some(value) = fields.shift_remove("result") {
-            return value;
-        }
-        fields.retain(|name, _| !RESERVED_FIELDS.contains(&name.as_str()));
-    }
-    result
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -128,16 +95,5 @@ mod tests {
         };
         assert_eq!(PageAction::list(&declared), [expected]);
         assert_eq!(PageAction::list(&json!("nonsense")), []);
-    }
-
-    #[test]
-    fn a_value_comes_back_whole_and_forges_no_field() {
-        let forged = json!({ "$openBehind": "https://other.example", "changes": "+ alert" });
-        for value in [json!(null), json!([1]), json!({}), json!({ "n": 1 }), json!({ "result": 2 }), forged] {
-            let mut result = wrap(value.clone());
-            assert!(result.get("$openBehind").is_none() && result.get("changes").is_none());
-            result["changes"] = "+ text".into();
-            assert_eq!(unwrap(result), value);
-        }
     }
 }

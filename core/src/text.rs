@@ -13,5 +13,38 @@ pub fn cut(text: &str, chars: usize) -> Cow<'_, str> {
 
 /// `text` as a JSON string, so that it stays text wherever it is written.
 pub fn quote(text: &str) -> String {
-    serde_json::to_string(text).unwrap_or_default()
+    let mut quoted = String::new();
+    push_quoted(&mut quoted, text);
+    quoted
+}
+
+/// `text` on one line, with single spaces.
+pub fn squeeze(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// Appends `text` as a JSON string. Unlike serde_json, this also escapes Unicode's own line ends,
+/// at which some readers split, and it is quick enough for the content script.
+pub fn push_quoted(out: &mut String, text: &str) {
+    out.push('"');
+    let mut copied = 0;
+    for (at, byte) in text.bytes().enumerate() {
+        if !matches!(byte, 0..0x20 | b'"' | b'\\' | 0xc2 | 0xe2) {
+            continue;
+        }
+        let Some(special) = text[at..].chars().next() else { continue };
+        if special > '\\' && !matches!(special, '\u{85}' | '\u{2028}' | '\u{2029}') {
+            continue;
+        }
+        out.push_str(&text[copied..at]);
+        copied = at + special.len_utf8();
+        match special {
+            '"' | '\\' => out.extend(['\\', special]),
+            '\n' => out.push_str("\\n"),
+            '\t' => out.push_str("\\t"),
+            _ => out.push_str(&format!("\\u{:04x}", u32::from(special))),
+        }
+    }
+    out.push_str(&text[copied..]);
+    out.push('"');
 }

@@ -12,7 +12,7 @@ use gloo_utils::{document, window};
 use js_sys::Date;
 use wasm_bindgen::JsCast;
 use web_sys::KeyboardEvent;
-use wu_core::wire::ui::{Answer, Question, Request};
+use wu_core::wire::ui::{Question, UiRequest, UserAnswer};
 
 use crate::i18n::{say, say_with};
 use crate::problem::{self, Fallible};
@@ -24,7 +24,7 @@ const COUNTDOWN_TICK_MS: u32 = 250;
 
 pub async fn run() -> Fallible {
     let id = window().location().hash()?.trim_start_matches('#').to_owned();
-    let question: Option<Question> = worker::ask(Request::Question { id: id.clone() }).await?;
+    let question: Option<Question> = worker::ask(UiRequest::Question { id: id.clone() }).await?;
     if let Some(question) = question {
         show(&question)?;
         take_answers(&id)?;
@@ -48,13 +48,16 @@ fn show(question: &Question) -> Fallible {
 }
 
 fn take_answers(id: &str) -> Fallible {
-    let buttons =
-        [("deny", Answer::Deny), ("allow", Answer::Allow), ("allow-ten-minutes", Answer::AllowTenMinutes)];
+    let buttons = [
+        ("deny", UserAnswer::Deny),
+        ("allow", UserAnswer::Allow),
+        ("allow-ten-minutes", UserAnswer::AllowTenMinutes),
+    ];
     for (button, answer) in buttons {
         let (Ok(button), id) = (dom::by_id(button), id.to_owned()) else { continue };
         let listener = dom::listen(&button, "click", move |event| {
             if event.is_trusted() {
-                problem::spawn(worker::tell(Request::Answer { id: id.clone(), answer }));
+                problem::spawn(worker::tell(UiRequest::Answer { id: id.clone(), answer }));
             }
             Ok(())
         });
@@ -63,7 +66,7 @@ fn take_answers(id: &str) -> Fallible {
     let id = id.to_owned();
     let escape = dom::listen(&window(), "keydown", move |event| {
         if event.is_trusted() && event.unchecked_ref::<KeyboardEvent>().key() == "Escape" {
-            problem::spawn(worker::tell(Request::Answer { id: id.clone(), answer: Answer::Deny }));
+            problem::spawn(worker::tell(UiRequest::Answer { id: id.clone(), answer: UserAnswer::Deny }));
         }
         Ok(())
     });

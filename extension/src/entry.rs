@@ -4,7 +4,8 @@ use js_sys::{Date, Intl};
 use serde_json::{Value, json};
 use wasm_bindgen::JsValue;
 use web_sys::HtmlElement;
-use wu_core::audit::{Outcome, PAGE_CALLER};
+use wu_core::audit::PAGE_CALLER;
+use wu_core::failure::Outcome;
 
 use crate::dom;
 use crate::i18n::say;
@@ -44,9 +45,9 @@ pub fn legible(text: &str) -> String {
 }
 
 /// Shows the log's UTC times in the user's time zone and language.
-pub struct Clock(js_sys::Function);
+pub struct TimeFormat(js_sys::Function);
 
-impl Clock {
+impl TimeFormat {
     pub fn time_only() -> Fallible<Self> {
         Self::new(&json!({ "timeStyle": "medium" }))
     }

@@ -5,7 +5,7 @@ use wu_core::Origin;
 use wu_core::audit::{Entry, Filter, POLICY_ACTION};
 
 use crate::controls::{Masthead, Offer, Offers, SiteCard};
-use crate::entry::{self, Clock};
+use crate::entry::{self, TimeFormat};
 use crate::problem::Fallible;
 use crate::{dom, worker};
 
@@ -21,7 +21,7 @@ pub async fn run() -> Fallible {
     let card = origin.as_ref().map(SiteCard::new).transpose()?;
     dom::by_id("no-site")?.set_hidden(card.is_some());
     let mut offers = Offers::new(section.clone())?;
-    let clock = Clock::time_only()?;
+    let clock = TimeFormat::time_only()?;
 
     worker::follow(async |overview| {
         masthead.show(&overview)?;
@@ -39,7 +39,7 @@ pub async fn run() -> Fallible {
     .await
 }
 
-async fn show_calls(clock: &Clock) -> Fallible {
+async fn show_calls(clock: &TimeFormat) -> Fallible {
     let newest = worker::log(Filter::default(), None, SEARCHED_ENTRIES).await?;
     let calls = newest.entries.iter().filter(|entry| entry.action != POLICY_ACTION).take(CALLS);
     let rows: Vec<_> = calls.map(|call| row(call, clock)).collect::<Fallible<_>>()?;
@@ -48,7 +48,7 @@ async fn show_calls(clock: &Clock) -> Fallible {
     Ok(())
 }
 
-fn row(call: &Entry, clock: &Clock) -> Fallible<HtmlElement> {
+fn row(call: &Entry, clock: &TimeFormat) -> Fallible<HtmlElement> {
     let origin = call.origin.as_deref().unwrap_or_default();
     let host = origin.split_once("://").map_or(origin, |(_, host)| host);
     let action = dom::text("code", "", &entry::legible(&call.action))?;

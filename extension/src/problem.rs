@@ -2,8 +2,6 @@
 
 use wasm_bindgen::{JsCast, JsValue};
 
-use crate::dom;
-
 pub type Fallible<T = ()> = Result<T, JsValue>;
 
 pub fn spawn(task: impl Future<Output = Fallible> + 'static) {
@@ -21,7 +19,8 @@ pub fn clear() {
 }
 
 fn show(message: Option<&str>) {
-    if let Ok(alert) = dom::by_id("problem") {
+    if let Some(alert) = gloo_utils::document().get_element_by_id("problem") {
+        let alert: web_sys::HtmlElement = alert.unchecked_into();
         alert.set_text_content(message);
         alert.set_hidden(message.is_none());
     }

@@ -10,7 +10,7 @@ use serde::de::{DeserializeOwned, IgnoredAny};
 use webext::{browser, permissions, runtime};
 use wu_core::audit::Filter;
 use wu_core::policy::Change;
-use wu_core::wire::ui::{LogPage, Overview, PORT_NAME, Request};
+use wu_core::wire::ui::{LogPage, Overview, PORT_NAME, UiRequest};
 use wu_core::{Origin, Permissions};
 
 use crate::i18n::say_with;
@@ -24,22 +24,22 @@ thread_local! {
 }
 
 /// Sends at once, without waiting to be polled.
-pub fn ask<T: DeserializeOwned>(request: Request) -> impl Future<Output = Fallible<T>> {
+pub fn ask<T: DeserializeOwned>(request: UiRequest) -> impl Future<Output = Fallible<T>> {
     let reply = runtime::send_message::<Result<T, String>, _>(&request);
     async { Ok(reply.await??) }
 }
 
-pub fn tell(request: Request) -> impl Future<Output = Fallible> {
+pub fn tell(request: UiRequest) -> impl Future<Output = Fallible> {
     let reply = ask::<IgnoredAny>(request);
     async { reply.await.map(drop) }
 }
 
 pub fn change(change: Change) -> impl Future<Output = Fallible> {
-    tell(Request::Change(change))
+    tell(UiRequest::Change(change))
 }
 
 pub async fn log(filter: Filter, before: Option<u64>, limit: u32) -> Fallible<LogPage> {
-    ask(Request::Log { filter, before, limit }).await
+    ask(UiRequest::Log { filter, before, limit }).await
 }
 
 /// Must be called within the user's gesture. The worker is told first, because the browser's
@@ -68,7 +68,13 @@ pub async fn follow(mut show: impl AsyncFnMut(Overview) -> Fallible) -> Fallible
         if !connected.replace(true) {
             listen(connected.clone())?;
         }
-        let outcome = async { show(ask(Request::Overview).await?).await }.await;
+        let outcome = async {
+            let overview: Overview = ask(UiRequest::Overview).await?;
+            let problem = overview.problems.first().cloned();
+            show(overview).await?;
+            problem.map_or(Ok(()), |problem| Err(problem.into()))
+        }
+        .await;
         if std::mem::replace(&mut failed, outcome.is_err()) {
             problem::clear();
         }

@@ -37,13 +37,15 @@ fn lines(bytes: &[u8]) {
 /// Valid parameters stay valid, and any can be logged within the limit.
 fn parameters(json: &Value) {
     for &tool in Tool::ALL {
-        if let Ok(valid) = validate::tool_params(tool, json) {
-            assert_eq!(validate::tool_params(tool, &valid), Ok(valid));
+        if let Ok(valid) = validate::tool_call(tool, json) {
+            assert_eq!(validate::tool_call(tool, &valid.params), Ok(valid));
         }
         assert!(audit::loggable(tool.name(), json).to_string().len() <= limits::LOGGED_PARAMS_BYTES);
     }
     // A page writes its own schemas.
-    let _ = validate::page_params(&json[0], &json[1]);
+    if let Some(params) = json[1].as_object() {
+        let _ = validate::page_params(&json[0], params);
+    }
 }
 
 /// An origin is its own origin, and its match pattern has no wildcard but the path's.

@@ -12,13 +12,13 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 use tokio::sync::Mutex;
 use tokio::time::{Instant, sleep, timeout_at};
-use wu_core::wire::agent::{Call, Caller, ClientMessage, Hello, Request};
+use wu_core::wire::agent::{ClientKind, ClientMessage, ClientRequest, Hello, RawCall};
 use wu_core::{Failure, Tool, limits, text, validate};
 
 use self::link::{Answer, Link};
 use self::route::Route;
 use self::uploads::Folders;
-use crate::cli::Connection;
+use crate::options::Connection;
 
 /// After the worker's own deadline, and before clients give up.
 const GIVE_UP: Duration = Duration::from_millis(limits::LONG_CALL_MS as u64 + 3_000);
@@ -43,26 +43,26 @@ impl Client {
     /// `cancelled` resolves, the worker is told to stop it.
     pub async fn call(
         &self,
-        caller: Caller,
+        caller: ClientKind,
         tool: &str,
         params: Result<Value, Failure>,
         cancelled: impl Future<Output = ()>,
     ) -> Result<Value, Failure> {
         let call = self.prepare(tool, params);
         let refusal = call.refusal.clone();
-        self.request(caller, Request::Call(call), cancelled).await.map_err(|failure| match refusal {
+        self.request(caller, ClientRequest::Call(call), cancelled).await.map_err(|failure| match refusal {
             Some(refusal) if failure.reason.starts_with(&Failure::no_browser().reason) => refusal,
             _ => failure,
         })
     }
 
     /// Asks the worker for something other than a call.
-    pub async fn ask<T: DeserializeOwned>(&self, request: Request) -> Result<T> {
-        Ok(serde_json::from_value(self.request(Caller::Cli, request, std::future::pending()).await?)?)
+    pub async fn ask<T: DeserializeOwned>(&self, request: ClientRequest) -> Result<T> {
+        Ok(serde_json::from_value(self.request(ClientKind::Cli, request, std::future::pending()).await?)?)
     }
 
     /// Keeps a link open whenever there is a browser, so that its popup shows this client.
-    pub async fn stay_connected(&self, caller: Caller) {
+    pub async fn stay_connected(&self, caller: ClientKind) {
         let hello = self.hello(caller);
         loop {
             let link = self.route.lock().await.idle_link(&hello).await;
@@ -81,29 +81,29 @@ impl Client {
         }
     }
 
-    fn hello(&self, caller: Caller) -> Hello {
-        let session = if matches!(caller, Caller::Cli) { "cli" } else { &self.session };
+    fn hello(&self, caller: ClientKind) -> Hello {
+        let session = if matches!(caller, ClientKind::Cli) { "cli" } else { &self.session };
         Hello { version: wu_core::VERSION.into(), session: session.into(), caller }
     }
 
     /// The worker judges parameters. Only what is too big to send, and files, are judged here.
-    fn prepare(&self, name: &str, params: Result<Value, Failure>) -> Call {
+    fn prepare(&self, name: &str, params: Result<Value, Failure>) -> RawCall {
         let tool = Tool::from_name(name);
-        let call = Call { tool: text::cut(name, 200).into(), ..Call::default() };
+        let call = RawCall { tool: text::cut(name, 200).into(), ..RawCall::default() };
         let params = match params.and_then(|params| validate::check_size(tool, &params).map(|()| params)) {
             Ok(params) => params,
-            Err(refusal) => return Call { refusal: Some(refusal), ..call },
+            Err(refusal) => return RawCall { refusal: Some(refusal), ..call },
         };
         match self.folders.read_for(tool, &params) {
-            Ok(files) => Call { params, files, ..call },
-            Err(refusal) => Call { params, refusal: Some(refusal), ..call },
+            Ok(files) => RawCall { params, files, ..call },
+            Err(refusal) => RawCall { params, refusal: Some(refusal), ..call },
         }
     }
 
     async fn request(
         &self,
-        caller: Caller,
-        request: Request,
+        caller: ClientKind,
+        request: ClientRequest,
         cancelled: impl Future<Output = ()>,
     ) -> Result<Value, Failure> {
         let (id, asked) = (link::next_id(), Instant::now());

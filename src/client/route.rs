@@ -9,9 +9,9 @@ use wu_core::Failure;
 use wu_core::wire::agent::Hello;
 
 use super::link::Link;
-use crate::cli::LaunchOptions;
 use crate::home::Home;
 use crate::launch::Launched;
+use crate::options::LaunchOptions;
 use crate::socket::{Address, Sockets};
 
 /// Long enough for a host to restart, and short enough to say within 2 s that there is none.

@@ -8,10 +8,12 @@ use anyhow::{Context, Result, ensure};
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use serde_json::Value;
-use wu_core::audit::Outcome;
+use wu_core::catalogue::{PageToolCall, WorkerToolCall};
+use wu_core::failure::Outcome;
 use wu_core::limits::UPLOAD_BYTES;
-use wu_core::wire::agent::File;
-use wu_core::{Failure, Tool, params, text, validate};
+use wu_core::tools::facts::Bulk;
+use wu_core::wire::agent::UploadedFile;
+use wu_core::{Failure, Tool, ToolCall, text, validate};
 
 /// With their links resolved.
 pub struct Folders(Vec<PathBuf>);
@@ -26,17 +28,18 @@ impl Folders {
         folders.iter().map(resolve).collect::<Result<_>>().map(Self)
     }
 
-    pub fn read_for(&self, tool: Option<Tool>, params: &Value) -> Result<Vec<File>, Failure> {
-        let files = self.read_all(&paths(tool, params));
-        files.map_err(|refusal| if tool == Some(Tool::Batch) { refusal.and("No step ran.") } else { refusal })
+    pub fn read_for(&self, tool: Option<Tool>, params: &Value) -> Result<Vec<UploadedFile>, Failure> {
+        let has_steps = tool.is_some_and(|tool| tool.facts().bulk == Bulk::Steps);
+        self.read_all(&paths(tool, params))
+            .map_err(|refusal| if has_steps { refusal.and("No step ran.") } else { refusal })
     }
 
-    fn read_all(&self, paths: &[String]) -> Result<Vec<File>, Failure> {
+    fn read_all(&self, paths: &[String]) -> Result<Vec<UploadedFile>, Failure> {
         let found = paths.iter().map(|path| self.find(path)).collect::<Result<Vec<_>, _>>()?;
         if found.iter().fold(0, |total: u64, (_, size)| total.saturating_add(*size)) > UPLOAD_BYTES {
             return Err(Failure::invalid_params("the files are over the limit of 25 MB a call"));
         }
-        let mut files: Vec<File> = Vec::new();
+        let mut files: Vec<UploadedFile> = Vec::new();
         for (path, (real, size)) in paths.iter().zip(found) {
             if files.iter().all(|file| file.path != *path) {
                 files.push(read(path, &real, size)?);
@@ -72,12 +75,12 @@ impl Folders {
 }
 
 /// Reads no more than the `size` that was counted against the limit.
-fn read(path: &str, real: &Path, size: u64) -> Result<File, Failure> {
+fn read(path: &str, real: &Path, size: u64) -> Result<UploadedFile, Failure> {
     let mut bytes = Vec::new();
     fs::File::open(real)
         .and_then(|file| file.take(size).read_to_end(&mut bytes))
         .map_err(|error| Failure::new(format!("Cannot read {}: {error}", text::quote(path))))?;
-    Ok(File {
+    Ok(UploadedFile {
         path: path.into(),
         name: Path::new(path).file_name().unwrap_or_default().to_string_lossy().into(),
         mime: mime_guess::from_path(path).first_raw().unwrap_or_default().into(),
@@ -87,17 +90,14 @@ fn read(path: &str, real: &Path, size: u64) -> Result<File, Failure> {
 
 /// Invalid parameters name no files: the worker refuses them.
 fn paths(tool: Option<Tool>, loose: &Value) -> Vec<String> {
-    let valid = |tool| validate::tool_params(tool, loose);
-    match tool {
-        Some(Tool::Upload) => {
-            let upload = valid(Tool::Upload).and_then(|valid| params::typed::<params::Upload>(&valid));
-            upload.map(|upload| upload.paths).unwrap_or_default()
-        }
-        Some(Tool::Batch) => {
-            let batch = valid(Tool::Batch).and_then(|valid| params::typed::<params::Batch>(&valid));
-            let steps = batch.map(|batch| batch.steps).unwrap_or_default().into_iter();
-            steps.flat_map(|step| paths(Tool::from_name(&step.tool), &step.params.into())).collect()
-        }
-        _ => Vec::new(),
+    match tool.and_then(|tool| validate::tool_call(tool, loose).ok()).map(|valid| valid.call) {
+        Some(ToolCall::Page(PageToolCall::Upload(upload))) => upload.paths,
+        Some(ToolCall::Worker(WorkerToolCall::Batch(batch))) => batch
+            .steps
+            .into_iter()
+            .flat_map(|step| paths(Tool::from_name(&step.tool), &step.params.into()))
+            .collect(),
+        // The worker gives a page only the files that were read here, so a tool left out gets none.
+        Some(_) | None => Vec::new(),
     }
 }

@@ -1,17 +1,17 @@
 //! `wu-browser audit`: the log as JSON Lines, a page at a time.
 
 use anyhow::Result;
-use wu_core::wire::agent::{AuditPage, Request};
+use wu_core::wire::agent::{AuditPage, ClientRequest};
 
-use crate::cli::Connection;
 use crate::client::Client;
+use crate::options::Connection;
 use crate::terminal;
 
 pub async fn run() -> Result<()> {
     let client = Client::start(Connection::default()).await?;
     let mut next = Some(0);
     while let Some(after) = next {
-        let page: AuditPage = client.ask(Request::Audit { after }).await?;
+        let page: AuditPage = client.ask(ClientRequest::Audit { after }).await?;
         for entry in &page.entries {
             terminal::print(&serde_json::to_string(entry)?)?;
         }

@@ -1,27 +1,29 @@
 //! `wu-browser call`: one tool call from a shell.
 
-use std::fs::{self, File};
-use std::io::{self, BufRead, IsTerminal};
+use std::fs::File;
+use std::io::{BufRead, IsTerminal};
 use std::path::Path;
+use std::{fs, io};
 
 use anyhow::{Context, Result};
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use serde_json::{Value, json};
-use wu_core::wire::agent::Caller;
+use wu_core::tools::facts::Bulk;
+use wu_core::wire::agent::ClientKind;
 use wu_core::wire::framing;
 use wu_core::{Failure, Tool};
 
-use crate::cli::Call;
+use crate::cli::CallArgs;
 use crate::client::Client;
 use crate::gauge::Gauge;
 use crate::terminal;
 
-pub async fn run(call: Call) -> Result<()> {
+pub async fn run(call: CallArgs) -> Result<()> {
     let params = params(call.json);
     call.out.as_deref().map_or(Ok(()), check_writable)?;
     let client = Client::start(call.connection).await?;
-    let outcome = client.call(Caller::Cli, &call.name, params, std::future::pending()).await;
+    let outcome = client.call(ClientKind::Cli, &call.name, params, std::future::pending()).await;
     client.stop().await;
 
     let (tool, result) = (Tool::from_name(&call.name), outcome?);
@@ -68,8 +70,11 @@ fn check_writable(path: &Path) -> Result<()> {
 
 fn save(tool: Option<Tool>, mut result: Value, path: &Path) -> Result<()> {
     let failed = || format!("The call succeeded, but {} cannot be written", path.display());
-    let image = result.as_object_mut().filter(|_| tool == Some(Tool::Screenshot));
-    match image.and_then(|fields| fields.shift_remove("base64")) {
+    let image = match tool.map(|tool| tool.facts().bulk) {
+        Some(Bulk::Image(field)) => result.as_object_mut().and_then(|fields| fields.shift_remove(field)),
+        Some(Bulk::Changes | Bulk::Text(_) | Bulk::Steps) | None => None,
+    };
+    match image {
         Some(Value::String(base64)) => {
             fs::write(path, BASE64_STANDARD.decode(base64)?).with_context(failed)?;
             // The rest says what could not be drawn.
@@ -84,10 +89,9 @@ fn save(tool: Option<Tool>, mut result: Value, path: &Path) -> Result<()> {
 
 /// The outline and the snapshot are text. Every other result is JSON.
 fn text(tool: Option<Tool>, result: &Value, is_for_a_person: bool) -> String {
-    let plain = match tool {
-        Some(Tool::Read) => result["outline"].as_str(),
-        Some(Tool::Snapshot) => result["snapshot"].as_str(),
-        _ => None,
+    let plain = match tool.map(|tool| tool.facts().bulk) {
+        Some(Bulk::Text(field)) => result[field].as_str(),
+        Some(Bulk::Changes | Bulk::Image(_) | Bulk::Steps) | None => None,
     };
     match plain {
         Some(plain) => plain.to_owned(),

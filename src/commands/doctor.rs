@@ -6,14 +6,15 @@ use std::time::Duration;
 
 use anyhow::{Result, anyhow, bail, ensure};
 use clap::builder::styling::AnsiColor;
-use wu_core::wire::agent::{Request, Status};
+use wu_core::wire::agent::{ClientRequest, Status};
 use wu_core::{Failure, VERSION};
 
-use crate::cli::Connection;
 use crate::client::Client;
-use crate::extension::{self, Family};
+use crate::extension::{self};
+use crate::family::Family;
 use crate::home::{self, Home};
 use crate::install::{self, launcher};
+use crate::options::Connection;
 use crate::terminal::inert;
 
 const INSTALL: &str = "Run `wu-browser install`.";
@@ -23,7 +24,7 @@ pub async fn run(home: &Home) -> Result<()> {
     let client = Client::start(Connection::default()).await;
     let client = report("command", client, |_| format!("{VERSION}, at home in {}", home.path().display()))?;
 
-    let answer = tokio::time::timeout(ANSWER_WITHIN, client.ask::<Status>(Request::Status)).await;
+    let answer = tokio::time::timeout(ANSWER_WITHIN, client.ask::<Status>(ClientRequest::Status)).await;
     let answer = answer.unwrap_or_else(|_| Err(anyhow!("It does not answer.\nRestart the browser.")));
     // A browser that answers, such as a launched one, needs no installation.
     if answer.as_ref().is_err_and(|error| error.to_string().starts_with(&Failure::no_browser().reason)) {
@@ -34,6 +35,7 @@ pub async fn run(home: &Home) -> Result<()> {
     }
     let status = report("extension", answer, |_| format!("{VERSION}, connected"))?;
     report("audit log", log(&status), |()| "can be written".into())?;
+    status.problems.iter().for_each(|problem| print_line(AnsiColor::Yellow, "note", "extension", problem));
     report("policy", policy(&status), String::clone)?;
     report("page", page(status), |url| format!("{url} answers")).map(drop)
 }
@@ -44,14 +46,15 @@ fn report<T>(link: &str, outcome: Result<T>, detail: impl FnOnce(&T) -> String) 
         Ok(value) => (AnsiColor::Green, "ok  ", detail(value)),
         Err(error) => (AnsiColor::Red, "FAIL", format!("{error:#}").replace('\n', "\n      ")),
     };
+    print_line(colour, mark, link, &text);
+    outcome.map_err(|_| anyhow!("A call would fail: mend the {link}, then run `wu-browser doctor` again."))
+}
+
+fn print_line(colour: AnsiColor, mark: &str, link: &str, text: &str) {
     let style = colour.on_default().bold();
     // A closed pipe must not turn a broken link into success.
-    let _ = writeln!(
-        anstream::AutoStream::auto(io::stdout()),
-        "{style}{mark}{style:#}  {link}: {}",
-        inert(&text)
-    );
-    outcome.map_err(|_| anyhow!("A call would fail: mend the {link}, then run `wu-browser doctor` again."))
+    let _ =
+        writeln!(anstream::AutoStream::auto(io::stdout()), "{style}{mark}{style:#}  {link}: {}", inert(text));
 }
 
 fn extension_files(home: &Home) -> Result<String> {

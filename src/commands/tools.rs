@@ -3,13 +3,14 @@
 use anyhow::Result;
 use serde_json::Value;
 use wu_core::Tool;
+use wu_core::tools::facts::SiteSource;
 
 use crate::{mcp, terminal};
 
 const INTRODUCTION: &str = "\
 # Tools
 
-<!-- Written by `wu-browser tools --markdown`. Edit core/src/catalogue, not this page. -->
+<!-- Written by `wu-browser tools --markdown`. Edit core/src/tools, not this page. -->
 
 Every tool works on the client's current tab, and only on a site that is switched on. A `selector` is CSS or
 a ref from `browser_read`, such as `@e12`. [Calls](calls.md) describes results, errors and limits.
@@ -24,19 +25,20 @@ pub fn run(markdown: bool) -> Result<()> {
 }
 
 fn section(tool: Tool) -> String {
-    let names: Vec<_> = tool.needs().iter().map(|permission| format!("`{}`", permission.name())).collect();
-    let needs = match tool {
-        Tool::Batch => "what each step needs".to_owned(),
-        Tool::Tabs => format!("{}, except to list and select", names.join(" and ")),
-        _ if names.is_empty() => "no permission".to_owned(),
-        _ => names.join(" and "),
+    let names: Vec<_> =
+        tool.facts().needs.iter().map(|permission| format!("`{}`", permission.name())).collect();
+    let needs = match (tool.facts().site, names.is_empty()) {
+        (SiteSource::Parameters, true) => "what each step needs".to_owned(),
+        (SiteSource::Parameters, false) => format!("{}, except to list and select", names.join(" and ")),
+        (SiteSource::CurrentPage, true) => "no permission".to_owned(),
+        (SiteSource::CurrentPage, false) => names.join(" and "),
     };
     let schema = tool.schema();
     let parameters = schema["properties"].as_object().into_iter().flatten();
     let rows: String =
         parameters.map(|(name, parameter)| row(name, parameter, &schema["required"])).collect();
     let head = if rows.is_empty() { "" } else { "\n| Parameter | Type | Notes |\n| --- | --- | --- |\n" };
-    format!("\n## {}\n\n{}\n\nNeeds {needs}.\n{head}{rows}", tool.name(), tool.description())
+    format!("\n## {}\n\n{}\n\nNeeds {needs}.\n{head}{rows}", tool.name(), tool.facts().description)
 }
 
 fn row(name: &str, parameter: &Value, required: &Value) -> String {

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::ValueEnum;
 
-use crate::extension::Family;
+use crate::family::Family;
 use crate::home::user_dirs;
 
 #[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]

@@ -6,18 +6,29 @@ pub mod launcher;
 mod registration;
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use clap::ValueEnum;
+use clap::{Args, ValueEnum, ValueHint};
 use serde_json::json;
 
 pub use self::browsers::{Browser, FIREFOX_HOSTS, HOSTS};
 pub use self::registration::Registration;
-use crate::cli::Targets;
-use crate::extension::{self, Family};
-use crate::home::{self, Home, create_private_dir, write_file};
-use crate::terminal::{self, shell_word};
+use crate::family::Family;
+use crate::home::{Home, create_private_dir, write_file};
+use crate::terminal::shell_word;
+use crate::{extension, home, terminal};
+
+/// Where to register the native host. With none named, it is every browser found.
+#[derive(Args)]
+pub struct Targets {
+    /// Register with this browser only, even if it is not found (repeatable)
+    #[arg(long, value_enum, ignore_case = true, value_name = "NAME")]
+    pub browser: Vec<Browser>,
+    /// Register in this Chromium user-data folder only (repeatable)
+    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
+    pub profile: Vec<PathBuf>,
+}
 
 pub fn install(home: &Home, targets: &Targets) -> Result<()> {
     let wanted = registrations(home, targets)?;

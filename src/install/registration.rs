@@ -8,8 +8,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use wu_core::wire::agent::HOST_NAME;
 
-use super::Browser;
-use crate::extension::{CHROMIUM_ID, FIREFOX_ID, Family};
+use super::browsers::Browser;
+use crate::extension::{CHROMIUM_ID, FIREFOX_ID};
+use crate::family::Family;
 use crate::home::{Home, write_file};
 
 #[derive(Debug, PartialEq, Serialize, Deserialize)]

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use tokio::process::Command;
 
-use super::Setup;
+use super::setup::Setup;
 
 const SWITCHES: &[&str] = &[
     "--no-first-run",

@@ -14,7 +14,7 @@ use tokio::net::TcpStream as Stream;
 use tokio::net::UnixStream as Stream;
 use tokio::process::Command;
 
-use super::Setup;
+use super::setup::Setup;
 use crate::home::{user_dirs, write_file};
 
 const PREFERENCES: &str = include_str!("firefox-prefs.txt");

@@ -3,37 +3,29 @@
 mod chromium;
 mod firefox;
 mod program;
+mod setup;
 #[cfg_attr(unix, path = "tether_unix.rs")]
 #[cfg_attr(windows, path = "tether_windows.rs")]
 mod tether;
 
-use std::fs::{self, File};
-use std::path::{Path, PathBuf};
+use std::fs;
+use std::fs::File;
+use std::path::Path;
 use std::process::Stdio;
 
 use anyhow::{Context, Result, bail, ensure};
-use tempfile::TempDir;
 use tokio::process::Command;
 use wu_core::wire::agent::Launch;
 
 use self::program::Program;
+use self::setup::Setup;
 use self::tether::Tethered;
-use crate::cli::LaunchOptions;
-use crate::extension::{self, Family};
+use crate::family::Family;
 use crate::home::{Home, create_private_dir};
-use crate::install::{self, Registration, launcher};
-use crate::socket::{self, Address, Sockets};
-use crate::terminal;
-
-/// What a browser is started with.
-struct Setup {
-    program: Program,
-    options: LaunchOptions,
-    /// Holds the extension, the browser's output and a throwaway profile.
-    dir: TempDir,
-    profile: PathBuf,
-    address: Address,
-}
+use crate::install::{Registration, launcher};
+use crate::options::LaunchOptions;
+use crate::socket::{Address, Sockets};
+use crate::{extension, install, socket, terminal};
 
 pub struct Launched {
     browser: Tethered,
@@ -101,15 +93,12 @@ impl Launched {
     }
 }
 
+fn has_display() -> bool {
+    let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
+    cfg!(any(windows, target_os = "macos")) || is_set("DISPLAY") || is_set("WAYLAND_DISPLAY")
+}
+
 impl Setup {
-    fn extension(&self) -> PathBuf {
-        self.dir.path().join("extension")
-    }
-
-    fn output(&self) -> PathBuf {
-        self.dir.path().join("browser.log")
-    }
-
     fn last_output(&self) -> String {
         let output = fs::read(self.output()).unwrap_or_default();
         let output = String::from_utf8_lossy(&output);
@@ -153,9 +142,4 @@ impl Setup {
         let is_firefox = self.program.family == Family::Firefox;
         is_firefox.then(|| tokio::spawn(firefox::load_extension(firefox::debugger(self), self.extension())))
     }
-}
-
-fn has_display() -> bool {
-    let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
-    cfg!(any(windows, target_os = "macos")) || is_set("DISPLAY") || is_set("WAYLAND_DISPLAY")
 }

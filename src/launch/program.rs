@@ -6,7 +6,7 @@ use std::process::{Command, Stdio};
 use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 
-use crate::extension::Family;
+use crate::family::Family;
 use crate::install::Browser;
 
 const ADVICE: &str =

@@ -3,6 +3,7 @@
 
 use rmcp::model::{CallToolResult, ContentBlock};
 use serde_json::Value;
+use wu_core::tools::facts::Bulk;
 use wu_core::{Failure, Tool};
 
 pub fn of(tool: Option<Tool>, outcome: Result<Value, Failure>) -> CallToolResult {
@@ -14,7 +15,8 @@ pub fn of(tool: Option<Tool>, outcome: Result<Value, Failure>) -> CallToolResult
 
 fn blocks(tool: Option<Tool>, mut result: Value) -> Vec<ContentBlock> {
     let mut blocks = Vec::new();
-    if tool == Some(Tool::Batch) {
+    let bulk = tool.map(|tool| tool.facts().bulk);
+    if bulk == Some(Bulk::Steps) {
         let steps = result.get_mut("steps").and_then(Value::as_array_mut).into_iter().flatten();
         for (number, step) in (1..).zip(steps) {
             let tool = step["tool"].as_str().and_then(Tool::from_name);
@@ -26,7 +28,7 @@ fn blocks(tool: Option<Tool>, mut result: Value) -> Vec<ContentBlock> {
         }
     }
     blocks.extend(hoist(tool, &mut result));
-    if blocks.is_empty() || !matches!(tool, Some(Tool::Read | Tool::Snapshot)) {
+    if blocks.is_empty() || !matches!(bulk, Some(Bulk::Text(_))) {
         blocks.insert(0, ContentBlock::text(result.to_string()));
     }
     blocks
@@ -34,13 +36,13 @@ fn blocks(tool: Option<Tool>, mut result: Value) -> Vec<ContentBlock> {
 
 /// Takes out of a result the field that becomes a block of its own.
 fn hoist(tool: Option<Tool>, result: &mut Value) -> Option<ContentBlock> {
-    let field = match tool? {
-        Tool::Read => "outline",
-        Tool::Snapshot => "snapshot",
-        Tool::Screenshot => "base64",
-        _ => "changes",
+    let (field, is_image) = match tool?.facts().bulk {
+        Bulk::Changes => ("changes", false),
+        Bulk::Text(field) => (field, false),
+        Bulk::Image(field) => (field, true),
+        Bulk::Steps => return None,
     };
     let fields = result.as_object_mut().filter(|fields| fields.get(field).is_some_and(Value::is_string))?;
     let Value::String(text) = fields.shift_remove(field)? else { return None };
-    Some(if field == "base64" { ContentBlock::image(text, "image/png") } else { ContentBlock::text(text) })
+    Some(if is_image { ContentBlock::image(text, "image/png") } else { ContentBlock::text(text) })
 }

@@ -13,12 +13,12 @@ use rmcp::model::{
 };
 use rmcp::service::{NotificationContext, RequestContext, ServerInitializeError};
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
-use wu_core::catalogue::Effect;
-use wu_core::wire::agent::Caller;
+use wu_core::tools::facts::Effect;
+use wu_core::wire::agent::ClientKind;
 use wu_core::{Tool, text};
 
-use crate::cli::Connection;
 use crate::client::Client;
+use crate::options::Connection;
 
 const INSTRUCTIONS: &str = "\
 These tools operate the user's own browser, on the sites that they switched on. Call browser_info, or \
@@ -62,21 +62,21 @@ pub async fn serve(connection: Connection) -> Result<()> {
 /// The fixed tool list. It leaves out the hints that equal MCP's defaults.
 pub fn tools() -> Vec<rmcp::model::Tool> {
     let listed = |tool: &Tool| {
-        let annotations = ToolAnnotations::new().read_only(tool.effect() == Effect::Looks);
-        let annotations = match tool.effect() {
+        let annotations = ToolAnnotations::new().read_only(tool.facts().effect == Effect::Looks);
+        let annotations = match tool.facts().effect {
             Effect::Moves => annotations.destructive(false),
             Effect::Looks | Effect::Acts => annotations,
         };
         let schema = tool.schema().as_object().cloned().unwrap_or_default();
-        rmcp::model::Tool::new(tool.name(), tool.description(), schema).annotate(annotations)
+        rmcp::model::Tool::new(tool.name(), tool.facts().description, schema).annotate(annotations)
     };
     Tool::ALL.iter().map(listed).collect()
 }
 
 impl Server {
     /// Revisions differ in where a client first gives its name, so each such place calls this.
-    fn introduce(&self, info: Option<Implementation>) -> Caller {
-        let caller = Caller::Mcp(info.map_or("unnamed".into(), |info| text::cut(&info.name, 60).into()));
+    fn introduce(&self, info: Option<Implementation>) -> ClientKind {
+        let caller = ClientKind::Mcp(info.map_or("unnamed".into(), |info| text::cut(&info.name, 60).into()));
         self.introduced.call_once(|| {
             let (client, caller) = (Arc::clone(&self.client), caller.clone());
             tokio::spawn(async move { client.stay_connected(caller).await });

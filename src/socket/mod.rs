@@ -1,62 +1,36 @@
 //! How commands find browsers. Each native host listens on a socket of its own, and keeps a marker
 //! file whose date says when its browser was last used.
 
+mod address;
 #[cfg_attr(unix, path = "unix.rs")]
 #[cfg_attr(windows, path = "windows.rs")]
 mod system;
 
 use std::cmp::Reverse;
-use std::fs::{self, File};
-use std::io;
+use std::fs::File;
 use std::path::PathBuf;
-use std::time::SystemTime;
+use std::{fs, io};
 
 use anyhow::{Context, Result};
 use interprocess::local_socket::tokio::prelude::*;
 pub use interprocess::local_socket::tokio::{Listener, Stream};
 
+pub use self::address::Address;
+use self::address::MARKER;
 use crate::home::Home;
 
 /// `--launch` sets this for its browser, whose host then listens where that command looks.
 pub const VARIABLE: &str = "WU_BROWSER_SOCKET";
-const MARKER: &str = "used";
-
-/// One host's socket, by the path of its files less their extension.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Address(pub PathBuf);
 
 impl Address {
     pub async fn connect(&self) -> io::Result<Stream> {
         Stream::connect(system::name(self)?).await
     }
 
-    pub fn mark_used(&self) -> io::Result<()> {
-        File::create(self.marker())?.set_modified(SystemTime::now())
-    }
-
-    pub fn remove(&self) {
-        // Either may be gone already.
-        let _ = fs::remove_file(self.marker());
-        let _ = fs::remove_file(self.socket());
-    }
-
     /// Whether a host may still be there. Only a refusal proves that it is not.
     async fn is_live(&self) -> bool {
         use io::ErrorKind::{ConnectionRefused, NotFound};
         !self.connect().await.is_err_and(|error| matches!(error.kind(), ConnectionRefused | NotFound))
-    }
-
-    pub fn socket(&self) -> PathBuf {
-        self.0.with_extension("sock")
-    }
-
-    /// Where a launched Firefox is told to load the extension.
-    pub fn debugger(&self) -> PathBuf {
-        self.0.with_extension("rdp")
-    }
-
-    pub fn marker(&self) -> PathBuf {
-        self.0.with_extension(MARKER)
     }
 }
 
@@ -110,10 +84,4 @@ impl Sockets {
         }
         Ok((address, listener))
     }
-}
-
-/// A short name for a path, equal in every release: its FNV-1a hash.
-fn digest(path: &std::path::Path) -> String {
-    let step = |hash: u64, byte: &u8| (hash ^ u64::from(*byte)).wrapping_mul(0x100_0000_01b3);
-    format!("{:016x}", path.as_os_str().as_encoded_bytes().iter().fold(0xcbf2_9ce4_8422_2325, step))
 }

@@ -8,7 +8,9 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use interprocess::local_socket::{GenericFilePath, ListenerOptions, Name, ToFsName};
 
-use super::{Address, Listener, digest};
+use interprocess::local_socket::tokio::Listener;
+
+use super::address::{Address, digest};
 use crate::home::{Home, create_private_dir};
 
 /// A socket's path has at most 103 bytes on macOS, and its file name takes up to 26.

@@ -8,7 +8,9 @@ use interprocess::local_socket::{GenericNamespaced, ListenerOptions, Name, ToNsN
 use interprocess::os::windows::local_socket::ListenerOptionsExt;
 use interprocess::os::windows::security_descriptor::SecurityDescriptor;
 
-use super::{Address, Listener, digest};
+use interprocess::local_socket::tokio::Listener;
+
+use super::address::{Address, digest};
 use crate::home::{Home, create_private_dir};
 
 pub fn private_dir(home: &Home) -> Result<PathBuf> {

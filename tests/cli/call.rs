@@ -4,7 +4,7 @@ use std::fs;
 use std::io::Write;
 
 use serde_json::{Value, json};
-use wu_core::wire::agent::{Request, ToHost};
+use wu_core::wire::agent::{ClientRequest, ToHost};
 use wu_core::{Failure, Permission};
 
 use crate::support::{Ended, User};
@@ -117,7 +117,7 @@ fn audit_follows_the_pages() {
     let (mut worker, audit) = (user.worker(), user.start(&["audit"]));
     for (position, action, next) in [(0, "first", Some(7)), (7, "second", None)] {
         let (asker, request) = worker.request();
-        assert!(matches!(request, Request::Audit { after } if after == position));
+        assert!(matches!(request, ClientRequest::Audit { after } if after == position));
         worker.reply(asker, Ok(json!({ "entries": [entry(action)], "next": next })));
     }
     assert_eq!(audit.end().out, format!("{}\n{}\n", entry("first"), entry("second")));

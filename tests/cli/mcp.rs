@@ -1,7 +1,7 @@
 //! The MCP server, spoken to line by line.
 
 use serde_json::{Value, json};
-use wu_core::wire::agent::{Caller, ClientMessage};
+use wu_core::wire::agent::{ClientKind, ClientMessage};
 use wu_core::{Failure, Tool};
 
 use crate::support::{Mcp, User};
@@ -59,7 +59,10 @@ fn speaks_the_revision_without_one() {
         (&json!("complete"), &json!([text(r#"{"title":"Shop"}"#)]))
     );
     assert!(
-        worker.hellos.values().all(|hello| matches!(&hello.caller, Caller::Mcp(name) if name == "modern"))
+        worker
+            .hellos
+            .values()
+            .all(|hello| matches!(&hello.caller, ClientKind::Mcp(name) if name == "modern"))
     );
 }
 
@@ -68,7 +71,7 @@ fn connects_before_its_first_call_even_to_a_later_browser() {
     let user = User::new();
     let _mcp = Mcp::initialized(&user, "early");
     let (_, ClientMessage::Hello(hello)) = user.worker().message() else { panic!("no hello") };
-    assert!(matches!(hello.caller, Caller::Mcp(name) if name == "early"));
+    assert!(matches!(hello.caller, ClientKind::Mcp(name) if name == "early"));
 }
 
 #[test]

@@ -10,7 +10,7 @@ use std::time::Duration;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 use wu_core::Failure;
-use wu_core::wire::agent::{Call, ClientMessage, Hello, Reply, Request, ToHost, ToWorker};
+use wu_core::wire::agent::{ClientMessage, ClientRequest, Hello, RawCall, Reply, ToHost, ToWorker};
 use wu_core::wire::framing::TO_BROWSER_BYTES;
 
 /// Only so that a fault fails its test instead of hanging it.
@@ -140,7 +140,7 @@ impl Worker {
         }
     }
 
-    pub fn request(&mut self) -> (Asker, Request) {
+    pub fn request(&mut self) -> (Asker, ClientRequest) {
         loop {
             match self.message() {
                 (client, ClientMessage::Hello(hello)) => drop(self.hellos.insert(client, hello)),
@@ -150,8 +150,8 @@ impl Worker {
         }
     }
 
-    pub fn call(&mut self) -> (Asker, Call) {
-        let (asker, Request::Call(call)) = self.request() else { panic!("not a call") };
+    pub fn call(&mut self) -> (Asker, RawCall) {
+        let (asker, ClientRequest::Call(call)) = self.request() else { panic!("not a call") };
         (asker, call)
     }
 
@@ -160,7 +160,7 @@ impl Worker {
     }
 
     /// Answers the next call as the real worker would: with its refusal, if it has one.
-    pub fn answer(&mut self, result: Value) -> Call {
+    pub fn answer(&mut self, result: Value) -> RawCall {
         let (asker, call) = self.call();
         self.reply(asker, call.refusal.clone().map_or(Ok(result), Err));
         call

@@ -15,7 +15,7 @@ fn user_with_files() -> User {
     user
 }
 
-fn sent(user: &User, tool: &str, params: &Value) -> Call {
+fn sent(user: &User, tool: &str, params: &Value) -> RawCall {
     let mut worker = user.worker();
     let _call = user.start(&["call", tool, &params.to_string(), "--files", "shared"]);
     worker.answer(Value::Null)

@@ -5,7 +5,7 @@ use serde_json::json;
 use wasm_bindgen::prelude::*;
 
 use crate::Result;
-use crate::js::{self, to_js};
+use crate::js;
 
 #[wasm_bindgen(js_namespace = ["chrome", "action"])]
 extern "C" {
@@ -17,6 +17,6 @@ extern "C" {
 
 /// An empty text removes the badge.
 pub async fn set_badge(text: &str, color: &str) -> Result<()> {
-    let colored = js::done(raw_color(&to_js(&json!({ "color": color }))));
-    js::done(raw_text(&to_js(&json!({ "text": text })))).await.and(colored.await)
+    let colored = js::done(raw_color(&js::json(&json!({ "color": color }))));
+    js::done(raw_text(&js::json(&json!({ "text": text })))).await.and(colored.await)
 }

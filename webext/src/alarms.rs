@@ -6,7 +6,7 @@ use wasm_bindgen::prelude::*;
 
 use crate::Result;
 use crate::event::Event;
-use crate::js::{self, to_js};
+use crate::js;
 
 #[wasm_bindgen(js_namespace = ["chrome", "alarms"])]
 extern "C" {
@@ -15,7 +15,7 @@ extern "C" {
 }
 
 pub async fn repeat(name: &str, minutes: f64) -> Result<()> {
-    js::done(raw_create(name, &to_js(&json!({ "periodInMinutes": minutes })))).await
+    js::done(raw_create(name, &js::json(&json!({ "periodInMinutes": minutes })))).await
 }
 
 pub fn on_alarm(listener: impl Fn() + 'static) {

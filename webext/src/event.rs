@@ -13,7 +13,7 @@ extern "C" {
 impl Event {
     /// The event `chrome.API.NAME`.
     pub fn of(api: &str, name: &str) -> Self {
-        crate::js::get(&crate::js::get(&crate::browser::chrome(), api), name).unchecked_into()
+        crate::js::get(&crate::js::api(api), name).unchecked_into()
     }
 
     /// The listener lasts as long as the event's owner, and is collected with it.

@@ -13,5 +13,5 @@ extern "C" {
 
 /// Empty if there is no such message.
 pub fn message(name: &str, substitutions: &[&str]) -> String {
-    get_message(name, &crate::js::to_js(&substitutions))
+    get_message(name, &crate::js::json(&substitutions.into()))
 }

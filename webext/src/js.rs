@@ -1,27 +1,48 @@
 //! Moving values between Rust and JavaScript.
 
 use gloo_utils::format::JsValueSerdeExt;
-use js_sys::{JSON, JsString, Promise, Reflect};
+use js_sys::{Function, Object, Promise, Reflect};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 
-pub fn to_js(value: &impl Serialize) -> JsValue {
-    <JsValue as JsValueSerdeExt>::from_serde(value).unwrap_or(JsValue::NULL)
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(js_namespace = JSON)]
+    fn parse(json: &str) -> JsValue;
+    #[wasm_bindgen(thread_local_v2, js_name = chrome)]
+    static CHROME: JsValue;
+}
+
+/// `chrome.NAME`.
+pub(crate) fn api(name: &str) -> JsValue {
+    CHROME.with(|chrome| get(chrome, name))
+}
+
+pub fn to_js(value: &impl Serialize) -> crate::Result<JsValue> {
+    <JsValue as JsValueSerdeExt>::from_serde(value).map_err(|error| error.to_string())
+}
+
+/// The same for what is JSON already, which cannot fail.
+pub fn json(value: &serde_json::Value) -> JsValue {
+    parse(&value.to_string())
+}
+
+pub fn object(fields: &[(&str, &JsValue)]) -> JsValue {
+    let object = Object::new().into();
+    fields.iter().for_each(|(name, value)| set(&object, name, value));
+    object
+}
+
+/// Calls a method that has no binding, or that not every browser has. Gives nothing if it failed.
+pub fn invoke(object: &JsValue, method: &str, arguments: &[JsValue]) -> Option<JsValue> {
+    let method: Function = get(object, method).dyn_into().ok()?;
+    Reflect::apply(&method, object, &arguments.iter().collect()).ok()
 }
 
 pub fn from_js<T: DeserializeOwned>(value: &JsValue) -> crate::Result<T> {
     JsValueSerdeExt::into_serde(value).map_err(|error| error.to_string())
-}
-
-/// For a value that may hold half a surrogate pair, which a page's text can and Rust's cannot.
-pub fn from_ill_formed_js<T: DeserializeOwned>(value: &JsValue) -> crate::Result<T> {
-    let mend = Closure::<dyn Fn(JsValue, JsValue) -> JsValue>::new(|_, value: JsValue| {
-        value.dyn_ref::<JsString>().map_or_else(|| value.clone(), |text| text.to_well_formed().into())
-    });
-    let json = JSON::stringify_with_replacer(value, mend.as_ref()).map_err(|error| error_text(&error))?;
-    serde_json::from_str(json.as_string().as_deref().unwrap_or("null")).map_err(|error| error.to_string())
 }
 
 /// A property, or undefined if it cannot be read.

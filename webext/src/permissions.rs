@@ -6,7 +6,7 @@ use wasm_bindgen::prelude::*;
 
 use crate::Result;
 use crate::event::Event;
-use crate::js::{self, to_js};
+use crate::js;
 
 #[wasm_bindgen(js_namespace = ["chrome", "permissions"])]
 extern "C" {
@@ -19,7 +19,7 @@ extern "C" {
 }
 
 fn hosts(pattern: &str) -> JsValue {
-    to_js(&json!({ "origins": [pattern] }))
+    js::json(&json!({ "origins": [pattern] }))
 }
 
 /// Asks at once, without waiting to be polled, because the browser wants a user's gesture.

@@ -5,10 +5,10 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
 
+use crate::Result;
 use crate::event::Event;
 use crate::js::{self, error_text, from_js, to_js};
 use crate::tabs::Tab;
-use crate::{Result, browser};
 
 #[wasm_bindgen(js_namespace = ["chrome", "runtime"])]
 extern "C" {
@@ -63,8 +63,8 @@ impl Port {
         let _ = self.raw_disconnect();
     }
 
-    pub fn sender(&self) -> Sender {
-        from_js(&js::get(self, "sender")).unwrap_or_default()
+    pub fn sender(&self) -> Result<Sender> {
+        from_js(&js::get(self, "sender"))
     }
 
     pub fn on_message(&self, listener: impl Fn(JsValue) + 'static) {
@@ -74,16 +74,24 @@ impl Port {
     /// The listener gets the browser's reason, if it gave one.
     pub fn on_disconnect(&self, listener: impl Fn(Option<String>) + 'static) {
         let event: Event = js::get(self, "onDisconnect").unchecked_into();
-        event.listen(move |port| listener(browser::disconnect_error(&port)));
+        event.listen(move |port| listener(disconnect_error(&port)));
     }
+}
+
+/// Why a port closed: Firefox puts it on the port, and Chromium in `runtime.lastError`, which it
+/// also wants to see read.
+fn disconnect_error(port: &JsValue) -> Option<String> {
+    let errors = [js::get(port, "error"), js::get(&js::api("runtime"), "lastError")];
+    errors.iter().find(|error| error.is_object()).map(js::error_text)
 }
 
 /// Sends the one answer to a message.
 pub struct Responder(Function);
 
 impl Responder {
-    pub fn respond(self, answer: &impl Serialize) {
-        let _ = self.0.call1(&JsValue::NULL, &to_js(answer));
+    pub fn respond(self, answer: &JsValue) {
+        // The sender may be gone.
+        let _ = self.0.call1(&JsValue::NULL, answer);
     }
 }
 
@@ -94,19 +102,24 @@ pub fn url(path: &str) -> String {
 
 /// False in a content script whose extension has been unloaded.
 pub fn is_alive() -> bool {
-    js::get(&js::get(&browser::chrome(), "runtime"), "id").is_string()
+    js::get(&js::api("runtime"), "id").is_string()
 }
 
 pub fn send_message<T: DeserializeOwned, M: Serialize>(
     message: &M,
 ) -> impl Future<Output = Result<T>> + use<T, M> {
-    js::resolved(raw_send(&to_js(message)))
+    js::resolved(to_js(message).map_err(JsValue::from).and_then(|message| raw_send(&message)))
+}
+
+/// Sends a message whose only purpose is to start the worker.
+pub fn wake_worker(message: &str) {
+    if let Ok(sent) = raw_send(&message.into()) {
+        wasm_bindgen_futures::spawn_local(async { drop(wasm_bindgen_futures::JsFuture::from(sent).await) });
+    }
 }
 
 pub fn connect(name: &str) -> Result<Port> {
-    let info = js_sys::Object::new();
-    js::set(&info, "name", &name.into());
-    raw_connect(&info).map_err(|error| error_text(&error))
+    raw_connect(&js::object(&[("name", &name.into())])).map_err(|error| error_text(&error))
 }
 
 pub fn connect_native(host: &str) -> Result<Port> {
@@ -118,9 +131,17 @@ pub async fn open_options_page() -> Result<()> {
 }
 
 /// The listener returns whether it will respond.
-pub fn on_message(listener: impl Fn(JsValue, Sender, Responder) -> bool + 'static) {
+pub fn on_message(listener: impl Fn(JsValue, Result<Sender>, Responder) -> bool + 'static) {
     Event::of("runtime", "onMessage").listen_with_three(move |message, sender, respond| {
-        listener(message, from_js(&sender).unwrap_or_default(), Responder(respond.unchecked_into()))
+        listener(message, from_js(&sender), Responder(respond.unchecked_into()))
+    });
+}
+
+/// The same for a listener that needs no sender.
+pub fn on_any_message(listener: impl Fn(JsValue, Responder) + 'static) {
+    Event::of("runtime", "onMessage").listen_with_three(move |message, _, respond| {
+        listener(message, Responder(respond.unchecked_into()));
+        false
     });
 }
 

@@ -6,7 +6,7 @@ use serde_json::json;
 use wasm_bindgen::prelude::*;
 
 use crate::Result;
-use crate::js::{self, to_js};
+use crate::js;
 
 #[wasm_bindgen(js_namespace = ["chrome", "scripting"])]
 extern "C" {
@@ -50,7 +50,7 @@ pub async fn execute(tab: i32, frames: Frames, world: World, file: &str) -> Resu
         Frames::All => json!({ "tabId": tab, "allFrames": true }),
     };
     let injection = json!({ "target": target, "world": world, "files": [file], "injectImmediately": true });
-    let injected: Vec<Option<Injected>> = js::resolved(raw_execute(&to_js(&injection))).await?;
+    let injected: Vec<Option<Injected>> = js::resolved(raw_execute(&js::json(&injection))).await?;
     Ok(injected.into_iter().flatten().collect())
 }
 
@@ -66,7 +66,7 @@ pub async fn run_at_start(files: &[(&str, World)], patterns: &[String]) -> Resul
             "runAt": "document_start", "allFrames": true, "matchOriginAsFallback": true,
         })
     };
-    let scripts = to_js(&files.iter().map(script).collect::<Vec<_>>());
+    let scripts = js::json(&files.iter().map(script).collect());
     if js::done(raw_update(&scripts)).await.is_ok() {
         return Ok(());
     }

@@ -2,10 +2,11 @@
 
 use js_sys::Promise;
 use serde::Serialize;
-use serde_json::{Value, json};
+use serde::de::DeserializeOwned;
+use serde_json::json;
 use wasm_bindgen::prelude::*;
 
-use crate::js::{self, to_js};
+use crate::js;
 use crate::{Result, browser};
 
 #[wasm_bindgen]
@@ -31,25 +32,26 @@ pub fn session() -> Area {
 }
 
 fn area(name: &str) -> Area {
-    js::get(&js::get(&browser::chrome(), "storage"), name).unchecked_into()
+    js::get(&js::api("storage"), name).unchecked_into()
 }
 
 impl Area {
-    /// Null if nothing is stored under the key.
-    pub async fn get(&self, key: &str) -> Result<Value> {
+    /// None if nothing is stored under the key.
+    pub async fn get<T: DeserializeOwned>(&self, key: &str) -> Result<Option<T>> {
         let mut items: serde_json::Map<_, _> = js::resolved(self.raw_get(key)).await?;
-        Ok(items.remove(key).unwrap_or_default())
+        serde_json::from_value(items.remove(key).unwrap_or_default())
+            .map_err(|error| format!("{key} is damaged: {error}"))
     }
 
     /// Starts at once, so writes land in the order of the calls.
     pub fn set<T: Serialize>(&self, key: &str, value: &T) -> impl Future<Output = Result<()>> + use<T> {
-        js::done(self.raw_set(&to_js(&json!({ key: value }))))
+        js::done(self.raw_set(&js::json(&json!({ key: value }))))
     }
 
     pub async fn close_to_content_scripts(&self) -> Result<()> {
         if !browser::can_restrict(self) {
             return Ok(());
         }
-        js::done(self.raw_set_access_level(&to_js(&json!({ "accessLevel": "TRUSTED_CONTEXTS" })))).await
+        js::done(self.raw_set_access_level(&js::json(&json!({ "accessLevel": "TRUSTED_CONTEXTS" })))).await
     }
 }

@@ -1,14 +1,14 @@
 //! `chrome.tabs`. Without the `tabs` permission, a tab shows its address only on a granted host.
 
 use js_sys::Promise;
+use serde::Deserialize;
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
 use serde_json::json;
 use wasm_bindgen::prelude::*;
 
-use crate::Result;
 use crate::event::Event;
-use crate::js::{self, from_js, to_js};
+use crate::js::from_js;
+use crate::{Result, js};
 
 #[wasm_bindgen(js_namespace = ["chrome", "tabs"])]
 extern "C" {
@@ -63,12 +63,12 @@ pub async fn get(tab: i32) -> Result<Tab> {
 }
 
 pub async fn all() -> Result<Vec<Tab>> {
-    js::resolved(raw_query(&to_js(&json!({})))).await
+    js::resolved(raw_query(&js::json(&json!({})))).await
 }
 
 /// The active tab of each browser window, that of the window last in front first.
 pub async fn active() -> Result<Vec<Tab>> {
-    let query = |filter| js::resolved::<Vec<Tab>>(raw_query(&to_js(&filter)));
+    let query = |filter| js::resolved::<Vec<Tab>>(raw_query(&js::json(&filter)));
     let in_front = query(json!({ "active": true, "windowType": "normal", "lastFocusedWindow": true }));
     let everywhere = query(json!({ "active": true, "windowType": "normal" }));
     let (mut tabs, mut others) = (in_front.await?, everywhere.await?);
@@ -80,19 +80,19 @@ pub async fn active() -> Result<Vec<Tab>> {
 /// The active tab of the window that the calling page belongs to.
 pub async fn active_in_current_window() -> Result<Option<Tab>> {
     let filter = json!({ "active": true, "currentWindow": true });
-    Ok(js::resolved::<Vec<Tab>>(raw_query(&to_js(&filter))).await?.pop())
+    Ok(js::resolved::<Vec<Tab>>(raw_query(&js::json(&filter))).await?.pop())
 }
 
 pub async fn create(url: &str, active: bool) -> Result<Tab> {
-    js::resolved(raw_create(&to_js(&json!({ "url": url, "active": active })))).await
+    js::resolved(raw_create(&js::json(&json!({ "url": url, "active": active })))).await
 }
 
 pub async fn activate(tab: i32) -> Result<()> {
-    js::done(raw_update(tab, &to_js(&json!({ "active": true })))).await
+    js::done(raw_update(tab, &js::json(&json!({ "active": true })))).await
 }
 
 pub async fn load(tab: i32, url: &str) -> Result<()> {
-    js::done(raw_update(tab, &to_js(&json!({ "url": url })))).await
+    js::done(raw_update(tab, &js::json(&json!({ "url": url })))).await
 }
 
 pub async fn reload(tab: i32) -> Result<()> {
@@ -103,24 +103,27 @@ pub async fn remove(tab: i32) -> Result<()> {
     js::done(raw_remove(tab)).await
 }
 
-pub async fn send_message<T: DeserializeOwned>(tab: i32, frame: i64, message: &impl Serialize) -> Result<T> {
-    js::resolved(raw_send(tab, &to_js(message), &to_js(&json!({ "frameId": frame })))).await
+pub async fn send_message<T: DeserializeOwned>(tab: i32, frame: i64, message: &str) -> Result<T> {
+    js::resolved(raw_send(tab, &message.into(), &js::json(&json!({ "frameId": frame })))).await
 }
 
 /// Sends a message to every frame of a tab, and waits for no answer.
-pub fn notify(tab: i32, message: &impl Serialize) {
-    let sent = js::done(raw_send(tab, &to_js(message), &JsValue::UNDEFINED));
+pub fn notify(tab: i32, message: &str) {
+    let sent = js::done(raw_send(tab, &message.into(), &JsValue::UNDEFINED));
     wasm_bindgen_futures::spawn_local(async { drop(sent.await) });
 }
 
-pub fn on_created(listener: impl Fn(Tab) + 'static) {
-    Event::of("tabs", "onCreated").listen(move |tab| from_js(&tab).map(&listener).unwrap_or_default());
+pub fn on_created(listener: impl Fn(Result<Tab>) + 'static) {
+    Event::of("tabs", "onCreated").listen(move |tab| listener(from_js(&tab)));
 }
 
-pub fn on_updated(listener: impl Fn(Tab) + 'static) {
-    Event::of("tabs", "onUpdated").listen_with_three(move |_, _, tab| from_js(&tab).map(&listener).is_ok());
+pub fn on_updated(listener: impl Fn(Result<Tab>) + 'static) {
+    Event::of("tabs", "onUpdated").listen_with_three(move |_, _, tab| {
+        listener(from_js(&tab));
+        false
+    });
 }
 
 pub fn on_removed(listener: impl Fn(i32) + 'static) {
-    Event::of("tabs", "onRemoved").listen(move |tab| from_js(&tab).map(&listener).unwrap_or_default());
+    Event::of("tabs", "onRemoved").listen(move |tab| listener(tab.unchecked_into_f64() as i32));
 }

@@ -5,9 +5,8 @@ use serde::Deserialize;
 use serde_json::json;
 use wasm_bindgen::prelude::*;
 
-use crate::Result;
 use crate::event::Event;
-use crate::js::{self, from_js, to_js};
+use crate::{Result, js};
 
 #[wasm_bindgen(js_namespace = ["chrome", "windows"])]
 extern "C" {
@@ -25,7 +24,7 @@ pub async fn open_popup(url: &str, width: u32, height: u32) -> Result<i32> {
     }
     let properties =
         json!({ "url": url, "type": "popup", "width": width, "height": height, "focused": true });
-    js::resolved::<Window>(raw_create(&to_js(&properties))).await.map(|window| window.id)
+    js::resolved::<Window>(raw_create(&js::json(&properties))).await.map(|window| window.id)
 }
 
 pub async fn remove(window: i32) -> Result<()> {
@@ -33,8 +32,7 @@ pub async fn remove(window: i32) -> Result<()> {
 }
 
 pub fn on_removed(listener: impl Fn(i32) + 'static) {
-    Event::of("windows", "onRemoved")
-        .listen(move |window| from_js(&window).map(&listener).unwrap_or_default());
+    Event::of("windows", "onRemoved").listen(move |window| listener(window.unchecked_into_f64() as i32));
 }
 
 /// One of this browser's windows came to the front.

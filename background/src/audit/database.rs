@@ -21,11 +21,12 @@ pub const INDEXES: [&str; 3] = ["origin", "action", "outcome"];
 
 pub type Position = u64;
 
-thread_local! {
-    static OPEN: RefCell<Option<Rc<Database>>> = const { RefCell::new(None) };
-    static OPENING: Rc<Mutex<()>> = Rc::default();
-    static LAST: Cell<Position> = const { Cell::new(0) };
-    static LAST_CLEARED: Cell<Position> = const { Cell::new(0) };
+#[derive(Default)]
+pub struct AuditLog {
+    open: RefCell<Option<Rc<Database>>>,
+    opening: Mutex<()>,
+    last: Cell<Position>,
+    last_cleared: Cell<Position>,
 }
 
 #[derive(Clone, Copy)]
@@ -48,115 +49,128 @@ impl Database {
     }
 }
 
-/// Runs `work` on the database. After an error, the next use opens it afresh.
-pub async fn with<T>(work: impl AsyncFnOnce(&Database) -> idb::Result<T>) -> webext::Result<T> {
-    let outcome = async { work(&*opened().await?).await }.await;
-    outcome.map_err(|error| {
-        close();
-        error_text(&error)
-    })
-}
+impl AuditLog {
+    /// Runs `work` on the database. After an error, the next use opens it afresh.
+    pub async fn with<T>(
+        &'static self,
+        work: impl AsyncFnOnce(&Database) -> idb::Result<T>,
+    ) -> webext::Result<T> {
+        let outcome = async { work(&*self.opened().await?).await }.await;
+        outcome.map_err(|error| {
+            self.close();
+            error_text(&error)
+        })
+    }
 
-/// Adds an entry, or replaces the one at `position`.
-pub async fn put(
-    entry: &Entry,
-    position: Option<Position>,
-    durability: Durability,
-) -> webext::Result<Position> {
-    with(async |database| {
-        let ([calls, page_calls], [count, page_count]) = (STORES, &database.counts);
-        let (store, count, most) = match entry.caller.as_str() {
-            PAGE_CALLER => (page_calls, page_count, LOG_PAGE_ENTRIES),
-            _ => (calls, count, LOG_ENTRIES),
-        };
-        let is_new = position.is_none_or(|position| position <= LAST_CLEARED.get());
-        let position = position.unwrap_or_else(|| LAST.replace(LAST.get() + 1) + 1);
-        let durability = match durability {
-            Durability::Strict => "strict",
-            Durability::Relaxed => "relaxed",
-        };
-        let transaction = idb::writing(&database.connection, store, durability)?;
-        let committed = idb::committed(&transaction);
-        let store = transaction.object_store(store)?;
-        store.put_with_key(&to_js(entry), &(position as f64).into())?;
-        let total = count.get() + u32::from(is_new);
-        count.set(total.min(most));
-        if total > most {
-            delete_oldest(&store, total - most).await?;
-        }
-        idb::commit(&transaction)?;
-        committed.await.map(|()| position)
-    })
-    .await
-}
+    /// Adds an entry, or replaces the one at `position`.
+    pub async fn put(
+        &'static self,
+        entry: &Entry,
+        position: Option<Position>,
+        durability: Durability,
+    ) -> webext::Result<Position> {
+        self.with(async |database| {
+            let ([calls, page_calls], [count, page_count]) = (STORES, &database.counts);
+            let (store, count, most) = match entry.caller.as_str() {
+                PAGE_CALLER => (page_calls, page_count, LOG_PAGE_ENTRIES),
+                _ => (calls, count, LOG_ENTRIES),
+            };
+            let is_new = position.is_none_or(|position| position <= self.last_cleared.get());
+            let position = position.unwrap_or_else(|| self.last.replace(self.last.get() + 1) + 1);
+            let durability = match durability {
+                Durability::Strict => "strict",
+                Durability::Relaxed => "relaxed",
+            };
+            let transaction = idb::writing(&database.connection, store, durability)?;
+            let committed = idb::committed(&transaction);
+            let store = transaction.object_store(store)?;
+            store.put_with_key(&to_js(entry)?, &(position as f64).into())?;
+            let total = count.get() + u32::from(is_new);
+            count.set(total.min(most));
+            if total > most {
+                delete_oldest(&store, total - most).await?;
+            }
+            idb::commit(&transaction)?;
+            committed.await.map(|()| position)
+        })
+        .await
+    }
 
-pub async fn clear() -> webext::Result<()> {
-    with(async |database| {
-        LAST_CLEARED.set(LAST.get());
-        database.counts.iter().for_each(|count| count.set(0));
-        let clearing = STORES.map(|store| {
+    pub async fn clear(&'static self) -> webext::Result<()> {
+        self.with(async |database| {
+            self.last_cleared.set(self.last.get());
+            database.counts.iter().for_each(|count| count.set(0));
+            let clearing = STORES.map(|store| {
+                let transaction = idb::writing(&database.connection, store, "strict")?;
+                transaction.object_store(store)?.clear().map(|_| idb::committed(&transaction))
+            });
+            for committed in clearing {
+                committed?.await?;
+            }
+            Ok(())
+        })
+        .await
+    }
+
+    /// Whether an entry could be stored. It leaves none behind.
+    pub async fn check(&'static self) -> webext::Result<()> {
+        self.with(async |database| {
+            let [store, _] = STORES;
             let transaction = idb::writing(&database.connection, store, "strict")?;
-            transaction.object_store(store)?.clear().map(|_| idb::committed(&transaction))
-        });
-        for committed in clearing {
-            committed?.await?;
-        }
-        Ok(())
-    })
-    .await
-}
+            let store = transaction.object_store(store)?;
+            store.put_with_key(&JsValue::NULL, &0.into())?;
+            store.delete(&0.into())?;
+            idb::committed(&transaction).await
+        })
+        .await
+    }
 
-/// Whether an entry could be stored. It leaves none behind.
-pub async fn check() -> webext::Result<()> {
-    with(async |database| {
-        let [store, _] = STORES;
-        let transaction = idb::writing(&database.connection, store, "strict")?;
-        let store = transaction.object_store(store)?;
-        store.put_with_key(&JsValue::NULL, &0.into())?;
-        store.delete(&0.into())?;
-        idb::committed(&transaction).await
-    })
-    .await
+    async fn opened(&'static self) -> idb::Result<Rc<Database>> {
+        let _turn = self.opening.lock().await;
+        if let Some(database) = self.open.borrow().clone() {
+            return Ok(database);
+        }
+        let database = Rc::new(Database { connection: self.connect().await?, counts: Default::default() });
+        for (name, count) in STORES.into_iter().zip(&database.counts) {
+            let store = database.reading(name)?;
+            let counted = idb::result(&store.count()?);
+            let newest = idb::result(
+                &store.open_key_cursor_with_range_and_direction(&JsValue::NULL, IdbCursorDirection::Prev)?,
+            );
+            count.set(counted.await?.as_f64().unwrap_or_default() as u32);
+            let key = newest.await?.dyn_into::<IdbCursor>().and_then(|cursor| cursor.key()).ok();
+            self.last
+                .set(self.last.get().max(key.and_then(|key| key.as_f64()).unwrap_or_default() as Position));
+        }
+        self.open.replace(Some(database.clone()));
+        Ok(database)
+    }
+
+    async fn connect(&'static self) -> idb::Result<IdbDatabase> {
+        let request = idb::FACTORY.with(|factory| factory.open_with_u32(NAME, FORMAT_VERSION))?;
+        let upgrading = request.clone();
+        // An exception here aborts the upgrade, and the request fails.
+        request.set_onupgradeneeded(Some(
+            Closure::once_into_js(move || create_stores(&upgrading)).unchecked_ref(),
+        ));
+        let connection: IdbDatabase = idb::result(&request).await?.unchecked_into();
+        let on_loss = Closure::<dyn Fn()>::new(|| self.close()).into_js_value();
+        connection.set_onversionchange(Some(on_loss.unchecked_ref()));
+        connection.set_onclose(Some(on_loss.unchecked_ref()));
+        Ok(connection)
+    }
+
+    fn close(&self) {
+        if let Some(database) = self.open.take() {
+            database.connection.close();
+        }
+    }
 }
 
 async fn delete_oldest(store: &IdbObjectStore, count: u32) -> idb::Result<()> {
     let keys: Array =
         idb::result(&store.get_all_keys_with_key_and_limit(&JsValue::NULL, count)?).await?.into();
     store.delete(&IdbKeyRange::upper_bound(&keys.at(-1))?.into()).map(drop)
-}
-
-async fn opened() -> idb::Result<Rc<Database>> {
-    let opening = OPENING.with(Rc::clone);
-    let _turn = opening.lock().await;
-    if let Some(database) = OPEN.with_borrow(Clone::clone) {
-        return Ok(database);
-    }
-    let database = Rc::new(Database { connection: connect().await?, counts: Default::default() });
-    for (name, count) in STORES.into_iter().zip(&database.counts) {
-        let store = database.reading(name)?;
-        let counted = idb::result(&store.count()?);
-        let newest = idb::result(
-            &store.open_key_cursor_with_range_and_direction(&JsValue::NULL, IdbCursorDirection::Prev)?,
-        );
-        count.set(counted.await?.as_f64().unwrap_or_default() as u32);
-        let key = newest.await?.dyn_into::<IdbCursor>().and_then(|cursor| cursor.key()).ok();
-        LAST.set(LAST.get().max(key.and_then(|key| key.as_f64()).unwrap_or_default() as Position));
-    }
-    OPEN.set(Some(database.clone()));
-    Ok(database)
-}
-
-async fn connect() -> idb::Result<IdbDatabase> {
-    let request = idb::FACTORY.with(|factory| factory.open_with_u32(NAME, FORMAT_VERSION))?;
-    let upgrading = request.clone();
-    // An exception here aborts the upgrade, and the request fails.
-    request
-        .set_onupgradeneeded(Some(Closure::once_into_js(move || create_stores(&upgrading)).unchecked_ref()));
-    let connection: IdbDatabase = idb::result(&request).await?.unchecked_into();
-    let on_loss = Closure::<dyn Fn()>::new(close).into_js_value();
-    connection.set_onversionchange(Some(on_loss.unchecked_ref()));
-    connection.set_onclose(Some(on_loss.unchecked_ref()));
-    Ok(connection)
 }
 
 /// Format version 1, from nothing.
@@ -169,10 +183,4 @@ fn create_stores(request: &IdbOpenDbRequest) -> idb::Result<()> {
         }
     }
     Ok(())
-}
-
-fn close() {
-    if let Some(database) = OPEN.take() {
-        database.connection.close();
-    }
 }

@@ -25,7 +25,7 @@ extern "C" {
 }
 
 pub fn writing(database: &IdbDatabase, store: &str, durability: &str) -> Result<IdbTransaction> {
-    let options = to_js(&json!({ "durability": durability }));
+    let options = to_js(&json!({ "durability": durability }))?;
     database.unchecked_ref::<WithOptions>().transaction(store, "readwrite", &options)
 }
 

@@ -12,13 +12,13 @@ use wu_core::audit::{Entry, Filter};
 use wu_core::wire::agent::AuditPage;
 use wu_core::wire::ui::{LogPage, LogSummary};
 
-use super::database::{self, Database, INDEXES, Position, STORES};
+use super::database::{AuditLog, Database, INDEXES, Position, STORES};
 use super::idb;
 
 const AUDIT_PAGE_ENTRIES: u32 = 2_000;
 
-pub async fn oldest(after: Position) -> webext::Result<AuditPage> {
-    database::with(async |database| {
+pub async fn oldest(log: &'static AuditLog, after: Position) -> webext::Result<AuditPage> {
+    log.with(async |database| {
         let range = IdbKeyRange::lower_bound_with_open(&(after as f64).into(), true)?;
         let mut found: Vec<(Position, Entry)> = Vec::new();
         for name in STORES {
@@ -36,8 +36,13 @@ pub async fn oldest(after: Position) -> webext::Result<AuditPage> {
     .await
 }
 
-pub async fn newest(filter: &Filter, before: Option<Position>, limit: usize) -> webext::Result<LogPage> {
-    database::with(async |database| {
+pub async fn newest(
+    log: &'static AuditLog,
+    filter: &Filter,
+    before: Option<Position>,
+    limit: usize,
+) -> webext::Result<LogPage> {
+    log.with(async |database| {
         let mut found = Vec::new();
         for name in STORES {
             // One more than the page holds tells whether another follows.
@@ -55,8 +60,8 @@ pub async fn newest(filter: &Filter, before: Option<Position>, limit: usize) -> 
     .await
 }
 
-pub async fn summary() -> webext::Result<LogSummary> {
-    database::with(async |database| {
+pub async fn summary(log: &'static AuditLog) -> webext::Result<LogSummary> {
+    log.with(async |database| {
         Ok(LogSummary {
             origins: distinct(database, "origin").await?,
             actions: distinct(database, "action").await?,
@@ -76,7 +81,7 @@ async fn newest_keys(
     let mut matching: Option<BTreeSet<Position>> = None;
     for field in INDEXES.into_iter().filter(|field| !filter[field].is_null()) {
         let keys: BTreeSet<_> =
-            read(&store.index(field)?.get_all_keys_with_key(&to_js(&filter[field]))?).await?;
+            read(&store.index(field)?.get_all_keys_with_key(&to_js(&filter[field])?)?).await?;
         matching = Some(matching.map(|so_far| &so_far & &keys).unwrap_or(keys));
     }
     if let Some(keys) = matching {

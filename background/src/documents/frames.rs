@@ -1,18 +1,17 @@
 //! Finds the document inside a frame element, and the element around a frame's document.
 
-use std::cell::RefCell;
-use std::rc::{Rc, Weak};
+use std::rc::Rc;
 
 use futures_util::future::join_all;
 use wasm_bindgen::prelude::wasm_bindgen;
 use wu_core::Failure;
 use wu_core::wire::document::Ask;
 
-use super::inject::enabled_frames;
-use super::{Connection, Document, TOP_FRAME, find, reach};
+use super::inject;
 use crate::context::{Caller, Context};
-use crate::gate;
-use crate::waiting::{self, now};
+use crate::state::documents::{Document, TOP_FRAME};
+use crate::waiting::now;
+use crate::worker::Worker;
 
 /// A frame whose parent is on a site that is off never hears back.
 const TIE_MS: f64 = 500.0;
@@ -23,94 +22,69 @@ extern "C" {
     fn random_token() -> String;
 }
 
-thread_local! {
-    static ANNOUNCED: RefCell<Vec<(String, Document)>> = const { RefCell::new(Vec::new()) };
+/// The document inside the frame element with this ref, if this caller may look into it.
+pub async fn inside(context: &Context, parent: &Document, reference: &str) -> Result<Document, Failure> {
+    let is_held = |child: &Document| {
+        child.holder().is_some_and(|holder| Rc::ptr_eq(&holder.0, parent) && holder.1 == reference)
+    };
+    let child = find(context, parent.tab, is_held).await.ok_or_else(Failure::site_not_enabled)?;
+    context.admit_to(&child)?;
+    Ok(child)
 }
 
-/// The element that holds a frame.
-pub struct Holder {
-    parent: Weak<Connection>,
-    reference: String,
-}
-
-impl Connection {
-    /// The parent document, and the ref there of this frame's element.
-    pub fn holder(&self) -> Option<(Document, String)> {
-        let holder = self.holder.borrow();
-        let parent = holder.as_ref()?.parent.upgrade().filter(|parent| parent.is_open())?;
-        Some((parent, holder.as_ref()?.reference.clone()))
+/// The document in this tab that gave out the refs with these letters.
+pub async fn with_prefix(context: &Context, tab: i32, prefix: &str) -> Option<Document> {
+    let document = find(context, tab, |document| document.tab == tab && document.has_prefix(prefix)).await?;
+    if is_untied(&document) {
+        link(context, tab).await;
     }
-}
-
-impl Context {
-    /// The document inside the frame element with this ref, if this caller may look into it.
-    pub async fn frame(&self, parent: &Document, reference: &str) -> Result<Document, Failure> {
-        let is_held = |child: &Document| {
-            child.holder().is_some_and(|holder| Rc::ptr_eq(&holder.0, parent) && holder.1 == reference)
-        };
-        let child = self.find_frame(parent.tab, is_held).await.ok_or_else(Failure::site_not_enabled)?;
-        gate::admit_to(self, &child)?;
-        Ok(child)
-    }
-
-    /// The document in this tab that gave out the refs with these letters.
-    pub async fn document_with(&self, tab: i32, prefix: &str) -> Option<Document> {
-        let document =
-            self.find_frame(tab, |document| document.tab == tab && document.prefix() == prefix).await?;
-        if document.frame != TOP_FRAME && document.holder().is_none() {
-            self.link_frames(tab).await;
-        }
-        Some(document)
-    }
-
-    /// A connected document that this caller may look into, by the letters of its refs.
-    pub fn document_of(&self, prefix: &str) -> Option<Document> {
-        find(|document| document.prefix() == prefix).filter(|document| gate::admit_to(self, document).is_ok())
-    }
-
-    async fn find_frame(&self, tab: i32, matches: impl Fn(&Document) -> bool) -> Option<Document> {
-        if find(&matches).is_none() {
-            self.link_frames(tab).await;
-        }
-        find(matches)
-    }
-
-    /// Connects the frames of a tab that are on, and ties each to its element. A tool does this
-    /// once, however many frames it finds to be off.
-    async fn link_frames(&self, tab: i32) {
-        if self.has_linked_frames.replace(true) {
-            return;
-        }
-        let Ok(frames) = self.within("the page's frames", enabled_frames(tab)).await else { return };
-        let reached = join_all(frames.iter().map(|&frame| reach(self, tab, frame))).await;
-        let is_untied = |document: &Document| document.frame != TOP_FRAME && document.holder().is_none();
-        let is_in_reach = |document: &Document| match &self.caller {
-            Caller::Page(own) => own.origin == document.origin,
-            Caller::Agent { .. } => true,
-        };
-        let untied = reached.into_iter().flatten().flatten().filter(is_untied).filter(is_in_reach);
-        join_all(untied.map(|child| self.announce(child))).await;
-    }
-
-    async fn announce(&self, child: Document) {
-        let token = random_token();
-        ANNOUNCED.with_borrow_mut(|announced| announced.push((token.clone(), child.clone())));
-        if self.ask(&child, Ask::Announce { token: token.clone() }).await.is_ok() {
-            waiting::until(now() + TIE_MS, || child.holder()).await;
-        }
-        ANNOUNCED.with_borrow_mut(|announced| announced.retain(|(other, _)| *other != token));
-    }
+    Some(document)
 }
 
 /// A parent says which of its frames posted `token`.
-pub(super) fn tie(parent: &Document, token: &str, reference: String) {
-    ANNOUNCED.with_borrow(|announced| {
-        let is_its_child = |child: &Document| child.tab == parent.tab && !Rc::ptr_eq(child, parent);
-        if let Some((_, child)) =
-            announced.iter().find(|(other, child)| other == token && is_its_child(child))
-        {
-            child.holder.replace(Some(Holder { parent: Rc::downgrade(parent), reference }));
-        }
-    });
-    waiting::wake_all();
+pub fn tie(worker: &Worker, parent: &Document, token: &str, reference: String) {
+    let is_its_child = |child: &Document| child.tab == parent.tab && !Rc::ptr_eq(child, parent);
+    let announced = worker.documents.announced.borrow();
+    if let Some((_, child)) = announced.iter().find(|(other, child)| other == token && is_its_child(child)) {
+        child.set_holder(parent, reference);
+    }
+}
+
+async fn find(context: &Context, tab: i32, matches: impl Fn(&Document) -> bool) -> Option<Document> {
+    if context.worker.documents.find(&matches).is_none() {
+        link(context, tab).await;
+    }
+    context.worker.documents.find(matches)
+}
+
+fn is_untied(document: &Document) -> bool {
+    document.frame != TOP_FRAME && document.holder().is_none()
+}
+
+/// Connects the frames of a tab that are on, and ties each to its element. A tool does this once,
+/// however many frames it finds to be off.
+async fn link(context: &Context, tab: i32) {
+    if context.has_linked_frames.replace(true) {
+        return;
+    }
+    let Ok(frames) = context.within("the page's frames", inject::enabled_frames(context.worker, tab)).await
+    else {
+        return;
+    };
+    let reached = join_all(frames.iter().map(|&frame| inject::reach(context, tab, frame))).await;
+    let is_in_reach = |document: &Document| match &context.caller {
+        Caller::Page(own) => own.origin == document.origin,
+        Caller::Agent { .. } => true,
+    };
+    let untied = reached.into_iter().flatten().flatten().filter(is_untied).filter(is_in_reach);
+    join_all(untied.map(|child| announce(context, child))).await;
+}
+
+async fn announce(context: &Context, child: Document) {
+    let (token, announced) = (random_token(), &context.worker.documents.announced);
+    announced.borrow_mut().push((token.clone(), child.clone()));
+    if context.ask::<()>(&child, Ask::Announce { token: token.clone() }).await.is_ok() {
+        context.worker.waiters.until(now() + TIE_MS, || child.holder()).await;
+    }
+    announced.borrow_mut().retain(|(other, _)| *other != token);
 }

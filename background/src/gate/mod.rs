@@ -1,186 +1,157 @@
-//! The one path of every call, an agent's or a page's: site, permissions, parameters,
-//! confirmation, audit, run. It fails closed.
+//! Takes each call, an agent's or a page's, through [`wu_core::gate`]: gathers what that judges by, and
+//! carries its verdicts out.
 
-mod advice;
-mod conclusion;
-mod target;
-mod verdict;
+mod refusal;
 
 use serde_json::Value;
-use wu_core::page_action::PageAction;
-use wu_core::params::{self, typed};
-use wu_core::wire::document::Ask;
-use wu_core::{Failure, Permission, Tool, audit, mask, result, validate};
+use wu_core::gate::{Denial, Gate, Pass, ToolRequest, Verdict};
+use wu_core::result::ToolResult;
+use wu_core::tools::facts::Destination;
+use wu_core::wire::document::{JsonText, ToDocument};
+use wu_core::{Failure, Tool, audit, page_event, result};
 
-pub use self::target::Target;
-pub use self::verdict::admit_to;
-use crate::audit::Record;
+use crate::audit::record::Record;
 use crate::context::{Caller, Context};
-use crate::documents::Document;
-use crate::tabs::{current, turns};
-use crate::{confirm, policy, tools};
+use crate::documents::shim;
+use crate::state::documents::Document;
+use crate::tabs::target::Target;
+use crate::tabs::{current, target};
+use crate::tools::batch::StepRunner;
+use crate::{confirm, settings, tools};
 
-/// What the gate learns of a call on the way, and needs again at its end.
-struct Passage<'a> {
+/// What is learnt of a call on the way, and needed again at its end.
+struct Attempt<'a> {
     context: &'a Context,
-    action: &'a str,
     record: Record,
+    /// What a refusal calls it in the popup.
+    action: String,
     /// The document that hears how the call ended.
     audience: Option<Document>,
 }
 
-/// `refusal` is a fault in the call that was found before it got here.
+/// The result as the caller gets it. `fault` is one that was found in the call before it got here.
 pub async fn call(
     context: &Context,
-    action: &str,
+    name: &str,
     params: &Value,
-    refusal: Option<Failure>,
+    fault: Option<Failure>,
 ) -> Result<Value, Failure> {
-    let tool = Tool::from_name(action);
-    let action = tool.map_or(action, |tool| tool.name());
-    let record = Record::new(context.caller_name(), action, audit::loggable(action, params));
-    let mut passage = Passage { context, action, record, audience: None };
+    let (tool, result) = typed_call(context, name, params, fault).await?;
+    Ok(if context.is_page() { result.for_page(tool, params) } else { result.for_agent(tool, params) })
+}
+
+async fn typed_call(
+    context: &Context,
+    name: &str,
+    params: &Value,
+    fault: Option<Failure>,
+) -> Result<(Tool, ToolResult), Failure> {
+    let (worker, name) = (context.worker, Tool::from_name(name).map_or(name, |tool| tool.name()));
+    let record = Record::new(&worker.log, context.caller_name(), name, audit::loggable(name, params));
+    let mut attempt = Attempt { context, record, action: name.into(), audience: None };
     context.has_linked_frames.set(false);
 
-    let outcome = match passage.judge_and_run(tool, params, refusal).await {
-        Ok(mut result) => {
-            mask::urls_in_json(&mut result);
-            Ok(result::bounded(tool, params, result))
-        }
-        Err(failure) => Err(result::bounded_failure(advice::added_to(failure, context).await)),
+    let outcome = match attempt.judge_and_run(name, params, fault).await {
+        Ok(done) => Ok(done),
+        Err(denial) => Err(result::bounded_failure(refusal::explain(context, &attempt.action, denial).await)),
     };
-    if let Some(document) = &passage.audience {
-        conclusion::tell(context, document, action, passage.record.params(), &outcome);
-    }
-    passage.record.close(outcome.as_ref().err(), params).await;
+    attempt.tell_page(name, outcome.as_ref().map(|(_, result)| result));
+    let then = |stored| {
+        worker.problems.check("write to the audit log", stored);
+        worker.news.announce();
+    };
+    attempt.record.close(outcome.as_ref().err(), params, then).await;
     outcome
 }
 
-impl Passage<'_> {
+impl Attempt<'_> {
     async fn judge_and_run(
         &mut self,
-        tool: Option<Tool>,
-        raw: &Value,
-        refusal: Option<Failure>,
-    ) -> Result<Value, Failure> {
+        name: &str,
+        params: &Value,
+        fault: Option<Failure>,
+    ) -> Result<(Tool, ToolResult), Denial> {
         let context = self.context;
         if let Caller::Page(own) = &context.caller {
             self.note(&Target::of(own));
         }
-        if policy::current().await?.paused {
-            return Err(Failure::paused());
+        if settings::current(context.worker).await?.paused {
+            return Err(Denial::Paused);
         }
-        let (tool, params) = self.understand(tool, raw)?;
-        let params = refusal.map_or(params, Err);
-        if matches!(tool, Tool::Batch | Tool::Tabs) {
-            // Their parameters say which site, if any, they touch.
-            params.as_ref().map_err(Failure::clone)?;
+        let request = ToolRequest::parse(context.caller_kind(), name, params, fault)?;
+        let (tool, destination) = (request.tool, request.destination());
+        let tab = target::tab_of(context, destination).await?;
+        let ticket = tab
+            .filter(|_| !context.is_page() && request.takes_turns())
+            .map(|tab| context.worker.turns.join(tab));
+        if let Some(ticket) = &ticket {
+            context.until("earlier calls to this tab to end", || ticket.is_first().then_some(())).await?;
         }
-        let known = params.as_ref().unwrap_or(&Value::Null);
-
-        let place = target::place(context, tool, known).await?;
-        let _turn = match place.tab() {
-            Some(tab) if context.session().is_some() && target::takes_turns(tool, known) => {
-                Some(turns::take(context, tab).await?)
-            }
-            _ => None,
-        };
-        place.tab().into_iter().for_each(|tab| self.record.set_tab(tab));
-        let target = target::find(context, self.action, place, tool, known).await?;
+        self.record.entry.tab = tab.or(self.record.entry.tab);
+        let target = target::find(context, tab, destination).await?;
         self.note(&target);
-        let mut needs = target::needs(tool, known).to_vec();
-        verdict::judge(context, self.action, &target, &needs)?;
+        let is_current_tab = !matches!(destination, Destination::Tab { id: Some(_), .. });
 
-        let mut params = params?;
-        let page_action = match &target.document {
-            Some(document) if tool == Tool::PageCall => Some(self.page_action(document, &params).await?),
-            _ => None,
-        };
-        if let Some(action) = &page_action {
-            needs.extend(&action.permissions);
-            verdict::judge(context, &action.name, &target, &needs)?;
-            params["params"] = validate::page_params(&action.parameters, &params["params"])?;
+        let mut gate = Gate::new(request);
+        let pass = self.follow_verdicts(&mut gate, &target).await?;
+        let run_step: StepRunner = |context, name, params| Box::pin(typed_call(context, name, params, None));
+        let result = tools::run(context, pass, &target, run_step).await?;
+        if !target.sites().are_on(&context.worker.policy.get()) {
+            Err(Failure::site_not_enabled().with_hint("The user switched the site off while the call ran."))?;
         }
-        if tool == Tool::Navigate {
-            target::check_route(context, &target, &typed::<params::Navigate>(&params)?.route)?;
+        if let Ok(valid) = &gate.request().call {
+            audit::complete(&mut self.record.entry, &valid.params, &result);
         }
-
-        self.confirm(&target, &needs, page_action.as_ref(), &params).await?;
-        self.record.open().await?;
-        // The policy may have changed while the user or the disk was waited for.
-        let permissions = verdict::judge(context, self.action, &target, &needs)?;
-        let result = tools::run(context, tool, &params, &target, permissions).await?;
-        verdict::still_on(&target)
-            .map_err(|failure| failure.with_hint("The user switched the site off while the call ran."))?;
-
-        if let Some(opened) = result["tab"].as_i64().filter(|_| tool == Tool::Tabs) {
-            self.record.set_tab(opened as i32);
+        if let Some(tab) = target.tab.filter(|_| is_current_tab) {
+            current::adopt(context, tab, target.origin().map(|origin| origin.to_string())).await;
         }
-        if tool == Tool::Type && result["typed"].as_str().is_some_and(|typed| typed != mask::FILLED) {
-            self.record.set_params(audit::with_typed_text(&params));
-        }
-        if let (Some(session), Some(tab), Some(origin)) =
-            (context.session(), target.tab, target.sites.first())
-            && params.get("tab").is_none()
-        {
-            current::adopt(session, tab, origin.to_string()).await;
-        }
-        Ok(result)
+        Ok((tool, result))
     }
 
-    /// The tool, and its parameters or what is wrong with them. A page calls its own actions by name.
-    fn understand(&self, tool: Option<Tool>, raw: &Value) -> Result<(Tool, Result<Value, Failure>), Failure> {
-        let is_page = self.context.session().is_none();
-        match tool {
-            Some(tool) if !is_page || tool.is_open_to_pages() => Ok((tool, validate::tool_params(tool, raw))),
-            None if is_page => {
-                let call = serde_json::json!({ "name": self.action, "params": raw });
-                Ok((Tool::PageCall, validate::check_size(None, raw).map(|()| call)))
+    async fn follow_verdicts(&mut self, gate: &mut Gate, target: &Target) -> Result<Pass, Denial> {
+        let (context, worker) = (self.context, self.context.worker);
+        loop {
+            let sites = target.sites();
+            let verdict = gate.verdict(&worker.policy.get(), &sites, &worker.questions.allowed_sites());
+            if !matches!(verdict, Verdict::Deny(_)) {
+                context.running.enter(&sites.origins);
             }
-            Some(_) => {
-                Err(Failure::not_registered(self.action)
-                    .with_hint("A page's calls reach its own document only."))
+            match verdict {
+                Verdict::Deny(denial) => return Err(denial),
+                Verdict::Describe(name) => {
+                    gate.described(shim::actions(context, target.page()?, Some(&name)).await?.pop());
+                    self.action = gate.action_name().into();
+                }
+                Verdict::Confirm(confirmation) => {
+                    confirm::ask(context, confirmation, target).await?;
+                    gate.confirmed();
+                }
+                Verdict::Log => {
+                    self.record.open().await?;
+                    worker.news.announce();
+                    gate.logged();
+                }
+                Verdict::Run(pass) => return Ok(pass),
             }
-            None => Err(Failure::not_registered(self.action)
-                .with_hint("A page's own action is run with browser_page_call.")),
         }
-    }
-
-    async fn page_action(&self, document: &Document, params: &Value) -> Result<PageAction, Failure> {
-        let name = params["name"].as_str().unwrap_or_default();
-        let described = self.context.ask(document, Ask::Describe { name: name.into() }).await?;
-        serde_json::from_value(described).map_err(|_| Failure::not_registered(name))
-    }
-
-    async fn confirm(
-        &self,
-        target: &Target,
-        needs: &[Permission],
-        page_action: Option<&PageAction>,
-        params: &Value,
-    ) -> Result<(), Failure> {
-        let page_insists = page_action.is_some_and(|action| action.confirm);
-        let asking_first = verdict::site_asking_first(target, needs);
-        let Some(origin) = target.sites.first().filter(|_| page_insists).or(asking_first) else {
-            return Ok(());
-        };
-        let (action, params) =
-            page_action.map_or((self.action, params), |action| (&action.name, &params["params"]));
-        let document = target.document.as_ref();
-        let subject = confirm::Subject {
-            origin,
-            tab: target.tab,
-            document,
-            action,
-            params,
-            can_remember: !page_insists,
-        };
-        confirm::ask(self.context, subject).await
     }
 
     fn note(&mut self, target: &Target) {
-        target.sites.first().into_iter().for_each(|origin| self.record.set_origin(origin));
-        target.tab.into_iter().for_each(|tab| self.record.set_tab(tab));
+        let entry = &mut self.record.entry;
+        entry.origin = target.origin().map(|origin| origin.to_string()).or(entry.origin.take());
+        entry.tab = target.tab.or(entry.tab);
         self.audience = target.document.clone().or(self.audience.take());
+    }
+
+    fn tell_page(&self, name: &str, outcome: Result<&ToolResult, &Failure>) {
+        let may_hear = |document: &&Document| {
+            document.is_open() && document.sites().are_on(&self.context.worker.policy.get())
+        };
+        if let Some(document) = self.audience.as_ref().filter(may_hear)
+            && let Some(event) =
+                page_event::of(self.context.caller_kind(), name, &self.record.entry.params, outcome)
+        {
+            document.send(&ToDocument::Concluded { event: JsonText(event.to_string()) });
+        }
     }
 }

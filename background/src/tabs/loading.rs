@@ -1,16 +1,21 @@
 //! Follows a tab through a load. Without the `webNavigation` permission, all there is to go by is
 //! the tab's status and the documents' ports, so this polls.
 
-use serde_json::Value;
-use webext::tabs::{self, Tab};
-use wu_core::wire::document::{Ask, handover};
+use webext::tabs;
+use webext::tabs::Tab;
+use wu_core::result::Effects;
+use wu_core::wire::document::{Answer, Ask};
 use wu_core::{Failure, Origin, Permission, limits};
 
-use super::{current, enabled_origin};
+use super::current;
 use crate::context::Context;
-use crate::documents::{self, Document, Ended, TOP_FRAME, Unreachable};
-use crate::policy;
-use crate::waiting::{self, now};
+use crate::documents::ask::Ended;
+use crate::documents::inject;
+use crate::documents::inject::Unreachable;
+use crate::state::documents::{Document, TOP_FRAME};
+use crate::waiting;
+use crate::waiting::now;
+use crate::worker::Worker;
 
 const POLL_MS: f64 = 10.0;
 /// A tab looks idle for a moment before a load starts, and a port closes a moment after it ends.
@@ -18,9 +23,9 @@ const IDLE_MS: f64 = 300.0;
 const PAGE_TO_LOAD: &str = "the page to load. Its server may be slow, or a leave-page prompt may be open";
 
 /// What a tab holds.
-pub enum Content {
-    /// With `{url, title, status?, changes?}`, if it was waited for.
-    Page(Document, Value),
+pub enum TabContent {
+    /// With its address, title, status and changes, if it was waited for.
+    Page(Document, Box<Effects>),
     /// A site that is off, which the browser may name. That name is for the user alone.
     Off(Option<Origin>),
     /// A site that is on, but no page that takes a script.
@@ -28,13 +33,7 @@ pub enum Content {
     Closed,
 }
 
-pub enum Departure {
-    Left,
-    /// The load ended with no new document: a download, or an answer with no content.
-    Stayed,
-}
-
-impl Content {
+impl TabContent {
     pub fn usable(self) -> Result<Document, Failure> {
         match self {
             Self::Page(document, _) => Ok(document),
@@ -47,37 +46,48 @@ impl Content {
 
 /// What a call finds in a tab. A page that is loading is waited for, and one that crashed or was
 /// discarded is loaded again.
-pub async fn top_document(context: &Context, id: i32) -> Result<Content, Failure> {
-    if let Some(document) = documents::in_frame(id, TOP_FRAME).filter(|document| document.has_arrived.get()) {
-        return Ok(Content::Page(document, Value::Null));
+pub async fn top_document(context: &Context, id: i32) -> Result<TabContent, Failure> {
+    if let Some(document) =
+        context.worker.documents.in_frame(id, TOP_FRAME).filter(|document| document.has_arrived.get())
+    {
+        return Ok(TabContent::Page(document, Box::default()));
     }
-    let Ok(tab) = tabs::get(id).await else { return Ok(Content::Closed) };
-    if enabled_origin(&tab).is_none() && !is_bound_for_enabled_site(&tab) {
+    let Ok(tab) = tabs::get(id).await else { return Ok(TabContent::Closed) };
+    if current::enabled_origin(context.worker, &tab).is_none()
+        && !is_bound_for_enabled_site(context.worker, &tab)
+    {
         return Ok(off(&tab));
     }
     if tab.is_unloaded() {
         tabs::reload(id).await.map_err(Failure::new)?;
     } else if !tab.is_loading()
-        && let Ok(document) = documents::reach(context, id, TOP_FRAME).await?
+        && let Ok(document) = inject::reach(context, id, TOP_FRAME).await?
     {
         document.has_arrived.set(true);
-        return Ok(Content::Page(document, Value::Null));
+        return Ok(TabContent::Page(document, Box::default()));
     }
     arrival(context, id, None, false).await
 }
 
-/// Waits for a load that `document` has begun to replace it, or to end without doing so.
-pub async fn departure(context: &Context, document: &Document) -> Result<Departure, Failure> {
+/// Waits for a load that `document` has begun. It may end with no new document: a download, or an answer
+/// with no content.
+pub async fn is_replaced(context: &Context, document: &Document) -> Result<bool, Failure> {
     let mut idle = Idle::default();
-    while waiting::until(now() + POLL_MS, || (!document.is_open()).then_some(())).await.is_none() {
+    while context
+        .worker
+        .waiters
+        .until(now() + POLL_MS, || (!document.is_open()).then_some(()))
+        .await
+        .is_none()
+    {
         context.ensure_live(PAGE_TO_LOAD)?;
         match tabs::get(document.tab).await {
-            Ok(tab) if idle.is_lasting(&tab) && document.is_open() => return Ok(Departure::Stayed),
+            Ok(tab) if idle.is_lasting(&tab) && document.is_open() => return Ok(false),
             Ok(_) => {}
             Err(_) => break,
         }
     }
-    Ok(Departure::Left)
+    Ok(true)
 }
 
 /// Waits until the tab's next page can be used, through any redirects. `route` is that of
@@ -87,30 +97,30 @@ pub async fn arrival(
     id: i32,
     route: Option<&str>,
     changes: bool,
-) -> Result<Content, Failure> {
+) -> Result<TabContent, Failure> {
     let mut idle = Idle::default();
     let mut last_bound_for_us = now();
     loop {
         context.ensure_live(PAGE_TO_LOAD)?;
-        let Ok(tab) = tabs::get(id).await else { return Ok(Content::Closed) };
+        let Ok(tab) = tabs::get(id).await else { return Ok(TabContent::Closed) };
         let is_settled = idle.is_lasting(&tab);
-        if let Some(origin) = enabled_origin(&tab).filter(|_| !tab.is_unloaded()) {
-            match documents::reach(context, id, TOP_FRAME).await? {
+        if let Some(origin) = current::enabled_origin(context.worker, &tab).filter(|_| !tab.is_unloaded()) {
+            match inject::reach(context, id, TOP_FRAME).await? {
                 Ok(document) if document.origin.as_ref() != Some(&origin) && is_settled => {
-                    return Ok(Content::Off(None));
+                    return Ok(TabContent::Off(None));
                 }
                 Ok(document) => {
                     if let Some(page) = greet(context, &document, route, changes).await? {
-                        return Ok(Content::Page(document, page));
+                        return Ok(TabContent::Page(document, page));
                     }
                 }
-                Err(unreachable) if is_settled => return Ok(Content::Broken(broken(&tab, &unreachable))),
+                Err(unreachable) if is_settled => return Ok(TabContent::Broken(broken(&tab, &unreachable))),
                 Err(_) => {}
             }
-        } else if is_bound_for_enabled_site(&tab) {
+        } else if is_bound_for_enabled_site(context.worker, &tab) {
             last_bound_for_us = now();
         } else if tab.is_unloaded() && is_settled {
-            return Ok(Content::Broken(Failure::new("The page did not load: its tab crashed")));
+            return Ok(TabContent::Broken(Failure::new("The page did not load: its tab crashed")));
         } else if is_settled || (now() - last_bound_for_us > limits::SETTLE_MS && !tab.is_blank()) {
             return Ok(off(&tab));
         }
@@ -124,31 +134,30 @@ async fn greet(
     document: &Document,
     route: Option<&str>,
     changes: bool,
-) -> Result<Option<Value>, Failure> {
-    let policy = policy::loaded();
+) -> Result<Option<Box<Effects>>, Failure> {
+    let policy = context.worker.policy.get();
     let Some(site) = document.origin.as_ref().and_then(|origin| policy.sites.get(origin)) else {
         return Ok(None);
     };
     let route = route.filter(|_| site.permissions.has(Permission::WriteStore)).map(str::to_owned);
-    let Ended::Answered(mut page) = context.ask_to_end(document, Ask::Arrive { changes, route }).await?
+    let Ended::Answered(page) =
+        context.ask_to_end::<Answer<()>>(document, Ask::Arrive { changes, route }).await?
     else {
         return Ok(None);
     };
-    let is_leaving = page.as_object_mut().and_then(|page| page.shift_remove(handover::LEAVING)).is_some();
-    if is_leaving && matches!(departure(context, document).await?, Departure::Left) {
+    if page.follow_up.leaving_for.is_some() && is_replaced(context, document).await? {
         return Ok(None);
     }
     document.has_arrived.set(true);
-    Ok(Some(page))
+    Ok(Some(Box::new(page.effects)))
 }
 
-fn is_bound_for_enabled_site(tab: &Tab) -> bool {
-    tab.is_loading()
-        && tab.pending_url.as_deref().and_then(|url| policy::loaded().enabled_origin(url)).is_some()
+fn is_bound_for_enabled_site(worker: &Worker, tab: &Tab) -> bool {
+    tab.is_loading() && worker.policy.enabled_origin(tab.pending_url.as_deref()).is_some()
 }
 
-fn off(tab: &Tab) -> Content {
-    Content::Off(tab.url.as_deref().and_then(Origin::of))
+fn off(tab: &Tab) -> TabContent {
+    TabContent::Off(tab.url.as_deref().and_then(Origin::of))
 }
 
 fn broken(tab: &Tab, Unreachable(reason): &Unreachable) -> Failure {

@@ -1,39 +1,47 @@
 //! `browser_batch`: each step passes the gate by itself.
 
-use serde_json::{Value, json};
-use wu_core::Failure;
-use wu_core::params::{Batch, Step};
+use futures_util::future::LocalBoxFuture;
+use serde_json::Value;
+use wu_core::result::ToolResult;
+use wu_core::tools::batch::{Batch, Step, StepResult, StepsRun};
+use wu_core::{Failure, Tool, text};
 
 use crate::context::Context;
-use crate::gate;
 
-pub async fn run(context: &Context, Batch { steps }: Batch) -> Result<Value, Failure> {
+/// Takes one step through the gate, which lies above the tools.
+pub type StepRunner =
+    for<'a> fn(&'a Context, &'a str, &'a Value) -> LocalBoxFuture<'a, Result<(Tool, ToolResult), Failure>>;
+
+pub async fn run(
+    context: &Context,
+    Batch { steps }: Batch,
+    run_step: StepRunner,
+) -> Result<StepsRun, Failure> {
     context.allow_long();
     let total = steps.len();
     let mut ran = Vec::new();
-    for Step { tool, params } in steps {
-        let outcome = match context.ensure_live("the earlier steps") {
-            Ok(()) => gate::call(context, &tool, &params.into(), None).await,
-            Err(failure) => Err(failure),
+    for Step { tool: name, params } in steps {
+        let params = params.into();
+        let outcome = async {
+            context.ensure_live("the earlier steps")?;
+            run_step(context, &name, &params).await
         };
-        match outcome {
-            Ok(result) => ran.push(json!({ "tool": tool, "result": result })),
-            Err(failure) => return Err(failure.and(progress(&ran, &tool, total))),
+        match outcome.await {
+            Ok((tool, result)) => {
+                ran.push(StepResult { result: result.for_agent(tool, &params), tool: name })
+            }
+            Err(failure) => return Err(failure.and(progress(&ran, &name, total))),
         }
     }
-    Ok(json!({ "steps": ran }))
+    Ok(StepsRun { steps: ran })
 }
 
-fn progress(ran: &[Value], failed: &str, total: usize) -> String {
-    let names: Vec<_> = ran
-        .iter()
-        .zip(1..)
-        .map(|(step, number)| format!("{number} {}", step["tool"].as_str().unwrap_or_default()))
-        .collect();
+fn progress(ran: &[StepResult], failed: &str, total: usize) -> String {
+    let names: Vec<_> = ran.iter().zip(1..).map(|(step, number)| format!("{number} {}", step.tool)).collect();
     let before = if ran.is_empty() {
         "No step ran before it".into()
     } else {
         format!("These ran: {}", names.join(", "))
     };
-    format!("That was step {} of {total} ({}). {before}.", ran.len() + 1, wu_core::text::cut(failed, 100))
+    format!("That was step {} of {total} ({}). {before}.", ran.len() + 1, text::cut(failed, 100))
 }

@@ -1,38 +1,88 @@
-//! Runs a call that the gate has passed. Most tools run in the page, and the worker sees through
-//! what outlives a document.
+//! Runs a call that the gate has passed. The worker handles what spans documents or needs no DOM, and
+//! sends the rest to the page.
 
 mod act;
-mod batch;
+pub mod batch;
+mod info;
+mod logs;
 mod navigate;
+mod page_actions;
+mod read;
 mod tabs;
 mod wait;
 
-use serde_json::Value;
-use wu_core::catalogue::Effect;
-use wu_core::params::typed;
-use wu_core::wire::document::Ask;
-use wu_core::{Failure, Permissions, Tool};
+use wu_core::catalogue::{Output, PageOutput, PageToolCall, WorkerOutput, WorkerToolCall};
+use wu_core::gate::Pass;
+use wu_core::result::{Effects, ToolResult};
+use wu_core::tools::facts::Effect;
+use wu_core::wire::document::{Answer, Ask};
+use wu_core::{Failure, ToolCall};
 
+use self::batch::StepRunner;
 use crate::context::Context;
-use crate::gate::Target;
-use crate::read;
+use crate::state::documents::Document;
+use crate::tabs::target::Target;
 
 pub async fn run(
     context: &Context,
-    tool: Tool,
-    params: &Value,
+    pass: Pass,
     target: &Target,
-    permissions: Permissions,
-) -> Result<Value, Failure> {
-    let in_page = || Ask::Run { tool, params: params.clone(), permissions };
-    match (tool, &target.document) {
-        (Tool::Batch, _) => Box::pin(batch::run(context, typed(params)?)).await,
-        (Tool::Tabs, _) => tabs::run(context, typed(params)?, target).await,
-        (Tool::Navigate, _) => navigate::run(context, typed(params)?, target, in_page()).await,
-        (_, None) => Err(Failure::replaced()),
-        (Tool::Read, Some(document)) => read::run(context, document, typed(params)?).await,
-        (Tool::Wait, Some(document)) => wait::run(context, document, params, permissions).await,
-        (_, Some(document)) if tool.effect() == Effect::Looks => context.ask(document, in_page()).await,
-        (_, Some(document)) => act::run(context, document, in_page()).await,
-    }
+    run_step: StepRunner,
+) -> Result<ToolResult, Failure> {
+    let call = match pass.call {
+        ToolCall::Worker(call) => call,
+        ToolCall::Page(call) => return in_page(context, call, target.page()?).await,
+    };
+    let permissions = pass.permissions;
+    let (output, effects) = match call {
+        WorkerToolCall::Info(_) => {
+            with(WorkerOutput::Info, info::run(context, target.page()?, permissions).await?)
+        }
+        WorkerToolCall::Read(params) => {
+            alone(WorkerOutput::Read(read::run(context, target.page()?, params).await?))
+        }
+        WorkerToolCall::Navigate(params) => {
+            with(WorkerOutput::Navigate, navigate::run(context, target, params).await?)
+        }
+        WorkerToolCall::Tabs(params) => with(WorkerOutput::Tabs, tabs::run(context, target, params).await?),
+        WorkerToolCall::Wait(params) => {
+            alone(WorkerOutput::Wait(wait::run(context, target.page()?, params).await?))
+        }
+        WorkerToolCall::Batch(params) => {
+            alone(WorkerOutput::Batch(batch::run(context, params, run_step).await?))
+        }
+        WorkerToolCall::Network(params) => {
+            with(WorkerOutput::Network, logs::network(context, target.page()?, params).await?)
+        }
+        WorkerToolCall::Console(params) => {
+            with(WorkerOutput::Console, logs::console(context, target.page()?, params).await?)
+        }
+        WorkerToolCall::PageTools(_) => {
+            alone(WorkerOutput::PageTools(page_actions::list(context, target.page()?).await?))
+        }
+        WorkerToolCall::PageCall(params) => with(
+            WorkerOutput::PageCall,
+            page_actions::run(context, target.page()?, params, permissions).await?,
+        ),
+    };
+    Ok(ToolResult { output: Output::Worker(output), effects })
+}
+
+async fn in_page(context: &Context, call: PageToolCall, document: &Document) -> Result<ToolResult, Failure> {
+    let (output, effects) = match call.tool().facts().effect {
+        Effect::Looks => {
+            let answer: Answer<PageOutput> = context.ask(document, Ask::Run(call)).await?;
+            (answer.value, answer.effects)
+        }
+        Effect::Moves | Effect::Acts => act::run(context, document, Ask::Run(call)).await?,
+    };
+    Ok(ToolResult { output: Output::Page(output), effects })
+}
+
+fn with<T>(variant: fn(T) -> WorkerOutput, (output, effects): (T, Effects)) -> (WorkerOutput, Effects) {
+    (variant(output), effects)
+}
+
+fn alone(output: WorkerOutput) -> (WorkerOutput, Effects) {
+    (output, Effects::default())
 }

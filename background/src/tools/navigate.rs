@@ -1,45 +1,60 @@
 //! `browser_navigate`, and the loads that need no help from a page.
 
-use serde_json::{Map, Value, json};
 use webext::tabs;
-use wu_core::params::Navigate;
+use wu_core::result::Effects;
+use wu_core::tools::navigate::{Navigate, Navigated};
 use wu_core::wire::document::Ask;
 use wu_core::{Failure, address};
 
-use super::act::{self, Acted};
+use super::act;
+use super::act::Acted;
 use crate::context::Context;
-use crate::documents::{self, TOP_FRAME};
-use crate::gate::Target;
-use crate::tabs::{Content, arrival, departure};
+use crate::state::documents::{Document, TOP_FRAME};
+use crate::tabs::loading::TabContent;
+use crate::tabs::target::Target;
+use crate::tabs::{current, loading};
 
 pub async fn run(
     context: &Context,
-    Navigate { route }: Navigate,
     target: &Target,
-    in_page: Ask,
-) -> Result<Value, Failure> {
-    let acted = match (&target.document, target.tab, target.sites.first()) {
-        (Some(document), ..) => act::perform(context, document, in_page, Some(&route)).await?,
+    Navigate { route }: Navigate,
+) -> Result<(Navigated, Effects), Failure> {
+    let effects = match (&target.document, target.tab, target.origin()) {
+        (Some(document), ..) => {
+            through_page(context, document, Ask::Navigate { route: route.clone() }, Some(&route)).await?
+        }
         // The tab shows an error page, which cannot be asked to go anywhere.
         (None, Some(tab), Some(site)) => {
-            let landing = load(context, tab, Some(&address::resolve(&route, site)?.0), Some(&route)).await?;
-            Acted { fields: act::into_fields(json!({ "navigated": route })), landing: Some(landing) }
+            load(context, tab, Some(&address::resolve(&route, &site)?.0), Some(&route)).await?
         }
-        _ => return Err(Failure::replaced()),
+        (None, ..) => return Err(Failure::replaced()),
     };
-    arrived(acted)
+    Ok((Navigated { navigated: route }, effects))
+}
+
+pub async fn through_page(
+    context: &Context,
+    document: &Document,
+    ask: Ask,
+    route: Option<&str>,
+) -> Result<Effects, Failure> {
+    let Acted { value: (), mut effects, landing } = act::perform(context, document, ask, route).await?;
+    if let Some(landing) = landing {
+        effects.extend(arrived(landing)?);
+    }
+    Ok(effects)
 }
 
 /// For tools that are there to reach a page, so that reaching none is a failure.
-pub fn arrived(Acted { fields, landing }: Acted) -> Result<Value, Failure> {
+pub fn arrived(landing: TabContent) -> Result<Effects, Failure> {
     match landing {
-        Some(Content::Page(_, page)) => Ok(act::merged(fields, page)),
-        Some(Content::Off(_)) => Err(Failure::site_not_enabled().with_hint(
+        TabContent::Page(_, page) => Ok(*page),
+        TabContent::Off(_) => Err(Failure::site_not_enabled().with_hint(
             "The tab ended up on a site that is off, such as a sign-in page. Ask the user to look at it, or \
              use browser_tabs with op \"back\" or \"close\".",
         )),
-        Some(other) => other.usable().map(|_| Map::new().into()),
-        None => Ok(fields.into()),
+        TabContent::Broken(failure) => Err(failure),
+        TabContent::Closed => Err(current::closed()),
     }
 }
 
@@ -49,15 +64,15 @@ pub async fn load(
     tab: i32,
     url: Option<&str>,
     route: Option<&str>,
-) -> Result<Content, Failure> {
-    let before = documents::in_frame(tab, TOP_FRAME);
+) -> Result<Effects, Failure> {
+    let before = context.worker.documents.in_frame(tab, TOP_FRAME);
     match url {
         Some(url) => tabs::load(tab, url).await,
         None => tabs::reload(tab).await,
     }
     .map_err(Failure::new)?;
     if let Some(before) = before {
-        departure(context, &before).await?;
+        loading::is_replaced(context, &before).await?;
     }
-    arrival(context, tab, route, true).await
+    arrived(loading::arrival(context, tab, route, true).await?)
 }

@@ -1,45 +1,37 @@
 //! `browser_wait`: each document that the tab holds in turn gets what is left of the time.
 
-use serde_json::Value;
-use wu_core::params::{Wait, typed};
+use wu_core::Failure;
+use wu_core::tools::wait::{Wait, Waited};
 use wu_core::wire::document::Ask;
-use wu_core::{Failure, Permissions, Tool};
 
 use crate::context::Context;
-use crate::documents::{Document, Ended};
-use crate::gate;
-use crate::tabs::{self, Content};
+use crate::documents::ask::Ended;
+use crate::state::documents::Document;
+use crate::tabs::loading;
+use crate::tabs::loading::TabContent;
 use crate::waiting::now;
 
-pub async fn run(
-    context: &Context,
-    document: &Document,
-    params: &Value,
-    permissions: Permissions,
-) -> Result<Value, Failure> {
+pub async fn run(context: &Context, document: &Document, mut params: Wait) -> Result<Waited, Failure> {
     context.allow_long();
-    let timeout = typed::<Wait>(params)?.timeout;
-    let end = now() + f64::from(timeout);
-    let (mut document, mut params) = (document.clone(), params.clone());
+    let (end, mut document) = (now() + f64::from(params.timeout), document.clone());
     loop {
-        let ask = Ask::Run { tool: Tool::Wait, params: params.clone(), permissions };
-        match context.ask_to_end(&document, ask).await? {
-            Ended::Answered(result) => return Ok(result),
-            Ended::Gone { .. } if context.session().is_none() => return Err(Failure::replaced()),
+        match context.ask_to_end(&document, Ask::Wait(params.clone())).await? {
+            Ended::Answered(waited) => return Ok(waited),
+            Ended::Gone { .. } if context.is_page() => return Err(Failure::replaced()),
             Ended::Gone { .. } => document = next_document(context, document.tab, end).await?,
         }
-        params["timeout"] = ((end - now()).max(0.0) as u32).into();
+        params.timeout = (end - now()).max(0.0) as u32;
     }
 }
 
 /// The tab may pass through a site that is off, as in a sign-in.
 async fn next_document(context: &Context, tab: i32, end: f64) -> Result<Document, Failure> {
     loop {
-        match tabs::arrival(context, tab, None, false).await? {
-            Content::Off(_) | Content::Broken(_) if now() < end => {}
+        match loading::arrival(context, tab, None, false).await? {
+            TabContent::Off(_) | TabContent::Broken(_) if now() < end => {}
             content => {
                 let document = content.usable()?;
-                return gate::admit_to(context, &document).map(|()| document);
+                return context.admit_to(&document).map(|()| document);
             }
         }
     }

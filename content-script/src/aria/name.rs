@@ -5,12 +5,13 @@ use wasm_bindgen::prelude::*;
 use web_sys::{Element, Node};
 use wu_core::outline::{prose, roles};
 
-use super::{role, value};
+use super::{role, states, value};
 use crate::dom::facts::Facts;
 use crate::dom::names::{Attr, Tag};
-use crate::dom::node::{self, Elements, Kind};
-use crate::dom::style::{self, Display, Pseudo};
-use crate::dom::tree::{self, Children};
+use crate::dom::node::{Elements, NodeKind};
+use crate::dom::style::{Display, Pseudo};
+use crate::dom::tree::Children;
+use crate::dom::{control, layout, node, style, tree};
 
 /// A name reads at most this many nodes, so that controls nested in controls stay linear.
 const MOST_NODES: u32 = 400;
@@ -18,8 +19,6 @@ const MOST_NODES: u32 = 400;
 #[wasm_bindgen]
 extern "C" {
     type Labelled;
-    #[wasm_bindgen(method, getter)]
-    fn labels(this: &Labelled) -> Option<Elements>;
     #[wasm_bindgen(method, getter, js_name = ariaLabelledByElements)]
     fn labelled_by(this: &Labelled) -> Option<Elements>;
 }
@@ -28,6 +27,12 @@ pub struct Name {
     pub text: String,
     /// The element holds only text, and all of that is in the name.
     pub is_whole_content: bool,
+}
+
+/// Whether or not the element is rendered.
+pub fn of_element(element: &Element) -> String {
+    let facts = Facts::of(element);
+    of(&facts, role::of(&facts))
 }
 
 pub fn of(facts: &Facts, role: Option<&str>) -> String {
@@ -49,8 +54,7 @@ pub fn given(facts: &Facts) -> String {
 pub fn labels(facts: &Facts) -> impl Iterator<Item = Element> + use<> {
     use Tag::*;
     let is_labelable = matches!(facts.tag, Input | Select | Textarea | Button | Meter | Output | Progress);
-    let labels = is_labelable.then(|| facts.element.unchecked_ref::<Labelled>().labels());
-    labels.flatten().into_iter().flat_map(Elements::iter)
+    is_labelable.then(|| control::labels(&facts.element)).into_iter().flatten()
 }
 
 /// All that a table's cell shows, with fields' values and images' names.
@@ -200,7 +204,7 @@ impl<'a> Reader<'a> {
 
     fn referenced(&mut self, label: Element, is_labelled_by: bool) {
         let facts = Facts::new(label);
-        let takes_hidden = facts.is(Attr::AriaHidden, "true") || !crate::dom::is_rendered(&facts.element);
+        let takes_hidden = facts.is(Attr::AriaHidden, "true") || !layout::is_rendered(&facts.element);
         let route = Route { is_labelled_by, takes_hidden };
         self.text.push(' ');
         if let Some(open) = self.enter(facts, route) {
@@ -223,8 +227,8 @@ impl<'a> Reader<'a> {
             self.nodes_left -= 1;
             match node::kind(&child) {
                 // 2G, Text Node.
-                Kind::Text if open.is_visible => self.text.push_str(&node::text_content(&child)),
-                Kind::Element if !self.is_left_out(&child) => {
+                NodeKind::Text if open.is_visible => self.text.push_str(&node::text_content(&child)),
+                NodeKind::Element if !self.is_left_out(&child) => {
                     self.has_met_only_text = false;
                     stack.extend(self.enter(Facts::new(child.unchecked_into()), route));
                 }
@@ -296,7 +300,7 @@ impl<'a> Reader<'a> {
                 Some(options.map(|option| node::text_content(&option)).collect::<Vec<_>>().join(" "))
             }
             "checkbox" | "radio" | "switch" if self.is_for_sight => {
-                Some(if super::states::of(facts).contains(&"checked") { "[x]" } else { "[ ]" }.into())
+                Some(if states::of(facts).contains(&"checked") { "[x]" } else { "[ ]" }.into())
             }
             _ => None,
         }

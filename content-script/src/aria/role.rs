@@ -1,10 +1,17 @@
 //! An element's role: the one that ARIA gives it, else the one from HTML-AAM.
 
+use web_sys::Element;
 use wu_core::outline::roles;
 
 use crate::dom::facts::Facts;
 use crate::dom::names::{Attr, Tag};
+use crate::dom::node::{NodeKind, is};
 use crate::dom::{node, tree};
+
+/// None for an element with no role of its own, such as a `div`.
+pub fn of_element(element: &Element) -> Option<&'static str> {
+    of(&Facts::of(element))
+}
 
 pub fn of(facts: &Facts) -> Option<&'static str> {
     let explicit =
@@ -37,7 +44,7 @@ fn implicit(facts: &Facts) -> Option<&'static str> {
     }
     let is_named = || is_labelled(facts) || facts.text(Attr::Title).is_some();
     Some(match facts.tag {
-        A | Area if facts.has(Attr::Href) || node::matches(&facts.element, ":any-link") => "link",
+        A | Area if facts.has(Attr::Href) || is(&facts.element, ":any-link") => "link",
         Button | Summary => "button",
         Input => return input(facts),
         Textarea => "textbox",
@@ -95,7 +102,7 @@ const SECTIONING: &str = "article,aside,main,nav,section,[role=article],[role=co
     [role=navigation],[role=region]";
 
 fn is_within(facts: &Facts, css: &str) -> bool {
-    tree::ancestors(&facts.element).any(|ancestor| node::matches(&ancestor, css))
+    tree::ancestors(&facts.element).any(|ancestor| is(&ancestor, css))
 }
 
 fn rows(select: &Facts) -> u32 {
@@ -119,7 +126,7 @@ fn input(facts: &Facts) -> Option<&'static str> {
 /// A table's parts follow its role: they have none in a layout table, and a grid has grid cells.
 fn table_part(facts: &Facts) -> Option<&'static str> {
     let parents = std::iter::successors(node::parent_node(&facts.element), node::parent_node);
-    let elements = parents.take(3).take_while(|parent| node::kind(parent) == node::Kind::Element);
+    let elements = parents.take(3).take_while(|parent| node::kind(parent) == NodeKind::Element);
     let table =
         elements.map(wasm_bindgen::JsCast::unchecked_into).find(|parent| node::tag(parent) == Tag::Table);
     let table_role = table.and_then(|table| node::attribute(&table, Attr::Role));
@@ -138,6 +145,6 @@ fn table_part(facts: &Facts) -> Option<&'static str> {
 fn heads_a_row(header: &Facts) -> bool {
     match header.get(Attr::Scope) {
         Some(scope) => scope.to_ascii_lowercase().starts_with("row"),
-        None => node::matches(&header.element, ":not(thead) > tr > th:has(+ td)"),
+        None => is(&header.element, ":not(thead) > tr > th:has(+ td)"),
     }
 }

@@ -5,7 +5,8 @@ use web_sys::{Element, HtmlOptionElement};
 
 use crate::dom::facts::Facts;
 use crate::dom::names::{Attr, Tag};
-use crate::dom::{node, secret, tree};
+use crate::dom::node::is;
+use crate::dom::{secret, tree};
 
 /// ARIA states that show when they are `true`.
 const FLAGS: [(Attr, &str); 6] = [
@@ -94,7 +95,7 @@ fn native(facts: &Facts, add: &mut dyn FnMut(&'static str)) -> bool {
         _ if facts.has(Attr::Disabled) => {}
         _ => return false,
     }
-    if node::matches(element, ":disabled") {
+    if is(element, ":disabled") {
         add("disabled");
     }
     if matches!(facts.tag, Tag::Input | Tag::Select | Tag::Textarea) {
@@ -114,7 +115,7 @@ fn native(facts: &Facts, add: &mut dyn FnMut(&'static str)) -> bool {
 
 /// A required field that is still empty is not wrong until the user has tried to send it.
 fn is_invalid(field: &Element) -> bool {
-    node::matches(field, ":invalid")
+    is(field, ":invalid")
         && (!field.unchecked_ref::<web_sys::HtmlInputElement>().validity().value_missing()
-            || node::matches(field, ":user-invalid"))
+            || is(field, ":user-invalid"))
 }

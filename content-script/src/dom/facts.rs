@@ -4,8 +4,9 @@
 use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlInputElement};
 
-use super::names::{Attr, Tag};
+use super::names::Attr;
 use super::node;
+use crate::dom::names::Tag;
 
 #[derive(Clone)]
 pub struct Facts {

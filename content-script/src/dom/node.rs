@@ -3,7 +3,7 @@
 
 use js_sys::{Array, Function, Object, Reflect};
 use wasm_bindgen::prelude::*;
-use web_sys::{Element, Node, ShadowRoot};
+use web_sys::{Element, Node, NodeList, ShadowRoot};
 
 use super::names::{Attr, Tag};
 
@@ -64,6 +64,7 @@ extern "C" {
     pub fn element_at(this: &Scope, x: f64, y: f64) -> Option<Element>;
 
     /// Any list of elements.
+    #[derive(Clone)]
     pub type Elements;
     #[wasm_bindgen(method, getter, js_name = length)]
     pub fn count(this: &Elements) -> u32;
@@ -87,19 +88,19 @@ fn getter_of(class: &str, property: &str) -> Getter {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Kind {
+pub enum NodeKind {
     Element,
     Text,
     Fragment,
     Other,
 }
 
-pub fn kind(node: &Node) -> Kind {
+pub fn kind(node: &Node) -> NodeKind {
     match getter!("Node", "nodeType", number(node)) {
-        1 => Kind::Element,
-        3 | 4 => Kind::Text,
-        11 => Kind::Fragment,
-        _ => Kind::Other,
+        1 => NodeKind::Element,
+        3 | 4 => NodeKind::Text,
+        11 => NodeKind::Fragment,
+        _ => NodeKind::Other,
     }
 }
 
@@ -148,6 +149,11 @@ pub fn text_content(node: &Node) -> String {
     getter!("Node", "textContent", string(node)).unwrap_or_default()
 }
 
+/// Empty if it is absent.
+pub fn attribute_text(element: &Element, name: &str) -> String {
+    attribute_named(element, name).unwrap_or_default()
+}
+
 /// One bit for each `Attr` that the element has.
 pub fn attribute_bits(element: &Element) -> [u32; 2] {
     let mut bits = [0; 2];
@@ -162,7 +168,7 @@ pub fn attribute_bits(element: &Element) -> [u32; 2] {
 }
 
 /// False too if the browser does not know the selector.
-pub fn matches(element: &Element, css: &str) -> bool {
+pub fn is(element: &Element, css: &str) -> bool {
     try_matches(element, css).unwrap_or(false)
 }
 
@@ -190,6 +196,10 @@ impl Scope {
 impl Elements {
     pub fn none() -> Self {
         Array::new().unchecked_into()
+    }
+
+    pub fn of(list: NodeList) -> impl Iterator<Item = Element> {
+        list.unchecked_into::<Self>().iter()
     }
 
     /// Unlike `iter`, this does not make a live list count itself.

@@ -1,24 +1,21 @@
-//! Which fields hold a secret. A field once secret stays so.
+//! Which fields hold a secret. The loader remembers what each field has been since the document began, so
+//! one that was secret stays so, as after a "show password" button.
 
-use js_sys::WeakSet;
+use wasm_bindgen::prelude::*;
 use web_sys::Element;
 use wu_core::mask;
 
-use super::names::{Attr, Tag};
+use super::names::Tag;
 use super::node;
 
-thread_local!(static SECRET_FIELDS: WeakSet = WeakSet::new());
+#[wasm_bindgen]
+extern "C" {
+    /// Every `type` and `autocomplete` that the field has had, joined by spaces.
+    #[wasm_bindgen(js_namespace = wuLoader, js_name = hintsOf)]
+    fn hints_of(field: &Element) -> String;
+}
 
 pub fn is_secret(element: &Element) -> bool {
-    if !matches!(node::tag(element), Tag::Input | Tag::Textarea | Tag::Select) {
-        return false;
-    }
-    let attribute = |name| node::attribute(element, name).unwrap_or_default();
-    let is_secret = SECRET_FIELDS.with(|fields| fields.has(element))
-        || mask::is_secret_field(&attribute(Attr::Type), &attribute(Attr::Autocomplete))
-        || crate::page::was_secret(element);
-    if is_secret {
-        SECRET_FIELDS.with(|fields| fields.add(element));
-    }
-    is_secret
+    matches!(node::tag(element), Tag::Input | Tag::Textarea | Tag::Select)
+        && hints_of(element).split_ascii_whitespace().any(|hint| mask::is_secret_field(hint, hint))
 }

@@ -113,3 +113,9 @@ pub fn generated_text(element: &Element, pseudo: Pseudo) -> Option<String> {
         _ => Some(format!(" {text} ")),
     }
 }
+
+/// Any computed property, as text.
+pub fn property(element: &Element, name: &str) -> String {
+    let computed = gloo_utils::window().get_computed_style(element).ok().flatten();
+    computed.and_then(|style| style.get_property_value(name).ok()).unwrap_or_default()
+}

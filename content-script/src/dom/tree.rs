@@ -6,21 +6,21 @@ use web_sys::{Element, HtmlSlotElement, Node, ShadowRoot};
 
 use super::facts::Facts;
 use super::names::{Attr, Tag};
-use super::node::{self, Kind};
-pub use super::shadow::{likely_shadow_roots, shadow_root, shadow_roots};
+use super::node::{NodeKind, is};
+use super::{node, root, shadow};
 
 /// The parent in the rendered tree: a slot for what is slotted, the host for a shadow root's child.
 pub fn parent(child: &Node) -> Option<Element> {
-    if node::kind(child) == Kind::Fragment {
+    if node::kind(child) == NodeKind::Fragment {
         return host(child);
     }
     let parent = node::parent_node(child)?;
     match node::kind(&parent) {
-        Kind::Element => {
+        NodeKind::Element => {
             let parent: Element = parent.unchecked_into();
-            shadow_root(&parent).and_then(|root| slot_of(child, &root)).or(Some(parent))
+            shadow::root(&parent).and_then(|root| slot_of(child, &root)).or(Some(parent))
         }
-        Kind::Fragment => host(&parent),
+        NodeKind::Fragment => host(&parent),
         _ => None,
     }
 }
@@ -57,8 +57,8 @@ pub fn contains(outer: &Element, inner: &Node) -> bool {
 
 /// The focused element, however deep in shadow roots.
 pub fn active_element() -> Option<Element> {
-    let inner = |host: &Element| shadow_root(host)?.active_element();
-    std::iter::successors(super::document()?.active_element(), inner).last()
+    let inner = |host: &Element| shadow::root(host)?.active_element();
+    std::iter::successors(root::document()?.active_element(), inner).last()
 }
 
 /// An element's children in the rendered tree.
@@ -71,13 +71,19 @@ impl Children {
     pub const NONE: Self = Self::Siblings(None);
 
     pub fn of(facts: &Facts) -> Self {
+        Self::noting(facts, |_| {})
+    }
+
+    /// `met` hears of the element's shadow root.
+    pub fn noting(facts: &Facts, met: impl FnOnce(&ShadowRoot)) -> Self {
         if facts.hides_children() {
             Self::NONE
         } else if facts.tag == Tag::Details && !facts.has(Attr::Open) {
             Self::listed(node::select_in(&facts.element, ":scope > summary").iter().take(1))
         } else if let Some(nodes) = assigned_nodes(facts) {
             Self::Listed(nodes, 0)
-        } else if let Some(root) = super::shadow::root_of(&facts.element, facts.tag) {
+        } else if let Some(root) = shadow::root_of(&facts.element, facts.tag) {
+            met(&root);
             Self::light(&root)
         } else {
             Self::light(&facts.element)
@@ -110,4 +116,46 @@ impl Iterator for Children {
             }
         }
     }
+}
+
+/// The element and its ancestors in the rendered tree, innermost first.
+pub fn lineage(element: &Element) -> impl Iterator<Item = Element> + use<> {
+    std::iter::successors(Some(element.clone()), |element| parent(element))
+}
+
+pub fn closest(element: &Element, css: &str) -> Option<Element> {
+    lineage(element).find(|ancestor| is(ancestor, css))
+}
+
+/// The elements below this one in the rendered tree, in order.
+pub fn descendants(element: &Element) -> impl Iterator<Item = Element> + use<> {
+    let mut pending = vec![element.clone()];
+    let walk = std::iter::from_fn(move || {
+        let next = pending.pop()?;
+        pending.extend(rendered_children(&next).into_iter().rev());
+        Some(next)
+    });
+    walk.skip(1)
+}
+
+fn rendered_children(element: &Element) -> Vec<Element> {
+    let assigned = element.dyn_ref::<HtmlSlotElement>().map(HtmlSlotElement::assigned_nodes);
+    match (assigned.filter(|nodes| nodes.length() > 0), shadow::root(element)) {
+        (Some(nodes), _) => only_elements(&nodes),
+        (None, Some(root)) => children(&root).collect(),
+        (None, None) => children(element).collect(),
+    }
+}
+
+pub fn children(parent: &Node) -> impl Iterator<Item = Element> + use<> {
+    Children::light(parent).filter(|child| node::kind(child) == NodeKind::Element).map(JsCast::unchecked_into)
+}
+
+pub fn only_elements(nodes: &Array) -> Vec<Element> {
+    nodes.iter().filter_map(|node| node.dyn_into().ok()).collect()
+}
+
+/// The matches that are drawn inside `ancestor`, through shadow roots and slots.
+pub fn inside(ancestor: &Element, css: &str) -> Vec<Element> {
+    descendants(ancestor).filter(|element| is(element, css)).collect()
 }

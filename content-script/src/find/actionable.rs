@@ -3,30 +3,38 @@
 use web_sys::Element;
 use wu_core::Failure;
 
-use super::css;
-use super::element::{self, CONTROL, closest, is, mention};
-use crate::dom::{self, tree};
+use crate::aria::describe::mention;
+use crate::dom::control::{CONTROL, labelled_control};
+use crate::dom::layout::is_visible;
+use crate::dom::node::is;
+use crate::dom::tree::closest;
+use crate::dom::{layout, root, tree};
+use crate::page::Page;
 
-pub fn refusal(element: &Element, why: &str) -> Failure {
-    Failure::not_actionable(format_args!("{} {why}", mention(element)))
+pub fn refusal(page: &Page, element: &Element, why: &str) -> Failure {
+    Failure::not_actionable(format_args!("{} {why}", mention(page, element)))
 }
 
-pub fn ensure_rendered(element: &Element) -> Result<(), Failure> {
-    if dom::is_rendered(element) { Ok(()) } else { Err(refusal(element, "is hidden")) }
+pub fn ensure_rendered(page: &Page, element: &Element) -> Result<(), Failure> {
+    if layout::is_rendered(element) { Ok(()) } else { Err(refusal(page, element, "is hidden")) }
 }
 
 /// Refuses what is disabled or inert.
-pub fn ensure_usable(element: &Element) -> Result<(), Failure> {
-    if is_disabled(element) { Err(refusal(element, "is disabled")) } else { ensure_not_inert(element) }
+pub fn ensure_usable(page: &Page, element: &Element) -> Result<(), Failure> {
+    if is_disabled(element) {
+        Err(refusal(page, element, "is disabled"))
+    } else {
+        ensure_not_inert(page, element)
+    }
 }
 
-pub fn ensure_not_inert(element: &Element) -> Result<(), Failure> {
+pub fn ensure_not_inert(page: &Page, element: &Element) -> Result<(), Failure> {
     if closest(element, "[inert]").is_some() {
-        return Err(refusal(element, "is inert"));
+        return Err(refusal(page, element, "is inert"));
     }
     match modal_over(element, "dialog:modal") {
         Some(dialog) => {
-            Err(refusal(element, &format!("is inert, covered by the modal {}", mention(&dialog))))
+            Err(refusal(page, element, &format!("is inert, covered by the modal {}", mention(page, &dialog))))
         }
         None => Ok(()),
     }
@@ -40,7 +48,7 @@ pub fn is_set_aside(element: &Element) -> bool {
 
 pub fn is_disabled(element: &Element) -> bool {
     let control = closest(element, &format!("{CONTROL},label"));
-    let control = control.map(|control| element::labelled_control(&control).unwrap_or(control));
+    let control = control.map(|control| labelled_control(&control).unwrap_or(control));
     let declared = closest(element, "[aria-disabled]");
     control.is_some_and(|control| is(&control, ":disabled"))
         || is(element, ":disabled")
@@ -51,8 +59,10 @@ fn modal_over(element: &Element, modal: &str) -> Option<Element> {
     if closest(element, modal).is_some() {
         return None;
     }
-    css::elements(gloo_utils::document().query_selector_all(modal).ok()?)
-        .filter(element::is_visible)
+    root::document()?
+        .select(modal)
+        .iter()
+        .filter(is_visible)
         .last()
         .filter(|dialog| !tree::contains(element, dialog))
 }

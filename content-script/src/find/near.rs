@@ -1,27 +1,35 @@
 //! Near matches, for a caller whose element was not found.
 
 use web_sys::Element;
+use wu_core::matching::Phrase;
+use wu_core::text::cut;
 
-use super::element::{self, CONTROL, attribute, is_visible};
-use super::{css, text};
+use crate::aria::describe::{caption, mention};
+use crate::dom::control::CONTROL;
+use crate::dom::layout::is_visible;
+use crate::dom::node::attribute_text;
+use crate::dom::query;
+use crate::dom::text::phrase;
+use crate::page::Page;
 
 const CANDIDATES: usize = 3_000;
 const LISTED: usize = 5;
 const LEAST_LIKENESS: f64 = 0.35;
 
-pub fn advice(selector: Option<&str>, text: Option<&str>) -> String {
-    let wanted: Vec<_> = selector.map(last_name).into_iter().chain(text).map(letter_pairs).collect();
+pub fn advice(page: &Page, selector: Option<&str>, text: Option<&str>) -> String {
+    let wanted: Vec<_> = selector.map(last_name).into_iter().chain(text).map(opening).collect();
     let likeness_of = |element: &Element| {
         let names = [
-            attribute(element, "id"),
-            attribute(element, "name"),
-            attribute(element, "class"),
-            element::caption(element),
+            attribute_text(element, "id"),
+            attribute_text(element, "name"),
+            attribute_text(element, "class"),
+            caption(element),
         ];
-        let pairs = names.map(|name| letter_pairs(&name));
-        pairs.iter().flat_map(|name| wanted.iter().map(|wanted| likeness(wanted, name))).fold(0.0, f64::max)
+        let names = names.map(|name| opening(&name));
+        names.iter().flat_map(|name| wanted.iter().map(|wanted| wanted.likeness(name))).fold(0.0, f64::max)
     };
-    let candidates = css::all(&format!("{CONTROL},[onclick],[contenteditable],h1,h2,h3,form,table"));
+    let candidates =
+        query::all(&page.shadow_roots, &format!("{CONTROL},[onclick],[contenteditable],h1,h2,h3,form,table"));
     let mut scored: Vec<_> = candidates
         .into_iter()
         .take(CANDIDATES)
@@ -35,7 +43,7 @@ pub fn advice(selector: Option<&str>, text: Option<&str>) -> String {
             .filter(|(score, _)| *score >= LEAST_LIKENESS)
             .reduce(|best, next| if next.0 > best.0 { next } else { best });
         let Some((score, element)) = best else { break };
-        near.push(element::mention(element));
+        near.push(mention(page, element));
         *score = 0.0;
     }
     let mut advice = if near.is_empty() {
@@ -43,7 +51,7 @@ pub fn advice(selector: Option<&str>, text: Option<&str>) -> String {
     } else {
         format!("Near matches:\n{}", near.join("\n"))
     };
-    if css::all("iframe").iter().any(is_visible) {
+    if query::all(&page.shadow_roots, "iframe").iter().any(is_visible) {
         advice.push_str("\nOnly a ref from browser_read reaches into the page's frames.");
     }
     advice
@@ -54,15 +62,6 @@ fn last_name(css: &str) -> &str {
     css.rsplit(['#', '.', '=', '>']).next().unwrap_or(css)
 }
 
-fn letter_pairs(text: &str) -> Vec<(char, char)> {
-    let start: String =
-        text.chars().filter(|letter| !letter.is_ascii() || letter.is_ascii_alphanumeric()).take(60).collect();
-    let letters = text::lower_case(&start);
-    letters.chars().zip(letters.chars().skip(1)).collect()
-}
-
-/// Dice's coefficient: 1 for equal texts, and 0 for those that share no pair of letters.
-fn likeness(one: &[(char, char)], other: &[(char, char)]) -> f64 {
-    let shared = one.iter().filter(|pair| other.contains(pair)).count().min(other.len());
-    2.0 * shared as f64 / (one.len() + other.len()).max(1) as f64
+fn opening(text: &str) -> Phrase {
+    phrase(&cut(text, 200))
 }

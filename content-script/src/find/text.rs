@@ -1,15 +1,24 @@
 //! Finding an element by what a user sees on it, or a screen reader says of it.
 
-use js_sys::{JsString, RegExp};
+use js_sys::RegExp;
 use wasm_bindgen::prelude::*;
 use web_sys::{Element, Node};
+use webext::js;
 use wu_core::Failure;
-use wu_core::text::{cut, quote};
+use wu_core::matching::{Fit, Phrase};
+use wu_core::text::{cut, quote, squeeze};
 
-use super::element::{self, CONTROL, closest, is, is_visible, lineage, squeeze};
-use super::{actionable, aim, css};
-use crate::dom::{self, tree};
-use crate::{aria, js, read};
+use super::actionable;
+use crate::aria::describe::describe;
+use crate::aria::name;
+use crate::dom::control::{CONTROL, labelled_control};
+use crate::dom::field::PUSHED;
+use crate::dom::layout::is_visible;
+use crate::dom::node::is;
+use crate::dom::text::{inner_text, phrase};
+use crate::dom::tree::{closest, lineage};
+use crate::dom::{layout, query, style, tree};
+use crate::page::Page;
 
 const NAMING_ATTRIBUTES: [&str; 4] = ["aria-label", "title", "alt", "placeholder"];
 const NAMED_FROM_ELSEWHERE: &str = "[aria-labelledby],input,select,textarea";
@@ -21,13 +30,6 @@ extern "C" {
     type Pattern;
     #[wasm_bindgen(method)]
     fn test(this: &Pattern, text: &JsValue) -> bool;
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Fit {
-    Part,
-    IgnoringCase,
-    Exact,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -44,8 +46,7 @@ struct Match {
 
 /// A text to look for.
 pub struct Needle {
-    text: String,
-    lower: String,
+    phrase: Phrase,
     /// Finds the words in `textContent`, which lacks the spaces that layout puts between blocks.
     /// Big strings are searched where they are, and never copied into Rust.
     pattern: Pattern,
@@ -53,28 +54,19 @@ pub struct Needle {
 
 impl Needle {
     pub fn new(text: &str) -> Self {
-        let text = squeeze(text);
+        let phrase = phrase(text);
         let escaped = |letter: char| match letter {
             ' ' => r"\s*".into(),
             _ if letter.is_ascii_punctuation() => format!(r"\x{:02x}", letter as u32),
             _ => String::from(letter),
         };
         // The start is enough to find candidates by, and an engine refuses a huge pattern.
-        let source: String = text.chars().take(200).map(escaped).collect();
-        Self { lower: lower_case(&text), pattern: RegExp::new(&source, "i").unchecked_into(), text }
+        let source: String = phrase.text.chars().take(200).map(escaped).collect();
+        Self { phrase, pattern: RegExp::new(&source, "i").unchecked_into() }
     }
 
     pub fn fit(&self, candidate: &str) -> Option<Fit> {
-        let candidate = squeeze(candidate);
-        if candidate == self.text {
-            return Some(Fit::Exact);
-        }
-        let lower = lower_case(&candidate);
-        if lower == self.lower {
-            Some(Fit::IgnoringCase)
-        } else {
-            lower.contains(&self.lower).then_some(Fit::Part)
-        }
+        self.phrase.fit(&phrase(candidate))
     }
 
     fn may_be_in(&self, node: &Node) -> bool {
@@ -83,36 +75,33 @@ impl Needle {
 
     /// How well the visible text fits. CSS may have changed its case, so the source counts too.
     fn fit_of_text(&self, element: &Element) -> Option<Fit> {
-        let seen = self.fit(&element::inner_text(element))?;
+        let seen = self.fit(&inner_text(element))?;
         Some(seen).max(self.fit(&element.text_content().unwrap_or_default()))
     }
 
     fn fit_of_name(&self, element: &Element) -> Option<Fit> {
         let placeholder = element.get_attribute("placeholder").and_then(|hint| self.fit(&hint));
-        let value = element.get_attribute("value").filter(|_| is(element, super::field::PUSHED));
-        self.fit(&aria::name(element)).max(placeholder).max(value.and_then(|value| self.fit(&value)))
+        let value = element.get_attribute("value").filter(|_| is(element, PUSHED));
+        self.fit(&name::of_element(element)).max(placeholder).max(value.and_then(|value| self.fit(&value)))
     }
 }
 
-/// The browser has the Unicode tables, so that this script need not carry them.
-pub fn lower_case(text: &str) -> String {
-    if text.is_ascii() { text.to_ascii_lowercase() } else { JsString::from(text).to_lower_case().into() }
+pub fn is_shown(page: &Page, text: &str) -> bool {
+    let is_found = || !matches(page, &Needle::new(text)).is_empty();
+    is_found() || (page.shadow_roots.finds_more() && is_found())
 }
 
-pub fn is_shown(text: &str) -> bool {
-    let is_found = || !matches(&Needle::new(text)).is_empty();
-    is_found() || (css::finds_more_roots() && is_found())
-}
-
-pub fn best_match(text: &str) -> Result<Option<Element>, Failure> {
+pub fn best_match(page: &Page, text: &str) -> Result<Option<Element>, Failure> {
     let needle = Needle::new(text);
-    let mut found = matches(&needle);
+    let mut found = matches(page, &needle);
     if !found.iter().any(|found| found.rank == (Fit::Exact, Standing::Control)) {
-        if css::finds_more_roots() {
-            found = matches(&needle);
+        if page.shadow_roots.finds_more() {
+            found = matches(page, &needle);
         }
         // A name can be pieced together from images and slots. Computing every name is the slow way.
-        found.extend(css::all(CONTROL).iter().filter_map(|control| by_name(&needle, control)));
+        found.extend(
+            query::all(&page.shadow_roots, CONTROL).iter().filter_map(|control| by_name(&needle, control)),
+        );
     }
     let best = found.iter().map(|found| found.rank).max();
     let mut rivals: Vec<_> =
@@ -121,29 +110,30 @@ pub fn best_match(text: &str) -> Result<Option<Element>, Failure> {
         rivals.retain(|rival| !actionable::is_set_aside(rival));
     }
     let mut distinct = distinct(rivals);
-    if distinct.len() > 1 { Err(ambiguity(text, &distinct)) } else { Ok(distinct.pop()) }
+    if distinct.len() > 1 { Err(ambiguity(page, text, &distinct)) } else { Ok(distinct.pop()) }
 }
 
-fn matches(needle: &Needle) -> Vec<Match> {
+fn matches(page: &Page, needle: &Needle) -> Vec<Match> {
     // CSS ignores the case of ASCII letters alone, and those are also safe to write into it.
-    let words = needle.text.split(|letter: char| !letter.is_ascii_alphanumeric());
+    let words = needle.phrase.text.split(|letter: char| !letter.is_ascii_alphanumeric());
     let longest = words.max_by_key(|word| word.len()).filter(|word| !word.is_empty());
     let test = longest.map(|word| format!("*='{word}' i")).unwrap_or_default();
     let by_attribute = NAMING_ATTRIBUTES.map(|name| format!("[{name}{test}]")).join(",");
-    let named = css::all(&format!("{by_attribute},{NAMED_FROM_ELSEWHERE}"));
+    let named = query::all(&page.shadow_roots, &format!("{by_attribute},{NAMED_FROM_ELSEWHERE}"));
     let by_name = named.iter().filter_map(|element| by_name(needle, element));
-    let by_text = innermost_holders(needle).into_iter().map(|(holder, fit)| promote(needle, holder, fit));
+    let by_text =
+        innermost_holders(page, needle).into_iter().map(|(holder, fit)| promote(needle, holder, fit));
     by_text.chain(by_name).collect()
 }
 
 /// The visible elements that show the text, and have no child that does.
-fn innermost_holders(needle: &Needle) -> Vec<(Element, Fit)> {
+fn innermost_holders(page: &Page, needle: &Needle) -> Vec<(Element, Fit)> {
     let mut holders = Vec::new();
-    let mut pending: Vec<Node> = tree::likely_shadow_roots().into_iter().map(Node::from).collect();
+    let mut pending: Vec<Node> = page.shadow_roots.likely().into_iter().map(Node::from).collect();
     pending.extend(gloo_utils::document().document_element().map(Node::from));
     while let Some(node) = pending.pop() {
-        let inner: Vec<_> = element::children(&node).filter(|child| needle.may_be_in(child)).collect();
-        if !inner.iter().any(dom::is_rendered) {
+        let inner: Vec<_> = tree::children(&node).filter(|child| needle.may_be_in(child)).collect();
+        if !inner.iter().any(layout::is_rendered) {
             holders.extend(shown_by(needle, &node));
         }
         pending
@@ -178,9 +168,9 @@ fn promote(needle: &Needle, holder: Element, fit: Fit) -> Match {
     // Text given to a component is drawn in its slot, which may be inside a control.
     let slot = holder.first_child().and_then(|text| tree::parent(&text));
     let owner = closest(slot.as_ref().filter(|slot| is(slot, "slot")).unwrap_or(&holder), &control_or_label);
-    let control = owner.as_ref().and_then(|owner| {
-        if is(owner, "label") { element::labelled_control(owner) } else { Some(owner.clone()) }
-    });
+    let control = owner
+        .as_ref()
+        .and_then(|owner| if is(owner, "label") { labelled_control(owner) } else { Some(owner.clone()) });
     match owner.zip(control) {
         Some((owner, control))
             if owner == holder
@@ -194,7 +184,7 @@ fn promote(needle: &Needle, holder: Element, fit: Fit) -> Match {
         None => {
             let is_clickable = closest(&holder, "[onclick]").is_some()
                 || is(&holder, "[tabindex]")
-                || aim::style(&holder, "cursor") == "pointer";
+                || style::property(&holder, "cursor") == "pointer";
             Match {
                 element: holder,
                 rank: (fit, if is_clickable { Standing::Clickable } else { Standing::Plain }),
@@ -228,9 +218,9 @@ fn address(element: &Element) -> Option<String> {
     js::get(&link, "href").as_string()
 }
 
-fn ambiguity(text: &str, rivals: &[Element]) -> Failure {
+fn ambiguity(page: &Page, text: &str, rivals: &[Element]) -> Failure {
     let line = |rival: &Element| {
-        let (line, reference) = (read::describe(rival), crate::refs::of(rival));
+        let (line, reference) = (describe(page, rival), page.refs.of(rival));
         let reference = if line.contains(&reference) { String::new() } else { format!(" {reference}") };
         format!("\n{}{reference} in {}", cut(line.trim(), 200), quote(&cut(&text_around(rival), 100)))
     };
@@ -243,7 +233,7 @@ fn ambiguity(text: &str, rivals: &[Element]) -> Failure {
 }
 
 fn text_around(element: &Element) -> String {
-    let mut texts = lineage(element).take(8).map(|outer| squeeze(&element::inner_text(&outer)));
+    let mut texts = lineage(element).take(8).map(|outer| squeeze(&inner_text(&outer)));
     let own = texts.next().unwrap_or_default();
     texts.find(|text| text.len() > own.len()).unwrap_or(own)
 }

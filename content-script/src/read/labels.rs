@@ -6,11 +6,11 @@ use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlLabelElement};
 
 use super::plan::Surroundings;
-use super::walk::Said;
-use crate::aria::{self, name};
+use super::told::ToldText;
+use crate::aria::name;
 use crate::dom::facts::Facts;
 use crate::dom::names::{Attr, Tag};
-use crate::dom::{self, node, tree};
+use crate::dom::{layout, node, tree};
 
 const LABELLED: &str = "[aria-labelledby]";
 
@@ -32,24 +32,24 @@ impl Labels {
     /// is hidden behind it, if it is such a label.
     pub fn enter(&self, facts: &Facts, inside: &mut Surroundings) -> Option<Facts> {
         if matches!(facts.tag, Tag::Legend | Tag::Caption) {
-            inside.said.iter_mut().for_each(|said| said.is_from_here = true);
+            inside.told.iter_mut().for_each(|told| told.is_from_here = true);
         }
         let control = facts
             .html(Tag::Label)
             .and_then(HtmlLabelElement::control)
             .map(|control| Facts::new(control.into()));
         let Some(control) = control else {
-            if let Some(named) = self.named_by(facts).filter(dom::is_rendered) {
-                inside.said = Said::new(&name::given(&Facts::new(named)), true);
+            if let Some(named) = self.named_by(facts).filter(layout::is_rendered) {
+                inside.told = ToldText::new(&name::given(&Facts::new(named)), true);
             }
             return None;
         };
-        let is_rendered = dom::is_rendered(&control.element);
+        let is_rendered = layout::is_rendered(&control.element);
         let stands_in = !is_rendered
             && matches!(control.input_type().as_str(), "checkbox" | "radio" | "file")
-            && name::labels(&control).find(dom::is_rendered).is_some_and(|first| first == facts.element);
+            && name::labels(&control).find(layout::is_rendered).is_some_and(|first| first == facts.element);
         if stands_in || (is_rendered && self.is_read(&control.element)) {
-            inside.said = Said::new(&aria::name(&control.element), true);
+            inside.told = ToldText::new(&name::of_element(&control.element), true);
             inside.is_in_control = true;
         }
         stands_in.then_some(control)

@@ -1,15 +1,10 @@
-//! The tools that read a document: its outline, its snapshot, and what an action changed.
+//! Reading a document: its outline, its tables, and what an action changed.
 
 pub mod changes;
-mod describe;
 mod labels;
 mod modal;
-mod outline;
+pub mod outline;
 mod plan;
-mod snapshot;
 mod table;
+mod told;
 mod walk;
-
-pub use describe::describe;
-pub use outline::outline;
-pub use snapshot::snapshot;

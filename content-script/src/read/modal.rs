@@ -3,11 +3,13 @@
 use wasm_bindgen::JsCast;
 use web_sys::Element;
 
+use crate::aria::name;
 use crate::dom::facts::Facts;
 use crate::dom::names::Attr;
-use crate::dom::node::{self, Scope};
-use crate::dom::style::{self, Keyword};
-use crate::dom::{self, tree};
+use crate::dom::node::{Scope, is};
+use crate::dom::style::Keyword;
+use crate::dom::{layout, node, root, style, tree};
+use crate::page::Page;
 
 const DIALOGS: &str = "dialog[open],[role=dialog],[role=alertdialog]";
 const POPUPS: &str = "[role=menu],[role=listbox],[role=tree],[role=dialog],[popover]";
@@ -15,11 +17,11 @@ const OPENERS: &str = "[aria-controls],[aria-owns]";
 const SHUT_OFF: &str = "[aria-hidden=true],[inert]";
 
 /// The dialog, then its menus and lists. None when no modal dialog is open.
-pub fn in_front() -> Option<Vec<Element>> {
-    let shadows = tree::likely_shadow_roots().into_iter().map(JsCast::unchecked_into);
-    let scopes: Vec<Scope> = dom::document().into_iter().chain(shadows).collect();
+pub fn in_front(page: &Page) -> Option<Vec<Element>> {
+    let shadows = page.shadow_roots.likely().into_iter().map(JsCast::unchecked_into);
+    let scopes: Vec<Scope> = root::document().into_iter().chain(shadows).collect();
     let rendered = |css: &str| -> Vec<Element> {
-        scopes.iter().flat_map(|scope| scope.select(css).iter()).filter(dom::is_rendered).collect()
+        scopes.iter().flat_map(|scope| scope.select(css).iter()).filter(layout::is_rendered).collect()
     };
     let focus = tree::active_element();
     let has_focus = |dialog: &Element| focus.as_ref().is_some_and(|focus| tree::contains(dialog, focus));
@@ -37,7 +39,7 @@ pub fn in_front() -> Option<Vec<Element>> {
     let floating = rendered(POPUPS)
         .into_iter()
         .filter(|popup| floats(popup) && is_on_top(popup) && !modals.contains(popup));
-    for popup in opened.filter(dom::is_rendered).chain(floating) {
+    for popup in opened.filter(layout::is_rendered).chain(floating) {
         if !tree::contains(&popup, dialog) && !roots.iter().any(|root| tree::contains(root, &popup)) {
             roots.retain(|root| !tree::contains(&popup, root));
             roots.push(popup);
@@ -48,12 +50,12 @@ pub fn in_front() -> Option<Vec<Element>> {
 
 /// A drawer that is closed often stays rendered, transparent or out of view, with its `aria-modal`.
 fn is_modal(dialog: &Element, has_focus: bool) -> bool {
-    if node::matches(dialog, ":modal") {
+    if is(dialog, ":modal") {
         return true;
     }
     let lineage = || std::iter::once(dialog.clone()).chain(tree::ancestors(dialog));
-    let is_open = (has_focus || (dom::is_opaque(dialog) && centre_in_view(dialog).is_some()))
-        && !lineage().any(|element| node::matches(&element, SHUT_OFF));
+    let is_open = (has_focus || (layout::is_opaque(dialog) && centre_in_view(dialog).is_some()))
+        && !lineage().any(|element| is(&element, SHUT_OFF));
     is_open
         && match Facts::of(dialog).text(Attr::AriaModal) {
             Some(modal) => modal.eq_ignore_ascii_case("true"),
@@ -63,13 +65,13 @@ fn is_modal(dialog: &Element, has_focus: bool) -> bool {
 
 /// The older way to be modal: all else in the body that has text is `aria-hidden` or inert.
 fn shuts_off_the_rest(dialog: &Element) -> bool {
-    let Some(body) = dom::body() else { return false };
+    let Some(body) = root::body() else { return false };
     let others = node::select_in(&body, ":scope > :not([aria-live],[role=alert],[role=status])").iter();
     let mut shown = others
-        .filter(|other| dom::is_rendered(other) && !tree::contains(other, dialog) && !floats(other))
-        .filter(|other| !crate::aria::name::opening_text(other).is_empty())
+        .filter(|other| layout::is_rendered(other) && !tree::contains(other, dialog) && !floats(other))
+        .filter(|other| !name::opening_text(other).is_empty())
         .peekable();
-    shown.peek().is_some() && shown.all(|other| node::matches(&other, SHUT_OFF))
+    shown.peek().is_some() && shown.all(|other| is(&other, SHUT_OFF))
 }
 
 fn floats(popup: &Element) -> bool {
@@ -84,7 +86,7 @@ fn is_on_top(element: &Element) -> bool {
 
 /// The middle of the part of the element that is in the viewport.
 fn centre_in_view(element: &Element) -> Option<(f64, f64)> {
-    let (bounds, window) = (dom::bounds(element), web_sys::window()?);
+    let (bounds, window) = (layout::bounds(element), web_sys::window()?);
     let (width, height) = (window.inner_width().ok()?.as_f64()?, window.inner_height().ok()?.as_f64()?);
     let (left, right) = (bounds.left().max(0.0), bounds.right().min(width));
     let (top, bottom) = (bounds.top().max(0.0), bounds.bottom().min(height));

@@ -1,17 +1,18 @@
 //! This document's part of `browser_read`.
 
-use wasm_bindgen::JsValue;
 use web_sys::Element;
 use wu_core::outline::line::Line;
-use wu_core::outline::{Reply, Request, roles};
+use wu_core::outline::{DocumentOutline, OutlineRequest, roles};
 use wu_core::{Failure, mask, text};
 
 use super::walk::{Options, walk};
-use super::{modal, table};
-use crate::aria::{self, name};
+use super::{modal, plan, table};
+use crate::aria::{name, role};
 use crate::dom::facts::Facts;
-use crate::dom::{self, node, tree};
-use crate::{clock, find, js, refs};
+use crate::dom::{layout, node, root, tree};
+use crate::find::locator;
+use crate::page::Page;
+use crate::state::clock;
 
 /// A read goes on for so many elements past its budget, to count the lines that are left.
 const ELEMENTS_AHEAD: usize = 2_000;
@@ -25,11 +26,15 @@ const LANDMARKS: &str = "main,nav,aside,header,footer,form,search,section[aria-l
 const LANDMARKS_AHEAD: u32 = 30;
 const MAP_NAME_CHARS: usize = 40;
 
-pub fn outline(request: Request) -> Result<JsValue, Failure> {
+pub fn read(page: &Page, request: &OutlineRequest) -> Result<DocumentOutline, Failure> {
     let document = gloo_utils::document();
-    let mut reply =
-        Reply { title: document.title(), url: document.url().unwrap_or_default(), ..Reply::default() };
-    let selected = request.selector.as_deref().map(find::by_selector).transpose()?;
+    let mut reply = DocumentOutline {
+        title: document.title(),
+        url: document.url().unwrap_or_default(),
+        ..DocumentOutline::default()
+    };
+    let selected =
+        request.selector.as_deref().map(|selector| locator::by_selector(page, selector)).transpose()?;
     if clock::is_hidden() {
         reply.notes.push("This tab is hidden, and may not have drawn everything".into());
     }
@@ -37,19 +42,23 @@ pub fn outline(request: Request) -> Result<JsValue, Failure> {
         reply.notes.push(format!("{} elements match; this is the first visible one", found.matches));
     }
     let selected = selected.map(|found| found.element);
-    let text = if request.is_table {
-        table::records(selected, &request, &mut reply)?
+    reply.text = if request.is_table {
+        table::records(page, selected, request, &mut reply)?
     } else {
-        lines(selected, &request, &mut reply)
+        lines(page, selected, request, &mut reply)
     };
-    let result = js::to_js(&reply);
-    js::set(&result, "text", &text.into());
-    Ok(result)
+    Ok(reply)
 }
 
-fn lines(selected: Option<Element>, request: &Request, reply: &mut Reply) -> String {
-    let is_large =
-        || selected.clone().or_else(dom::page).is_some_and(|root| !node::has_at_most(&root, LARGE_PAGE));
+fn lines(
+    page: &Page,
+    selected: Option<Element>,
+    request: &OutlineRequest,
+    reply: &mut DocumentOutline,
+) -> String {
+    let is_large = || {
+        selected.clone().or_else(root::root_element).is_some_and(|root| !node::has_at_most(&root, LARGE_PAGE))
+    };
     let options = Options {
         urls: request.urls,
         names_roots: selected.is_some(),
@@ -58,8 +67,8 @@ fn lines(selected: Option<Element>, request: &Request, reply: &mut Reply) -> Str
             .map(|reach| (reach, if is_large() { ELEMENTS_AHEAD_IF_LARGE } else { ELEMENTS_AHEAD })),
         ..Options::default()
     };
-    let roots = match (selected, modal::in_front()) {
-        (Some(element), _) if !dom::is_rendered(&element) => return unrendered(&element),
+    let roots = match (selected, modal::in_front(page)) {
+        (Some(element), _) if !layout::is_rendered(&element) => return unrendered(page, &element),
         (Some(element), Some(front)) if !front.iter().any(|root| tree::contains(root, &element)) => {
             reply.notes.push("A modal dialog is open: what lies behind it cannot be used".into());
             vec![element]
@@ -69,9 +78,9 @@ fn lines(selected: Option<Element>, request: &Request, reply: &mut Reply) -> Str
             reply.notes.push("A modal dialog is open: the page behind it is left out".into());
             front
         }
-        (None, None) => Vec::from_iter(dom::page()),
+        (None, None) => Vec::from_iter(root::root_element()),
     };
-    let walked = walk(&roots, options);
+    let walked = walk(page, &roots, options);
     let mut text = String::new();
     for (index, line) in walked.lines.iter().enumerate() {
         line.write_indented(&mut text);
@@ -85,19 +94,23 @@ fn lines(selected: Option<Element>, request: &Request, reply: &mut Reply) -> Str
     }
     if let Some(stop) = walked.stopped_at {
         reply.is_partial = true;
-        let ahead = roots.iter().flat_map(|root| landmarks_from(root, &stop));
+        let ahead = roots.iter().flat_map(|root| landmarks_from(page, root, &stop));
         reply.landmarks.extend(ahead.map(|line| (walked.lines.len(), line)));
     }
     text
 }
 
 /// What is not rendered has no name and no content, but a control behind its label is in use.
-fn unrendered(element: &Element) -> String {
+fn unrendered(page: &Page, element: &Element) -> String {
     let facts = Facts::of(element);
-    let line = if name::labels(&facts).any(|label| dom::is_rendered(&label)) && facts.input().is_some() {
-        super::plan::hidden_control(&facts)
+    let line = if name::labels(&facts).any(|label| layout::is_rendered(&label)) && facts.input().is_some() {
+        plan::hidden_control(page, &facts)
     } else {
-        Line { role: aria::role(element).unwrap_or("generic"), states: vec!["hidden"], ..Line::default() }
+        Line {
+            role: role::of_element(element).unwrap_or("generic"),
+            states: vec!["hidden"],
+            ..Line::default()
+        }
     };
     line.spelled() + "\n"
 }
@@ -108,7 +121,7 @@ fn map_line(role: &'static str, name: &str, reference: String) -> String {
 }
 
 /// The landmarks in `root` that the walk did not reach, without walking there.
-fn landmarks_from(root: &Element, stop: &Element) -> Vec<String> {
+fn landmarks_from(page: &Page, root: &Element, stop: &Element) -> Vec<String> {
     let scope = node::root(root);
     let mut lineage = std::iter::once(stop.clone()).chain(tree::ancestors(stop));
     let Some(stop) = lineage.find(|element| node::root(element) == scope) else { return Vec::new() };
@@ -123,9 +136,9 @@ fn landmarks_from(root: &Element, stop: &Element) -> Vec<String> {
     let near_an_end =
         (first..count).filter(|index| index - first < LANDMARKS_AHEAD || count - index <= LANDMARKS_AHEAD);
     let line = |element: Element| {
-        let role =
-            aria::role(&element).filter(|role| roles::is_landmark(role) && dom::is_rendered(&element))?;
-        Some(map_line(role, &aria::name(&element), refs::of(&element)))
+        let role = role::of_element(&element)
+            .filter(|role| roles::is_landmark(role) && layout::is_rendered(&element))?;
+        Some(map_line(role, &name::of_element(&element), page.refs.of(&element)))
     };
     near_an_end.filter_map(|index| candidates.at(index)).filter_map(line).collect()
 }

@@ -2,27 +2,29 @@
 
 use wasm_bindgen::prelude::*;
 use web_sys::Element;
+use webext::js;
 use wu_core::outline::builder::Shape;
 use wu_core::outline::line::Line;
 use wu_core::outline::roles;
 use wu_core::{limits, mask, text};
 
-use super::describe::line;
-use super::walk::Said;
+use super::told::ToldText;
+use crate::aria::describe::line;
 use crate::aria::{name, role};
 use crate::dom::facts::Facts;
 use crate::dom::names::{Attr, Tag};
-use crate::dom::style::{self, Display, Keyword, Style};
-use crate::dom::{self, node, tree};
-use crate::refs;
+use crate::dom::node::is;
+use crate::dom::style::{Display, Keyword, Style};
+use crate::dom::{layout, node, root, style, tree};
+use crate::page::Page;
 
 /// What an element's ancestors mean for it.
 #[derive(Clone)]
 pub struct Surroundings {
-    pub said: Option<Said>,
+    pub told: Option<ToldText>,
     pub is_in_control: bool,
     /// The element holds only text, and its name is that text.
-    pub is_all_said: bool,
+    pub is_all_told: bool,
     /// A cursor is inherited, so only the element where it starts shows anything by it.
     cursor: Keyword,
     is_inert: bool,
@@ -32,13 +34,7 @@ impl Surroundings {
     pub fn around(root: &Element) -> Self {
         let parent = tree::parent(root).filter(|parent| !passes_cursor_on(node::tag(parent)));
         let cursor = parent.map_or(Keyword::Auto, |parent| style::of(&parent).cursor());
-        Self {
-            said: None,
-            is_in_control: false,
-            is_all_said: false,
-            cursor,
-            is_inert: node::matches(root, "[inert] *"),
-        }
+        Self { told: None, is_in_control: false, is_all_told: false, cursor, is_inert: is(root, "[inert] *") }
     }
 }
 
@@ -64,7 +60,7 @@ struct Uses {
 
 /// The element's line, if it has one. `inside` comes as its surroundings and leaves as its children's.
 #[inline(never)]
-pub fn plan(facts: &Facts, look: &Look, inside: &mut Surroundings) -> Option<(Line, Shape)> {
+pub fn plan(page: &Page, facts: &Facts, look: &Look, inside: &mut Surroundings) -> Option<(Line, Shape)> {
     let role = role::of(facts);
     let is_control = role.is_some_and(roles::is_control);
     let uses = uses(facts, look, inside, is_control);
@@ -76,7 +72,7 @@ pub fn plan(facts: &Facts, look: &Look, inside: &mut Surroundings) -> Option<(Li
         None if is_usable || is_labelled || look.is_named_root => Shape::Region,
         None => return None,
     };
-    if role == Some("iframe") && !look.is_named_root && dom::bounds(&facts.element).height() == 0.0 {
+    if role == Some("iframe") && !look.is_named_root && layout::bounds(&facts.element).height() == 0.0 {
         return None;
     }
 
@@ -84,7 +80,7 @@ pub fn plan(facts: &Facts, look: &Look, inside: &mut Surroundings) -> Option<(Li
         _ if look.is_named_root && role != Some("row") => name::of(facts, role),
         Shape::Kept | Shape::Field => {
             let name = name::with_source(facts, role);
-            inside.is_all_said = name.is_whole_content;
+            inside.is_all_told = name.is_whole_content;
             name.text
         }
         Shape::Region => name::given(facts),
@@ -95,11 +91,11 @@ pub fn plan(facts: &Facts, look: &Look, inside: &mut Surroundings) -> Option<(Li
         }
         _ => String::new(),
     };
-    let is_said = |said: &Said| inside.is_in_control && (name.is_empty() || said.covers(&name));
+    let is_told = |told: &ToldText| inside.is_in_control && (name.is_empty() || told.covers(&name));
     let is_decoration = || shape == Shape::Kept && facts.is(Attr::AriaHidden, "true");
     let is_mere_text = name.is_empty()
         && ((shape == Shape::Region && !role.is_some_and(roles::is_structure)) || is_decoration());
-    if !is_usable && !look.is_named_root && (is_mere_text || inside.said.as_ref().is_some_and(is_said)) {
+    if !is_usable && !look.is_named_root && (is_mere_text || inside.told.as_ref().is_some_and(is_told)) {
         return None;
     }
     if shape == Shape::Cell && !is_usable && !look.is_named_root && name.is_empty() {
@@ -109,14 +105,14 @@ pub fn plan(facts: &Facts, look: &Look, inside: &mut Surroundings) -> Option<(Li
     let mut line = line(facts, role, name);
     let is_from_content = role.is_some_and(|role| roles::is_named_from_content(role) && role != "row");
     if is_usable || !line.name.is_empty() || role == Some("heading") {
-        inside.said =
-            Said::new(&line.name, is_from_content || uses.click).or_else(|| Said::new(&line.value, false));
+        inside.told = ToldText::new(&line.name, is_from_content || uses.click)
+            .or_else(|| ToldText::new(&line.value, false));
     }
     if is_control {
         inside.is_in_control = role.is_some_and(roles::is_named_control) && shape == Shape::Kept;
     }
     if is_usable {
-        line.reference = Some(refs::of(&facts.element));
+        line.reference = Some(page.refs.of(&facts.element));
         let states = [(uses.drag, "draggable"), (uses.scroll, "scrollable"), (inside.is_inert, "inert")];
         line.states.extend(states.into_iter().filter(|(holds, _)| *holds).map(|(_, state)| state));
     }
@@ -126,7 +122,7 @@ pub fn plan(facts: &Facts, look: &Look, inside: &mut Surroundings) -> Option<(Li
         (None, _) if uses.click => line.role = "clickable",
         (Some("link"), _) if look.urls => line.value = address(facts),
         (Some("listbox"), _) => line.value.clear(),
-        (Some(role), _) if roles::is_landmark(role) => line.landmark = Some(refs::of(&facts.element)),
+        (Some(role), _) if roles::is_landmark(role) => line.landmark = Some(page.refs.of(&facts.element)),
         _ => {}
     }
     let shape = match shape {
@@ -215,19 +211,20 @@ fn scrolls(facts: &Facts, look: &Look) -> bool {
 
 /// The body's `overflow` is the viewport's, unless the root element has its own.
 fn scrolls_apart_from_page(body: &Facts, look: &Look) -> bool {
-    dom::page().is_some_and(|page| style::of(&page).overflow_y() != Keyword::Visible) && scrolls(body, look)
+    root::root_element().is_some_and(|page| style::of(&page).overflow_y() != Keyword::Visible)
+        && scrolls(body, look)
 }
 
 fn address(link: &Facts) -> String {
-    let resolved = crate::js::get(link.element.unchecked_ref::<JsValue>(), "href").as_string();
+    let resolved = js::get(link.element.unchecked_ref::<JsValue>(), "href").as_string();
     let address = resolved.or_else(|| link.get(Attr::Href)).unwrap_or_default();
     text::cut(&mask::urls(&address), limits::MESSAGE_CHARS).into_owned()
 }
 
 /// The line of a checkbox, radio or file input that only its label shows.
-pub fn hidden_control(control: &Facts) -> Line {
+pub fn hidden_control(page: &Page, control: &Facts) -> Line {
     let role = role::of(control);
-    Line { reference: Some(refs::of(&control.element)), ..line(control, role, name::of(control, role)) }
+    Line { reference: Some(page.refs.of(&control.element)), ..line(control, role, name::of(control, role)) }
 }
 
 /// The hint that an empty field shows, unless its name says the same.

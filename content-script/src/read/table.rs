@@ -4,22 +4,29 @@ use wasm_bindgen::JsCast;
 use web_sys::Element;
 use wu_core::Failure;
 use wu_core::outline::table::{Cell, Grid};
-use wu_core::outline::{Reply, Request, roles};
+use wu_core::outline::{DocumentOutline, OutlineRequest, roles};
 
+use crate::aria::describe::describe;
 use crate::aria::{name, role};
 use crate::dom::facts::Facts;
 use crate::dom::names::{Attr, Tag};
-use crate::dom::node::{self, Kind};
-use crate::dom::style::{self, Display};
-use crate::dom::tree::{self, Children};
-use crate::dom::{self};
+use crate::dom::node::NodeKind;
+use crate::dom::style::Display;
+use crate::dom::tree::Children;
+use crate::dom::{node, root, style, tree};
+use crate::page::Page;
 
 /// Rows past the budget that are read to count what is left.
 const ROWS_AHEAD: usize = 300;
 
 /// A record for each row of the table that is, holds or lies in the selected element.
-pub fn records(selected: Option<Element>, request: &Request, reply: &mut Reply) -> Result<String, Failure> {
-    let table = table_at(selected.or_else(dom::body))?;
+pub fn records(
+    page: &Page,
+    selected: Option<Element>,
+    request: &OutlineRequest,
+    reply: &mut DocumentOutline,
+) -> Result<String, Failure> {
+    let table = table_at(page, selected.or_else(root::body))?;
     let (mut grid, mut text, mut first_byte) = (Grid::default(), String::new(), 0);
     let mut rows_ahead = 0;
     for (index, row) in outermost(&table, is_row).enumerate() {
@@ -38,7 +45,7 @@ pub fn records(selected: Option<Element>, request: &Request, reply: &mut Reply) 
     Ok(text)
 }
 
-fn table_at(selected: Option<Element>) -> Result<Facts, Failure> {
+fn table_at(page: &Page, selected: Option<Element>) -> Result<Facts, Failure> {
     let mut tables = Vec::new();
     if let Some(selected) = selected.map(Facts::new) {
         if is_table(&selected) {
@@ -50,7 +57,7 @@ fn table_at(selected: Option<Element>) -> Result<Facts, Failure> {
         }
     }
     if tables.len() > 1 {
-        let listed: Vec<_> = tables.iter().map(|table| super::describe(&table.element)).collect();
+        let listed: Vec<_> = tables.iter().map(|table| describe(page, &table.element)).collect();
         return Err(Failure::invalid_params(format!(
             "format csv needs 'selector' to be one table:\n{}",
             listed.join("\n")
@@ -86,7 +93,7 @@ fn outermost(root: &Facts, is_wanted: fn(&Facts) -> bool) -> impl Iterator<Item 
         loop {
             match stack.last_mut()?.next() {
                 None => drop(stack.pop()),
-                Some(child) if node::kind(&child) == Kind::Element => {
+                Some(child) if node::kind(&child) == NodeKind::Element => {
                     let facts = Facts::new(child.unchecked_into());
                     if style::of(&facts.element).display() == Display::None {
                         continue;

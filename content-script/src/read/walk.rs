@@ -3,8 +3,6 @@
 //! The hot functions here and below are `inline(never)`: the content script ships as JavaScript,
 //! and V8 does not optimise a function that has grown very large.
 
-use std::rc::Rc;
-
 use wasm_bindgen::prelude::*;
 use web_sys::{Element, Node};
 use wu_core::outline::builder::{Builder, Shape};
@@ -12,12 +10,16 @@ use wu_core::outline::line::Line;
 use wu_core::outline::{Reach, prose};
 
 use super::labels::Labels;
-use super::plan::{self, Surroundings};
+use super::plan;
+use super::plan::Surroundings;
+use crate::aria::role;
 use crate::dom::facts::Facts;
 use crate::dom::names::{Attr, Tag};
-use crate::dom::node::{self, Kind};
-use crate::dom::style::{self, Display, Keyword, Pseudo, Style};
+use crate::dom::node::{NodeKind, is};
+use crate::dom::style::{Display, Keyword, Pseudo, Style};
 use crate::dom::tree::Children;
+use crate::dom::{node, style};
+use crate::page::Page;
 
 #[derive(Clone, Copy, Default)]
 pub struct Options {
@@ -51,7 +53,8 @@ struct Level {
     inside: Surroundings,
 }
 
-struct Walker {
+struct Walker<'a> {
+    page: &'a Page,
     options: Options,
     builder: Builder,
     labels: Labels,
@@ -61,16 +64,16 @@ struct Walker {
 }
 
 #[inline(never)]
-pub fn walk(roots: &[Element], options: Options) -> Walked {
+pub fn walk(page: &Page, roots: &[Element], options: Options) -> Walked {
     let labels = Labels::within(roots);
     let mut walker =
-        Walker { options, builder: Builder::default(), labels, elements: 0, passed: (None, None) };
+        Walker { page, options, builder: Builder::default(), labels, elements: 0, passed: (None, None) };
     let stopped_at = roots.iter().find_map(|root| walker.subtree(root));
     let lines = if stopped_at.is_some() { walker.builder.stop() } else { walker.builder.finish() };
     Walked { lines, stopped_at, elements: walker.elements }
 }
 
-impl Walker {
+impl Walker<'_> {
     /// Gives the element at which it stopped, if it did.
     fn subtree(&mut self, root: &Element) -> Option<Element> {
         let mut stack = Vec::from_iter(self.enter(root.clone(), &Surroundings::around(root), true));
@@ -81,9 +84,9 @@ impl Walker {
             };
             level.is_empty = false;
             match node::kind(&child) {
-                Kind::Text if level.is_visible => self.text(&child, level),
-                Kind::Element if self.is_done() => return Some(child.unchecked_into()),
-                Kind::Element => {
+                NodeKind::Text if level.is_visible => self.text(&child, level),
+                NodeKind::Element if self.is_done() => return Some(child.unchecked_into()),
+                NodeKind::Element => {
                     let inner = self.enter(child.unchecked_into(), &level.inside, false);
                     stack.extend(inner);
                 }
@@ -112,7 +115,7 @@ impl Walker {
     fn text(&mut self, node: &Node, level: &Level) {
         let text = node::text_content(node);
         let solid = text.trim_ascii();
-        if !solid.is_empty() && level.inside.said.as_ref().is_some_and(|said| said.covers(solid)) {
+        if !solid.is_empty() && level.inside.told.as_ref().is_some_and(|told| told.covers(solid)) {
             return self.builder.space();
         }
         // The style is asked only when the answer would show.
@@ -146,10 +149,10 @@ impl Walker {
         let (mut inside, mut has_line) = (around.clone(), false);
         if is_visible {
             if let Some(control) = self.labels.enter(&facts, &mut inside) {
-                self.leaf(plan::hidden_control(&control), &control.element);
+                self.leaf(plan::hidden_control(self.page, &control), &control.element);
             }
             let look = plan::Look { style: &style, display, is_named_root, urls: self.options.urls };
-            if let Some((line, shape)) = plan::plan(&facts, &look, &mut inside) {
+            if let Some((line, shape)) = plan::plan(self.page, &facts, &look, &mut inside) {
                 let hint = plan::placeholder(&facts, &line).filter(|_| !self.options.is_for_changes);
                 self.builder.open(Line { origin: self.origin(&facts.element), ..line }, shape);
                 hint.into_iter().for_each(|hint| self.leaf(hint, &facts.element));
@@ -157,13 +160,13 @@ impl Walker {
             }
         }
         let children = match facts.tag {
-            Tag::Select if is_named_root || crate::aria::role::of(&facts) == Some("listbox") => {
+            Tag::Select if is_named_root || role::of(&facts) == Some("listbox") => {
                 Children::light(&facts.element)
             }
             Tag::Option => Children::NONE,
-            _ if std::mem::take(&mut inside.is_all_said) => Children::NONE,
+            _ if std::mem::take(&mut inside.is_all_told) => Children::NONE,
             _ if !display.is_inline() && style.content_visibility() == Keyword::Hidden => Children::NONE,
-            _ => Children::of(&facts),
+            _ => Children::noting(&facts, |root| self.page.shadow_roots.note(root)),
         };
         let is_empty = facts.has(Attr::Class) && matches!(facts.tag, Tag::Span | Tag::Div | Tag::P | Tag::Td);
         Some(Level {
@@ -180,7 +183,7 @@ impl Walker {
 
     fn leave(&mut self, level: &Level) {
         // Generated text is slow to ask for, so it is read only where it is all that an element shows.
-        if level.is_empty && level.is_visible && level.inside.said.is_none() {
+        if level.is_empty && level.is_visible && level.inside.told.is_none() {
             for text in
                 [Pseudo::Before, Pseudo::After].map(|pseudo| style::generated_text(&level.element, pseudo))
             {
@@ -207,39 +210,16 @@ impl Walker {
     }
 
     fn origin(&self, element: &Element) -> u32 {
-        if self.options.is_for_changes { super::changes::origin(element) } else { 0 }
+        if self.options.is_for_changes { self.page.ids.of(element) } else { 0 }
     }
 }
 
 /// A removed element has no styles, only its markup to go by.
 fn guess_display(element: &Element) -> Option<Display> {
     use Tag::*;
-    let is_hidden = node::matches(
-        element,
-        "[hidden],[style*='display: none'],[style*='display:none'],dialog:not([open])",
-    );
+    let is_hidden =
+        is(element, "[hidden],[style*='display: none'],[style*='display:none'],dialog:not([open])");
     let is_inline =
         matches!(node::tag(element), Span | A | B | I | Em | Strong | Code | Mark | Sub | Sup | Time);
     (!is_hidden).then_some(if is_inline { Display::Inline } else { Display::Block })
-}
-
-/// Text that a line already gives, and that is therefore not given again.
-#[derive(Clone)]
-pub struct Said {
-    name: Rc<str>,
-    /// The name was made of the text here, so any part of it counts. Otherwise only the whole does.
-    pub is_from_here: bool,
-}
-
-impl Said {
-    pub fn new(name: &str, is_from_here: bool) -> Option<Self> {
-        (!name.is_empty()).then(|| Self { name: name.into(), is_from_here })
-    }
-
-    pub fn covers(&self, text: &str) -> bool {
-        *self.name == *text || {
-            let text = prose::collapse(text.trim());
-            if self.is_from_here { self.name.contains(&text) } else { *self.name == text }
-        }
-    }
 }

@@ -4,8 +4,8 @@
 use wasm_bindgen::prelude::*;
 use web_sys::Element;
 
-use super::geometry::{Point, Rect};
-use super::style::{self, Style};
+use super::geometry::{Offset, Rect};
+use super::style::{Computed, lengths};
 
 #[wasm_bindgen]
 extern "C" {
@@ -23,12 +23,12 @@ pub struct Matrix(pub [f64; 4]);
 impl Matrix {
     pub const IDENTITY: Self = Self([1.0, 0.0, 0.0, 1.0]);
 
-    fn apply(self, (x, y): Point) -> Point {
+    fn apply(self, (x, y): Offset) -> Offset {
         let [a, b, c, d] = self.0;
         (a * x + c * y, b * x + d * y)
     }
 
-    pub fn undo(self, (x, y): Point) -> Point {
+    pub fn undo(self, (x, y): Offset) -> Offset {
         let [a, b, c, d] = self.0;
         let determinant = a * d - b * c;
         if determinant == 0.0 {
@@ -46,7 +46,7 @@ impl Matrix {
 
 /// An element's border box as layout made it, before any transform.
 #[derive(Clone, Copy)]
-pub struct Frame {
+pub struct Space {
     /// In the element's own pixels, which `zoom` makes larger than its parent's.
     pub width: f64,
     pub height: f64,
@@ -54,12 +54,12 @@ pub struct Frame {
     /// From the element's own pixels to the screen's.
     pub to_screen: Matrix,
     /// On the screen. A transform keeps a box's centre at the centre of its bounding rectangle.
-    centre: Point,
+    centre: Offset,
     /// How far the element's own transform moves its centre.
-    shift: Point,
+    shift: Offset,
 }
 
-impl Frame {
+impl Space {
     pub fn plain(rect: Rect) -> Self {
         let Rect { width, height, .. } = rect;
         Self {
@@ -73,7 +73,7 @@ impl Frame {
     }
 
     /// `outer` is the parent's `to_screen`.
-    pub fn of(element: &Element, style: &Style, outer: Matrix) -> Self {
+    pub fn of(element: &Element, style: &Computed, outer: Matrix) -> Self {
         let mut frame = Self::plain(Rect::of(element));
         frame.zoom = Some(style.px("zoom")).filter(|&zoom| zoom > 0.0).unwrap_or(1.0);
         frame.to_screen = outer.after(Matrix([frame.zoom, 0.0, 0.0, frame.zoom]));
@@ -92,7 +92,7 @@ impl Frame {
     }
 
     /// The top left corner, from that of `parent` and in its pixels.
-    pub fn offset_in(&self, parent: &Self) -> Point {
+    pub fn offset_in(&self, parent: &Self) -> Offset {
         let (x, y) =
             parent.to_screen.undo((self.centre.0 - parent.centre.0, self.centre.1 - parent.centre.1));
         (
@@ -105,12 +105,12 @@ impl Frame {
 /// An element's `translate`, `rotate`, `scale` and `transform` together.
 struct Transform {
     linear: Matrix,
-    moved: Point,
+    moved: Offset,
     translate: String,
 }
 
 impl Transform {
-    fn of(style: &Style) -> Option<Self> {
+    fn of(style: &Computed) -> Option<Self> {
         if !style.is_transformed() {
             return None;
         }
@@ -127,9 +127,9 @@ impl Transform {
         })
     }
 
-    fn shift(&self, style: &Style, (width, height): Point) -> Point {
-        let origin = style::lengths(&style.get("transform-origin"), (width, height));
-        let translate = style::lengths(&self.translate, (width, height));
+    fn shift(&self, style: &Computed, (width, height): Offset) -> Offset {
+        let origin = lengths(&style.get("transform-origin"), (width, height));
+        let translate = lengths(&self.translate, (width, height));
         let arm = (width / 2.0 - origin.0, height / 2.0 - origin.1);
         let (x, y) = self.linear.apply(arm);
         (x - arm.0 + self.moved.0 + translate.0, y - arm.1 + self.moved.1 + translate.1)

@@ -3,6 +3,8 @@
 use wasm_bindgen::prelude::*;
 use web_sys::{DomRect, DomRectList, Element, Node};
 
+use crate::dom::layout;
+
 #[wasm_bindgen]
 extern "C" {
     // Through the prototype, which a form's fields cannot shadow.
@@ -10,7 +12,7 @@ extern "C" {
     fn client_rects(element: &Element) -> DomRectList;
 }
 
-pub type Point = (f64, f64);
+pub type Offset = (f64, f64);
 
 /// A CSS length. It is rounded up, since layout rounds down and a box 1/64 px too narrow wraps its text.
 pub fn px(length: f64) -> String {
@@ -39,7 +41,7 @@ pub struct Rect {
 
 impl Rect {
     pub fn of(element: &Element) -> Self {
-        crate::dom::bounds(element).into()
+        layout::bounds(element).into()
     }
 
     pub fn of_contents(node: &Node) -> Option<Self> {
@@ -56,7 +58,7 @@ impl Rect {
         self.top + self.height
     }
 
-    pub fn centre(self) -> Point {
+    pub fn centre(self) -> Offset {
         (self.left + self.width / 2.0, self.top + self.height / 2.0)
     }
 

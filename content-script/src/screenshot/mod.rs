@@ -8,6 +8,8 @@
 //! element with its [`style`], [`assets`] embeds images and fonts, and [`raster`] makes the PNG.
 
 mod assets;
+mod backdrop;
+mod drawing;
 mod frame;
 mod geometry;
 mod layout;
@@ -20,17 +22,20 @@ mod style;
 mod survey;
 mod viewport;
 
-use js_sys::Object;
-use wasm_bindgen::JsValue;
-use wu_core::{Failure, params};
+use webext::js;
+use wu_core::Failure;
+use wu_core::tools::screenshot::{Image, Screenshot};
 
 use self::scene::Scene;
-use crate::{find, js};
+use crate::call::Call;
+use crate::find::locator;
 
-pub async fn run(params: params::Screenshot) -> Result<JsValue, Failure> {
-    let found = params.selector.as_deref().map(find::by_selector).transpose()?;
+pub async fn run(call: &Call, params: Screenshot) -> Result<Image, Failure> {
+    let found =
+        params.selector.as_deref().map(|selector| locator::by_selector(call, selector)).transpose()?;
+    call.note_matches(found.as_ref().map_or(0, |found| found.matches));
     let scene = match &found {
-        Some(found) => Scene::of_element(&found.element)?,
+        Some(found) => Scene::of_element(call, &found.element)?,
         None => Scene::of_viewport()?,
     };
     let mut drawing = scene.draw();
@@ -40,15 +45,12 @@ pub async fn run(params: params::Screenshot) -> Result<JsValue, Failure> {
         failure.with_hint("Try a selector for a part of it, or browser_read.")
     })?;
 
-    let result = Object::new().into();
-    js::set(&result, "width", &picture.width.into());
-    js::set(&result, "height", &picture.height.into());
-    js::set(&result, "format", &"png".into());
-    js::set(&result, "base64", &picture.base64);
-    js::set(&result, "sizeKB", &picture.kilobytes().into());
-    js::set(&result, "omitted", &drawing.omitted.list());
-    if let Some(found) = found.filter(|found| found.matches > 1) {
-        js::set(&result, "matches", &(found.matches as f64).into());
-    }
-    Ok(result)
+    Ok(Image {
+        width: picture.width,
+        height: picture.height,
+        format: "png".into(),
+        size_kb: picture.kilobytes(),
+        base64: picture.base64.into(),
+        omitted: drawing.omitted.list(),
+    })
 }

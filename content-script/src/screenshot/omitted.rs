@@ -1,7 +1,5 @@
 //! What a screenshot could not draw. It holds no addresses, which may be of sites that are off.
 
-use js_sys::Array;
-use wasm_bindgen::JsValue;
 use web_sys::Element;
 use wu_core::text;
 
@@ -38,14 +36,14 @@ impl Omitted {
         self.named(kind, name.map_or("", String::as_str), why);
     }
 
-    pub fn list(&self) -> JsValue {
-        let list = Array::new();
-        for (line, count) in &self.lines {
-            list.push(&if *count > 1 { format!("{line} ({count} times)").into() } else { line.into() });
-        }
-        if self.unlisted > 0 {
-            list.push(&format!("and {} more", self.unlisted).into());
-        }
-        list.into()
+    pub fn list(&self) -> Vec<String> {
+        let counted = |(line, count): &(String, u32)| {
+            if *count > 1 { format!("{line} ({count} times)") } else { line.clone() }
+        };
+        self.lines
+            .iter()
+            .map(counted)
+            .chain((self.unlisted > 0).then(|| format!("and {} more", self.unlisted)))
+            .collect()
     }
 }

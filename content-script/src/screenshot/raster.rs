@@ -4,12 +4,13 @@ use gloo_utils::document;
 use js_sys::{Array, Function, JsString, Promise};
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
-use web_sys::{Blob, BlobPropertyBag, CanvasRenderingContext2d, HtmlCanvasElement, HtmlImageElement};
+use web_sys::{
+    Blob, BlobPropertyBag, CanvasRenderingContext2d, FileReader, HtmlCanvasElement, HtmlImageElement,
+};
+use webext::js;
 
-use super::assets;
 use super::geometry::Rect;
 use super::markup::XHTML;
-use crate::js;
 
 const MAX_WIDTH: f64 = 1920.0;
 const MAX_HEIGHT: f64 = 1080.0;
@@ -39,7 +40,7 @@ pub async fn png(svg: &JsString, region: Rect) -> Result<Picture, JsValue> {
 pub async fn load(svg: &JsString) -> Result<HtmlImageElement, JsValue> {
     let options = BlobPropertyBag::new();
     options.set_type("image/svg+xml");
-    let url = assets::data_url(&Blob::new_with_str_sequence_and_options(&Array::of1(svg), &options)?).await?;
+    let url = data_url(&Blob::new_with_str_sequence_and_options(&Array::of1(svg), &options)?).await?;
     let image = HtmlImageElement::new()?;
     // Unlike `decode()`, the load event does not wait for a frame.
     let loaded = Promise::new(&mut |resolve, _| {
@@ -90,4 +91,15 @@ impl Canvas {
     fn data_url(&self) -> Result<JsString, JsValue> {
         Ok(js::get(&self.element, "toDataURL").unchecked_into::<Function>().call0(&self.element)?.into())
     }
+}
+
+pub async fn data_url(blob: &Blob) -> Result<JsString, JsValue> {
+    let reader = FileReader::new()?;
+    let read = Promise::new(&mut |resolve, reject| {
+        reader.set_onload(Some(&resolve));
+        reader.set_onerror(Some(&reject));
+    });
+    reader.read_as_data_url(blob)?;
+    JsFuture::from(read).await?;
+    Ok(reader.result()?.into())
 }

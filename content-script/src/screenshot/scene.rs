@@ -1,20 +1,22 @@
 //! What a screenshot is of, and what stands in for the browser's viewport around it.
 
 use gloo_utils::{document, window};
-
 use web_sys::Element;
+use webext::js;
 use wu_core::Failure;
 
-use super::frame::{Frame, Matrix};
+use super::drawing::Drawing;
+use super::frame::{Matrix, Space};
 use super::geometry::{Rect, number};
-use super::layout::{ONE_CELL, Place};
+use super::layout::{ONE_CELL, Placement};
 use super::markup::{SVG, XHTML};
-use super::paint::{Drawing, Painter, Parent};
-use super::style::Style;
-use super::survey::{self, Survey};
-use super::viewport;
+use super::paint::{Painter, Parent};
+use super::style::Computed;
+use super::survey::Survey;
+use super::{backdrop, survey, viewport};
+use crate::aria::describe::describe;
 use crate::dom::{node, tree};
-use crate::{js, read};
+use crate::page::Page;
 
 pub struct Scene {
     /// The part of the screen that the picture shows. It may reach outside the viewport.
@@ -33,20 +35,20 @@ impl Scene {
         Ok(Self { region: viewport::rect(), subject: root.clone(), root })
     }
 
-    pub fn of_element(element: &Element) -> Result<Self, Failure> {
-        let page = Self::of_viewport()?;
+    pub fn of_element(page: &Page, element: &Element) -> Result<Self, Failure> {
+        let viewport = Self::of_viewport()?;
         let rect =
             if survey::has_box(element) { Some(Rect::of(element)) } else { Rect::of_contents(element) };
         let Some(rect) =
-            rect.filter(|rect| !rect.is_empty() && Style::of(element).get("visibility") == "visible")
+            rect.filter(|rect| !rect.is_empty() && Computed::of(element).get("visibility") == "visible")
         else {
             // A body whose children are all positioned has no height, and still shows them.
             if matches!(node::tag_name(element).as_str(), "html" | "body") {
-                return Ok(page);
+                return Ok(viewport);
             }
             return Err(Failure::not_actionable(format_args!(
                 "{} is hidden or has no size",
-                read::describe(element)
+                describe(page, element)
             )));
         };
         // Boxes are painted at whole pixels.
@@ -54,13 +56,13 @@ impl Scene {
         let (width, height) =
             ((rect.right().round() - left).max(1.0), (rect.bottom().round() - top).max(1.0));
         let subject =
-            ancestors(element).find(stands_alone).map_or_else(|| page.root.clone(), with_its_floats);
-        Ok(Self { region: Rect { left, top, width, height }, subject, ..page })
+            ancestors(element).find(stands_alone).map_or_else(|| viewport.root.clone(), with_its_floats);
+        Ok(Self { region: Rect { left, top, width, height }, subject, ..viewport })
     }
 
     pub fn draw(&self) -> Drawing {
         let mut painter = Painter::new(Survey::new(&self.subject, self.region));
-        let screen = Parent::root(Frame::plain(viewport::rect()));
+        let screen = Parent::root(Space::plain(viewport::rect()));
         self.open(&mut painter);
         self.paint_backgrounds(&painter);
 
@@ -76,7 +78,7 @@ impl Scene {
         painter.paint_top_layer(&screen);
         painter.raw("</div>");
         if self.subject == self.root {
-            viewport::paint_scroll_bars(&painter);
+            backdrop::paint_scroll_bars(&painter);
         }
         painter.paint_definitions(&screen);
         painter.raw("<div style=\"position:absolute;width:0;height:0;overflow:hidden\">");
@@ -108,28 +110,28 @@ impl Scene {
     fn paint_backgrounds(&self, painter: &Painter) {
         painter.raw(&format!("<div style=\"{}background:Canvas\"/>", self.region.css()));
         let lender = viewport::background_lender().unwrap_or_else(|| self.root.clone());
-        let style = Style::of(&lender);
+        let style = Computed::of(&lender);
         let is_fixed = style.get("background-attachment").contains("fixed");
         let area = if is_fixed { viewport::rect() } else { Rect::of(&self.root) };
-        viewport::paint_background(painter, &style, area, self.region);
+        backdrop::paint_background(painter, &style, area, self.region);
 
         let behind: Vec<_> = ancestors(&self.subject)
             .skip(1)
             .filter(|each| *each != lender && survey::has_box(each))
             .collect();
         for ancestor in behind.iter().rev() {
-            viewport::paint_background(painter, &Style::of(ancestor), Rect::of(ancestor), self.region);
+            backdrop::paint_background(painter, &Computed::of(ancestor), Rect::of(ancestor), self.region);
         }
     }
 
     /// Puts the subject in a stand-in for its nearest positioned ancestor, with that one's transform.
     fn paint_subject(&self, painter: &mut Painter, page: Rect) {
         let above: Vec<_> = ancestors(&self.subject).skip(1).filter(survey::has_box).collect();
-        let mut anchor = (page, Frame::plain(page));
+        let mut anchor = (page, Space::plain(page));
         let mut to_screen = Matrix::IDENTITY;
         for ancestor in above.iter().rev() {
-            let style = Style::of(ancestor);
-            let frame = Frame::of(ancestor, &style, to_screen);
+            let style = Computed::of(ancestor);
+            let frame = Space::of(ancestor, &style, to_screen);
             to_screen = frame.to_screen;
             if style.get("position") != "static" || style.is_transformed() || frame.zoom != 1.0 {
                 anchor = (Rect::of(ancestor), frame);
@@ -142,9 +144,9 @@ impl Scene {
             css += &format!("transform:matrix({},0,0);", frame.to_screen.0.map(number).join(","));
         }
         painter.raw(&format!("<div style=\"{css}isolation:isolate;display:{ONE_CELL}\">"));
-        let own = Frame::of(&self.subject, &Style::of(&self.subject), frame.to_screen);
+        let own = Space::of(&self.subject, &Computed::of(&self.subject), frame.to_screen);
         let (x, y) = own.offset_in(&frame);
-        painter.paint(&self.subject, Place::in_cell((x / own.zoom, y / own.zoom)), &Parent::root(frame));
+        painter.paint(&self.subject, Placement::in_cell((x / own.zoom, y / own.zoom)), &Parent::root(frame));
         painter.raw("</div>");
     }
 }
@@ -156,7 +158,7 @@ fn ancestors(element: &Element) -> impl Iterator<Item = Element> + use<> {
 
 /// Inline text, a part of a table or of an SVG can only be laid out with what is around it.
 fn stands_alone(element: &Element) -> bool {
-    let display = Style::of(element).get("display");
+    let display = Computed::of(element).get("display");
     match node::tag_name(element).as_str() {
         "svg" => js::get(element, "ownerSVGElement").is_null(),
         _ if element.namespace_uri().as_deref() != Some(XHTML) => false,
@@ -171,7 +173,7 @@ fn with_its_floats(subject: Element) -> Element {
     let inside = Rect::of(&subject).grown(-1.0);
     let intrudes = |sibling: Element| {
         Rect::of(&sibling).meets(inside)
-            && Style::of(&sibling).get("float") != "none"
+            && Computed::of(&sibling).get("float") != "none"
             && !tree::contains(&sibling, &subject)
     };
     let holder =

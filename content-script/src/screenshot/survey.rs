@@ -3,13 +3,14 @@
 use js_sys::Set;
 use wasm_bindgen::prelude::*;
 use web_sys::Element;
+use webext::js;
 
 use super::geometry::Rect;
-use super::style::Style;
+use super::style::Computed;
 use crate::dom::facts::Facts;
-use crate::dom::node::{self, Kind};
+use crate::dom::node;
+use crate::dom::node::NodeKind;
 use crate::dom::tree::Children;
-use crate::js::to_js;
 
 /// Shadows, outlines and pseudo-elements are drawn outside their element's box.
 const BLEED: f64 = 100.0;
@@ -41,7 +42,7 @@ impl Survey {
             marked = marked.min(depth);
             // Measuring inside an off-screen `content-visibility: auto` would lay it out.
             let has_box = if parent_shows { has_box(&element) } else { is_laid_out(&element) };
-            if !has_box && Style::of(&element).get("display") != "contents" {
+            if !has_box && Computed::of(&element).get("display") != "contents" {
                 continue;
             }
             let shows = if has_box { Rect::of(&element).meets(survey.reach) } else { parent_shows };
@@ -67,7 +68,7 @@ pub fn has_box(element: &Element) -> bool {
 
 /// Whether the element has a box that `content-visibility: auto` is not skipping.
 pub fn is_laid_out(element: &Element) -> bool {
-    thread_local!(static OPTIONS: JsValue = to_js(&serde_json::json!({ "contentVisibilityAuto": true })));
+    thread_local!(static OPTIONS: JsValue = js::object(&[("contentVisibilityAuto", &true.into())]));
     OPTIONS.with(|options| check_visibility(element, options))
 }
 
@@ -77,5 +78,5 @@ pub fn children(element: &Element) -> Children {
 }
 
 pub fn child_elements(element: &Element) -> impl Iterator<Item = Element> + use<> {
-    children(element).filter(|child| node::kind(child) == Kind::Element).map(JsCast::unchecked_into)
+    children(element).filter(|child| node::kind(child) == NodeKind::Element).map(JsCast::unchecked_into)
 }

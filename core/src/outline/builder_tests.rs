@@ -86,7 +86,7 @@ fn steps() -> impl Strategy<Value = Vec<Step>> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 64, ..crate::outline::seeded() })]
+    #![proptest_config(ProptestConfig { cases: 64, ..crate::seeded::seeded() })]
 
     #[test]
     fn every_letter_is_given_once_and_in_order(steps in steps()) {

@@ -13,9 +13,9 @@ const FIRST_OPTIONS: usize = 6;
 /// Room for the line that counts what was left out.
 const FOOTER_TOKENS: usize = 20;
 
-/// Where a line is, in the order in which its change is told.
+/// The order in which changes are told, by where their lines are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Place {
+pub enum Priority {
     Alert,
     Invalid,
     Dialog,
@@ -24,8 +24,8 @@ pub enum Place {
     Margin,
 }
 
-impl Place {
-    /// The place inside an element of this role.
+impl Priority {
+    /// The priority inside an element of this role.
     pub fn within(self, role: &str) -> Self {
         match role {
             "alert" | "alertdialog" | "status" => Self::Alert,
@@ -39,31 +39,32 @@ impl Place {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Entry {
+pub struct ComparedLine {
     line: Line,
     spelled: String,
-    place: Place,
+    priority: Priority,
 }
 
-impl Entry {
+impl ComparedLine {
     pub fn is_same(&self, other: &Self) -> bool {
         self.line.origin == other.line.origin && self.spelled == other.spelled
     }
 }
 
-/// Prepares the lines of a subtree that lies in `place` to be compared.
-pub fn entries(lines: Vec<Line>, place: Place) -> Vec<Entry> {
-    let (mut places, mut options) = (Vec::new(), 0);
+/// Prepares the lines of a subtree of this `priority` to be compared.
+pub fn entries(lines: Vec<Line>, priority: Priority) -> Vec<ComparedLine> {
+    let (mut priorities, mut options) = (Vec::new(), 0);
     let entry = |line: Line| {
-        places.truncate(line.depth);
-        let inherited = places.last().copied().unwrap_or(place).within(line.role);
-        places.push(inherited);
-        let place = if line.states.contains(&"invalid") { inherited.min(Place::Invalid) } else { inherited };
+        priorities.truncate(line.depth);
+        let inherited = priorities.last().copied().unwrap_or(priority).within(line.role);
+        priorities.push(inherited);
+        let priority =
+            if line.states.contains(&"invalid") { inherited.min(Priority::Invalid) } else { inherited };
         options = if line.role == "option" { options + 1 } else { 0 };
-        Entry {
+        ComparedLine {
             spelled: line.spelled(),
             line,
-            place: if options > FIRST_OPTIONS { Place::Margin } else { place },
+            priority: if options > FIRST_OPTIONS { Priority::Margin } else { priority },
         }
     };
     lines.into_iter().map(entry).collect()
@@ -78,24 +79,24 @@ pub enum Mark {
 
 #[derive(Default)]
 pub struct Changes {
-    marked: Vec<(Mark, Entry)>,
+    marked: Vec<(Mark, ComparedLine)>,
     /// Not all that changed was looked at.
     pub is_partial: bool,
 }
 
 impl Changes {
-    pub fn add(&mut self, mark: Mark, entries: Vec<Entry>) {
+    pub fn add(&mut self, mark: Mark, entries: Vec<ComparedLine>) {
         self.marked.extend(entries.into_iter().map(|entry| (mark, entry)));
     }
 
-    pub fn has(&self, entry: &Entry) -> bool {
+    pub fn has(&self, entry: &ComparedLine) -> bool {
         self.marked.iter().any(|(_, marked)| marked.is_same(entry))
     }
 
     /// Adds the difference. A line that moved is told as gone and as new. Where `after` is only the
     /// start of what there is now, nothing is said to have gone.
-    pub fn compare(&mut self, before: &[Entry], after: &[Entry], is_whole: bool) {
-        let is_same = |(old, new): &(&Entry, &Entry)| old.spelled == new.spelled;
+    pub fn compare(&mut self, before: &[ComparedLine], after: &[ComparedLine], is_whole: bool) {
+        let is_same = |(old, new): &(&ComparedLine, &ComparedLine)| old.spelled == new.spelled;
         let head = before.iter().zip(after).take_while(is_same).count();
         let (before, after) = (&before[head..], &after[head..]);
         let tail = before.iter().rev().zip(after.iter().rev()).take_while(is_same).count();
@@ -103,8 +104,8 @@ impl Changes {
 
         let mut pairs =
             Pairs { before, after, taken: vec![false; before.len()], partners: vec![None; after.len()] };
-        let by_text = |a: &Entry, b: &Entry| a.spelled.cmp(&b.spelled);
-        let by_origin = |a: &Entry, b: &Entry| a.line.origin.cmp(&b.line.origin);
+        let by_text = |a: &ComparedLine, b: &ComparedLine| a.spelled.cmp(&b.spelled);
+        let by_origin = |a: &ComparedLine, b: &ComparedLine| a.line.origin.cmp(&b.line.origin);
         pairs.pair(&|a, b| by_origin(a, b).then_with(|| by_text(a, b)));
         let moved = out_of_order(&pairs.partners);
         pairs.pair(&by_text);
@@ -133,14 +134,17 @@ impl Changes {
 
     /// At most `limits::CHANGES_TOKENS`, and empty if nothing changed.
     pub fn tell(self) -> String {
-        use Place::*;
-        let places = [Alert, Invalid, Dialog, Main, Elsewhere, Margin];
+        use Priority::*;
+        let priorities = [Alert, Invalid, Dialog, Main, Elsewhere, Margin];
         let marked = &self.marked;
-        let in_order = [false, true].into_iter().flat_map(|went| places.map(|place| (went, place))).flat_map(
-            |(went, place)| {
-                marked.iter().filter(move |(mark, entry)| (*mark == Mark::Went, entry.place) == (went, place))
-            },
-        );
+        let in_order = [false, true]
+            .into_iter()
+            .flat_map(|went| priorities.map(|priority| (went, priority)))
+            .flat_map(|(went, priority)| {
+                marked
+                    .iter()
+                    .filter(move |(mark, entry)| (*mark == Mark::Went, entry.priority) == (went, priority))
+            });
         let (mut told, mut count, mut room) = (String::new(), 0, limits::CHANGES_TOKENS - FOOTER_TOKENS);
         for (mark, entry) in in_order {
             // A line that would take most of the room is told more briefly.
@@ -175,8 +179,8 @@ fn spell(mark: Mark, line: &Line, chars: usize) -> String {
 }
 
 struct Pairs<'a> {
-    before: &'a [Entry],
-    after: &'a [Entry],
+    before: &'a [ComparedLine],
+    after: &'a [ComparedLine],
     taken: Vec<bool>,
     /// For each line after, its line before.
     partners: Vec<Option<usize>>,
@@ -184,8 +188,8 @@ struct Pairs<'a> {
 
 impl Pairs<'_> {
     /// Pairs, in their order, the lines that are still single and that `order` finds equal.
-    fn pair(&mut self, order: &dyn Fn(&Entry, &Entry) -> Ordering) {
-        let sorted = |entries: &[Entry], is_single: &dyn Fn(usize) -> bool| {
+    fn pair(&mut self, order: &dyn Fn(&ComparedLine, &ComparedLine) -> Ordering) {
+        let sorted = |entries: &[ComparedLine], is_single: &dyn Fn(usize) -> bool| {
             let mut indices: Vec<_> = (0..entries.len()).filter(|&index| is_single(index)).collect();
             indices.sort_unstable_by(|&a, &b| order(&entries[a], &entries[b]).then(a.cmp(&b)));
             indices
@@ -226,12 +230,12 @@ mod tests {
 
     use super::*;
 
-    fn texts(lines: &[(u32, impl AsRef<str>)]) -> Vec<Entry> {
+    fn texts(lines: &[(u32, impl AsRef<str>)]) -> Vec<ComparedLine> {
         let lines = lines.iter().map(|(origin, text)| Line { origin: *origin, ..Line::text(text.as_ref()) });
-        entries(lines.collect(), Place::Elsewhere)
+        entries(lines.collect(), Priority::Elsewhere)
     }
 
-    fn told(before: &[Entry], after: &[Entry]) -> String {
+    fn told(before: &[ComparedLine], after: &[ComparedLine]) -> String {
         let mut changes = Changes::default();
         changes.compare(before, after, true);
         changes.tell()
@@ -253,7 +257,7 @@ mod tests {
             origin,
             ..Line::text("Fig")
         };
-        let main = |lines| entries(lines, Place::Main);
+        let main = |lines| entries(lines, Priority::Main);
         assert_eq!(told(&main(vec![option(1)]), &main(vec![option(2)])), "+ option \"Fig\" @e2");
         let page = main((1..200).map(option).chain([Line::text("Total")]).collect());
         assert!(told(&[], &page).contains("@e6\n+ \"Total\"\n+ option"));
@@ -271,7 +275,7 @@ mod tests {
         let mut lines: Vec<_> = (0..500).map(|row| Line::text(format!("Row {row}"))).collect();
         lines.push(Line { role: "textbox", states: vec!["invalid"], ..Line::text("Email") });
         lines.push(Line { role: "alert", ..Line::text("Not saved") });
-        let told = told(&[], &entries(lines, Place::Main));
+        let told = told(&[], &entries(lines, Priority::Main));
         assert!(
             told.starts_with("+ alert \"Not saved\"\n+ textbox \"Email\" [invalid]\n+ \"Row 0\""),
             "{told}"
@@ -280,7 +284,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig { cases: 64, ..crate::outline::seeded() })]
+        #![proptest_config(ProptestConfig { cases: 64, ..crate::seeded::seeded() })]
 
         #[test]
         fn stays_within_its_limit(after in proptest::collection::vec((0..9_u32, "\\PC{0,300}"), 0..30)) {

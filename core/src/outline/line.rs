@@ -1,5 +1,7 @@
 //! One line of the outline: `role "name" @ref [states] = "value"`, or a quoted text.
 
+use crate::text::push_quoted;
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Line {
     pub depth: usize,
@@ -70,32 +72,6 @@ pub fn mark_unread(frame_line: &mut String, reference: &str, why: &str) {
     frame_line.extend(["[", why, "]"]);
 }
 
-/// Appends `text` as a JSON string. Unlike serde_json, this also escapes Unicode's own line ends,
-/// at which some readers split, and it is quick enough for the content script.
-pub fn push_quoted(out: &mut String, text: &str) {
-    out.push('"');
-    let mut copied = 0;
-    for (at, byte) in text.bytes().enumerate() {
-        if !matches!(byte, 0..0x20 | b'"' | b'\\' | 0xc2 | 0xe2) {
-            continue;
-        }
-        let Some(special) = text[at..].chars().next() else { continue };
-        if special > '\\' && !matches!(special, '\u{85}' | '\u{2028}' | '\u{2029}') {
-            continue;
-        }
-        out.push_str(&text[copied..at]);
-        copied = at + special.len_utf8();
-        match special {
-            '"' | '\\' => out.extend(['\\', special]),
-            '\n' => out.push_str("\\n"),
-            '\t' => out.push_str("\\t"),
-            _ => out.push_str(&format!("\\u{:04x}", u32::from(special))),
-        }
-    }
-    out.push_str(&text[copied..]);
-    out.push('"');
-}
-
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
@@ -112,7 +88,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::outline::seeded())]
+        #![proptest_config(crate::seeded::seeded())]
 
         #[test]
         fn a_text_is_json_on_one_line(text in "(\\PC|[\"\\\\\\x00-\\x1f\u{85}\u{a0}\u{2028}\u{2029}…]){0,30}") {

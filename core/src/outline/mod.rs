@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 
 /// What the worker asks of one document.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Request {
+pub struct OutlineRequest {
     pub selector: Option<String>,
     pub urls: bool,
     /// Asks for a table's rows, as `table::record` writes them, in place of lines.
@@ -34,7 +34,7 @@ pub struct Reach {
 
 /// One document's answer.
 #[derive(Debug, Default, Serialize, Deserialize)]
-pub struct Reply {
+pub struct DocumentOutline {
     pub title: String,
     pub url: String,
     /// What the tool has to say about this read.
@@ -48,11 +48,4 @@ pub struct Reply {
     pub landmarks: Vec<(usize, String)>,
     /// The read stopped, some way past its reach.
     pub is_partial: bool,
-}
-
-/// The same cases on every run.
-#[cfg(test)]
-fn seeded() -> proptest::test_runner::Config {
-    use proptest::test_runner::{Config, RngSeed};
-    Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
 }

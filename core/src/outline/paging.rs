@@ -200,7 +200,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig { cases: 64, ..crate::outline::seeded() })]
+        #![proptest_config(ProptestConfig { cases: 64, ..crate::seeded::seeded() })]
 
         #[test]
         fn the_parts_hold_every_line_once_within_the_budget(

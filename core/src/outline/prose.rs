@@ -65,7 +65,7 @@ mod tests {
     use super::*;
 
     proptest! {
-        #![proptest_config(crate::outline::seeded())]
+        #![proptest_config(crate::seeded::seeded())]
 
         #[test]
         fn collapsing_keeps_the_words(text in "[ab é\u{a0}\n\t]{0,40}") {

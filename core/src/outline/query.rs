@@ -104,7 +104,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::outline::seeded())]
+        #![proptest_config(crate::seeded::seeded())]
 
         #[test]
         fn any_query_on_any_lines_gives_an_answer(lines in proptest::collection::vec("[ a\"\\\\@é]{0,8}", 0..6), query in "\\PC{0,6}") {

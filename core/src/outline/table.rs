@@ -82,7 +82,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::outline::seeded())]
+        #![proptest_config(crate::seeded::seeded())]
 
         #[test]
         fn a_reader_gets_the_cells_back(texts in proptest::collection::vec("[a#,\"é\n\t ]{0,6}", 1..5)) {

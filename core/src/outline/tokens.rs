@@ -108,7 +108,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::outline::seeded())]
+        #![proptest_config(crate::seeded::seeded())]
 
         #[test]
         fn is_at_most_four_a_character(text in any::<String>()) {

@@ -1,57 +1,80 @@
-//! Fits a value to a JSON Schema. It knows the keywords for types, choices, members and bounds;
-//! others, such as `pattern` and `$ref`, pass every value.
+//! Converts a loose value to what a JSON Schema wants, such as `"5"` to `5`, and names the cause where
+//! it cannot. It goes by the keywords for types, choices, members and bounds.
 
 use std::cell::Cell;
 
+use percent_encoding::percent_decode_str;
 use serde_json::{Map, Number, Value};
 
-use super::unquoted;
+use super::loose::{kind_of, unquoted};
 use crate::{Failure, text};
 
 /// Nested `anyOf`s in a page's schema multiply the work, so it is bounded.
 const MOST_STEPS: u32 = 200_000;
+const DEEPEST: usize = 128;
 
 /// Who wrote the schema.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Source {
+pub enum Author {
     /// Unknown keys are errors, and an optional `""` is absent.
     Catalogue,
     /// The schema means just what it says, and its defaults are filled in.
     Page,
 }
 
-pub fn root(schema: &Value, params: &Value, source: Source) -> Result<Value, Failure> {
-    let fitter = Fitter { source, steps: Cell::new(0) };
-    let fitted = match &*unquoted(params) {
-        Value::Null => fitter.object(schema, &Map::new(), ""),
-        Value::Object(fields) => fitter.object(schema, fields, ""),
-        other => Err(format!("the parameters must be object, got {}", kind_of(other))),
-    };
-    fitted.map_err(Failure::invalid_params)
+pub fn root(
+    schema: &Value,
+    params: &Map<String, Value>,
+    author: Author,
+) -> Result<Map<String, Value>, Failure> {
+    let fitter = Fitter { root: schema, author, steps: Cell::new(0), depth: Cell::new(0) };
+    fitter.object(fitter.resolved(schema), params, "").map_err(Failure::invalid_params)
 }
 
-struct Fitter {
-    source: Source,
+/// The part of `root` that a schema's `$ref` points to.
+pub fn referenced<'a>(root: &'a Value, schema: &Value) -> Option<&'a Value> {
+    let pointer = schema["$ref"].as_str()?.strip_prefix('#')?;
+    root.pointer(&percent_decode_str(pointer).decode_utf8().ok()?)
+}
+
+struct Fitter<'a> {
+    root: &'a Value,
+    author: Author,
     steps: Cell<u32>,
+    depth: Cell<usize>,
 }
 
-impl Fitter {
-    fn value(&self, schema: &Value, value: &Value, path: &str) -> Result<Value, String> {
+impl<'a> Fitter<'a> {
+    /// What a schema refers to, unless it has members of its own.
+    fn resolved(&self, schema: &'a Value) -> &'a Value {
+        let has_members =
+            |schema: &Value| schema["properties"].as_object().is_some_and(|members| !members.is_empty());
+        let next = |schema: &&'a Value| referenced(self.root, schema).filter(|_| !has_members(schema));
+        std::iter::successors(Some(schema), next).take(DEEPEST).last().unwrap_or(schema)
+    }
+    fn value(&self, schema: &'a Value, value: &Value, path: &str) -> Result<Value, String> {
         self.steps.set(self.steps.get() + 1);
-        if self.steps.get() > MOST_STEPS {
+        if self.steps.get() > MOST_STEPS || self.depth.get() > DEEPEST {
             return Err("the action's schema is too complex to check".into());
         }
+        self.depth.set(self.depth.get() + 1);
+        let fitted = self.fit(self.resolved(schema), value, path);
+        self.depth.set(self.depth.get() - 1);
+        fitted
+    }
+
+    fn fit(&self, schema: &'a Value, value: &Value, path: &str) -> Result<Value, String> {
         if let Some(options) = schema.get("anyOf").or(schema.get("oneOf")).and_then(Value::as_array) {
             return self.any_of(options, value, path);
         }
         let value = match as_wanted_kind(schema, value, path)? {
-            Value::Object(fields) => self.object(schema, &fields, path)?,
+            Value::Object(fields) => self.object(schema, &fields, path)?.into(),
             Value::Array(items) => {
                 let item = |(index, item)| self.value(&schema["items"], item, &format!("{path}[{index}]"));
                 items.iter().enumerate().map(item).collect::<Result<_, _>>()?
             }
             // The catalogue's counts are 32 bits wide, and a caller's 1e15 means "all".
-            count if self.source == Source::Catalogue && count.as_u64() > Some(u32::MAX.into()) => {
+            count if self.author == Author::Catalogue && count.as_u64() > Some(u32::MAX.into()) => {
                 u32::MAX.into()
             }
             scalar => scalar,
@@ -61,7 +84,7 @@ impl Fitter {
     }
 
     /// An option of the value's own kind goes before one that it could be converted to.
-    fn any_of(&self, options: &[Value], value: &Value, path: &str) -> Result<Value, String> {
+    fn any_of(&self, options: &'a [Value], value: &Value, path: &str) -> Result<Value, String> {
         let unfolded = unquoted(value);
         let (own, others): (Vec<_>, Vec<_>) =
             options.iter().partition(|option| kinds(option).any(|kind| is_kind(&unfolded, kind)));
@@ -75,19 +98,24 @@ impl Fitter {
         first_error.map_or_else(|| Ok(value.clone()), Err)
     }
 
-    fn object(&self, schema: &Value, fields: &Map<String, Value>, path: &str) -> Result<Value, String> {
-        let none = Map::new();
+    fn object(
+        &self,
+        schema: &'a Value,
+        fields: &Map<String, Value>,
+        path: &str,
+    ) -> Result<Map<String, Value>, String> {
         let declared = schema["properties"].as_object();
-        let properties = declared.unwrap_or(&none);
-        let is_open = match self.source {
-            Source::Catalogue => declared.is_none(),
-            Source::Page => schema["additionalProperties"] != false,
+        let is_open = match self.author {
+            Author::Catalogue => declared.is_none(),
+            Author::Page => {
+                schema["additionalProperties"] != false || schema.get("patternProperties").is_some()
+            }
         };
         let required: Vec<_> = schema["required"].as_array().into_iter().flatten().collect();
         let path_of = |name: &str| if path.is_empty() { name.to_owned() } else { format!("{path}.{name}") };
         let mut fitted = Map::new();
         for (name, value) in fields {
-            match properties.get(name) {
+            match schema["properties"].get(name).map(|property| self.resolved(property)) {
                 Some(property) if self.is_absent(name, property, value, &required) => {}
                 Some(property) => {
                     drop(fitted.insert(name.clone(), self.value(property, value, &path_of(name))?))
@@ -95,17 +123,17 @@ impl Fitter {
                 None if is_open => {
                     fitted.insert(name.clone(), value.clone());
                 }
-                None => return Err(unknown_key(&path_of(name), properties)),
+                None => return Err(unknown_key(&path_of(name), declared)),
             }
         }
-        for (name, property) in properties.iter().filter(|_| self.source == Source::Page) {
+        for (name, property) in declared.into_iter().flatten().filter(|_| self.author == Author::Page) {
             if let Some(default) = property.get("default") {
                 fitted.entry(name).or_insert_with(|| default.clone());
             }
         }
         match required.iter().filter_map(|name| name.as_str()).find(|&name| !fitted.contains_key(name)) {
             Some(missing) => Err(format!("'{}' is required", path_of(missing))),
-            None => Ok(fitted.into()),
+            None => Ok(fitted),
         }
     }
 
@@ -113,16 +141,16 @@ impl Fitter {
         if value.is_null() {
             return !kinds(property).any(|kind| kind == "null");
         }
-        let empty_has_meaning = match self.source {
-            Source::Catalogue => name == "promptText",
-            Source::Page => property.get("enum").is_none() && kinds(property).all(|kind| kind == "string"),
+        let empty_has_meaning = match self.author {
+            Author::Catalogue => name == "promptText",
+            Author::Page => property.get("enum").is_none() && kinds(property).all(|kind| kind == "string"),
         };
         value == "" && !empty_has_meaning && !required.iter().any(|&required| required == name)
     }
 }
 
-fn unknown_key(path: &str, properties: &Map<String, Value>) -> String {
-    let known: Vec<_> = properties.keys().map(String::as_str).collect();
+fn unknown_key(path: &str, properties: Option<&Map<String, Value>>) -> String {
+    let known: Vec<_> = properties.into_iter().flat_map(Map::keys).map(String::as_str).collect();
     let known = if known.is_empty() { "none".into() } else { known.join(", ") };
     format!("unknown key '{}' (known keys: {known})", text::cut(path, 100))
 }
@@ -130,17 +158,6 @@ fn unknown_key(path: &str, properties: &Map<String, Value>) -> String {
 fn kinds(schema: &Value) -> impl Iterator<Item = &str> {
     let kind = &schema["type"];
     kind.as_array().map_or(std::slice::from_ref(kind), Vec::as_slice).iter().filter_map(Value::as_str)
-}
-
-fn kind_of(value: &Value) -> &'static str {
-    match value {
-        Value::Null => "null",
-        Value::Bool(_) => "boolean",
-        Value::Number(_) => "number",
-        Value::String(_) => "string",
-        Value::Array(_) => "array",
-        Value::Object(_) => "object",
-    }
 }
 
 fn is_kind(value: &Value, kind: &str) -> bool {

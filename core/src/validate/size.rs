@@ -3,16 +3,13 @@
 use serde_json::Value;
 
 use crate::limits::{PARAMS_BYTES, PARAMS_DEPTH, TEXT_BYTES};
+use crate::tools::facts::Sensitive;
 use crate::{Failure, Tool};
 
 /// `tool` is None for a page's own action. A built-in tool's `text`, and in a batch those of all
 /// its steps together, have a limit of their own.
 pub fn check_size(tool: Option<Tool>, params: &Value) -> Result<(), Failure> {
-    let text_depth = match tool {
-        None => None,
-        Some(Tool::Batch) => Some(3),
-        Some(_) => Some(0),
-    };
+    let text_depth = tool.map(|tool| if tool.facts().sensitive == Sensitive::Steps { 3 } else { 0 });
     let (mut text_bytes, mut other_bytes) = (0, 0);
     let mut pending = vec![(params, 0)];
     while let Some((value, depth)) = pending.pop() {

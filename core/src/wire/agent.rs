@@ -55,7 +55,7 @@ pub enum ClientMessage {
     Hello(Hello),
     Request {
         id: u32,
-        request: Request,
+        request: ClientRequest,
     },
     /// Stops a call before its next input. The call still gets its reply.
     Cancel {
@@ -68,23 +68,34 @@ pub struct Hello {
     pub version: String,
     /// Connections with one session share a current tab.
     pub session: String,
-    pub caller: Caller,
+    pub caller: ClientKind,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub enum Caller {
+pub enum ClientKind {
     /// An MCP client, by the name that it gave.
     Mcp(String),
     Cli,
 }
 
+impl ClientKind {
+    /// The `caller` of its audit entries.
+    pub fn name(&self) -> String {
+        match self {
+            Self::Mcp(name) if name.is_empty() => "mcp".into(),
+            Self::Mcp(name) => format!("mcp:{}", crate::text::cut(name, 60)),
+            Self::Cli => "cli".into(),
+        }
+    }
+}
+
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub enum Request {
+pub enum ClientRequest {
     /// Gives the tool's result. `browser_read` gives `{"outline": text}`, and a batch
     /// `{"steps": [{"tool", "result"}]}`.
-    Call(Call),
+    Call(RawCall),
     /// Gives an [`AuditPage`] of the entries after this position, oldest first. Start at 0.
     Audit { after: u64 },
     /// Gives a [`Status`].
@@ -92,19 +103,19 @@ pub enum Request {
 }
 
 #[derive(Debug, Default, Serialize, Deserialize)]
-pub struct Call {
+pub struct RawCall {
     pub tool: String,
     /// As the caller sent them: the worker validates.
     pub params: Value,
     /// Every file that the call, or a step of it, uploads.
-    pub files: Vec<File>,
+    pub files: Vec<UploadedFile>,
     /// What the command found wrong, such as a limit passed or a file that it may not read. The
     /// worker logs the call and fails it with this.
     pub refusal: Option<Failure>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct File {
+pub struct UploadedFile {
     /// As spelled in `paths`.
     pub path: String,
     pub name: String,
@@ -131,6 +142,9 @@ pub struct Status {
     pub policy: Result<Policy, String>,
     /// Whether an entry can be stored.
     pub log: Result<(), String>,
+    /// What the worker could not read or store, where no caller was there to be told.
+    #[serde(default)]
+    pub problems: Vec<String>,
     /// The address of a page that answered, on a site that is on. None if no such tab is open.
     pub page: Option<Result<String, Failure>>,
 }

@@ -1,13 +1,16 @@
 //! Between the background worker and the content script, on one port for each document.
 //!
-//! Each message travels as the `message` property of an envelope. What is too big for serde in the
-//! page, where long strings are slow, travels beside it.
+//! Each message travels as the `message` of an envelope. Beside it go an upload's `files` and an ask's
+//! `answer`, whose type the ask decides.
 
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
-use crate::outline;
-use crate::{Failure, Permissions, Tool};
+use crate::catalogue::PageToolCall;
+use crate::outline::OutlineRequest;
+use crate::result::Effects;
+use crate::tools::info::Viewport;
+use crate::tools::wait::Wait;
+use crate::{Failure, Permissions};
 
 pub const PORT_NAME: &str = "document";
 
@@ -19,36 +22,50 @@ pub const CHECK: &str = "check";
 /// From the worker: open a port.
 pub const CONNECT: &str = "connect";
 
+/// JSON to or from the page's own world. The content script passes it on unread.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct JsonText(pub String);
+
 #[derive(Debug, Serialize, Deserialize)]
 pub enum ToDocument {
     /// Answers `Hello` with the letters that start this document's refs.
     Welcome { prefix: String },
-    /// An upload's files are the envelope's `files`. Nothing may be done to
-    /// the page after `deadline`. Times are in milliseconds since 1970.
+    /// Nothing may be done to the page after `deadline`. Times are in milliseconds since 1970.
     Ask { id: u32, sent: f64, deadline: f64, ask: Ask },
     /// The ask must fail like this before its next input.
     Stop { id: u32, failure: Failure },
-    /// Ends a `Sleep`, with null, or a `Call`.
-    Answer { id: u32, result: Result<Value, Failure> },
-    /// A call on this document ended: the page gets its `ai:action:*` event.
-    Concluded { action: String, params: Value, result: Result<Value, Failure> },
+    /// Ends a `Sleep`.
+    Awake { id: u32 },
+    /// Ends an `Execute` with what `wu.ai.execute` resolves to.
+    Executed { id: u32, outcome: JsonText },
+    /// A call on this document ended, and the page gets this `ai:action:*` event.
+    Concluded { event: JsonText },
 }
 
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Ask {
-    /// Runs a tool with validated parameters, and gives its result. An acting tool settles first,
-    /// and adds what followed. `permissions` are those that hold in this document.
-    Run { tool: Tool, params: Value, permissions: Permissions },
-    /// A part of `browser_read`.
-    Outline(outline::Request),
-    /// Gives the `PageAction` of this name, or null.
-    Describe { name: String },
-    /// Gives `{url, title, status?}` once the page can be used, with `changes` if asked. A page
-    /// that loaded for `browser_navigate` gets that `route` as its `currentPath`.
-    Arrive { changes: bool, route: Option<String> },
-    /// Moves through the page's history: -1, 1, or 0 to reload. It answers like an acting tool.
+    /// Gives an `Answer<PageOutput>`.
+    Run(PageToolCall),
+    /// Gives a `DocumentOutline`.
+    Outline(OutlineRequest),
+    /// Gives a [`DocumentInfo`].
+    Info,
+    /// Gives `Waited`.
+    Wait(Wait),
+    /// Gives the [`JsonText`] of the page's requests or console messages.
+    Log(PageLog),
+    /// Gives the [`JsonText`] of the declarations of the page's actions, or of those with one name.
+    Declarations { name: Option<String> },
+    /// Gives an `Answer<JsonText>` with what the handler returned.
+    RunAction { name: String, params: JsonText, granted: Permissions },
+    /// Gives an `Answer<()>`.
+    Navigate { route: String },
+    /// Moves through the page's history: -1, 1, or 0 to reload. Gives an `Answer<()>`.
     Traverse { delta: i32 },
-    /// Gives the ref of the frame that holds the focus, or null.
+    /// Gives an `Answer<()>` once the page can be used, with `changes` if asked. A page that loaded for
+    /// `browser_navigate` gets that `route` as its `currentPath`.
+    Arrive { changes: bool, route: Option<String> },
+    /// Gives the ref of the frame that holds the focus, if one does.
     FocusedFrame,
     /// Posts `token` to the parent frame, whose content script then sends `Child`.
     Announce { token: String },
@@ -56,27 +73,94 @@ pub enum Ask {
     Reveal { reference: String },
 }
 
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub enum PageLog {
+    Requests,
+    Messages,
+}
+
 #[derive(Debug, Serialize, Deserialize)]
 pub enum FromDocument {
     /// First on each port. A document that had a port before keeps its prefix.
-    Hello { prefix: Option<String>, init: Init },
+    Hello {
+        prefix: Option<String>,
+        init: Init,
+    },
     /// The page called `wu.ai.init`.
     Init(Init),
     /// The ask is about to give the page its first input.
-    Acting { id: u32 },
-    /// The tool has done its work, and the page is settling. If the document goes away now, this is
-    /// the result.
-    Acted { id: u32, result: Value },
-    /// The ask's result is the envelope's `result`.
-    Done { id: u32, failure: Option<Failure> },
-    /// The ask cannot end, as when a leave-page prompt is about to open.
-    Stuck { id: u32, failure: Failure },
+    Acting {
+        id: u32,
+    },
+    /// The tool has done its work, and the page is settling. If the document goes away now, the envelope's
+    /// answer stands.
+    Acted {
+        id: u32,
+    },
+    Done {
+        id: u32,
+    },
+    Failed {
+        id: u32,
+        failure: Failure,
+    },
     /// The frame with this ref posted `token`.
-    Child { token: String, reference: String },
+    Child {
+        token: String,
+        reference: String,
+    },
     /// Timers in a hidden tab tick once a second, and the worker's do not.
-    Sleep { id: u32, ms: u32 },
+    Sleep {
+        id: u32,
+        ms: u32,
+    },
     /// The page's own `wu.ai.execute`.
-    Call { id: u32, name: String, params: Value },
+    Execute {
+        id: u32,
+        name: String,
+        params: JsonText,
+    },
+    /// A message from the worker could not be read.
+    Unreadable {
+        error: String,
+    },
+}
+
+/// What an ask that may give input comes to.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Answer<Value> {
+    pub value: Value,
+    pub effects: Effects,
+    pub follow_up: FollowUp,
+}
+
+/// What the worker must see through, because it outlives the document or lies outside it.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct FollowUp {
+    /// The address of another document that has begun to load. Empty where the browser does not tell it.
+    pub leaving_for: Option<String>,
+    pub new_tab: Option<NewTab>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum NewTab {
+    /// The page has opened one, which the browser will report. It names the address if a blocked pop-up
+    /// would look the same.
+    Expected { unless_blocked: Option<String> },
+    /// A link's address, which only the worker can open in a tab behind.
+    ToOpen(String),
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct DocumentInfo {
+    pub url: String,
+    pub title: String,
+    pub viewport: Viewport,
+    /// The names in `data-wu-app` attributes.
+    pub marked_apps: Vec<String>,
+    /// The shim's counts, and the page's actions without their schemas. None if the shim did not answer.
+    pub summary: Option<JsonText>,
+    pub actions: Option<JsonText>,
 }
 
 /// All that the page has said through `wu.ai.init`.
@@ -87,13 +171,12 @@ pub struct Init {
     pub requested: Permissions,
 }
 
-/// Fields of an acting tool's result that are addressed to the worker, which removes them.
-pub mod handover {
-    /// The URL of another document that has begun to load. The worker sees it through, and adds
-    /// `url`, `title`, `status` and `changes`, or `download`.
-    pub const LEAVING: &str = "$leaving";
-    /// True when the action should have opened a tab, which the worker then waits for.
-    pub const OPENING: &str = "$opening";
-    /// A URL that the action would open in a tab behind, which only the worker can do.
-    pub const OPEN_BEHIND: &str = "$openBehind";
+impl Init {
+    /// It only ever adds, so nothing gives back a permission.
+    pub fn and(self, said: Self) -> Self {
+        Self {
+            withheld: self.withheld.iter().chain(said.withheld.iter()).collect(),
+            requested: self.requested.iter().chain(said.requested.iter()).collect(),
+        }
+    }
 }

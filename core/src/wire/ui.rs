@@ -1,15 +1,16 @@
 //! Between the extension's own pages and the background worker.
 //!
-//! A page sends a [`Request`] with `runtime.sendMessage`, and gets `{"Ok": …}` or `{"Err": text}`.
+//! A page sends a [`UiRequest`] with `runtime.sendMessage`, and gets `{"Ok": …}` or `{"Err": text}`.
 //! While it keeps a port named [`PORT_NAME`] open, it gets a message there whenever the
 //! [`Overview`] or the log may have changed. The port closes when the worker stops.
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::Origin;
 use crate::audit::{Entry, Filter};
+use crate::notices::{PageRequest, Refusal};
 use crate::policy::{Change, Policy};
-use crate::{Origin, Permission};
 
 pub const PORT_NAME: &str = "ui";
 
@@ -20,7 +21,7 @@ pub const WELCOME_PAGE: &str = "welcome.html";
 
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(tag = "request", rename_all = "camelCase")]
-pub enum Request {
+pub enum UiRequest {
     /// Gives an [`Overview`].
     Overview,
     /// `SwitchOn` takes effect once the browser has granted the host. Send it just before asking
@@ -45,7 +46,7 @@ pub enum Request {
     },
     Answer {
         id: String,
-        answer: Answer,
+        answer: UserAnswer,
     },
 }
 
@@ -59,6 +60,8 @@ pub struct Overview {
     pub refusals: Vec<Refusal>,
     /// What pages asked for with `wu.ai.init`, and do not have.
     pub requests: Vec<PageRequest>,
+    /// What the worker could not read or store, where no caller was there to be told.
+    pub problems: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -69,19 +72,10 @@ pub enum HostLink {
     Missing(String),
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Refusal {
-    pub origin: Origin,
-    /// None when the site itself is off.
-    pub permission: Option<Permission>,
-    pub action: String,
-    pub caller: String,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct PageRequest {
-    pub origin: Origin,
-    pub permission: Permission,
+impl Default for HostLink {
+    fn default() -> Self {
+        Self::Missing(String::new())
+    }
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -114,7 +108,7 @@ pub struct Question {
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub enum Answer {
+pub enum UserAnswer {
     Allow,
     AllowTenMinutes,
     Deny,

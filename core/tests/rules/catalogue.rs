@@ -19,11 +19,11 @@ fn every_schema_is_a_plain_object_and_every_description_is_short() {
         let schema = tool.schema();
         assert!(schema["type"] == "object" && schema["properties"].is_object(), "{tool:?}");
         assert!(!schema.to_string().contains(['$']) && !schema.to_string().contains("null"), "{schema}");
-        assert!(tool.description().len() < 300, "{tool:?}");
+        assert!(tool.facts().description.len() < 300, "{tool:?}");
     }
 }
 
 #[test]
 fn navigating_needs_both_permissions_in_order() {
-    assert_eq!(Tool::Navigate.needs(), [Permission::EmitEvents, Permission::WriteStore]);
+    assert_eq!(Tool::Navigate.facts().needs, [Permission::EmitEvents, Permission::WriteStore]);
 }

@@ -5,15 +5,27 @@
 mod address;
 mod audit;
 mod catalogue;
+mod gate;
 mod mask;
+mod matching;
+mod page_event;
 mod policy;
 mod reference;
 mod result;
 mod validate;
+mod worker_state;
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::Value;
+use wu_core::catalogue::{Output, WorkerOutput};
+use wu_core::result::{Effects, ToolResult};
+use wu_core::tools::page_call::PageValue;
+
+/// The result of a page's own action.
+fn page_result(value: Value, effects: Effects) -> ToolResult {
+    ToolResult { output: Output::Worker(WorkerOutput::PageCall(PageValue(value))), effects }
+}
 
 /// Quick, and the same on every run.
 fn seeded() -> ProptestConfig {

@@ -1,8 +1,17 @@
 use proptest::prelude::*;
 use serde_json::{Value, json};
+use wu_core::Failure;
 use wu_core::Tool;
-use wu_core::params::{self, typed};
-use wu_core::validate::{page_params, tool_params};
+use wu_core::catalogue::{ToolCall, WorkerToolCall};
+use wu_core::validate::{self, tool_call};
+
+fn tool_params(tool: Tool, params: &Value) -> Result<Value, Failure> {
+    tool_call(tool, params).map(|valid| valid.params)
+}
+
+fn page_params(schema: &Value, params: &Value) -> Result<Value, Failure> {
+    validate::page_params(schema, &validate::fields(params)?).map(Value::from)
+}
 
 fn reason(tool: Tool, params: Value) -> String {
     tool_params(tool, &params).map_or_else(|failure| failure.reason, |valid| format!("accepted as {valid}"))
@@ -121,13 +130,9 @@ proptest! {
     #[test]
     fn what_is_accepted_has_its_type_and_is_already_clean(params in crate::any_json()) {
         for &tool in Tool::ALL {
-            let Ok(valid) = tool_params(tool, &params) else { continue };
-            prop_assert_eq!(tool_params(tool, &valid), Ok(valid.clone()));
-            match tool {
-                Tool::Console => prop_assert!(typed::<params::Console>(&valid).is_ok()),
-                Tool::Click => prop_assert!(typed::<params::Click>(&valid).is_ok()),
-                _ => {}
-            }
+            let Ok(valid) = tool_call(tool, &params) else { continue };
+            prop_assert_eq!(valid.call.tool(), tool);
+            prop_assert_eq!(tool_call(tool, &valid.params), Ok(valid));
         }
     }
 
@@ -135,13 +140,71 @@ proptest! {
     fn any_schema_gives_an_object_or_a_reason(schema in crate::any_json(), params in crate::any_json()) {
         match page_params(&schema, &params) {
             Ok(valid) => prop_assert!(valid.is_object()),
-            Err(failure) => prop_assert!(failure.reason.starts_with("Invalid params: ")),
+            Err(failure) => prop_assert!(["Invalid params: ", "The action's schema"].iter().any(|start| failure.reason.starts_with(start))),
         }
     }
 }
 
 #[test]
 fn a_huge_count_means_all_there_is() {
-    let valid = tool_params(Tool::Console, &json!({"limit": 1e15})).unwrap();
-    assert_eq!(typed::<params::Console>(&valid).unwrap().limit, u32::MAX);
+    let call = tool_call(Tool::Console, &json!({"limit": 1e15})).unwrap().call;
+    assert!(matches!(call, ToolCall::Worker(WorkerToolCall::Console(console)) if console.limit == u32::MAX));
+}
+
+#[test]
+fn every_keyword_of_a_pages_schema_counts() {
+    let schema = json!({
+        "properties": {
+            "code": {"type": "string", "pattern": "^(?!X)[A-Z]{3}$", "required": true},
+            "to": {"$ref": "#/$defs/an%20address"},
+            "tags": {"type": "array", "uniqueItems": true},
+            "step": {"multipleOf": 5},
+        },
+        "dependentRequired": {"tags": ["code"]},
+        "$defs": {"an address": {"type": "object", "properties": {"floor": {"type": "integer"}}, "required": ["floor"]}},
+    });
+    let fitted = page_params(&schema, &json!({"code": "EUR", "to": {"floor": "3"}}));
+    assert_eq!(fitted, Ok(json!({"code": "EUR", "to": {"floor": 3}})));
+    let refused = [
+        (json!({"code": "hunter2"}), "'code' does not match \"^(?!X)[A-Z]{3}$\""),
+        (json!({"code": "XAU"}), "'code' does not match"),
+        (json!({"to": {}}), "'to.floor' is required"),
+        (json!({"code": "EUR", "tags": [1, 1]}), "'tags' has non-unique elements"),
+        (json!({"step": 7}), "'step' is not a multiple of 5"),
+        (json!({"tags": []}), "\"code\" is a required property"),
+    ];
+    for (params, why) in refused {
+        let reason = page_params(&schema, &params).unwrap_err().reason;
+        assert!(
+            reason.starts_with(&format!("Invalid params: {why}")) && !reason.contains("hunter2"),
+            "{reason}"
+        );
+    }
+}
+
+#[test]
+fn a_schema_of_an_older_draft_is_read() {
+    let pair = json!({"properties": {"at": {"items": [{"type": "number"}, {"type": "string"}]}}});
+    assert!(page_params(&pair, &json!({"at": [1, "a"]})).is_ok());
+    assert!(page_params(&pair, &json!({"at": [1, 2]})).is_err());
+}
+
+#[test]
+fn a_schema_that_cannot_be_checked_says_so() {
+    let doubling = (0..60).map(|level| {
+        let next = json!({"$ref": format!("#/$defs/d{}", level + 1)});
+        (format!("d{level}"), json!({"allOf": [next, next]}))
+    });
+    let doubling: Value = doubling.chain([("d60".into(), json!({}))]).collect();
+    let schemas = [
+        json!({"properties": {"a": {"$ref": "https://other.test/schema"}}}),
+        json!({"properties": {"a": {"$ref": "#/missing"}}}),
+        json!({"properties": {"a": {"pattern": "("}}}),
+        json!({"allOf": [{"$ref": "#"}]}),
+        json!({"properties": {"a": {"$ref": "#/$defs/d0"}}, "$defs": doubling}),
+    ];
+    for schema in schemas {
+        let reason = page_params(&schema, &json!({"a": "b"})).unwrap_err().reason;
+        assert!(reason.starts_with("The action's schema cannot be used: "), "{reason}");
+    }
 }

@@ -3,8 +3,9 @@
 use futures_util::FutureExt;
 use gloo_events::EventListener;
 use web_sys::HtmlElement;
+use wu_core::notices::Refusal;
 use wu_core::policy::Change;
-use wu_core::wire::ui::{Overview, Refusal, Request};
+use wu_core::wire::ui::{Overview, UiRequest};
 use wu_core::{Origin, Permission, text};
 
 use crate::i18n::{say, say_with};
@@ -112,8 +113,9 @@ impl Offers {
         let granted = offer.clone();
         let grant = self.button("primary", &label, move || granted.grant())?;
         let origin = offer.origin.clone();
-        let dismiss = self
-            .button("", &say("dismiss"), move || worker::tell(Request::Dismiss { origin: origin.clone() }))?;
+        let dismiss = self.button("", &say("dismiss"), move || {
+            worker::tell(UiRequest::Dismiss { origin: origin.clone() })
+        })?;
         dom::element("div", "notice offer", &[&story, &grant, &dismiss])
     }
 

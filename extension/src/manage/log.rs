@@ -6,10 +6,10 @@ use std::rc::Rc;
 use wasm_bindgen::JsCast;
 use web_sys::{HtmlDialogElement, HtmlElement};
 use wu_core::audit::{Entry, Filter};
-use wu_core::wire::ui::{LogSummary, Request};
+use wu_core::wire::ui::{LogSummary, UiRequest};
 
 use super::{export, filters};
-use crate::entry::{self, Clock};
+use crate::entry::{self, TimeFormat};
 use crate::i18n::{say, say_with};
 use crate::problem::Fallible;
 use crate::{dom, worker};
@@ -17,7 +17,7 @@ use crate::{dom, worker};
 const PAGE_ENTRIES: u32 = 100;
 
 pub struct Log {
-    clock: Clock,
+    clock: TimeFormat,
     view: RefCell<View>,
 }
 
@@ -31,7 +31,7 @@ struct View {
 
 impl Log {
     pub fn new() -> Fallible<Rc<Self>> {
-        let log = Rc::new(Self { clock: Clock::with_date()?, view: RefCell::default() });
+        let log = Rc::new(Self { clock: TimeFormat::with_date()?, view: RefCell::default() });
         for id in ["filter-origin", "filter-action", "filter-outcome"] {
             log.turn_page_on(id, "change", |view| view.trail.clear())?;
         }
@@ -41,7 +41,7 @@ impl Log {
 
         dom::on_click(&dom::by_id("export")?, export::run).forget();
         dom::on_click(&dom::by_id("clear")?, ask_before_clearing).forget();
-        dom::on_click(&dom::by_id("clear-confirm")?, || worker::tell(Request::ClearLog)).forget();
+        dom::on_click(&dom::by_id("clear-confirm")?, || worker::tell(UiRequest::ClearLog)).forget();
         Ok(log)
     }
 
@@ -63,7 +63,7 @@ impl Log {
         if wanted == self.wanted()? {
             self.show(page.entries, page.next)?;
         }
-        let summary: LogSummary = worker::ask(Request::LogSummary).await?;
+        let summary: LogSummary = worker::ask(UiRequest::LogSummary).await?;
         let count = js_sys::Number::from(summary.entries).to_locale_string(&say("language"));
         dom::set_text(&dom::by_id("count")?, &say_with("logCount", &[&String::from(count)]));
         filters::offer(&summary)

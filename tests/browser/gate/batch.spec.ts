@@ -21,6 +21,8 @@ test("a batch stops at the first refusal, and says which steps ran", async ({ op
   expect(reason).toMatch(/^Permission denied: writeStore.*step 2 of 3.*1 browser_type/);
   expect(await page.inputValue("input")).toBe("hello");
   expect(await page.evaluate(() => window.saved)).toBeUndefined();
+  await agent.call("browser_batch", { steps: [save] });
+  expect(await page.evaluate(() => window.saved)).toBe("hello");
 });
 
 test("a batch past its limits runs no step", async ({ open, agent }) => {

@@ -39,9 +39,10 @@ test("a key press follows the focus into a frame, under that frame's permission"
 });
 
 test("a sandboxed frame is off, even on a site that is on", async ({ site, open, agent }) => {
-  await open(`<iframe title="Ad" sandbox="allow-scripts" src="${site.page("Private")}"></iframe>`);
+  await open(`<iframe title="Ad" sandbox="allow-scripts" src="${site.page("Private")}"></iframe><iframe src="${site.page("Public")}"></iframe>`);
   const outline = await agent.read();
   expect(outline).toMatch(/iframe "Ad".*\[site not enabled\]/);
+  expect(outline).toContain("Public");
   expect(outline).not.toContain("Private");
 });
 
@@ -51,6 +52,9 @@ test("a frame under an overlay cannot be clicked in", async ({ user, newSite, op
   await page.evaluate(() => document.body.insertAdjacentHTML("beforeend", `<div id="veil" style="position:fixed;inset:0"></div>`));
   expect(await agent.fails("browser_click", { selector })).toMatch(/^Not actionable: .*veil/);
   expect(await frame.evaluate(() => window.paid)).toBeUndefined();
+  await page.evaluate(() => veil.remove());
+  await agent.call("browser_click", { selector });
+  expect(await frame.evaluate(() => window.paid)).toBe(true);
 });
 
 test("a link in a frame reports the frame's next page, or the tab's", async ({ site, open, agent }) => {

@@ -50,6 +50,19 @@ test("JSON Schema is kept as it is, and shorthand may name a parameter like a ke
   expect(tools[2].description).toBe("Execute: none");
 });
 
+test("parameters are checked against pattern and $ref before the handler runs", async ({ open, agent }) => {
+  const parameters = {
+    type: "object",
+    properties: { sku: { type: "string", pattern: "^[A-Z]{2}-\\d+$" }, to: { $ref: "#/$defs/address" } },
+    $defs: { address: { type: "object", properties: { floor: { type: "integer" } }, required: ["floor"] } },
+  };
+  const page = await open(`<script>window.got = []; wu.ai.action("ship", { parameters: ${JSON.stringify(parameters)}, handler: (params) => got.push(params) })</script>`);
+  expect(await agent.fails("browser_page_call", { name: "ship", params: { sku: "tea" } })).toMatch(/^Invalid params: 'sku' does not match/);
+  expect(await agent.fails("browser_page_call", { name: "ship", params: { to: {} } })).toMatch(/^Invalid params: 'to.floor' is required/);
+  await agent.call("browser_page_call", { name: "ship", params: { sku: "TE-1", to: { floor: "3" } } });
+  expect(await page.evaluate("got")).toEqual([{ sku: "TE-1", to: { floor: 3 } }]);
+});
+
 test("api.setState needs the site's writeStore and the action's declaration", async ({ open, user, site }) => {
   const page = await open(`<script>
     const handler = (_, api) => { api.setState?.("touched", true); return Object.keys(api).sort(); };
@@ -162,10 +175,11 @@ test("a page's calls are refused past their limits, and work again afterwards", 
 });
 
 test("after its site is switched off, a page's calls are refused", async ({ open, user, site }) => {
-  const page = await open(`<script>wu.ai.action("run", { handler: () => { window.ran = true; } })</script>`);
+  const page = await open(`<script>window.runs = 0; wu.ai.action("run", { handler: () => ++runs })</script>`);
+  await execute(page, "run");
   await user.switchOff(site.origin);
   expect((await execute(page, "run")).reason).toBe("Site not enabled");
-  expect(await page.evaluate("window.ran")).toBeUndefined();
+  expect(await page.evaluate("runs")).toBe(1);
   await page.reload();
   expect(await page.evaluate("typeof wu")).toBe("undefined");
 });

@@ -97,6 +97,8 @@ test("init takes emitEvents from every caller, and nothing gives it back", async
   expect(await agent.fails("browser_click", { text: "Buy" })).toMatch(/^Permission denied: emitEvents\n.*wu\.ai\.init/);
   expect((await execute(page, "browser_click", { text: "Buy" })).reason).toBe("Permission denied: emitEvents");
   expect(await page.evaluate("window.clicked")).toBeUndefined();
+  await page.click("button");
+  expect(await page.evaluate("window.clicked")).toBe(true);
 
   await page.evaluate(() => void wu.ai.init({ permissions: { readStore: false } }));
   expect((await execute(page, "browser_info")).reason).toBe("Permission denied: readStore");

@@ -101,6 +101,11 @@ test("under a strict policy the page sees no report, request or mutation", async
   expect((await agent.call("browser_network")).total).toBe(0);
   expect((await page.evaluate("seen")).filter((what) => !what.endsWith("favicon.ico"))).toEqual([]);
   expect(site.requests).not.toContain("POST /report");
+
+  // The probes work: what the policy forbids is seen, and reported.
+  await page.evaluate(() => document.body.append(Object.assign(new Image(), { src: "data:image/svg+xml,<svg/>" })));
+  await expect.poll(() => page.evaluate("seen")).toEqual(expect.arrayContaining(["mutation", "img-src"]));
+  await expect.poll(() => site.requests).toContain("POST /report");
 });
 
 test("a page nested very deeply is drawn as far as it can be, and says so", async ({ agent, open }) => {

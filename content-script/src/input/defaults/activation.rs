@@ -9,15 +9,17 @@ use gloo_events::EventListenerPhase::{Bubble, Capture};
 use gloo_utils::{document, window};
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{Element, Event, EventTarget};
+use webext::js;
 use wu_core::keys::Modifiers;
-use wu_core::params::Button;
+use wu_core::tools::click::Button;
+use wu_core::wire::document::NewTab;
 
-use super::sequel;
-use crate::dom::node;
-use crate::find::css;
-use crate::find::element::{attribute, closest, is, lineage};
-use crate::input::event::{self, Synthetic};
-use crate::{js, page};
+use crate::call::Call;
+use crate::dom::event::Synthetic;
+use crate::dom::node::{attribute_text, is};
+use crate::dom::tree::{closest, lineage};
+use crate::dom::{event, node, query, shadow};
+use crate::page::Page;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Route {
@@ -27,35 +29,41 @@ enum Route {
 }
 
 /// The click that Enter or Space gives.
-pub async fn click_by_key(target: &Element, held: Modifiers) {
+pub async fn click_by_key(call: &Call, target: &Element, held: Modifiers) {
     let event = Synthetic::input("PointerEvent", "click").holding(held).with("pointerId", -1);
-    click(event, target, Button::Left, held).await;
+    click(call, event, target, Button::Left, held).await;
 }
 
-pub async fn click(click: Synthetic<'_>, target: &Element, button: Button, held: Modifiers) {
+pub async fn click(call: &Call, click: Synthetic<'_>, target: &Element, button: Button, held: Modifiers) {
     // A control inside a link is activated in its place.
     let activated = closest(target, "a[href],area[href],input,select,textarea,label,summary");
     let Some(link) = activated.filter(|link| is(link, "a:read-only,area") && button != Button::Right) else {
-        click.send(target).await;
+        click.send(call, target).await;
         return;
     };
     let wants_tab = button == Button::Middle || held.command() || held.shift;
     let taken_over = Rc::new(Cell::new(false));
-    let listeners = after_page_handlers(target, &link, wants_tab, &taken_over);
+    let listeners = after_page_handlers(call.page, target, &link, wants_tab, &taken_over);
     let may_go_on = click.fire(target);
     drop(listeners);
     let is_ours = taken_over.get() || (may_go_on && button == Button::Middle);
-    match route(&link, wants_tab) {
-        Route::Script if is_ours => page::follow_script_link(&link),
-        Route::NewTab if is_ours => sequel::open_behind(address(&link)),
-        Route::NewTab if may_go_on => sequel::expect_tab(),
+    match route(call, &link, wants_tab) {
+        // Followed from the isolated world, it would not run in the page's.
+        Route::Script if is_ours => call.shim.tell("followScript", &address(&link).into()),
+        Route::NewTab if is_ours => {
+            call.follow_up.borrow_mut().new_tab = Some(NewTab::ToOpen(address(&link)))
+        }
+        Route::NewTab if may_go_on => {
+            _ = call.follow_up.borrow_mut().new_tab.get_or_insert(NewTab::Expected { unless_blocked: None })
+        }
         _ => {}
     }
-    event::react().await;
+    call.focus.react().await;
 }
 
 /// Prevents the activation at the last stop of the click's way, when all the page's handlers have run.
 fn after_page_handlers(
+    page: &'static Page,
     target: &Element,
     link: &Element,
     wants_tab: bool,
@@ -63,7 +71,7 @@ fn after_page_handlers(
 ) -> Vec<gloo_events::EventListener> {
     let mut stops: Vec<EventTarget> = Vec::new();
     for element in lineage(target) {
-        stops.extend(crate::dom::tree::shadow_root(&element).map(Into::into));
+        stops.extend(shadow::root(&element).map(Into::into));
         stops.push(element.into());
     }
     stops.extend([document().into(), window().into()]);
@@ -75,7 +83,7 @@ fn after_page_handlers(
             if (is_last || click.cancel_bubble())
                 && is_ours
                 && !click.default_prevented()
-                && route(&link, wants_tab) != Route::Browser
+                && route(page, &link, wants_tab) != Route::Browser
             {
                 click.prevent_default();
                 taken_over.set(true);
@@ -90,13 +98,13 @@ fn after_page_handlers(
         .collect()
 }
 
-fn route(link: &Element, wants_tab: bool) -> Route {
+fn route(page: &Page, link: &Element, wants_tab: bool) -> Route {
     let address = address(link);
     if address.starts_with("javascript:") {
         Route::Script
     } else if address.starts_with("http")
         && !link.has_attribute("download")
-        && (wants_tab || names_new_tab(link.get_attribute("target")))
+        && (wants_tab || names_new_tab(page, link.get_attribute("target")))
     {
         Route::NewTab
     } else {
@@ -108,14 +116,17 @@ fn address(link: &Element) -> String {
     // An SVG link's `href` is no string.
     js::get(link, "href").as_string().unwrap_or_else(|| {
         let base = document().base_uri().ok().flatten().unwrap_or_default();
-        web_sys::Url::new_with_base(&attribute(link, "href"), &base).map(|url| url.href()).unwrap_or_default()
+        web_sys::Url::new_with_base(&attribute_text(link, "href"), &base)
+            .map(|url| url.href())
+            .unwrap_or_default()
     })
 }
 
 /// Whether a link's or a form's `target` asks for a tab that is not there yet.
-pub fn names_new_tab(target: Option<String>) -> bool {
-    let base =
-        || document().query_selector("base[target]").ok().flatten().map(|base| attribute(&base, "target"));
+pub fn names_new_tab(page: &Page, target: Option<String>) -> bool {
+    let base = || {
+        document().query_selector("base[target]").ok().flatten().map(|base| attribute_text(&base, "target"))
+    };
     let name = target.or_else(base).unwrap_or_default();
     match name.to_ascii_lowercase().as_str() {
         "_blank" => true,
@@ -124,7 +135,9 @@ pub fn names_new_tab(target: Option<String>) -> bool {
         _ => {
             let is_top = js::get(&window(), "top") == JsValue::from(window());
             let is_taken = window().name().is_ok_and(|own| own == name)
-                || css::all("iframe[name],frame[name]").iter().any(|frame| attribute(frame, "name") == name);
+                || query::all(&page.shadow_roots, "iframe[name],frame[name]")
+                    .iter()
+                    .any(|frame| attribute_text(frame, "name") == name);
             is_top && !is_taken
         }
     }

@@ -2,18 +2,19 @@
 
 use wasm_bindgen::JsCast;
 use web_sys::{DocumentFragment, Element, HtmlOptionElement, HtmlSelectElement};
+use webext::js;
 use wu_core::keys::{Key, Modifiers};
 
 use super::{activation, submission};
-use crate::find::element::{attribute, is};
-use crate::find::{css, text};
-use crate::input::device::focus;
-use crate::input::editing::change;
-use crate::input::event::{self, invoke};
-use crate::{dom, js};
+use crate::call::Call;
+use crate::dom::layout;
+use crate::dom::node::{Elements, attribute_text, is};
+use crate::dom::text::lower_case;
+use crate::input::send::value_picked;
+use crate::page::Page;
 
 /// Returns whether the key is one that this control uses.
-pub async fn operate(key: &Key, control: &Element) -> bool {
+pub async fn operate(call: &Call, key: &Key, control: &Element) -> bool {
     let name = key.name.as_str();
     let onwards = match name {
         "ArrowDown" | "ArrowRight" => Some(true),
@@ -21,14 +22,14 @@ pub async fn operate(key: &Key, control: &Element) -> bool {
         _ => None,
     };
     if let Some(select) = control.dyn_ref::<HtmlSelectElement>() {
-        move_in_select(select, key, onwards).await;
+        move_in_select(call, select, key, onwards).await;
     } else if let Some(onwards) = onwards.filter(|_| is(control, "input[type=radio]")) {
-        move_in_group(control, onwards).await;
+        move_in_group(call, control, onwards).await;
     } else if is(control, "input[type=range]")
         && (onwards.is_some() || matches!(name, "Home" | "End" | "PageUp" | "PageDown"))
         || is(control, "input[type=number]:read-write") && matches!(name, "ArrowUp" | "ArrowDown")
     {
-        step(control, name).await;
+        step(call, control, name).await;
     } else {
         return false;
     }
@@ -36,31 +37,33 @@ pub async fn operate(key: &Key, control: &Element) -> bool {
 }
 
 pub fn radio_group(radio: &Element) -> Vec<Element> {
-    let (name, form) = (attribute(radio, "name"), submission::form_of(radio));
+    let (name, form) = (attribute_text(radio, "name"), submission::form_of(radio));
     let is_member = |other: &Element| {
         other == radio
-            || (!name.is_empty() && attribute(other, "name") == name && submission::form_of(other) == form)
+            || (!name.is_empty()
+                && attribute_text(other, "name") == name
+                && submission::form_of(other) == form)
     };
     let radios = radio
         .get_root_node()
         .unchecked_into::<DocumentFragment>()
         .query_selector_all("input[type=radio]:enabled");
-    radios.into_iter().flat_map(css::elements).filter(is_member).filter(dom::is_rendered).collect()
+    radios.into_iter().flat_map(Elements::of).filter(is_member).filter(layout::is_rendered).collect()
 }
 
-async fn move_in_group(radio: &Element, onwards: bool) {
+async fn move_in_group(call: &Call, radio: &Element, onwards: bool) {
     let mut group = radio_group(radio);
     if !onwards {
         group.reverse();
     }
     let next = group.iter().skip_while(|member| *member != radio).nth(1).or(group.first());
     if let Some(next) = next.filter(|next| *next != radio) {
-        focus::give(next);
-        activation::click_by_key(next, Modifiers::default()).await;
+        call.focus.give(next);
+        activation::click_by_key(call, next, Modifiers::default()).await;
     }
 }
 
-async fn move_in_select(select: &HtmlSelectElement, key: &Key, onwards: Option<bool>) {
+async fn move_in_select(page: &Page, select: &HtmlSelectElement, key: &Key, onwards: Option<bool>) {
     let current = select.selected_index();
     let options = (0..select.length()).filter_map(|index| select.item(index));
     let mut usable = options
@@ -72,21 +75,21 @@ async fn move_in_select(select: &HtmlSelectElement, key: &Key, onwards: Option<b
         ("Home", _) => usable.next(),
         ("End", _) => usable.next_back(),
         (name, _) if key.character().is_some() => {
-            let initial = text::lower_case(name);
+            let initial = lower_case(name);
             let fitting: Vec<_> =
-                usable.filter(|option| text::lower_case(&option.label()).starts_with(&initial)).collect();
+                usable.filter(|option| lower_case(&option.label()).starts_with(&initial)).collect();
             fitting.iter().find(|option| option.index() > current).or(fitting.first()).cloned()
         }
         _ => None,
     };
     if let Some(next) = next.filter(|next| next.index() != current) {
         select.set_selected_index(next.index());
-        event::value_picked(select).await;
+        value_picked(page, select).await;
     }
 }
 
-async fn step(input: &Element, key: &str) {
-    change::commit();
+async fn step(page: &Page, input: &Element, key: &str) {
+    page.focus.change.commit();
     let before = js::get(input, "value");
     let sign = if matches!(key, "ArrowUp" | "ArrowRight" | "PageUp" | "End") { 1.0 } else { -1.0 };
     let add = |amount: f64| {
@@ -97,10 +100,10 @@ async fn step(input: &Element, key: &str) {
     if matches!(key, "Home" | "End") {
         // A slider keeps its value within its bounds.
         add(1e15);
-    } else if invoke(input, "stepUp", &[(sign * steps).into()]).is_none() {
+    } else if js::invoke(input, "stepUp", &[(sign * steps).into()]).is_none() {
         add(steps);
     }
     if js::get(input, "value") != before {
-        event::value_picked(input).await;
+        value_picked(page, input).await;
     }
 }

@@ -5,6 +5,5 @@ mod controls;
 mod dismiss;
 pub mod keys;
 pub mod mouse;
-pub mod sequel;
 pub mod submission;
 mod tab_order;

@@ -1,43 +1,42 @@
 //! The defaults of a mouse button: moving the focus, the caret and a slider's thumb.
 
 use web_sys::Element;
+use webext::js;
 use wu_core::keys::Modifiers;
-use wu_core::params::Button;
+use wu_core::tools::click::Button;
 
-use crate::dom::tree;
-use crate::find::aim::{Point, style};
-use crate::find::element::{attribute, is, lineage};
-use crate::find::field;
-use crate::input::device::focus;
+use crate::dom::event::Synthetic;
+use crate::dom::layout::Point;
+use crate::dom::node::{attribute_text, is};
+use crate::dom::tree::lineage;
+use crate::dom::{field, shadow, style};
 use crate::input::editing::caret;
-use crate::input::event::{self, Synthetic};
-use crate::js;
+use crate::page::Page;
 
 const SLIDER: &str = "input[type=range]:enabled";
 /// The browsers' own thumb. Its centre stops half of this short of each end.
 const THUMB_PX: f64 = 16.0;
 
-pub async fn down(target: &Element, point: Point, button: Button, count: u32, held: Modifiers) {
-    let delegates = |host: &Element| {
-        tree::shadow_root(host).is_some_and(|root| js::get(&root, "delegatesFocus").is_truthy())
-    };
+pub async fn down(page: &Page, target: &Element, point: Point, button: Button, count: u32, held: Modifiers) {
+    let delegates =
+        |host: &Element| shadow::root(host).is_some_and(|root| js::get(&root, "delegatesFocus").is_truthy());
     let mut takers = lineage(target).filter(|outer| field::is_focusable(outer) || delegates(outer));
-    if !takers.any(|taker| focus::give(&taker)) {
-        focus::clear();
+    if !takers.any(|taker| page.focus.give(&taker)) {
+        page.focus.clear();
     }
     if button == Button::Left {
         caret::place_at(target, point, count, held.shift);
-        drag(target, point).await;
+        drag(page, target, point).await;
     }
-    event::react().await;
+    page.focus.react().await;
 }
 
-pub async fn drag(pressed: &Element, point: Point) {
+pub async fn drag(page: &Page, pressed: &Element, point: Point) {
     if !is(pressed, SLIDER) {
         return;
     }
     let bound = |name, default| {
-        Some(js_sys::parse_float(&attribute(pressed, name)))
+        Some(js_sys::parse_float(&attribute_text(pressed, name)))
             .filter(|bound| bound.is_finite())
             .unwrap_or(default)
     };
@@ -48,18 +47,22 @@ pub async fn drag(pressed: &Element, point: Point) {
         (point.x - rect.left(), rect.width())
     };
     let along = (offset - THUMB_PX / 2.0) / (length - THUMB_PX).max(1.0);
-    let along = if style(pressed, "direction") == "rtl" { 1.0 - along } else { along };
+    let along = if style::property(pressed, "direction") == "rtl" { 1.0 - along } else { along };
     let before = js::get(pressed, "value");
     js::set(pressed, "valueAsNumber", &(min + along * (max - min)).into());
     if js::get(pressed, "value") != before {
-        Synthetic::plain("Event", "input").with("bubbles", true).with("composed", true).send(pressed).await;
-        crate::input::editing::change::note(pressed, before.as_string().unwrap_or_default());
+        Synthetic::plain("Event", "input")
+            .with("bubbles", true)
+            .with("composed", true)
+            .send(page, pressed)
+            .await;
+        page.focus.change.note(pressed, before.as_string().unwrap_or_default());
     }
 }
 
-pub async fn up(pressed: &Element) {
+pub async fn up(page: &Page, pressed: &Element) {
     if is(pressed, SLIDER) {
-        crate::input::editing::change::commit();
-        event::react().await;
+        page.focus.change.commit();
+        page.focus.react().await;
     }
 }

@@ -2,15 +2,14 @@
 
 use wasm_bindgen::prelude::*;
 use web_sys::{DocumentFragment, Element};
+use webext::js;
 use wu_core::keys::Modifiers;
 
 use super::activation;
-use crate::find::css;
-use crate::find::element::is;
-use crate::find::field::Kind;
-use crate::input::editing::change;
-use crate::input::event::{self, Synthetic};
-use crate::js;
+use crate::call::Call;
+use crate::dom::event::Synthetic;
+use crate::dom::field::FieldKind;
+use crate::dom::node::{Elements, is};
 
 const BLOCKS_SUBMISSION: &str = "input:not([type=hidden],[type=checkbox],[type=radio],[type=file],[type=range],\
     [type=color],[type=button],[type=reset])";
@@ -26,13 +25,13 @@ pub fn form_of(field: &Element) -> Option<Element> {
 }
 
 /// The error says why Enter does not submit this form.
-pub async fn submit(field: &Element, held: Modifiers) -> Result<(), &'static str> {
+pub async fn submit(call: &Call, field: &Element, held: Modifiers) -> Result<(), &'static str> {
     let line_break = Synthetic::input("InputEvent", "beforeinput").with("inputType", "insertLineBreak");
-    if Kind::of(field) == Some(Kind::Line) && !line_break.send(field).await {
+    if FieldKind::of(field) == Some(FieldKind::Line) && !line_break.send(call, field).await {
         return Ok(());
     }
-    change::commit();
-    event::react().await;
+    call.focus.change.commit();
+    call.focus.react().await;
     let Some(form) = form_of(field) else { return Ok(()) };
     let is_submit_button = |control: &Element| {
         matches!(js::get(control, "type").as_string().as_deref(), Some("submit" | "image"))
@@ -40,7 +39,7 @@ pub async fn submit(field: &Element, held: Modifiers) -> Result<(), &'static str
     let controls = controls_of(&form);
     match controls.iter().find(|control| is_submit_button(control)) {
         Some(button) if is(button, ":disabled") => return Err("its submit button is disabled"),
-        Some(button) => activation::click_by_key(button, held).await,
+        Some(button) => activation::click_by_key(call, button, held).await,
         None if controls.iter().filter(|control| is(control, BLOCKS_SUBMISSION)).count() > 1 => {
             return Err("it has several fields and no submit button");
         }
@@ -55,7 +54,7 @@ fn controls_of(form: &Element) -> Vec<Element> {
         form.get_root_node().unchecked_into::<DocumentFragment>().query_selector_all("button,input");
     candidates
         .into_iter()
-        .flat_map(css::elements)
+        .flat_map(Elements::of)
         .filter(|control| form_of(control).as_ref() == Some(form))
         .collect()
 }

@@ -1,20 +1,21 @@
 //! Sequential focus navigation: where Tab and Shift+Tab take the focus.
 
 use web_sys::{Element, ScrollLogicalPosition};
+use webext::js;
 
 use super::controls::radio_group;
-use crate::dom::{self, tree};
-use crate::find::element::{self, closest, is};
-use crate::find::field::{self, Kind};
-use crate::find::{actionable, aim};
-use crate::input::device::view::Positions;
-use crate::input::device::{focus, pointer};
-use crate::input::event::invoke;
-use crate::js;
+use crate::dom::field::FieldKind;
+use crate::dom::node::is;
+use crate::dom::tree::closest;
+use crate::dom::{field, layout, shadow, tree};
+use crate::find::actionable;
+use crate::input::scrolling::Positions;
+use crate::page::Page;
+use crate::state::focus;
 
-pub async fn advance(backwards: bool) {
+pub async fn advance(page: &Page, backwards: bool) {
     let Some(root) = gloo_utils::document().document_element() else { return };
-    let from = focus::current().or_else(pointer::last_hovered).filter(|from| !is(from, "html,body"));
+    let from = focus::current().or_else(|| page.last_hovered()).filter(|from| !is(from, "html,body"));
     let modal = from.as_ref().and_then(|from| closest(from, "dialog:modal"));
     let mut order = sequence(modal.as_ref().unwrap_or(&root), from.as_ref());
     if backwards {
@@ -25,23 +26,24 @@ pub async fn advance(backwards: bool) {
     // Past the last stop the focus leaves for the browser's own controls, which a modal does not allow here.
     let candidates =
         ahead.iter().chain(passed.iter().filter(|_| modal.is_some() || focus::current().is_none()));
-    let Some(next) = candidates.filter(|stop| is_stop(stop, from.as_ref())).find(|stop| focus::give(stop))
+    let Some(next) =
+        candidates.filter(|stop| is_stop(page, stop, from.as_ref())).find(|stop| page.focus.give(stop))
     else {
-        return focus::clear();
+        return page.focus.clear();
     };
-    if Kind::of(next) == Some(Kind::Line) {
-        invoke(next, "select", &[]);
+    if FieldKind::of(next) == Some(FieldKind::Line) {
+        js::invoke(next, "select", &[]);
     }
     let positions = Positions::around(next);
-    aim::scroll_into_view(next, ScrollLogicalPosition::Nearest);
-    positions.settle().await;
+    layout::scroll_into_view(next, ScrollLogicalPosition::Nearest);
+    positions.settle(page).await;
 }
 
 /// What may be a stop, with the starting point in its place: positive `tabindex` first, then the rest.
 fn sequence(scope: &Element, from: Option<&Element>) -> Vec<Element> {
     let (mut numbered, mut rest) = (Vec::<(f64, Element)>::new(), Vec::new());
     for element in
-        element::descendants(scope).filter(|element| Some(element) == from || field::is_focusable(element))
+        tree::descendants(scope).filter(|element| Some(element) == from || field::is_focusable(element))
     {
         match tab_index(&element) {
             index if index > 0.0 => {
@@ -57,14 +59,13 @@ fn tab_index(element: &Element) -> f64 {
     element.get_attribute("tabindex").map_or(0.0, |index| js_sys::parse_int(&index, 10))
 }
 
-fn is_stop(element: &Element, from: Option<&Element>) -> bool {
-    let is_skipped_host = |host: Element| tree::shadow_root(&host).is_some() && tab_index(&host) < 0.0;
-    let delegates =
-        tree::shadow_root(element).is_some_and(|root| js::get(&root, "delegatesFocus").is_truthy());
+fn is_stop(page: &Page, element: &Element, from: Option<&Element>) -> bool {
+    let is_skipped_host = |host: Element| shadow::root(&host).is_some() && tab_index(&host) < 0.0;
+    let delegates = shadow::root(element).is_some_and(|root| js::get(&root, "delegatesFocus").is_truthy());
     field::is_focusable(element)
-        && !(tab_index(element) < 0.0 || delegates || element::lineage(element).any(is_skipped_host))
-        && dom::is_rendered(element)
-        && actionable::ensure_not_inert(element).is_ok()
+        && !(tab_index(element) < 0.0 || delegates || tree::lineage(element).any(is_skipped_host))
+        && layout::is_rendered(element)
+        && actionable::ensure_not_inert(page, element).is_ok()
         && (!is(element, "input[type=radio]") || stands_for_its_group(element, from))
 }
 

@@ -8,7 +8,7 @@ use gloo_events::EventListener;
 use gloo_events::EventListenerPhase::Capture as CapturePhase;
 use web_sys::{Element, Event};
 
-use crate::input::event;
+use crate::dom::{event, shadow};
 
 pub struct Capture {
     wanted: Rc<RefCell<Option<Element>>>,
@@ -24,9 +24,7 @@ impl Capture {
             let (wanted, pressed) = (Rc::clone(&wanted), pressed.clone());
             event::listen(&gloo_utils::window(), name, CapturePhase, move |event: &Event| {
                 // From outside a closed shadow root, only its host shows.
-                let is_closed = |host: &Element| {
-                    host.shadow_root().is_none() && crate::dom::tree::shadow_root(host).is_some()
-                };
+                let is_closed = |host: &Element| host.shadow_root().is_none() && shadow::root(host).is_some();
                 let asker =
                     event::origin(event).map(|asker| if is_closed(&asker) { pressed.clone() } else { asker });
                 wanted.replace(asker.filter(|_| is_taken));

@@ -1,26 +1,20 @@
 //! The mouse: where it is, what it holds down, and the events of each change, in the order of the
 //! Pointer Events specification.
 
-use std::cell::RefCell;
-
 use web_sys::Element;
 use wu_core::keys::Modifiers;
-use wu_core::params::Button;
+use wu_core::tools::click::Button;
 
 use super::capture::Capture;
-use super::focus;
-use crate::dom::tree;
-use crate::find::aim::{self, Point};
-use crate::find::element::{closest, lineage};
+use crate::call::Call;
+use crate::dom::event::Synthetic;
+use crate::dom::layout::Point;
+use crate::dom::tree::{closest, lineage};
+use crate::dom::{layout, tree};
 use crate::input::defaults::{activation, mouse};
-use crate::input::event::Synthetic;
 
-thread_local! {
-    /// Where the last call left the pointer: its point, and the element there with its ancestors.
-    static RESTING: RefCell<(Point, Vec<Element>)> = const { RefCell::new((Point { x: 0.0, y: 0.0 }, Vec::new())) };
-}
-
-pub struct Pointer {
+pub struct Pointer<'a> {
+    pub call: &'a Call,
     pub point: Point,
     previous: Point,
     hovered: Vec<Element>,
@@ -38,26 +32,26 @@ struct Press {
     capture: Capture,
 }
 
-impl Pointer {
-    pub fn take(modifiers: Modifiers) -> Self {
-        focus::track();
-        let (point, hovered) = RESTING.with_borrow(Clone::clone);
-        Self { point, previous: point, hovered, modifiers, press: None }
+impl<'a> Pointer<'a> {
+    pub fn take(call: &'a Call, modifiers: Modifiers) -> Self {
+        call.focus.track();
+        let (point, hovered) = call.pointer.borrow().clone();
+        Self { call, point, previous: point, hovered, modifiers, press: None }
     }
 
     pub async fn move_to(&mut self, point: Point) {
         self.previous = if self.hovered.is_empty() { point } else { self.point };
         self.point = point;
         let Some(target) = self.retarget().await else { return };
-        self.pointer_event("pointermove", None).send(&target).await;
+        self.pointer_event("pointermove", None).send(self.call, &target).await;
         if self.press.as_ref().is_none_or(|press| press.sends_mouse_events) {
-            self.mouse_event("mousemove", None).send(&target).await;
+            self.mouse_event("mousemove", None).send(self.call, &target).await;
         }
         self.previous = point;
         if let Some(pressed) =
             self.press.as_ref().filter(|press| press.has_default).and_then(|press| press.lineage.first())
         {
-            mouse::drag(pressed, point).await;
+            mouse::drag(self.call, pressed, point).await;
         }
     }
 
@@ -72,18 +66,26 @@ impl Pointer {
             has_default: false,
             capture,
         });
-        let sends_mouse_events = self.pointer_event("pointerdown", Some(button)).send(&target).await;
+        let sends_mouse_events =
+            self.pointer_event("pointerdown", Some(button)).send(self.call, &target).await;
         let target = self.pressed().unwrap_or(target);
         let has_default = sends_mouse_events
-            && self.mouse_event("mousedown", Some(button)).with("detail", count).send(&target).await;
+            && self
+                .mouse_event("mousedown", Some(button))
+                .with("detail", count)
+                .send(self.call, &target)
+                .await;
         if let Some(press) = &mut self.press {
             (press.sends_mouse_events, press.has_default) = (sends_mouse_events, has_default);
         }
         if has_default {
-            mouse::down(&target, self.point, button, count, self.modifiers).await;
+            mouse::down(self.call, &target, self.point, button, count, self.modifiers).await;
         }
         if button == Button::Right {
-            self.pointer_event("contextmenu", Some(button)).with("pressure", 0).send(&target).await;
+            self.pointer_event("contextmenu", Some(button))
+                .with("pressure", 0)
+                .send(self.call, &target)
+                .await;
         }
         has_default
     }
@@ -93,12 +95,12 @@ impl Pointer {
         let pressed = self.pressed();
         let Some(mut press) = self.press.take() else { return };
         let button = Some(press.button);
-        self.pointer_event("pointerup", button).send(&target).await;
+        self.pointer_event("pointerup", button).send(self.call, &target).await;
         if press.sends_mouse_events {
-            self.mouse_event("mouseup", button).with("detail", count).send(&target).await;
+            self.mouse_event("mouseup", button).with("detail", count).send(self.call, &target).await;
         }
         if let Some(pressed) = pressed.as_ref().filter(|_| press.has_default) {
-            mouse::up(pressed).await;
+            mouse::up(self.call, pressed).await;
         }
         let shared_ancestor = || {
             lineage(&target)
@@ -114,9 +116,9 @@ impl Pointer {
         };
         let name = if press.button == Button::Left { "click" } else { "auxclick" };
         let click = self.pointer_event(name, button).with("detail", count).with("isPrimary", false);
-        activation::click(click, &clicked, press.button, self.modifiers).await;
+        activation::click(self.call, click, &clicked, press.button, self.modifiers).await;
         if count == 2 && press.button == Button::Left {
-            self.mouse_event("dblclick", button).with("detail", count).send(&clicked).await;
+            self.mouse_event("dblclick", button).with("detail", count).send(self.call, &clicked).await;
         }
     }
 
@@ -124,7 +126,10 @@ impl Pointer {
     pub async fn cancel(&mut self) {
         let pressed = self.pressed();
         if let (Some(mut press), Some(pressed)) = (self.press.take(), pressed) {
-            self.pointer_event("pointercancel", None).with("cancelable", false).send(&pressed).await;
+            self.pointer_event("pointercancel", None)
+                .with("cancelable", false)
+                .send(self.call, &pressed)
+                .await;
             press.capture.release();
             self.send_capture_events(press.capture.update()).await;
         }
@@ -136,7 +141,7 @@ impl Pointer {
     }
 
     /// An event at the pointer's place.
-    pub fn event<'a>(&self, interface: &'static str, name: &'a str) -> Synthetic<'a> {
+    pub fn event<'n>(&self, interface: &'static str, name: &'n str) -> Synthetic<'n> {
         let Point { x, y } = self.point;
         let buttons = self.press.as_ref().map_or(0, |press| match press.button {
             Button::Left => 1,
@@ -148,11 +153,11 @@ impl Pointer {
         event.with("movementX", x - self.previous.x).with("movementY", y - self.previous.y)
     }
 
-    fn mouse_event<'a>(&self, name: &'a str, changed: Option<Button>) -> Synthetic<'a> {
+    fn mouse_event<'n>(&self, name: &'n str, changed: Option<Button>) -> Synthetic<'n> {
         self.event("MouseEvent", name).with("button", changed.map_or(0, number_of))
     }
 
-    fn pointer_event<'a>(&self, name: &'a str, changed: Option<Button>) -> Synthetic<'a> {
+    fn pointer_event<'n>(&self, name: &'n str, changed: Option<Button>) -> Synthetic<'n> {
         let event = self.event("PointerEvent", name).with("button", changed.map_or(-1, number_of));
         let event = event.with("pointerId", 1).with("pointerType", "mouse").with("isPrimary", true);
         event.with("pressure", if self.press.is_some() { 0.5 } else { 0.0 })
@@ -163,13 +168,13 @@ impl Pointer {
         let changes = self.press.as_mut().map(|press| press.capture.update()).unwrap_or_default();
         let captor = self.press.as_ref().and_then(|press| press.capture.captor());
         let target = captor
-            .or_else(|| aim::element_at(self.point))
+            .or_else(|| layout::element_at(self.point))
             .or_else(|| gloo_utils::document().document_element())?;
         if self.hovered.first() != Some(&target) {
             let left = std::mem::replace(&mut self.hovered, lineage(&target).collect());
             self.cross(["pointerout", "pointerleave", "pointerover", "pointerenter"], &left);
             self.cross(["mouseout", "mouseleave", "mouseover", "mouseenter"], &left);
-            crate::input::event::react().await;
+            self.call.focus.react().await;
         }
         self.send_capture_events(changes).await;
         Some(target)
@@ -204,20 +209,15 @@ impl Pointer {
 
     async fn send_capture_events(&self, changes: Vec<(&'static str, Element)>) {
         for (name, element) in changes {
-            self.pointer_event(name, None).with("cancelable", false).send(&element).await;
+            self.pointer_event(name, None).with("cancelable", false).send(self.call, &element).await;
         }
     }
 }
 
-impl Drop for Pointer {
+impl Drop for Pointer<'_> {
     fn drop(&mut self) {
-        RESTING.set((self.point, std::mem::take(&mut self.hovered)));
+        self.call.pointer.replace((self.point, std::mem::take(&mut self.hovered)));
     }
-}
-
-/// Where the pointer was left, for those who continue from there.
-pub fn last_hovered() -> Option<Element> {
-    RESTING.with_borrow(|(_, hovered)| hovered.iter().find(|element| element.is_connected()).cloned())
 }
 
 fn number_of(button: Button) -> i32 {

@@ -5,69 +5,71 @@ use gloo_utils::document;
 use js_sys::JsString;
 use wasm_bindgen::JsValue;
 use web_sys::{DataTransfer, Element, Range};
+use webext::js;
 
-use super::{Edit, announce, apply, caret, content, splice};
-use crate::clock;
-use crate::find::field::Kind;
-use crate::input::event::{self, Synthetic};
-use crate::js;
+use super::apply::{announce, apply, splice};
+use super::caret;
+use super::edit::Edit;
+use crate::dom::event::Synthetic;
+use crate::dom::field::{FieldKind, content};
+use crate::page::Page;
 
 const MANY_LINES: usize = 100;
 /// How long an editor gets to draw a paste that it did not draw at once.
 const PASTE_MS: f64 = 50.0;
 
 /// `is_editor` is for a field whose text is kept by a script, which knows best how to split lines.
-pub async fn insert(field: &Element, text: &str, is_editor: bool) {
+pub async fn insert(page: &Page, field: &Element, text: &str, is_editor: bool) {
     let lines = text.lines().count();
     let shown =
         || (content(field), field.parent_node().and_then(|parent| parent.parent_node()?.text_content()));
-    if is_editor && text.contains('\n') && paste(field, text, shown).await {
+    if is_editor && text.contains('\n') && paste(page, field, text, shown).await {
         return;
     }
-    match Kind::of(field) {
-        Some(kind @ (Kind::TextArea | Kind::Rich)) if lines > MANY_LINES => {
-            if !announce(field, kind, Edit::Text(text)).await {
+    match FieldKind::of(field) {
+        Some(kind @ (FieldKind::TextArea | FieldKind::Rich)) if lines > MANY_LINES => {
+            if !announce(page, field, kind, Edit::Text(text)).await {
                 return;
             }
-            if kind == Kind::TextArea {
+            if kind == FieldKind::TextArea {
                 splice(field, &within_max_length(field, text));
             } else if insert_lines(field, text).is_ok() {
                 Edit::Text(text).event("input").with("cancelable", false).fire(field);
             }
-            event::react().await;
+            page.focus.react().await;
         }
-        _ => _ = apply(field, Edit::Text(text)).await,
+        _ => _ = apply(page, field, Edit::Text(text)).await,
     }
 }
 
 /// Starts a new line in a rich editor without Enter, which might send a message. An editor that
 /// expects that key may not survive the browser's own edit, so it is first offered a paste.
-pub async fn break_line(field: &Element) {
+pub async fn break_line(page: &Page, field: &Element) {
     let height = || {
         let contents = Range::new().ok().filter(|range| range.select_node_contents(field).is_ok());
         contents.map(|contents| contents.get_bounding_client_rect().height())
     };
-    if !paste(field, "\n", height).await {
-        apply(field, Edit::Paragraph).await;
+    if !paste(page, field, "\n", height).await {
+        apply(page, field, Edit::Paragraph).await;
     }
 }
 
 /// Returns whether the page took the text, going by `shown`. One that only forbids pasting has not.
-async fn paste<T: PartialEq>(field: &Element, text: &str, shown: impl Fn() -> T) -> bool {
+async fn paste<T: PartialEq>(page: &Page, field: &Element, text: &str, shown: impl Fn() -> T) -> bool {
     let Some(data) = DataTransfer::new().ok().filter(|data| data.set_data("text/plain", text).is_ok()) else {
         return false;
     };
     let before = shown();
     let is_left_to_browser =
-        Synthetic::input("ClipboardEvent", "paste").with("clipboardData", data).send(field).await;
+        Synthetic::input("ClipboardEvent", "paste").with("clipboardData", data).send(page, field).await;
     // Some editors leave it to the browser, but in a hidden box of their own that they then clear away.
     if is_left_to_browser && shown() == before {
         return false;
     }
-    clock::next_frame().await;
+    page.clock.next_frame().await;
     if is_left_to_browser || shown() == before {
-        clock::sleep(PASTE_MS).await;
-        clock::next_frame().await;
+        page.clock.sleep(PASTE_MS).await;
+        page.clock.next_frame().await;
     }
     shown() != before
 }

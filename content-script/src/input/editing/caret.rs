@@ -4,18 +4,20 @@ use gloo_utils::{document, window};
 use js_sys::{Array, Function, JsString, Object, Reflect};
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{Element, Node, Selection};
+use webext::js;
 use wu_core::keys::Modifiers;
 
-use super::{Edit, content, edit_context, exec_command};
-use crate::find::aim::{Point, style};
-use crate::find::element::{closest, is, lineage};
-use crate::find::field::Kind;
-use crate::input::event::invoke;
-use crate::{dom, js};
+use super::edit::{Edit, exec_command};
+use super::edit_context;
+use crate::dom::field::{FieldKind, content};
+use crate::dom::layout::Point;
+use crate::dom::node::is;
+use crate::dom::tree::{closest, lineage};
+use crate::dom::{field, layout, shadow, style, tree};
 
 /// In Chromium, only a shadow root's own selection shows the nodes inside it.
 pub fn selection(inside: &Element) -> Option<Selection> {
-    let of_root = invoke(&inside.get_root_node(), "getSelection", &[]).filter(JsValue::is_object);
+    let of_root = js::invoke(&inside.get_root_node(), "getSelection", &[]).filter(JsValue::is_object);
     of_root.map(JsCast::unchecked_into).or_else(|| window().get_selection().ok()?)
 }
 
@@ -27,7 +29,7 @@ pub fn offsets(field: &Element) -> Option<(u32, u32)> {
 
 fn set_offsets(field: &Element, anchor: u32, focus: u32) -> bool {
     let direction = if focus < anchor { "backward" } else { "forward" };
-    invoke(
+    js::invoke(
         field,
         "setSelectionRange",
         &[anchor.min(focus).into(), anchor.max(focus).into(), direction.into()],
@@ -36,9 +38,9 @@ fn set_offsets(field: &Element, anchor: u32, focus: u32) -> bool {
 }
 
 pub fn select_all(field: &Element) {
-    match Kind::of(field) {
-        Some(Kind::Line | Kind::TextArea) => _ = invoke(field, "select", &[]),
-        Some(Kind::EditContext) => edit_context::select(field, true),
+    match FieldKind::of(field) {
+        Some(FieldKind::Line | FieldKind::TextArea) => _ = js::invoke(field, "select", &[]),
+        Some(FieldKind::EditContext) => edit_context::select(field, true),
         _ => _ = exec_command("selectAll", false, ""),
     }
 }
@@ -48,8 +50,8 @@ pub fn select_contents(part: &Element) {
 }
 
 pub fn to_end(field: &Element) {
-    match Kind::of(field) {
-        Some(Kind::Line | Kind::TextArea) => {
+    match FieldKind::of(field) {
+        Some(FieldKind::Line | FieldKind::TextArea) => {
             if !set_offsets(field, u32::MAX, u32::MAX) && !content(field).is_empty() {
                 // A new value takes the caret to its end.
                 let value = js::get(field, "value");
@@ -57,7 +59,7 @@ pub fn to_end(field: &Element) {
                 js::set(field, "value", &value);
             }
         }
-        Some(Kind::EditContext) => edit_context::select(field, false),
+        Some(FieldKind::EditContext) => edit_context::select(field, false),
         _ => {
             let (node, offset) = last_position(field);
             let _ = selection(field).map(|selection| selection.collapse_with_offset(Some(&node), offset));
@@ -68,7 +70,7 @@ pub fn to_end(field: &Element) {
 /// The deepest place after all the text, which is where editors expect to find a caret.
 fn last_position(editor: &Element) -> (Node, u32) {
     let is_content = |node: &Node| match node.dyn_ref::<Element>() {
-        Some(element) => dom::is_rendered(element) && style(element, "position") != "absolute",
+        Some(element) => layout::is_rendered(element) && style::property(element, "position") != "absolute",
         None => node.node_type() == Node::TEXT_NODE && !is_indentation(node),
     };
     let mut parent: Node = editor.clone().into();
@@ -94,20 +96,21 @@ fn is_indentation(text: &Node) -> bool {
 
 /// Where a press puts the caret. A second press selects the word, and a third the paragraph.
 pub fn place_at(target: &Element, point: Point, count: u32, extends: bool) {
-    let kind = Kind::of(target);
-    let is_unselectable =
-        || closest(target, "button,input,select").is_some() || style(target, "user-select") == "none";
-    if kind.is_none_or(|kind| kind == Kind::Picked) && is_unselectable() {
+    let kind = FieldKind::of(target);
+    let is_unselectable = || {
+        closest(target, "button,input,select").is_some() || style::property(target, "user-select") == "none"
+    };
+    if kind.is_none_or(|kind| kind == FieldKind::Picked) && is_unselectable() {
         return;
     }
     let options = Object::new();
-    let roots: Array = lineage(target).filter_map(|host| dom::tree::shadow_root(&host)).collect();
+    let roots: Array = lineage(target).filter_map(|host| shadow::root(&host)).collect();
     js::set(&options, "shadowRoots", &roots);
     let position =
-        invoke(&document(), "caretPositionFromPoint", &[point.x.into(), point.y.into(), options.into()])
+        js::invoke(&document(), "caretPositionFromPoint", &[point.x.into(), point.y.into(), options.into()])
             .unwrap_or_default();
     let offset = js::get(&position, "offset").as_f64().map_or(u32::MAX, |offset| offset as u32);
-    if kind.is_some_and(Kind::is_text_control) {
+    if kind.is_some_and(FieldKind::is_text_control) {
         if !set_offsets(target, offset, offset) {
             to_end(target);
         }
@@ -116,13 +119,11 @@ pub fn place_at(target: &Element, point: Point, count: u32, extends: bool) {
     {
         // Selecting outside an editor, or inside another, would undo the focus that the press gave.
         let editor = |inner: Option<Element>| {
-            inner
-                .filter(|inner| is(inner, ":read-write"))
-                .map(|inner| crate::find::field::editing_host(&inner))
+            inner.filter(|inner| is(inner, ":read-write")).map(|inner| field::editing_host(&inner))
         };
         let holder = node.dyn_ref::<Element>().cloned().or_else(|| node.parent_element());
-        if editor(holder) != editor(dom::tree::active_element())
-            || dom::tree::active_element().is_some_and(|active| is(&active, "input,textarea"))
+        if editor(holder) != editor(tree::active_element())
+            || tree::active_element().is_some_and(|active| is(&active, "input,textarea"))
         {
             return;
         }
@@ -135,7 +136,7 @@ pub fn place_at(target: &Element, point: Point, count: u32, extends: bool) {
     match count {
         1 => {}
         2 => select_around(target, "word"),
-        _ if kind == Some(Kind::Line) => select_all(target),
+        _ if kind == Some(FieldKind::Line) => select_all(target),
         _ => select_around(target, "paragraphboundary"),
     }
 }

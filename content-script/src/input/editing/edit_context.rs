@@ -3,19 +3,15 @@
 use js_sys::JsString;
 use wasm_bindgen::JsCast;
 use web_sys::{Element, EventTarget};
+use webext::js;
 
-use super::Edit;
-use crate::input::event::{Synthetic, invoke};
-use crate::js;
-
-pub fn text(field: &Element) -> String {
-    js::get(&js::get(field, "editContext"), "text").as_string().unwrap_or_default()
-}
+use super::edit::Edit;
+use crate::dom::event::Synthetic;
 
 pub fn select(field: &Element, is_all: bool) {
     let context = js::get(field, "editContext");
     let length = js::get(&context, "text").unchecked_into::<JsString>().length();
-    invoke(&context, "updateSelection", &[if is_all { 0 } else { length }.into(), length.into()]);
+    js::invoke(&context, "updateSelection", &[if is_all { 0 } else { length }.into(), length.into()]);
 }
 
 /// Line breaks and commands are the editor's own work, on `beforeinput`.
@@ -37,8 +33,8 @@ pub fn apply(field: &Element, edit: Edit) {
         _ => return,
     };
     let caret = start + text.encode_utf16().count() as u32;
-    invoke(&context, "updateText", &[start.into(), end.into(), text.into()]);
-    invoke(&context, "updateSelection", &[caret.into(), caret.into()]);
+    js::invoke(&context, "updateText", &[start.into(), end.into(), text.into()]);
+    js::invoke(&context, "updateSelection", &[caret.into(), caret.into()]);
     let update = Synthetic::plain("TextUpdateEvent", "textupdate").with("text", text);
     let update = update.with("updateRangeStart", start).with("updateRangeEnd", end);
     update.with("selectionStart", caret).with("selectionEnd", caret).fire(&context);

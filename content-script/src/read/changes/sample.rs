@@ -4,9 +4,9 @@
 use wasm_bindgen::prelude::*;
 use web_sys::Element;
 
-use crate::dom::node::{self, Kind};
+use crate::dom::node::NodeKind;
 use crate::dom::tree::Children;
-use crate::dom::{self};
+use crate::dom::{layout, node};
 
 const MOST_NOTED: usize = 300;
 /// So that one long list does not use up the sample.
@@ -48,7 +48,7 @@ impl Sample {
                 rendered.extend(
                     outer_children(&parent)
                         .into_iter()
-                        .map(|child| (child.clone(), dom::is_rendered(&child))),
+                        .map(|child| (child.clone(), layout::is_rendered(&child))),
                 );
             }
         }
@@ -65,14 +65,14 @@ impl Sample {
 
     /// The elements still in the page that showed or hid, outer ones first, and whether they show.
     pub fn flipped(&self) -> impl Iterator<Item = (&Element, bool)> {
-        let flipped = self.rendered.iter().filter(|(element, was)| dom::is_rendered(element) != *was);
+        let flipped = self.rendered.iter().filter(|(element, was)| layout::is_rendered(element) != *was);
         flipped.filter(|(element, _)| node::is_connected(element)).map(|(element, was)| (element, !was))
     }
 }
 
 /// The first and the last of an element's children.
 fn outer_children(parent: &Element) -> Vec<Element> {
-    let is_element = |child: &web_sys::Node| node::kind(child) == Kind::Element;
+    let is_element = |child: &web_sys::Node| node::kind(child) == NodeKind::Element;
     let mut children: Vec<_> =
         Children::light(parent).filter(is_element).take(CHILDREN_AT_EACH_END).collect();
     if let Some(reached) = children.get(CHILDREN_AT_EACH_END - 1).cloned() {

@@ -5,10 +5,11 @@ use wasm_bindgen::JsValue;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::Element;
 
-use super::download::{self, Downloads};
+use super::download;
+use super::download::Downloads;
 use crate::dom::node;
+use crate::screenshot::drawing::Drawing;
 use crate::screenshot::markup::SVG;
-use crate::screenshot::paint::Drawing;
 use crate::screenshot::raster;
 
 impl Drawing {

@@ -4,9 +4,10 @@
 use js_sys::{JsString, Map, Promise};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::{JsFuture, future_to_promise};
-use web_sys::{Blob, FileReader, RequestCache, RequestInit, Response, Url};
+use web_sys::{Blob, RequestCache, RequestInit, Response, Url};
+use webext::js;
 
-use crate::js;
+use crate::screenshot::raster::data_url;
 
 const TIMEOUT_MS: u32 = 5_000;
 const MAX_BYTES: f64 = 16_000_000.0;
@@ -63,15 +64,4 @@ async fn download(url: String) -> Result<JsValue, JsValue> {
     let response: Response = JsFuture::from(fetch(&url, &options)?).await?.unchecked_into();
     let blob: Blob = JsFuture::from(response.blob()?).await?.unchecked_into();
     if response.ok() && blob.size() <= MAX_BYTES { Ok(blob.into()) } else { Err(JsValue::NULL) }
-}
-
-pub async fn data_url(blob: &Blob) -> Result<JsString, JsValue> {
-    let reader = FileReader::new()?;
-    let read = Promise::new(&mut |resolve, reject| {
-        reader.set_onload(Some(&resolve));
-        reader.set_onerror(Some(&reject));
-    });
-    reader.read_as_data_url(blob)?;
-    JsFuture::from(read).await?;
-    Ok(reader.result()?.into())
 }

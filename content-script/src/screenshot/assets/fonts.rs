@@ -4,11 +4,11 @@
 use js_sys::{Array, JsString, RegExp};
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::Url;
+use webext::js;
 
 use super::download::Downloads;
-use crate::js;
 use crate::screenshot::omitted::Omitted;
-use crate::screenshot::style::Style;
+use crate::screenshot::style::Computed;
 
 const FONT_FACE_RULE: f64 = 5.0;
 const STYLE_RULE: f64 = 1.0;
@@ -32,7 +32,7 @@ const OTHER_DESCRIPTORS: [&str; 7] = [
 
 pub struct Face {
     family: String,
-    rule: Style,
+    rule: Computed,
     /// The address of the rule's style sheet.
     base: String,
 }
@@ -86,7 +86,7 @@ fn declared_faces() -> Vec<Face> {
             match js_sys::Reflect::get(&rule, &type_key).ok().and_then(|kind| kind.as_f64()) {
                 Some(STYLE_RULE) => {}
                 Some(FONT_FACE_RULE) => {
-                    let rule: Style = js::get(&rule, "style").unchecked_into();
+                    let rule: Computed = js::get(&rule, "style").unchecked_into();
                     let family = rule.get("font-family").trim_matches('"').to_owned();
                     faces.push(Face { family, rule, base: base.clone() });
                 }

@@ -5,40 +5,16 @@ mod download;
 mod fonts;
 
 use futures_util::future::{join, join_all};
-use js_sys::{Array, JsString, RegExp, Set};
-use web_sys::Element;
+use js_sys::{Array, JsString, RegExp};
 
 use self::download::Downloads;
-pub use self::download::data_url;
-use super::markup::{self, Slot};
-use super::paint::Drawing;
+use crate::screenshot::drawing::Drawing;
+use crate::screenshot::markup;
 
 /// Tags that the copy needs for their behaviour, and whose own style it does not want.
 const RESET: &str =
     "button,input,textarea,select,progress,meter,fieldset,legend,td,col,colgroup,img{all:unset}";
 const NO_IMAGE: &str = "data:,";
-
-#[derive(Default)]
-pub struct Wanted {
-    /// Where the style sheet goes.
-    pub sheet: Option<Slot>,
-    /// Where the symbols of other SVG files go.
-    pub sprites: Option<Slot>,
-    /// The ids of the SVG elements that are in the copy.
-    pub defined: Set,
-    images: Vec<(Slot, JsString)>,
-    definitions: Vec<Element>,
-    sprite_files: Vec<String>,
-}
-
-impl Drawing {
-    /// Writes an attribute whose value will be the image at `url`.
-    pub fn want_image(&mut self, attribute: &str, url: JsString) {
-        self.markup.raw(&format!(" {attribute}=\""));
-        self.wanted.images.push((self.markup.slot(), url));
-        self.markup.raw("\"");
-    }
-}
 
 /// The finished SVG.
 pub async fn embed(drawing: &mut Drawing) -> JsString {

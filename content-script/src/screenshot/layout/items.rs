@@ -2,27 +2,20 @@
 
 use std::cell::OnceCell;
 
-use js_sys::{JsString, RegExp};
-use wasm_bindgen::JsCast;
-use web_sys::{Element, Node};
+use js_sys::JsString;
+use web_sys::Element;
 
-use super::Container;
-use crate::dom::node::{self, Kind};
-use crate::js;
-use crate::screenshot::frame::Frame;
+use crate::dom::node;
+use crate::screenshot::frame::Space;
 use crate::screenshot::geometry::Rect;
-use crate::screenshot::style::Style;
-use crate::screenshot::survey::{self, child_elements};
+use crate::screenshot::style::Computed;
+use crate::screenshot::survey::child_elements;
 
 /// How many descendants of an inline element are searched for a block.
 const BLOCK_SEARCH: usize = 30;
 
-thread_local! {
-    static INK: RegExp = RegExp::new(r"[^ \t\n\r\f]", "");
-}
-
 #[derive(Clone, Copy, PartialEq)]
-pub enum Level {
+pub enum BoxLevel {
     Inline,
     Block,
     Float,
@@ -33,12 +26,12 @@ pub enum Item {
     /// `host` is the style of a parent that has no box, such as a slot.
     Text {
         text: JsString,
-        host: Option<Style>,
+        host: Option<Computed>,
         is_blank: bool,
     },
     Pseudo {
-        style: Style,
-        level: Level,
+        style: Computed,
+        level: BoxLevel,
         is_first: bool,
     },
     Element(Box<Child>),
@@ -46,25 +39,25 @@ pub enum Item {
 
 pub struct Child {
     pub element: Element,
-    pub style: Style,
+    pub style: Computed,
     pub display: String,
     pub position: String,
-    pub level: Level,
+    pub level: BoxLevel,
     /// The number of an item in an ordered list.
     pub ordinal: Option<i32>,
-    frame: OnceCell<Frame>,
+    frame: OnceCell<Space>,
 }
 
 impl Child {
     pub fn new(element: Element) -> Self {
-        let style = Style::of(&element);
+        let style = Computed::of(&element);
         let (display, position) = (style.get("display"), style.get("position"));
         let level = level(&style, &display, &position);
         Self { element, style, display, position, level, ordinal: None, frame: OnceCell::new() }
     }
 
-    pub fn frame(&self, parent: &Frame) -> &Frame {
-        self.frame.get_or_init(|| Frame::of(&self.element, &self.style, parent.to_screen))
+    pub fn frame(&self, parent: &Space) -> &Space {
+        self.frame.get_or_init(|| Space::of(&self.element, &self.style, parent.to_screen))
     }
 
     pub fn is(&self, name: &str) -> bool {
@@ -76,7 +69,7 @@ impl Child {
     }
 
     /// An inline element around blocks, as most custom elements are, is laid out like a block.
-    fn wraps_blocks(&self) -> bool {
+    pub fn wraps_blocks(&self) -> bool {
         if self.display != "inline" || self.is("svg") {
             return false;
         }
@@ -88,7 +81,7 @@ impl Child {
                 match child.display.as_str() {
                     "none" => {}
                     "inline" | "contents" if !child.is("svg") => inlines.push(child.element),
-                    _ if child.level == Level::Block => return true,
+                    _ if child.level == BoxLevel::Block => return true,
                     _ => {}
                 }
             }
@@ -103,15 +96,15 @@ impl Item {
     }
 
     pub fn is_block(&self) -> bool {
-        self.child().is_some_and(|child| child.level == Level::Block)
+        self.child().is_some_and(|child| child.level == BoxLevel::Block)
     }
 
     /// Whether it makes a line, or is a pseudo-element that takes room as one would.
     pub fn takes_a_line(&self) -> bool {
         match self {
             Self::Text { is_blank, .. } => !is_blank,
-            Self::Pseudo { level, .. } => *level != Level::OutOfFlow,
-            Self::Element(child) => child.level == Level::Inline,
+            Self::Pseudo { level, .. } => *level != BoxLevel::OutOfFlow,
+            Self::Element(child) => child.level == BoxLevel::Inline,
         }
     }
 
@@ -121,94 +114,14 @@ impl Item {
     }
 }
 
-fn level(style: &Style, display: &str, position: &str) -> Level {
+pub fn level(style: &Computed, display: &str, position: &str) -> BoxLevel {
     if matches!(position, "absolute" | "fixed") {
-        Level::OutOfFlow
+        BoxLevel::OutOfFlow
     } else if display.contains("inline") || display.starts_with("ruby") || display == "math" {
-        Level::Inline
+        BoxLevel::Inline
     } else if style.get("float") != "none" {
-        Level::Float
+        BoxLevel::Float
     } else {
-        Level::Block
-    }
-}
-
-enum Source {
-    Pseudo(Element, &'static str),
-    Node(Node, Option<Style>),
-}
-
-/// Elements with `display: contents` give way to what they hold.
-pub fn of(container: &Container) -> Vec<Item> {
-    if container.style.get("content-visibility") == "hidden" {
-        return Vec::new();
-    }
-    let collapses = container.style.get("white-space-collapse") == "collapse"
-        || container.display.ends_with("flex")
-        || container.display.ends_with("grid");
-
-    let mut items = Vec::new();
-    let mut pending = Vec::new();
-    expand(container.element, None, &mut pending);
-    while let Some(source) = pending.pop() {
-        match source {
-            Source::Pseudo(element, name) => items.extend(pseudo(&element, name)),
-            Source::Node(node, _) if node::kind(&node) == Kind::Element => {
-                let mut child = Child::new(node.unchecked_into());
-                if child.display == "contents" {
-                    expand(&child.element, Some(&child.style), &mut pending);
-                } else if survey::has_box(&child.element) {
-                    if child.level == Level::Inline && child.wraps_blocks() {
-                        child.level = Level::Block;
-                    }
-                    items.push(Item::Element(Box::new(child)));
-                }
-            }
-            Source::Node(node, host) if node::kind(&node) == Kind::Text => {
-                let text: JsString = js::get(&node, "data").into();
-                let is_blank = collapses && INK.with(|ink| text.search(ink)) < 0;
-                items.push(Item::Text { text, host, is_blank });
-            }
-            Source::Node(..) => {}
-        }
-    }
-    if container.is("ol") {
-        number(container.element, &mut items);
-    }
-    items
-}
-
-fn expand(element: &Element, host: Option<&Style>, pending: &mut Vec<Source>) {
-    pending.push(Source::Pseudo(element.clone(), "::after"));
-    let children: Vec<_> = survey::children(element).collect();
-    pending.extend(children.into_iter().rev().map(|node| Source::Node(node, host.cloned())));
-    pending.push(Source::Pseudo(element.clone(), "::before"));
-}
-
-fn pseudo(element: &Element, name: &str) -> Option<Item> {
-    let style = Style::of_pseudo(element, name);
-    let content = style.js("content");
-    if content == "none" || content == "normal" {
-        return None;
-    }
-    let display = style.get("display");
-    let level = level(&style, &display, &style.get("position"));
-    (display != "none").then_some(Item::Pseudo { style, level, is_first: name == "::before" })
-}
-
-/// The copy lacks the items that do not show, so it cannot count for itself.
-fn number(list: &Element, items: &mut [Item]) {
-    let integer = |element: &Element, name| element.get_attribute(name)?.trim().parse::<i32>().ok();
-    let mut entries: Vec<_> = items
-        .iter_mut()
-        .filter_map(|item| if let Item::Element(child) = item { Some(child) } else { None })
-        .filter(|child| child.display == "list-item")
-        .collect();
-    let (first, step) = if list.has_attribute("reversed") { (entries.len() as i32, -1) } else { (1, 1) };
-    let mut next = integer(list, "start").unwrap_or(first);
-    for entry in &mut entries {
-        let ordinal = integer(&entry.element, "value").unwrap_or(next);
-        entry.ordinal = Some(ordinal);
-        next = ordinal.saturating_add(step);
+        BoxLevel::Block
     }
 }

@@ -3,14 +3,15 @@
 
 use js_sys::JsString;
 
-use super::{Child, Container, Item, Level, Place, Step};
+use super::container::{Container, LayoutStep, Placement};
+use super::items::{BoxLevel, Child, Item};
 use crate::screenshot::geometry::px;
 
 /// Skipping fewer items than this is not worth the chance of misplacing a line.
 const WORTH_SKIPPING: usize = 40;
 
-pub fn arrange(container: &Container, mut items: Vec<Item>) -> Vec<Step> {
-    let paint = |item| Step::Paint(item, Place::InFlow);
+pub fn arrange(container: &Container, mut items: Vec<Item>) -> Vec<LayoutStep> {
+    let paint = |item| LayoutStep::Paint(item, Placement::InFlow);
     if container.whole {
         return items.into_iter().map(paint).collect();
     }
@@ -28,7 +29,7 @@ pub fn arrange(container: &Container, mut items: Vec<Item>) -> Vec<Step> {
             }
         }
         if index == skip.from {
-            steps.push(Step::Markup(format!("<div style=\"height:{}\"/>", px(skip.height))));
+            steps.push(LayoutStep::Markup(format!("<div style=\"height:{}\"/>", px(skip.height))));
         }
         let indents_next_line = index + 1 == skip.to && matches!(item, Item::Text { .. });
         if !(skip.from..skip.to).contains(&index) || indents_next_line || is_shown_apart(container, &item) {
@@ -40,13 +41,13 @@ pub fn arrange(container: &Container, mut items: Vec<Item>) -> Vec<Step> {
 
 fn is_shown_apart(container: &Container, item: &Item) -> bool {
     match item {
-        Item::Pseudo { level, .. } => *level == Level::OutOfFlow,
-        _ => item.child().is_some_and(|child| child.level == Level::OutOfFlow && container.keeps(child)),
+        Item::Pseudo { level, .. } => *level == BoxLevel::OutOfFlow,
+        _ => item.child().is_some_and(|child| child.level == BoxLevel::OutOfFlow && container.keeps(child)),
     }
 }
 
 fn in_flow(item: &Item) -> Option<&Child> {
-    item.child().filter(|child| child.level != Level::OutOfFlow)
+    item.child().filter(|child| child.level != BoxLevel::OutOfFlow)
 }
 
 fn is_shown_in_flow(container: &Container, item: &Item) -> bool {
@@ -75,7 +76,7 @@ fn drop_below(container: &Container, items: &mut Vec<Item>) {
     let mut index = 0;
     items.retain(|item| {
         index += 1;
-        let is_out_of_flow = item.child().is_some_and(|child| child.level == Level::OutOfFlow);
+        let is_out_of_flow = item.child().is_some_and(|child| child.level == BoxLevel::OutOfFlow);
         is_shown_apart(container, item) || (index <= end && !is_out_of_flow)
     });
 }
@@ -116,7 +117,7 @@ fn top_if_first_on_line(items: &[Item], index: usize, keeps_newlines: bool) -> O
             keeps_newlines && after_last_newline(text) > 0 && std::ptr::eq(before, items.get(index - 1)?)
         }
         Item::Element(previous) => {
-            child.level == Level::Inline && (previous.is("br") || previous.rect().bottom() <= top)
+            child.level == BoxLevel::Inline && (previous.is("br") || previous.rect().bottom() <= top)
         }
         Item::Pseudo { .. } => false,
     };

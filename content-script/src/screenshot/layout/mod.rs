@@ -4,47 +4,18 @@
 //! wherever possible their measured place. The browser lays out again only what cannot be
 //! measured: text and pseudo-elements, and whatever shares their lines.
 
+mod children;
+mod container;
 mod items;
 mod lines;
 mod stack;
 mod table;
 
-pub use self::items::{Child, Item, Level};
-use super::frame::Frame;
-use super::geometry::{Point, px};
-use super::style::Style;
-use super::survey::Survey;
-use crate::dom::node;
-
-pub enum Step {
-    Markup(String),
-    Paint(Item, Place),
-}
-
-pub enum Place {
-    /// On a line or as a float, by its own margins.
-    InFlow,
-    /// Where a flex, grid, column or table layout puts it, then moved as `position: sticky` did.
-    AsItem(Point),
-    /// By these declarations.
-    Measured(String),
-}
-
-/// The element whose children are laid out.
-pub struct Container<'a> {
-    pub element: &'a web_sys::Element,
-    pub style: &'a Style,
-    pub display: &'a str,
-    pub frame: &'a Frame,
-    /// The content box's top left corner within the frame, after scrolling.
-    pub origin: Point,
-    pub survey: &'a Survey,
-    /// Copy all children, shown or not, because they decide where a line's baseline is.
-    pub whole: bool,
-}
+pub use self::container::{Container, LayoutStep, ONE_CELL, Placement};
+pub use self::items::{BoxLevel, Child, Item};
 
 pub struct Layout {
-    pub steps: Vec<Step>,
+    pub steps: Vec<LayoutStep>,
     /// The `display` of the copy, with whatever else its layout needs.
     pub css: String,
     /// Whether the copy needs the element's own flex, grid, column and alignment properties.
@@ -55,9 +26,9 @@ pub struct Layout {
 
 impl Container<'_> {
     pub fn lay_out(&self) -> Layout {
-        let items = items::of(self);
+        let items = children::of(self);
         let mut elements =
-            items.iter().filter_map(Item::child).filter(|child| child.level != Level::OutOfFlow);
+            items.iter().filter_map(Item::child).filter(|child| child.level != BoxLevel::OutOfFlow);
         let skips_start = elements.next().is_some_and(|first| !self.survey.shows(&first.element));
         let mut css = format!("display:{};", self.display);
         let mut is_natural = true;
@@ -99,48 +70,19 @@ impl Container<'_> {
             && !self.is("fieldset")
     }
 
-    fn aligns_content(&self) -> bool {
-        self.display == "table-cell" || self.is("button") || self.style.get("align-content") != "normal"
-    }
-
-    fn is(&self, name: &str) -> bool {
-        node::tag_name(self.element) == name
-    }
-
-    fn keeps(&self, child: &Child) -> bool {
-        self.whole || self.survey.shows(&child.element)
-    }
-
-    /// A child's frame, and its corner from that of the content box.
-    fn measure(&self, child: &Child) -> (Frame, Point) {
-        let frame = *child.frame(self.frame);
-        let (x, y) = frame.offset_in(self.frame);
-        (frame, (x - self.origin.0, y - self.origin.1))
-    }
-
-    fn in_one_cell(&self, item: Item) -> Option<Step> {
+    fn in_one_cell(&self, item: Item) -> Option<LayoutStep> {
         let place = match item.child() {
             Some(child) if !self.keeps(child) => return None,
-            Some(child) if child.level != Level::OutOfFlow => {
+            Some(child) if child.level != BoxLevel::OutOfFlow => {
                 let (frame, (x, y)) = self.measure(child);
-                Place::in_cell((x / frame.zoom, y / frame.zoom))
+                Placement::in_cell((x / frame.zoom, y / frame.zoom))
             }
-            _ => Place::InFlow,
+            _ => Placement::InFlow,
         };
-        Some(Step::Paint(item, place))
+        Some(LayoutStep::Paint(item, place))
     }
 }
 
-/// A grid whose items all start at its corner, so that their margins are their coordinates.
-/// Unlike absolute positioning, this keeps the order in which they are painted.
-pub const ONE_CELL: &str = "grid;grid-template:100%/100%;";
-
-impl Place {
-    pub fn in_cell((x, y): Point) -> Self {
-        Self::Measured(format!("grid-area:1/1;place-self:start left;margin:{} 0 0 {};", px(y), px(x)))
-    }
-}
-
-fn as_they_fall(items: Vec<Item>) -> Vec<Step> {
-    items.into_iter().map(|item| Step::Paint(item, Place::AsItem((0.0, 0.0)))).collect()
+fn as_they_fall(items: Vec<Item>) -> Vec<LayoutStep> {
+    items.into_iter().map(|item| LayoutStep::Paint(item, Placement::AsItem((0.0, 0.0)))).collect()
 }

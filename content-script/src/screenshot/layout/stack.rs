@@ -1,7 +1,9 @@
 //! Blocks, one under another. Spacers of measured height stand in for margins and for the blocks
 //! that are left out. It stays a normal flow, so that text still wraps around floats.
 
-use super::{Child, Container, Item, Level, Place, Step, lines};
+use super::container::{Container, LayoutStep, Placement};
+use super::items::{BoxLevel, Child, Item};
+use super::lines;
 use crate::screenshot::geometry::px;
 use crate::screenshot::survey::child_elements;
 
@@ -12,13 +14,13 @@ pub fn starts_with_lines(items: &[Item]) -> bool {
     items.iter().take_while(|item| !item.is_block()).any(Item::takes_a_line)
 }
 
-pub fn arrange(container: &Container, items: Vec<Item>) -> Vec<Step> {
+pub fn arrange(container: &Container, items: Vec<Item>) -> Vec<LayoutStep> {
     let mut stack = Stack { container, steps: Vec::new(), reached: 0.0, run_top: Some(0.0) };
     let mut run = Vec::new();
     let mut items = items.into_iter().peekable();
     while let Some(item) = items.next() {
         let block = match item {
-            Item::Element(child) if child.level == Level::Block => child,
+            Item::Element(child) if child.level == BoxLevel::Block => child,
             other => {
                 run.push(other);
                 continue;
@@ -43,7 +45,7 @@ pub fn arrange(container: &Container, items: Vec<Item>) -> Vec<Step> {
 
 struct Stack<'a> {
     container: &'a Container<'a>,
-    steps: Vec<Step>,
+    steps: Vec<LayoutStep>,
     /// How far down the content box the copy has come.
     reached: f64,
     /// Where the next lines start, or None if that is past what shows.
@@ -61,7 +63,7 @@ impl Stack<'_> {
     }
 
     fn markup(&mut self, markup: String) {
-        self.steps.push(Step::Markup(markup));
+        self.steps.push(LayoutStep::Markup(markup));
     }
 
     fn add_block(&mut self, block: Box<Child>) {
@@ -73,13 +75,13 @@ impl Stack<'_> {
         self.reached += frame.height * frame.zoom;
         // Right-to-left layout goes by the right margin instead.
         let right = format!("calc(100% - {})", px(x / frame.zoom + frame.width));
-        let place = Place::Measured(format!("margin:0 {right} 0 {};", px(x / frame.zoom)));
+        let place = Placement::Measured(format!("margin:0 {right} 0 {};", px(x / frame.zoom)));
         // A table finds its own height, and any error in it must not move what follows.
         let is_table = block.display.starts_with("table");
         if is_table {
             self.markup(format!("<div style=\"height:{}\">", px(frame.height * frame.zoom)));
         }
-        self.steps.push(Step::Paint(Item::Element(block), place));
+        self.steps.push(LayoutStep::Paint(Item::Element(block), place));
         if is_table {
             self.markup("</div>".into());
         }
@@ -93,7 +95,7 @@ impl Stack<'_> {
         let has_shown = run
             .iter()
             .filter_map(Item::child)
-            .any(|child| child.level != Level::OutOfFlow && container.keeps(child));
+            .any(|child| child.level != BoxLevel::OutOfFlow && container.keeps(child));
         match self.run_top.filter(|_| has_lines && (container.whole || has_shown || !ends_above())) {
             Some(top) => {
                 self.advance_to(top);
@@ -112,9 +114,9 @@ impl Stack<'_> {
     /// Adds a float or a positioned box that has no lines around it.
     fn add_alone(&mut self, item: Item) {
         match &item {
-            Item::Pseudo { level: Level::OutOfFlow, .. } => {}
+            Item::Pseudo { level: BoxLevel::OutOfFlow, .. } => {}
             Item::Element(child) if self.container.keeps(child) => {
-                if child.level != Level::OutOfFlow {
+                if child.level != BoxLevel::OutOfFlow {
                     let (_, (_, y)) = self.container.measure(child);
                     let offset = if child.position == "relative" { child.style.px("top") } else { 0.0 };
                     self.advance_to(y - offset - child.style.px("margin-top"));
@@ -122,7 +124,7 @@ impl Stack<'_> {
             }
             _ => return,
         }
-        self.steps.push(Step::Paint(item, Place::InFlow));
+        self.steps.push(LayoutStep::Paint(item, Placement::InFlow));
     }
 
     /// Where lines start after a block: past its margin, or that of a last child which collapses with it.
@@ -133,7 +135,7 @@ impl Stack<'_> {
         }
         let last_child = |parent: &Child| {
             let last = child_elements(&parent.element).last().map(Child::new)?;
-            (last.level == Level::Block && (last.rect().bottom() - bottom).abs() < 0.1).then_some(last)
+            (last.level == BoxLevel::Block && (last.rect().bottom() - bottom).abs() < 0.1).then_some(last)
         };
         let descendants = std::iter::successors(last_child(block), last_child).take(COLLAPSE_DEPTH);
         let margins = descendants.map(|last| last.style.px("margin-bottom")).filter(|&margin| margin > 0.0);

@@ -1,12 +1,13 @@
 //! The parts of a table. They stay a table, for the sake of collapsed borders and spanning cells,
 //! and an empty row of measured height stands in for rows that do not show.
 
-use super::{Child, Container, Item, Level, Place, Step};
+use super::container::{Container, LayoutStep, Placement};
+use super::items::{BoxLevel, Child, Item};
 use crate::dom::node;
-use crate::screenshot::geometry::{Point, px};
-use crate::screenshot::style;
+use crate::screenshot::geometry::{Offset, px};
+use crate::screenshot::style::lengths;
 
-pub fn arrange(container: &Container, items: Vec<Item>) -> Vec<Step> {
+pub fn arrange(container: &Container, items: Vec<Item>) -> Vec<LayoutStep> {
     // A cell that spans rows needs each of them to be there.
     let can_merge =
         container.display != "table-row" && node::select_in(container.element, "[rowspan]").count() == 0;
@@ -25,7 +26,7 @@ pub fn arrange(container: &Container, items: Vec<Item>) -> Vec<Step> {
             }
             _ => {
                 steps.extend(stand_in(container, &std::mem::take(&mut hidden)));
-                steps.push(Step::Paint(item, Place::AsItem(shift)));
+                steps.push(LayoutStep::Paint(item, Placement::AsItem(shift)));
             }
         }
     }
@@ -33,14 +34,14 @@ pub fn arrange(container: &Container, items: Vec<Item>) -> Vec<Step> {
     steps
 }
 
-fn stand_in(container: &Container, rows: &[Child]) -> Option<Step> {
+fn stand_in(container: &Container, rows: &[Child]) -> Option<LayoutStep> {
     let (_, (_, top)) = container.measure(rows.first()?);
     let (last, (_, last_top)) = container.measure(rows.last()?);
-    Some(Step::Markup(format!("<tr style=\"height:{}\"/>", px(last_top + last.height - top))))
+    Some(LayoutStep::Markup(format!("<tr style=\"height:{}\"/>", px(last_top + last.height - top))))
 }
 
 /// How far each sticky part is from where the parts before it would put it. Empty if none is sticky.
-fn sticky_shifts(container: &Container, items: &[Item]) -> Vec<Point> {
+fn sticky_shifts(container: &Container, items: &[Item]) -> Vec<Offset> {
     if !items.iter().filter_map(Item::child).any(|part| part.position == "sticky") {
         return Vec::new();
     }
@@ -51,8 +52,9 @@ fn sticky_shifts(container: &Container, items: &[Item]) -> Vec<Point> {
     let is_row = container.display == "table-row";
     let mut next = if container.display.ends_with("table") { spacing.1 } else { 0.0 };
     let shift = |item: &Item| {
-        let part =
-            item.child().filter(|part| part.level != Level::OutOfFlow && !part.display.contains("column"))?;
+        let part = item
+            .child()
+            .filter(|part| part.level != BoxLevel::OutOfFlow && !part.display.contains("column"))?;
         let (frame, (x, y)) = container.measure(part);
         let sticks_sideways = part.style.get("left") != "auto" || part.style.get("right") != "auto";
         let sideways = if sticks_sideways && table.get("direction") == "ltr" { x - next } else { 0.0 };
@@ -66,5 +68,5 @@ fn sticky_shifts(container: &Container, items: &[Item]) -> Vec<Point> {
 /// The computed value has one length when both are equal.
 fn vertical_spacing(container: &Container) -> f64 {
     let spacing = container.style.get("border-spacing");
-    style::lengths(&format!("{spacing} {spacing}"), (0.0, 0.0)).1
+    lengths(&format!("{spacing} {spacing}"), (0.0, 0.0)).1
 }

@@ -1,10 +1,11 @@
 //! What every element's copy has: its look, its size and its place.
 
-use super::{Painter, Parent};
-use crate::dom::node;
-use crate::screenshot::geometry::{self, Point, number, px};
-use crate::screenshot::layout::{Child, Level, Place};
-use crate::screenshot::style::{Sheet, Style, Values, properties};
+use super::painter::{Painter, Parent};
+use crate::dom::node::is;
+use crate::screenshot::geometry;
+use crate::screenshot::geometry::{Offset, number, px};
+use crate::screenshot::layout::{BoxLevel, Child, Placement};
+use crate::screenshot::style::{Computed, Sheet, Values, properties};
 
 /// An element whose start tag is about to be written.
 pub struct BoxCopy {
@@ -16,7 +17,7 @@ pub struct BoxCopy {
 }
 
 impl Painter {
-    pub(super) fn copy_box(&self, child: Child, place: &Place, parent: &Parent) -> BoxCopy {
+    pub(super) fn copy_box(&self, child: Child, place: &Placement, parent: &Parent) -> BoxCopy {
         let (sheet, style) = (&self.drawing.sheet, &child.style);
         let frame = *child.frame(&parent.frame);
         let inherited = Values::inherited(style);
@@ -30,7 +31,7 @@ impl Painter {
         if let Some(ordinal) = child.ordinal {
             css += &format!("counter-set:list-item {ordinal};");
         }
-        let is_in_pieces = matches!(place, Place::AsItem(_)) && geometry::is_in_pieces(&child.element);
+        let is_in_pieces = matches!(place, Placement::AsItem(_)) && geometry::is_in_pieces(&child.element);
         css += &match child.display.as_str() {
             "table" | "inline-table" => format!("box-sizing:border-box;width:{};", px(frame.width)),
             "table-cell" => {
@@ -43,13 +44,13 @@ impl Painter {
             _ => sizing((frame.width, frame.height)),
         };
 
-        let is_unseen_on_a_line = child.level == Level::Inline && !self.survey.shows(&child.element);
+        let is_unseen_on_a_line = child.level == BoxLevel::Inline && !self.survey.shows(&child.element);
         let as_parent = Parent {
             frame,
             inherited: Some(inherited),
             paints: None,
             whole: parent.whole || is_unseen_on_a_line,
-            leaks_margin: matches!(place, Place::Measured(css) if css.starts_with("margin")),
+            leaks_margin: matches!(place, Placement::Measured(css) if css.starts_with("margin")),
             depth: parent.depth,
         };
         BoxCopy { child, classes, css, as_parent }
@@ -58,7 +59,7 @@ impl Painter {
     /// Writes the start tag but for its `>`, so that attributes can follow.
     pub(super) fn open(&self, tag: &str, copy: &BoxCopy) {
         self.raw(&format!("<{tag} class=\"{}\" style=\"{}\"", copy.classes, copy.css));
-        if node::matches(&copy.child.element, "[lang]") {
+        if is(&copy.child.element, "[lang]") {
             self.copy_attributes(copy, &["lang"]);
         }
     }
@@ -72,42 +73,42 @@ impl Painter {
     }
 }
 
-pub fn sizing((width, height): Point) -> String {
+pub fn sizing((width, height): Offset) -> String {
     format!("box-sizing:border-box;flex:none;width:{};height:{};", px(width), px(height))
 }
 
-pub fn placing_classes(sheet: &Sheet, style: &Style, place: &Place) -> String {
+pub fn placing_classes(sheet: &Sheet, style: &Computed, place: &Placement) -> String {
     properties::with(|groups| match place {
-        Place::Measured(_) => String::new(),
-        Place::InFlow => sheet.group(&groups.in_flow, style, ""),
-        Place::AsItem(_) => {
+        Placement::Measured(_) => String::new(),
+        Placement::InFlow => sheet.group(&groups.in_flow, style, ""),
+        Placement::AsItem(_) => {
             sheet.group(&groups.in_flow, style, "") + &sheet.group(&groups.as_item, style, "")
         }
     })
 }
 
 /// The computed offsets of a positioned box are always lengths, however the page gave them.
-pub fn positioning(style: &Style, position: &str, place: &Place) -> String {
+pub fn positioning(style: &Computed, position: &str, place: &Placement) -> String {
     let offsets = |(left, top)| format!("left:{};top:{};", px(left), px(top));
     match (position, place) {
-        ("static", Place::Measured(css)) => css.clone(),
-        (_, Place::Measured(css)) => format!("position:relative;{css}{}", stacking(style, position)),
+        ("static", Placement::Measured(css)) => css.clone(),
+        (_, Placement::Measured(css)) => format!("position:relative;{css}{}", stacking(style, position)),
         ("static", _) => String::new(),
-        ("sticky", Place::AsItem(shift)) => {
+        ("sticky", Placement::AsItem(shift)) => {
             format!("position:relative;{}{}", offsets(*shift), stacking(style, position))
         }
-        ("sticky", Place::InFlow) => "position:relative;".into(),
+        ("sticky", Placement::InFlow) => "position:relative;".into(),
         _ => format!("position:{position};{}", offsets((style.px("left"), style.px("top")))),
     }
 }
 
 /// Sticky and fixed boxes are stacking contexts, and a relative one is not.
-fn stacking(style: &Style, position: &str) -> &'static str {
+fn stacking(style: &Computed, position: &str) -> &'static str {
     if matches!(position, "sticky" | "fixed") && style.get("z-index") == "auto" { "z-index:0;" } else { "" }
 }
 
 /// The copy cannot scroll, so it only clips.
-pub fn clipping(style: &Style) -> String {
+pub fn clipping(style: &Computed) -> String {
     match style.get("overflow").as_str() {
         "visible" => String::new(),
         clipped if clipped.contains("clip") => format!("overflow:{clipped};"),

@@ -1,11 +1,12 @@
 //! Elements that are drawn by their children.
 
-use super::boxes::{self, BoxCopy};
+use super::boxes::BoxCopy;
+use super::painter::{Painter, Task};
 use super::scrolling::Scrolling;
-use super::{Painter, Task, controls};
-use crate::screenshot::geometry::Point;
-use crate::screenshot::layout::{Container, Item, Layout, Level, ONE_CELL, Place, Step};
-use crate::screenshot::style::{Style, Values, properties};
+use super::{boxes, controls};
+use crate::screenshot::geometry::Offset;
+use crate::screenshot::layout::{BoxLevel, Container, Item, Layout, LayoutStep, ONE_CELL, Placement};
+use crate::screenshot::style::{Computed, Values, properties};
 use crate::screenshot::{survey, viewport};
 
 impl Painter {
@@ -15,7 +16,7 @@ impl Painter {
 
     /// `text` takes the place of the element's children.
     pub(super) fn container_of(&mut self, mut copy: BoxCopy, name: &str, text: Option<js_sys::JsString>) {
-        if copy.child.display == "inline" && copy.child.level == Level::Block {
+        if copy.child.display == "inline" && copy.child.level == BoxLevel::Block {
             // Its own edges and background are around its lines only, and not around the blocks.
             copy.child.display = "block".into();
             copy.css += "display:block;padding:0;border:0;background:none;";
@@ -42,7 +43,8 @@ impl Painter {
             clipping.is_empty() && origin.1 == 0.0 && copy.child.display == "block";
         let mut layout = self.lay_out(&copy, origin);
         if let Some(text) = text {
-            layout.steps = vec![Step::Paint(Item::Text { text, host: None, is_blank: false }, Place::InFlow)];
+            layout.steps =
+                vec![LayoutStep::Paint(Item::Text { text, host: None, is_blank: false }, Placement::InFlow)];
         }
 
         let sheet = &self.drawing.sheet;
@@ -62,7 +64,7 @@ impl Painter {
         let mut closing = format!("</{tag}>");
         if let Some(scrolling) = scrolling {
             copy.css +=
-                if copy.child.level == Level::Inline { "display:inline-block;" } else { "display:block;" };
+                if copy.child.level == BoxLevel::Inline { "display:inline-block;" } else { "display:block;" };
             self.open(tag, &copy);
             let content = scrolling.content_css(&copy, &layout.css);
             self.raw(&format!("><div style=\"height:100%;display:{ONE_CELL}\">"));
@@ -83,7 +85,7 @@ impl Painter {
         self.schedule(layout.steps.into_iter().map(Task::Step).collect(), closing, copy.as_parent);
     }
 
-    fn lay_out(&mut self, copy: &BoxCopy, origin: Point) -> Layout {
+    fn lay_out(&mut self, copy: &BoxCopy, origin: Offset) -> Layout {
         let container = Container {
             element: &copy.child.element,
             style: &copy.child.style,
@@ -99,7 +101,7 @@ impl Painter {
     }
 
     fn marker_classes(&self, copy: &BoxCopy) -> String {
-        let (sheet, marker) = (&self.drawing.sheet, Style::of_pseudo(&copy.child.element, "::marker"));
+        let (sheet, marker) = (&self.drawing.sheet, Computed::of_pseudo(&copy.child.element, "::marker"));
         sheet.inherited(&Values::inherited(&marker), copy.as_parent.inherited.as_ref(), "::marker")
             + &properties::with(|groups| sheet.group(&groups.content, &marker, "::marker"))
     }
@@ -116,7 +118,7 @@ fn tag_for(name: &str) -> &'static str {
     }
 }
 
-fn content_corner(copy: &BoxCopy, scrolling: Option<&Scrolling>) -> Point {
+fn content_corner(copy: &BoxCopy, scrolling: Option<&Scrolling>) -> Offset {
     let (style, display) = (&copy.child.style, copy.child.display.as_str());
     if display == "inline"
         || display == "table-row"

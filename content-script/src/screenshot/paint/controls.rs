@@ -3,14 +3,15 @@
 use js_sys::JsString;
 use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlInputElement, HtmlOptionElement, HtmlSelectElement};
+use webext::js;
 use wu_core::mask::FILLED;
 
-use super::Painter;
-use super::boxes::{self, BoxCopy};
+use super::boxes;
+use super::boxes::BoxCopy;
+use super::painter::Painter;
 use crate::dom::secret::is_secret;
-use crate::js;
 use crate::screenshot::geometry::px;
-use crate::screenshot::style::{Style, Values};
+use crate::screenshot::style::{Computed, Values};
 
 /// The backgrounds that Chromium and Firefox give to unstyled controls, light and dark.
 const NATIVE_BACKGROUNDS: [&str; 9] = [
@@ -140,7 +141,7 @@ impl Painter {
     fn open_field(&self, tag: &str, copy: &mut BoxCopy) {
         let element = &copy.child.element;
         if element.has_attribute("placeholder") {
-            let placeholder = Style::of_pseudo(element, "::placeholder");
+            let placeholder = Computed::of_pseudo(element, "::placeholder");
             let own = copy.as_parent.inherited.as_ref();
             copy.classes +=
                 &self.drawing.sheet.inherited(&Values::inherited(&placeholder), own, "::placeholder");

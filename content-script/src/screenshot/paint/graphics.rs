@@ -3,15 +3,16 @@
 use js_sys::JsString;
 use wasm_bindgen::JsCast;
 use web_sys::{Attr, Element, Node};
+use webext::js;
 
 use super::boxes::BoxCopy;
-use super::{Painter, Parent, Task};
-use crate::dom::node::{self, Kind};
-use crate::js;
-use crate::screenshot::frame::{Frame, Matrix};
-use crate::screenshot::layout::{Child, Place};
+use super::painter::{Painter, Parent, Task};
+use crate::dom::node;
+use crate::dom::node::NodeKind;
+use crate::screenshot::frame::{Matrix, Space};
+use crate::screenshot::layout::{Child, Placement};
 use crate::screenshot::markup::{MATHML, SVG, XHTML};
-use crate::screenshot::style::{Style, Values, properties};
+use crate::screenshot::style::{Computed, Values, properties};
 use crate::screenshot::survey;
 
 impl Painter {
@@ -27,7 +28,7 @@ impl Painter {
         self.raw(&format!("<svg xmlns=\"{SVG}\" style=\"position:absolute;width:0;height:0\"><defs>"));
         while let Some(definition) = self.drawing.next_missing_definition() {
             // It inherits from wherever it is used, so only what it sets itself is copied.
-            let around = Style::of(&definition.parent_element().unwrap_or_else(|| definition.clone()));
+            let around = Computed::of(&definition.parent_element().unwrap_or_else(|| definition.clone()));
             let paints = properties::with(|groups| Values::read(&groups.graphic_inherited, &around));
             self.graphic(&definition, &Parent { paints: Some(paints), ..Parent::clone(parent) });
             self.work();
@@ -37,19 +38,19 @@ impl Painter {
 
     pub(super) fn graphic(&mut self, node: &Node, parent: &Parent) {
         match node::kind(node) {
-            Kind::Text => self.drawing.markup.text(&js::get(node, "data").into()),
-            Kind::Element => self.graphic_element(node.unchecked_ref(), parent),
+            NodeKind::Text => self.drawing.markup.text(&js::get(node, "data").into()),
+            NodeKind::Element => self.graphic_element(node.unchecked_ref(), parent),
             _ => {}
         }
     }
 
     fn graphic_element(&mut self, element: &Element, parent: &Parent) {
-        let (name, style) = (node::tag_name(element), Style::of(element));
+        let (name, style) = (node::tag_name(element), Computed::of(element));
         let namespace = element.namespace_uri().unwrap_or_default();
         if namespace == XHTML && survey::has_box(element) {
             self.raw(&format!("<div xmlns=\"{XHTML}\" style=\"display:contents\">"));
             self.schedule(Vec::new(), "</div>".into(), parent.clone());
-            return self.element(Child::new(element.clone()), Place::InFlow, parent);
+            return self.element(Child::new(element.clone()), Placement::InFlow, parent);
         }
         let is_inert =
             matches!(name.as_str(), "script" | "style" | "title" | "set") || name.starts_with("animate");
@@ -67,7 +68,7 @@ impl Painter {
             inner.inherited = Some(inherited);
         }
         if name == "foreignObject" {
-            inner.frame = Frame::of(element, &style, scale_on_screen(element));
+            inner.frame = Space::of(element, &style, scale_on_screen(element));
         }
         let hidden = if style.get("display") == "none" { " style=\"display:none\"" } else { "" };
         self.raw(&format!("<{name} class=\"{classes}\"{hidden}"));
@@ -75,7 +76,7 @@ impl Painter {
     }
 
     /// Ends the start tag, and schedules the children.
-    fn graphic_content(&mut self, element: &Element, style: &Style, name: &str, mut inner: Parent) {
+    fn graphic_content(&mut self, element: &Element, style: &Computed, name: &str, mut inner: Parent) {
         let paints = self.paints(element, style, inner.paints.as_ref());
         inner.paints = Some(paints);
         let attributes = element.attributes();
@@ -109,7 +110,7 @@ impl Painter {
 
     /// Writes fill, stroke and the like as attributes, where the element sets them. `currentColor`
     /// stays as it is, because a symbol takes that from each place where it is used.
-    fn paints(&mut self, element: &Element, style: &Style, parent: Option<&Values>) -> Values {
+    fn paints(&mut self, element: &Element, style: &Computed, parent: Option<&Values>) -> Values {
         let (names, values) = properties::with(|groups| {
             (groups.graphic_inherited.names.clone(), Values::read(&groups.graphic_inherited, style))
         });

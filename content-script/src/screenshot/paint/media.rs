@@ -3,11 +3,11 @@
 
 use js_sys::JsString;
 use wasm_bindgen::JsValue;
+use webext::js;
 
-use super::Painter;
 use super::boxes::BoxCopy;
-use crate::js;
-use crate::screenshot::geometry::Point;
+use super::painter::Painter;
+use crate::screenshot::geometry::Offset;
 use crate::screenshot::raster::Canvas;
 use crate::screenshot::style::properties;
 
@@ -22,7 +22,7 @@ impl Painter {
             "video" => ("video", "videoWidth", "videoHeight"),
             _ => ("canvas", "width", "height"),
         };
-        let natural: Point =
+        let natural: Offset =
             [width, height].map(|name| js::get(&element, name).as_f64().unwrap_or_default()).into();
         if !self.is_seen(&copy) {
             return self.empty_box(copy, "");
@@ -95,7 +95,7 @@ impl Painter {
 const HATCHED: &str = "background:repeating-linear-gradient(135deg,#e4e4e4 0 8px,#d4d4d4 8px 16px);";
 
 /// The picture at the size that it is shown, as a `data:` URL.
-fn pixels(copy: &BoxCopy, (width, height): Point) -> Result<(Canvas, JsString), JsValue> {
+fn pixels(copy: &BoxCopy, (width, height): Offset) -> Result<(Canvas, JsString), JsValue> {
     let (style, shown) = (&copy.child.style, &copy.as_parent.frame);
     let enlarged = shown.to_screen.0.iter().fold(1.0, |most: f64, factor| most.max(factor.abs()));
     let scale = match style.get("object-fit").as_str() {

@@ -5,89 +5,26 @@ mod container;
 mod controls;
 mod graphics;
 mod media;
+mod painter;
 mod scrolling;
 
 use std::rc::Rc;
 
 use web_sys::Element;
+use webext::js;
 
+use self::painter::Task;
+pub use self::painter::{Painter, Parent};
 pub use self::scrolling::bar_css;
-use super::assets::Wanted;
-use super::frame::Frame;
-use super::layout::{Child, Item, Level, Place, Step};
-use super::markup::{MATHML, Markup, SVG, XHTML};
-use super::omitted::Omitted;
-use super::style::{Sheet, Style, Values, properties};
-use super::survey::Survey;
 use crate::dom::node;
-use crate::{clock, js};
-
-/// XML parsers refuse a document that is nested much deeper.
-const MAX_DEPTH: u32 = 600;
-/// The page stands still while it is copied.
-const MAX_COPYING_MS: f64 = 10_000.0;
-
-/// The copy of the page, before its images and fonts are embedded.
-#[derive(Default)]
-pub struct Drawing {
-    pub markup: Markup,
-    pub sheet: Sheet,
-    pub wanted: Wanted,
-    pub omitted: Omitted,
-}
-
-/// What children need to know of the copy's element around them.
-#[derive(Clone)]
-pub struct Parent {
-    frame: Frame,
-    inherited: Option<Values>,
-    /// The inherited properties of SVG, inside an `svg`.
-    paints: Option<Values>,
-    whole: bool,
-    /// Whether a first child's top margin would collapse out of it.
-    leaks_margin: bool,
-    depth: u32,
-}
-
-impl Parent {
-    pub fn root(frame: Frame) -> Rc<Self> {
-        Rc::new(Self { frame, inherited: None, paints: None, whole: false, leaks_margin: false, depth: 0 })
-    }
-}
-
-enum Task {
-    Step(Step),
-    Graphic(web_sys::Node),
-}
-
-pub struct Painter {
-    pub drawing: Drawing,
-    survey: Survey,
-    tasks: Vec<(Task, Rc<Parent>)>,
-    /// Modal dialogs and popovers, which are drawn last.
-    top_layer: Vec<Child>,
-    skips_start: bool,
-    uses_counters: bool,
-    deadline: f64,
-    is_cut_short: bool,
-}
+use crate::dom::node::is;
+use crate::screenshot::layout::{BoxLevel, Child, Item, LayoutStep, Placement};
+use crate::screenshot::markup::{MATHML, SVG, XHTML};
+use crate::screenshot::style::{Computed, Values, properties};
+use crate::state::clock;
 
 impl Painter {
-    pub fn new(survey: Survey) -> Self {
-        let drawing = Drawing::default();
-        Self {
-            drawing,
-            survey,
-            tasks: Vec::new(),
-            top_layer: Vec::new(),
-            skips_start: false,
-            uses_counters: false,
-            deadline: clock::now() + MAX_COPYING_MS,
-            is_cut_short: false,
-        }
-    }
-
-    pub fn paint(&mut self, element: &Element, place: Place, parent: &Rc<Parent>) {
+    pub fn paint(&mut self, element: &Element, place: Placement, parent: &Rc<Parent>) {
         self.element(Child::new(element.clone()), place, parent);
         self.work();
     }
@@ -95,63 +32,39 @@ impl Painter {
     pub fn paint_top_layer(&mut self, viewport: &Rc<Parent>) {
         while !self.top_layer.is_empty() {
             let child = self.top_layer.remove(0);
-            let backdrop = Style::of_pseudo(&child.element, "::backdrop");
+            let backdrop = Computed::of_pseudo(&child.element, "::backdrop");
             let look = self.drawing.sheet.look(&backdrop, &Values::inherited(&backdrop), None);
             self.raw("<div style=\"isolation:isolate\">");
             self.raw(&format!("<div class=\"{look}\" style=\"position:fixed;inset:0\"/>"));
-            self.element(child, Place::InFlow, viewport);
+            self.element(child, Placement::InFlow, viewport);
             self.work();
             self.raw("</div>");
         }
     }
 
-    pub fn finish(mut self) -> Drawing {
-        if self.is_cut_short {
-            self.drawing.omitted.note("the rest: there is too much to draw, so select a smaller part");
-        }
-        if self.uses_counters && self.skips_start {
-            self.drawing
-                .omitted
-                .note("CSS counters: they do not count what is out of view, so may be too low");
-        }
-        self.drawing
-    }
-
-    pub fn raw(&self, markup: &str) {
-        self.drawing.markup.raw(markup);
-    }
-
     fn work(&mut self) {
         while let Some((task, parent)) = self.tasks.pop() {
             match task {
-                Task::Step(Step::Markup(markup)) => self.raw(&markup),
+                Task::Step(LayoutStep::Markup(markup)) => self.raw(&markup),
                 _ if clock::now() > self.deadline => self.is_cut_short = true,
                 Task::Graphic(node) => self.graphic(&node, &parent),
-                Task::Step(Step::Paint(Item::Text { text, host, .. }, _)) => {
+                Task::Step(LayoutStep::Paint(Item::Text { text, host, .. }, _)) => {
                     self.text(&text, host.as_ref(), &parent)
                 }
-                Task::Step(Step::Paint(Item::Pseudo { style, level, is_first }, place)) => {
-                    self.pseudo(&style, is_first && level == Level::Block, &place, &parent);
+                Task::Step(LayoutStep::Paint(Item::Pseudo { style, level, is_first }, place)) => {
+                    self.pseudo(&style, is_first && level == BoxLevel::Block, &place, &parent);
                 }
-                Task::Step(Step::Paint(Item::Element(child), _)) if is_in_top_layer(&child) => {
+                Task::Step(LayoutStep::Paint(Item::Element(child), _)) if is_in_top_layer(&child) => {
                     self.top_layer.push(*child);
                 }
-                Task::Step(Step::Paint(Item::Element(child), place)) => self.element(*child, place, &parent),
+                Task::Step(LayoutStep::Paint(Item::Element(child), place)) => {
+                    self.element(*child, place, &parent)
+                }
             }
         }
     }
 
-    /// Runs `tasks` next, in their order, and then writes `closing`.
-    fn schedule(&mut self, tasks: Vec<Task>, closing: String, parent: Parent) {
-        let parent = Rc::new(Parent { depth: parent.depth + 1, ..parent });
-        self.tasks.push((Task::Step(Step::Markup(closing)), parent.clone()));
-        if parent.depth > MAX_DEPTH {
-            return self.drawing.omitted.note("content: it is nested too deeply");
-        }
-        self.tasks.extend(tasks.into_iter().rev().map(|task| (task, parent.clone())));
-    }
-
-    fn element(&mut self, child: Child, place: Place, parent: &Parent) {
+    fn element(&mut self, child: Child, place: Placement, parent: &Parent) {
         let copy = self.copy_box(child, &place, parent);
         let name = node::tag_name(&copy.child.element);
         match name.as_str() {
@@ -172,7 +85,7 @@ impl Painter {
         }
     }
 
-    fn text(&self, text: &js_sys::JsString, host: Option<&Style>, parent: &Parent) {
+    fn text(&self, text: &js_sys::JsString, host: Option<&Computed>, parent: &Parent) {
         let Some(host) = host else { return self.drawing.markup.text(text) };
         let classes = self.drawing.sheet.inherited(&Values::inherited(host), parent.inherited.as_ref(), "");
         self.raw(&format!("<span class=\"{classes}\" style=\"display:contents\">"));
@@ -181,7 +94,7 @@ impl Painter {
     }
 
     /// A pseudo-element is copied as a real one, whose own `::before` holds its content.
-    fn pseudo(&mut self, style: &Style, starts_block: bool, place: &Place, parent: &Parent) {
+    fn pseudo(&mut self, style: &Computed, starts_block: bool, place: &Placement, parent: &Parent) {
         let sheet = &self.drawing.sheet;
         let mut classes = sheet.look(style, &Values::inherited(style), parent.inherited.as_ref());
         classes += &boxes::placing_classes(sheet, style, place);
@@ -201,5 +114,5 @@ impl Painter {
 }
 
 fn is_in_top_layer(child: &Child) -> bool {
-    child.level == Level::OutOfFlow && node::matches(&child.element, ":modal, :popover-open")
+    child.level == BoxLevel::OutOfFlow && is(&child.element, ":modal, :popover-open")
 }

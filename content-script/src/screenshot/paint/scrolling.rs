@@ -1,16 +1,17 @@
 //! Scrolled boxes. An image cannot be scrolled, so the content goes in an inner box that is moved.
 
+use webext::js;
+
 use super::boxes::BoxCopy;
-use crate::js;
-use crate::screenshot::geometry::{Point, Rect, px};
+use crate::screenshot::geometry::{Offset, Rect, px};
 
 pub struct Scrolling {
-    scrolled: Point,
+    scrolled: Offset,
     /// The padding box, without scroll bars.
-    port: Point,
-    content: Point,
+    port: Offset,
+    content: Offset,
     /// The room that the vertical and the horizontal bar take.
-    gutter: Point,
+    gutter: Offset,
     /// In right-to-left text the vertical bar is on the left.
     left_gutter: f64,
 }
@@ -27,11 +28,11 @@ impl Scrolling {
             frame.width - style.border("left") - style.border("right"),
             frame.height - style.border("top") - style.border("bottom"),
         );
-        let client: Point = pair("clientWidth", "clientHeight");
+        let client: Offset = pair("clientWidth", "clientHeight");
         // Client sizes are rounded.
         let bar = |room: f64| if room > 2.0 { room.round() } else { 0.0 };
         let gutter = (bar(inside.0 - client.0), bar(inside.1 - client.1));
-        let scrolled: Point = pair("scrollLeft", "scrollTop");
+        let scrolled: Offset = pair("scrollLeft", "scrollTop");
         (scrolled != (0.0, 0.0) || gutter != (0.0, 0.0)).then(|| Self {
             scrolled,
             port: (inside.0 - gutter.0, inside.1 - gutter.1),
@@ -41,7 +42,7 @@ impl Scrolling {
         })
     }
 
-    pub fn content_shift(&self) -> Point {
+    pub fn content_shift(&self) -> Offset {
         (self.left_gutter - self.scrolled.0, -self.scrolled.1)
     }
 

@@ -4,15 +4,15 @@
 use js_sys::{Array, JsString};
 use wasm_bindgen::prelude::*;
 
-use super::Style;
+use super::computed::Computed;
 
 #[wasm_bindgen]
 extern "C" {
     type Names;
     #[wasm_bindgen(method)]
-    fn map(this: &Names, read: &JsValue, style: &Style) -> Array;
+    fn map(this: &Names, read: &JsValue, style: &Computed) -> Array;
     #[wasm_bindgen(method, getter, js_name = getPropertyValue)]
-    fn reader(this: &Style) -> JsValue;
+    fn reader(this: &Computed) -> JsValue;
 }
 
 /// The first two follow the third unless they are set.
@@ -60,7 +60,7 @@ pub struct Group {
 
 impl Group {
     /// One call into JavaScript for the whole group.
-    pub fn read(&self, style: &Style) -> Array {
+    pub fn read(&self, style: &Computed) -> Array {
         self.names.unchecked_ref::<Names>().map(&style.reader(), style)
     }
 
@@ -90,7 +90,7 @@ impl Gated {
         }
     }
 
-    pub fn is_set(&self, style: &Style) -> bool {
+    pub fn is_set(&self, style: &Computed) -> bool {
         self.gates.iter().any(|(name, default)| style.by_key(name) != *default)
     }
 }
@@ -145,4 +145,10 @@ thread_local! {
 
 pub fn with<T>(read: impl FnOnce(&Groups) -> T) -> T {
     GROUPS.with(read)
+}
+
+impl Computed {
+    pub fn is_transformed(&self) -> bool {
+        with(|groups| groups.transform.is_set(self))
+    }
 }

@@ -3,8 +3,9 @@
 use js_sys::{Array, JsString, Map};
 use wasm_bindgen::JsValue;
 
-use super::Style;
-use super::properties::{self, Gated, Group};
+use super::computed::Computed;
+use super::properties;
+use super::properties::{Gated, Group};
 
 /// The values of one group for one element.
 #[derive(Clone)]
@@ -14,12 +15,12 @@ pub struct Values {
 }
 
 impl Values {
-    pub fn read(group: &Group, style: &Style) -> Self {
+    pub fn read(group: &Group, style: &Computed) -> Self {
         let each = group.read(style);
         Self { joined: each.join(";"), each }
     }
 
-    pub fn inherited(style: &Style) -> Self {
+    pub fn inherited(style: &Computed) -> Self {
         let each = properties::with(|groups| groups.inherited.read(style));
         // Computed values hide `currentcolor`, and a fixed fill would override a marker's own colour.
         let colour = each.get(2);
@@ -40,7 +41,7 @@ pub struct Sheet {
 
 impl Sheet {
     /// How the box itself looks. `parent` is None where nothing can be inherited.
-    pub fn look(&self, style: &Style, inherited: &Values, parent: Option<&Values>) -> String {
+    pub fn look(&self, style: &Computed, inherited: &Values, parent: Option<&Values>) -> String {
         properties::with(|groups| {
             let mut classes = self.inherited(inherited, parent, "") + &self.group(&groups.own_box, style, "");
             for gated in groups.decorations.iter().chain([&groups.background, &groups.transform]) {
@@ -57,11 +58,11 @@ impl Sheet {
         })
     }
 
-    pub fn gated(&self, gated: &Gated, style: &Style) -> String {
+    pub fn gated(&self, gated: &Gated, style: &Computed) -> String {
         if gated.is_set(style) { self.group(&gated.group, style, "") } else { String::new() }
     }
 
-    pub fn group(&self, group: &Group, style: &Style, pseudo: &str) -> String {
+    pub fn group(&self, group: &Group, style: &Computed, pseudo: &str) -> String {
         self.against_defaults(group, &Values::read(group, style), pseudo)
     }
 

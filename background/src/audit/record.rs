@@ -1,0 +1,71 @@
+//! The entry of one call, from its arrival to its end.
+
+use futures_util::FutureExt;
+use serde_json::Value;
+use wasm_bindgen_futures::spawn_local;
+use wu_core::audit::Entry;
+use wu_core::failure::Outcome;
+use wu_core::{Failure, audit, text};
+
+use super::database::{AuditLog, Durability, Position};
+use crate::waiting::now;
+
+const LONGEST_ACTION: usize = 100;
+
+pub struct Record {
+    log: &'static AuditLog,
+    pub entry: Entry,
+    started: f64,
+    position: Option<Position>,
+}
+
+impl Record {
+    pub fn new(log: &'static AuditLog, caller: &str, action: &str, params: Value) -> Self {
+        let entry = Entry {
+            time: js_sys::Date::new_0().to_iso_string().into(),
+            caller: caller.into(),
+            origin: None,
+            tab: None,
+            action: text::cut(action, LONGEST_ACTION).into(),
+            params,
+            outcome: Outcome::Interrupted,
+            reason: None,
+            ms: 0,
+        };
+        Self { log, entry, started: now(), position: None }
+    }
+
+    /// Puts the entry on disk, as `interrupted` until it is closed. Nothing may run before this.
+    pub async fn open(&mut self) -> Result<(), Failure> {
+        let stored = self.log.put(&self.entry, self.position, Durability::Strict).await.map_err(|error| {
+            Failure::new(format!("The audit log cannot be written, so the action did not run: {error}"))
+                .with_hint("Ask the user to free disk space, or to clear the log in the extension's options.")
+        });
+        self.position = Some(stored?);
+        Ok(())
+    }
+
+    /// `params` are the call's own, so that what it typed can be kept out of the reason. `then` hears whether
+    /// the outcome was stored. If it was not, the call's outcome stands, and its entry stays `interrupted`.
+    pub async fn close(
+        mut self,
+        failure: Option<&Failure>,
+        params: &Value,
+        then: impl FnOnce(webext::Result<()>) + 'static,
+    ) {
+        self.entry.outcome = failure.map_or(Outcome::Ok, |failure| failure.outcome);
+        self.entry.reason =
+            failure.map(|failure| audit::loggable_reason(&self.entry.action, params, &failure.reason));
+        self.entry.ms = (now() - self.started) as u32;
+        let is_stored = self.position.is_some();
+        let mut writing = Box::pin(async move {
+            then(self.log.put(&self.entry, self.position, Durability::Relaxed).await.map(drop));
+        });
+        if !is_stored {
+            writing.await;
+        } else if (&mut writing).now_or_never().is_none() {
+            // The write is with the browser, which serves it before any later read.
+            spawn_local(writing);
+        }
+    }
+}

@@ -1,0 +1,106 @@
+//! What content scripts and loaders send.
+
+use std::rc::Rc;
+
+use wasm_bindgen::JsValue;
+use wasm_bindgen_futures::spawn_local;
+use webext::js;
+use webext::runtime::{Port, Responder, Sender};
+use wu_core::notices::PageRequest;
+use wu_core::wire::document::{FromDocument, Init, ToDocument};
+use wu_core::{Failure, Permissions};
+
+use super::page_calls;
+use crate::documents::{frames, inject};
+use crate::state::documents::Document;
+use crate::worker::Worker;
+use crate::{settings, waiting};
+
+pub fn accept(worker: &'static Worker, port: &Port, sender: Sender) {
+    let Some(document) = worker.documents.add(port, sender, &worker.waiters) else {
+        return port.disconnect();
+    };
+    // The port holds its listeners, so they must not hold the port.
+    let (listening, closing) = (Rc::downgrade(&document), Rc::downgrade(&document));
+    port.on_message(move |envelope| {
+        listening.upgrade().iter().for_each(|document| receive(worker, document, &envelope))
+    });
+    port.on_disconnect(move |_| {
+        closing.upgrade().iter().for_each(|document| document.close());
+        worker.documents.forget_closed();
+    });
+}
+
+/// Tells a page whether it gets a registry, and with `injects` gives it that.
+pub fn wake(worker: &'static Worker, sender: Sender, responder: Responder, injects: bool) {
+    spawn_local(async move {
+        let is_on = settings::current(worker).await.is_ok()
+            && worker.policy.enabled_origin(sender.origin.as_deref()).is_some();
+        let is_awake = match sender.tab {
+            Some(tab) if is_on => !injects || inject::connect(tab.id, sender.frame_id).await.is_ok(),
+            _ => false,
+        };
+        responder.respond(&is_awake.into());
+    });
+}
+
+fn receive(worker: &'static Worker, document: &Document, envelope: &JsValue) {
+    document.is_silent.set(false);
+    let answer = || js::get(envelope, "answer");
+    match js::from_js(&js::get(envelope, "message")) {
+        Ok(FromDocument::Hello { prefix, init }) => {
+            note_init(worker, document, init);
+            spawn_local(welcome(worker, document.clone(), prefix));
+        }
+        Ok(FromDocument::Init(init)) => note_init(worker, document, init),
+        Ok(FromDocument::Acting { id }) => document.update_ask(id, |ask| ask.has_given_input = true),
+        Ok(FromDocument::Acted { id }) => document.update_ask(id, |ask| ask.early_answer = Some(answer())),
+        Ok(FromDocument::Done { id }) => document.end_ask(id, Ok(answer())),
+        Ok(FromDocument::Failed { id, failure }) => document.end_ask(id, Err(failure)),
+        Ok(FromDocument::Child { token, reference }) => frames::tie(worker, document, &token, reference),
+        Ok(FromDocument::Sleep { id, ms }) => {
+            let document = document.clone();
+            spawn_local(async move {
+                waiting::sleep(ms.into()).await;
+                document.send(&ToDocument::Awake { id });
+            });
+        }
+        Ok(FromDocument::Execute { id, name, params }) => {
+            page_calls::serve(worker, document.clone(), id, name, params)
+        }
+        // Nothing says which ask it was about.
+        Ok(FromDocument::Unreadable { error }) | Err(error) => {
+            let failure = Failure::interrupted(format!(
+                "a message between the worker and the page cannot be read: {error}"
+            ));
+            let ids: Vec<_> = document.asks.borrow().keys().copied().collect();
+            ids.into_iter().for_each(|id| document.end_ask(id, Err(failure.clone())));
+            worker.problems.check::<()>("read a message between the worker and a page", Err(error));
+        }
+    }
+}
+
+async fn welcome(worker: &Worker, document: Document, kept_prefix: Option<String>) {
+    let prefix = match kept_prefix {
+        Some(prefix) => prefix,
+        None => worker.prefixes.next(&worker.problems).await,
+    };
+    document.send(&ToDocument::Welcome { prefix: document.prefix.get_or_init(|| prefix).clone() });
+    worker.waiters.wake_all();
+}
+
+fn note_init(worker: &'static Worker, document: &Document, init: Init) {
+    let requested = init.requested.without(document.init.replace(init).requested);
+    let Some(origin) = document.origin.clone().filter(|_| requested != Permissions::default()) else {
+        return;
+    };
+    worker.spawn("note a page's request", async move {
+        for permission in requested.iter() {
+            worker
+                .notices
+                .update(|notices| notices.add_request(PageRequest { origin: origin.clone(), permission }));
+        }
+        worker.news.announce();
+        Ok(())
+    });
+}

@@ -1,0 +1,90 @@
+//! Where events enter the worker: from the native host, documents, the extension's pages and the browser.
+
+mod agents;
+mod badge;
+mod documents;
+mod host;
+mod page_calls;
+mod status;
+mod ui;
+
+use wasm_bindgen_futures::spawn_local;
+use webext::{alarms, commands, permissions, runtime, tabs, windows};
+use wu_core::wire::agent::ToHost;
+use wu_core::wire::document;
+use wu_core::wire::ui::UserAnswer;
+
+use crate::settings;
+use crate::state::news::NewsReceiver;
+use crate::tabs::current;
+use crate::worker::Worker;
+
+const RECONNECT_MINUTES: f64 = 0.5;
+
+/// The browser only wakes a worker for listeners that it added in its first turn, so all are added here.
+pub fn listen(worker: &'static Worker, news: NewsReceiver) {
+    runtime::on_connect(move |port| {
+        let Some(sender) = worker.problems.check("tell who opened a port", port.sender()) else { return };
+        if sender.is_extension_page() {
+            ui::watch(worker, port);
+        } else if port.name() == document::PORT_NAME {
+            documents::accept(worker, &port, sender);
+        }
+    });
+    runtime::on_message(move |message, sender, responder| {
+        let Some(sender) = worker.problems.check("tell who sent a message", sender) else { return false };
+        if sender.is_extension_page() {
+            ui::serve(worker, message, responder);
+        } else if message == document::WAKE || message == document::CHECK {
+            documents::wake(worker, sender, responder, message == document::WAKE);
+        } else {
+            return false;
+        }
+        true
+    });
+    runtime::on_installed(move |is_first_install| {
+        if is_first_install {
+            worker.spawn("open the welcome page", ui::welcome(worker));
+        }
+    });
+    runtime::on_startup(move || host::connect(worker));
+    alarms::on_alarm(move || host::connect(worker));
+    permissions::on_changed(move || {
+        worker.spawn("follow the browser's site access", settings::follow_grants(worker))
+    });
+    commands::on_command("pause", move || worker.spawn("pause or resume", settings::toggle_pause(worker)));
+    windows::on_focused(move || worker.host.send(&ToHost::Used));
+    windows::on_removed(move |window| {
+        worker.questions.answer_where(|_, open| open.window == Some(window), UserAnswer::Deny);
+        worker.waiters.wake_all();
+    });
+    listen_to_tabs(worker);
+
+    // Whoever needs the policy is told if it cannot be read.
+    spawn_local(async move { drop(settings::current(worker).await) });
+    spawn_local(ui::spread(worker, news));
+    worker.spawn("set the alarm that looks for the host", alarms::repeat("reconnect", RECONNECT_MINUTES));
+    host::connect(worker);
+}
+
+fn listen_to_tabs(worker: &'static Worker) {
+    tabs::on_created(move |tab| {
+        worker.problems.check("read a new tab", tab).into_iter().for_each(|tab| worker.created_tabs.add(tab));
+        worker.waiters.wake_all();
+    });
+    tabs::on_updated(move |tab| {
+        worker.spawn("read a tab's change", async move {
+            let tab = tab?;
+            if let Some(address) = current::enabled_address(worker, &tab) {
+                worker.current_tabs.update(|tabs| tabs.note_address(tab.id, &address));
+            }
+            Ok(())
+        });
+    });
+    tabs::on_removed(move |tab| {
+        worker.spawn("forget a closed tab", async move {
+            worker.current_tabs.update(|tabs| tabs.forget(tab));
+            Ok(())
+        });
+    });
+}

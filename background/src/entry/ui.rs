@@ -1,0 +1,103 @@
+//! Serves the extension's own pages, which alone may change the policy or answer a confirmation.
+
+use futures_util::{FutureExt, StreamExt};
+use serde_json::{Value, json};
+use wasm_bindgen::JsValue;
+use webext::js::{from_js, to_js};
+use webext::runtime::{Port, Responder};
+use webext::{action, runtime, tabs};
+use wu_core::notices::Notices;
+use wu_core::wire::ui::{Overview, UiRequest, WELCOME_PAGE};
+
+use super::{badge, host};
+use crate::audit::query;
+use crate::state::news::NewsReceiver;
+use crate::worker::Worker;
+use crate::{settings, waiting};
+
+/// Changes come in bursts, and each makes the open pages read again.
+const GATHER_MS: f64 = 50.0;
+
+pub fn watch(worker: &'static Worker, port: Port) {
+    let closed = port.clone();
+    port.on_disconnect(move |_| worker.watchers.borrow_mut().retain(|other| *other != closed));
+    worker.watchers.borrow_mut().push(port);
+    // The user may have just installed the host.
+    host::connect(worker);
+}
+
+/// Passes news on to the open pages and the badge, for as long as the worker lives.
+pub async fn spread(worker: &'static Worker, mut news: NewsReceiver) {
+    worker.restore().await;
+    let (mut shown, mut is_acting) = (None, false);
+    loop {
+        let has_news = if is_acting {
+            waiting::at_most(badge::LINGER_MS / 3.0, news.next()).await
+        } else {
+            Some(news.next().await)
+        };
+        if has_news.is_some() {
+            waiting::sleep(GATHER_MS).await;
+            while let Some(Some(())) = news.next().now_or_never() {}
+            worker.watchers.borrow_mut().retain(|port| port.post(&JsValue::TRUE).is_ok());
+        }
+        is_acting = badge::is_acting(worker);
+        let (text, colour) = badge::due(worker);
+        if shown.replace(text) != Some(text) {
+            worker.spawn("set the badge", action::set_badge(text, colour));
+        }
+    }
+}
+
+pub fn serve(worker: &'static Worker, message: JsValue, responder: Responder) {
+    worker.spawn("answer one of the extension's pages", async move {
+        responder.respond(&to_js(&answer(worker, &message).await)?);
+        Ok(())
+    });
+}
+
+async fn answer(worker: &'static Worker, message: &JsValue) -> webext::Result<Value> {
+    match from_js(message)? {
+        UiRequest::Overview => return Ok(json!(overview(worker).await?)),
+        UiRequest::Log { filter, before, limit } => {
+            return Ok(json!(
+                query::newest(&worker.log, &filter, before, limit.min(u32::MAX - 1) as usize).await?
+            ));
+        }
+        UiRequest::LogSummary => return Ok(json!(query::summary(&worker.log).await?)),
+        UiRequest::Question { id } => {
+            return Ok(json!(worker.questions.open.borrow().get(&id).map(|open| &open.question)));
+        }
+        UiRequest::Change(change) => settings::change(worker, change).await?,
+        UiRequest::Dismiss { origin } => worker.notices.update(|notices| notices.dismiss(&origin)),
+        UiRequest::ClearLog => worker.log.clear().await?,
+        UiRequest::Answer { id, answer } => worker.questions.answer_where(|other, _| other == id, answer),
+    }
+    worker.waiters.wake_all();
+    worker.news.announce();
+    Ok(Value::Null)
+}
+
+async fn overview(worker: &'static Worker) -> webext::Result<Overview> {
+    let policy = settings::current(worker).await.map_err(|failure| failure.reason)?;
+    let Notices { refusals, requests } = worker.notices.update(|notices| notices.open(&policy));
+    let (host, agents) = (worker.host.link.borrow().clone(), worker.clients.names());
+    Ok(Overview {
+        policy: (*policy).clone(),
+        host,
+        agents,
+        refusals,
+        requests,
+        problems: worker.problems.latest(),
+    })
+}
+
+/// An extension loaded from the command line counts as installed anew at every start.
+pub async fn welcome(worker: &'static Worker) -> webext::Result<()> {
+    if settings::current(worker).await.is_ok_and(|policy| policy.sites.is_empty())
+        && !worker.policy.is_launched.get()
+    {
+        tabs::create(&runtime::url(WELCOME_PAGE), true).await?;
+    }
+    Ok(())
+}

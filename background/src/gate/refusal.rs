@@ -1,0 +1,45 @@
+//! What a refused caller is told, and what the popup then offers the user.
+
+use wu_core::gate::advice::Alternatives;
+use wu_core::gate::{Denial, advice};
+use wu_core::notices::Refusal;
+use wu_core::{Failure, Origin, Permission, text};
+
+use crate::context::Context;
+use crate::tabs::current;
+use crate::waiting::now;
+
+pub async fn explain(context: &Context, action: &str, denial: Denial) -> Failure {
+    match &denial {
+        // A page does not get to propose other sites to the user.
+        Denial::SiteOff(Some(origin)) if !context.is_page() => offer_grant(context, action, origin, None),
+        Denial::Lacks(permission, Some(origin)) => offer_grant(context, action, origin, Some(*permission)),
+        Denial::Paused | Denial::SiteOff(_) | Denial::Lacks(..) | Denial::Failed(_) => {}
+    }
+    let is_launched = context.worker.policy.is_launched.get();
+    let failure = advice::failure(denial, context.caller_kind(), is_launched);
+    if failure != Failure::site_not_enabled() {
+        return failure;
+    }
+    let alternatives = if context.is_page() { None } else { alternatives(context).await.ok() };
+    failure.with_hint(advice::for_site(alternatives.as_ref(), is_launched))
+}
+
+async fn alternatives(context: &Context) -> Result<Alternatives, Failure> {
+    let tabs = current::enabled(context.worker).await?;
+    Ok(Alternatives {
+        sites: context.worker.policy.get().sites.keys().cloned().collect(),
+        tabs: tabs.into_iter().filter_map(|tab| Some((tab.id, tab.url?))).collect(),
+        current_tab: current::settled(context),
+    })
+}
+
+fn offer_grant(context: &Context, action: &str, origin: &Origin, permission: Option<Permission>) {
+    let (action, caller) = (text::cut(action, 100).into(), context.caller_name().into());
+    let worker = context.worker;
+    worker.notices.update(|notices| {
+        notices.add_refusal(Refusal { origin: origin.clone(), permission, action, caller })
+    });
+    worker.last_refused.set(now());
+    worker.news.announce();
+}

@@ -1,0 +1,46 @@
+//! What `--launch` says to the browser that it starts, through a file in its copy of the extension.
+
+use js_sys::Promise;
+use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::JsFuture;
+use web_sys::Response;
+use webext::{js, runtime, storage};
+use wu_core::Origin;
+use wu_core::policy::Change;
+use wu_core::wire::agent::{LAUNCH_FILE, Launch};
+
+use crate::worker::Worker;
+
+const APPLIED_KEY: &str = "launchApplied";
+/// The sites of the last run in this profile. An `--allow` holds for its own run only.
+const SITES_KEY: &str = "launchSites";
+
+#[wasm_bindgen]
+extern "C" {
+    fn fetch(url: &str) -> Promise;
+}
+
+/// What `--allow` changes. It is given once for each run of the browser, so that a restart of
+/// the worker does not undo what the user has changed since.
+pub async fn changes(worker: &Worker) -> webext::Result<Vec<Change>> {
+    // Only a copy that `--launch` made has the file.
+    let Ok(file) = read_file().await else { return Ok(Vec::new()) };
+    let launch: Launch = js::from_js(&file)?;
+    worker.policy.is_launched.set(true);
+    if storage::session().get(APPLIED_KEY).await? == Some(true) {
+        return Ok(Vec::new());
+    }
+    storage::session().set(APPLIED_KEY, &true).await?;
+    let allowed: Vec<_> = launch.sites.iter().map(|(origin, _)| origin.clone()).collect();
+    let earlier: Vec<Origin> = storage::local().get(SITES_KEY).await?.unwrap_or_default();
+    storage::local().set(SITES_KEY, &allowed).await?;
+    let dropped = earlier.into_iter().filter(|origin| !allowed.contains(origin));
+    let switched_on =
+        launch.sites.into_iter().map(|(origin, permissions)| Change::SwitchOn { origin, permissions });
+    Ok(dropped.map(|origin| Change::SwitchOff { origin }).chain(switched_on).collect())
+}
+
+async fn read_file() -> Result<JsValue, JsValue> {
+    let response: Response = JsFuture::from(fetch(&runtime::url(LAUNCH_FILE))).await?.unchecked_into();
+    JsFuture::from(response.json()?).await
+}

@@ -1,0 +1,94 @@
+//! Keeps the browser's host grants and script registrations in step with the policy.
+
+use futures_util::future::join_all;
+use serde::{Deserialize, Serialize};
+use wasm_bindgen_futures::spawn_local;
+use webext::{browser, permissions, scripting, storage, tabs};
+use wu_core::Origin;
+use wu_core::policy::Change;
+use wu_core::wire::document::CHECK;
+
+use super::apply;
+use crate::documents::inject;
+use crate::documents::inject::START_SCRIPTS;
+use crate::waiting::now;
+use crate::worker::Worker;
+
+const INTENT_KEY: &str = "awaitedGrant";
+const EQUIPPED_KEY: &str = "equippedSites";
+/// How long the browser's prompt may stay open. A grant made later was not made for this.
+const INTENT_MS: f64 = 10.0 * 60_000.0;
+
+/// A `SwitchOn` that waits for the browser's prompt. It is stored, as the worker may sleep meanwhile.
+#[derive(Serialize, Deserialize)]
+struct Intent {
+    change: Change,
+    expires: f64,
+}
+
+pub async fn await_grant(change: &Change) -> webext::Result<()> {
+    storage::session().set(INTENT_KEY, &Intent { change: change.clone(), expires: now() + INTENT_MS }).await
+}
+
+pub async fn release_grant(worker: &Worker, origin: &Origin) {
+    if !worker.policy.get().sites.keys().any(|other| pattern(other) == pattern(origin)) {
+        // A grant from the manifest of `--launch` cannot be given back. The policy rules either way.
+        let _ = permissions::remove(&pattern(origin)).await;
+    }
+}
+
+pub async fn with_browser(worker: &'static Worker) -> webext::Result<()> {
+    fulfil_intent(worker).await?;
+    let origins: Vec<_> = worker.policy.get().sites.keys().cloned().collect();
+    let grants = join_all(origins.iter().map(is_granted)).await;
+    for (origin, is_granted) in origins.into_iter().zip(grants) {
+        if !is_granted? {
+            apply(worker, Change::SwitchOff { origin }, "browser").await?;
+        }
+    }
+    let mut patterns: Vec<_> = worker.policy.get().sites.keys().map(pattern).collect();
+    patterns.sort();
+    patterns.dedup();
+    scripting::run_at_start(&START_SCRIPTS, &patterns).await?;
+    update_open_tabs(worker).await
+}
+
+async fn fulfil_intent(worker: &'static Worker) -> webext::Result<()> {
+    let stored = storage::session().get::<Intent>(INTENT_KEY).await?;
+    let Some(Intent { change, .. }) = stored.filter(|intent| intent.expires > now()) else { return Ok(()) };
+    if let Some(origin) = change.origin()
+        && is_granted(origin).await?
+    {
+        storage::session().set(INTENT_KEY, &()).await?;
+        apply(worker, change, "user").await?;
+    }
+    Ok(())
+}
+
+/// A change of registrations only reaches documents that load later.
+async fn update_open_tabs(worker: &'static Worker) -> webext::Result<()> {
+    let policy = worker.policy.get();
+    let equipped: Vec<Origin> = storage::session().get(EQUIPPED_KEY).await?.unwrap_or_default();
+    if policy.sites.keys().any(|origin| !equipped.contains(origin)) {
+        let is_on = |tab: &tabs::Tab| tab.url.as_deref().and_then(|url| policy.enabled_origin(url)).is_some();
+        // Not awaited: a blocked page takes no script until it is free.
+        tabs::all()
+            .await?
+            .into_iter()
+            .filter(is_on)
+            .for_each(|tab| spawn_local(inject::equip_tab(worker, tab.id)));
+    }
+    if equipped.iter().any(|origin| !policy.sites.contains_key(origin)) {
+        // The browser no longer says which tabs those are, so each loader asks for itself.
+        tabs::all().await?.iter().for_each(|tab| tabs::notify(tab.id, CHECK));
+    }
+    storage::session().set(EQUIPPED_KEY, &policy.sites.keys().collect::<Vec<_>>()).await
+}
+
+async fn is_granted(origin: &Origin) -> webext::Result<bool> {
+    permissions::contains(&pattern(origin)).await
+}
+
+fn pattern(origin: &Origin) -> String {
+    origin.match_pattern(browser::patterns_name_ports())
+}

@@ -1,0 +1,71 @@
+//! The calls that are running, so that they can be stopped.
+
+use std::cell::{Cell, RefCell};
+use std::rc::{Rc, Weak};
+
+use wu_core::policy::Policy;
+use wu_core::{Failure, Origin};
+
+use crate::waiting::Waiters;
+
+#[derive(Default)]
+pub struct RunningCalls {
+    running: RefCell<Vec<Weak<RunningCall>>>,
+    pub agents_running: Cell<u32>,
+    pub agent_last_finished: Cell<f64>,
+}
+
+pub struct RunningCall {
+    stop: RefCell<Option<Failure>>,
+    /// The sites that the call has been let into.
+    sites: RefCell<Vec<Origin>>,
+    waiters: Waiters,
+}
+
+impl RunningCalls {
+    pub fn add(&self, waiters: &Waiters) -> Rc<RunningCall> {
+        let call = Rc::new(RunningCall {
+            stop: RefCell::default(),
+            sites: RefCell::default(),
+            waiters: waiters.clone(),
+        });
+        let mut running = self.running.borrow_mut();
+        running.retain(|other| other.strong_count() > 0);
+        running.push(Rc::downgrade(&call));
+        call
+    }
+
+    /// Stops those that `policy` no longer allows.
+    pub fn enforce(&self, policy: &Policy) {
+        for call in self.running.borrow().iter().filter_map(Weak::upgrade) {
+            if call.sites.borrow().iter().any(|origin| !policy.sites.contains_key(origin)) {
+                call.stop(
+                    Failure::site_not_enabled().with_hint("The user switched the site off during the call."),
+                );
+            } else if policy.paused {
+                call.stop(Failure::paused());
+            }
+        }
+    }
+}
+
+impl RunningCall {
+    /// Switching one of these sites off now stops the call.
+    pub fn enter(&self, origins: &[Origin]) {
+        let mut sites = self.sites.borrow_mut();
+        for origin in origins {
+            if !sites.contains(origin) {
+                sites.push(origin.clone());
+            }
+        }
+    }
+
+    pub fn stop(&self, failure: Failure) {
+        self.stop.borrow_mut().get_or_insert(failure);
+        self.waiters.wake_all();
+    }
+
+    pub fn stopped(&self) -> Option<Failure> {
+        self.stop.borrow().clone()
+    }
+}

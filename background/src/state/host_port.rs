@@ -1,0 +1,25 @@
+//! The port to the native host.
+
+use std::cell::{Cell, RefCell};
+
+use webext::js::to_js;
+use webext::runtime::Port;
+use wu_core::wire::agent::ToHost;
+use wu_core::wire::ui::HostLink;
+
+#[derive(Default)]
+pub struct HostPort {
+    pub port: RefCell<Option<Port>>,
+    pub link: RefCell<HostLink>,
+    /// How many tries to connect have failed in a row.
+    pub failures: Cell<i32>,
+}
+
+impl HostPort {
+    pub fn send(&self, message: &ToHost) {
+        if let Some(port) = self.port.borrow().as_ref() {
+            // A port that has just closed is dealt with by its own event.
+            let _ = to_js(message).and_then(|message| port.post(&message));
+        }
+    }
+}

@@ -1,0 +1,60 @@
+//! The confirmations that are open, and the answers given in advance.
+
+use std::cell::{Cell, RefCell};
+use std::collections::BTreeMap;
+
+use wu_core::Origin;
+use wu_core::wire::ui::{Question, UserAnswer};
+
+use crate::waiting::now;
+
+const REMEMBER_MS: f64 = 10.0 * 60_000.0;
+
+#[derive(Default)]
+pub struct Questions {
+    pub open: RefCell<BTreeMap<String, OpenQuestion>>,
+    /// Until when each site's Ask first has been answered in advance.
+    allowed: RefCell<BTreeMap<Origin, f64>>,
+    last_id: Cell<u32>,
+}
+
+pub struct OpenQuestion {
+    pub question: Question,
+    pub tab: Option<i32>,
+    pub window: Option<i32>,
+    pub answer: Option<UserAnswer>,
+}
+
+impl Questions {
+    /// Gives its id.
+    pub fn add(&self, question: Question, tab: Option<i32>) -> String {
+        // The time keeps a window left over from an earlier worker from answering a new question.
+        let id = format!("{}-{}", now(), self.last_id.replace(self.last_id.get().wrapping_add(1)));
+        self.open.borrow_mut().insert(id.clone(), OpenQuestion { question, tab, window: None, answer: None });
+        id
+    }
+
+    pub fn answer_where(&self, matches: impl Fn(&str, &OpenQuestion) -> bool, answer: UserAnswer) {
+        for (_, open) in self.open.borrow_mut().iter_mut().filter(|(id, open)| matches(id, open)) {
+            open.answer.get_or_insert(answer);
+        }
+    }
+
+    pub fn allow_for_a_while(&self, origin: Origin) {
+        self.allowed.borrow_mut().insert(origin, now() + REMEMBER_MS);
+    }
+
+    pub fn allowed_sites(&self) -> Vec<Origin> {
+        self.allowed
+            .borrow()
+            .iter()
+            .filter(|(_, until)| now() < **until)
+            .map(|(origin, _)| origin.clone())
+            .collect()
+    }
+
+    /// A yes in advance does not outlast a change to its site's policy, or a pause, which has no site.
+    pub fn forget_answers(&self, origin: Option<&Origin>) {
+        self.allowed.borrow_mut().retain(|other, _| origin.is_some_and(|origin| origin != other));
+    }
+}

@@ -1,0 +1,63 @@
+//! `browser_info`: where the caller is, and what it may do there.
+
+use serde::Deserialize;
+use wu_core::page_action::PageAction;
+use wu_core::result::Effects;
+use wu_core::tools::info::{App, PageInfo};
+use wu_core::wire::document::{Ask, DocumentInfo};
+use wu_core::{Failure, Permissions};
+
+use crate::context::Context;
+use crate::documents::shim;
+use crate::state::documents::Document;
+
+/// What only the page's own world knows.
+#[derive(Default, Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct ShimSummary {
+    /// Those of an embedded wu.
+    apps: Vec<App>,
+    store_keys: Vec<String>,
+    network_requests: u32,
+    console_messages: u32,
+    console_errors: u32,
+}
+
+pub async fn run(
+    context: &Context,
+    document: &Document,
+    permissions: Permissions,
+) -> Result<(PageInfo, Effects), Failure> {
+    let DocumentInfo { url, title, viewport, marked_apps, summary, actions } =
+        context.ask(document, Ask::Info).await?;
+    let mut effects = Effects::default();
+    let summary: Option<ShimSummary> = summary.and_then(|summary| shim::parse(&summary).ok());
+    let actions = actions
+        .and_then(|actions| shim::parse(&actions).ok())
+        .map(|actions| PageAction::list(&actions).len());
+    if summary.is_none() || actions.is_none() {
+        effects.add_note("The page did not report its store, logs or actions, so those may be missing.");
+    }
+    let page_actions = actions.filter(|&count| count > 0);
+    if page_actions.is_some() {
+        effects.add_note("The page offers actions of its own: list them with browser_page_tools.");
+    }
+    let ShimSummary { mut apps, store_keys, network_requests, console_messages, console_errors } =
+        summary.unwrap_or_default();
+    if apps.is_empty() {
+        apps.extend(marked_apps.into_iter().map(|name| App { name, mounted: true }));
+    }
+    let info = PageInfo {
+        url,
+        title,
+        viewport,
+        apps,
+        store_keys,
+        network_requests,
+        console_messages,
+        console_errors,
+        permissions,
+        page_actions,
+    };
+    Ok((info, effects))
+}

@@ -1,0 +1,49 @@
+//! `browser_network` and `browser_console`: the last matches in the shim's two logs.
+
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use wu_core::Failure;
+use wu_core::result::Effects;
+use wu_core::tools::console::{Console, Messages};
+use wu_core::tools::network::{Network, Requests};
+use wu_core::wire::document::{Ask, PageLog};
+
+use crate::context::Context;
+use crate::documents::shim;
+use crate::state::documents::Document;
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct ShimLog<T> {
+    entries: Vec<T>,
+    is_late: bool,
+}
+
+pub async fn network(
+    context: &Context,
+    document: &Document,
+    wanted: Network,
+) -> Result<(Requests, Effects), Failure> {
+    let (entries, effects) = read(context, document, PageLog::Requests).await?;
+    Ok((wanted.pick(entries), effects))
+}
+
+pub async fn console(
+    context: &Context,
+    document: &Document,
+    wanted: Console,
+) -> Result<(Messages, Effects), Failure> {
+    let (entries, effects) = read(context, document, PageLog::Messages).await?;
+    Ok((wanted.pick(entries), effects))
+}
+
+async fn read<T: DeserializeOwned>(
+    context: &Context,
+    document: &Document,
+    log: PageLog,
+) -> Result<(Vec<T>, Effects), Failure> {
+    let ShimLog { entries, is_late } = shim::parse(&context.ask(document, Ask::Log(log)).await?)?;
+    let note =
+        is_late.then(|| "Capture began after the page had loaded. Reload it to see earlier entries.".into());
+    Ok((entries, Effects { note, ..Effects::default() }))
+}

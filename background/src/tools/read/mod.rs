@@ -1,0 +1,119 @@
+//! `browser_read`: joins the outlines of a page and its frames, filters them and cuts them to the
+//! budget. Each part of a cut read is read afresh.
+
+mod compose;
+
+use wu_core::outline::paging::{Bookmark, Outline};
+use wu_core::outline::{OutlineRequest, Reach, paging, query};
+use wu_core::tools::read::{Format, Read, ReadText};
+use wu_core::{Failure, text};
+
+use self::compose::{PageOutline, compose};
+use crate::context::Context;
+use crate::state::cursors::{Cursor, ReadScope};
+use crate::state::documents::Document;
+
+/// Read beyond a cursor's place in any case, so that there is always a line to give.
+const SPARE_LINES: usize = 10;
+
+pub async fn run(context: &Context, document: &Document, params: Read) -> Result<ReadText, Failure> {
+    let asked = ReadScope {
+        selector: params.selector,
+        query: params.query.filter(|query| !query.trim().is_empty()),
+        urls: params.urls,
+        is_table: params.format == Format::Csv,
+    };
+    let (document, scope, bookmark) = match params.cursor.as_deref() {
+        Some(name) => resume(context, document, name, &asked)?,
+        None => (document.clone(), asked, None),
+    };
+    let allowance = paging::allowance(params.budget);
+    let passed = bookmark.as_ref().map_or(0, |bookmark| bookmark.index);
+    let reach = allowance
+        .filter(|_| scope.query.is_none())
+        .map(|tokens| Reach { lines: passed + SPARE_LINES, tokens });
+    let mut page = read(context, &document, &scope, reach).await?;
+    if page.outline.is_partial
+        && bookmark.as_ref().is_some_and(|bookmark| !bookmark.holds(&page.outline.lines))
+    {
+        page = read(context, &document, &scope, None).await?;
+    }
+    let start = bookmark.map_or(0, |bookmark| start_of(&bookmark, &mut page));
+
+    // CSV is for a program to parse, so it starts with its first row.
+    let mut head = if scope.is_table { String::new() } else { paging::header(&page.title, &page.url) };
+    head.extend(page.notes.iter().map(|note| format!("# {note}\n")));
+    let name = context.worker.cursors.new_name();
+    let (part, bookmark) = page.outline.part(head, start, allowance, &name);
+    if let Some(bookmark) = bookmark {
+        let prefix = document.prefix.get().cloned().unwrap_or_default();
+        context.worker.cursors.keep(Cursor { name, prefix, scope, bookmark });
+    }
+    Ok(ReadText { outline: part })
+}
+
+/// The read that a cursor continues.
+fn resume(
+    context: &Context,
+    current: &Document,
+    name: &str,
+    asked: &ReadScope,
+) -> Result<(Document, ReadScope, Option<Bookmark>), Failure> {
+    let name = name.trim().trim_matches('"');
+    let refuse = |why: &str| {
+        let name = text::quote(&text::cut(name, 40));
+        Failure::invalid_params(format!("'cursor' {name} {why}. Read again without it."))
+    };
+    let Cursor { prefix, scope, bookmark, .. } =
+        context.worker.cursors.find(name).ok_or_else(|| refuse("is unknown or too old"))?;
+    let document =
+        context.worker.documents.find(|document| document.has_prefix(&prefix) && document.tab == current.tab);
+    let document = document
+        .filter(|document| context.admit_to(document).is_ok())
+        .ok_or_else(|| refuse("is of another page"))?;
+    if !asked.agrees_with(&scope) {
+        return Err(refuse("is of a read with another selector, query, urls or format"));
+    }
+    Ok((document, scope, Some(bookmark)))
+}
+
+async fn read(
+    context: &Context,
+    document: &Document,
+    scope: &ReadScope,
+    reach: Option<Reach>,
+) -> Result<PageOutline, Failure> {
+    let request = OutlineRequest {
+        selector: scope.selector.clone(),
+        urls: scope.urls,
+        is_table: scope.is_table,
+        reach,
+    };
+    let mut page = compose(context, document, request).await?;
+    if let Some(query) = &scope.query {
+        filter(&mut page, query, scope.is_table);
+    }
+    Ok(page)
+}
+
+fn filter(page: &mut PageOutline, query: &str, keeps_first_row: bool) {
+    let query::Found { mut kept, is_loose } = query::find(&page.outline.lines, query);
+    if is_loose {
+        page.notes.push("No line has all the words: these have some".into());
+    } else if !kept.contains(&true) {
+        page.notes.push("No line matches the query".into());
+    }
+    kept.iter_mut().take(1).for_each(|first| *first |= keeps_first_row);
+    let lines = std::mem::take(&mut page.outline.lines).into_iter().zip(kept);
+    page.outline = Outline {
+        lines: lines.filter_map(|(line, kept)| kept.then_some(line)).collect(),
+        ..Outline::default()
+    };
+}
+
+fn start_of(bookmark: &Bookmark, page: &mut PageOutline) -> usize {
+    bookmark.find(&page.outline.lines).unwrap_or_else(|| {
+        page.notes.push("The page has changed at the cursor, so lines may be missed or repeated".into());
+        bookmark.index
+    })
+}

@@ -1,0 +1,95 @@
+//! The owner of all the worker's state. There is one, for as long as the worker lives.
+
+use std::cell::{Cell, RefCell};
+
+use futures_util::lock::Mutex;
+use webext::runtime::Port;
+use wu_core::current_tabs::CurrentTabs;
+use wu_core::notices::Notices;
+
+use crate::audit::database::AuditLog;
+use crate::state::calls::RunningCalls;
+use crate::state::clients::Clients;
+use crate::state::created_tabs::CreatedTabs;
+use crate::state::cursors::Cursors;
+use crate::state::documents::Documents;
+use crate::state::host_port::HostPort;
+use crate::state::news::News;
+use crate::state::policy::PolicyStore;
+use crate::state::prefixes::Prefixes;
+use crate::state::problems::Problems;
+use crate::state::questions::Questions;
+use crate::state::session_value::SessionValue;
+use crate::state::turns::Turns;
+use crate::waiting::Waiters;
+
+pub struct Worker {
+    pub waiters: Waiters,
+    pub news: News,
+    pub problems: Problems,
+    pub policy: PolicyStore,
+    pub log: AuditLog,
+    pub host: HostPort,
+    pub clients: Clients,
+    pub calls: RunningCalls,
+    pub documents: Documents,
+    pub prefixes: Prefixes,
+    pub current_tabs: SessionValue<CurrentTabs>,
+    pub created_tabs: CreatedTabs,
+    pub turns: Turns,
+    pub cursors: Cursors,
+    pub questions: Questions,
+    pub notices: SessionValue<Notices>,
+    /// When a caller was last refused something that the popup can grant.
+    pub last_refused: Cell<f64>,
+    /// The ports of the extension's own pages that are open.
+    pub watchers: RefCell<Vec<Port>>,
+    is_restored: Mutex<bool>,
+}
+
+impl Worker {
+    pub fn new(news: News) -> Self {
+        let (waiters, problems) = (Waiters::default(), Problems::new(news.clone()));
+        Self {
+            policy: PolicyStore::default(),
+            log: AuditLog::default(),
+            host: HostPort::default(),
+            clients: Clients::default(),
+            calls: RunningCalls::default(),
+            documents: Documents::default(),
+            prefixes: Prefixes::default(),
+            current_tabs: SessionValue::new("currentTabs", problems.clone()),
+            created_tabs: CreatedTabs::default(),
+            turns: Turns::new(waiters.clone()),
+            cursors: Cursors::default(),
+            questions: Questions::default(),
+            notices: SessionValue::new("notices", problems.clone()),
+            last_refused: Cell::new(0.0),
+            watchers: RefCell::default(),
+            is_restored: Mutex::new(false),
+            waiters,
+            news,
+            problems,
+        }
+    }
+
+    /// Takes up what an earlier worker left in session storage. Nothing may use that state before.
+    pub async fn restore(&self) {
+        let mut is_restored = self.is_restored.lock().await;
+        if !std::mem::replace(&mut *is_restored, true) {
+            futures_util::future::join(self.current_tabs.restore(), self.notices.restore()).await;
+        }
+    }
+
+    /// Runs a task that no caller waits for, once the state is restored.
+    pub fn spawn(
+        &'static self,
+        doing: &'static str,
+        task: impl Future<Output = webext::Result<()>> + 'static,
+    ) {
+        wasm_bindgen_futures::spawn_local(async move {
+            self.restore().await;
+            self.problems.check(doing, task.await);
+        });
+    }
+}

@@ -1,5 +1,0 @@
-/** The built-in tools as JSON. The build defines it, from the catalogue. */
-declare const BUILT_IN_TOOLS: string;
-
-/** What the loader leaves in the isolated world for the content script. */
-declare var wuLoader: { isAlive(): boolean; formerHints(field: Element): string } | undefined;

@@ -1,0 +1,71 @@
+// The acting calls that are running in this document, and what the page does during each. There
+// can be several, since a page's action may itself make calls.
+
+import { keep, native } from "./natives.js";
+
+/**
+ * @typedef {{type: string, message: string, answer: string, text?: string, unasked: boolean}} AnsweredDialog
+ *
+ * @typedef {object} CallReport
+ * @property {AnsweredDialog[]} dialogs
+ * @property {{url: string, state: "opened" | "blocked" | "unknown"}[]} popups
+ * @property {string[]} errors
+ * @property {{method: string, url: string, status: number, error?: string}[]} failedRequests
+ *
+ * @typedef {object} RunningCall
+ * @property {number} id
+ * @property {number} expires In case the content script dies before it ends the call.
+ * @property {"accept" | "dismiss" | null} dialog
+ * @property {string | null} promptText
+ * @property {boolean} isSettling Its own input is over.
+ * @property {CallReport} report
+ */
+
+export const LONGEST_CALL_MS = 55_000;
+export const REPORTED = 10;
+
+/** @type {RunningCall[]} */
+export let calls = [];
+/** What happens as the first call begins, and as the last one ends. */
+export const callHooks = { onFirst() {}, onLast() {} };
+
+/** The innermost call, if any is running. */
+export function currentCall() {
+  while (calls.length > 0 && calls[0].expires < native.now()) endCall(calls[0].id);
+  return calls.at(-1);
+}
+
+/** @param {Pick<RunningCall, "id" | "dialog" | "promptText">} call */
+export function beginCall({ id, dialog, promptText }) {
+  if (!currentCall()) callHooks.onFirst();
+  const report = { dialogs: [], popups: [], errors: [], failedRequests: [] };
+  calls.push({ id, dialog, promptText, report, isSettling: false, expires: native.now() + LONGEST_CALL_MS });
+}
+
+/** @param {number} id */
+export function findCall(id) {
+  return calls.find((call) => call.id === id);
+}
+
+/** @param {number} id */
+export function reportOf(id) {
+  const report = findCall(id)?.report;
+  return report && { ...report, unanswered: report.dialogs.find((dialog) => dialog.unasked) };
+}
+
+/** @param {number} id */
+export function endCall(id) {
+  calls = calls.filter((call) => call.id !== id);
+  if (calls.length === 0) callHooks.onLast();
+}
+
+/**
+ * @template {keyof CallReport} Kind
+ * @param {Kind} kind
+ * @param {CallReport[Kind][number]} entry
+ */
+export function tellCall(kind, entry) {
+  /** @type {unknown[] | undefined} */
+  const entries = currentCall()?.report[kind];
+  if (entries) keep(entries, entry, REPORTED);
+}

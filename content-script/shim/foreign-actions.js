@@ -1,0 +1,81 @@
+// The actions that a page offers by other means than the shim's `wu`: an embedded wu framework, and WebMCP.
+
+import { embeddedWu } from "./current-wu.js";
+import { attempt, native } from "./natives.js";
+import { schemaOf } from "./schema.js";
+
+/** @import { Action } from "./actions.js" */
+
+/** @type {Set<string>} Actions whose last outcome the embedded wu has announced by itself. */
+export const selfAnnounced = new native.Set();
+
+/** @returns {Action[]} */
+export function embeddedActions() {
+  const list = () => {
+    const wu = embeddedWu();
+    // Listing its tools would start a `wu.ai` that the page has not started.
+    if (!wu || wu.ai["_initialized"] === false) return [];
+    // `tools()` leaves out what an action needs.
+    const registry = wu.ai["_modules"]?.actions?.["_actions"];
+    return wu.ai.tools().map((/** @type {any} */ tool) => {
+      const { permissions, confirm } = registry?.get(tool.name) ?? tool;
+      const { name, description, parameters } = tool;
+      const run = (/** @type {unknown} */ params) => runEmbedded(wu, name, params, !!confirm);
+      return { name, description, parameters: schemaOf(parameters), permissions, confirm: !!confirm, run };
+    });
+  };
+  return attempt(list) ?? [];
+}
+
+/** @type {(wu: any, name: string, params: unknown, isConfirmed: boolean) => Promise<unknown>} */
+async function runEmbedded(wu, name, params, isConfirmed) {
+  // The user has said yes in the extension's window, and is not asked twice.
+  const answer = (/** @type {any} */ { data }) => {
+    if (!isConfirmed || (data.action ?? name) !== name) return;
+    isConfirmed = false;
+    wu.ai.confirmTool(data.callId);
+  };
+  const unsubscribe = isConfirmed ? wu.on("ai:tool:confirm", answer) : undefined;
+  try {
+    const outcome = await wu.ai.execute(name, params);
+    selfAnnounced.add(name);
+    if (!outcome.success) throw outcome.reason;
+    return outcome.result;
+  } finally {
+    isConfirmed = false;
+    if (typeof unsubscribe === "function") unsubscribe();
+  }
+}
+
+/** @returns {Promise<Action[]>} */
+export async function webMcpActions() {
+  try {
+    const context = /** @type {any} */ (document).modelContext;
+    if (!context) return [];
+    /** @type {any[]} */
+    const tools = await context.getTools();
+    // The list has the tools of other frames too, which are judged by their own sites.
+    const own = tools.filter((tool) => (tool.window ?? window) === window);
+    return own.map((tool) => ({
+      name: tool.name,
+      description: tool.description,
+      parameters: parsed(tool.inputSchema),
+      confirm: !!tool.annotations?.consequentialHint,
+      async run(params) {
+        const result = parsed(await context.executeTool(tool, params));
+        if (result?.isError === true) throw result.content?.[0]?.text ?? result;
+        return result;
+      },
+    }));
+  } catch {
+    return [];
+  }
+}
+
+/**
+ * WebMCP hands objects over as JSON text.
+ * @param {any} value
+ */
+function parsed(value) {
+  return typeof value === "string" && /^[[{]/.test(value) ? (attempt(() => native.json.parse(value)) ?? value) : value;
+}

@@ -1,0 +1,5 @@
+/** The built-in tools as JSON. The build defines it, from the catalogue. */
+declare const BUILT_IN_TOOLS: string;
+
+/** What the loader leaves in the isolated world for the content script. */
+declare var wuLoader: { isAlive(): boolean; hintsOf(field: Element): string } | undefined;

@@ -1,0 +1,169 @@
+// The log of the page's requests: `fetch`, `XMLHttpRequest`, and resources that failed to load.
+
+import { tellCall } from "./calls.js";
+import { capture } from "./capture.js";
+import { attempt, keep, listen, native, wrap } from "./natives.js";
+import { absolute, kindOf, label, reasonOf } from "./serialize.js";
+import { beginWork, finishWork, tracing, workOfTarget } from "./work.js";
+
+/** @import { Work } from "./work.js" */
+
+/**
+ * @typedef {object} RequestEntry
+ * @property {"fetch" | "xhr" | "resource"} type
+ * @property {string} method
+ * @property {string} url
+ * @property {number} status 0 when there was no answer.
+ * @property {string} statusText
+ * @property {number} duration
+ * @property {number} size
+ * @property {number} timestamp
+ * @property {string} [error]
+ * @property {string} [body]
+ *
+ * @typedef {Work & {entry: RequestEntry, began: number}} PendingRequest A request that has no answer yet.
+ */
+
+const REQUESTS = 300;
+const BODY_BYTES = 1024;
+
+/** @type {RequestEntry[]} */
+export const requests = [];
+/** @type {Set<PendingRequest>} */
+export const pendingRequests = new native.Set();
+/** @type {WeakMap<XMLHttpRequest, {method: unknown, url: string, pending?: PendingRequest}>} */
+const openedRequests = new WeakMap();
+
+export function wrapNetwork() {
+  wrap(window, "fetch", (original, self, args) => {
+    const answer = native.apply(original, self, args);
+    const pending = attempt(() => {
+      const [input, init] = args;
+      const request = kindOf(input) === "Request" ? input : { url: input };
+      return beginRequest("fetch", init?.method ?? request.method, absolute(request.url));
+    });
+    return pending ? followFetch(answer, pending) : answer;
+  });
+  wrap(XMLHttpRequest.prototype, "open", (original, request, args) => {
+    const replaced = openedRequests.get(request)?.pending;
+    if (replaced) endRequest(replaced, { error: "Aborted" });
+    const result = native.apply(original, request, args);
+    attempt(() => openedRequests.set(request, { method: args[0], url: absolute(args[1]) }));
+    return result;
+  });
+  wrap(XMLHttpRequest.prototype, "send", (original, request, args) => {
+    const opened = openedRequests.get(request);
+    if (!opened || opened.pending) return native.apply(original, request, args);
+    opened.pending = beginRequest("xhr", opened.method, opened.url);
+    workOfTarget.set(request, opened.pending);
+    for (const type of ["readystatechange", "error", "abort", "timeout"]) listen(request, type, followXhr);
+    try {
+      return native.apply(original, request, args);
+    } catch (thrown) {
+      endRequest(opened.pending, { error: reasonOf(thrown) });
+      throw thrown;
+    }
+  });
+}
+
+/** @type {(type: RequestEntry["type"], method: unknown, url: string) => PendingRequest} */
+function beginRequest(type, method, url) {
+  const unanswered = { status: 0, statusText: "", duration: 0, size: 0, timestamp: native.date() };
+  const entry = { type, method: `${method ?? "GET"}`.toUpperCase(), url, ...unanswered };
+  const pending = beginWork({ trace: 0, due: 0, entry, began: native.now() });
+  pendingRequests.add(pending);
+  return pending;
+}
+
+/** @type {(pending: PendingRequest, outcome: Partial<RequestEntry>) => void} */
+function endRequest(pending, outcome) {
+  if (!pendingRequests.delete(pending)) return;
+  const entry = Object.assign(pending.entry, { duration: (native.now() - pending.began + 0.5) | 0 }, outcome);
+  if (capture.isOn) keep(requests, entry, REQUESTS);
+  if (hasFailed(entry) && pending.trace === tracing.id) tellCall("failedRequests", entry);
+  finishWork(pending);
+}
+
+/** @param {RequestEntry} entry */
+export function hasFailed(entry) {
+  return entry.error !== undefined || entry.status >= 400;
+}
+
+/**
+ * The page gets a promise that ends as the real one does, so that a rejection which it does not
+ * handle is still reported as such.
+ * @type {(answer: Promise<Response>, pending: PendingRequest) => Promise<Response>}
+ */
+async function followFetch(answer, pending) {
+  try {
+    const response = await answer;
+    const outcome = attempt(() => {
+      const { status, statusText } = response;
+      if (status >= 400 && response.type === "basic") keepBody(response.clone(), pending.entry);
+      return { status, statusText, size: +(response.headers.get("content-length") ?? 0) || 0 };
+    });
+    endRequest(pending, outcome ?? {});
+    return response;
+  } catch (thrown) {
+    endRequest(pending, { error: reasonOf(thrown) });
+    throw thrown;
+  }
+}
+
+/** @type {(copy: Response, entry: RequestEntry) => Promise<void>} */
+async function keepBody(copy, entry) {
+  try {
+    const decoder = new TextDecoder();
+    let room = BODY_BYTES;
+    for await (const chunk of copy.body ?? []) {
+      entry.body = (entry.body ?? "") + decoder.decode(chunk.subarray(0, room), { stream: true });
+      room -= chunk.length;
+      if (room <= 0) break;
+    }
+  } catch {
+    // The page aborted the request: what has come is kept.
+  }
+}
+
+/** @param {Event & {target: XMLHttpRequest}} event */
+function followXhr({ type, target: request }) {
+  const pending = openedRequests.get(request)?.pending;
+  if (!pending || request.readyState !== request.DONE) return;
+  const { status, statusText } = request;
+  if (status === 0) {
+    // The event that says why follows this one.
+    const error = { error: "Network error", abort: "Aborted", timeout: "Timed out" }[type];
+    if (error) endRequest(pending, { error });
+    return;
+  }
+  const isOwn = status >= 400 && request.responseURL.startsWith(`${location.origin}/`);
+  const body = isOwn ? attempt(() => xhrText(request).slice(0, BODY_BYTES)) : undefined;
+  const size = attempt(() => +(request.getResponseHeader("content-length") ?? 0)) || 0;
+  endRequest(pending, { status, statusText, size, body });
+}
+
+/** @param {XMLHttpRequest} request */
+function xhrText(request) {
+  return request.responseType === "json" ? label(request.response) : request.responseText;
+}
+
+/** @param {any} element One that has fired `error`. */
+export function noteFailedResource(element) {
+  const address = element.currentSrc || element.src || element.href?.baseVal || element.href || element.data;
+  if (typeof address !== "string" || !address) return;
+  const pending = beginRequest("resource", "GET", absolute(address));
+  const timing = timingsOf(pending.entry).at(-1);
+  const duration = (timing?.duration ?? 0) | 0;
+  endRequest(pending, { status: timing?.responseStatus ?? 0, duration, error: `Failed to load <${element.localName}>` });
+}
+
+/** @param {RequestEntry} entry */
+function timingsOf(entry) {
+  return /** @type {PerformanceResourceTiming[]} */ (native.performance.getEntriesByName(entry.url, "resource"));
+}
+
+/** The log, oldest first. An answer that came in chunks gave no size, but the browser has measured it. */
+export function listRequests() {
+  for (const entry of requests) entry.size ||= attempt(() => timingsOf(entry).at(-1)?.encodedBodySize) ?? 0;
+  return requests.toSorted((a, b) => a.timestamp - b.timestamp);
+}

@@ -1,0 +1,133 @@
+// Starts the shim, and lists what the isolated world can ask of it.
+
+import { declarations, runAction } from "./action-list.js";
+import { serve, woken } from "./bridge.js";
+import { beginCall, callHooks, endCall, reportOf, tellCall } from "./calls.js";
+import { capture } from "./capture.js";
+import { messages, noteError, noteRejection, wrapConsole } from "./console.js";
+import { currentWu, embeddedApps, embeddedWu } from "./current-wu.js";
+import { adoptDialogs, expectArrival, wrapDialogs } from "./dialogs.js";
+import { subscribersOf } from "./events.js";
+import { selfAnnounced } from "./foreign-actions.js";
+import { attempt, listen, native } from "./natives.js";
+import { hasFailed, listRequests, pendingRequests, requests, wrapNetwork } from "./network.js";
+import { wrapObservers } from "./observers.js";
+import { pump } from "./pump.js";
+import { awaitEvent } from "./replies.js";
+import { beginTracing, endTracing, pendingWork } from "./settling.js";
+import { watchers } from "./store.js";
+import { holdBackSecondChange } from "./synthetic-input.js";
+import { adoptJobs, wrapTimers } from "./timers.js";
+import { adoptWork } from "./work.js";
+import { executed, executions, exposeWu, initState, ownWu } from "./wu.js";
+
+/** When the document last came back from the back/forward cache. */
+let shownAt = 0;
+
+/** @param {PageTransitionEvent} event */
+function noteShown(event) {
+  if (event.persisted) shownAt = native.date();
+}
+
+function listenToWindow() {
+  listen(window, "error", noteError);
+  listen(window, "unhandledrejection", noteRejection);
+  listen(window, "pageshow", noteShown);
+  listen(window, "change", holdBackSecondChange);
+}
+
+/** The shim was injected again: the site was switched on anew, or the extension reloaded. */
+function revive() {
+  capture.isLate ||= !capture.isOn;
+  capture.isOn = true;
+  listenToWindow();
+  exposeWu();
+}
+
+/**
+ * The site is off. A page that may already rely on `wu` keeps it, and its calls are refused.
+ * @param {boolean} wasNeverOn Firefox injects by host, and so on a host's other ports too.
+ */
+function retire(wasNeverOn) {
+  capture.isOn = false;
+  requests.length = 0;
+  messages.length = 0;
+  if (wasNeverOn && window.wu === ownWu) Reflect.deleteProperty(window, "wu");
+}
+
+/** Makes the loading of this document part of the call that has just begun. */
+function adoptLoad() {
+  pendingRequests.forEach(adoptWork);
+  adoptJobs();
+  adoptDialogs();
+  const isNew = (/** @type {{timestamp: number}} */ entry) => entry.timestamp >= shownAt;
+  for (const entry of requests.filter(isNew).filter(hasFailed)) tellCall("failedRequests", entry);
+  for (const { level, message } of messages.filter(isNew)) if (level === "error") tellCall("errors", message);
+}
+
+function summary() {
+  return {
+    apps: attempt(embeddedApps) ?? [],
+    storeKeys: attempt(() => native.keys(currentWu().store.get(""))) ?? [],
+    networkRequests: requests.length,
+    consoleMessages: messages.length,
+    consoleErrors: messages.filter(({ level }) => level === "error").length,
+  };
+}
+
+/** @param {string} route */
+function setCurrentPath(route) {
+  currentWu().store.set("currentPath", route);
+}
+
+/**
+ * @param {string} route
+ * @returns {boolean} Whether the page may have a listener that goes there.
+ */
+function announceRoute(route) {
+  currentWu().emit("shell:navigate", { route });
+  setCurrentPath(route);
+  const isWatched = [...watchers].some(({ keys }) => keys[0] === "currentPath");
+  return isWatched || embeddedWu() !== undefined || subscribersOf("shell:navigate").some(({ name }) => name !== "*");
+}
+
+// The build has a second injection call this, and do nothing else.
+Object.defineProperty(window, "wuBrowserRevive", { value: revive });
+callHooks.onFirst = beginTracing;
+callHooks.onLast = endTracing;
+wrapTimers();
+wrapObservers();
+wrapDialogs();
+wrapNetwork();
+wrapConsole();
+revive();
+// `document.open()` drops the window's listeners along with the document's children.
+new MutationObserver(listenToWindow).observe(document, { childList: true });
+serve({
+  retire,
+  woken,
+  executed,
+  pump,
+  summary,
+  declarations,
+  runAction,
+  announceRoute,
+  setCurrentPath,
+  beginCall,
+  // A page's own call ends with its document.
+  expectArrival: () => executions.size === 0 && expectArrival(),
+  adoptLoad,
+  pendingWork,
+  endCall,
+  report: reportOf,
+  init: () => initState,
+  requests: () => ({ entries: listRequests(), isLate: capture.isLate }),
+  messages: () => ({ entries: messages, isLate: capture.isLate }),
+  emit: ({ name, data }) => void currentWu().emit(name, data),
+  conclude: ({ name, data }) => void (selfAnnounced.delete(data.action) || currentWu().emit(name, data)),
+  // The script runs in a later task, for which the call waits a moment.
+  followScript(url) {
+    location.assign(url);
+    awaitEvent(window, [], 1);
+  },
+});

@@ -1,0 +1,53 @@
+// What the browser denies to input that no user gave. The content script hears of the page's
+// attempts through the events below, and stands in for the browser.
+
+import { calls } from "./calls.js";
+import { listen, native, wrap } from "./natives.js";
+
+/** @type {Element | undefined} What has captured the synthetic pointer. */
+let captor;
+
+export function wrapSyntheticInput() {
+  /** @type {(name: string, instead: (element: Element) => unknown) => void} */
+  const duringCalls = (name, instead) =>
+    wrap(window.Element?.prototype, name, (original, element, args) =>
+      calls.length > 0 && !window.event?.isTrusted ? instead(element) : native.apply(original, element, args),
+    );
+  duringCalls("hasPointerCapture", (element) => captor === element);
+  duringCalls("setPointerCapture", (element) => {
+    captor = element;
+    listen(window, "lostpointercapture", forgetCaptor);
+    signal(element, "wu-capture");
+  });
+  duringCalls("releasePointerCapture", (element) => {
+    if (captor !== element) return;
+    forgetCaptor();
+    signal(element, "wu-release");
+  });
+  for (const name of ["click", "showPicker"]) {
+    wrap(window[name === "click" ? "HTMLElement" : "HTMLInputElement"]?.prototype, name, (original, input, args) => {
+      // A click on an input that is in the document can be seen without help.
+      const isUnseen = calls.length > 0 && input?.type === "file" && (name !== "click" || !input.isConnected);
+      if (isUnseen) signal(window, "wu-chooser");
+      return native.apply(original, input, args);
+    });
+  }
+}
+
+/**
+ * Only a listener ahead of all the page's can hold back a `change` that a call has already sent.
+ * @param {Event & {target: EventTarget}} event
+ */
+export function holdBackSecondChange(event) {
+  if (event.isTrusted && !signal(event.target, "wu-change")) event.stopImmediatePropagation();
+}
+
+export function forgetCaptor() {
+  captor = undefined;
+}
+
+/** @type {(target: EventTarget, type: string) => boolean} False if the content script objects. */
+function signal(target, type) {
+  const event = new native.CustomEvent(type, { composed: true, cancelable: true });
+  return native.apply(native.dispatchEvent, target, [event]);
+}

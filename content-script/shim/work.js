@@ -1,0 +1,87 @@
+// Tells the work that a call set off from the page's own, so that settling waits for a debounce
+// or a request, and not for a clock, a poll or an animation loop that was already running.
+//
+// Work is the call's unless it is begun by a callback of work that is not.
+
+import { calls } from "./calls.js";
+import { native } from "./natives.js";
+
+/**
+ * @typedef {object} Work Something that will call the page back.
+ * @property {number} trace The trace that caused it, or 0.
+ * @property {number} due When, by `performance.now()`; 0 if that is up to a server.
+ * @property {boolean} [isSlow] Too far off to be a reaction, like the end of a toast.
+ */
+
+/** Timers and frames are followed for this long after the last input or response. */
+export const HORIZON_MS = 1000;
+/** How many promise continuations still count as part of the callback that released them. */
+const CONTINUATIONS = 24;
+
+export const tracing = {
+  /** Numbers each stretch of time in which calls are running. */
+  id: 0,
+  /** Until when timers and frames are followed. */
+  horizon: 0,
+  /** Counts the signs that the page is still reacting. */
+  activity: 0,
+  /** Counts the changes to the DOM that calls caused. */
+  mutations: 0,
+  /** Whether a call has sent a message, after which the messages that arrive may be its doing. */
+  hasMessaged: false,
+};
+/** @type {{isCaused: boolean} | undefined} The callback that is running, where that is known. */
+let running;
+/** @type {Set<Work>} */
+export const awaited = new native.Set();
+/** @type {WeakMap<object, Work>} Work that calls back through events at this target. */
+export const workOfTarget = new WeakMap();
+
+export function isCaused() {
+  if (calls.length === 0) return false;
+  if (running) return running.isCaused;
+  const event = window.event;
+  const work = event?.target && workOfTarget.get(event.target);
+  if (work) return work.trace === tracing.id;
+  // While a call gives input, the current event can be a message of the content script's own.
+  const isMessage = event?.type === "message" && event.target !== window;
+  return !isMessage || tracing.hasMessaged || calls.some((call) => !call.isSettling);
+}
+
+/**
+ * @template {Work} Begun
+ * @param {Begun} work
+ */
+export function beginWork(work) {
+  if (isCaused()) adoptWork(work);
+  return work;
+}
+
+/** @param {Work} work */
+export function adoptWork(work) {
+  work.trace = tracing.id;
+  awaited.add(work);
+}
+
+/**
+ * Notes that `work` is about to call the page back.
+ * @param {Work} work
+ */
+export async function resumeWork(work) {
+  const callback = { isCaused: work.trace === tracing.id };
+  running = callback;
+  if (callback.isCaused) tracing.activity += 1;
+  // oxlint-disable-next-line no-await-in-loop -- each turn lets one more continuation run
+  for (let turn = 0; turn < CONTINUATIONS; turn++) await undefined;
+  if (running === callback) running = undefined;
+}
+
+/**
+ * Ends work whose answer the page will now react to.
+ * @param {Work} work
+ */
+export function finishWork(work) {
+  if (calls.length === 0) return;
+  if (awaited.delete(work) && work.due === 0) tracing.horizon = native.now() + HORIZON_MS;
+  resumeWork(work);
+}

@@ -1,0 +1,139 @@
+//! Whether an element is drawn, and where.
+
+use js_sys::{Object, Reflect};
+use wasm_bindgen::prelude::*;
+use web_sys::{DomRect, Element, ScrollBehavior, ScrollIntoViewOptions, ScrollLogicalPosition as Align};
+
+use super::names::Tag;
+use super::style::Display;
+use super::{node, shadow, style, tree};
+
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(js_namespace = ["Element", "prototype", "checkVisibility"], js_name = call)]
+    fn check_visibility(element: &Element, options: &Object) -> bool;
+    #[wasm_bindgen(js_namespace = ["Element", "prototype", "getBoundingClientRect"], js_name = call)]
+    pub fn bounds(element: &Element) -> DomRect;
+}
+
+thread_local! {
+    static VISIBLE: Object = options(&["visibilityProperty"]);
+    static OPAQUE: Object = options(&["visibilityProperty", "opacityProperty"]);
+}
+
+fn options(names: &[&str]) -> Object {
+    let options = Object::new();
+    for name in names {
+        let _ = Reflect::set(&options, &(*name).into(), &JsValue::TRUE);
+    }
+    options
+}
+
+/// Whether the browser lays the element out and `visibility` does not hide it. It may still be
+/// empty, transparent, covered or out of view.
+pub fn is_rendered(element: &Element) -> bool {
+    VISIBLE.with(|visible| check_visibility(element, visible)) || is_boxless_but_shown(element)
+}
+
+/// Whether no `display: none` is on or above the element. Under `visibility: hidden`, a descendant
+/// may still show.
+pub fn is_displayed(element: &Element) -> bool {
+    check_visibility(element, &Object::new()) || is_boxless_but_shown(element)
+}
+
+/// Whether the element is rendered, and neither it nor an ancestor is wholly transparent.
+pub fn is_opaque(element: &Element) -> bool {
+    OPAQUE.with(|opaque| check_visibility(element, opaque))
+}
+
+/// `display: contents`, and the options of a closed select, have no box of their own.
+fn is_boxless_but_shown(element: &Element) -> bool {
+    let has_no_box = |element: &Element| match style::of(element).display() {
+        Display::Contents => true,
+        Display::None | Display::Detached => false,
+        _ => matches!(node::tag(element), Tag::Option | Tag::Optgroup | Tag::Area),
+    };
+    has_no_box(element)
+        && style::of(element).is_visible()
+        && tree::ancestors(element)
+            .find(|ancestor| !has_no_box(ancestor))
+            .is_some_and(|holder| check_visibility(&holder, &Object::new()))
+}
+
+const BOXES_TRIED: usize = 8;
+/// How far to look for the content of an element that has no box of its own.
+const DESCENDANTS_TRIED: usize = 50;
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Point {
+    pub x: f64,
+    pub y: f64,
+}
+
+/// The boxes that the element takes up, or else those of its content.
+pub fn boxes(element: &Element) -> Vec<DomRect> {
+    let own = own_boxes(element);
+    if !own.is_empty() || clips(element) {
+        return own;
+    }
+    let mut inner = tree::descendants(element).take(DESCENDANTS_TRIED).filter(is_rendered);
+    inner.find_map(|inner| Some(own_boxes(&inner)).filter(|boxes| !boxes.is_empty())).unwrap_or_else(|| {
+        let range = web_sys::Range::new().ok().filter(|range| range.select_node_contents(element).is_ok());
+        range.map(|range| range.get_bounding_client_rect()).into_iter().filter(has_area).collect()
+    })
+}
+
+fn own_boxes(element: &Element) -> Vec<DomRect> {
+    let rects = element.get_client_rects();
+    (0..rects.length()).filter_map(|index| rects.item(index)).filter(has_area).take(BOXES_TRIED).collect()
+}
+
+fn has_area(rect: &DomRect) -> bool {
+    rect.width() > 0.0 && rect.height() > 0.0
+}
+
+pub fn clips(element: &Element) -> bool {
+    style::property(element, "overflow") != "visible"
+}
+
+pub fn area(element: &Element) -> f64 {
+    let rect = element.get_bounding_client_rect();
+    rect.width() * rect.height()
+}
+
+pub fn centre(rect: &DomRect) -> Point {
+    Point { x: rect.x() + rect.width() / 2.0, y: rect.y() + rect.height() / 2.0 }
+}
+
+/// The innermost element that a pointer at this point would touch.
+pub fn element_at(point: Point) -> Option<Element> {
+    let (x, y) = (point.x as f32, point.y as f32);
+    let mut hit = gloo_utils::document().element_from_point(x, y)?;
+    while let Some(root) = shadow::root(&hit) {
+        // Over slotted text, `elementFromPoint` gives the host again, and only the list goes deeper.
+        let stack = tree::only_elements(&root.elements_from_point(x, y));
+        match stack.into_iter().find(|inner| &inner.get_root_node() == root.unchecked_ref()) {
+            Some(inner) => hit = inner,
+            None => break,
+        }
+    }
+    Some(hit)
+}
+
+pub fn scroll_into_view(element: &Element, align: Align) {
+    let has_box = |element: &Element| element.get_client_rects().length() > 0;
+    let mut candidates =
+        std::iter::once(element.clone()).chain(tree::descendants(element)).chain(tree::lineage(element));
+    let options = ScrollIntoViewOptions::new();
+    options.set_behavior(ScrollBehavior::Instant);
+    options.set_block(align);
+    options.set_inline(align);
+    if let Some(boxed) = candidates.find(has_box) {
+        boxed.scroll_into_view_with_scroll_into_view_options(&options);
+    }
+}
+
+/// Whether the element is drawn and takes up some room.
+pub fn is_visible(element: &Element) -> bool {
+    is_rendered(element) && !boxes(element).is_empty()
+}

@@ -1,0 +1,29 @@
+//! The document, its root element and its body.
+
+use wasm_bindgen::JsCast;
+use web_sys::Element;
+use wu_core::mask;
+
+use super::node;
+
+pub fn document() -> Option<node::Scope> {
+    web_sys::window()?.document().map(JsCast::unchecked_into)
+}
+
+/// The root element.
+pub fn root_element() -> Option<Element> {
+    web_sys::window()?.document()?.document_element()
+}
+
+/// The body, or the root element of a document that has none.
+pub fn body() -> Option<Element> {
+    web_sys::window()?.document()?.body().map(Element::from).or_else(root_element)
+}
+
+pub fn address() -> String {
+    gloo_utils::document().url().unwrap_or_default()
+}
+
+pub fn title() -> String {
+    mask::shortened(&gloo_utils::document().title())
+}

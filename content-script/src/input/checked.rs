@@ -1,0 +1,92 @@
+//! The state of a checkbox, radio button or switch, for a click that is meant to set it.
+
+use std::cell::Cell;
+use std::rc::Rc;
+
+use gloo_events::{EventListener, EventListenerPhase};
+use web_sys::Element;
+use webext::js;
+use wu_core::Failure;
+use wu_core::keys::Modifiers;
+
+use super::defaults::activation;
+use crate::aria::describe::mention;
+use crate::call::Call;
+use crate::dom::control::labelled_control;
+use crate::dom::field::TICKED;
+use crate::dom::node::is;
+use crate::dom::tree::closest;
+use crate::dom::{event, tree};
+use crate::find::actionable::refusal;
+use crate::find::locator::Locator;
+use crate::page::Page;
+
+const CHECKABLE: &str = "input[type=checkbox],input[type=radio],[aria-checked],[aria-pressed],[role=checkbox],[role=radio],[role=switch]";
+const PATIENCE_MS: f64 = 1_000.0;
+
+/// Gives no state for one that is mixed.
+pub fn state(page: &Page, element: &Element) -> Result<Option<bool>, Failure> {
+    let own = || Some(element.clone()).filter(|element| is(element, CHECKABLE));
+    let labelled = || labelled_control(&closest(element, "label")?).filter(|control| is(control, CHECKABLE));
+    let inner = || tree::inside(element, CHECKABLE).into_iter().next();
+    let holder = own()
+        .or_else(labelled)
+        .or_else(inner)
+        .or_else(|| closest(element, CHECKABLE))
+        .or_else(|| closest(element, "[aria-selected]"));
+    let holder = holder
+        .ok_or_else(|| refusal(page, element, "has no checked state: it is no checkbox, radio or switch"))?;
+    if is(&holder, TICKED) {
+        return Ok(Some(is(&holder, ":checked")).filter(|_| js::get(&holder, "indeterminate").is_falsy()));
+    }
+    let is_on = is(
+        &holder,
+        "[aria-checked=true],[aria-pressed=true],[aria-selected=true]:not([aria-checked],[aria-pressed])",
+    );
+    Ok(Some(is_on).filter(|_| !is(&holder, "[aria-checked=mixed],[aria-pressed=mixed]")))
+}
+
+pub async fn confirm(
+    call: &Call,
+    locator: Locator<'_>,
+    clicked: &Element,
+    wanted: bool,
+) -> Result<(), Failure> {
+    // The page may have drawn a new element in its place.
+    let current = || {
+        Some(clicked.clone())
+            .filter(|clicked| clicked.is_connected())
+            .or_else(|| Some(locator.look(call).ok()??.element))
+            .unwrap_or_else(|| clicked.clone())
+    };
+    if call.eventually(PATIENCE_MS, &|| state(call, &current()) == Ok(Some(wanted))).await {
+        return Ok(());
+    }
+    let state = if wanted { "not checked" } else { "checked" };
+    Err(Failure::new(format!("{} was clicked, but is still {state}", mention(call, &current()))))
+}
+
+/// An input that is clicked through a drawing of it, which may have no handler to pass the click on.
+pub struct StandIn(Option<(Element, bool, Rc<Cell<bool>>, EventListener)>);
+
+impl StandIn {
+    pub fn watch(input: &Element, surface: &Element) -> Self {
+        Self((input != surface && is(input, "input:not([role=combobox])") && !is(surface, "label")).then(
+            || {
+                let was_reached = Rc::new(Cell::new(false));
+                let reached = Rc::clone(&was_reached);
+                let listener =
+                    event::listen(input, "click", EventListenerPhase::Capture, move |_| reached.set(true));
+                (input.clone(), is(input, ":checked"), was_reached, listener)
+            },
+        ))
+    }
+
+    pub async fn pass_click_on(self, call: &Call) {
+        let Some((input, was_checked, was_reached, _listener)) = self.0 else { return };
+        call.clock.next_task().await;
+        if !was_reached.get() && input.is_connected() && is(&input, ":checked") == was_checked {
+            activation::click_by_key(call, &input, Modifiers::default()).await;
+        }
+    }
+}

@@ -1,0 +1,151 @@
+//! An ARIA control and its list: which options are its own, opening and closing it, and what it shows.
+
+use web_sys::Element;
+use webext::js;
+use wu_core::keys::Modifiers;
+use wu_core::{Failure, limits};
+
+use crate::aria::describe::caption;
+use crate::call::Call;
+use crate::dom::layout::is_visible;
+use crate::dom::node::{attribute_text, is};
+use crate::dom::text::phrase;
+use crate::dom::tree::{closest, lineage};
+use crate::dom::{field, node, query, tree};
+use crate::find::{aim, typing_target};
+use crate::input::click;
+use crate::input::device::keyboard;
+use crate::input::native_select::Choice;
+use crate::input::text_field::Field;
+use crate::page::Page;
+use crate::state::focus;
+
+const OPTION: &str =
+    "[role=option],[role=menuitem],[role=menuitemradio],[role=menuitemcheckbox],[role=treeitem]";
+/// How long a list gets to answer one input.
+pub const REACTION_MS: f64 = 500.0;
+/// The wrappers of a control that may show its value are no taller than this.
+const TALLEST_PX: f64 = 150.0;
+
+pub struct List {
+    pub control: Element,
+    /// Options that showed before the list was opened, and so belong to another.
+    foreign: Vec<Element>,
+}
+
+impl List {
+    pub fn of(page: &Page, control: &Element) -> Self {
+        let foreign = if is(control, "[aria-expanded=true]") {
+            Vec::new()
+        } else {
+            query::all(&page.shadow_roots, OPTION)
+        };
+        Self { control: control.clone(), foreign: foreign.into_iter().filter(is_visible).collect() }
+    }
+
+    pub fn is_always_open(&self) -> bool {
+        is(&self.control, "[role=listbox]:not([aria-expanded],[aria-haspopup])")
+    }
+
+    /// The options that show: those of the list that the control names or holds, else the new ones.
+    pub fn options(&self, page: &Page) -> Vec<Choice> {
+        let ids = format!(
+            "{} {}",
+            attribute_text(&self.control, "aria-controls"),
+            attribute_text(&self.control, "aria-owns")
+        );
+        let named = ids.split_whitespace().filter_map(|id| node::root(&self.control).by_id(id));
+        let mut options: Vec<_> =
+            named.chain([self.control.clone()]).flat_map(|list| tree::inside(&list, OPTION)).collect();
+        if options.is_empty() && !self.is_always_open() {
+            options = query::all(&page.shadow_roots, OPTION)
+                .into_iter()
+                .filter(|option| !self.foreign.contains(option))
+                .collect();
+        }
+        options.retain(is_visible);
+        options.into_iter().map(choice).collect()
+    }
+
+    pub fn is_open(&self, page: &Page) -> bool {
+        !is(&self.control, "[aria-expanded=false]") && !self.options(page).is_empty()
+    }
+
+    fn has_options(&self, page: &Page) -> bool {
+        self.is_open(page) || self.options(page).iter().any(|option| aim::point_on(&option.element).is_ok())
+    }
+
+    pub fn search_field(&self, page: &Page) -> Option<Field> {
+        let own = typing_target::for_typing(page, &self.control).ok();
+        let given_focus = || focus::current().filter(|field| !field::is_read_only(field));
+        Field::new(own.or_else(given_focus)?)
+            .filter(|field| field.kind.is_text_control() && !is(&field.element, "[inputmode=none]"))
+    }
+
+    pub async fn open(&self, call: &Call) -> Result<(), Failure> {
+        if self.is_always_open() || self.is_open(call) {
+            return Ok(());
+        }
+        click::once(call, &self.control, Modifiers::default()).await?;
+        if !call.eventually(REACTION_MS, &|| self.has_options(call)).await
+            && !is(&self.control, "[aria-expanded=true]")
+        {
+            call.checkpoint()?;
+            call.focus.give(&self.control);
+            keyboard::press_named(call, "Alt+ArrowDown").await;
+        }
+        let patience = if self.search_field(call).is_some() { 100.0 } else { limits::ELEMENT_MS };
+        call.eventually(patience, &|| self.has_options(call)).await;
+        // A list is placed, and given its handlers, a frame after it appears.
+        call.clock.next_frame().await;
+        Ok(())
+    }
+
+    pub async fn close(&self, call: &Call) {
+        let is_closed = || !self.is_open(call);
+        if !self.is_always_open()
+            && !call.eventually(REACTION_MS / 2.0, &is_closed).await
+            && call.checkpoint().is_ok()
+        {
+            keyboard::press_named(call, "Escape").await;
+        }
+    }
+
+    /// The text in and around the control, where it shows its value.
+    pub fn shown(&self) -> String {
+        let is_small = |wrapper: &Element| {
+            wrapper.get_bounding_client_rect().height() <= TALLEST_PX && !is(wrapper, "body")
+        };
+        let wrapper = lineage(&self.control)
+            .take(4)
+            .take_while(is_small)
+            .last()
+            .unwrap_or_else(|| self.control.clone());
+        let parts = std::iter::once(wrapper.clone()).chain(tree::descendants(&wrapper));
+        let own_text = |part: Element| {
+            let is_list = closest(&part, "[role=listbox],[role=menu],select")
+                .is_some_and(|list| !tree::contains(&list, &self.control));
+            match part.first_element_child() {
+                _ if is_list => String::new(),
+                _ if is(&part, "input") => field::content(&part),
+                None => part.text_content().unwrap_or_default(),
+                Some(_) => part.first_child().and_then(|text| text.node_value()).unwrap_or_default(),
+            }
+        };
+        parts.map(own_text).collect::<Vec<_>>().join(" ").split_whitespace().collect::<Vec<_>>().join(" ")
+    }
+}
+
+pub fn choice(element: Element) -> Choice {
+    // A component may carry the value on its host, and the role inside.
+    let host = js::get(&element.get_root_node(), "host");
+    let hosts_only_it = Some(host)
+        .filter(|host| host.is_object())
+        .map(Element::from)
+        .filter(|host| tree::inside(host, OPTION).len() == 1);
+    let holders = std::iter::once(element.clone()).chain(hosts_only_it);
+    let value = holders.into_iter().find_map(|holder| {
+        ["data-value", "value", "data-key"].iter().find_map(|name| holder.get_attribute(name))
+    });
+    Choice { value, label: phrase(&caption(&element)), element }
+}

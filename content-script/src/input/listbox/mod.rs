@@ -1,0 +1,6 @@
+//! ARIA comboboxes and listboxes.
+
+pub mod list;
+pub mod pick;
+mod search;
+mod spoken;

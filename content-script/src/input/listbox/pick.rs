@@ -1,0 +1,139 @@
+//! Picking from an ARIA combobox or listbox as a user does: open it, look for the option, click it.
+
+use std::cell::Cell;
+
+use web_sys::Element;
+use wu_core::keys::Modifiers;
+use wu_core::matching::WantedOption;
+use wu_core::text::quote;
+use wu_core::{Failure, limits};
+
+use super::list::{List, REACTION_MS};
+use crate::aria::describe::{caption, mention};
+use crate::call::Call;
+use crate::dom::layout::is_visible;
+use crate::dom::node::is;
+use crate::dom::text::phrase;
+use crate::dom::tree::closest;
+use crate::find::actionable::refusal;
+use crate::find::text::Needle;
+use crate::input::approach::reveal;
+use crate::input::click;
+use crate::input::device::keyboard;
+use crate::input::native_select::Choice;
+
+const SELECTED: &str = "[aria-selected=true],[aria-checked=true]";
+
+pub async fn choose(call: &Call, control: &Element, wanted: &[WantedOption]) -> Result<Vec<Choice>, Failure> {
+    let list = List::of(call, control);
+    let mut chosen: Vec<Choice> = Vec::new();
+    for wanted in wanted {
+        match list.pick(call, wanted, !chosen.is_empty()).await {
+            Ok(choice) => chosen.push(choice),
+            Err(failure) => {
+                list.close(call).await;
+                let labels: Vec<_> = chosen.iter().map(|choice| quote(&choice.label.text)).collect();
+                return Err(if labels.is_empty() {
+                    failure
+                } else {
+                    failure.and(format_args!("Picked before that: {}", labels.join(", ")))
+                });
+            }
+        }
+    }
+    list.unpick_others(call, &chosen).await?;
+    list.close(call).await;
+    Ok(chosen)
+}
+
+impl List {
+    async fn pick(&self, call: &Call, wanted: &WantedOption, adds: bool) -> Result<Choice, Failure> {
+        let shown_before = self.shown();
+        self.open(call).await?;
+        let choice = self.find(call, wanted).await?;
+        let is_only_spoken = self.is_only_spoken();
+        let stays_open = self.is_always_open() || is_multiple(&choice.element);
+        if is(&choice.element, SELECTED) && (stays_open || is_only_spoken) {
+            return Ok(choice);
+        }
+        let choice = if is_only_spoken {
+            let active =
+                self.step_to(call, &WantedOption::new(&choice.label.text, phrase), &mut Vec::new()).await?;
+            active.ok_or_else(|| refusal(call, &choice.element, "is hidden, and no arrow key reaches it"))?
+        } else {
+            self.bring_into_view(call, choice).await
+        };
+        let is_selected = || is(&choice.element, SELECTED);
+        let held = Modifiers { control: adds && self.is_always_open(), ..Modifiers::default() };
+        let (shown_at_click, markup_before) = (self.shown(), choice.element.outer_html());
+        if is_only_spoken {
+            call.checkpoint()?;
+            keyboard::press_named(call, "Enter").await;
+        } else {
+            click::once(call, &choice.element, held).await?;
+        }
+        let label = Needle::new(&choice.label.text);
+        let is_taken = || {
+            if self.is_always_open() {
+                return is_selected()
+                    || !choice.element.is_connected()
+                    || choice.element.outer_html() != markup_before;
+            }
+            let shown = self.shown();
+            if self.is_open(call) && is_visible(&choice.element) {
+                // In a list for one choice, `aria-selected` may only follow the pointer.
+                return shown != shown_at_click || (is_selected() && is_multiple(&choice.element));
+            }
+            let shows_no_value = is(&self.control, "[aria-haspopup=menu],[aria-haspopup=true]");
+            shown != shown_before
+                || label.fit(&shown).is_some()
+                || is_selected()
+                || shows_no_value
+                || !self.control.is_connected()
+        };
+        if call.eventually(limits::ELEMENT_MS, &is_taken).await {
+            return Ok(choice);
+        }
+        Err(Failure::new(format!(
+            "The option {} was picked, but {} does not show it as chosen",
+            quote(&choice.label.text),
+            mention(call, &self.control)
+        )))
+    }
+
+    /// A list may still be sliding into place, and may draw its options anew when it scrolls.
+    async fn bring_into_view(&self, call: &Call, wanted: Choice) -> Choice {
+        let has_scrolled = Cell::new(false);
+        let is_in_reach = || reveal(call, &wanted.element).map(|(_, moved)| has_scrolled.set(moved)).is_ok();
+        call.eventually(REACTION_MS, &is_in_reach).await;
+        if has_scrolled.get() {
+            call.clock.next_frame().await;
+        }
+        if wanted.element.is_connected() && caption(&wanted.element) == wanted.label.text {
+            return wanted;
+        }
+        self.options(call).into_iter().find(|option| option.label == wanted.label).unwrap_or(wanted)
+    }
+
+    /// A multiple list ends up with just what was asked for, as a multiple select does.
+    async fn unpick_others(&self, call: &Call, chosen: &[Choice]) -> Result<(), Failure> {
+        let is_other = |option: &Choice| {
+            is_multiple(&option.element)
+                && is(&option.element, SELECTED)
+                && !chosen.iter().any(|choice| choice.label == option.label)
+        };
+        for other in self.options(call).into_iter().filter(is_other) {
+            let held = Modifiers { control: self.is_always_open(), ..Modifiers::default() };
+            if self.is_open(call) && is_other(&other) {
+                click::once(call, &other.element, held)
+                    .await
+                    .map_err(|failure| failure.and("The wanted options were picked."))?;
+            }
+        }
+        Ok(())
+    }
+}
+
+fn is_multiple(option: &Element) -> bool {
+    closest(option, "[aria-multiselectable=true]").is_some()
+}

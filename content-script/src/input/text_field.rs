@@ -1,0 +1,238 @@
+//! A field that text is typed into: taking its focus, finding its end, emptying it and reading it back.
+
+use web_sys::Element;
+use webext::js;
+use wu_core::Failure;
+use wu_core::keys::{Key, Modifiers};
+
+use super::approach::show;
+use super::device::keyboard;
+use super::editing::apply::apply;
+use super::editing::edit::Edit;
+use super::editing::{bulk, caret};
+use crate::aria::describe::mention;
+use crate::call::Call;
+use crate::dom::field::{FieldKind, is_read_only};
+use crate::dom::layout::clips;
+use crate::dom::text::inner_text;
+use crate::dom::tree::lineage;
+use crate::dom::{field, layout, style};
+use crate::find::actionable::refusal;
+use crate::page::Page;
+use crate::state::focus;
+
+/// More characters than this go in at once.
+const MOST_KEYS: usize = 200;
+/// How long a full box gets to pass the focus to the next.
+const HANDOVER_MS: f64 = 150.0;
+
+pub struct Field {
+    pub element: Element,
+    pub kind: FieldKind,
+    /// Where the text shows, if the element only catches the keys for a code editor or a terminal.
+    display: Option<Element>,
+}
+
+impl Field {
+    pub fn new(element: Element) -> Option<Self> {
+        let kind = FieldKind::of(&element)?;
+        let is_sliver = |element: &Element| {
+            let rect = element.get_bounding_client_rect();
+            rect.width() <= 2.0 || rect.height() <= 2.0
+        };
+        let is_unseen = || {
+            is_sliver(&element)
+                || style::property(&element, "opacity") == "0"
+                || element.parent_element().is_some_and(|parent| is_sliver(&parent) && clips(&parent))
+        };
+        let only_catches_keys = matches!(kind, FieldKind::TextArea | FieldKind::EditContext) && is_unseen();
+        let is_large = |outer: &Element| layout::area(outer) > 1_000.0;
+        let display = lineage(&element).skip(1).take_while(|_| only_catches_keys).find(is_large);
+        Some(Self { element, kind, display })
+    }
+
+    pub fn focused() -> Option<Self> {
+        Self::new(focus::current()?)
+            .filter(|field| field.kind != FieldKind::Picked && !is_read_only(&field.element))
+    }
+
+    /// Whether a script keeps the text and the caret, so that only keys can move the latter.
+    pub fn is_editor(&self) -> bool {
+        matches!(self.kind, FieldKind::Rich | FieldKind::EditContext) || self.display.is_some()
+    }
+
+    pub fn text(&self) -> String {
+        match &self.display {
+            Some(display) if self.kind == FieldKind::TextArea => inner_text(display),
+            _ => field::content(&self.element),
+        }
+    }
+
+    /// The text as a user would give it, without the filler that keeps an editor's last line open.
+    pub fn value(&self) -> String {
+        let text = self.text();
+        if self.kind.is_text_control() && !self.is_editor() {
+            return text;
+        }
+        text.replace(['\u{feff}', '\u{200b}'], "").replace('\u{a0}', " ").trim_end_matches('\n').into()
+    }
+
+    /// Takes the focus with the caret at the end of `part`, which is the field or something in it.
+    pub async fn enter(self, call: &Call, part: &Element) -> Result<Self, Failure> {
+        show(call, self.display.as_ref().unwrap_or(&self.element)).await;
+        let before = self.text();
+        if !call.focus.give(&self.element) {
+            return Err(refusal(call, &self.element, "does not take the focus"));
+        }
+        call.clock.next_task().await;
+        if self.kind == FieldKind::Picked {
+            return Ok(self);
+        }
+        let field =
+            Self::focused().ok_or_else(|| refusal(call, &self.element, "gives the focus away at once"))?;
+        if field.has_part(part) {
+            caret::to_end(part);
+        } else if field.kind == FieldKind::Rich && field.value().is_empty() {
+            caret::to_end(&field.element);
+        } else if field.is_editor() {
+            keyboard::press_named(call, if is_mac() { "Meta+ArrowDown" } else { "Control+End" }).await;
+        } else if field.kind.is_text_control() && !field.is_at_gap_in_mask(&before) {
+            caret::to_end(&field.element);
+        }
+        field.let_caret_be_seen(call).await;
+        Ok(field)
+    }
+
+    fn has_part(&self, part: &Element) -> bool {
+        self.kind == FieldKind::Rich && *part != self.element && self.element.contains(Some(part))
+    }
+
+    /// A mask puts the caret at its first gap, and the end of the text is there.
+    fn is_at_gap_in_mask(&self, before_focus: &str) -> bool {
+        let Some((start, _)) = caret::offsets(&self.element).filter(|(start, end)| start == end) else {
+            return false;
+        };
+        let text = self.text();
+        let rest: String = text.chars().skip(start as usize).collect();
+        let is_template = rest.contains("__")
+            && !rest.contains(|letter: char| !letter.is_ascii() || letter.is_ascii_alphanumeric());
+        is_template || (before_focus.is_empty() && !text.is_empty())
+    }
+
+    /// Editors learn of a selection from `selectionchange`, which comes in a task of its own.
+    async fn let_caret_be_seen(&self, page: &Page) {
+        if self.is_editor() {
+            page.clock.next_frame().await;
+        }
+    }
+
+    pub async fn select(&self, call: &Call, part: &Element) {
+        if self.has_part(part) {
+            caret::select_contents(part);
+        } else if self.is_editor() || self.kind == FieldKind::Scripted {
+            keyboard::press_named(call, if is_mac() { "Meta+a" } else { "Control+a" }).await;
+        } else {
+            caret::select_all(&self.element);
+        }
+        self.let_caret_be_seen(call).await;
+    }
+
+    /// What a page refuses to delete, or refills, is left selected, to be typed over.
+    pub async fn clear(&self, call: &Call, part: &Element) {
+        // Backspace in an empty field often means more, such as removing the tag before it.
+        if self.text().is_empty() && !self.is_editor() {
+            return;
+        }
+        self.select(call, part).await;
+        keyboard::press_named(call, "Backspace").await;
+        self.let_caret_be_seen(call).await;
+        if !self.is_editor() && self.text().contains(|letter: char| letter.is_ascii_alphanumeric()) {
+            self.select(call, part).await;
+        }
+    }
+
+    fn is_full(&self) -> bool {
+        let most = js::get(&self.element, "maxLength").as_f64().filter(|most| *most >= 0.0);
+        most.is_some_and(|most| self.text().encode_utf16().count() as f64 >= most)
+            && caret::offsets(&self.element).is_none_or(|(start, end)| start == end)
+    }
+
+    /// A line break and a tab go in as text: their keys would send a message, or leave the field.
+    async fn put(&self, call: &Call, character: char) {
+        match (character, self.kind) {
+            ('\n', FieldKind::TextArea) => _ = apply(call, &self.element, Edit::LineBreak).await,
+            ('\n', FieldKind::Rich) => bulk::break_line(call, &self.element).await,
+            _ if character.is_control() => {
+                _ = apply(call, &self.element, Edit::Text(&String::from(character))).await
+            }
+            _ => _ = keyboard::stroke(call, &Key::typing(character), Modifiers::default()).await,
+        }
+        call.clock.next_task().await;
+    }
+}
+
+/// What became of typed text.
+#[derive(Default)]
+pub struct TypingProgress {
+    /// Every field that got some, in order.
+    pub fields: Vec<Element>,
+    /// Whether a field held any of it, if only for a moment.
+    pub has_shown: bool,
+    pub has_overflowed: bool,
+}
+
+/// Types into whichever field has the focus at each key. `replaces` is for the boxes that follow the first.
+pub async fn type_text(
+    call: &Call,
+    first: &Field,
+    text: &str,
+    replaces: bool,
+) -> Result<TypingProgress, Failure> {
+    let mut progress = TypingProgress { fields: vec![first.element.clone()], ..TypingProgress::default() };
+    let total = text.chars().count();
+    if total > MOST_KEYS && first.kind != FieldKind::Scripted {
+        call.checkpoint()?;
+        bulk::insert(call, &first.element, text, first.is_editor()).await;
+        call.clock.next_task().await;
+        progress.has_overflowed = first.is_full() && !first.text().ends_with(text);
+        return Ok(progress);
+    }
+    for (done, character) in text.chars().enumerate() {
+        let after_some =
+            |failure: Failure| failure.and(format_args!("{done} of {total} characters were typed."));
+        let lost = || {
+            after_some(Failure::new(format!(
+                "The focus left {} for something that takes no text",
+                mention(call, &first.element)
+            )))
+        };
+        let mut field = Field::focused().ok_or_else(lost)?;
+        if done > 0
+            && !progress.has_overflowed
+            && progress.fields.last() == Some(&field.element)
+            && field.is_full()
+        {
+            call.eventually(HANDOVER_MS, &|| focus::current().as_ref() != Some(&field.element)).await;
+            field = Field::focused().ok_or_else(lost)?;
+        }
+        call.checkpoint().map_err(after_some)?;
+        if progress.fields.last() != Some(&field.element) {
+            if replaces && first.element.is_connected() && field.kind.is_text_control() {
+                caret::select_all(&field.element);
+            }
+            progress.fields.push(field.element.clone());
+        }
+        let (was_full, before) =
+            (field.is_full(), (!progress.has_shown || field.is_full()).then(|| field.text()));
+        field.put(call, character).await;
+        let has_changed = before.is_none_or(|before| before != field.text());
+        progress.has_shown |= has_changed;
+        progress.has_overflowed |=
+            was_full && !has_changed && focus::current().as_ref() == Some(&field.element);
+    }
+    Ok(progress)
+}
+
+fn is_mac() -> bool {
+    gloo_utils::window().navigator().platform().is_ok_and(|platform| platform.starts_with("Mac"))
+}

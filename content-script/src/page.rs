@@ -1,0 +1,73 @@
+//! The owner of all that this script knows of its document. There is one, for as long as the document lives.
+
+use std::cell::{Cell, RefCell};
+
+use web_sys::Element;
+use wu_core::Failure;
+use wu_core::wire::document::Init;
+
+use crate::dom::ids::ElementIds;
+use crate::dom::layout::Point;
+use crate::dom::refs::Refs;
+use crate::dom::shadow_roots::ShadowRoots;
+use crate::state::clock::Clock;
+use crate::state::focus::Focus;
+use crate::state::hidden_animations::HiddenAnimations;
+use crate::state::link::Link;
+use crate::state::shim::Shim;
+
+pub struct Page {
+    pub link: &'static Link,
+    pub shim: &'static Shim,
+    pub clock: Clock,
+    pub refs: Refs,
+    pub ids: ElementIds,
+    pub shadow_roots: ShadowRoots,
+    pub focus: Focus,
+    /// Where the last call left the pointer: its point, and the element there with its ancestors.
+    pub pointer: RefCell<(Point, Vec<Element>)>,
+    pub hidden_animations: HiddenAnimations,
+    /// Each running call, with its failure once it has been told to stop.
+    pub running: RefCell<Vec<(u32, Option<Failure>)>>,
+    /// Whether a hidden tab is being given its frames and timers.
+    pub is_pumping: Cell<bool>,
+    pub init: Cell<Init>,
+}
+
+impl Page {
+    pub fn new() -> Self {
+        let (link, shim) = (&*Box::leak(Box::default()), &*Box::leak(Box::default()));
+        Self {
+            link,
+            shim,
+            clock: Clock::new(link, shim),
+            refs: Refs::default(),
+            ids: ElementIds::default(),
+            shadow_roots: ShadowRoots::default(),
+            focus: Focus::default(),
+            pointer: RefCell::default(),
+            hidden_animations: HiddenAnimations::default(),
+            running: RefCell::default(),
+            is_pumping: Cell::new(false),
+            init: Cell::default(),
+        }
+    }
+
+    /// The calls that match must fail like this before their next input.
+    pub fn stop_calls(&self, matches: impl Fn(u32) -> bool, failure: &Failure) {
+        for (_, stop) in self.running.borrow_mut().iter_mut().filter(|(id, _)| matches(*id)) {
+            stop.get_or_insert_with(|| failure.clone());
+        }
+    }
+
+    /// Sends the focus and animation events that the browser withholds from a tab that is not in front.
+    pub fn catch_up(&self) {
+        self.focus.announce();
+        self.hidden_animations.finish_now_and_then(&self.shadow_roots);
+    }
+
+    /// Where the pointer was left, for those who continue from there.
+    pub fn last_hovered(&self) -> Option<Element> {
+        self.pointer.borrow().1.iter().find(|element| element.is_connected()).cloned()
+    }
+}

@@ -1,0 +1,51 @@
+//! The lines of a subtree, made ready to compare.
+
+use web_sys::Element;
+use wu_core::outline::changes::{ComparedLine, Priority};
+use wu_core::outline::{Reach, changes};
+
+use crate::aria::role;
+use crate::dom::{layout, node, tree};
+use crate::page::Page;
+use crate::read::walk::{Options, Walked, walk};
+
+/// In elements: a page that is compared whole, and the part around a target on a larger one.
+pub const SMALL_PAGE: usize = 1_000;
+pub const NEIGHBOURHOOD: usize = 250;
+/// How many more elements than before are read after the action.
+pub const GROWTH: usize = 1_000;
+/// What is worth telling even when it lies beyond what was read.
+pub const URGENT: &str =
+    "[role=alert],[role=alertdialog],[role=status],[role=dialog],dialog[open],[aria-invalid=true]";
+const MAIN: &str = "main,[role=main]";
+
+pub fn read(page: &Page, root: &Element, most: usize, is_recalling: bool) -> Walked {
+    let limit = Some((Reach::default(), most));
+    let is_shown = is_recalling || layout::is_displayed(root);
+    let roots = if is_shown { std::slice::from_ref(root) } else { &[] };
+    walk(page, roots, Options { is_for_changes: true, is_recalling, limit, ..Options::default() })
+}
+
+pub fn entries(walked: Walked, root: &Element) -> Vec<ComparedLine> {
+    let roles: Vec<_> = tree::ancestors(root).filter_map(|ancestor| role::of_element(&ancestor)).collect();
+    changes::entries(walked.lines, roles.into_iter().rev().fold(Priority::Elsewhere, Priority::within))
+}
+
+/// The start of a subtree, and whether that is all. If not, its alerts and its main content follow.
+pub fn survey(page: &Page, root: &Element, most: usize) -> (Vec<ComparedLine>, bool) {
+    let walked = read(page, root, most, false);
+    let stop = walked.stopped_at.clone();
+    let mut surveyed = entries(walked, root);
+    if let Some(stop) = &stop {
+        let is_ahead =
+            |part: &Element| part == stop || (node::follows(part, stop) && layout::is_rendered(part));
+        let urgent = node::select_in(root, URGENT).iter().rev().take(100).filter(is_ahead).take(10);
+        for part in urgent.chain(node::select_in(root, MAIN).iter().take(3).filter(is_ahead)) {
+            let fresh: Vec<_> = entries(read(page, &part, NEIGHBOURHOOD, false), &part);
+            let fresh: Vec<_> =
+                fresh.into_iter().filter(|entry| !surveyed.iter().any(|old| old.is_same(entry))).collect();
+            surveyed.extend(fresh);
+        }
+    }
+    (surveyed, stop.is_none())
+}

@@ -1,0 +1,100 @@
+//! Outlines the page, or the parts of it that matter, before and after an action.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use web_sys::Element;
+use wu_core::outline::changes::{Changes, ComparedLine, Mark};
+
+use super::distant::DistantChanges;
+use super::survey::{GROWTH, NEIGHBOURHOOD, SMALL_PAGE, entries, read, survey};
+use crate::call::Call;
+use crate::dom::{node, root, tree};
+use crate::page::Page;
+use crate::read::modal;
+
+/// A subtree as it was before the action.
+struct Region {
+    root: Element,
+    entries: Vec<ComparedLine>,
+    elements: usize,
+}
+
+pub struct ChangeWatch {
+    page: &'static Page,
+    regions: RefCell<Vec<Region>>,
+    /// None when one region is the whole page.
+    distant: Option<DistantChanges>,
+}
+
+impl ChangeWatch {
+    pub fn start(call: &Call) -> Rc<Self> {
+        let page = call.page;
+        let whole = root::root_element().and_then(|root| Region::of(page, root, SMALL_PAGE));
+        let distant = whole.is_none().then(|| DistantChanges::start(page)).flatten();
+        let watch = Rc::new(Self { page, regions: RefCell::new(Vec::from_iter(whole)), distant });
+        let listening = Rc::clone(&watch);
+        call.on_target.replace(Some(Box::new(move |target| listening.add_region_around(target))));
+        watch
+    }
+
+    /// The lines of `changes`, if there are any.
+    pub fn finish(&self) -> Option<String> {
+        let (regions, mut changes) = (self.regions.take(), Changes::default());
+        for region in &regions {
+            let (after, is_whole) = survey(self.page, &region.root, region.elements + GROWTH);
+            changes.compare(&region.entries, &after, is_whole);
+        }
+        if let Some(distant) = &self.distant {
+            distant.finish(
+                self.page,
+                &regions.into_iter().map(|region| region.root).collect::<Vec<_>>(),
+                &mut changes,
+            );
+        }
+        Some(changes.tell()).filter(|lines| !lines.is_empty())
+    }
+
+    /// What lies around an element that is about to be acted on is compared exactly.
+    fn add_region_around(&self, target: &Element) {
+        let Some(distant) = &self.distant else { return };
+        let lineage: Vec<_> = tree::lineage(target).collect();
+        distant.observe_around(&lineage);
+        let mut regions = self.regions.borrow_mut();
+        let is_free = |root: &&Element| !regions.iter().any(|region| tree::contains(root, &region.root));
+        if regions.iter().any(|region| lineage.contains(&region.root)) {
+            return;
+        }
+        let roots: Vec<_> = lineage
+            .iter()
+            .take_while(|root| node::has_at_most(root, NEIGHBOURHOOD))
+            .take_while(is_free)
+            .collect();
+        // Shadow trees can make a region larger than it looks. Each retry halves the distance.
+        let tries = std::iter::successors(roots.len().checked_sub(1), |&far| (far > 0).then_some(far / 2));
+        let region = tries
+            .filter_map(|index| roots.get(index))
+            .find_map(|root| Region::of(self.page, (*root).clone(), NEIGHBOURHOOD));
+        regions.extend(region);
+    }
+}
+
+/// The lines of a page that has just arrived.
+pub fn after_navigation(page: &Page) -> Option<String> {
+    let mut changes = Changes::default();
+    for root in modal::in_front(page).unwrap_or_else(|| Vec::from_iter(root::root_element())) {
+        let (entries, is_whole) = survey(page, &root, SMALL_PAGE);
+        changes.add(Mark::Appeared, entries);
+        changes.is_partial |= !is_whole;
+    }
+    Some(changes.tell()).filter(|lines| !lines.is_empty())
+}
+
+impl Region {
+    /// None if there are more than `most` elements.
+    fn of(page: &Page, root: Element, most: usize) -> Option<Self> {
+        let walked = node::has_at_most(&root, most).then(|| read(page, &root, most, false))?;
+        let elements = walked.elements;
+        walked.stopped_at.is_none().then(|| Self { entries: entries(walked, &root), root, elements })
+    }
+}

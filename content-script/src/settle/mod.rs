@@ -1,0 +1,7 @@
+//! What follows an action: waiting for the page to settle, and reporting what it did meanwhile.
+
+pub mod acting;
+mod animations;
+pub mod navigation;
+pub mod quiet;
+pub mod trace;

@@ -1,0 +1,9 @@
+//! The parts of a document's state that are not about its elements: its links, its clock and its focus.
+
+pub mod clock;
+pub mod convert;
+pub mod focus;
+pub mod hidden_animations;
+pub mod link;
+mod pending_change;
+pub mod shim;

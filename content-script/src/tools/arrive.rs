@@ -1,0 +1,68 @@
+//! Arrival on a page that has just loaded.
+
+use gloo_utils::{document, window};
+use wasm_bindgen::JsValue;
+use webext::js;
+use wu_core::result::Effects;
+use wu_core::{Failure, mask};
+
+use crate::call::Call;
+use crate::dom::root;
+use crate::read::changes::watch;
+use crate::settle::navigation::NavigationWatch;
+use crate::settle::quiet;
+use crate::settle::trace::{DialogPlan, Trace};
+use crate::state::clock;
+
+/// How long images and frames may hold back a page whose scripts have run.
+const LOAD_MS: f64 = 500.0;
+const POLL_MS: f64 = 5.0;
+
+/// Describes the page once it can be used.
+pub async fn run(call: &Call, changes: bool, route: Option<String>) -> Result<(), Failure> {
+    let trace = Trace::begin(call, DialogPlan::default())?;
+    call.shim.tell("adoptLoad", &JsValue::NULL);
+    let navigation = NavigationWatch::start(call);
+    while !has_run_its_scripts() && !navigation.has_begun() {
+        call.ensure_live()?;
+        call.clock.sleep(POLL_MS).await;
+    }
+    let deadline = clock::now() + LOAD_MS;
+    while document().ready_state() != "complete" && clock::now() < deadline {
+        call.clock.sleep(POLL_MS).await;
+    }
+    if let Some(route) = route {
+        call.shim.tell("setCurrentPath", &route.into());
+    }
+    quiet::until(call, &navigation, &|| false).await;
+    let status = js::get(&navigation_timing(), "responseStatus").as_f64().filter(|&status| status > 0.0);
+    let (url, title) = (Some(mask::shortened(&root::address())), Some(root::title()));
+    call.effects.replace(Effects {
+        url,
+        title,
+        status: status.map(|status| status as u16),
+        ..Effects::default()
+    });
+    let report = trace.report();
+    if let Some(failure) = report.failure_on_arrival() {
+        return Err(failure);
+    }
+    report.add_to(call);
+    if !navigation.add_to(call) && changes {
+        call.effects.borrow_mut().changes = watch::after_navigation(call);
+    }
+    Ok(())
+}
+
+/// Deferred and module scripts run after parsing, and before `DOMContentLoaded`.
+fn has_run_its_scripts() -> bool {
+    match document().ready_state().as_str() {
+        "loading" => false,
+        "interactive" => js::get(&navigation_timing(), "domContentLoadedEventEnd") != 0.0,
+        _ => true,
+    }
+}
+
+fn navigation_timing() -> JsValue {
+    window().performance().map(|timing| timing.get_entries_by_type("navigation").get(0)).unwrap_or_default()
+}

@@ -1,0 +1,144 @@
+//! `browser_drag`: a press, moves in steps and a release, which become HTML drag and drop on an
+//! element that is draggable.
+
+use web_sys::Element;
+use webext::js;
+use wu_core::Failure;
+use wu_core::keys::Modifiers;
+use wu_core::tools::click::Button;
+use wu_core::tools::drag::{Drag, DragKind, Dragged};
+
+use crate::aria::describe::mention;
+use crate::call::Call;
+use crate::dom::control::tag_and_id;
+use crate::dom::layout;
+use crate::dom::layout::Point;
+use crate::dom::tree::lineage;
+use crate::find::locator::Locator;
+use crate::find::{actionable, aim, locator};
+use crate::input::approach::{approach, reveal};
+use crate::input::device::pointer::Pointer;
+use crate::input::device::transfer::Transfer;
+
+const STEPS: u32 = 10;
+/// The first move passes the distance that pages and browsers ask for before they call it a drag.
+const THRESHOLD_PX: f64 = 6.0;
+/// Pages sample a drag on timers, so the pointer rests on its goal for a few of their ticks.
+const RESTS: u32 = 3;
+const REST_MS: f64 = 40.0;
+
+pub async fn run(call: &Call, params: Drag) -> Result<Dragged, Failure> {
+    let destination = match &params.to {
+        Some(to) => {
+            let is_usable =
+                |goal: &Element| actionable::ensure_not_inert(call, goal).and_then(|()| reveal(call, goal));
+            Some(locator::when_ready(call, Locator::selector(to)?, &is_usable).await?.0.element)
+        }
+        None => None,
+    };
+    let mut pointer = Pointer::take(call, Modifiers::default());
+    let (found, _) = approach(call, &mut pointer, Locator::selector(&params.selector)?).await?;
+    let neighbours = neighbours_of(&found.element);
+    call.checkpoint()?;
+    let may_drag = pointer.down(Button::Left, 1).await;
+    call.clock.next_frame().await;
+    let mut gesture = Gesture { pointer, transfer: None };
+    let carried = gesture.carry(call, may_drag, destination.as_ref(), &params).await;
+    let is_html = gesture.transfer.is_some();
+    let is_taken = gesture.let_go(carried.is_ok()).await;
+    carried.map_err(|failure| failure.and("The drag had begun, and was let go where it was."))?;
+    // Some lists reorder themselves as the drag passes over, and have no use for the drop.
+    if !is_taken && neighbours_of(&found.element) == neighbours {
+        let goal = destination.as_ref().map_or("that place".into(), |goal| mention(call, goal));
+        return Err(Failure::not_actionable(format_args!(
+            "{goal} does not take the drop. {} was dragged there and let go",
+            mention(call, &found.element)
+        )));
+    }
+    let by = if is_html { DragKind::DragAndDrop } else { DragKind::Pointer };
+    Ok(Dragged { dragged: tag_and_id(&found.element), by, to: destination.as_ref().map(tag_and_id) })
+}
+
+fn neighbours_of(element: &Element) -> [Option<Element>; 2] {
+    [element.parent_element(), element.previous_element_sibling()]
+}
+
+struct Gesture<'a> {
+    pointer: Pointer<'a>,
+    transfer: Option<Transfer>,
+}
+
+impl Gesture<'_> {
+    async fn carry(
+        &mut self,
+        call: &Call,
+        may_drag: bool,
+        destination: Option<&Element>,
+        params: &Drag,
+    ) -> Result<(), Failure> {
+        let start = self.pointer.point;
+        let offset = |from: Point| Point {
+            x: from.x + params.dx.unwrap_or(0.0),
+            y: from.y + params.dy.unwrap_or(0.0),
+        };
+        let centre = |element: &Element| layout::centre(&element.get_bounding_client_rect());
+        let heading = offset(destination.map_or(start, centre));
+        let in_view = destination.and_then(|goal| aim::point_on(goal).ok());
+        let length = (heading.x - start.x).abs().max((heading.y - start.y).abs());
+        self.step(between(start, heading, (THRESHOLD_PX / length).min(1.0))).await;
+        let source = self
+            .pointer
+            .pressed()
+            .and_then(|pressed| lineage(&pressed).find(|outer| js::get(outer, "draggable") == true));
+        if let Some(source) = source.filter(|_| may_drag) {
+            self.transfer = Transfer::start(&self.pointer, source).await;
+            if self.transfer.is_some() {
+                self.pointer.cancel().await;
+                call.clock.next_frame().await;
+            }
+        }
+        let goal = match destination {
+            Some(goal) if in_view.is_none() => reveal(call, goal)?.0.point,
+            // The page may have made room for the drag. If the dragged thing is in the way, the goal is where it was.
+            Some(goal) => aim::point_on(goal).ok().or(in_view).unwrap_or(start),
+            None => start,
+        };
+        let (from, goal) = (self.pointer.point, offset(goal));
+        for step in 1..=STEPS {
+            call.checkpoint()?;
+            self.step(between(from, goal, f64::from(step) / f64::from(STEPS))).await;
+        }
+        for _ in 0..RESTS {
+            call.clock.sleep(REST_MS).await;
+            call.checkpoint()?;
+            self.step(goal).await;
+        }
+        Ok(())
+    }
+
+    async fn step(&mut self, point: Point) {
+        match &mut self.transfer {
+            Some(transfer) => {
+                self.pointer.point = point;
+                transfer.hover(&self.pointer).await;
+            }
+            None => self.pointer.move_to(point).await,
+        }
+        self.pointer.call.clock.next_frame().await;
+    }
+
+    /// Returns false for a drop that the page did not take.
+    async fn let_go(mut self, may_drop: bool) -> bool {
+        match self.transfer.take() {
+            Some(transfer) => transfer.finish(&self.pointer, may_drop).await,
+            None => {
+                self.pointer.up(1).await;
+                true
+            }
+        }
+    }
+}
+
+fn between(from: Point, to: Point, fraction: f64) -> Point {
+    Point { x: from.x + (to.x - from.x) * fraction, y: from.y + (to.y - from.y) * fraction }
+}

@@ -1,0 +1,25 @@
+//! This document's part of `browser_info`.
+
+use gloo_utils::window;
+use webext::js;
+use wu_core::mask;
+use wu_core::tools::info::Viewport;
+use wu_core::wire::document::DocumentInfo;
+
+use super::actions;
+use crate::call::Call;
+use crate::dom::node::attribute_text;
+use crate::dom::root;
+
+pub async fn run(call: &Call) -> DocumentInfo {
+    let pixels = |side| js::get(&window(), side).as_f64().unwrap_or_default() as u32;
+    let marked = root::document().into_iter().flat_map(|document| document.select("[data-wu-app]").iter());
+    DocumentInfo {
+        url: mask::shortened(&root::address()),
+        title: root::title(),
+        viewport: Viewport { width: pixels("innerWidth"), height: pixels("innerHeight") },
+        marked_apps: marked.map(|app| attribute_text(&app, "data-wu-app")).collect(),
+        summary: call.shim.ask_json("summary").ok(),
+        actions: actions::declarations(call, None, false).await.ok(),
+    }
+}

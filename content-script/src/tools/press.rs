@@ -1,0 +1,100 @@
+//! `browser_press`.
+
+use web_sys::Element;
+use wu_core::keys::{Chord, Modifiers};
+use wu_core::tools::press::{Press, Pressed};
+use wu_core::{Failure, mask};
+
+use crate::aria::describe::describe;
+use crate::call::Call;
+use crate::dom::control::tag_and_id;
+use crate::dom::field::FieldKind;
+use crate::dom::node::is;
+use crate::dom::secret::is_secret;
+use crate::find::actionable::refusal;
+use crate::find::locator::Locator;
+use crate::find::{locator, typing_target};
+use crate::input::approach::show;
+use crate::input::device::keyboard;
+use crate::input::editing::caret;
+use crate::input::form_watch::FormWatch;
+use crate::page::Page;
+use crate::state::focus;
+
+pub async fn run(call: &Call, params: Press) -> Result<Pressed, Failure> {
+    let chord = Chord::parse(&params.key)?;
+    if let Some(selector) = &params.selector {
+        let (_, target) = locator::when_ready(call, Locator::selector(selector)?, &|named| {
+            typing_target::for_keys(call, named)
+        })
+        .await?;
+        call.checkpoint()?;
+        take_focus(call, &target).await?;
+    }
+    let target = focus::key_target().ok_or_else(|| Failure::not_actionable("the page is empty"))?;
+    if is(&target, "iframe,frame") {
+        return Err(refusal(
+            call,
+            &target,
+            "is a frame. Use the ref of an element inside it, from browser_read",
+        ));
+    }
+    call.will_act_on(&target);
+    call.checkpoint()?;
+    let forms = FormWatch::around(&target);
+    let key = if is_secret(&target) && chord.key.character().is_some() { mask::FILLED } else { &params.key };
+    let named = tag_and_id(&target);
+    let is_left_to_default = keyboard::press(call, &chord).await;
+    let focused = focus::current()
+        .filter(|focused| *focused != target)
+        .map(|focused| describe(call, &focused).trim().into());
+    match browser_shortcut(&chord).filter(|_| is_left_to_default) {
+        Some(note) => call.note(note),
+        None if is_left_to_default && uses_clipboard(&chord) => {
+            return Err(Failure::new(
+                "The clipboard answers only to a person's keys. The page got the key events, and nothing was copied or pasted",
+            ));
+        }
+        None => {}
+    }
+    forms.conclude(call, "The page got the key.")?;
+    Ok(Pressed { key: key.into(), target: named, focused })
+}
+
+async fn take_focus(page: &Page, target: &Element) -> Result<(), Failure> {
+    if is(target, ":is(html,body):read-only") {
+        page.focus.clear();
+        return Ok(());
+    }
+    let is_new = focus::current().as_ref() != Some(target);
+    show(page, target).await;
+    if !page.focus.give(target) {
+        return Err(refusal(page, target, "does not take the focus"));
+    }
+    // A field that never had the focus has its caret at the start, where no user would leave it.
+    if is_new
+        && FieldKind::of(target).is_some_and(FieldKind::is_text_control)
+        && caret::offsets(target).is_none_or(|(_, end)| end == 0)
+    {
+        caret::to_end(target);
+    }
+    page.clock.next_task().await;
+    Ok(())
+}
+
+fn uses_clipboard(chord: &Chord) -> bool {
+    Modifiers::of(&chord.held).command() && matches!(chord.key.name.as_str(), "c" | "v" | "x")
+}
+
+fn browser_shortcut(chord: &Chord) -> Option<&'static str> {
+    let held = Modifiers::of(&chord.held);
+    let is_browsers = match chord.key.name.as_str() {
+        "F5" | "F11" | "F12" => true,
+        "ArrowLeft" | "ArrowRight" => held.alt,
+        "f" | "l" | "n" | "p" | "r" | "s" | "t" | "w" | "Tab" => held.command(),
+        _ => false,
+    };
+    is_browsers.then_some(
+        "The page got the key. The browser's own shortcuts answer only to a person: see browser_tabs.",
+    )
+}

@@ -1,0 +1,104 @@
+//! `browser_select`.
+
+use wasm_bindgen::JsCast;
+use web_sys::{Element, HtmlSelectElement};
+use webext::js;
+use wu_core::matching::WantedOption;
+use wu_core::tools::select::{OneOrMany, Select, Selected};
+use wu_core::{Failure, mask};
+
+use crate::call::Call;
+use crate::dom::control::labelled_control;
+use crate::dom::layout::is_visible;
+use crate::dom::node::is;
+use crate::dom::text::phrase;
+use crate::dom::tree::closest;
+use crate::dom::{layout, style, tree};
+use crate::find::actionable::refusal;
+use crate::find::locator::Locator;
+use crate::find::{actionable, locator};
+use crate::input::approach::reveal_usable;
+use crate::input::listbox::pick;
+use crate::input::native_select;
+use crate::input::native_select::Choice;
+use crate::page::Page;
+use crate::state::convert::to_js;
+use crate::state::shim;
+
+const ARIA_LIST: &str =
+    "[role=combobox],[role=listbox],[aria-haspopup]:not([aria-haspopup=false]),[aria-autocomplete]";
+
+pub async fn run(call: &Call, params: Select) -> Result<Selected, Failure> {
+    let wanted: Vec<_> =
+        params.value.as_slice().iter().map(|value| WantedOption::new(value, phrase)).collect();
+    let prepare = |named: &Element| {
+        let control = control_for(call, named)?;
+        // A list that is open may lie over its own control.
+        let has_scrolled = !is(&control, "[aria-expanded=true]") && reveal_usable(call, &control)?.1;
+        Ok((control, has_scrolled))
+    };
+    let (found, (control, has_scrolled)) =
+        locator::when_ready(call, Locator::selector(&params.selector)?, &prepare).await?;
+    if has_scrolled {
+        call.clock.next_frame().await;
+    }
+    let chosen = if let Some(select) = control.dyn_ref::<HtmlSelectElement>() {
+        native_select::choose(call, select, &wanted).await?
+    } else if let Ok(suggestions) = js::get(&control, "list").dyn_into::<Element>() {
+        native_select::suggest(call, &control, &suggestions, &wanted).await?
+    } else if is(&found.element, "select") {
+        let native = native_select::resolve(call, &found.element, &wanted)?;
+        let by_label = |choice: &Choice| WantedOption::new(&format!("text:{}", choice.label.text), phrase);
+        pick::choose(call, &control, &native.iter().map(by_label).collect::<Vec<_>>()).await?;
+        native
+    } else {
+        pick::choose(call, &control, &wanted).await?
+    };
+    let each = |part: fn(&Choice) -> String| match (chosen.as_slice(), &params.value) {
+        ([only], OneOrMany::One(_)) => OneOrMany::One(part(only)),
+        (all, _) => OneOrMany::Many(all.iter().map(part).collect()),
+    };
+    let value = each(|choice| mask::urls(choice.value.as_ref().unwrap_or(&choice.label.text)).into());
+    call.shim.emit(
+        "browser:selected",
+        &[("selector", &shim::masked(&params.selector)), ("value", &to_js(&value)?)],
+    );
+    Ok(Selected { selected: value, text: each(|choice| choice.label.text.clone()) })
+}
+
+/// The control that a user would work: a label's, a wrapper's, or the widget drawn for a hidden select.
+fn control_for(page: &Page, named: &Element) -> Result<Element, Failure> {
+    let named = &labelled_control(named).unwrap_or_else(|| named.clone());
+    let inside = |outer: &Element| {
+        let candidates = std::iter::once(outer.clone()).chain(tree::descendants(outer));
+        candidates.into_iter().find(|inner| {
+            is(inner, &format!("{ARIA_LIST},input[list],select"))
+                && is_visible(inner)
+                && !(is(inner, "select") && is_put_away(inner))
+        })
+    };
+    if is(named, "select") {
+        let is_replaced = is_put_away(named);
+        let widget = || {
+            closest(named, ARIA_LIST)
+                .or_else(|| inside(&named.next_element_sibling()?).filter(|widget| !is(widget, "select")))
+        };
+        return Ok(is_replaced.then(widget).flatten().unwrap_or_else(|| named.clone()));
+    }
+    actionable::ensure_rendered(page, named)?;
+    let opens_something = || Some(named.clone()).filter(|named| is(named, "[aria-expanded],[aria-controls]"));
+    let control = inside(named).or_else(|| closest(named, ARIA_LIST)).or_else(opens_something);
+    control.ok_or_else(|| {
+        refusal(page, named, "is no select, combobox or listbox. Click it, and then its option")
+    })
+}
+
+/// Whether a select is kept only for the form's sake.
+fn is_put_away(select: &Element) -> bool {
+    let is_clipped =
+        style::property(select, "clip") != "auto" || style::property(select, "clip-path") != "none";
+    !is_visible(select)
+        || is_clipped
+        || layout::area(select) <= 4.0
+        || is(select, "[aria-hidden=true],[hidden],[tabindex='-1']")
+}

@@ -1,0 +1,155 @@
+//! `browser_upload`.
+
+use js_sys::{Array, JsString, Uint8Array};
+use wasm_bindgen::prelude::*;
+use web_sys::{DataTransfer, Element, File, FilePropertyBag, HtmlInputElement};
+use webext::js;
+use wu_core::keys::Modifiers;
+use wu_core::text::quote;
+use wu_core::tools::upload::{Upload, Uploaded};
+use wu_core::{Failure, matching};
+
+use crate::aria::describe::mention;
+use crate::call::Call;
+use crate::dom::control::{labelled_control, tag_and_id};
+use crate::dom::node::{attribute_text, is};
+use crate::dom::tree::closest;
+use crate::dom::{query, tree};
+use crate::find::actionable::refusal;
+use crate::find::locator::Locator;
+use crate::find::stand_in::PointerTarget;
+use crate::find::{actionable, locator};
+use crate::input::approach::reveal_usable;
+use crate::input::device::pointer::Pointer;
+use crate::input::device::transfer::Transfer;
+use crate::input::send::value_picked;
+use crate::page::Page;
+
+const FILE_INPUT: &str = "input[type=file]";
+
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(catch, js_namespace = Uint8Array, js_name = fromBase64)]
+    fn from_base64(text: &JsValue) -> Result<Uint8Array, JsValue>;
+}
+
+enum Receiver {
+    Input(HtmlInputElement),
+    Zone(PointerTarget),
+}
+
+pub async fn run(call: &Call, params: Upload) -> Result<Uploaded, Failure> {
+    let data = files_of(call)
+        .map_err(|error| Failure::new(format!("The files could not be read: {}", js::error_text(&error))))?;
+    let files: Vec<File> = data
+        .files()
+        .into_iter()
+        .flat_map(|list| (0..list.length()).filter_map(move |index| list.get(index)))
+        .collect();
+    let (found, receiver) =
+        locator::when_ready(call, Locator::selector(&params.selector)?, &|named| receiver_for(call, named))
+            .await?;
+    let names: Vec<_> = files.iter().map(File::name).collect();
+    match receiver {
+        Receiver::Input(input) => {
+            ensure_takes(call, &input, &files)?;
+            call.checkpoint()?;
+            input.set_files(data.files().as_ref());
+            value_picked(call, &input).await;
+        }
+        Receiver::Zone(spot) => {
+            call.checkpoint()?;
+            drop_on(call, &found.element, &spot, data).await?;
+        }
+    }
+    Ok(Uploaded { uploaded: names })
+}
+
+fn files_of(call: &Call) -> Result<DataTransfer, JsValue> {
+    let data = DataTransfer::new()?;
+    for file in Array::from(&call.files).iter() {
+        let text = |name| js::get(&file, name).as_string().unwrap_or_default();
+        let options = FilePropertyBag::new();
+        options.set_type(&text("mime"));
+        let parts = Array::of1(&decode(&js::get(&file, "base64"))?.into());
+        data.items().add_with_file(&File::new_with_u8_array_sequence_and_options(
+            &parts,
+            &text("name"),
+            &options,
+        )?)?;
+    }
+    Ok(data)
+}
+
+fn decode(text: &JsValue) -> Result<Uint8Array, JsValue> {
+    use base64::Engine;
+    // Older browsers have no decoder of their own, and ours is far slower.
+    from_base64(text).or_else(|error| {
+        let bytes =
+            base64::engine::general_purpose::STANDARD.decode(String::from(text.unchecked_ref::<JsString>()));
+        bytes.map(|bytes| Uint8Array::from(bytes.as_slice())).map_err(|_| error)
+    })
+}
+
+/// File inputs are usually hidden behind a button or a zone, so one need not be visible.
+fn receiver_for(page: &Page, named: &Element) -> Result<Receiver, Failure> {
+    let labelled = || labelled_control(&closest(named, "label")?);
+    let only_inner = || Some(tree::inside(named, FILE_INPUT)).filter(|inputs| inputs.len() == 1)?.pop();
+    let candidates = std::iter::once(named.clone()).chain(labelled());
+    match candidates.into_iter().find(|input| is(input, FILE_INPUT)).or_else(only_inner) {
+        Some(input) => {
+            actionable::ensure_usable(page, &input).map(|()| Receiver::Input(input.unchecked_into()))
+        }
+        None => reveal_usable(page, named).map(|(spot, _)| Receiver::Zone(spot)),
+    }
+}
+
+/// Refuses what the browser's file chooser would not have offered.
+fn ensure_takes(page: &Page, input: &HtmlInputElement, files: &[File]) -> Result<(), Failure> {
+    if files.len() > 1 && !input.multiple() {
+        return Err(Failure::invalid_params(format_args!(
+            "{} takes one file, and 'paths' has {}",
+            mention(page, input),
+            files.len()
+        )));
+    }
+    let accept = attribute_text(input, "accept").to_ascii_lowercase();
+    match files.iter().find(|file| !matching::accepts(&accept, &file.name(), &file.type_())) {
+        Some(file) => Err(Failure::invalid_params(format_args!(
+            "{} accepts {}, and not {}",
+            mention(page, input),
+            quote(&accept),
+            quote(&file.name())
+        ))),
+        None => Ok(()),
+    }
+}
+
+async fn drop_on(
+    call: &Call,
+    zone: &Element,
+    spot: &PointerTarget,
+    data: DataTransfer,
+) -> Result<(), Failure> {
+    let mut pointer = Pointer::take(call, Modifiers::default());
+    pointer.point = spot.point;
+    let mut transfer = Transfer::of_files(data);
+    // A page may only show its real zone once something is dragged over it.
+    transfer.hover(&pointer).await;
+    call.clock.next_frame().await;
+    transfer.hover(&pointer).await;
+    if transfer.finish(&pointer, true).await {
+        return Ok(());
+    }
+    let inputs: Vec<_> = query::all(&call.shadow_roots, FILE_INPUT)
+        .iter()
+        .take(5)
+        .map(|input| format!("{} ({})", call.refs.of(input), tag_and_id(input)))
+        .collect();
+    let failure = refusal(call, zone, "is no file input, and takes no dropped files");
+    Err(if inputs.is_empty() {
+        failure
+    } else {
+        failure.and(format_args!("The page's file inputs: {}", inputs.join(", ")))
+    })
+}

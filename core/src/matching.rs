@@ -1,0 +1,140 @@
+//! How well a text that a caller gave fits one of the page's, and which of several candidates is meant.
+//!
+//! Texts come with their lower-case forms, made by the browser, so that the content script need not carry
+//! Unicode's tables.
+
+use crate::Failure;
+use crate::text::{cut, quote};
+
+const OPTIONS_LISTED: usize = 50;
+
+/// A text on one line, with single spaces.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Phrase {
+    pub text: String,
+    pub lower_case: String,
+}
+
+/// From worst to best.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Fit {
+    Part,
+    IgnoringCase,
+    Exact,
+}
+
+impl Phrase {
+    pub fn fit(&self, candidate: &Self) -> Option<Fit> {
+        if candidate.text == self.text {
+            Some(Fit::Exact)
+        } else if candidate.lower_case == self.lower_case {
+            Some(Fit::IgnoringCase)
+        } else {
+            candidate.lower_case.contains(&self.lower_case).then_some(Fit::Part)
+        }
+    }
+
+    /// Dice's coefficient over pairs of letters: 1 for equal texts, and 0 for those that share no pair.
+    pub fn likeness(&self, other: &Self) -> f64 {
+        let (one, other) = (self.letter_pairs(), other.letter_pairs());
+        let shared = one.iter().filter(|pair| other.contains(pair)).count().min(other.len());
+        2.0 * shared as f64 / (one.len() + other.len()).max(1) as f64
+    }
+
+    fn letter_pairs(&self) -> Vec<(char, char)> {
+        let is_letter = |letter: &char| !letter.is_ascii() || letter.is_ascii_alphanumeric();
+        let letters = || self.lower_case.chars().filter(is_letter).take(60);
+        letters().zip(letters().skip(1)).collect()
+    }
+}
+
+/// An option of a list. `element` is whatever the caller finds it again by.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ListOption<Element> {
+    pub element: Element,
+    pub value: Option<String>,
+    pub label: Phrase,
+}
+
+/// An option's value, or `text:` and its label.
+#[derive(Clone, Debug)]
+pub struct WantedOption {
+    given: String,
+    pub label: Phrase,
+    may_be_part: bool,
+}
+
+impl WantedOption {
+    pub fn new(given: &str, phrase: fn(&str) -> Phrase) -> Self {
+        let label = given.split_at_checked(5).filter(|(prefix, _)| prefix.eq_ignore_ascii_case("text:"));
+        let label = label.map(|(_, label)| label.trim());
+        let may_be_part = label.is_some_and(|label| !label.is_empty());
+        Self { given: given.into(), label: phrase(label.unwrap_or(given)), may_be_part }
+    }
+
+    /// An option with this value, else one with this whole label.
+    pub fn exactly<'a, E>(&self, options: &'a [ListOption<E>]) -> Option<&'a ListOption<E>> {
+        let by_label = |fit| options.iter().find(|option| self.label.fit(&option.label) == Some(fit));
+        let by_value = options.iter().find(|option| option.value.as_ref() == Some(&self.given));
+        by_value.or_else(|| by_label(Fit::Exact)).or_else(|| by_label(Fit::IgnoringCase))
+    }
+
+    /// The same, or else the one option that has the label as a part.
+    pub fn among<'a, E>(&self, options: &'a [ListOption<E>]) -> Result<Option<&'a ListOption<E>>, Failure> {
+        let exact = self.exactly(options);
+        if exact.is_some() || !self.may_be_part {
+            return Ok(exact);
+        }
+        let partial: Vec<_> =
+            options.iter().filter(|option| self.label.fit(&option.label).is_some()).collect();
+        if partial.iter().any(|option| partial.first().is_some_and(|first| first.label != option.label)) {
+            let label = quote(&cut(&self.label.text, 80));
+            return Err(Failure::ambiguous(format_args!(
+                "{label} is a part of several options: {}",
+                list(&partial)
+            )));
+        }
+        Ok(partial.first().copied())
+    }
+
+    pub fn not_found<E>(&self, options: &[ListOption<E>]) -> Failure {
+        let options = if options.is_empty() {
+            "It shows no options".into()
+        } else {
+            format!("The options: {}", list(&options.iter().collect::<Vec<_>>()))
+        };
+        Failure::option_not_found(format_args!("{}. {options}", quote(&cut(&self.given, 200))))
+    }
+}
+
+fn list<E>(options: &[&ListOption<E>]) -> String {
+    let one = |option: &&ListOption<E>| {
+        let label = quote(&cut(&option.label.text, 80));
+        match option.value.as_ref().filter(|value| **value != option.label.text) {
+            Some(value) => format!("{label} (value {})", quote(&cut(value, 80))),
+            None => label,
+        }
+    };
+    let mut listed: Vec<_> = options.iter().take(OPTIONS_LISTED).map(one).collect();
+    if options.len() > OPTIONS_LISTED {
+        listed.push(format!("and {} more", options.len() - OPTIONS_LISTED));
+    }
+    listed.join(", ")
+}
+
+/// Whether a file input with this `accept` attribute would offer a file.
+pub fn accepts(accept: &str, name: &str, mime: &str) -> bool {
+    let (accept, name) = (accept.to_ascii_lowercase(), name.to_ascii_lowercase());
+    let mut kinds = accept
+        .split(',')
+        .map(str::trim)
+        .filter(|kind| kind.starts_with('.') || kind.contains('/'))
+        .peekable();
+    let fits = |kind: &str| {
+        name.ends_with(kind)
+            || mime == kind
+            || kind == "*/*"
+            || kind.strip_suffix('*').is_some_and(|family| mime.starts_with(family))
+    };
+    kinds.peek().is_none() || kinds.any(fits)
+}

@@ -1,0 +1,61 @@
+//! `browser_batch`.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use super::facts::{
+    Bulk, Definition, Destination, Effect, PageHears, Sensitive, SiteSource, ToolFacts, require,
+};
+use crate::limits;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Batch {
+    #[schemars(length(max = limits::BATCH_STEPS))]
+    pub steps: Vec<Step>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Step {
+    pub tool: String,
+    #[serde(default)]
+    pub params: Map<String, Value>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct StepsRun {
+    pub steps: Vec<StepResult>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct StepResult {
+    pub tool: String,
+    /// As a call of that tool alone gives it to its caller.
+    pub result: Value,
+}
+
+impl Definition for Batch {
+    type Output = StepsRun;
+
+    const FACTS: ToolFacts = ToolFacts {
+        name: "browser_batch",
+        description: "Run tools in order, stopping at the first failure.",
+        effect: Effect::Acts,
+        needs: &[],
+        site: SiteSource::Parameters,
+        is_open_to_pages: true,
+        sensitive: Sensitive::Steps,
+        page_hears: PageHears::Nothing,
+        bulk: Bulk::Steps,
+    };
+
+    fn check(&self) -> Result<(), &'static str> {
+        let is_batch = |step: &Step| step.tool.trim().eq_ignore_ascii_case(Self::FACTS.name);
+        require(!self.steps.is_empty(), "'steps' must hold a step")?;
+        require(!self.steps.iter().any(is_batch), "a batch cannot be nested in another")
+    }
+
+    fn destination(&self) -> Destination<'_> {
+        Destination::Nowhere
+    }
+}

@@ -1,0 +1,63 @@
+//! `browser_info`.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::facts::{Bulk, Definition, Destination, Effect, PageHears, Sensitive, SiteSource, ToolFacts};
+use crate::{Permission, Permissions};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Info {}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct PageInfo {
+    pub url: String,
+    pub title: String,
+    pub viewport: Viewport,
+    pub apps: Vec<App>,
+    pub store_keys: Vec<String>,
+    pub network_requests: u32,
+    pub console_messages: u32,
+    pub console_errors: u32,
+    pub permissions: Permissions,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub page_actions: Option<usize>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Viewport {
+    pub width: u32,
+    pub height: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct App {
+    pub name: String,
+    pub mounted: bool,
+}
+
+impl Definition for Info {
+    type Output = PageInfo;
+
+    const FACTS: ToolFacts = ToolFacts {
+        name: "browser_info",
+        description: "Call this first: the current page's URL, title, permissions and log counts. Then look \
+            at the page with browser_read.",
+        effect: Effect::Looks,
+        needs: &[Permission::ReadStore],
+        site: SiteSource::CurrentPage,
+        is_open_to_pages: true,
+        sensitive: Sensitive::PromptText,
+        page_hears: PageHears::NoResult,
+        bulk: Bulk::Changes,
+    };
+
+    fn check(&self) -> Result<(), &'static str> {
+        Ok(())
+    }
+
+    fn destination(&self) -> Destination<'_> {
+        Destination::Page
+    }
+}

@@ -1,0 +1,44 @@
+//! `browser_navigate`.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::facts::{
+    Bulk, Definition, Destination, Effect, PageHears, Sensitive, SiteSource, ToolFacts, require,
+};
+use crate::Permission;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Navigate {
+    /// Path or URL
+    pub route: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Navigated {
+    pub navigated: String,
+}
+
+impl Definition for Navigate {
+    type Output = Navigated;
+
+    const FACTS: ToolFacts = ToolFacts {
+        name: "browser_navigate",
+        description: "Go to a route in the current tab. Needs writeStore; without it, click a link or open a tab.",
+        effect: Effect::Acts,
+        needs: &[Permission::EmitEvents, Permission::WriteStore],
+        site: SiteSource::CurrentPage,
+        is_open_to_pages: true,
+        sensitive: Sensitive::PromptText,
+        page_hears: PageHears::Everything,
+        bulk: Bulk::Changes,
+    };
+
+    fn check(&self) -> Result<(), &'static str> {
+        require(!self.route.is_empty(), "'route' is required")
+    }
+
+    fn destination(&self) -> Destination<'_> {
+        Destination::Route(&self.route)
+    }
+}

@@ -1,0 +1,120 @@
+//! `browser_network`.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::facts::{
+    Bulk, Definition, Destination, Effect, PageHears, Sensitive, SiteSource, ToolFacts, number,
+};
+use crate::mask;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Network {
+    pub method: Option<String>,
+    pub status: Option<StatusClass>,
+    /// Part of the URL
+    pub url: Option<String>,
+    #[serde(default = "number::<30>")]
+    pub limit: u32,
+    /// Add failed responses' bodies
+    #[serde(default)]
+    pub bodies: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub enum StatusClass {
+    #[serde(rename = "2")]
+    Success,
+    #[serde(rename = "3")]
+    Redirect,
+    #[serde(rename = "4")]
+    ClientError,
+    #[serde(rename = "5")]
+    ServerError,
+    #[serde(rename = "error")]
+    AnyError,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Requests {
+    pub requests: Vec<NetworkRequest>,
+    pub total: usize,
+    pub showing: usize,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct NetworkRequest {
+    #[serde(rename = "type")]
+    pub kind: String,
+    pub method: String,
+    pub url: String,
+    /// 0 when there was no answer.
+    pub status: u16,
+    pub status_text: String,
+    pub duration: u32,
+    pub size: u64,
+    pub timestamp: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub error: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub body: Option<String>,
+}
+
+impl Definition for Network {
+    type Output = Requests;
+
+    const FACTS: ToolFacts = ToolFacts {
+        name: "browser_network",
+        description: "The page's latest fetch and XHR requests, and resources that failed to load.",
+        effect: Effect::Looks,
+        needs: &[],
+        site: SiteSource::CurrentPage,
+        is_open_to_pages: true,
+        sensitive: Sensitive::PromptText,
+        page_hears: PageHears::NoResult,
+        bulk: Bulk::Changes,
+    };
+
+    fn check(&self) -> Result<(), &'static str> {
+        Ok(())
+    }
+
+    fn destination(&self) -> Destination<'_> {
+        Destination::Page
+    }
+}
+
+impl Network {
+    /// The last matches among all the requests, which are oldest first.
+    pub fn pick(&self, mut requests: Vec<NetworkRequest>) -> Requests {
+        let total = requests.len();
+        let part = self.url.as_ref().map(|part| part.trim().to_ascii_lowercase());
+        requests.retain_mut(|request| {
+            request.url = mask::shortened(&request.url);
+            request.body = request.body.take().filter(|_| self.bodies).map(first_kilobyte);
+            self.method.as_ref().is_none_or(|method| method.trim().eq_ignore_ascii_case(&request.method))
+                && self.status.is_none_or(|class| request.is_in(class))
+                && part.as_ref().is_none_or(|part| request.url.to_ascii_lowercase().contains(part))
+        });
+        requests.drain(..requests.len().saturating_sub(self.limit as usize));
+        Requests { showing: requests.len(), requests, total }
+    }
+}
+
+impl NetworkRequest {
+    fn is_in(&self, class: StatusClass) -> bool {
+        match class {
+            StatusClass::Success => self.status / 100 == 2,
+            StatusClass::Redirect => self.status / 100 == 3,
+            StatusClass::ClientError => self.status / 100 == 4,
+            StatusClass::ServerError => self.status / 100 == 5,
+            StatusClass::AnyError => self.error.is_some() || self.status >= 400,
+        }
+    }
+}
+
+fn first_kilobyte(mut body: String) -> String {
+    body.truncate((0..=1024).rev().find(|&end| body.is_char_boundary(end)).unwrap_or_default());
+    body
+}

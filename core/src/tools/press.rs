@@ -1,0 +1,54 @@
+//! `browser_press`.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::dialog::DialogAnswer;
+use super::facts::{
+    Bulk, Definition, Destination, Effect, PageHears, Sensitive, SiteSource, ToolFacts, require,
+};
+use crate::Permission;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Press {
+    pub key: String,
+    pub selector: Option<String>,
+    pub dialog: Option<DialogAnswer>,
+    pub prompt_text: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Pressed {
+    pub key: String,
+    pub target: String,
+    /// The line of the element that has the focus now, if the key moved it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub focused: Option<String>,
+}
+
+impl Definition for Press {
+    type Output = Pressed;
+
+    const FACTS: ToolFacts = ToolFacts {
+        name: "browser_press",
+        description: "Press a key (Enter, a, Control+a) on an element, or on the focus.",
+        effect: Effect::Acts,
+        needs: &[Permission::EmitEvents],
+        site: SiteSource::CurrentPage,
+        is_open_to_pages: true,
+        sensitive: Sensitive::AllBut(&["selector", "clear", "submit", "dialog"]),
+        page_hears: PageHears::Everything,
+        bulk: Bulk::Changes,
+    };
+
+    fn check(&self) -> Result<(), &'static str> {
+        require(!self.key.is_empty(), "'key' is required")
+    }
+
+    fn destination(&self) -> Destination<'_> {
+        self.selector
+            .as_deref()
+            .map_or(Destination::Focus, |selector| Destination::element(Some(selector), None))
+    }
+}

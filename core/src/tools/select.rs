@@ -1,0 +1,91 @@
+//! `browser_select`.
+
+use std::fmt;
+
+use schemars::JsonSchema;
+use serde::de::value::SeqAccessDeserializer;
+use serde::de::{SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer, Serialize};
+
+use super::facts::{
+    Bulk, Definition, Destination, Effect, PageHears, Sensitive, SiteSource, ToolFacts, require_selector,
+};
+use crate::Permission;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Select {
+    pub selector: String,
+    pub value: OneOrMany,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+#[serde(untagged)]
+pub enum OneOrMany {
+    One(String),
+    Many(Vec<String>),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Selected {
+    pub selected: OneOrMany,
+    pub text: OneOrMany,
+}
+
+impl Definition for Select {
+    type Output = Selected;
+
+    const FACTS: ToolFacts = ToolFacts {
+        name: "browser_select",
+        description: "Pick from a select, combobox or listbox. value is an option's value, \"text:Its label\", \
+            or a list of these.",
+        effect: Effect::Acts,
+        needs: &[Permission::EmitEvents],
+        site: SiteSource::CurrentPage,
+        is_open_to_pages: true,
+        sensitive: Sensitive::PromptText,
+        page_hears: PageHears::Everything,
+        bulk: Bulk::Changes,
+    };
+
+    fn check(&self) -> Result<(), &'static str> {
+        require_selector(&self.selector)
+    }
+
+    fn destination(&self) -> Destination<'_> {
+        Destination::element(Some(&self.selector), None)
+    }
+}
+
+impl OneOrMany {
+    pub fn as_slice(&self) -> &[String] {
+        match self {
+            Self::One(only) => std::slice::from_ref(only),
+            Self::Many(all) => all,
+        }
+    }
+}
+
+/// By hand, since serde's own reading of an untagged enum would add much to the content script.
+impl<'de> Deserialize<'de> for OneOrMany {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(OneOrManyVisitor)
+    }
+}
+
+struct OneOrManyVisitor;
+
+impl<'de> Visitor<'de> for OneOrManyVisitor {
+    type Value = OneOrMany;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str("a string or a list of strings")
+    }
+
+    fn visit_str<E>(self, only: &str) -> Result<OneOrMany, E> {
+        Ok(OneOrMany::One(only.into()))
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, items: A) -> Result<OneOrMany, A::Error> {
+        Vec::deserialize(SeqAccessDeserializer::new(items)).map(OneOrMany::Many)
+    }
+}

@@ -1,0 +1,44 @@
+//! `browser_snapshot`.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::facts::{
+    Bulk, Definition, Destination, Effect, PageHears, Sensitive, SiteSource, ToolFacts, number,
+};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Snapshot {
+    pub selector: Option<String>,
+    #[serde(default = "number::<5>")]
+    pub depth: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SnapshotText {
+    pub snapshot: String,
+}
+
+impl Definition for Snapshot {
+    type Output = SnapshotText;
+
+    const FACTS: ToolFacts = ToolFacts {
+        name: "browser_snapshot",
+        description: "The DOM's tags, ids and classes, to a depth. For content, use browser_read.",
+        effect: Effect::Looks,
+        needs: &[],
+        site: SiteSource::CurrentPage,
+        is_open_to_pages: true,
+        sensitive: Sensitive::PromptText,
+        page_hears: PageHears::NoResult,
+        bulk: Bulk::Text("snapshot"),
+    };
+
+    fn check(&self) -> Result<(), &'static str> {
+        Ok(())
+    }
+
+    fn destination(&self) -> Destination<'_> {
+        Destination::element(self.selector.as_deref(), None)
+    }
+}

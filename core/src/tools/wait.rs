@@ -1,0 +1,60 @@
+//! `browser_wait`.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::facts::{
+    Bulk, Definition, Destination, Effect, PageHears, Sensitive, SiteSource, ToolFacts, is_false, number,
+    require, require_selector_or_text,
+};
+use crate::limits;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Wait {
+    pub text: Option<String>,
+    pub selector: Option<String>,
+    #[serde(default)]
+    pub gone: bool,
+    /// ms, at most 45000
+    #[serde(default = "number::<10000>")]
+    pub timeout: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Waited {
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub visible: bool,
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub gone: bool,
+    /// In milliseconds.
+    pub waited: u32,
+}
+
+impl Definition for Wait {
+    type Output = Waited;
+
+    const FACTS: ToolFacts = ToolFacts {
+        name: "browser_wait",
+        description: "Wait until a text or element is visible, or gone.",
+        effect: Effect::Looks,
+        needs: &[],
+        site: SiteSource::CurrentPage,
+        is_open_to_pages: true,
+        sensitive: Sensitive::PromptText,
+        page_hears: PageHears::NoResult,
+        bulk: Bulk::Changes,
+    };
+
+    fn check(&self) -> Result<(), &'static str> {
+        require_selector_or_text(&self.selector, &self.text)?;
+        require(self.timeout <= limits::WAIT_MS, "'timeout' is over the limit of 45000 ms (45 s)")
+    }
+
+    fn destination(&self) -> Destination<'_> {
+        // A wait may be for just this: that a ref is gone.
+        let is_optional = self.text.is_some() || self.gone;
+        self.selector
+            .as_deref()
+            .map_or(Destination::Page, |selector| Destination::Element { selector, is_optional })
+    }
+}

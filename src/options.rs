@@ -1,0 +1,51 @@
+//! The options that several commands share.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use clap::{Args, ValueHint};
+use wu_core::{Origin, Permission, Permissions};
+
+#[derive(Args, Default)]
+pub struct Connection {
+    /// Allow uploads of the files under this folder (repeatable)
+    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
+    pub files: Vec<PathBuf>,
+    /// Start a browser of its own, which ends with this command
+    #[arg(long, help_heading = "Launching")]
+    pub launch: bool,
+    #[command(flatten)]
+    pub options: LaunchOptions,
+}
+
+#[derive(Args, Default)]
+#[command(next_help_heading = "Launching")]
+pub struct LaunchOptions {
+    /// Show no window
+    #[arg(long, requires = "launch")]
+    pub headless: bool,
+    /// chromium, edge, brave, firefox, or the path of one [default: the first Chromium found]
+    #[arg(long, requires = "launch", value_name = "NAME|PATH")]
+    pub browser: Option<PathBuf>,
+    /// Keep logins, policy and log in this folder [default: a throwaway one]
+    #[arg(long, requires = "launch", value_name = "DIR", value_hint = ValueHint::DirPath)]
+    pub profile: Option<PathBuf>,
+    /// Switch a site on, with readStore and emitEvents or with just those listed (repeatable)
+    #[arg(long, requires = "launch", value_name = "ORIGIN[=PERMISSION,...]", value_parser = allowed_site)]
+    pub allow: Vec<(Origin, Permissions)>,
+    /// The browser's own arguments
+    #[arg(last = true, requires = "launch")]
+    pub browser_args: Vec<OsString>,
+}
+
+fn allowed_site(text: &str) -> Result<(Origin, Permissions), String> {
+    let Some((origin, names)) = text.rsplit_once('=') else {
+        return Ok((text.parse()?, Permissions::INITIAL));
+    };
+    let permission = |name: &str| {
+        let known = Permission::ALL.map(Permission::name).join(", ");
+        Permission::from_name(name).ok_or_else(|| format!("{name:?} is not one of {known}"))
+    };
+    let names = names.split(',').filter(|name| !name.trim().is_empty());
+    Ok((origin.parse()?, names.map(permission).collect::<Result<_, _>>()?))
+}

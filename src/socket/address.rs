@@ -1,0 +1,43 @@
+//! The files of one host's socket.
+
+use std::fs::File;
+use std::path::PathBuf;
+use std::time::SystemTime;
+use std::{fs, io};
+
+pub const MARKER: &str = "used";
+
+/// One host's socket, by the path of its files less their extension.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Address(pub PathBuf);
+
+impl Address {
+    pub fn mark_used(&self) -> io::Result<()> {
+        File::create(self.marker())?.set_modified(SystemTime::now())
+    }
+
+    pub fn remove(&self) {
+        // Either may be gone already.
+        let _ = fs::remove_file(self.marker());
+        let _ = fs::remove_file(self.socket());
+    }
+
+    pub fn socket(&self) -> PathBuf {
+        self.0.with_extension("sock")
+    }
+
+    /// Where a launched Firefox is told to load the extension.
+    pub fn debugger(&self) -> PathBuf {
+        self.0.with_extension("rdp")
+    }
+
+    pub fn marker(&self) -> PathBuf {
+        self.0.with_extension(MARKER)
+    }
+}
+
+/// A short name for a path, equal in every release: its FNV-1a hash.
+pub fn digest(path: &std::path::Path) -> String {
+    let step = |hash: u64, byte: &u8| (hash ^ u64::from(*byte)).wrapping_mul(0x100_0000_01b3);
+    format!("{:016x}", path.as_os_str().as_encoded_bytes().iter().fold(0xcbf2_9ce4_8422_2325, step))
+}
