@@ -31,10 +31,11 @@ pub fn for_pages(wasm: &Path, quick: bool) -> Result<String> {
             translate::to_javascript(&module, wasm)?
         };
         let runtime = fs::read_to_string("content-script/runtime.js")?;
-        javascript::minify(&format!(
+        let script = format!(
             "if (!globalThis.wuBrowserRunning) (() => {{\n\"use strict\";\n{instantiate}\n{runtime}\n{glue}\n\
              wasm_bindgen.initSync({{ module: new WebAssembly.Module() }});\n}})();\n"
-        ))
+        );
+        if quick { Ok(script) } else { javascript::minify(&script) }
     })
 }
 

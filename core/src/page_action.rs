@@ -3,7 +3,6 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::tools::facts::is_false;
 use crate::{Permission, limits, text};
 
 const NAME_CHARS: usize = 128;
@@ -18,7 +17,7 @@ pub struct PageAction {
     /// What it needs besides `emitEvents`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub permissions: Vec<Permission>,
-    #[serde(default, skip_serializing_if = "is_false")]
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub confirm: bool,
 }
 

@@ -16,18 +16,18 @@ use wu_core::wire::framing;
 
 use crate::socket::{Address, Stream};
 
-pub type Answer = oneshot::Receiver<Result<Value, Failure>>;
+pub type PendingReply = oneshot::Receiver<Result<Value, Failure>>;
 /// Who waits for which reply. None once the host has gone.
 type Waiting = watch::Sender<Option<HashMap<u32, oneshot::Sender<Result<Value, Failure>>>>>;
 
-pub struct Link {
+pub struct HostConnection {
     pub address: Address,
     writer: Mutex<WriteHalf<Stream>>,
     waiting: Arc<Waiting>,
     reader: AbortHandle,
 }
 
-impl Link {
+impl HostConnection {
     pub async fn open(address: &Address, hello: &Hello) -> io::Result<Self> {
         let (reader, writer) = tokio::io::split(address.connect().await?);
         let waiting = Arc::new(watch::Sender::new(Some(HashMap::new())));
@@ -38,7 +38,7 @@ impl Link {
     }
 
     /// After an error the worker has not seen the end of the line, so it has run nothing.
-    pub async fn send(&self, id: u32, request: &[u8]) -> io::Result<Answer> {
+    pub async fn send(&self, id: u32, request: &[u8]) -> io::Result<PendingReply> {
         let (sender, answer) = oneshot::channel();
         self.waiting.send_if_modified(|waiting| {
             waiting.as_mut().map(|waiting| waiting.insert(id, sender));
@@ -75,7 +75,7 @@ impl Link {
     }
 }
 
-impl Drop for Link {
+impl Drop for HostConnection {
     fn drop(&mut self) {
         self.reader.abort();
     }

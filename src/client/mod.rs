@@ -15,7 +15,7 @@ use tokio::time::{Instant, sleep, timeout_at};
 use wu_core::wire::agent::{ClientKind, ClientMessage, ClientRequest, Hello, RawCall};
 use wu_core::{Failure, Tool, limits, text, validate};
 
-use self::link::{Answer, Link};
+use self::link::{HostConnection, PendingReply};
 use self::route::Route;
 use self::uploads::Folders;
 use crate::options::Connection;
@@ -132,7 +132,7 @@ impl Client {
         line: Vec<u8>,
         asked: Instant,
         cancelled: &mut (impl Future<Output = ()> + Unpin),
-    ) -> Result<(Arc<Link>, Answer), Failure> {
+    ) -> Result<(Arc<HostConnection>, PendingReply), Failure> {
         let mut route = self.route.lock().await;
         loop {
             let link = tokio::select! {
@@ -150,7 +150,7 @@ impl Client {
 }
 
 /// Closes the link too, which makes the worker drop the call should it wake.
-fn no_answer(link: &Link) -> Failure {
+fn no_answer(link: &HostConnection) -> Failure {
     link.close();
     Failure::timed_out("the browser did not answer; it may be frozen").with_unknown_outcome()
 }

@@ -8,7 +8,7 @@ use tokio::time::{Instant, sleep};
 use wu_core::Failure;
 use wu_core::wire::agent::Hello;
 
-use super::link::Link;
+use super::link::HostConnection;
 use crate::home::Home;
 use crate::launch::Launched;
 use crate::options::LaunchOptions;
@@ -22,7 +22,7 @@ const POLL: Duration = Duration::from_millis(20);
 pub struct Route {
     home: Home,
     launched: Option<Launched>,
-    link: Option<Arc<Link>>,
+    link: Option<Arc<HostConnection>>,
     /// The browser of the last call. It has the current tab, so the client stays with it.
     chosen: Option<Address>,
 }
@@ -36,7 +36,7 @@ impl Route {
     }
 
     /// The link for a request that was made at `asked`.
-    pub async fn link(&mut self, hello: &Hello, asked: Instant) -> Result<Arc<Link>, Failure> {
+    pub async fn link(&mut self, hello: &Hello, asked: Instant) -> Result<Arc<HostConnection>, Failure> {
         if let Some(launched) = &mut self.launched {
             launched.revive().await.map_err(no_browser)?;
         }
@@ -60,12 +60,12 @@ impl Route {
     }
 
     /// A link to the best browser that answers now. It does not bind the client to that browser.
-    pub async fn idle_link(&mut self, hello: &Hello) -> Option<Arc<Link>> {
+    pub async fn idle_link(&mut self, hello: &Hello) -> Option<Arc<HostConnection>> {
         for address in self.candidates() {
             if let Some(link) = self.link.as_ref().filter(|link| link.is_open() && link.address == address) {
                 return Some(Arc::clone(link));
             }
-            if let Ok(link) = Link::open(&address, hello).await {
+            if let Ok(link) = HostConnection::open(&address, hello).await {
                 return Some(Arc::clone(self.link.insert(Arc::new(link))));
             }
         }

@@ -78,7 +78,7 @@ fn native_host(home: &Home) -> Result<String> {
 }
 
 fn registration(home: &Home) -> Result<String> {
-    let receipt = install::receipt(home);
+    let receipt = install::receipt(home)?;
     ensure!(!receipt.is_empty(), "No browser knows the native host.\n{INSTALL}");
     for registration in &receipt {
         let manifest = registration.manifest.display();

@@ -40,7 +40,7 @@ pub fn install(home: &Home, targets: &Targets) -> Result<()> {
         extension::unpack(&home.extension(family), family)?;
     }
 
-    let mut receipt = receipt(home);
+    let mut receipt = receipt(home)?;
     let mut report = String::new();
     let families: Vec<_> = wanted.iter().map(|(family, _)| *family).collect();
     for (family, registration) in wanted {
@@ -60,7 +60,7 @@ pub fn install(home: &Home, targets: &Targets) -> Result<()> {
 
 pub fn uninstall(home: &Home) -> Result<()> {
     let mut report = String::new();
-    for registration in receipt(home) {
+    for registration in receipt(home)? {
         // Another home's install may have taken the entry over.
         if registration.launcher() == Some(home.launcher()) {
             let manifest = registration.manifest.display();
@@ -93,8 +93,11 @@ pub fn uninstall(home: &Home) -> Result<()> {
 }
 
 /// The registrations that `install` has made for this home.
-pub fn receipt(home: &Home) -> Vec<Registration> {
-    fs::read(home.receipt()).ok().and_then(|json| serde_json::from_slice(&json).ok()).unwrap_or_default()
+pub fn receipt(home: &Home) -> Result<Vec<Registration>> {
+    let path = home.receipt();
+    let read =
+        || anyhow::Ok(if path.exists() { serde_json::from_slice(&fs::read(&path)?)? } else { Vec::new() });
+    read().with_context(|| format!("Cannot read {}. Remove it, and run `wu-browser install`", path.display()))
 }
 
 /// How to load the extension into a browser of this family.

@@ -111,7 +111,7 @@ impl Setup {
     fn register_host(&self, home: &Home) -> Result<()> {
         let dir = match (self.program.family, std::env::consts::OS) {
             (_, "windows") | (Family::Firefox, "macos") => {
-                let is_installed = install::receipt(home).iter().any(|entry| entry.launcher().is_some());
+                let is_installed = install::receipt(home)?.iter().any(|entry| entry.launcher().is_some());
                 ensure!(is_installed, "On this system --launch needs `wu-browser install` first.");
                 return Ok(());
             }

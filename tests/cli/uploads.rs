@@ -3,7 +3,7 @@
 use std::os::unix::fs::symlink;
 
 use serde_json::{Value, json};
-use wu_core::wire::agent::Call;
+use wu_core::wire::agent::RawCall;
 
 use crate::support::User;
 

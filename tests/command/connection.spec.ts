@@ -24,7 +24,7 @@ test("clients with the same request ids get only their own replies", async ({ si
   expect(await Promise.all([b, await visitor("c")].map(tenTitles))).toEqual([Array(10).fill("b"), Array(10).fill("c")]);
 });
 
-test("a killed host is replaced, with its socket", async ({ user, agent, open }) => {
+test("a killed host is replaced, with its socket", { tag: "@alone" }, async ({ user, agent, open }) => {
   await open("<title>Kept</title>");
   const killed = hostsOf(user.process.pid);
   process.kill(killed[0].pid, "SIGKILL");

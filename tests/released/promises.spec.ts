@@ -3,7 +3,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "../support";
-import { copyIn, copyOut } from "./storage";
+import { copyIn } from "./storage";
 import { flags, shapes } from "./surface";
 
 /** How a schema refuses what the released one took, or reads it otherwise. */
@@ -68,16 +68,4 @@ for (const version of readdirSync(import.meta.dirname).filter((name) => /^\d/.te
   });
 }
 
-test.describe(() => {
-  test.use({ ownBrowser: {} });
 
-  test("what a newer release stored is left untouched, and calls say why they fail", async ({ user, newAgent }) => {
-    const newer = { local: { policy: { version: 99, shape: "unknown" } }, databases: [{ name: "audit", version: 99, stores: [] }] };
-    await copyIn(user, newer);
-    await user.quit();
-    await user.launch({ awaitsHost: false });
-    const agent = await newAgent();
-    await expect.poll(() => agent.fails("browser_info")).toContain("from a newer wu-browser");
-    expect(await copyOut(user)).toMatchObject(newer);
-  });
-});

@@ -65,8 +65,7 @@ export class UserBrowser {
     return (await this.command("audit")).split("\n").filter(Boolean).map((line) => JSON.parse(line));
   }
 
-  /** A worker that cannot read its policy gives no overview, and so is not waited for. */
-  async launch({ awaitsHost = true } = {}) {
+  async launch() {
     const { args = [], env = {}, headless = true, extension = EXTENSION, install = true } = this.#options;
     const flags = [
       ...QUIET,
@@ -82,7 +81,7 @@ export class UserBrowser {
     this.endpoint = await devtoolsEndpoint(this.process);
     await this.#attach();
     this.extensionId = new URL((await this.worker()).url()).host;
-    if (install && awaitsHost) await expect.poll(async () => (await this.ui({ request: "overview" })).host).toBe("connected");
+    if (install) await expect.poll(async () => (await this.ui({ request: "overview" })).host).toBe("connected");
   }
 
   /** Runs `work` with no debugger attached, as in a user's browser. Playwright's pages from before are void afterwards. */

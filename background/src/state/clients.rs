@@ -9,17 +9,17 @@ use wu_core::wire::agent::Hello;
 use super::calls::RunningCall;
 
 #[derive(Default)]
-pub struct Clients(pub RefCell<BTreeMap<u32, Client>>);
+pub struct Clients(pub RefCell<BTreeMap<u32, ConnectedClient>>);
 
 #[derive(Default)]
-pub struct Client {
+pub struct ConnectedClient {
     pub hello: Option<Hello>,
     pub partial_message: String,
     pub calls: BTreeMap<u32, Rc<RunningCall>>,
 }
 
 impl Clients {
-    pub fn with<T>(&self, id: u32, action: impl FnOnce(&mut Client) -> T) -> T {
+    pub fn with<T>(&self, id: u32, action: impl FnOnce(&mut ConnectedClient) -> T) -> T {
         action(self.0.borrow_mut().entry(id).or_default())
     }
 

@@ -19,7 +19,7 @@ use crate::waiting::{Waiters, now};
 
 pub const TOP_FRAME: i64 = 0;
 
-pub type Document = Rc<Connection>;
+pub type Document = Rc<DocumentPort>;
 
 pub struct Documents {
     open: RefCell<Vec<Document>>,
@@ -28,7 +28,7 @@ pub struct Documents {
     last_ask: Cell<u32>,
 }
 
-pub struct Connection {
+pub struct DocumentPort {
     pub tab: i32,
     pub frame: i64,
     /// None if it is opaque.
@@ -45,7 +45,7 @@ pub struct Connection {
     pub is_silent: Cell<bool>,
     pub asks: RefCell<BTreeMap<u32, AskProgress>>,
     /// The parent document, and the ref there of this frame's element.
-    holder: RefCell<Option<(Weak<Connection>, String)>>,
+    holder: RefCell<Option<(Weak<DocumentPort>, String)>>,
     port: Port,
     is_open: Cell<bool>,
     waiters: Waiters,
@@ -82,7 +82,7 @@ impl Documents {
             replaced.port.disconnect();
             replaced.close();
         }
-        let document = Rc::new(Connection {
+        let document = Rc::new(DocumentPort {
             tab: tab.id,
             frame,
             origin,
@@ -122,7 +122,7 @@ impl Documents {
     }
 }
 
-impl Connection {
+impl DocumentPort {
     pub fn has_prefix(&self, letters: &str) -> bool {
         self.prefix.get().is_some_and(|prefix| prefix == letters)
     }

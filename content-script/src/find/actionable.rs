@@ -62,7 +62,6 @@ fn modal_over(element: &Element, modal: &str) -> Option<Element> {
     root::document()?
         .select(modal)
         .iter()
-        .filter(is_visible)
-        .last()
+        .rfind(is_visible)
         .filter(|dialog| !tree::contains(element, dialog))
 }

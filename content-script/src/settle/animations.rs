@@ -10,6 +10,8 @@ use crate::state::clock;
 const LONGEST_MS: f64 = 750.0;
 /// A page that keeps starting animations by itself is not followed for longer.
 const PATIENCE_MS: f64 = 1_000.0;
+/// An animation's start is that of its frame, which can have begun before the call did.
+const FRAME_SLACK_MS: f64 = 34.0;
 /// Transitions of these are feedback, and bring nothing into view or out of it.
 const DECORATIONS: [&str; 8] =
     ["color", "background", "border", "shadow", "outline", "decoration", "fill", "stroke"];
@@ -47,7 +49,9 @@ impl Animations {
 fn is_reaction(animation: &JsValue, since: f64) -> bool {
     // The timeline of a hidden tab stands still.
     let began = js::get(animation, "startTime").as_f64().filter(|_| !clock::is_hidden());
-    if js::get(animation, "playState") != "running" || began.is_some_and(|began| began < since) {
+    if js::get(animation, "playState") != "running"
+        || began.is_some_and(|began| began < since - FRAME_SLACK_MS)
+    {
         return false;
     }
     let property = js::get(animation, "transitionProperty").as_string().unwrap_or_default();

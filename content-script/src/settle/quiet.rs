@@ -45,13 +45,20 @@ pub async fn until(call: &Call, navigation: &NavigationWatch, is_enough: &dyn Fn
     let deadline = clock::now() + limits::SETTLE_MS - 2.0 * POLL_MS;
     let mut animations = Animations::default();
     let mut last = PendingWork::poll(call, true);
-    let mut quiet_tasks = 0;
+    let (mut quiet_tasks, mut was_animating) = (0, false);
     while !navigation.has_begun() && !is_enough() && clock::now() < deadline && call.ensure_live().is_ok() {
         let is_busy = last.is_busy || navigation.is_undecided();
-        if is_busy || (quiet_tasks >= QUIET_TASKS && animations.are_running(call, navigation.watched_since()))
-        {
+        let is_animating = !is_busy
+            && quiet_tasks >= QUIET_TASKS
+            && animations.are_running(call, navigation.watched_since());
+        was_animating |= is_animating;
+        if is_busy || is_animating {
             quiet_tasks = 0;
             call.clock.sleep(POLL_MS).await;
+        } else if quiet_tasks >= QUIET_TASKS && std::mem::take(&mut was_animating) {
+            // The page hears of an animation's end with the next frame.
+            quiet_tasks = 0;
+            call.clock.next_frame().await;
         } else if quiet_tasks >= QUIET_TASKS {
             return;
         } else {

@@ -20,6 +20,7 @@ const FROM_SHIM: &str = "wu-browser:content-script";
 /// More than the shim ever sends.
 const MESSAGE_CHARS: u32 = 8_000_000;
 
+type ReplySender = oneshot::Sender<Result<JsValue, Failure>>;
 pub type ShimReply = oneshot::Receiver<Result<JsValue, Failure>>;
 
 pub enum FromShim {
@@ -33,7 +34,7 @@ pub enum FromShim {
 }
 
 pub struct Shim {
-    awaited: RefCell<Vec<(u32, oneshot::Sender<Result<JsValue, Failure>>)>>,
+    awaited: RefCell<Vec<(u32, ReplySender)>>,
     last_id: Cell<u32>,
 }
 

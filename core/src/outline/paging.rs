@@ -14,7 +14,7 @@ const KNOWN_LINES: usize = 4;
 #[derive(Debug, Default)]
 pub struct Outline {
     pub lines: Vec<String>,
-    /// As in `Reply`.
+    /// As in [`super::DocumentOutline`].
     pub landmarks: Vec<(usize, String)>,
     /// The page goes on after these lines.
     pub is_partial: bool,

@@ -3,14 +3,14 @@
 /// Letters that a query may leave unaccented, after the plain one.
 const ACCENTED: [&str; 8] = ["aàáâãäå", "cç", "eèéêë", "iìíîï", "nñ", "oòóôõöø", "uùúûü", "yýÿ"];
 
-pub struct Found {
+pub struct QueryHits {
     /// For each line, whether it is given.
     pub kept: Vec<bool>,
     /// No line has all the words, so those that have any were taken.
     pub is_loose: bool,
 }
 
-pub fn find(lines: &[String], query: &str) -> Found {
+pub fn find(lines: &[String], query: &str) -> QueryHits {
     let query = fold(query);
     let words = query.split_whitespace().map(|word| word.trim_matches(['"', '\'', ',']));
     let words: Vec<_> = words.filter(|word| !word.is_empty()).collect();
@@ -32,7 +32,7 @@ pub fn find(lines: &[String], query: &str) -> Found {
             child_depth = depth;
         }
     }
-    Found { is_loose: !has_full_match && kept.contains(&true), kept }
+    QueryHits { is_loose: !has_full_match && kept.contains(&true), kept }
 }
 
 pub fn depth(line: &str) -> usize {

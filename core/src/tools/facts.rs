@@ -152,8 +152,3 @@ pub fn require_selector_or_text(
 pub fn number<const DEFAULT: u32>() -> u32 {
     DEFAULT
 }
-
-/// For `#[serde(skip_serializing_if = "…")]`.
-pub fn is_false(flag: &bool) -> bool {
-    !flag
-}

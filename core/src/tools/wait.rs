@@ -4,8 +4,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::facts::{
-    Bulk, Definition, Destination, Effect, PageHears, Sensitive, SiteSource, ToolFacts, is_false, number,
-    require, require_selector_or_text,
+    Bulk, Definition, Destination, Effect, PageHears, Sensitive, SiteSource, ToolFacts, number, require,
+    require_selector_or_text,
 };
 use crate::limits;
 
@@ -22,9 +22,9 @@ pub struct Wait {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Waited {
-    #[serde(default, skip_serializing_if = "is_false")]
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub visible: bool,
-    #[serde(default, skip_serializing_if = "is_false")]
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub gone: bool,
     /// In milliseconds.
     pub waited: u32,

@@ -14,7 +14,7 @@ const OFFERS: usize = 5;
 pub async fn run() -> Fallible {
     let masthead = Masthead::new().await?;
     let mut offers = Offers::new(dom::by_id("sites-title")?)?;
-    let mut sites = sites::Sites::new()?;
+    let mut sites = sites::SiteList::new()?;
     let log = log::Log::new()?;
     worker::follow(async |overview| {
         masthead.show(&overview)?;

@@ -12,9 +12,9 @@ use crate::i18n::say_with;
 use crate::problem::{self, Fallible};
 use crate::{dom, worker};
 
-pub struct Sites(BTreeMap<Origin, SiteCard>);
+pub struct SiteList(BTreeMap<Origin, SiteCard>);
 
-impl Sites {
+impl SiteList {
     pub fn new() -> Fallible<Self> {
         let address: HtmlInputElement = dom::by_id("address")?.unchecked_into();
         let submitted = dom::listen(&*dom::by_id("add-site")?, "submit", move |event| {

@@ -9,7 +9,7 @@ test.use({ ownBrowser: {} });
 const lastClick = async (user) => (await user.audit()).findLast(({ action }) => action === "browser_click");
 
 for (const [link, kill] of Object.entries({ host: killHost, worker: killWorker })) {
-  test(`the ${link} is killed while idle: the same tab and refs still work`, async ({ user, site, open, agent }) => {
+  test(`the ${link} is killed while idle: the same tab and refs still work`, { tag: "@alone" }, async ({ user, site, open, agent }) => {
     const page = counter(site);
     await open(page.url);
     const selector = await agent.ref("Add");
@@ -21,7 +21,7 @@ for (const [link, kill] of Object.entries({ host: killHost, worker: killWorker }
     expect(page.clicks).toBe(1);
   });
 
-  test(`the ${link} is killed during a call: its outcome is unknown, and it is not repeated`, async ({ user, site, open, agent }) => {
+  test(`the ${link} is killed during a call: its outcome is unknown, and it is not repeated`, { tag: "@alone" }, async ({ user, site, open, agent }) => {
     const page = counter(site);
     await open(page.url);
     const running = agent.fails("browser_click", { text: "Hold" });

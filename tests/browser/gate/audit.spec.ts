@@ -2,7 +2,7 @@
 
 import { expect, test } from "../../support";
 
-test("every call and policy change has its entry, refused ones too", async ({ user, site, open, agent }) => {
+test("every call and policy change has its entry, refused ones too", { tag: "@quick" }, async ({ user, site, open, agent }) => {
   await open(`<input id="name"><input id="pin" type="password">`);
   await agent.call("browser_type", { selector: "#name", text: "Ann" });
   await agent.call("browser_type", { selector: "#pin", text: "hunter2" });

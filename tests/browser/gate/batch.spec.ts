@@ -15,7 +15,7 @@ test("steps run in order, each with its own entry", async ({ user, site, agent }
   expect(actions.slice(-4)).toEqual(["browser_batch ok", "browser_tabs ok", "browser_type ok", "browser_click ok"]);
 });
 
-test("a batch stops at the first refusal, and says which steps ran", async ({ open, agent }) => {
+test("a batch stops at the first refusal, and says which steps ran", { tag: "@quick" }, async ({ open, agent }) => {
   const page = await open(FORM);
   const reason = await agent.fails("browser_batch", { steps: [type, { tool: "browser_navigate", params: { route: "/" } }, save] });
   expect(reason).toMatch(/^Permission denied: writeStore.*step 2 of 3.*1 browser_type/);

@@ -11,7 +11,7 @@ async function framed({ user, newSite, open }, html = FORM, attributes = "") {
   return { inner, page, frame: page.frames()[1] };
 }
 
-test("acting in a frame needs the permission of its site and of the top page's", async ({ user, site, newSite, open, agent }) => {
+test("acting in a frame needs the permission of its site and of the top page's", { tag: "@quick" }, async ({ user, site, newSite, open, agent }) => {
   const { inner, frame } = await framed({ user, newSite, open });
   const typing = { selector: await agent.ref("textbox"), text: "A" };
   for (const { origin } of [inner, site]) {

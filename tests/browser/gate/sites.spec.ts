@@ -4,7 +4,7 @@ import { expect, test } from "../../support";
 
 const COUNTER = `<title>Counter</title><script>clicks = 0</script><button onclick="clicks++">Add</button>`;
 
-test("nothing about a site that is off reaches a caller, and nothing is injected there", async ({ user, site, newSite, agent }) => {
+test("nothing about a site that is off reaches a caller, and nothing is injected there", { tag: "@quick" }, async ({ user, site, newSite, agent }) => {
   const off = await newSite();
   // The browser may grant more than the policy does.
   await user.switchOn(off.origin);

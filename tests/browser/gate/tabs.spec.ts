@@ -26,7 +26,7 @@ test("each client has a current tab of its own, and opening one leaves the user'
   expect(await users.evaluate(() => document.hidden)).toBe(false);
 });
 
-test("a link's new tab opens behind, and its opener is current again when it closes", async ({ site, open, agent }) => {
+test("a link's new tab opens behind, and its opener is current again when it closes", { tag: "@quick" }, async ({ site, open, agent }) => {
   const url = site.page("<title>Help</title>");
   const page = await open(`<title>Opener</title><a href="${url}" target="_blank">Help</a>`);
   const { opened } = await agent.call("browser_click", { text: "Help" });

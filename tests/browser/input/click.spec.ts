@@ -43,7 +43,7 @@ for (const [name, html] of REACHED) {
   });
 }
 
-test("a menu that opens on pointerdown opens once, and stays", async ({ agent, open }) => {
+test("a menu that opens on pointerdown opens once, and stays", { tag: "@quick" }, async ({ agent, open }) => {
   const page = await open(`<button id=b>Menu</button><div role=menu id=m hidden><div role=menuitem>Rename</div></div>
     <script>opens = 0; b.onpointerdown = (e) => { if (e.button === 0 && e.pointerType === "mouse") { opens++; m.hidden = !m.hidden } }</script>`);
   const { rect } = await agent.call("browser_click", { text: "Menu" });

@@ -9,7 +9,7 @@ const BOARD = `<div id=card draggable=true ondragstart="event.dataTransfer.setDa
   <div id=wall style=height:50px>Wall</div><div style=height:2000px></div>
   <button id=done style=height:50px ondragover="return false" ondrop="dropped.push(event.dataTransfer.getData('text/x-card'))">Done</button><script>dropped = []; ends = 0</script>`;
 
-test("drags and drops by refs, onto a target that is out of view", async ({ agent, open }) => {
+test("drags and drops by refs, onto a target that is out of view", { tag: "@quick" }, async ({ agent, open }) => {
   const page = await open(BOARD);
   await agent.call("browser_drag", { selector: await agent.ref("Card"), to: await agent.ref("Done") });
   expect(await page.evaluate("[dropped, ends]")).toEqual([["seven"], 1]);

@@ -35,7 +35,7 @@ const APPS = {
 };
 
 for (const [name, [source, options]] of Object.entries(APPS)) {
-  test(`${name} sees typing, a choice and a tick`, async ({ agent, open, site }) => {
+  test(`${name} sees typing, a choice and a tick`, { tag: "@quick" }, async ({ agent, open, site }) => {
     const page = await open(`<div id=app></div><script src="${site.bundle(source, options)}"></script>`);
     await agent.call("browser_type", { selector: "#name", text: "old" });
     await agent.call("browser_type", { selector: "#name", text: "hello", clear: true });

@@ -5,7 +5,7 @@ import { expect, test } from "../../support";
 const LOG = `<script>log = []; for (const type of ["focus", "blur", "focusin", "focusout", "change", "scroll"])
   addEventListener(type, (e) => e.target !== window && log.push(type + " " + (e.target.id ?? "page")), true)</script>`;
 
-test("each move of the focus is told once", async ({ agent, openHidden }) => {
+test("each move of the focus is told once", { tag: "@quick" }, async ({ agent, openHidden }) => {
   const page = await openHidden(`<input id=a><input id=b><button id=c onclick="requestAnimationFrame(() => a.focus())">Back</button>${LOG}`);
   await agent.call("browser_type", { selector: "#a", text: "hi" });
   await agent.call("browser_press", { key: "Tab" });

@@ -5,7 +5,7 @@ import { expect, test } from "../../support";
 const FRUIT = "<option value=a>Apple pie<option value=b>Apple<option value=c>Pear<option value=d disabled>Fig<option value=e>Pear tart";
 const EVENTS = "<script>events = []; oninput = onchange = (e) => events.push(e.type)</script>";
 
-test("picks by value or by label, exact before partial", async ({ agent, open }) => {
+test("picks by value or by label, exact before partial", { tag: "@quick" }, async ({ agent, open }) => {
   const page = await open(`<select id=s>${FRUIT}</select>${EVENTS}`);
   for (const [value, selected, text] of [["c", "c", "Pear"], ["text:Apple", "b", "Apple"], ["text:tart", "e", "Pear tart"], ["pear", "c", "Pear"]]) {
     expect(await agent.call("browser_select", { selector: "#s", value })).toMatchObject({ selected, text });

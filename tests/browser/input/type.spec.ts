@@ -2,7 +2,7 @@
 
 import { expect, test } from "../../support";
 
-test("appends unless it clears, in every kind of field", async ({ agent, open }) => {
+test("appends unless it clears, in every kind of field", { tag: "@quick" }, async ({ agent, open }) => {
   const page = await open(`<input id=text value=12><input id=email type=email value=12><input id=number type=number value=12>
     <textarea id=area>12</textarea><div id=rich contenteditable>\n <p>12</p>\n</div>`);
   for (const selector of ["#text", "#email", "#number", "#area", "#rich"]) {

@@ -3,7 +3,7 @@
 import { expect, test } from "../../support";
 import { execute } from "./helpers";
 
-test("an agent learns of the page's actions, lists them and calls one", async ({ open, agent, user, site }) => {
+test("an agent learns of the page's actions, lists them and calls one", { tag: "@quick" }, async ({ open, agent, user, site }) => {
   const page = await open(`<p id="cart">Empty</p><script>
     wu.ai.action("add", {
       description: "Add to the cart",

@@ -3,7 +3,7 @@
 import { expect, test } from "../../support";
 import { slowRoute } from "./helpers";
 
-test("what a page logs, fetches and throws while loading is there afterwards", async ({ open, agent, site }) => {
+test("what a page logs, fetches and throws while loading is there afterwards", { tag: "@quick" }, async ({ open, agent, site }) => {
   const page = await open(`<img src="/gone.png"><script>
     console.log("starting"); window.loaded = fetch("/missing"); Promise.reject(new RangeError("later"));
     function boot() { throw new Error("boom"); } boot();

@@ -3,7 +3,7 @@
 import { expect, test } from "../../support";
 import { buttonPage, GO, shown } from "./helpers";
 
-test("a confirm is accepted, dismissed, or fails the call that gave no answer", async ({ open, agent }) => {
+test("a confirm is accepted, dismissed, or fails the call that gave no answer", { tag: "@quick" }, async ({ open, agent }) => {
   const page = await open(buttonPage("show(confirm('Delete it?'))"));
   const { dialogs } = await agent.call("browser_click", { ...GO, dialog: "accept" });
   expect([dialogs, await shown(page)]).toEqual([[{ type: "confirm", message: "Delete it?", answer: "accepted" }], "true"]);

@@ -5,7 +5,7 @@ import { buttonPage, GO, shown, slowRoute } from "./helpers";
 
 test.beforeEach(({ user, site }) => user.setPermission(site.origin, "writeStore", true));
 
-test("a static site loads the route, and the call returns when its data is there", async ({ open, agent, site }) => {
+test("a static site loads the route, and the call returns when its data is there", { tag: "@quick" }, async ({ open, agent, site }) => {
   slowRoute(site, "/data", 300, "Three orders");
   slowRoute(site, "/app.js", 200, "fetch('/data').then(async (response) => (out.textContent = await response.text()))");
   const url = site.page(`<title>Orders</title><p id="out"></p><script defer src="/app.js"></script>`, { path: "/orders" });

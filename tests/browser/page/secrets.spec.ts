@@ -26,7 +26,7 @@ const FORM = `<title>Account</title><form onsubmit="return false">
   file.onchange = () => confirm("Send to /help?auth=hush10");
 </script>`;
 
-test("no tool, event or log entry gives a secret away", async ({ site, user, newAgent }) => {
+test("no tool, event or log entry gives a secret away", { tag: "@quick" }, async ({ site, user, newAgent }) => {
   await user.setPermission(site.origin, "writeStore", true);
   const upload = join(user.folder, "notes.txt");
   writeFileSync(upload, "notes");

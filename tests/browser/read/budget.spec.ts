@@ -16,7 +16,7 @@ test("5,000 rows are cut, with a map, and the cursors yield every line once", as
   expect(read.flatMap(lines)).toEqual(whole);
 });
 
-test("a cut read counts the lines that are left", async ({ open, agent }) => {
+test("a cut read counts the lines that are left", { tag: "@quick" }, async ({ open, agent }) => {
   await open(repeat(200, (row) => `<p>Row ${row}</p>`));
   const first = await agent.read({ budget: 200 });
   expect(first).toContain(`\n# ${200 - lines(first).length} more lines: cursor "`);

@@ -38,7 +38,7 @@ for (const [size, between] of [["small", ""], ["large", FILLER]]) {
     });
   }
 
-  test(`on a ${size} page, what only CSS shows beside the control is told`, async ({ open, agent }) => {
+  test(`on a ${size} page, what only CSS shows beside the control is told`, { tag: "@quick" }, async ({ open, agent }) => {
     await open(`<style>:not(:checked) + p { display: none }</style>${between}
       ${"<div>".repeat(3)}<input type="checkbox" aria-label="More"><p>Details</p>`);
     const { changes } = await agent.call("browser_click", { selector: "input" });

@@ -3,7 +3,7 @@
 import { expect, test } from "../../support";
 import { PIXEL, body, repeat, text } from "./outline";
 
-test("a page gives its header, its text and its controls in reading order", async ({ open, agent }) => {
+test("a page gives its header, its text and its controls in reading order", { tag: "@quick" }, async ({ open, agent }) => {
   const page = await open(`<title>Checkout</title><main><h1>Your cart</h1>
     <p>Two items. Delivery is <b>free</b> over €50. See <a href="/terms">the terms</a></p>
     <div><div><label>Coupon <input required value="SPRING"></label></div></div>

@@ -21,7 +21,7 @@ for (const mode of ["open", "closed"]) {
   });
 }
 
-test("frames that are on are read in place, and the others are marked", async ({ open, agent, site, newSite, user }) => {
+test("frames that are on are read in place, and the others are marked", { tag: "@quick" }, async ({ open, agent, site, newSite, user }) => {
   const [other, off] = [await newSite("localhost"), await newSite("localhost")];
   await user.switchOn(other.origin);
   const inner = other.page(`<input aria-label="Card holder"><iframe title="Deep" src="${site.page("<p>Deepest</p>")}"></iframe>`);

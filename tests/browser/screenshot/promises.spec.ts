@@ -6,7 +6,7 @@ import { colourAt, differingShare, screenshot } from "./pixels";
 const [RED, BLUE, GREEN] = [[255, 0, 0], [0, 0, 255], [0, 128, 0]];
 const SQUARE = `<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"><path d="M0 0h9v9H0z" fill="green"/></svg>`;
 
-test("the result describes the picture, in the page as over MCP", async ({ agent, open }) => {
+test("the result describes the picture, in the page as over MCP", { tag: "@quick" }, async ({ agent, open }) => {
   const page = await open(`<div style="width: 120px; height: 45px; background: red"></div>`);
   const { picture, ...facts } = await screenshot(agent, { selector: "div" });
   expect(facts).toMatchObject({ width: 120, height: 45, format: "png", omitted: [] });

@@ -10,7 +10,7 @@ const WIPE = `${COUNTER}<script>wu.ai.action("wipe", { description: "Wipe", conf
 test.describe("Ask first", () => {
   test.beforeEach(({ user, site }) => user.change({ change: "setAskFirst", origin: site.origin, on: true }));
 
-  test("names the call, and Allow runs that one call", async ({ user, site, agent, open }) => {
+  test("names the call, and Allow runs that one call", { tag: "@quick" }, async ({ user, site, agent, open }) => {
     const page = await open(COUNTER);
     const call = agent.call("browser_click", COUNT);
     const window = await confirmation(user);

@@ -3,7 +3,7 @@
 import { expect, test } from "../../support";
 import { button, clicksOn, closePopup, COUNTER, openPopup, policyOf, toggle } from "./screens";
 
-test("a site is switched on and off by keyboard alone", async ({ user, newSite }) => {
+test("a site is switched on and off by keyboard alone", { tag: "@quick" }, async ({ user, newSite }) => {
   const site = await newSite();
   await user.grantHost(site.origin);
   const popup = await openPopup(user, await user.open(site.page(COUNTER)));

@@ -97,7 +97,7 @@ async fn read(
 }
 
 fn filter(page: &mut PageOutline, query: &str, keeps_first_row: bool) {
-    let query::Found { mut kept, is_loose } = query::find(&page.outline.lines, query);
+    let query::QueryHits { mut kept, is_loose } = query::find(&page.outline.lines, query);
     if is_loose {
         page.notes.push("No line has all the words: these have some".into());
     } else if !kept.contains(&true) {
