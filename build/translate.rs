@@ -91,9 +91,9 @@ fn check_version(tool: &str) -> Result<()> {
 
 /// The project's own copy goes before the system's, which is often too old.
 fn binaryen(tool: &str) -> Command {
-    let name = if cfg!(windows) { format!("{tool}.cmd") } else { tool.to_owned() };
-    let local = env::current_dir().unwrap_or_default().join("node_modules/.bin").join(name);
-    Command::new(if local.exists() { local.as_os_str() } else { tool.as_ref() })
+    // On Windows npm installs a `.cmd`, which `Command` does not look for.
+    let local = which::which_in(tool, Some("node_modules/.bin"), env::current_dir().unwrap_or_default());
+    Command::new(local.or_else(|_| which::which(tool)).unwrap_or_else(|_| tool.into()))
 }
 
 fn run(command: &mut Command) -> Result<String> {

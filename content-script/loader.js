@@ -1,5 +1,6 @@
 // Runs in the isolated world from the start of each document. It has the content script loaded
-// when the shim first needs it, and remembers what fields were before the content script came.
+// when the shim first needs it, tells the worker when the page is left or blocked, and remembers what
+// fields were before the content script came.
 
 (() => {
   if (globalThis.wuLoader?.isAlive()) return;
@@ -19,10 +20,30 @@
     window.performance.dispatchEvent(new CustomEvent("wu-browser:shim", { detail: JSON.stringify({ op, args }) }));
   };
 
+  /** @param {object} message A `FromLoader`. */
+  const tellWorker = (message) => void (isAlive() && runtime.sendMessage(message).catch(() => {}));
+  /** @param {string} blocker What is about to stop the page. The next task runs once that is over. */
+  const tellBlocked = (blocker) => {
+    tellWorker({ blocked: blocker });
+    const { port1, port2 } = new MessageChannel();
+    port1.onmessage = () => tellWorker({ blocked: null });
+    port2.postMessage(null);
+  };
+  // The browser only asks a user who has used the page whether to leave it.
+  window.addEventListener("beforeunload", (event) => event.isTrusted && navigator.userActivation.hasBeenActive && tellBlocked("leavePrompt"));
+  document.addEventListener("freeze", (event) => event.isTrusted && !isPutAway && tellWorker({ blocked: "frozen" }));
+  document.addEventListener("resume", (event) => event.isTrusted && tellWorker({ blocked: null }));
+  // A page also freezes as it goes into the back/forward cache.
+  let isPutAway = false;
+  for (const type of ["pagehide", "pageshow"]) window.addEventListener(type, () => (isPutAway = type === "pagehide"));
+
   window.performance.addEventListener("wu-browser:loader", async (event) => {
     if (!isAlive()) return;
     event.preventDefault();
-    tellShim("woken", (await runtime.sendMessage("wake").catch(() => false)) === true);
+    const { parting, blocked } = JSON.parse(/** @type {CustomEvent<string>} */ (event).detail) ?? {};
+    if (parting) tellWorker({ parting: JSON.stringify(parting) });
+    else if (blocked) tellBlocked("dialog");
+    else tellShim("woken", (await runtime.sendMessage("wake").catch(() => false)) === true);
   });
 
   /** @param {boolean} isAtStart */

@@ -17,6 +17,9 @@ places_an_order() {
 passed=0
 
 archive=$(scripts/package.sh | sed -n 1p)
+need_program unzip unzip
+unzip -p "${archive%/*}/$("$target/release/wu-browser" --version | tr ' ' -)-chromium.zip" manifest.json |
+  node -e 'const { name, key } = JSON.parse(fs.readFileSync(0)); assert(name && !key)' || fail "The zip for a store has a key."
 tar -xzf "$archive" -C "$outside"
 places_an_order "$outside/wu-browser"
 places_an_order "$outside/wu-browser" --browser firefox

@@ -16,6 +16,10 @@ echo "$archive"
 for family in chromium firefox; do
   zip=$PWD/dist/$name-$family.zip
   rm -f "$zip"
-  (cd "dist/$family" && zip -qrX "$zip" .)
+  # A store refuses a manifest with `key`, and gives the extension an id of its own.
+  manifest=$(mktemp -d)/manifest.json
+  grep -v '^  "key":' "dist/$family/manifest.json" >"$manifest"
+  (cd "dist/$family" && zip -qrX "$zip" . -x manifest.json && zip -qjX "$zip" "$manifest")
+  rm -r "$(dirname "$manifest")"
   echo "$zip"
 done

@@ -15,10 +15,32 @@ pub struct Home(PathBuf);
 impl Home {
     pub fn find() -> Result<Self> {
         let path = match Self::moved_to() {
-            Some(path) => path,
-            None => user_dirs()?.data_local_dir().join("wu-browser"),
+            Some(path) => with_home_expanded(&path)?,
+            None => Self::usual()?,
         };
         Ok(Self(std::path::absolute(path)?.components().collect()))
+    }
+
+    /// MCP clients start a server without `XDG_DATA_HOME`, so `install` leaves word of where that led.
+    fn usual() -> Result<PathBuf> {
+        let pointer = pointer()?;
+        if std::env::var_os("XDG_DATA_HOME").is_none() && pointer.exists() {
+            return Ok(std::fs::read_to_string(&pointer)
+                .with_context(|| format!("Cannot read {}", pointer.display()))?
+                .trim_end_matches(['\r', '\n'])
+                .into());
+        }
+        Ok(user_dirs()?.data_local_dir().join("wu-browser"))
+    }
+
+    /// Leaves that word, or with `is_installed` false takes it back.
+    pub fn leave_word(&self, is_installed: bool) -> Result<()> {
+        let pointer = pointer()?;
+        match (Self::moved_to(), is_installed && cfg!(target_os = "linux") && !pointer.starts_with(&self.0)) {
+            (None, true) => write_file(&pointer, self.0.as_os_str().as_encoded_bytes()),
+            (None, false) if pointer.exists() => Ok(std::fs::remove_file(pointer)?),
+            _ => Ok(()),
+        }
     }
 
     /// What the user set in place of the usual folder.
@@ -57,6 +79,18 @@ impl Home {
     pub fn launches(&self) -> PathBuf {
         self.0.join("launched")
     }
+}
+
+fn pointer() -> Result<PathBuf> {
+    Ok(user_dirs()?.home_dir().join(".local/share/wu-browser/moved-to"))
+}
+
+/// A path as a shell would have read it. A client's JSON passes `~` on as it is.
+pub fn with_home_expanded(path: &Path) -> Result<PathBuf> {
+    Ok(match path.strip_prefix("~") {
+        Ok(rest) => user_dirs()?.home_dir().join(rest),
+        Err(_) => path.into(),
+    })
 }
 
 pub fn user_dirs() -> Result<BaseDirs> {

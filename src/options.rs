@@ -5,11 +5,14 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueHint};
 use wu_core::{Origin, Permission, Permissions};
+use clap::builder::{TypedValueParser, PathBufValueParser};
+
+use crate::{terminal, home};
 
 #[derive(Args, Default)]
 pub struct Connection {
     /// Allow uploads of the files under this folder (repeatable)
-    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
+    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath, value_parser = path())]
     pub files: Vec<PathBuf>,
     /// Start a browser of its own, which ends with this command
     #[arg(long, help_heading = "Launching")]
@@ -25,10 +28,10 @@ pub struct LaunchOptions {
     #[arg(long, requires = "launch")]
     pub headless: bool,
     /// chromium, edge, brave, firefox, or the path of one [default: the first Chromium found]
-    #[arg(long, requires = "launch", value_name = "NAME|PATH")]
+    #[arg(long, requires = "launch", value_name = "NAME|PATH", value_parser = path())]
     pub browser: Option<PathBuf>,
     /// Keep logins, policy and log in this folder [default: a throwaway one]
-    #[arg(long, requires = "launch", value_name = "DIR", value_hint = ValueHint::DirPath)]
+    #[arg(long, requires = "launch", value_name = "DIR", value_hint = ValueHint::DirPath, value_parser = path())]
     pub profile: Option<PathBuf>,
     /// Switch a site on, with readStore and emitEvents or with just those listed (repeatable)
     #[arg(long, requires = "launch", value_name = "ORIGIN[=PERMISSION,...]", value_parser = allowed_site)]
@@ -38,14 +41,28 @@ pub struct LaunchOptions {
     pub browser_args: Vec<OsString>,
 }
 
+pub fn path() -> impl TypedValueParser<Value = PathBuf> {
+    PathBufValueParser::new().try_map(|path| home::with_home_expanded(&path))
+}
+
+fn whole_site(text: &str) -> Result<Origin, String> {
+    let origin: Origin = text.parse()?;
+    let rest =
+        text.trim().split_once("://").and_then(|(_, rest)| rest.trim_end_matches('/').find(['/', '?', '#']));
+    if rest.is_some() {
+        terminal::warn(&format!("--allow switches on all of {origin}: a site cannot be limited to a path."));
+    }
+    Ok(origin)
+}
+
 fn allowed_site(text: &str) -> Result<(Origin, Permissions), String> {
     let Some((origin, names)) = text.rsplit_once('=') else {
-        return Ok((text.parse()?, Permissions::INITIAL));
+        return Ok((whole_site(text)?, Permissions::INITIAL));
     };
     let permission = |name: &str| {
         let known = Permission::ALL.map(Permission::name).join(", ");
         Permission::from_name(name).ok_or_else(|| format!("{name:?} is not one of {known}"))
     };
     let names = names.split(',').filter(|name| !name.trim().is_empty());
-    Ok((origin.parse()?, names.map(permission).collect::<Result<_, _>>()?))
+    Ok((whole_site(origin)?, names.map(permission).collect::<Result<_, _>>()?))
 }

@@ -1,7 +1,7 @@
 //! One call on its way through the worker: who made it, how long it may take, and whether it has
 //! been told to stop. The steps of a batch share one.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::pin::pin;
 use std::rc::Rc;
 
@@ -31,6 +31,10 @@ pub struct Context {
     pub running: Rc<RunningCall>,
     /// Whether the running tool has already looked for the tab's frames.
     pub has_linked_frames: Cell<bool>,
+    /// Whether the running tool has failed in a page around the frame that it was for.
+    pub has_failed_outside: Cell<bool>,
+    /// The tabs that earlier steps have worked in. Later ones count on those pages as they were left.
+    pub tabs_used: RefCell<Vec<i32>>,
     started: f64,
     deadline: Cell<f64>,
 }
@@ -43,7 +47,17 @@ impl Context {
         }
         let (started, running) = (now(), worker.calls.add(&worker.waiters));
         let deadline = Cell::new(started + limits::CALL_MS - MARGIN_MS);
-        Self { worker, caller, files, running, has_linked_frames: Cell::new(false), started, deadline }
+        Self {
+            worker,
+            caller,
+            files,
+            running,
+            has_linked_frames: Cell::new(false),
+            has_failed_outside: Cell::new(false),
+            tabs_used: RefCell::default(),
+            started,
+            deadline,
+        }
     }
 
     pub fn caller_name(&self) -> &str {

@@ -1,11 +1,16 @@
 //! The owner of all the worker's state. There is one, for as long as the worker lives.
 
 use std::cell::{Cell, RefCell};
+use std::collections::BTreeMap;
 
 use futures_util::lock::Mutex;
 use webext::runtime::Port;
+use wu_core::Origin;
+use wu_core::attention::Attention;
 use wu_core::current_tabs::CurrentTabs;
+use wu_core::earlier_logs::EarlierLogs;
 use wu_core::notices::Notices;
+use wu_core::wire::document::Blocker;
 
 use crate::audit::database::AuditLog;
 use crate::state::calls::RunningCalls;
@@ -36,7 +41,14 @@ pub struct Worker {
     pub prefixes: Prefixes,
     pub current_tabs: SessionValue<CurrentTabs>,
     pub created_tabs: CreatedTabs,
+    pub attention: RefCell<Attention>,
+    /// The tabs whose page runs no script, with the cause and its time.
+    pub blocked_tabs: RefCell<BTreeMap<i32, (Blocker, f64)>>,
+    pub earlier_logs: RefCell<BTreeMap<(i32, Origin), EarlierLogs>>,
+    /// Among clients' acting calls.
     pub turns: Turns,
+    /// Among all who use a tab's one pointer and keyboard. A page's action may, within a client's turn.
+    pub input_turns: Turns,
     pub cursors: Cursors,
     pub questions: Questions,
     pub notices: SessionValue<Notices>,
@@ -60,7 +72,11 @@ impl Worker {
             prefixes: Prefixes::default(),
             current_tabs: SessionValue::new("currentTabs", problems.clone()),
             created_tabs: CreatedTabs::default(),
+            attention: RefCell::default(),
+            blocked_tabs: RefCell::default(),
+            earlier_logs: RefCell::default(),
             turns: Turns::new(waiters.clone()),
+            input_turns: Turns::new(waiters.clone()),
             cursors: Cursors::default(),
             questions: Questions::default(),
             notices: SessionValue::new("notices", problems.clone()),

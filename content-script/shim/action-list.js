@@ -1,9 +1,10 @@
 // Every action of the page, from whichever source, and running one.
 
 import { actions } from "./actions.js";
-import { embeddedActions, webMcpActions } from "./foreign-actions.js";
+import { embeddedActions } from "./embedded-actions.js";
 import { native } from "./natives.js";
 import { serialize } from "./serialize.js";
+import { webMcpActions } from "./web-mcp.js";
 
 /** More than a caller is ever sent. */
 const RESULT_CHARS = 500_000;

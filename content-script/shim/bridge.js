@@ -40,6 +40,11 @@ export async function deliver(message) {
   return isOn && post(TO_CONTENT_SCRIPT, message);
 }
 
+/** @param {{parting: object} | {blocked: string}} message For the worker. */
+export function tellLoader(message) {
+  post(TO_LOADER, message);
+}
+
 /** @param {boolean} isOn */
 export function woken(isOn) {
   for (const resolve of sleepers.splice(0)) resolve(isOn);

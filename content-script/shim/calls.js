@@ -8,7 +8,8 @@ import { keep, native } from "./natives.js";
  *
  * @typedef {object} CallReport
  * @property {AnsweredDialog[]} dialogs
- * @property {{url: string, state: "opened" | "blocked" | "unknown"}[]} popups
+ * @property {{url: string, state: "opened" | "blocked" | "unknown", asked: number}[]} popups
+ * @property {(() => object | undefined)[]} sent Each gives a write as it stands, unless it was called off.
  * @property {string[]} errors
  * @property {{method: string, url: string, status: number, error?: string}[]} failedRequests
  *
@@ -23,6 +24,7 @@ import { keep, native } from "./natives.js";
 
 export const LONGEST_CALL_MS = 55_000;
 export const REPORTED = 10;
+const REPORTED_WRITES = 50;
 
 /** @type {RunningCall[]} */
 export let calls = [];
@@ -38,7 +40,7 @@ export function currentCall() {
 /** @param {Pick<RunningCall, "id" | "dialog" | "promptText">} call */
 export function beginCall({ id, dialog, promptText }) {
   if (!currentCall()) callHooks.onFirst();
-  const report = { dialogs: [], popups: [], errors: [], failedRequests: [] };
+  const report = { dialogs: [], popups: [], sent: [], errors: [], failedRequests: [] };
   calls.push({ id, dialog, promptText, report, isSettling: false, expires: native.now() + LONGEST_CALL_MS });
 }
 
@@ -50,7 +52,8 @@ export function findCall(id) {
 /** @param {number} id */
 export function reportOf(id) {
   const report = findCall(id)?.report;
-  return report && { ...report, unanswered: report.dialogs.find((dialog) => dialog.unasked) };
+  const sent = report?.sent.flatMap((write) => write() ?? []);
+  return report && { ...report, sent, unanswered: report.dialogs.find((dialog) => dialog.unasked) };
 }
 
 /** @param {number} id */
@@ -67,5 +70,7 @@ export function endCall(id) {
 export function tellCall(kind, entry) {
   /** @type {unknown[] | undefined} */
   const entries = currentCall()?.report[kind];
-  if (entries) keep(entries, entry, REPORTED);
+  if (entries) keep(entries, entry, kind === "sent" ? REPORTED_WRITES : REPORTED);
+  // What a page's action sends through calls of its own is the action's doing too.
+  if (kind === "sent") for (const { report } of calls.slice(0, -1)) keep(report.sent, /** @type {any} */ (entry), REPORTED_WRITES);
 }

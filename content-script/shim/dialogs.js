@@ -1,6 +1,7 @@
 // Dialogs and pop-ups. During a call a dialog is answered without being shown, since it would
 // freeze the page and the call with it. Outside calls it is the user's.
 
+import { tellLoader } from "./bridge.js";
 import { calls, currentCall, REPORTED, tellCall } from "./calls.js";
 import { attempt, keep, listen, native, wrap } from "./natives.js";
 import { absolute, cut, MESSAGE_CHARS } from "./serialize.js";
@@ -25,13 +26,16 @@ export function wrapDialogs() {
       /** @type {Question} */
       const question = { type, message: cut(`${message}`, MESSAGE_CHARS), suggested: `${suggested}` };
       const isAnswered = answerInCall(question) || askRelatives(question) || answerOnArrival(question);
-      return isAnswered ? question.answer : native.apply(original, self, args);
+      if (isAnswered) return question.answer;
+      tellLoader({ blocked: "dialog" });
+      return native.apply(original, self, args);
     });
   }
   listen(native.performance, TO_RELATIVES, (event) => answerInCall(event.detail) && event.preventDefault());
   wrap(window, "open", (original, self, args) => {
+    const asked = native.date();
     const opened = native.apply(original, self, args);
-    if (calls.length > 0) attempt(() => notePopup(opened, args));
+    if (calls.length > 0) attempt(() => notePopup(opened, asked, args));
     return opened;
   });
 }
@@ -93,12 +97,12 @@ export function adoptDialogs() {
   for (const dialog of arrivalDialogs.splice(0)) tellCall("dialogs", dialog);
 }
 
-/** @type {(opened: Window | null, args: unknown[]) => void} */
-function notePopup(opened, [address = "", target = "", features = ""]) {
+/** @type {(opened: Window | null, asked: number, args: unknown[]) => void} */
+function notePopup(opened, asked, [address = "", target = "", features = ""]) {
   const isHere = /^_(self|parent|top)$/i.test(`${target}`) || (opened && opened.top === window.top);
   if (isHere) return;
   // With these features `open` gives null, whether or not it was blocked.
   const isDetached = /\bno(opener|referrer)\b/i.test(`${features}`);
   const url = address ? absolute(address) : "about:blank";
-  tellCall("popups", { url, state: opened ? "opened" : isDetached ? "unknown" : "blocked" });
+  tellCall("popups", { url, asked, state: opened ? "opened" : isDetached ? "unknown" : "blocked" });
 }

@@ -14,6 +14,10 @@ function subscribe(name, listener, isOnce) {
   return () => void subscriptions.delete(subscription);
 }
 
+export function hasSubscribers() {
+  return subscriptions.size > 0;
+}
+
 /** @param {string} name */
 export function subscribersOf(name) {
   return [...subscriptions].filter(({ pattern }) => pattern.test(name));

@@ -47,20 +47,47 @@ function intact(name, ...methods) {
   return fresh ?? found;
 }
 
+/** @type {WeakMap<object, Function>} What each of the shim's proxies stands for. */
+const originals = new WeakMap();
+const originalOf = originals.get.bind(originals);
+const setOriginal = originals.set.bind(originals);
+
 /**
- * Puts `around` in the way of a method, if the browser has it. A proxy keeps the method's name and
- * length, and its source still reads as native code.
+ * A proxy keeps a function's name and length.
+ * @template {Function} Original
+ * @param {Original} original
+ * @param {ProxyHandler<Original>} traps
+ */
+export function disguised(original, traps) {
+  const proxy = new native.Proxy(original, /** @type {ProxyHandler<Original>} */ ({ __proto__: null, ...traps }));
+  setOriginal(proxy, originalOf(original) ?? original);
+  return proxy;
+}
+
+/** A proxy's own source lacks the function's name, by which libraries tell the browser's functions from polyfills. */
+export function wrapSourceText() {
+  wrap(Function.prototype, "toString", (original, self, args) => native.apply(original, originalOf(self) ?? self, args));
+}
+
+/**
+ * Puts `around` in the way of a method, if the browser has it.
  * @param {any} owner
  * @param {string} name
  * @param {(original: Function, self: any, args: any[]) => unknown} around
  */
 export function wrap(owner, name, around) {
   try {
-    const traps = { __proto__: null, apply: around };
-    if (typeof owner?.[name] === "function") owner[name] = new native.Proxy(owner[name], traps);
+    if (typeof owner?.[name] === "function") owner[name] = disguised(owner[name], { apply: around });
   } catch {
     // The page has frozen it.
   }
+}
+
+/** @type {typeof wrap} */
+export function wrapGetter(owner, name, around) {
+  /** @type {any} */
+  const original = native.describe(owner, name)?.get;
+  if (original) Reflect.defineProperty(owner, name, { get: disguised(original, { apply: around }) });
 }
 
 /**

@@ -1,16 +1,17 @@
-// The log of the page's requests: `fetch`, `XMLHttpRequest`, and resources that failed to load.
+// The log of the page's requests: its own load, `fetch`, `XMLHttpRequest`, and resources that failed to load.
 
 import { tellCall } from "./calls.js";
 import { capture } from "./capture.js";
 import { attempt, keep, listen, native, wrap } from "./natives.js";
 import { absolute, kindOf, label, reasonOf } from "./serialize.js";
-import { beginWork, finishWork, tracing, workOfTarget } from "./work.js";
+import { beginWork, finishWork, isCaused, tracing, workOfTarget } from "./work.js";
+import { tellBeacon, tellRequest } from "./writes.js";
 
 /** @import { Work } from "./work.js" */
 
 /**
  * @typedef {object} RequestEntry
- * @property {"fetch" | "xhr" | "resource"} type
+ * @property {"document" | "fetch" | "xhr" | "resource"} type
  * @property {string} method
  * @property {string} url
  * @property {number} status 0 when there was no answer.
@@ -20,12 +21,15 @@ import { beginWork, finishWork, tracing, workOfTarget } from "./work.js";
  * @property {number} timestamp
  * @property {string} [error]
  * @property {string} [body]
+ * @property {string} [redirectedTo]
  *
  * @typedef {Work & {entry: RequestEntry, began: number}} PendingRequest A request that has no answer yet.
  */
 
 const REQUESTS = 300;
 const BODY_BYTES = 1024;
+/** A copy of a body keeps its connection open, even after the page has cancelled its own. */
+const BODY_MS = 300;
 
 /** @type {RequestEntry[]} */
 export const requests = [];
@@ -34,7 +38,14 @@ export const pendingRequests = new native.Set();
 /** @type {WeakMap<XMLHttpRequest, {method: unknown, url: string, pending?: PendingRequest}>} */
 const openedRequests = new WeakMap();
 
+let isLoadListed = true;
+
 export function wrapNetwork() {
+  wrap(window.Navigator?.prototype, "sendBeacon", (original, self, args) => {
+    const isQueued = native.apply(original, self, args);
+    if (isQueued && isCaused()) tellBeacon(absolute(args[0]));
+    return isQueued;
+  });
   wrap(window, "fetch", (original, self, args) => {
     const answer = native.apply(original, self, args);
     const pending = attempt(() => {
@@ -72,6 +83,7 @@ function beginRequest(type, method, url) {
   const entry = { type, method: `${method ?? "GET"}`.toUpperCase(), url, ...unanswered };
   const pending = beginWork({ trace: 0, due: 0, entry, began: native.now() });
   pendingRequests.add(pending);
+  if (isCaused()) tellRequest(entry, () => pendingRequests.has(pending));
   return pending;
 }
 
@@ -100,7 +112,8 @@ async function followFetch(answer, pending) {
     const outcome = attempt(() => {
       const { status, statusText } = response;
       if (status >= 400 && response.type === "basic") keepBody(response.clone(), pending.entry);
-      return { status, statusText, size: +(response.headers.get("content-length") ?? 0) || 0 };
+      const redirectedTo = response.redirected ? absolute(response.url) : undefined;
+      return { status, statusText, redirectedTo, size: +(response.headers.get("content-length") ?? 0) || 0 };
     });
     endRequest(pending, outcome ?? {});
     return response;
@@ -112,14 +125,20 @@ async function followFetch(answer, pending) {
 
 /** @type {(copy: Response, entry: RequestEntry) => Promise<void>} */
 async function keepBody(copy, entry) {
+  const reader = copy.body?.getReader();
+  if (!reader) return;
+  const stop = () => reader.cancel().catch(() => {});
+  native.setTimeout(stop, BODY_MS);
   try {
     const decoder = new TextDecoder();
-    let room = BODY_BYTES;
-    for await (const chunk of copy.body ?? []) {
+    for (let room = BODY_BYTES; room > 0; ) {
+      // oxlint-disable-next-line no-await-in-loop
+      const { value: chunk } = await reader.read();
+      if (!chunk) return;
       entry.body = (entry.body ?? "") + decoder.decode(chunk.subarray(0, room), { stream: true });
       room -= chunk.length;
-      if (room <= 0) break;
     }
+    stop();
   } catch {
     // The page aborted the request: what has come is kept.
   }
@@ -139,7 +158,8 @@ function followXhr({ type, target: request }) {
   const isOwn = status >= 400 && request.responseURL.startsWith(`${location.origin}/`);
   const body = isOwn ? attempt(() => xhrText(request).slice(0, BODY_BYTES)) : undefined;
   const size = attempt(() => +(request.getResponseHeader("content-length") ?? 0)) || 0;
-  endRequest(pending, { status, statusText, size, body });
+  const isRedirected = request.responseURL && absolute(request.responseURL) !== pending.entry.url.split("#")[0];
+  endRequest(pending, { status, statusText, size, body, redirectedTo: isRedirected ? absolute(request.responseURL) : undefined });
 }
 
 /** @param {XMLHttpRequest} request */
@@ -150,7 +170,9 @@ function xhrText(request) {
 /** @param {any} element One that has fired `error`. */
 export function noteFailedResource(element) {
   const address = element.currentSrc || element.src || element.href?.baseVal || element.href || element.data;
-  if (typeof address !== "string" || !address) return;
+  // An empty `src` reads as the page's own address, and asks for nothing.
+  const isEmpty = !element.currentSrc && ["src", "href", "data"].some((name) => element.getAttribute(name)?.trim() === "");
+  if (typeof address !== "string" || !address || isEmpty) return;
   const pending = beginRequest("resource", "GET", absolute(address));
   const timing = timingsOf(pending.entry).at(-1);
   const duration = (timing?.duration ?? 0) | 0;
@@ -165,5 +187,19 @@ function timingsOf(entry) {
 /** The log, oldest first. An answer that came in chunks gave no size, but the browser has measured it. */
 export function listRequests() {
   for (const entry of requests) entry.size ||= attempt(() => timingsOf(entry).at(-1)?.encodedBodySize) ?? 0;
-  return requests.toSorted((a, b) => a.timestamp - b.timestamp);
+  return [...ownLoad(), ...requests.toSorted((a, b) => a.timestamp - b.timestamp)].slice(-REQUESTS);
+}
+
+export function forgetRequests() {
+  requests.length = 0;
+  isLoadListed = false;
+}
+
+/** @returns {RequestEntry[]} The worker knows whether it was a post. */
+function ownLoad() {
+  const [timing] = /** @type {PerformanceNavigationTiming[]} */ (native.performance.getEntriesByType("navigation"));
+  if (!isLoadListed || !timing?.name.startsWith("http")) return [];
+  const { name, responseStatus: status = 0, responseEnd, encodedBodySize: size } = timing;
+  const timestamp = Math.floor(native.performance.timeOrigin);
+  return [{ type: "document", method: "GET", url: absolute(name), status, statusText: "", duration: responseEnd | 0, size, timestamp }];
 }

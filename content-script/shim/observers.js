@@ -1,8 +1,8 @@
 // Resize and intersection observers in a hidden tab. The browser tells them nothing there, so a
-// virtual list would stay empty and an endless one would not grow. During a call, this tells them.
+// virtual list would stay empty and an endless one would not grow. While the tab is a client's, this tells them.
 
 import { calls } from "./calls.js";
-import { attempt, native, wrap } from "./natives.js";
+import { attempt, disguised, native, wrap } from "./natives.js";
 import { intersectionState, measureIntersection, measureSize, sizeState } from "./observer-entries.js";
 import { awaitFrame } from "./timers.js";
 import { resumeWork, tracing } from "./work.js";
@@ -57,8 +57,7 @@ function wrapObserver(name, kind) {
     if (observers.size >= sweepObserversAt) sweepObserversAt = FEW_TO_SWEEP + 2 * sweep(observers, () => true).length;
     return observer;
   };
-  const traps = { __proto__: null, construct };
-  attempt(() => (original.prototype.constructor = window[name] = new native.Proxy(original, traps)));
+  attempt(() => (original.prototype.constructor = window[name] = /** @type {any} */ (disguised(original, { construct }))));
 
   /** @type {(method: string, note: (record: Observed, target: Element) => void) => void} */
   const after = (method, note) =>
@@ -105,7 +104,6 @@ function sweep(references, isWanted) {
 
 /** Gives each observer what has changed, as a frame would. */
 export function tellObservers() {
-  if (calls.length === 0) return;
   for (const observer of sweep(observers, () => true)) {
     const record = /** @type {Observed} */ (observed.get(observer));
     const entries = [];

@@ -1,4 +1,4 @@
-// Runs a hidden page's timers, frames and observers during a call. The browser gives such a page no
+// Runs a hidden page's timers, frames and observers while it is a client's. The browser gives such a page no
 // frames, and one tick a second.
 
 import { listen, native } from "./natives.js";

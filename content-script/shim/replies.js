@@ -5,6 +5,7 @@ import { calls } from "./calls.js";
 import { attempt, listen, native, wrap } from "./natives.js";
 import { isPumpPort } from "./pump.js";
 import { awaited, beginWork, finishWork, HORIZON_MS, isCaused, tracing } from "./work.js";
+import { tellSocketMessage } from "./writes.js";
 
 /** How long to wait for an answer that may never have been meant to come. */
 const REPLY_MS = 300;
@@ -21,7 +22,10 @@ export function wrapReplies() {
   for (const name of ["back", "forward", "go"]) {
     after(globals.History, name, () => awaitEvent(window, ["popstate"], REPLY_MS));
   }
-  after(globals.WebSocket, "send", awaitMessage);
+  after(globals.WebSocket, "send", (socket) => {
+    tellSocketMessage(socket);
+    awaitMessage(socket);
+  });
   after(globals.Worker, "postMessage", awaitMessage);
   // Frameworks yield to the browser through a port of their own.
   after(globals.MessagePort, "postMessage", (port) => {

@@ -1,11 +1,13 @@
 // Tells the content script whether the page is still doing what a call set off.
 
 import { findCall } from "./calls.js";
+import { wrapDroppedFiles } from "./dropped-files.js";
 import { native } from "./natives.js";
 import { tellObservers } from "./observers.js";
 import { awaitLoad, wrapReplies } from "./replies.js";
 import { forgetCaptor, wrapSyntheticInput } from "./synthetic-input.js";
 import { awaitFrame } from "./timers.js";
+import { isReallyHidden } from "./visibility.js";
 import { awaited, HORIZON_MS, isCaused, tracing } from "./work.js";
 
 /** @import { Work } from "./work.js" */
@@ -18,6 +20,7 @@ export function beginTracing() {
   if (tracing.id === 1) {
     wrapReplies();
     wrapSyntheticInput();
+    wrapDroppedFiles();
   }
   mutationObserver.observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
 }
@@ -52,7 +55,7 @@ export function pendingWork({ id, isFirst }) {
   if (call) call.isSettling = true;
   const now = native.now();
   if (isFirst) tracing.horizon = now + HORIZON_MS;
-  if (isFirst && document.hidden) tellObservers();
+  if (isFirst && isReallyHidden()) tellObservers();
   const isNear = (/** @type {Work} */ work) => work.due === 0 || (!work.isSlow && work.due < tracing.horizon && now < tracing.horizon);
   return {
     isBusy: [...awaited].some(isNear),

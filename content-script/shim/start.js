@@ -5,21 +5,25 @@ import { serve, woken } from "./bridge.js";
 import { beginCall, callHooks, endCall, reportOf, tellCall } from "./calls.js";
 import { capture } from "./capture.js";
 import { messages, noteError, noteRejection, wrapConsole } from "./console.js";
-import { currentWu, embeddedApps, embeddedWu } from "./current-wu.js";
+import { currentWu, embeddedApps, embeddedWu, emitOwnEvent } from "./current-wu.js";
 import { adoptDialogs, expectArrival, wrapDialogs } from "./dialogs.js";
+import { selfAnnounced } from "./embedded-actions.js";
 import { subscribersOf } from "./events.js";
-import { selfAnnounced } from "./foreign-actions.js";
-import { attempt, listen, native } from "./natives.js";
-import { hasFailed, listRequests, pendingRequests, requests, wrapNetwork } from "./network.js";
+import { attempt, listen, native, wrapSourceText } from "./natives.js";
+import { forgetRequests, hasFailed, listRequests, pendingRequests, requests, wrapNetwork } from "./network.js";
 import { wrapObservers } from "./observers.js";
+import { handLogsOver } from "./parting.js";
 import { pump } from "./pump.js";
 import { awaitEvent } from "./replies.js";
 import { beginTracing, endTracing, pendingWork } from "./settling.js";
 import { watchers } from "./store.js";
 import { holdBackSecondChange } from "./synthetic-input.js";
 import { adoptJobs, wrapTimers } from "./timers.js";
+import { attend } from "./visibility.js";
 import { adoptWork } from "./work.js";
-import { executed, executions, exposeWu, initState, ownWu } from "./wu.js";
+import { noteSubmit, tellRequest, watchOwnPosts } from "./writes.js";
+import { exposeWu } from "./wu-stand-in.js";
+import { executed, executions, initState, ownWu } from "./wu.js";
 
 /** When the document last came back from the back/forward cache. */
 let shownAt = 0;
@@ -29,11 +33,18 @@ function noteShown(event) {
   if (event.persisted) shownAt = native.date();
 }
 
+/** @param {SubmitEvent} event */
+function hearSubmit(event) {
+  if (event.isTrusted) attempt(() => noteSubmit(/** @type {HTMLFormElement} */ (event.target), event));
+}
+
 function listenToWindow() {
   listen(window, "error", noteError);
   listen(window, "unhandledrejection", noteRejection);
   listen(window, "pageshow", noteShown);
+  listen(window, "pagehide", handLogsOver);
   listen(window, "change", holdBackSecondChange);
+  listen(window, "submit", hearSubmit);
 }
 
 /** The shim was injected again: the site was switched on anew, or the extension reloaded. */
@@ -41,7 +52,7 @@ function revive() {
   capture.isLate ||= !capture.isOn;
   capture.isOn = true;
   listenToWindow();
-  exposeWu();
+  exposeWu(ownWu);
 }
 
 /**
@@ -50,7 +61,7 @@ function revive() {
  */
 function retire(wasNeverOn) {
   capture.isOn = false;
-  requests.length = 0;
+  forgetRequests();
   messages.length = 0;
   if (wasNeverOn && window.wu === ownWu) Reflect.deleteProperty(window, "wu");
 }
@@ -61,6 +72,8 @@ function adoptLoad() {
   adoptJobs();
   adoptDialogs();
   const isNew = (/** @type {{timestamp: number}} */ entry) => entry.timestamp >= shownAt;
+  for (const entry of requests.filter(isNew)) tellRequest(entry, () => false);
+  for (const pending of pendingRequests) tellRequest(pending.entry, () => pendingRequests.has(pending));
   for (const entry of requests.filter(isNew).filter(hasFailed)) tellCall("failedRequests", entry);
   for (const { level, message } of messages.filter(isNew)) if (level === "error") tellCall("errors", message);
 }
@@ -69,7 +82,7 @@ function summary() {
   return {
     apps: attempt(embeddedApps) ?? [],
     storeKeys: attempt(() => native.keys(currentWu().store.get(""))) ?? [],
-    networkRequests: requests.length,
+    networkRequests: listRequests().length,
     consoleMessages: messages.length,
     consoleErrors: messages.filter(({ level }) => level === "error").length,
   };
@@ -85,7 +98,7 @@ function setCurrentPath(route) {
  * @returns {boolean} Whether the page may have a listener that goes there.
  */
 function announceRoute(route) {
-  currentWu().emit("shell:navigate", { route });
+  emitOwnEvent("shell:navigate", { route });
   setCurrentPath(route);
   const isWatched = [...watchers].some(({ keys }) => keys[0] === "currentPath");
   return isWatched || embeddedWu() !== undefined || subscribersOf("shell:navigate").some(({ name }) => name !== "*");
@@ -95,11 +108,13 @@ function announceRoute(route) {
 Object.defineProperty(window, "wuBrowserRevive", { value: revive });
 callHooks.onFirst = beginTracing;
 callHooks.onLast = endTracing;
+wrapSourceText();
 wrapTimers();
 wrapObservers();
 wrapDialogs();
 wrapNetwork();
 wrapConsole();
+watchOwnPosts();
 revive();
 // `document.open()` drops the window's listeners along with the document's children.
 new MutationObserver(listenToWindow).observe(document, { childList: true });
@@ -108,6 +123,7 @@ serve({
   woken,
   executed,
   pump,
+  attend,
   summary,
   declarations,
   runAction,
@@ -123,8 +139,8 @@ serve({
   init: () => initState,
   requests: () => ({ entries: listRequests(), isLate: capture.isLate }),
   messages: () => ({ entries: messages, isLate: capture.isLate }),
-  emit: ({ name, data }) => void currentWu().emit(name, data),
-  conclude: ({ name, data }) => void (selfAnnounced.delete(data.action) || currentWu().emit(name, data)),
+  emit: ({ name, data }) => emitOwnEvent(name, data),
+  conclude: ({ name, data }) => void (selfAnnounced.delete(data.action) || emitOwnEvent(name, data)),
   // The script runs in a later task, for which the call waits a moment.
   followScript(url) {
     location.assign(url);

@@ -1,8 +1,11 @@
 // What the browser denies to input that no user gave. The content script hears of the page's
 // attempts through the events below, and stands in for the browser.
 
-import { calls } from "./calls.js";
-import { listen, native, wrap } from "./natives.js";
+import { calls, tellCall } from "./calls.js";
+import { attempt, listen, native, wrap } from "./natives.js";
+import { absolute } from "./serialize.js";
+import { isCaused } from "./work.js";
+import { noteSubmit } from "./writes.js";
 
 /** @type {Element | undefined} What has captured the synthetic pointer. */
 let captor;
@@ -24,11 +27,16 @@ export function wrapSyntheticInput() {
     forgetCaptor();
     signal(element, "wu-release");
   });
+  wrap(window.HTMLFormElement?.prototype, "submit", (original, form, args) => {
+    attempt(() => noteSubmit(form));
+    return native.apply(original, form, args);
+  });
   for (const name of ["click", "showPicker"]) {
     wrap(window[name === "click" ? "HTMLElement" : "HTMLInputElement"]?.prototype, name, (original, input, args) => {
       // A click on an input that is in the document can be seen without help.
       const isUnseen = calls.length > 0 && input?.type === "file" && (name !== "click" || !input.isConnected);
       if (isUnseen) signal(window, "wu-chooser");
+      if (input?.target === "_blank" && input.href && isCaused()) expectTabOf(input);
       return native.apply(original, input, args);
     });
   }
@@ -42,12 +50,17 @@ export function holdBackSecondChange(event) {
   if (event.isTrusted && !signal(event.target, "wu-change")) event.stopImmediatePropagation();
 }
 
+/** @param {HTMLAnchorElement} link One that the page's script clicks. */
+function expectTabOf(link) {
+  if (!link.hasAttribute("download")) tellCall("popups", { url: absolute(link.href), state: "unknown", asked: native.date() });
+}
+
 export function forgetCaptor() {
   captor = undefined;
 }
 
 /** @type {(target: EventTarget, type: string) => boolean} False if the content script objects. */
-function signal(target, type) {
+export function signal(target, type) {
   const event = new native.CustomEvent(type, { composed: true, cancelable: true });
   return native.apply(native.dispatchEvent, target, [event]);
 }

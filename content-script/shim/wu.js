@@ -7,6 +7,7 @@ import { events } from "./events.js";
 import { native } from "./natives.js";
 import { cut, label, serialize } from "./serialize.js";
 import { store } from "./store.js";
+import { noteOwnUse } from "./wu-stand-in.js";
 
 /** 1 MB of text and 64 KB of the rest. The worker applies the exact limits. */
 const PARAMS_CHARS = 1_200_000;
@@ -68,9 +69,13 @@ const ai = {
 /** @type {Wu.Wu} */
 export const ownWu = {
   ...events,
-  ai,
+  get ai() {
+    noteOwnUse();
+    return ai;
+  },
   store,
   async aiReady() {
+    noteOwnUse();
     await deliver({ Init: initState });
     return ai;
   },
@@ -87,8 +92,3 @@ export function executed({ id, outcome }) {
   executions.delete(id);
 }
 
-/** A page may overwrite it, or declare a `wu` of its own with `let`. */
-export function exposeWu() {
-  if (native.hasOwn(window, "wu")) return;
-  Object.defineProperty(window, "wu", { value: ownWu, writable: true, configurable: true });
-}

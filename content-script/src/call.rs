@@ -8,9 +8,11 @@ use wasm_bindgen::JsValue;
 use web_sys::Element;
 use webext::js;
 use wu_core::Failure;
+use wu_core::outline::changes::Changes;
 use wu_core::result::Effects;
 use wu_core::wire::document::{Answer, FollowUp, FromDocument};
 
+use crate::dom::node::Scope;
 use crate::page::Page;
 use crate::state::clock;
 use crate::state::convert::to_js;
@@ -28,8 +30,37 @@ pub struct Call {
     pub follow_up: RefCell<FollowUp>,
     /// Hears of each element that is about to be acted on.
     pub on_target: RefCell<Option<TargetListener>>,
-    deadline: f64,
+    /// The control whose new value the result gives, so that `changes` need not.
+    pub told: RefCell<Option<Element>>,
+    /// Checks the action's effect once the page has settled, unless it has been left.
+    pub read_back: RefCell<Option<ReadBack>>,
+    pub submission: RefCell<Option<Submission>>,
+    pub deadline: f64,
     has_given_input: Cell<bool>,
+}
+
+type ReadBack = Box<dyn FnOnce(&Call, &Changes) -> Result<(), Failure>>;
+
+/// The page as it was when something was pressed that may submit it.
+#[derive(Default)]
+pub struct Submission {
+    pub scopes: Vec<Scope>,
+    pub form: Option<Element>,
+    /// Each field, and whether it had a value.
+    pub fields: Vec<(Element, bool)>,
+    pub errors_before: Vec<(Element, String)>,
+    /// The fields that the browser's validation then objected to.
+    pub stopped_at: Vec<Element>,
+}
+
+impl Submission {
+    pub fn had(&self, field: &Element) -> bool {
+        self.fields.iter().any(|(other, _)| other == field)
+    }
+
+    pub fn was_filled(&self, field: &Element) -> bool {
+        self.fields.iter().any(|(other, was_filled)| *was_filled && other == field)
+    }
 }
 
 impl Call {
@@ -42,6 +73,9 @@ impl Call {
             effects: RefCell::default(),
             follow_up: RefCell::default(),
             on_target: RefCell::default(),
+            told: RefCell::default(),
+            read_back: RefCell::default(),
+            submission: RefCell::default(),
             deadline,
             has_given_input: Cell::new(false),
         }
@@ -82,6 +116,23 @@ impl Call {
     pub fn will_act_on(&self, target: &Element) {
         self.shadow_roots.note_around(target);
         self.on_target.borrow().iter().for_each(|listener| listener(target));
+    }
+
+    /// The action was delivered, and whether it had its effect cannot be seen.
+    pub fn mark_unverified(&self) {
+        self.effects.borrow_mut().unverified = true;
+    }
+
+    pub fn when_settled(&self, read_back: impl FnOnce(&Call, &Changes) -> Result<(), Failure> + 'static) {
+        self.read_back.replace(Some(Box::new(read_back)));
+    }
+
+    pub fn has_sent(&self) -> bool {
+        !self.effects.borrow().sent.is_empty()
+    }
+
+    pub fn tell_changes(&self, changes: Changes) {
+        self.effects.borrow_mut().changes = Some(changes.tell()).filter(|lines| !lines.is_empty());
     }
 
     pub fn note(&self, sentence: &str) {

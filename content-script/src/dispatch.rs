@@ -36,8 +36,9 @@ pub fn start(call: Call, sent: f64, ask: Ask) {
             call.clock.sleep(CATCH_UP_MS).await;
         }
         let (id, link) = (call.id, call.link);
-        let sent =
-            answer(&call, ask).await.and_then(|answer| link.send_answer(&FromDocument::Done { id }, &answer));
+        let sent = answer(&call, ask).await;
+        call.report_notices();
+        let sent = sent.and_then(|answer| link.send_answer(&FromDocument::Done { id }, &answer));
         if let Err(failure) = sent {
             link.send(&FromDocument::Failed { id, failure });
         }
@@ -60,9 +61,7 @@ async fn answer(call: &Call, ask: Ask) -> Result<JsValue, Failure> {
         }
         Ask::Navigate { route } => acting(call, no_dialog, drop, navigate::run(call, &route)).await,
         Ask::Traverse { delta } => acting(call, no_dialog, drop, navigate::traverse(call, delta)).await,
-        Ask::Arrive { changes, route } => {
-            arrive::run(call, changes, route).await.and_then(|()| call.answer(&JsValue::NULL))
-        }
+        Ask::Arrive(cause) => call.answer(&arrive::run(call, cause).await?.into()),
         Ask::FocusedFrame => to_js(&frames::focused(call)),
         Ask::Announce { token } => to_js(&frames::announce(&token)),
         Ask::Reveal { reference } => to_js(&frames::reveal(call, &call.refs.resolve(&reference)?)?),

@@ -13,9 +13,8 @@ use crate::call::Call;
 use crate::dom::event;
 use crate::page::Page;
 use crate::state::link::LinkHandlers;
-use crate::state::shim;
-use crate::state::shim::FromShim;
-use crate::{dispatch, frames};
+use crate::state::shim::{self, FromShim};
+use crate::{attention, dispatch, frames};
 
 pub fn listen(page: &'static Page) {
     page.shim.listen(move |message| hear_shim(page, message));
@@ -24,6 +23,7 @@ pub fn listen(page: &'static Page) {
         greeting: Box::new(move || greeting(page)),
         on_message: Box::new(move |message, files| hear_worker(page, message, files)),
         on_close: Box::new(move || {
+            page.attended_until.set(0.0);
             page.stop_calls(|_| true, &Failure::interrupted("the link to the extension's worker closed"));
         }),
     });
@@ -64,6 +64,7 @@ fn hear_worker(page: &'static Page, message: ToDocument, files: JsValue) {
             dispatch::start(Call::begin(page, id, deadline, files), sent, ask)
         }
         ToDocument::Stop { id, failure } => page.stop_calls(|running| running == id, &failure),
+        ToDocument::Attend { until } => attention::attend(page, until),
         ToDocument::Awake { id } => page.link.resolve(id, None),
         ToDocument::Executed { id, outcome } => page.link.resolve(id, Some(outcome)),
         ToDocument::Concluded { event } => page.shim.tell("conclude", &shim::parse(&event)),

@@ -2,6 +2,7 @@
 //! neither the policy nor other tabs.
 
 mod aria;
+mod attention;
 mod call;
 mod dispatch;
 mod dom;

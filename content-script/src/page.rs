@@ -31,6 +31,10 @@ pub struct Page {
     pub running: RefCell<Vec<(u32, Option<Failure>)>>,
     /// Whether a hidden tab is being given its frames and timers.
     pub is_pumping: Cell<bool>,
+    /// Until when the tab is a client's current one, in milliseconds since 1970.
+    pub attended_until: Cell<f64>,
+    /// There while it is.
+    pub look_for_notices: RefCell<Option<Box<dyn Fn()>>>,
     pub init: Cell<Init>,
 }
 
@@ -49,6 +53,8 @@ impl Page {
             hidden_animations: HiddenAnimations::default(),
             running: RefCell::default(),
             is_pumping: Cell::new(false),
+            attended_until: Cell::new(0.0),
+            look_for_notices: RefCell::default(),
             init: Cell::default(),
         }
     }
@@ -64,6 +70,11 @@ impl Page {
     pub fn catch_up(&self) {
         self.focus.announce();
         self.hidden_animations.finish_now_and_then(&self.shadow_roots);
+    }
+
+    /// Tells the worker of the notices that have come or gone.
+    pub fn report_notices(&self) {
+        self.look_for_notices.borrow().iter().for_each(|look| look());
     }
 
     /// Where the pointer was left, for those who continue from there.

@@ -13,6 +13,7 @@ pub struct CurrentTabs {
     sessions: Vec<Session>,
     /// The browser forgets a tab's opener as soon as the user moves on.
     openers: BTreeMap<i32, i32>,
+    former_ids: BTreeMap<i32, i32>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -50,10 +51,25 @@ impl CurrentTabs {
         }
     }
 
+    /// The browser has given a tab a new id, as it does when it discards one.
+    pub fn rename(&mut self, old: i32, new: i32) {
+        let renamed = |tab: i32| if tab == old { new } else { tab };
+        self.sessions.iter_mut().for_each(|session| session.tab = session.tab.map(renamed));
+        self.openers = self.openers.iter().map(|(tab, opener)| (renamed(*tab), renamed(*opener))).collect();
+        self.former_ids.values_mut().for_each(|tab| *tab = renamed(*tab));
+        self.former_ids.insert(old, new);
+    }
+
+    /// The id that a tab has now.
+    pub fn present_id(&self, id: i32) -> i32 {
+        self.former_ids.get(&id).copied().unwrap_or(id)
+    }
+
     /// The tab has closed: its opener takes its place.
     pub fn forget(&mut self, tab: i32) {
         let opener = self.openers.remove(&tab);
         self.openers.retain(|_, other| *other != tab);
+        self.former_ids.retain(|_, other| *other != tab);
         for session in self.sessions.iter_mut().filter(|session| session.tab == Some(tab)) {
             (session.tab, session.address, session.earlier_address) = (opener, None, None);
         }

@@ -25,12 +25,15 @@ pub struct Failure {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub hint: Option<String>,
     pub outcome: Outcome,
+    /// Of a batch that stopped: the results of its steps that ran, one a line.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub earlier_results: Option<Box<str>>,
 }
 
 impl Failure {
     /// A failure with no fixed wording.
     pub fn new(reason: impl Into<String>) -> Self {
-        Self { reason: reason.into(), hint: None, outcome: Outcome::Error }
+        Self { reason: reason.into(), hint: None, outcome: Outcome::Error, earlier_results: None }
     }
 
     fn prefixed(prefix: &str, detail: &dyn Display) -> Self {
@@ -82,6 +85,11 @@ impl Failure {
         Self::new("The page was replaced or closed during the call")
     }
 
+    pub fn leave_page_prompt() -> Self {
+        Self::new("The page opened a leave-page prompt (beforeunload), which only the user can answer")
+            .with_hint("Ask the user to answer it. The page may have unsaved changes.")
+    }
+
     pub fn silent_shim() -> Self {
         Self::new("The extension's script in the page did not answer").with_hint("Reload the tab.")
     }
@@ -126,6 +134,10 @@ impl Failure {
         Self::prefixed("Option not found", &detail)
     }
 
+    pub fn rejected(detail: impl Display) -> Self {
+        Self::prefixed("Rejected", &detail)
+    }
+
     pub fn timed_out(detail: impl Display) -> Self {
         Self::prefixed("Timed out", &detail)
     }
@@ -136,11 +148,12 @@ impl Failure {
     }
 }
 
-/// The reason, then the hint on a line of its own.
+/// The reason, then the hint and any earlier results on lines of their own.
 impl Display for Failure {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str(&self.reason)?;
-        self.hint.iter().try_for_each(|hint| write!(formatter, "\n{hint}"))
+        let more = self.hint.as_deref().into_iter().chain(self.earlier_results.as_deref());
+        more.into_iter().try_for_each(|lines| write!(formatter, "\n{lines}"))
     }
 }
 

@@ -2,9 +2,11 @@
 //! a socket or a clock.
 
 pub mod address;
+pub mod attention;
 pub mod audit;
 pub mod catalogue;
 pub mod current_tabs;
+pub mod earlier_logs;
 pub mod failure;
 #[cfg(feature = "gate")]
 pub mod gate;
@@ -27,6 +29,7 @@ pub mod result;
 mod seeded;
 pub mod text;
 pub mod tools;
+pub mod typed_text;
 pub mod validate;
 pub mod wire;
 

@@ -19,6 +19,11 @@ pub const ELEMENT_MS: f64 = 2_000.0;
 /// How long an acting tool waits for a busy page.
 pub const SETTLE_MS: f64 = 3_000.0;
 
+/// How long after a client's last call its current tab still acts as if it were in front.
+pub const ATTENTION_MS: f64 = 300_000.0;
+
+pub const KEPT_REQUESTS: usize = 300;
+pub const KEPT_MESSAGES: usize = 500;
 /// A console message or a URL.
 pub const MESSAGE_CHARS: usize = 2_000;
 pub const RESULT_TOKENS: usize = 20_000;

@@ -9,12 +9,23 @@ use crate::result::ToolResult;
 use crate::tools::facts::PageHears;
 use crate::{Failure, Tool, mask};
 
+/// How far an agent's call got before it ended.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Progress {
+    /// The gate did not let it run, so its parameters were not for the page.
+    Refused,
+    /// It failed in a page around this frame, whose content the reason may quote.
+    StoppedOutside,
+    Ran,
+}
+
 /// `{name, data}`, unless the page hears nothing. `params` are those of the audit entry, so they hold no
 /// typed text.
 pub fn of(
     caller: CallerKind,
     action: &str,
     params: &Value,
+    progress: Progress,
     outcome: Result<&ToolResult, &Failure>,
 ) -> Option<Value> {
     let named = Tool::from_name(action);
@@ -29,11 +40,20 @@ pub fn of(
         Ok(result) => {
             let mut result = result.clone();
             result.effects.opened.take_if(|_| caller == CallerKind::Agent);
+            result.effects.frame.take_if(|_| caller == CallerKind::Agent);
             ("ai:action:executed", "result", result.for_page(tool, params))
         }
         Err(failure) => {
-            let reason = if hears == PageHears::NoParams { "The upload failed" } else { &failure.reason };
             let is_denied = failure.outcome == Outcome::Denied;
+            let reason = match progress {
+                Progress::StoppedOutside => "Not actionable: the frame is out of reach",
+                _ if hears == PageHears::NoParams => "The upload failed",
+                // What is wrong with a parameter tells of its value.
+                Progress::Refused if caller == CallerKind::Agent && !is_denied => {
+                    failure.reason.split(':').next().unwrap_or_default()
+                }
+                Progress::Refused | Progress::Ran => &failure.reason,
+            };
             let (name, field) =
                 if is_denied { ("ai:action:denied", "reason") } else { ("ai:action:error", "error") };
             (name, field, reason.into())
@@ -45,6 +65,10 @@ pub fn of(
         None => (action, params.clone()),
     };
     let mut data = json!({ "action": action, "params": params, field: value });
+    let was_let_through = progress == Progress::Ran && name != "ai:action:denied";
+    if let Some(fields) = data.as_object_mut().filter(|_| caller == CallerKind::Agent && !was_let_through) {
+        fields.shift_remove("params");
+    }
     mask::urls_in_json(&mut data);
     Some(json!({ "name": name, "data": data }))
 }
@@ -53,9 +77,10 @@ pub fn of(
 pub fn answer(outcome: Result<Value, Failure>) -> Value {
     match outcome {
         Ok(result) => json!({ "success": true, "result": result }),
-        Err(Failure { reason, hint: Some(hint), .. }) => {
-            json!({ "success": false, "reason": reason, "hint": hint })
+        Err(Failure { reason, hint, earlier_results, .. }) => {
+            let more = [("hint", hint), ("earlierResults", earlier_results.map(String::from))];
+            let given = more.into_iter().filter_map(|(name, text)| Some((name, json!(text?))));
+            [("success", json!(false)), ("reason", json!(reason))].into_iter().chain(given).collect()
         }
-        Err(Failure { reason, .. }) => json!({ "success": false, "reason": reason }),
     }
 }

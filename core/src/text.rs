@@ -48,3 +48,9 @@ pub fn push_quoted(out: &mut String, text: &str) {
     out.push_str(&text[copied..]);
     out.push('"');
 }
+
+/// The FNV-1a hash of some texts, one after another.
+pub fn fingerprint(texts: &[&str]) -> u32 {
+    let step = |hash: u32, byte: u8| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193);
+    texts.iter().flat_map(|text| text.bytes()).fold(0x811c_9dc5, step)
+}

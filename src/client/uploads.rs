@@ -15,6 +15,8 @@ use wu_core::tools::facts::Bulk;
 use wu_core::wire::agent::UploadedFile;
 use wu_core::{Failure, Tool, ToolCall, text, validate};
 
+use crate::home;
+
 /// With their links resolved.
 pub struct Folders(Vec<PathBuf>);
 
@@ -51,7 +53,8 @@ impl Folders {
     /// A relative path is tried in each folder, then in the working directory. A missing file and
     /// one that is outside get one answer, so that a caller cannot probe the disk.
     fn find(&self, path: &str) -> Result<(PathBuf, u64), Failure> {
-        let candidates = self.0.iter().map(|folder| folder.join(path)).chain([PathBuf::from(path)]);
+        let candidates =
+            self.0.iter().map(|folder| folder.join(path)).chain(home::with_home_expanded(path.as_ref()));
         let mut allowed = candidates
             .filter_map(|candidate| candidate.canonicalize().ok())
             .filter(|real| self.0.iter().any(|folder| real.starts_with(folder)));

@@ -1,9 +1,8 @@
 //! `wu-browser call`: one tool call from a shell.
 
-use std::fs::File;
-use std::io::{BufRead, IsTerminal};
+use std::fs::{File, self};
+use std::io::{BufRead, IsTerminal, self};
 use std::path::Path;
-use std::{fs, io};
 
 use anyhow::{Context, Result};
 use base64::Engine;
@@ -13,6 +12,7 @@ use wu_core::tools::facts::Bulk;
 use wu_core::wire::agent::ClientKind;
 use wu_core::wire::framing;
 use wu_core::{Failure, Tool};
+use encoding_rs_io::DecodeReaderBytes;
 
 use crate::cli::CallArgs;
 use crate::client::Client;
@@ -35,7 +35,7 @@ pub async fn run(call: CallArgs) -> Result<()> {
 
 fn params(argument: Option<String>) -> Result<Value, Failure> {
     let json = match argument.as_deref() {
-        Some("-") => within_limits(io::stdin().lock())?,
+        Some("-") => within_limits(io::BufReader::new(DecodeReaderBytes::new(io::stdin().lock())))?,
         json => within_limits(json.unwrap_or_default().as_bytes())?,
     };
     match json.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&json).trim_ascii() {

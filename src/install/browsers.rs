@@ -28,6 +28,8 @@ struct Places {
     program: [&'static str; 2],
     /// Under HKEY_CURRENT_USER\Software.
     registry: &'static str,
+    /// Its names as a Snap and as a Flatpak.
+    sandboxed: [&'static str; 2],
 }
 
 impl Browser {
@@ -39,6 +41,7 @@ impl Browser {
                 data: ["chromium", "Chromium", r"Chromium\User Data"],
                 program: ["Chromium.app/Contents/MacOS/Chromium", r"Chromium\Application\chrome.exe"],
                 registry: "Chromium",
+                sandboxed: ["chromium", "org.chromium.Chromium"],
             },
             Self::Chrome => Places {
                 label: "Chrome",
@@ -49,6 +52,7 @@ impl Browser {
                     r"Google\Chrome\Application\chrome.exe",
                 ],
                 registry: r"Google\Chrome",
+                sandboxed: ["google-chrome", "com.google.Chrome"],
             },
             Self::Edge => Places {
                 label: "Edge",
@@ -59,21 +63,19 @@ impl Browser {
                     r"Microsoft\Edge\Application\msedge.exe",
                 ],
                 registry: r"Microsoft\Edge",
+                sandboxed: ["microsoft-edge", "com.microsoft.Edge"],
             },
             Self::Brave => Places {
                 label: "Brave",
                 commands: &["brave-browser", "brave"],
-                data: [
-                    "BraveSoftware/Brave-Browser",
-                    "BraveSoftware/Brave-Browser",
-                    r"BraveSoftware\Brave-Browser\User Data",
-                ],
+                data: [BRAVE_DATA, BRAVE_DATA, r"BraveSoftware\Brave-Browser\User Data"],
                 program: [
                     "Brave Browser.app/Contents/MacOS/Brave Browser",
                     r"BraveSoftware\Brave-Browser\Application\brave.exe",
                 ],
                 // Brave reads Chrome's key.
                 registry: r"Google\Chrome",
+                sandboxed: ["brave", "com.brave.Browser"],
             },
             Self::Firefox => Places {
                 label: "Firefox",
@@ -81,6 +83,7 @@ impl Browser {
                 data: ["mozilla", "Firefox", r"Mozilla\Firefox"],
                 program: ["Firefox.app/Contents/MacOS/firefox", r"Mozilla Firefox\firefox.exe"],
                 registry: "Mozilla",
+                sandboxed: ["firefox", "org.mozilla.firefox"],
             },
         }
     }
@@ -116,6 +119,18 @@ impl Browser {
             || (self == Self::Firefox && has_old_profile())
     }
 
+    /// "Snap" or "Flatpak", if it is on this computer in such a package.
+    pub fn sandbox(self) -> Option<&'static str> {
+        let ([snap, flatpak], dirs) = (self.places().sandboxed, user_dirs().ok()?);
+        let is_snap = dirs.home_dir().join("snap").join(snap).is_dir()
+            || self.program().is_some_and(|program| program.starts_with("/snap"));
+        if is_snap {
+            Some("Snap")
+        } else {
+            dirs.home_dir().join(".var/app").join(flatpak).is_dir().then_some("Flatpak")
+        }
+    }
+
     /// The folder where it looks for native hosts. Windows has [`Self::registry_key`] instead.
     pub fn hosts_dir(self) -> Result<PathBuf> {
         let dirs = user_dirs()?;
@@ -142,6 +157,7 @@ impl Browser {
     }
 }
 
+pub const BRAVE_DATA: &str = "BraveSoftware/Brave-Browser";
 /// Under a Chromium user-data folder.
 pub const HOSTS: &str = "NativeMessagingHosts";
 /// Under the home folder, on Linux.

@@ -12,13 +12,13 @@ use anyhow::{Context, Result, ensure};
 use clap::{Args, ValueEnum, ValueHint};
 use serde_json::json;
 
-pub use self::browsers::{Browser, FIREFOX_HOSTS, HOSTS};
-pub use self::registration::Registration;
 use crate::family::Family;
-use crate::home::{Home, create_private_dir, write_file};
-use crate::terminal::shell_word;
-use crate::{extension, home, terminal};
+use crate::home::{Home, create_private_dir, write_file, self};
+use crate::terminal::{shell_word, self};
+use crate::{extension, options};
 
+pub use self::browsers::{BRAVE_DATA, Browser, FIREFOX_HOSTS, HOSTS};
+pub use self::registration::Registration;
 /// Where to register the native host. With none named, it is every browser found.
 #[derive(Args)]
 pub struct Targets {
@@ -26,7 +26,7 @@ pub struct Targets {
     #[arg(long, value_enum, ignore_case = true, value_name = "NAME")]
     pub browser: Vec<Browser>,
     /// Register in this Chromium user-data folder only (repeatable)
-    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
+    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath, value_parser = options::path())]
     pub profile: Vec<PathBuf>,
 }
 
@@ -34,6 +34,7 @@ pub fn install(home: &Home, targets: &Targets) -> Result<()> {
     let wanted = registrations(home, targets)?;
     create_private_dir(home.path())?;
     launcher::write(&home.launcher(), home)?;
+    home.leave_word(true)?;
     for family in Family::ALL {
         // The folder keeps its path, so the browser takes the new files for an update.
         remove_extension(&home.extension(family))?;
@@ -43,8 +44,12 @@ pub fn install(home: &Home, targets: &Targets) -> Result<()> {
     let mut receipt = receipt(home)?;
     let mut report = String::new();
     let families: Vec<_> = wanted.iter().map(|(family, _)| *family).collect();
+    let mut failures = Vec::new();
     for (family, registration) in wanted {
-        registration.write(family, &home.launcher())?;
+        if let Err(error) = registration.write(family, &home.launcher()) {
+            failures.push(format!("Not registered with {}: {error:#}", registration.label));
+            continue;
+        }
         report += &format!("Registered with {}: {}\n", registration.label, registration.manifest.display());
         if !receipt.contains(&registration) {
             receipt.push(registration);
@@ -55,7 +60,14 @@ pub fn install(home: &Home, targets: &Targets) -> Result<()> {
         report += "No browser was found, so none is registered. Install one and run this again, or name \
                    one with --browser or --profile.\n";
     }
-    terminal::print(&(report + &next_steps(home, &families)?))
+    for browser in Browser::value_variants() {
+        report.extend(browser.sandbox().map(|kind| {
+            format!("{} is here as a {kind}, whose sandbox keeps it from the native host. Use the browser from another package.\n", browser.label())
+        }));
+    }
+    terminal::print(&(report + &next_steps(home, &families)?))?;
+    ensure!(failures.is_empty(), "{}", failures.join("\n"));
+    Ok(())
 }
 
 pub fn uninstall(home: &Home) -> Result<()> {
@@ -68,6 +80,7 @@ pub fn uninstall(home: &Home) -> Result<()> {
             report += &format!("Unregistered from {}: {manifest}\n", registration.label);
         }
     }
+    home.leave_word(false)?;
     let was_installed = home.launcher().exists() || !report.is_empty();
     for family in Family::ALL {
         remove_extension(&home.extension(family))?;
@@ -158,7 +171,9 @@ fn next_steps(home: &Home, families: &[Family]) -> Result<String> {
    For others:
      {config}
 4. Check every link:
-     {program} doctor",
+     {run}{program} doctor",
+        // PowerShell takes a quoted path by itself for text.
+        run = if cfg!(windows) && shell_word(&program).starts_with('"') { "& " } else { "" },
         load = load.join("\n   "),
         program = shell_word(&program),
         config = json!({ "mcpServers": { "wu-browser": server } }),

@@ -17,6 +17,8 @@ const SWITCHES: &[&str] = &[
     "--disable-domain-reliability",
     "--disable-sync",
     "--no-pings",
+    // On Windows, Edge would start a second process in its own place, and end the one that is watched.
+    "--edge-skip-compat-layer-relaunch",
     // The system's keyring would ask for a password that nobody is there to give.
     "--password-store=basic",
     "--use-mock-keychain",
@@ -24,6 +26,9 @@ const SWITCHES: &[&str] = &[
 
 pub fn configure(command: &mut Command, setup: &Setup) {
     command.args(SWITCHES);
+    if setup.program.is_brave {
+        command.env("XDG_CONFIG_HOME", setup.config_home());
+    }
     command.arg(switch("--user-data-dir=", &setup.profile));
     let extension = setup.extension();
     if extension.to_string_lossy().contains(',') {

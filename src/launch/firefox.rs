@@ -33,6 +33,8 @@ pub fn configure(command: &mut Command, setup: &Setup) -> Result<()> {
             command.env("XAUTHORITY", user_dirs()?.home_dir().join(".Xauthority"));
         }
     }
+    // On Windows, the program is a launcher that would end at once.
+    command.args(cfg!(windows).then_some("--wait-for-browser"));
     command.args(["--no-remote", "--profile"]).arg(&setup.profile);
     command.args(["--start-debugger-server", &debugger(setup)]);
     command.args(setup.options.headless.then_some("--headless")).args(&setup.options.browser_args);

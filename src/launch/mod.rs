@@ -1,6 +1,7 @@
 //! `--launch`: a browser of the command's own, with its own profile, extension copy and socket.
 
 mod chromium;
+mod display;
 mod firefox;
 mod program;
 mod setup;
@@ -37,7 +38,7 @@ pub struct Launched {
 impl Launched {
     pub fn start(home: &Home, mut options: LaunchOptions) -> Result<Self> {
         let program = Program::find(options.browser.as_deref())?;
-        if !options.headless && !has_display() {
+        if !options.headless && display::variables().is_none() {
             terminal::warn("There is no display, so the browser runs headless.");
             options.headless = true;
         }
@@ -93,11 +94,6 @@ impl Launched {
     }
 }
 
-fn has_display() -> bool {
-    let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
-    cfg!(any(windows, target_os = "macos")) || is_set("DISPLAY") || is_set("WAYLAND_DISPLAY")
-}
-
 impl Setup {
     fn last_output(&self) -> String {
         let output = fs::read(self.output()).unwrap_or_default();
@@ -110,10 +106,17 @@ impl Setup {
     /// Registers the host where only this browser looks. Some browsers have no such place.
     fn register_host(&self, home: &Home) -> Result<()> {
         let dir = match (self.program.family, std::env::consts::OS) {
-            (_, "windows") | (Family::Firefox, "macos") => {
+            (family, system)
+                if system == "windows"
+                    || (system == "macos" && (family == Family::Firefox || self.program.is_brave)) =>
+            {
                 let is_installed = install::receipt(home)?.iter().any(|entry| entry.launcher().is_some());
                 ensure!(is_installed, "On this system --launch needs `wu-browser install` first.");
                 return Ok(());
+            }
+            // Brave looks in its default folder whatever its profile, so that folder is moved.
+            (Family::Chromium, _) if self.program.is_brave => {
+                self.config_home().join(install::BRAVE_DATA).join(install::HOSTS)
             }
             (Family::Chromium, _) => self.profile.join(install::HOSTS),
             (Family::Firefox, _) => self.dir.path().join(install::FIREFOX_HOSTS),
@@ -129,6 +132,7 @@ impl Setup {
             Family::Chromium => chromium::configure(&mut command, self),
             Family::Firefox => firefox::configure(&mut command, self)?,
         }
+        command.envs(display::variables().unwrap_or_default());
         let output = File::create(self.output())?;
         command.env(socket::VARIABLE, &self.address.0);
         // Standard output belongs to MCP.

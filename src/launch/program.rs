@@ -15,6 +15,7 @@ const ADVICE: &str =
 pub struct Program {
     pub path: PathBuf,
     pub family: Family,
+    pub is_brave: bool,
 }
 
 impl Program {
@@ -38,7 +39,7 @@ impl Program {
              Chrome, run `wu-browser install` and leave --launch out."
         );
         let family = if product.contains("firefox") { Family::Firefox } else { Family::Chromium };
-        Ok(Self { path, family })
+        Ok(Self { path, family, is_brave: product.contains("brave") })
     }
 }
 

@@ -22,6 +22,11 @@ impl Setup {
         self.dir.path().join("extension")
     }
 
+    /// Stands in for `~/.config`.
+    pub fn config_home(&self) -> PathBuf {
+        self.dir.path().join("config")
+    }
+
     pub fn output(&self) -> PathBuf {
         self.dir.path().join("browser.log")
     }

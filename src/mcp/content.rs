@@ -6,11 +6,37 @@ use serde_json::Value;
 use wu_core::tools::facts::Bulk;
 use wu_core::{Failure, Tool};
 
+use super::picture;
+
 pub fn of(tool: Option<Tool>, outcome: Result<Value, Failure>) -> CallToolResult {
-    match outcome {
+    match outcome.and_then(|result| with_pictures_fitted(tool, result)) {
         Ok(result) => CallToolResult::success(blocks(tool, result)),
         Err(failure) => CallToolResult::error(vec![ContentBlock::text(failure.to_string())]),
     }
+}
+
+/// The pictures of a batch share the room.
+fn with_pictures_fitted(tool: Option<Tool>, mut result: Value) -> Result<Value, Failure> {
+    let results: Vec<_> = if tool.is_some_and(|tool| tool.facts().bulk == Bulk::Steps) {
+        let steps = result.get_mut("steps").and_then(Value::as_array_mut).into_iter().flatten();
+        steps
+            .filter_map(|step| Some((Tool::from_name(step["tool"].as_str()?), step.get_mut("result")?)))
+            .collect()
+    } else {
+        vec![(tool, &mut result)]
+    };
+    let pictures = results.into_iter().filter_map(|(tool, result)| match tool?.facts().bulk {
+        Bulk::Image(field) => Some((field, result.as_object_mut()?)),
+        Bulk::Changes | Bulk::Text(_) | Bulk::Steps => None,
+    });
+    let pictures: Vec<_> = pictures.collect();
+    let room = picture::MOST_BYTES / pictures.len().max(1);
+    for (field, fields) in pictures {
+        picture::fit(fields, field, room).map_err(|error| {
+            Failure::new(format!("The call ran, and its picture cannot be scaled down: {error}"))
+        })?;
+    }
+    Ok(result)
 }
 
 fn blocks(tool: Option<Tool>, mut result: Value) -> Vec<ContentBlock> {

@@ -8,7 +8,7 @@ const REACT = `import * as React from "react"; import { createRoot } from "react
 
 /**
  * `source` is a module that draws into `app` and defines `model()`, the library's own state. Each step
- * is a tool without its prefix, its parameters and, if it is to be judged, what `model()` must then give.
+ * is a tool without its prefix, its parameters and, if it is to be judged, what `model()` must then give and any checks of its result's text.
  */
 export function library(name, { source, html = "", steps }) {
   for (const place of ["in front", "hidden"]) {
@@ -17,7 +17,8 @@ export function library(name, { source, html = "", steps }) {
       const show = place === "hidden" ? openHidden : open;
       const page = await show(`<link rel=stylesheet href="${script}.css"><div id=app>${html}</div><script src="${script}"></script>`);
       for (const [tool, params, ...expected] of steps) {
-        await agent.call(`browser_${tool}`, params);
+        const result = await agent.text(`browser_${tool}`, params);
+        for (const check of expected.slice(1)) check(result);
         if (expected.length > 0) expect(await page.evaluate("model()"), `after ${tool} ${JSON.stringify(params)}`).toEqual(expected[0]);
       }
     });

@@ -36,6 +36,7 @@ pub struct Tab {
     pub opener_tab_id: Option<i32>,
     pub active: bool,
     pub discarded: bool,
+    pub frozen: bool,
     pub status: Option<String>,
     pub url: Option<String>,
     pub pending_url: Option<String>,
@@ -120,6 +121,14 @@ pub fn on_created(listener: impl Fn(Result<Tab>) + 'static) {
 pub fn on_updated(listener: impl Fn(Result<Tab>) + 'static) {
     Event::of("tabs", "onUpdated").listen_with_three(move |_, _, tab| {
         listener(from_js(&tab));
+        false
+    });
+}
+
+/// The listener gets a tab's old id, then its new one. Firefox never changes an id.
+pub fn on_replaced(listener: impl Fn(i32, i32) + 'static) {
+    Event::of("tabs", "onReplaced").listen_with_three(move |new, old, _| {
+        listener(old.unchecked_into_f64() as i32, new.unchecked_into_f64() as i32);
         false
     });
 }

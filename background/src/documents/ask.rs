@@ -5,6 +5,7 @@ use wasm_bindgen::JsValue;
 use webext::js::from_js;
 use wu_core::Failure;
 use wu_core::catalogue::PageToolCall;
+use wu_core::result::Write;
 use wu_core::wire::agent::UploadedFile;
 use wu_core::wire::document::{Ask, ToDocument};
 
@@ -25,6 +26,7 @@ pub enum Ended<T> {
     Gone {
         has_given_input: bool,
         early_answer: Option<T>,
+        sent: Option<Vec<Write>>,
     },
 }
 
@@ -48,8 +50,8 @@ impl Context {
         };
         Ok(match self.exchange(document, ask).await? {
             Ended::Answered(answer) => Ended::Answered(read(answer)?),
-            Ended::Gone { has_given_input, early_answer } => {
-                Ended::Gone { has_given_input, early_answer: early_answer.map(read).transpose()? }
+            Ended::Gone { has_given_input, early_answer, sent } => {
+                Ended::Gone { has_given_input, sent, early_answer: early_answer.map(read).transpose()? }
             }
         })
     }
@@ -70,11 +72,11 @@ impl Context {
             document.send(&ToDocument::Stop { id, failure });
             self.worker.waiters.until(now() + LAST_WORDS_MS, has_ended).await;
         }
-        let AskProgress { has_given_input, early_answer, outcome } =
+        let AskProgress { has_given_input, early_answer, sent, outcome } =
             document.asks.borrow_mut().remove(&id).unwrap_or_default();
         match outcome {
             Some(outcome) => outcome.map(Ended::Answered),
-            None if !document.is_open() => Ok(Ended::Gone { has_given_input, early_answer }),
+            None if !document.is_open() => Ok(Ended::Gone { has_given_input, early_answer, sent }),
             None => {
                 document.is_silent.set(true);
                 let failure = cut_short.unwrap_or_else(|| timed_out(PAGE_TO_ANSWER));

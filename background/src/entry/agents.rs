@@ -4,13 +4,14 @@ use std::rc::Rc;
 
 use serde_json::{Value, json};
 use wasm_bindgen_futures::spawn_local;
-use wu_core::wire::agent::{ClientMessage, ClientRequest, Hello, Reply, ToHost};
+use wu_core::wire::agent::{ClientKind, ClientMessage, ClientRequest, Hello, Reply, ToHost};
 use wu_core::{Failure, VERSION, text};
 
 use super::status;
 use crate::audit::query;
 use crate::context::{Caller, Context};
 use crate::gate;
+use crate::tabs::attended;
 use crate::worker::Worker;
 
 /// Browsers drop the port for a message of over 64 MiB, and quoting can double a text.
@@ -45,6 +46,10 @@ pub fn drop_where(worker: &Worker, is_gone: impl Fn(u32) -> bool) {
     worker.clients.0.borrow_mut().retain(|&id, client| {
         if is_gone(id) {
             client.calls.values().for_each(|call| call.stop(Failure::interrupted("the caller disconnected")));
+            // Each `wu-browser call` is a connection of its own, and the next goes on in the same tab.
+            if let Some(Hello { session, caller: ClientKind::Mcp(_), .. }) = &client.hello {
+                attended::leave(worker, session);
+            }
             worker.news.announce();
         }
         !is_gone(id)

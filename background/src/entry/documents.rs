@@ -13,6 +13,7 @@ use wu_core::{Failure, Permissions};
 use super::page_calls;
 use crate::documents::{frames, inject};
 use crate::state::documents::Document;
+use crate::tabs::attended;
 use crate::worker::Worker;
 use crate::{settings, waiting};
 
@@ -26,7 +27,14 @@ pub fn accept(worker: &'static Worker, port: &Port, sender: Sender) {
         listening.upgrade().iter().for_each(|document| receive(worker, document, &envelope))
     });
     port.on_disconnect(move |_| {
-        closing.upgrade().iter().for_each(|document| document.close());
+        if let Some(document) = closing.upgrade() {
+            document.close();
+            document
+                .prefix
+                .get()
+                .into_iter()
+                .for_each(|prefix| worker.attention.borrow_mut().notice_went(prefix, None));
+        }
         worker.documents.forget_closed();
     });
 }
@@ -55,6 +63,8 @@ fn receive(worker: &'static Worker, document: &Document, envelope: &JsValue) {
         Ok(FromDocument::Init(init)) => note_init(worker, document, init),
         Ok(FromDocument::Acting { id }) => document.update_ask(id, |ask| ask.has_given_input = true),
         Ok(FromDocument::Acted { id }) => document.update_ask(id, |ask| ask.early_answer = Some(answer())),
+        Ok(FromDocument::Sending { id, sent }) => document.update_ask(id, |ask| ask.sent = Some(sent)),
+        Ok(FromDocument::Notice { key, text }) => note_notice(worker, document, key, text),
         Ok(FromDocument::Done { id }) => document.end_ask(id, Ok(answer())),
         Ok(FromDocument::Failed { id, failure }) => document.end_ask(id, Err(failure)),
         Ok(FromDocument::Child { token, reference }) => frames::tie(worker, document, &token, reference),
@@ -86,7 +96,17 @@ async fn welcome(worker: &Worker, document: Document, kept_prefix: Option<String
         None => worker.prefixes.next(&worker.problems).await,
     };
     document.send(&ToDocument::Welcome { prefix: document.prefix.get_or_init(|| prefix).clone() });
+    attended::tell(worker, &document);
     worker.waiters.wake_all();
+}
+
+fn note_notice(worker: &Worker, document: &Document, key: u32, text: Option<String>) {
+    let Some((prefix, origin)) = document.prefix.get().zip(document.origin.clone()) else { return };
+    let mut attention = worker.attention.borrow_mut();
+    match text {
+        Some(text) => attention.notice_came(document.tab, (prefix.clone(), key), origin, text),
+        None => attention.notice_went(prefix, Some(key)),
+    }
 }
 
 fn note_init(worker: &'static Worker, document: &Document, init: Init) {

@@ -4,6 +4,7 @@ mod agents;
 mod badge;
 mod documents;
 mod host;
+mod loaders;
 mod page_calls;
 mod status;
 mod ui;
@@ -11,12 +12,12 @@ mod ui;
 use wasm_bindgen_futures::spawn_local;
 use webext::{alarms, commands, permissions, runtime, tabs, windows};
 use wu_core::wire::agent::ToHost;
-use wu_core::wire::document;
+use wu_core::wire::document::{self, Blocker};
 use wu_core::wire::ui::UserAnswer;
 
 use crate::settings;
 use crate::state::news::NewsReceiver;
-use crate::tabs::current;
+use crate::tabs::{attended, current};
 use crate::worker::Worker;
 
 const RECONNECT_MINUTES: f64 = 0.5;
@@ -38,6 +39,9 @@ pub fn listen(worker: &'static Worker, news: NewsReceiver) {
         } else if message == document::WAKE || message == document::CHECK {
             documents::wake(worker, sender, responder, message == document::WAKE);
         } else {
+            if message.is_object() {
+                loaders::receive(worker, sender, message);
+            }
             return false;
         }
         true
@@ -78,12 +82,25 @@ fn listen_to_tabs(worker: &'static Worker) {
             if let Some(address) = current::enabled_address(worker, &tab) {
                 worker.current_tabs.update(|tabs| tabs.note_address(tab.id, &address));
             }
+            if tab.frozen || tab.is_unloaded() {
+                loaders::set_blocked(worker, tab.id, tab.frozen.then_some(Blocker::Frozen));
+            } else if !tab.is_loading() {
+                attended::follow_load(worker, tab.id).await;
+            }
+            Ok(())
+        });
+    });
+    tabs::on_replaced(move |old, new| {
+        worker.spawn("follow a tab to its new id", async move {
+            worker.current_tabs.update(|tabs| tabs.rename(old, new));
             Ok(())
         });
     });
     tabs::on_removed(move |tab| {
         worker.spawn("forget a closed tab", async move {
             worker.current_tabs.update(|tabs| tabs.forget(tab));
+            worker.earlier_logs.borrow_mut().retain(|(other, _), _| *other != tab);
+            loaders::set_blocked(worker, tab, None);
             Ok(())
         });
     });

@@ -4,18 +4,20 @@
 mod refusal;
 
 use serde_json::Value;
+use wu_core::failure::Outcome;
 use wu_core::gate::{Denial, Gate, Pass, ToolRequest, Verdict};
-use wu_core::result::ToolResult;
-use wu_core::tools::facts::Destination;
+use wu_core::page_event::{self, Progress};
+use wu_core::result::{self, ToolResult};
+use wu_core::tools::facts::{Bulk, Destination};
 use wu_core::wire::document::{JsonText, ToDocument};
-use wu_core::{Failure, Tool, audit, page_event, result};
+use wu_core::{Failure, Tool, audit};
 
 use crate::audit::record::Record;
 use crate::context::{Caller, Context};
 use crate::documents::shim;
 use crate::state::documents::Document;
-use crate::tabs::target::Target;
-use crate::tabs::{current, target};
+use crate::tabs::target::{self, Target};
+use crate::tabs::{attended, blocked, current};
 use crate::tools::batch::StepRunner;
 use crate::{confirm, settings, tools};
 
@@ -27,6 +29,7 @@ struct Attempt<'a> {
     action: String,
     /// The document that hears how the call ended.
     audience: Option<Document>,
+    has_passed: bool,
 }
 
 /// The result as the caller gets it. `fault` is one that was found in the call before it got here.
@@ -48,20 +51,39 @@ async fn typed_call(
 ) -> Result<(Tool, ToolResult), Failure> {
     let (worker, name) = (context.worker, Tool::from_name(name).map_or(name, |tool| tool.name()));
     let record = Record::new(&worker.log, context.caller_name(), name, audit::loggable(name, params));
-    let mut attempt = Attempt { context, record, action: name.into(), audience: None };
+    let mut attempt = Attempt { context, record, action: name.into(), audience: None, has_passed: false };
     context.has_linked_frames.set(false);
 
-    let outcome = match attempt.judge_and_run(name, params, fault).await {
+    let mut outcome = match attempt.judge_and_run(name, params, fault).await {
         Ok(done) => Ok(done),
         Err(denial) => Err(result::bounded_failure(refusal::explain(context, &attempt.action, denial).await)),
     };
     attempt.tell_page(name, outcome.as_ref().map(|(_, result)| result));
+    // Only now, since they may be of other frames than the one that was told.
+    if let Some(tab) = attempt.record.entry.tab.filter(|_| attempt.has_passed) {
+        add_missed(context, tab, &mut outcome);
+    }
     let then = |stored| {
         worker.problems.check("write to the audit log", stored);
         worker.news.announce();
     };
     attempt.record.close(outcome.as_ref().err(), params, then).await;
     outcome
+}
+
+fn add_missed(context: &Context, tab: i32, outcome: &mut Result<(Tool, ToolResult), Failure>) {
+    match outcome {
+        Ok((tool, result)) => match tool.facts().bulk {
+            Bulk::Changes | Bulk::Image(_) => result.effects.missed = attended::take_missed(context, tab),
+            Bulk::Text(_) | Bulk::Steps => {}
+        },
+        Err(failure) if failure.outcome == Outcome::Denied => {}
+        Err(failure) => {
+            let lines: Vec<_> =
+                failure.hint.take().into_iter().chain(attended::missed_line(context, tab)).collect();
+            failure.hint = (!lines.is_empty()).then(|| lines.join("\n"));
+        }
+    }
 }
 
 impl Attempt<'_> {
@@ -88,6 +110,11 @@ impl Attempt<'_> {
             context.until("earlier calls to this tab to end", || ticket.is_first().then_some(())).await?;
         }
         self.record.entry.tab = tab.or(self.record.entry.tab);
+        if let Some(tab) =
+            tab.filter(|_| !context.is_page() && !matches!(destination, Destination::Tab { .. }))
+        {
+            blocked::ensure_running(context, tab).await?;
+        }
         let target = target::find(context, tab, destination).await?;
         self.note(&target);
         let is_current_tab = !matches!(destination, Destination::Tab { id: Some(_), .. });
@@ -95,7 +122,12 @@ impl Attempt<'_> {
         let mut gate = Gate::new(request);
         let pass = self.follow_verdicts(&mut gate, &target).await?;
         let run_step: StepRunner = |context, name, params| Box::pin(typed_call(context, name, params, None));
+        self.has_passed = true;
+        if let Some(document) = target.document.as_ref().filter(|_| is_current_tab) {
+            attended::renew(context, document.tab);
+        }
         let result = tools::run(context, pass, &target, run_step).await?;
+        context.tabs_used.borrow_mut().extend(target.document.as_ref().map(|document| document.tab));
         if !target.sites().are_on(&context.worker.policy.get()) {
             Err(Failure::site_not_enabled().with_hint("The user switched the site off while the call ran."))?;
         }
@@ -105,6 +137,7 @@ impl Attempt<'_> {
         if let Some(tab) = target.tab.filter(|_| is_current_tab) {
             current::adopt(context, tab, target.origin().map(|origin| origin.to_string())).await;
         }
+        current::settled(context).into_iter().for_each(|tab| attended::renew(context, tab));
         Ok((tool, result))
     }
 
@@ -147,9 +180,14 @@ impl Attempt<'_> {
         let may_hear = |document: &&Document| {
             document.is_open() && document.sites().are_on(&self.context.worker.policy.get())
         };
+        let progress = match self.context.has_failed_outside.take() {
+            true => Progress::StoppedOutside,
+            false if self.has_passed => Progress::Ran,
+            false => Progress::Refused,
+        };
         if let Some(document) = self.audience.as_ref().filter(may_hear)
             && let Some(event) =
-                page_event::of(self.context.caller_kind(), name, &self.record.entry.params, outcome)
+                page_event::of(self.context.caller_kind(), name, &self.record.entry.params, progress, outcome)
         {
             document.send(&ToDocument::Concluded { event: JsonText(event.to_string()) });
         }

@@ -6,6 +6,7 @@ use wu_core::audit::POLICY_ACTION;
 use wu_core::policy::Change;
 
 use crate::audit::record::Record;
+use crate::tabs::attended;
 use crate::worker::Worker;
 
 pub async fn apply(worker: &'static Worker, change: Change, author: &str) -> webext::Result<()> {
@@ -16,6 +17,14 @@ pub async fn apply(worker: &'static Worker, change: Change, author: &str) -> web
     worker.policy.store(next).await?;
     worker.calls.enforce(&worker.policy.get());
     worker.questions.forget_answers(change.origin());
+    worker.earlier_logs.borrow_mut().retain(|(_, origin), _| worker.policy.get().sites.contains_key(origin));
+    for document in worker.documents.all() {
+        attended::tell(worker, &document);
+        // The browser names a frame's top page only as the frame connects, and only if that page was on.
+        if document.sites().is_opaque && matches!(change, Change::SwitchOn { .. }) {
+            document.disconnect();
+        }
+    }
     let mut record = Record::new(&worker.log, author, POLICY_ACTION, json!(change));
     record.entry.origin = change.origin().map(Origin::to_string);
     // A change holds even if it cannot be logged: the user must always be able to pause.

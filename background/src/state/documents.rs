@@ -6,11 +6,11 @@ use std::collections::BTreeMap;
 use std::rc::{Rc, Weak};
 
 use wasm_bindgen::JsValue;
-use webext::js;
-use webext::js::to_js;
+use webext::js::{self, to_js};
 use webext::runtime::{Port, Sender};
 use wu_core::gate::Sites;
 use wu_core::rate::Rate;
+use wu_core::result::Write;
 use wu_core::wire::agent::UploadedFile;
 use wu_core::wire::document::{Init, ToDocument};
 use wu_core::{Failure, Origin};
@@ -43,6 +43,10 @@ pub struct DocumentPort {
     pub has_arrived: Cell<bool>,
     /// Whether an ask ran out of time here, with not a word from the page since.
     pub is_silent: Cell<bool>,
+    /// What it was last told of that.
+    pub attended_until: Cell<f64>,
+    /// For the next page on its site to leave out of `changes`.
+    pub known_lines: RefCell<Vec<u32>>,
     pub asks: RefCell<BTreeMap<u32, AskProgress>>,
     /// The parent document, and the ref there of this frame's element.
     holder: RefCell<Option<(Weak<DocumentPort>, String)>>,
@@ -56,6 +60,8 @@ pub struct AskProgress {
     pub has_given_input: bool,
     /// The answer that stands if the document goes away before it has settled.
     pub early_answer: Option<JsValue>,
+    /// The writes that it had caused as the document began to go.
+    pub sent: Option<Vec<Write>>,
     pub outcome: Option<Result<JsValue, Failure>>,
 }
 
@@ -79,8 +85,7 @@ impl Documents {
             if frame == TOP_FRAME { origin.clone() } else { tab.url.as_deref().and_then(Origin::of) };
         // The port of the document that this one replaced can be slower to close.
         if let Some(replaced) = self.in_frame(tab.id, frame) {
-            replaced.port.disconnect();
-            replaced.close();
+            replaced.disconnect();
         }
         let document = Rc::new(DocumentPort {
             tab: tab.id,
@@ -92,6 +97,8 @@ impl Documents {
             rate: RefCell::default(),
             has_arrived: Cell::new(false),
             is_silent: Cell::new(false),
+            attended_until: Cell::new(0.0),
+            known_lines: RefCell::default(),
             asks: RefCell::default(),
             holder: RefCell::default(),
             port: port.clone(),
@@ -101,6 +108,10 @@ impl Documents {
         self.forget_closed();
         self.open.borrow_mut().push(document.clone());
         Some(document)
+    }
+
+    pub fn all(&self) -> Vec<Document> {
+        self.open.borrow().clone()
     }
 
     pub fn forget_closed(&self) {
@@ -173,6 +184,11 @@ impl DocumentPort {
     pub fn end_ask(&self, id: u32, outcome: Result<JsValue, Failure>) {
         self.update_ask(id, |ask| _ = ask.outcome.get_or_insert(outcome));
         self.waiters.wake_all();
+    }
+
+    pub fn disconnect(&self) {
+        self.port.disconnect();
+        self.close();
     }
 
     pub fn close(&self) {

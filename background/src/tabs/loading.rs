@@ -1,20 +1,17 @@
 //! Follows a tab through a load. Without the `webNavigation` permission, all there is to go by is
 //! the tab's status and the documents' ports, so this polls.
 
-use webext::tabs;
-use webext::tabs::Tab;
+use webext::tabs::{self, Tab};
 use wu_core::result::Effects;
-use wu_core::wire::document::{Answer, Ask};
+use wu_core::wire::document::{Answer, Arrival, Ask};
 use wu_core::{Failure, Origin, Permission, limits};
 
-use super::current;
+use super::{blocked, current};
 use crate::context::Context;
 use crate::documents::ask::Ended;
-use crate::documents::inject;
-use crate::documents::inject::Unreachable;
+use crate::documents::inject::{self, Unreachable};
 use crate::state::documents::{Document, TOP_FRAME};
-use crate::waiting;
-use crate::waiting::now;
+use crate::waiting::{self, now};
 use crate::worker::Worker;
 
 const POLL_MS: f64 = 10.0;
@@ -24,13 +21,19 @@ const PAGE_TO_LOAD: &str = "the page to load. Its server may be slow, or a leave
 
 /// What a tab holds.
 pub enum TabContent {
-    /// With its address, title, status and changes, if it was waited for.
-    Page(Document, Box<Effects>),
+    Page(Document, Box<Arrived>),
     /// A site that is off, which the browser may name. That name is for the user alone.
     Off(Option<Origin>),
     /// A site that is on, but no page that takes a script.
     Broken(Failure),
     Closed,
+}
+
+/// What a page that was waited for says of itself.
+#[derive(Default)]
+pub struct Arrived {
+    pub effects: Effects,
+    pub was_redirected: bool,
 }
 
 impl TabContent {
@@ -58,7 +61,13 @@ pub async fn top_document(context: &Context, id: i32) -> Result<TabContent, Fail
     {
         return Ok(off(&tab));
     }
+    if tab.frozen {
+        blocked::wake(context, id).await?;
+    }
     if tab.is_unloaded() {
+        if context.tabs_used.borrow().contains(&id) {
+            return Err(crashed());
+        }
         tabs::reload(id).await.map_err(Failure::new)?;
     } else if !tab.is_loading()
         && let Ok(document) = inject::reach(context, id, TOP_FRAME).await?
@@ -66,7 +75,11 @@ pub async fn top_document(context: &Context, id: i32) -> Result<TabContent, Fail
         document.has_arrived.set(true);
         return Ok(TabContent::Page(document, Box::default()));
     }
-    arrival(context, id, None, false).await
+    arrival(context, id, &Arrival::default()).await
+}
+
+pub fn crashed() -> Failure {
+    Failure::interrupted("the tab crashed")
 }
 
 /// Waits for a load that `document` has begun. It may end with no new document: a download, or an answer
@@ -90,14 +103,8 @@ pub async fn is_replaced(context: &Context, document: &Document) -> Result<bool,
     Ok(true)
 }
 
-/// Waits until the tab's next page can be used, through any redirects. `route` is that of
-/// `browser_navigate`.
-pub async fn arrival(
-    context: &Context,
-    id: i32,
-    route: Option<&str>,
-    changes: bool,
-) -> Result<TabContent, Failure> {
+/// Waits until the tab's next page can be used, through any redirects.
+pub async fn arrival(context: &Context, id: i32, cause: &Arrival) -> Result<TabContent, Failure> {
     let mut idle = Idle::default();
     let mut last_bound_for_us = now();
     loop {
@@ -110,7 +117,7 @@ pub async fn arrival(
                     return Ok(TabContent::Off(None));
                 }
                 Ok(document) => {
-                    if let Some(page) = greet(context, &document, route, changes).await? {
+                    if let Some(page) = greet(context, &document, cause).await? {
                         return Ok(TabContent::Page(document, page));
                     }
                 }
@@ -132,16 +139,21 @@ pub async fn arrival(
 async fn greet(
     context: &Context,
     document: &Document,
-    route: Option<&str>,
-    changes: bool,
-) -> Result<Option<Box<Effects>>, Failure> {
+    cause: &Arrival,
+) -> Result<Option<Box<Arrived>>, Failure> {
     let policy = context.worker.policy.get();
     let Some(site) = document.origin.as_ref().and_then(|origin| policy.sites.get(origin)) else {
         return Ok(None);
     };
-    let route = route.filter(|_| site.permissions.has(Permission::WriteStore)).map(str::to_owned);
-    let Ended::Answered(page) =
-        context.ask_to_end::<Answer<()>>(document, Ask::Arrive { changes, route }).await?
+    let known_lines = if cause.from == document.origin.as_ref().map(Origin::to_string) {
+        cause.known_lines.clone()
+    } else {
+        Vec::new()
+    };
+    let route = cause.route.clone().filter(|_| site.permissions.has(Permission::WriteStore));
+    let Ended::Answered(page) = context
+        .ask_to_end::<Answer<bool>>(document, Ask::Arrive(Arrival { route, known_lines, ..cause.clone() }))
+        .await?
     else {
         return Ok(None);
     };
@@ -149,7 +161,8 @@ async fn greet(
         return Ok(None);
     }
     document.has_arrived.set(true);
-    Ok(Some(Box::new(page.effects)))
+    document.known_lines.replace(page.follow_up.known_lines);
+    Ok(Some(Box::new(Arrived { effects: page.effects, was_redirected: page.value })))
 }
 
 fn is_bound_for_enabled_site(worker: &Worker, tab: &Tab) -> bool {

@@ -1,19 +1,21 @@
 //! Tabs that an action opens: they are reported, and kept from taking the user's focus.
 
 use wasm_bindgen_futures::spawn_local;
-use webext::tabs;
-use webext::tabs::Tab;
+use webext::tabs::{self, Tab};
 use wu_core::result::OpenedTab;
+use wu_core::wire::document::Arrival;
 use wu_core::{Failure, Origin};
 
-use super::loading;
-use super::loading::TabContent;
+use super::loading::{self, TabContent};
 use crate::context::Context;
-use crate::waiting::now;
+use crate::waiting::{self, now};
 use crate::worker::Worker;
 
 /// How long the browser may take to report a tab that the page has opened.
 const REPORT_MS: f64 = 1_500.0;
+const POLL_MS: f64 = 10.0;
+/// The page's clock and the worker's are rounded apart.
+const CLOCK_SLACK_MS: f64 = 2.0;
 
 /// The state of the tabs before an action.
 pub struct TabsBefore {
@@ -42,18 +44,46 @@ impl TabsBefore {
         if Origin::of(url.strip_prefix("blob:").unwrap_or(url)).is_none() {
             return Err(Failure::popup_blocked(format!("{url} is not a web address, so it was not opened")));
         }
-        let tab =
-            tabs::create(url, self.worker.policy.is_launched.get()).await.map_err(Failure::popup_blocked)?;
+        let tab = self
+            .worker
+            .created_tabs
+            .create(url, self.worker.policy.is_launched.get())
+            .await
+            .map_err(Failure::popup_blocked)?;
         self.worker.current_tabs.update(|tabs| tabs.set_opener(tab.id, self.opener));
         Ok(tab.id)
     }
 
-    /// The tab that the page opened, if any. One that is `expected` is waited for, and is taken even
-    /// if the browser names another opener, as it does for a page that is not in front.
-    pub async fn opened_by_page(&self, expected: bool) -> Option<i32> {
-        let is_ours = |tab: &Tab| expected || tab.opener_tab_id == Some(self.opener);
-        let look = || self.worker.created_tabs.first_since(self.since, is_ours);
-        let tab = if expected { self.worker.waiters.until(now() + REPORT_MS, look).await } else { look() }?;
+    /// The tab that the page asked for at this time. A tab's opener tells nothing: the browser names the one in front, also
+    /// for a tab that the user opens.
+    pub async fn opened_by_page(&self, url: &str, asked: f64, is_certain: bool) -> Option<i32> {
+        let deadline = now() + REPORT_MS;
+        let site = self.worker.policy.enabled_origin(Some(url));
+        let tab = 'found: loop {
+            let candidates = self.worker.created_tabs.since(self.since.max(asked - CLOCK_SLACK_MS));
+            for created in &candidates {
+                let present = tabs::get(created.id).await.unwrap_or_default();
+                let addresses = [&created.pending_url, &created.url, &present.pending_url, &present.url];
+                let mut sites = addresses
+                    .into_iter()
+                    .filter_map(|address| self.worker.policy.enabled_origin(address.as_deref()));
+                // Only an address on a site that is on shows.
+                let may_be_it = if site.is_some() {
+                    sites.any(|shown| Some(shown) == site)
+                } else {
+                    is_certain || sites.next().is_none()
+                };
+                if may_be_it {
+                    break 'found created.clone();
+                }
+            }
+            if now() > deadline {
+                // It has been redirected already, or has closed again.
+                break candidates.into_iter().next().filter(|_| is_certain)?;
+            }
+            waiting::sleep(POLL_MS).await;
+        };
+        self.worker.created_tabs.claim(tab.id);
         self.worker.current_tabs.update(|tabs| tabs.set_opener(tab.id, self.opener));
         if let Some(displaced) =
             self.active.iter().find(|active| active.window_id == tab.window_id).map(|tab| tab.id)
@@ -67,8 +97,8 @@ impl TabsBefore {
 
 /// None if the tab has closed again, as it does after starting a download.
 pub async fn describe(context: &Context, tab: i32) -> Option<OpenedTab> {
-    let (url, note) = match loading::arrival(context, tab, None, false).await {
-        Ok(TabContent::Page(_, page)) => (page.url, None),
+    let (url, note) = match loading::arrival(context, tab, &Arrival::default()).await {
+        Ok(TabContent::Page(_, page)) => (page.effects.url, None),
         Ok(TabContent::Closed) => return None,
         Ok(TabContent::Off(_)) => (None, Some(Failure::site_not_enabled().reason)),
         Ok(TabContent::Broken(failure)) | Err(failure) => (None, Some(failure.reason)),

@@ -45,7 +45,7 @@ pub async fn tab_of(context: &Context, destination: Destination<'_>) -> Result<O
     Ok(match (destination, &context.caller) {
         (Destination::Nowhere | Destination::NewTab { .. }, _) => None,
         (_, Caller::Page(own)) => Some(own.tab),
-        (Destination::Tab { id: Some(id), .. }, _) => Some(id),
+        (Destination::Tab { id: Some(id), .. }, _) => Some(context.worker.current_tabs.get().present_id(id)),
         (_, Caller::Agent { .. }) => Some(current::tab(context).await?),
     })
 }

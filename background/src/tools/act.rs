@@ -3,17 +3,16 @@
 
 use futures_util::future::join;
 use serde::de::DeserializeOwned;
-use wu_core::Failure;
-use wu_core::result::{Download, Effects};
-use wu_core::wire::document::{Answer, Ask, NewTab};
+use wu_core::result::{Download, Effects, Landing, Write, WriteState};
+use wu_core::wire::document::{Answer, Arrival, Ask, NewTab, Submit};
+use wu_core::{Failure, Origin, mask};
 
 use crate::context::Context;
 use crate::documents::ask::Ended;
 use crate::documents::frames;
 use crate::state::documents::{Document, TOP_FRAME};
-use crate::tabs::loading::TabContent;
-use crate::tabs::opened::TabsBefore;
-use crate::tabs::{loading, opened};
+use crate::tabs::loading::{self, Arrived, TabContent};
+use crate::tabs::opened::{self, TabsBefore};
 
 /// What is known when the tool has ended in the page.
 pub struct Acted<T> {
@@ -31,7 +30,7 @@ pub async fn run<T: DeserializeOwned>(
 ) -> Result<(T, Effects), Failure> {
     let Acted { value, mut effects, landing } = perform(context, document, ask, None).await?;
     match landing {
-        Some(TabContent::Page(_, page)) => effects.extend(*page),
+        Some(TabContent::Page(_, page)) => effects.extend(page.effects),
         Some(TabContent::Closed) => effects.closed = true,
         Some(TabContent::Off(_)) => {
             effects.add_note("It led to a site that is not enabled. browser_tabs with op \"back\" returns.");
@@ -39,6 +38,8 @@ pub async fn run<T: DeserializeOwned>(
         Some(TabContent::Broken(failure)) => effects.add_note(&failure.reason),
         None => {}
     }
+    // The browser may hold a download back, and does not say so.
+    effects.unverified |= effects.download.is_some();
     Ok((value, effects))
 }
 
@@ -48,39 +49,91 @@ pub async fn perform<T: DeserializeOwned>(
     ask: Ask,
     route: Option<&str>,
 ) -> Result<Acted<T>, Failure> {
-    reveal(context, document).await?;
+    reveal(context, document).await.inspect_err(|_| context.has_failed_outside.set(true))?;
     let top = context.worker.documents.in_frame(document.tab, TOP_FRAME);
     // The browser answers the question about tabs before it passes the ask on.
     let (tabs_before, ended) =
         join(TabsBefore::note(context.worker, document.tab), context.ask_to_end(document, ask)).await;
     let Answer { value, mut effects, follow_up } = match ended? {
-        Ended::Answered(answer) | Ended::Gone { early_answer: Some(answer), .. } => answer,
-        Ended::Gone { has_given_input, .. } => return Err(why_gone(document, has_given_input).await),
+        Ended::Answered(answer) => answer,
+        Ended::Gone { early_answer: Some::<Answer<T>>(mut answer), sent, .. } => {
+            answer.effects.sent = sent.unwrap_or(answer.effects.sent);
+            answer
+        }
+        Ended::Gone { has_given_input, sent, .. } => {
+            return Err(Effects::after_sending(
+                &sent.unwrap_or_default(),
+                why_gone(document, has_given_input).await,
+            ));
+        }
     };
-    follow_new_tab(context, &tabs_before, follow_up.new_tab, &mut effects).await?;
 
-    let done_but = |failure: Failure| failure.and("The action itself was done.");
+    let cause = Arrival {
+        wants_changes: true,
+        route: route.map(str::to_owned),
+        follows: Submit::with_writes(follow_up.submit, &effects.sent)
+            .filter(|submit| *submit > Submit::Press),
+        from: document.origin.as_ref().map(Origin::to_string),
+        known_lines: [follow_up.known_lines, document.known_lines.borrow().clone()].concat(),
+    };
+    let sent = effects.sent.clone();
+    follow_new_tab(context, &tabs_before, follow_up.new_tab, &mut effects)
+        .await
+        .map_err(|failure| Effects::after_sending(&sent, failure))?;
+
+    let done_but =
+        |failure: Failure| Effects::after_sending(&sent, failure.and("The action itself was done."));
     if let Some(url) = follow_up.leaving_for.filter(|_| document.is_open())
         && !loading::is_replaced(context, document).await.map_err(done_but)?
     {
         effects.download.get_or_insert(Download::of(url));
+        posts(&mut effects).for_each(|post| post.state = WriteState::Unseen);
     }
     let has_left = match &top {
         Some(top) if document.frame != TOP_FRAME => {
-            follow_frame(context, document, top, &mut effects).await.map_err(done_but)?
+            follow_frame(context, document, top, &cause, &mut effects).await.map_err(done_but)?
         }
         _ => !document.is_open(),
     };
     // A page's own call ends with its document.
     if !has_left || context.is_page() {
+        if cause.follows.is_some() {
+            effects.reject_refused_write();
+        }
         return Ok(Acted { value, effects, landing: None });
     }
     effects.changes = None;
-    let landing = loading::arrival(context, document.tab, route, true).await.map_err(done_but)?;
-    if matches!(landing, TabContent::Closed) {
-        context.worker.current_tabs.update(|tabs| tabs.forget(document.tab));
+    let landing = loading::arrival(context, document.tab, &cause).await.map_err(done_but)?;
+    match &landing {
+        TabContent::Closed => context.worker.current_tabs.update(|tabs| tabs.forget(document.tab)),
+        TabContent::Broken(_) if has_crashed(document.tab).await => {
+            return Err(Effects::after_sending(&sent, loading::crashed()));
+        }
+        TabContent::Broken(_) => posts(&mut effects).for_each(|post| post.state = WriteState::Failed),
+        TabContent::Off(_) => posts(&mut effects).for_each(|post| post.state = WriteState::Unseen),
+        TabContent::Page(_, page) => land_posts(document, page, &mut effects),
+    }
+    let shows_why = matches!(&landing, TabContent::Page(_, page) if !page.effects.rejected.is_empty());
+    if cause.follows.is_some() && !shows_why {
+        effects.reject_refused_write();
     }
     Ok(Acted { value, effects, landing: Some(landing) })
+}
+
+/// The posts of forms, whose answer is the next page.
+fn posts(effects: &mut Effects) -> impl Iterator<Item = &mut Write> {
+    effects.sent.iter_mut().filter(|write| write.state == WriteState::Loading)
+}
+
+fn land_posts(from: &Document, page: &Arrived, effects: &mut Effects) {
+    let url = page.effects.url.as_deref().unwrap_or_default();
+    let landing = Landing { url, status: page.effects.status, was_redirected: page.was_redirected };
+    let origin = from.origin.as_ref().map_or("", Origin::as_str);
+    posts(effects).for_each(|post| post.land(origin, &landing));
+}
+
+async fn has_crashed(tab: i32) -> bool {
+    webext::tabs::get(tab).await.is_ok_and(|tab| tab.is_unloaded())
 }
 
 /// A user could only act in a frame that is itself in reach, and so on up to the top.
@@ -98,7 +151,7 @@ async fn reveal(context: &Context, document: &Document) -> Result<(), Failure> {
 async fn why_gone(document: &Document, has_given_input: bool) -> Failure {
     match webext::tabs::get(document.tab).await {
         // A crash can swallow the page's last messages.
-        Ok(tab) if tab.is_unloaded() => Failure::interrupted("the tab crashed"),
+        Ok(tab) if tab.is_unloaded() => loading::crashed(),
         _ if !has_given_input => Failure::replaced().and("Nothing was done."),
         Ok(_) => {
             Failure::interrupted("the page was replaced, or its content script stopped, during the action")
@@ -120,18 +173,21 @@ async fn follow_new_tab(
         }
         _ if context.is_page() => return Ok(()),
         Some(NewTab::ToOpen(url)) => Some(before.open_behind(url).await?),
-        expected => before.opened_by_page(expected.is_some()).await,
+        Some(NewTab::Expected { url, asked, is_certain }) => {
+            before.opened_by_page(url, *asked, *is_certain).await
+        }
+        None => None,
     };
     if let Some(tab) = tab {
         effects.opened = opened::describe(context, tab).await;
     }
     match new_tab {
         Some(NewTab::ToOpen(url)) if effects.opened.is_none() => effects.download = Some(Download::of(url)),
-        Some(NewTab::Expected { unless_blocked }) if tab.is_none() => {
+        Some(NewTab::Expected { url, .. }) if tab.is_none() => {
             return Err(Failure::popup_blocked(format!(
                 "{}. The action itself was done. Ask the user to allow pop-ups for this site, in the address \
                  bar, or open the address with browser_tabs.",
-                unless_blocked.as_deref().unwrap_or("the page's new tab")
+                mask::shortened(&url)
             )));
         }
         Some(_) | None => {}
@@ -145,6 +201,7 @@ async fn follow_frame(
     context: &Context,
     frame: &Document,
     top: &Document,
+    cause: &Arrival,
     effects: &mut Effects,
 ) -> Result<bool, Failure> {
     if webext::tabs::get(top.tab).await.is_ok_and(|tab| tab.is_loading()) || !frame.is_open() {
@@ -155,9 +212,13 @@ async fn follow_frame(
     {
         context.has_linked_frames.set(false);
         if let Ok(next) = frames::inside(context, &parent, &reference).await
-            && let Ok(mut page) =
-                context.ask::<Answer<()>>(&next, Ask::Arrive { changes: true, route: None }).await
+            && let Ok(page) = context
+                .ask::<Answer<bool>>(&next, Ask::Arrive(Arrival { route: None, ..cause.clone() }))
+                .await
         {
+            let mut page = Arrived { effects: page.effects, was_redirected: page.value };
+            land_posts(frame, &page, effects);
+            effects.rejected.append(&mut page.effects.rejected);
             effects.changes = page.effects.changes.take().or(effects.changes.take());
             effects.frame = Some(Box::new(page.effects));
         }

@@ -2,7 +2,7 @@
 
 use futures_util::future::LocalBoxFuture;
 use serde_json::Value;
-use wu_core::result::ToolResult;
+use wu_core::result::{self, ToolResult};
 use wu_core::tools::batch::{Batch, Step, StepResult, StepsRun};
 use wu_core::{Failure, Tool, text};
 
@@ -20,28 +20,29 @@ pub async fn run(
     context.allow_long();
     let total = steps.len();
     let mut ran = Vec::new();
-    for Step { tool: name, params } in steps {
+    for (place, Step { tool: name, params }) in steps.into_iter().enumerate() {
         let params = params.into();
         let outcome = async {
             context.ensure_live("the earlier steps")?;
-            run_step(context, &name, &params).await
+            let (tool, result) = run_step(context, &name, &params).await?;
+            ran.push(StepResult { result: result.for_agent(tool, &params), tool: name.clone() });
+            result.effects.rejection().map_or(Ok(()), Err)
         };
-        match outcome.await {
-            Ok((tool, result)) => {
-                ran.push(StepResult { result: result.for_agent(tool, &params), tool: name })
-            }
-            Err(failure) => return Err(failure.and(progress(&ran, &name, total))),
+        if let Err(failure) = outcome.await {
+            let failure = failure.and(progress(&ran[..place], &name, total));
+            return Err(Failure { earlier_results: result::of_steps_that_ran(ran), ..failure });
         }
     }
     Ok(StepsRun { steps: ran })
 }
 
-fn progress(ran: &[StepResult], failed: &str, total: usize) -> String {
-    let names: Vec<_> = ran.iter().zip(1..).map(|(step, number)| format!("{number} {}", step.tool)).collect();
-    let before = if ran.is_empty() {
+fn progress(before: &[StepResult], failed: &str, total: usize) -> String {
+    let names: Vec<_> =
+        before.iter().zip(1..).map(|(step, number)| format!("{number} {}", step.tool)).collect();
+    let ran = if before.is_empty() {
         "No step ran before it".into()
     } else {
         format!("These ran: {}", names.join(", "))
     };
-    format!("That was step {} of {total} ({}). {before}.", ran.len() + 1, text::cut(failed, 100))
+    format!("That was step {} of {total} ({}). {ran}.", before.len() + 1, text::cut(failed, 100))
 }

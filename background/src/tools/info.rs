@@ -3,10 +3,12 @@
 use serde::Deserialize;
 use wu_core::page_action::PageAction;
 use wu_core::result::Effects;
+use wu_core::tools::console::LogLevel;
 use wu_core::tools::info::{App, PageInfo};
 use wu_core::wire::document::{Ask, DocumentInfo};
-use wu_core::{Failure, Permissions};
+use wu_core::{Failure, Permissions, limits};
 
+use super::logs;
 use crate::context::Context;
 use crate::documents::shim;
 use crate::state::documents::Document;
@@ -47,6 +49,16 @@ pub async fn run(
     if apps.is_empty() {
         apps.extend(marked_apps.into_iter().map(|name| App { name, mounted: true }));
     }
+    let (requests, messages) = logs::with_earlier(context, document, |earlier| {
+        (earlier.requests_with(Vec::new()), earlier.messages_with(Vec::new()))
+    });
+    let room = |most: usize, own: u32| most.saturating_sub(own as usize);
+    let messages = messages.iter().rev().take(room(limits::KEPT_MESSAGES, console_messages));
+    let network_requests =
+        network_requests + requests.len().min(room(limits::KEPT_REQUESTS, network_requests)) as u32;
+    let console_errors = console_errors
+        .saturating_add(messages.clone().filter(|message| message.level == LogLevel::Error).count() as u32);
+    let console_messages = console_messages + messages.len() as u32;
     let info = PageInfo {
         url,
         title,

@@ -3,6 +3,7 @@
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use wu_core::Failure;
+use wu_core::earlier_logs::EarlierLogs;
 use wu_core::result::Effects;
 use wu_core::tools::console::{Console, Messages};
 use wu_core::tools::network::{Network, Requests};
@@ -10,7 +11,7 @@ use wu_core::wire::document::{Ask, PageLog};
 
 use crate::context::Context;
 use crate::documents::shim;
-use crate::state::documents::Document;
+use crate::state::documents::{Document, TOP_FRAME};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -25,7 +26,7 @@ pub async fn network(
     wanted: Network,
 ) -> Result<(Requests, Effects), Failure> {
     let (entries, effects) = read(context, document, PageLog::Requests).await?;
-    Ok((wanted.pick(entries), effects))
+    Ok((wanted.pick(with_earlier(context, document, |earlier| earlier.requests_with(entries))), effects))
 }
 
 pub async fn console(
@@ -34,7 +35,14 @@ pub async fn console(
     wanted: Console,
 ) -> Result<(Messages, Effects), Failure> {
     let (entries, effects) = read(context, document, PageLog::Messages).await?;
-    Ok((wanted.pick(entries), effects))
+    Ok((wanted.pick(with_earlier(context, document, |earlier| earlier.messages_with(entries))), effects))
+}
+
+/// Gives `look` the logs of the pages that the tab has left on this document's site.
+pub fn with_earlier<T>(context: &Context, document: &Document, look: impl FnOnce(&EarlierLogs) -> T) -> T {
+    let logs = context.worker.earlier_logs.borrow();
+    let origin = document.origin.clone().filter(|_| document.frame == TOP_FRAME);
+    look(origin.and_then(|origin| logs.get(&(document.tab, origin))).unwrap_or(&EarlierLogs::default()))
 }
 
 async fn read<T: DeserializeOwned>(

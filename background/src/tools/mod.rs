@@ -74,7 +74,11 @@ async fn in_page(context: &Context, call: PageToolCall, document: &Document) -> 
             let answer: Answer<PageOutput> = context.ask(document, Ask::Run(call)).await?;
             (answer.value, answer.effects)
         }
-        Effect::Moves | Effect::Acts => act::run(context, document, Ask::Run(call)).await?,
+        Effect::Moves | Effect::Acts => {
+            let ticket = context.worker.input_turns.join(document.tab);
+            context.until("other input to this tab to end", || ticket.is_first().then_some(())).await?;
+            act::run(context, document, Ask::Run(call)).await?
+        }
     };
     Ok(ToolResult { output: Output::Page(output), effects })
 }

@@ -3,16 +3,15 @@
 use webext::tabs;
 use wu_core::result::Effects;
 use wu_core::tools::navigate::{Navigate, Navigated};
-use wu_core::wire::document::Ask;
-use wu_core::{Failure, address};
+use wu_core::wire::document::{Arrival, Ask};
+use wu_core::{Failure, Origin, address};
 
-use super::act;
-use super::act::Acted;
+use super::act::{self, Acted};
 use crate::context::Context;
 use crate::state::documents::{Document, TOP_FRAME};
-use crate::tabs::loading::TabContent;
+use crate::tabs::current;
+use crate::tabs::loading::{self, TabContent};
 use crate::tabs::target::Target;
-use crate::tabs::{current, loading};
 
 pub async fn run(
     context: &Context,
@@ -48,7 +47,7 @@ pub async fn through_page(
 /// For tools that are there to reach a page, so that reaching none is a failure.
 pub fn arrived(landing: TabContent) -> Result<Effects, Failure> {
     match landing {
-        TabContent::Page(_, page) => Ok(*page),
+        TabContent::Page(_, page) => Ok(page.effects),
         TabContent::Off(_) => Err(Failure::site_not_enabled().with_hint(
             "The tab ended up on a site that is off, such as a sign-in page. Ask the user to look at it, or \
              use browser_tabs with op \"back\" or \"close\".",
@@ -71,8 +70,12 @@ pub async fn load(
         None => tabs::reload(tab).await,
     }
     .map_err(Failure::new)?;
+    let from = before.as_ref().and_then(|before| before.origin.as_ref()).map(Origin::to_string);
+    let known_lines = before.as_ref().map(|before| before.known_lines.take()).unwrap_or_default();
     if let Some(before) = before {
         loading::is_replaced(context, &before).await?;
     }
-    arrived(loading::arrival(context, tab, route, true).await?)
+    let cause =
+        Arrival { wants_changes: true, route: route.map(str::to_owned), from, known_lines, follows: None };
+    arrived(loading::arrival(context, tab, &cause).await?)
 }

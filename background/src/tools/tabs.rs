@@ -1,20 +1,21 @@
 //! `browser_tabs`.
 
-use webext::tabs;
-use webext::tabs::Tab;
+use webext::tabs::{self, Tab};
 use wu_core::result::{Download, Effects};
 use wu_core::tools::tabs::{ListedTab, TabOp, Tabs, TabsDone};
-use wu_core::wire::document::Ask;
+use wu_core::wire::document::{Arrival, Ask, Blocker};
 use wu_core::{Failure, mask, text};
 
 use super::navigate;
 use crate::context::Context;
-use crate::tabs::loading::TabContent;
+use crate::tabs::loading::{self, TabContent};
 use crate::tabs::target::Target;
-use crate::tabs::{current, loading};
+use crate::tabs::{attended, blocked, current};
 use crate::waiting;
 
 const LONGEST_TITLE: usize = 200;
+/// A tab can be selected even if its page is stuck.
+const CONNECTING_MS: f64 = 1_000.0;
 /// A tab that takes longer than this to close is waiting for the user.
 const CLOSING_MS: f64 = 5_000.0;
 
@@ -58,8 +59,16 @@ async fn list(context: &Context) -> Result<TabsDone, Failure> {
 }
 
 async fn open(context: &Context, url: &str) -> Result<(TabsDone, Effects), Failure> {
-    let tab = tabs::create(url, context.worker.policy.is_launched.get()).await.map_err(Failure::new)?.id;
-    let landing = loading::arrival(context, tab, None, true).await;
+    let tab = context
+        .worker
+        .created_tabs
+        .create(url, context.worker.policy.is_launched.get())
+        .await
+        .map_err(Failure::new)?
+        .id;
+    attended::renew(context, tab);
+    let landing =
+        loading::arrival(context, tab, &Arrival { wants_changes: true, ..Arrival::default() }).await;
     match landing {
         // The browser closes a new tab whose address turns out to be a download.
         Ok(TabContent::Closed) => {
@@ -82,6 +91,8 @@ async fn select(context: &Context, id: i32) -> Result<Effects, Failure> {
     current::enabled_origin(context.worker, &tab).ok_or_else(Failure::site_not_enabled)?;
     let (url, title) = address_and_title(&tab);
     current::set(context, id, tab.url).await;
+    attended::renew(context, id);
+    waiting::at_most(CONNECTING_MS, attended::connect(context.worker, id)).await;
     Ok(Effects { url: Some(url), title: Some(title), ..Effects::default() })
 }
 
@@ -98,10 +109,12 @@ async fn close(context: &Context, tab: i32) -> Result<TabsDone, Failure> {
 
 /// Through the page where it can answer: `tabs.goBack` skips entries that no real click made.
 async fn traverse(context: &Context, tab: i32, target: &Target, delta: i32) -> Result<Effects, Failure> {
-    let is_frozen = target.document.as_ref().is_some_and(|document| document.is_silent.get());
+    let is_frozen = target.document.as_ref().is_some_and(|document| document.is_silent.get())
+        || matches!(context.worker.blocked_tabs.borrow().get(&tab), Some((Blocker::Frozen, _)));
     if is_frozen && delta == 0 {
         return navigate::load(context, tab, None, None).await;
     }
+    blocked::ensure_running(context, tab).await?;
     match loading::top_document(context, tab).await? {
         TabContent::Broken(_) if delta == 0 => navigate::load(context, tab, None, None).await,
         TabContent::Broken(failure) if delta < 0 => {

@@ -2,13 +2,12 @@
 
 use wu_core::Failure;
 use wu_core::tools::wait::{Wait, Waited};
-use wu_core::wire::document::Ask;
+use wu_core::wire::document::{Arrival, Ask};
 
 use crate::context::Context;
 use crate::documents::ask::Ended;
 use crate::state::documents::Document;
-use crate::tabs::loading;
-use crate::tabs::loading::TabContent;
+use crate::tabs::loading::{self, TabContent};
 use crate::waiting::now;
 
 pub async fn run(context: &Context, document: &Document, mut params: Wait) -> Result<Waited, Failure> {
@@ -27,7 +26,7 @@ pub async fn run(context: &Context, document: &Document, mut params: Wait) -> Re
 /// The tab may pass through a site that is off, as in a sign-in.
 async fn next_document(context: &Context, tab: i32, end: f64) -> Result<Document, Failure> {
     loop {
-        match loading::arrival(context, tab, None, false).await? {
+        match loading::arrival(context, tab, &Arrival::default()).await? {
             TabContent::Off(_) | TabContent::Broken(_) if now() < end => {}
             content => {
                 let document = content.usable()?;

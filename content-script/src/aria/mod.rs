@@ -1,6 +1,7 @@
 //! What assistive technology is told about an element: its role, name, value and states.
 
 pub mod describe;
+pub mod hint;
 pub mod name;
 pub mod role;
 pub mod states;

@@ -1,17 +1,20 @@
 //! The accessible name, by the steps of accname 1.2 and HTML-AAM, with no recursion on the
 //! page's depth.
 
+use std::rc::Rc;
+
 use wasm_bindgen::prelude::*;
 use web_sys::{Element, Node};
 use wu_core::outline::{prose, roles};
 
 use super::{role, states, value};
 use crate::dom::facts::Facts;
+use crate::dom::label_index::LabelIndex;
 use crate::dom::names::{Attr, Tag};
-use crate::dom::node::{Elements, NodeKind};
-use crate::dom::style::{Display, Pseudo};
-use crate::dom::tree::Children;
-use crate::dom::{control, layout, node, style, tree};
+use crate::dom::node::{self, Elements, NodeKind};
+use crate::dom::style::{self, Display, Pseudo};
+use crate::dom::tree::{self, Children};
+use crate::dom::{control, layout};
 
 /// A name reads at most this many nodes, so that controls nested in controls stay linear.
 const MOST_NODES: u32 = 400;
@@ -35,6 +38,11 @@ pub fn of_element(element: &Element) -> String {
     of(&facts, role::of(&facts))
 }
 
+pub fn of_indexed(element: &Element, index: &Rc<LabelIndex>) -> String {
+    let facts = Facts::indexed(element.clone(), index);
+    of(&facts, role::of(&facts))
+}
+
 pub fn of(facts: &Facts, role: Option<&str>) -> String {
     with_source(facts, role).text
 }
@@ -54,7 +62,13 @@ pub fn given(facts: &Facts) -> String {
 pub fn labels(facts: &Facts) -> impl Iterator<Item = Element> + use<> {
     use Tag::*;
     let is_labelable = matches!(facts.tag, Input | Select | Textarea | Button | Meter | Output | Progress);
-    is_labelable.then(|| control::labels(&facts.element)).into_iter().flatten()
+    let labels = || {
+        facts
+            .label_index
+            .as_ref()
+            .map_or_else(|| control::labels(&facts.element), |index| index.labels(&facts.element))
+    };
+    is_labelable.then(labels).into_iter().flatten()
 }
 
 /// All that a table's cell shows, with fields' values and images' names.

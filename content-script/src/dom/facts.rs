@@ -1,9 +1,12 @@
 //! An element with its tag and the set of its attributes, read once so that asking about an
 //! absent attribute costs no call.
 
+use std::rc::Rc;
+
 use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlInputElement};
 
+use super::label_index::LabelIndex;
 use super::names::Attr;
 use super::node;
 use crate::dom::names::Tag;
@@ -12,6 +15,8 @@ use crate::dom::names::Tag;
 pub struct Facts {
     pub element: Element,
     pub tag: Tag,
+    /// For work that asks for the labels of many elements.
+    pub label_index: Option<Rc<LabelIndex>>,
     attributes: [u32; 2],
 }
 
@@ -24,7 +29,11 @@ impl Facts {
             Input | Select | Textarea | Option | Label | Slot if is_foreign() => Path,
             tag => tag,
         };
-        Self { tag, attributes: node::attribute_bits(&element), element }
+        Self { tag, attributes: node::attribute_bits(&element), label_index: None, element }
+    }
+
+    pub fn indexed(element: Element, index: &Rc<LabelIndex>) -> Self {
+        Self { label_index: Some(Rc::clone(index)), ..Self::new(element) }
     }
 
     pub fn of(element: &Element) -> Self {

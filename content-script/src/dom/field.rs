@@ -17,7 +17,8 @@ pub const PUSHED: &str = "input:is([type=button],[type=submit],[type=reset],[typ
 pub const TICKED: &str = "input:is([type=checkbox],[type=radio])";
 const READ_ONLY: &str = ":is(input,textarea)[readonly],[aria-readonly=true]";
 /// Widgets that may take text through their key handlers alone.
-const SCRIPTED: &str = "[tabindex]:is([role=textbox],[role=searchbox],[role=spinbutton],[role=gridcell])";
+const SCRIPTED: &str =
+    "[tabindex]:is([role=textbox],[role=searchbox],[role=spinbutton],[role=gridcell],[role=slider])";
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum FieldKind {

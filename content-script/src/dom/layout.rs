@@ -5,8 +5,9 @@ use wasm_bindgen::prelude::*;
 use web_sys::{DomRect, Element, ScrollBehavior, ScrollIntoViewOptions, ScrollLogicalPosition as Align};
 
 use super::names::Tag;
-use super::style::Display;
-use super::{node, shadow, style, tree};
+use super::node::{self, is};
+use super::style::{self, Display, Keyword};
+use super::{shadow, tree};
 
 #[wasm_bindgen]
 extern "C" {
@@ -46,12 +47,25 @@ pub fn is_opaque(element: &Element) -> bool {
     OPAQUE.with(|opaque| check_visibility(element, opaque))
 }
 
-/// `display: contents`, and the options of a closed select, have no box of their own.
+/// Whether the element is laid out where no eye finds it: clipped away, far off the page, or floating and transparent.
+pub fn is_for_screen_readers(element: &Element) -> bool {
+    let is_put_away = || {
+        let rect = bounds(element);
+        (rect.width() <= 1.0 && rect.height() <= 1.0 && clips(element))
+            || style::property(element, "clip").starts_with("rect(0px, 0px, 0px")
+            || style::property(element, "clip-path") == "inset(50%)"
+            || style::property(element, "opacity") == "0"
+            || rect.right() < -2_000.0
+    };
+    matches!(style::of(element).position(), Keyword::Absolute | Keyword::Fixed) && is_put_away()
+}
+
+/// `display: contents`, the options of a closed select and a canvas's fallback have no box of their own.
 fn is_boxless_but_shown(element: &Element) -> bool {
     let has_no_box = |element: &Element| match style::of(element).display() {
         Display::Contents => true,
         Display::None | Display::Detached => false,
-        _ => matches!(node::tag(element), Tag::Option | Tag::Optgroup | Tag::Area),
+        _ => matches!(node::tag(element), Tag::Option | Tag::Optgroup | Tag::Area) || is(element, "canvas *"),
     };
     has_no_box(element)
         && style::of(element).is_visible()

@@ -1,10 +1,12 @@
 //! The DOM as the user sees it, for every tool: the rendered tree, styles, layout, fields and refs.
 
 pub mod control;
+pub mod editor;
 pub mod event;
 pub mod facts;
 pub mod field;
 pub mod ids;
+pub mod label_index;
 pub mod layout;
 pub mod names;
 pub mod node;

@@ -62,6 +62,11 @@ impl ShadowRoots {
         self.likely().len() < self.all().len()
     }
 
+    /// Those that have been met, at no cost.
+    pub fn met(&self) -> Vec<ShadowRoot> {
+        self.met_in_order.iter().filter_map(|weak| weak.unchecked_into::<WeakRoot>().upgrade()).collect()
+    }
+
     /// Those that can be had in a few milliseconds on a page of any size. On a large page this misses a
     /// root that sits on a built-in element with children and was never met.
     pub fn likely(&self) -> Vec<ShadowRoot> {

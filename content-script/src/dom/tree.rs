@@ -76,7 +76,8 @@ impl Children {
 
     /// `met` hears of the element's shadow root.
     pub fn noting(facts: &Facts, met: impl FnOnce(&ShadowRoot)) -> Self {
-        if facts.hides_children() {
+        // A canvas's fallback content stands for what is drawn on it.
+        if facts.hides_children() && facts.tag != Tag::Canvas {
             Self::NONE
         } else if facts.tag == Tag::Details && !facts.has(Attr::Open) {
             Self::listed(node::select_in(&facts.element, ":scope > summary").iter().take(1))

@@ -59,9 +59,5 @@ fn modal_over(element: &Element, modal: &str) -> Option<Element> {
     if closest(element, modal).is_some() {
         return None;
     }
-    root::document()?
-        .select(modal)
-        .iter()
-        .rfind(is_visible)
-        .filter(|dialog| !tree::contains(element, dialog))
+    root::document()?.select(modal).iter().rfind(is_visible).filter(|dialog| !tree::contains(element, dialog))
 }

@@ -2,8 +2,10 @@
 
 pub mod actionable;
 pub mod aim;
+pub mod field_errors;
 pub mod locator;
 mod near;
 pub mod stand_in;
 pub mod text;
 pub mod typing_target;
+pub mod words;

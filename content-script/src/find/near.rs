@@ -1,10 +1,13 @@
 //! Near matches, for a caller whose element was not found.
 
+use std::rc::Rc;
+
 use web_sys::Element;
 use wu_core::matching::Phrase;
 use wu_core::text::cut;
 
-use crate::aria::describe::{caption, mention};
+use crate::aria::describe::mention;
+use crate::aria::name;
 use crate::dom::control::CONTROL;
 use crate::dom::layout::is_visible;
 use crate::dom::node::attribute_text;
@@ -18,12 +21,15 @@ const LEAST_LIKENESS: f64 = 0.35;
 
 pub fn advice(page: &Page, selector: Option<&str>, text: Option<&str>) -> String {
     let wanted: Vec<_> = selector.map(last_name).into_iter().chain(text).map(opening).collect();
+    let labels = Rc::default();
     let likeness_of = |element: &Element| {
         let names = [
             attribute_text(element, "id"),
             attribute_text(element, "name"),
             attribute_text(element, "class"),
-            caption(element),
+            Some(name::of_indexed(element, &labels))
+                .filter(|name| !name.is_empty())
+                .unwrap_or_else(|| name::opening_text(element)),
         ];
         let names = names.map(|name| opening(&name));
         names.iter().flat_map(|name| wanted.iter().map(|wanted| wanted.likeness(name))).fold(0.0, f64::max)

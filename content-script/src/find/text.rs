@@ -1,5 +1,7 @@
 //! Finding an element by what a user sees on it, or a screen reader says of it.
 
+use std::rc::Rc;
+
 use js_sys::RegExp;
 use wasm_bindgen::prelude::*;
 use web_sys::{Element, Node};
@@ -13,11 +15,12 @@ use crate::aria::describe::describe;
 use crate::aria::name;
 use crate::dom::control::{CONTROL, labelled_control};
 use crate::dom::field::PUSHED;
-use crate::dom::layout::is_visible;
+use crate::dom::label_index::LabelIndex;
+use crate::dom::layout::{self, is_visible};
 use crate::dom::node::is;
 use crate::dom::text::{inner_text, phrase};
-use crate::dom::tree::{closest, lineage};
-use crate::dom::{layout, query, style, tree};
+use crate::dom::tree::{self, closest, lineage};
+use crate::dom::{query, style};
 use crate::page::Page;
 
 const NAMING_ATTRIBUTES: [&str; 4] = ["aria-label", "title", "alt", "placeholder"];
@@ -50,19 +53,28 @@ pub struct Needle {
     /// Finds the words in `textContent`, which lacks the spaces that layout puts between blocks.
     /// Big strings are searched where they are, and never copied into Rust.
     pattern: Pattern,
+    labels: Rc<LabelIndex>,
+}
+
+/// A regular expression for the start of a text, with any space or none between its words.
+pub fn pattern_source(text: &str) -> String {
+    let escaped = |letter: char| match letter {
+        ' ' => r"\s*".into(),
+        _ if letter.is_ascii_punctuation() => format!(r"\x{:02x}", letter as u32),
+        _ => String::from(letter),
+    };
+    // The start is enough to find candidates by, and an engine refuses a huge pattern.
+    text.chars().take(200).map(escaped).collect()
 }
 
 impl Needle {
     pub fn new(text: &str) -> Self {
         let phrase = phrase(text);
-        let escaped = |letter: char| match letter {
-            ' ' => r"\s*".into(),
-            _ if letter.is_ascii_punctuation() => format!(r"\x{:02x}", letter as u32),
-            _ => String::from(letter),
-        };
-        // The start is enough to find candidates by, and an engine refuses a huge pattern.
-        let source: String = phrase.text.chars().take(200).map(escaped).collect();
-        Self { phrase, pattern: RegExp::new(&source, "i").unchecked_into() }
+        Self {
+            pattern: RegExp::new(&pattern_source(&phrase.text), "i").unchecked_into(),
+            phrase,
+            labels: Rc::default(),
+        }
     }
 
     pub fn fit(&self, candidate: &str) -> Option<Fit> {
@@ -82,7 +94,9 @@ impl Needle {
     fn fit_of_name(&self, element: &Element) -> Option<Fit> {
         let placeholder = element.get_attribute("placeholder").and_then(|hint| self.fit(&hint));
         let value = element.get_attribute("value").filter(|_| is(element, PUSHED));
-        self.fit(&name::of_element(element)).max(placeholder).max(value.and_then(|value| self.fit(&value)))
+        self.fit(&name::of_indexed(element, &self.labels))
+            .max(placeholder)
+            .max(value.and_then(|value| self.fit(&value)))
     }
 }
 

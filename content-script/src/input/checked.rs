@@ -24,17 +24,40 @@ use crate::page::Page;
 const CHECKABLE: &str = "input[type=checkbox],input[type=radio],[aria-checked],[aria-pressed],[role=checkbox],[role=radio],[role=switch]";
 const PATIENCE_MS: f64 = 1_000.0;
 
-/// Gives no state for one that is mixed.
-pub fn state(page: &Page, element: &Element) -> Result<Option<bool>, Failure> {
+fn holder_of(element: &Element) -> Option<Element> {
     let own = || Some(element.clone()).filter(|element| is(element, CHECKABLE));
     let labelled = || labelled_control(&closest(element, "label")?).filter(|control| is(control, CHECKABLE));
     let inner = || tree::inside(element, CHECKABLE).into_iter().next();
-    let holder = own()
+    own()
         .or_else(labelled)
         .or_else(inner)
         .or_else(|| closest(element, CHECKABLE))
-        .or_else(|| closest(element, "[aria-selected]"));
-    let holder = holder
+        .or_else(|| closest(element, "[aria-selected]"))
+}
+
+/// A tab is never unchecked by a click, and nor is the row that a button or a link is in.
+pub fn can_be_unchecked(element: &Element) -> bool {
+    let is_its_own = |holder: &Element| holder == element || !is(element, "a,button");
+    holder_of(element).is_some_and(|holder| {
+        is_its_own(&holder) && is(&holder, &format!("{CHECKABLE},[aria-multiselectable=true] *"))
+    })
+}
+
+/// A page may put the old state back, once its server has said no.
+pub fn read_back(call: &Call, clicked: Element, wanted: bool) {
+    call.told.replace(Some(clicked.clone()));
+    call.when_settled(move |call, _| match state(call, &clicked) {
+        Ok(state) if clicked.is_connected() && state != Some(wanted) => Err(Failure::new(format!(
+            "{} was clicked, and the page put its old state back",
+            mention(call, &clicked)
+        ))),
+        _ => Ok(()),
+    });
+}
+
+/// Gives no state for one that is mixed.
+pub fn state(page: &Page, element: &Element) -> Result<Option<bool>, Failure> {
+    let holder = holder_of(element)
         .ok_or_else(|| refusal(page, element, "has no checked state: it is no checkbox, radio or switch"))?;
     if is(&holder, TICKED) {
         return Ok(Some(is(&holder, ":checked")).filter(|_| js::get(&holder, "indeterminate").is_falsy()));

@@ -22,6 +22,12 @@ pub async fn once(call: &Call, element: &Element, held: Modifiers) -> Result<(),
     Err(refusal(call, element, "moves away, or is covered, whenever the pointer reaches it"))
 }
 
+/// Moves the pointer onto an element, so that what it shows under the pointer can be told from what a click does.
+pub async fn hover(call: &Call, element: &Element) -> Result<(), Failure> {
+    let (spot, has_scrolled) = reveal_usable(call, element)?;
+    land(call, &mut Pointer::take(call, Modifiers::default()), &spot, has_scrolled).await.map(drop)
+}
+
 pub async fn press_and_release(
     call: &Call,
     pointer: &mut Pointer<'_>,

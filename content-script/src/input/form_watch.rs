@@ -9,24 +9,32 @@ use wasm_bindgen::JsCast;
 use web_sys::{Element, Event, EventTarget};
 use webext::js;
 use wu_core::Failure;
-use wu_core::text::cut;
-use wu_core::wire::document::NewTab;
+use wu_core::text::{self, cut};
+use wu_core::wire::document::{NewTab, Submit};
 
 use super::defaults::activation::names_new_tab;
 use crate::aria::describe::mention;
-use crate::call::Call;
-use crate::dom::node::is;
-use crate::dom::secret::is_secret;
-use crate::dom::tree::lineage;
-use crate::dom::{event, shadow};
+use crate::call::{Call, Submission};
+use crate::dom::node::{self, Scope, is};
+use crate::dom::tree::{closest, lineage};
+use crate::dom::{event, root, shadow};
+use crate::find::field_errors;
 use crate::page::Page;
 
 const INVALID_LISTED: usize = 10;
+const MOST_FIELDS: usize = 200;
+/// A click on one of these goes somewhere, or into a field.
+const NO_SUBMIT: &str = "a[href]:not([href^='#'],[href^=javascript],[role=button]),label,textarea,select,summary,[role=tab],\
+    [contenteditable=true],input:not([type=submit],[type=button],[type=image])";
 
 #[derive(Default)]
 struct Seen {
     /// With their forms, since an event forgets a target in a shadow root.
     submits: Vec<(Event, Element)>,
+    /// Once something has been pressed that may submit.
+    submission: Option<Submission>,
+    /// In milliseconds since 1970.
+    began: f64,
     invalid: Vec<Element>,
     file_clicks: Vec<(Event, Option<Element>)>,
 }
@@ -39,13 +47,13 @@ pub struct FormWatch {
 impl FormWatch {
     /// Watches the trees that `target` is in. A form's events do not leave theirs.
     pub fn around(target: &Element) -> Self {
-        let seen = Rc::new(RefCell::new(Seen::default()));
+        let seen = Rc::new(RefCell::new(Seen { began: js_sys::Date::now(), ..Seen::default() }));
         let shadow_roots = lineage(target).filter_map(|host| shadow::root(&host));
         let roots = shadow_roots.map(EventTarget::from).chain([gloo_utils::window().into()]);
         let listen = |root: EventTarget| {
-            ["submit", "invalid", "click", "wu-chooser"].map(|name| {
-                let seen = Rc::clone(&seen);
-                event::listen(&root, name, Capture, move |event| seen.borrow_mut().note(event))
+            ["submit", "invalid", "click", "keydown", "wu-chooser"].map(|name| {
+                let (seen, target) = (Rc::clone(&seen), target.clone());
+                event::listen(&root, name, Capture, move |event| seen.borrow_mut().note(event, &target))
             })
         };
         Self { _listeners: roots.flat_map(listen).collect(), seen }
@@ -59,9 +67,7 @@ impl FormWatch {
     /// was then sent does not count.
     pub fn invalid_fields(&self, page: &Page) -> Vec<String> {
         let describe = |field: &Element| {
-            // The browser's message may quote the value.
-            let message = js::get(field, "validationMessage").as_string().filter(|_| !is_secret(field));
-            format!("{}: {}", mention(page, field), cut(message.as_deref().unwrap_or("invalid"), 150))
+            format!("{}: {}", mention(page, field), cut(&field_errors::browser_message(field), 150))
         };
         self.seen.borrow().invalid.iter().filter(|field| is(field, ":invalid")).map(describe).collect()
     }
@@ -77,15 +83,35 @@ impl FormWatch {
             let why = format!("a file chooser opens only for a person. Use browser_upload with {input}");
             return Err(Failure::not_actionable(why).and(input_given));
         }
-        if seen.submits.iter().any(|(submit, form)| goes_to_new_tab(call, submit, form)) {
-            call.follow_up.borrow_mut().new_tab.get_or_insert(NewTab::Expected { unless_blocked: None });
+        let mut follow_up = call.follow_up.borrow_mut();
+        if let Some(url) =
+            seen.submits.iter().find_map(|(submit, form)| address_in_new_tab(call, submit, form))
+        {
+            follow_up.new_tab.get_or_insert(NewTab::Expected { url, asked: seen.began, is_certain: false });
+        }
+        if let Some(submission) = seen.submission {
+            let form = seen.submits.first().map(|(_, form)| form.clone());
+            follow_up.submit = Some(if form.is_some() { Submit::Form } else { Submit::Press });
+            follow_up
+                .known_lines
+                .extend(submission.errors_before.iter().map(|(_, message)| text::fingerprint(&[message])));
+            call.submission.replace(Some(Submission { form, stopped_at: seen.invalid, ..submission }));
         }
         Ok(())
     }
 }
 
 impl Seen {
-    fn note(&mut self, event: &Event) {
+    fn note(&mut self, event: &Event, target: &Element) {
+        // By now the field that lost the focus has shown its own error, which is no answer to a submit.
+        let may_submit = match event.type_().as_str() {
+            "click" => closest(target, NO_SUBMIT).is_none(),
+            "keydown" => js::get(event, "key") == "Enter",
+            name => name == "submit" || name == "invalid",
+        };
+        if may_submit && self.submission.is_none() {
+            self.submission = Some(submission_around(target));
+        }
         match (event.type_().as_str(), event::origin(event)) {
             ("submit", Some(form)) => self.submits.push((event.clone(), form)),
             ("invalid", Some(field))
@@ -102,10 +128,34 @@ impl Seen {
     }
 }
 
-fn goes_to_new_tab(page: &Page, submit: &Event, form: &Element) -> bool {
+fn submission_around(target: &Element) -> Submission {
+    let mut scopes: Vec<Scope> = lineage(target).map(|element| node::root(&element)).collect();
+    scopes.dedup();
+    let fields = scopes
+        .iter()
+        .flat_map(|scope| ["input", "textarea", "select"].map(|tag| scope.select(tag).first(MOST_FIELDS)))
+        .flatten();
+    let fields: Vec<_> = fields.map(|field| (field.clone(), js::get(&field, "value").is_truthy())).collect();
+    let errors = scopes.iter().flat_map(field_errors::in_scope);
+    Submission {
+        errors_before: errors.map(|error| (error.source, error.message)).collect(),
+        scopes,
+        fields,
+        ..Submission::default()
+    }
+}
+
+fn address_in_new_tab(page: &Page, submit: &Event, form: &Element) -> Option<String> {
     let submitter = js::get(submit, "submitter").dyn_into::<Element>().ok();
-    let target = submitter
-        .and_then(|button| button.get_attribute("formtarget"))
-        .or_else(|| form.get_attribute("target"));
-    !submit.default_prevented() && !is(form, "[method=dialog i]") && names_new_tab(page, target)
+    let setting = |name: &str| {
+        submitter
+            .as_ref()
+            .and_then(|button| node::attribute_named(button, &format!("form{name}")))
+            .or_else(|| node::attribute_named(form, name))
+    };
+    let opens = !submit.default_prevented()
+        && !is(form, "[method=dialog i]")
+        && names_new_tab(page, setting("target"));
+    let url = web_sys::Url::new_with_base(&setting("action").unwrap_or_default(), &root::address()).ok();
+    url.filter(|_| opens).map(|url| url.href())
 }

@@ -5,13 +5,16 @@
 pub mod approach;
 pub mod checked;
 pub mod click;
+pub mod code_editor;
 pub mod defaults;
 pub mod device;
 pub mod editing;
+pub mod fill;
 pub mod form_watch;
 pub mod listbox;
 pub mod native_select;
 pub mod picked;
 pub mod scrolling;
 pub mod send;
+pub mod slider;
 pub mod text_field;

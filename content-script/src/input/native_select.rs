@@ -4,6 +4,7 @@ use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlOptionElement, HtmlSelectElement};
 use webext::js;
 use wu_core::matching::{ListOption, WantedOption};
+use wu_core::result::Write;
 use wu_core::{Failure, limits};
 
 use super::send::value_picked;
@@ -102,13 +103,29 @@ async fn set_selected(call: &Call, select: &HtmlSelectElement, chosen: &[Element
     }
     let length = select.length();
     value_picked(call, select).await;
-    if call.eventually(300.0, &|| selected() != before || select.length() != length).await {
-        return Ok(());
-    }
-    Err(Failure::new(format!(
-        "{} did not keep the choice: the page got its change event, and put the old one back",
-        mention(call, select)
-    )))
+    let (select, chosen) = (select.clone(), chosen.to_vec());
+    call.told.replace(Some(select.clone().into()));
+    call.when_settled(move |call, changes| {
+        let is_kept = chosen.iter().all(|option| is(option, ":checked"))
+            || !select.is_connected()
+            || select.length() != length;
+        if is_kept {
+            return Ok(());
+        }
+        // A menu of actions goes back to its caption once it has acted.
+        if select.selected_index() == 0
+            && (call.has_sent() || !changes.is_empty())
+            && !call.effects.borrow().sent.iter().any(Write::was_refused)
+        {
+            call.mark_unverified();
+            return Ok(());
+        }
+        Err(Failure::new(format!(
+            "{} did not keep the choice: the page got its change event, and put another in its place",
+            mention(call, &select)
+        )))
+    });
+    Ok(())
 }
 
 /// The browser's own list of suggestions opens only for a person, and a pick from it fills the input.

@@ -7,6 +7,7 @@ use wu_core::text::{cut, quote};
 
 use super::send::value_picked;
 use crate::aria::describe::mention;
+use crate::call::Call;
 use crate::dom::node::attribute_text;
 use crate::page::Page;
 
@@ -55,19 +56,20 @@ pub fn standard_value(page: &Page, input: &Element, text: &str) -> Result<String
     )))
 }
 
-pub async fn set(page: &Page, input: &HtmlInputElement, value: &str) -> Result<(), Failure> {
-    let before = input.value();
-    if before == value {
+pub async fn set(call: &Call, input: &HtmlInputElement, value: &str) -> Result<(), Failure> {
+    if input.value() != value {
+        input.set_value(value);
+        value_picked(call, input).await;
+    }
+    ensure_kept(call, input, value).await
+}
+
+pub async fn ensure_kept(call: &Call, input: &HtmlInputElement, value: &str) -> Result<(), Failure> {
+    if call.eventually(300.0, &|| input.value() == value).await {
         return Ok(());
     }
-    input.set_value(value);
-    value_picked(page, input).await;
-    page.clock.next_task().await;
-    if input.value() == before {
-        return Err(Failure::new(format!(
-            "{} dropped the value: the page put its old one back",
-            mention(page, input)
-        )));
-    }
-    Ok(())
+    Err(Failure::new(format!(
+        "{} dropped the value: the page put another in its place",
+        mention(call, input)
+    )))
 }

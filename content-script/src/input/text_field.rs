@@ -2,8 +2,9 @@
 
 use web_sys::Element;
 use webext::js;
-use wu_core::Failure;
 use wu_core::keys::{Key, Modifiers};
+use wu_core::text::{cut, quote};
+use wu_core::{Failure, mask};
 
 use super::approach::show;
 use super::device::keyboard;
@@ -12,17 +13,17 @@ use super::editing::edit::Edit;
 use super::editing::{bulk, caret};
 use crate::aria::describe::mention;
 use crate::call::Call;
-use crate::dom::field::{FieldKind, is_read_only};
-use crate::dom::layout::clips;
+use crate::dom::editor;
+use crate::dom::field::{self, FieldKind, is_read_only};
+use crate::dom::secret::is_secret;
 use crate::dom::text::inner_text;
-use crate::dom::tree::lineage;
-use crate::dom::{field, layout, style};
 use crate::find::actionable::refusal;
 use crate::page::Page;
 use crate::state::focus;
 
 /// More characters than this go in at once.
 const MOST_KEYS: usize = 200;
+pub const SHOWN_CHARS: usize = 200;
 /// How long a full box gets to pass the focus to the next.
 const HANDOVER_MS: f64 = 150.0;
 
@@ -35,20 +36,7 @@ pub struct Field {
 
 impl Field {
     pub fn new(element: Element) -> Option<Self> {
-        let kind = FieldKind::of(&element)?;
-        let is_sliver = |element: &Element| {
-            let rect = element.get_bounding_client_rect();
-            rect.width() <= 2.0 || rect.height() <= 2.0
-        };
-        let is_unseen = || {
-            is_sliver(&element)
-                || style::property(&element, "opacity") == "0"
-                || element.parent_element().is_some_and(|parent| is_sliver(&parent) && clips(&parent))
-        };
-        let only_catches_keys = matches!(kind, FieldKind::TextArea | FieldKind::EditContext) && is_unseen();
-        let is_large = |outer: &Element| layout::area(outer) > 1_000.0;
-        let display = lineage(&element).skip(1).take_while(|_| only_catches_keys).find(is_large);
-        Some(Self { element, kind, display })
+        Some(Self { kind: FieldKind::of(&element)?, display: editor::display_of(&element), element })
     }
 
     pub fn focused() -> Option<Self> {
@@ -61,6 +49,31 @@ impl Field {
         matches!(self.kind, FieldKind::Rich | FieldKind::EditContext) || self.display.is_some()
     }
 
+    /// Whether the editor is one for code, where every character counts.
+    pub fn is_code(&self) -> bool {
+        editor::lines_holder(&self.element).is_some()
+    }
+
+    /// A code editor's text, unless it has drawn only a part.
+    pub fn drawn_whole(&self) -> Option<String> {
+        let holder = editor::lines_holder(&self.element)
+            .filter(|holder| !editor::draws_part(&self.element, holder))?;
+        Some(editor::text_of_lines(&holder))
+    }
+
+    /// `what` says what the field did with the text.
+    pub fn failure(&self, page: &Page, what: &str) -> Failure {
+        let held = if is_secret(&self.element) {
+            mask::FILLED.into()
+        } else {
+            quote(&cut(&self.value(), SHOWN_CHARS))
+        };
+        Failure::new(format!(
+            "{} {what}, and holds {held}. It got the focus and the keys",
+            mention(page, &self.element)
+        ))
+    }
+
     pub fn text(&self) -> String {
         match &self.display {
             Some(display) if self.kind == FieldKind::TextArea => inner_text(display),
@@ -70,6 +83,9 @@ impl Field {
 
     /// The text as a user would give it, without the filler that keeps an editor's last line open.
     pub fn value(&self) -> String {
+        if let Some(holder) = self.is_editor().then(|| editor::lines_holder(&self.element)).flatten() {
+            return editor::text_of_lines(&holder);
+        }
         let text = self.text();
         if self.kind.is_text_control() && !self.is_editor() {
             return text;
@@ -90,12 +106,15 @@ impl Field {
         }
         let field =
             Self::focused().ok_or_else(|| refusal(call, &self.element, "gives the focus away at once"))?;
-        if field.has_part(part) {
+        if editor::is_terminal(&field.element) {
+            return Ok(field);
+        } else if field.has_part(part) {
             caret::to_end(part);
-        } else if field.kind == FieldKind::Rich && field.value().is_empty() {
+        } else if field.kind == FieldKind::Rich && field.value().is_empty() && !field.is_code() {
             caret::to_end(&field.element);
         } else if field.is_editor() {
-            keyboard::press_named(call, if is_mac() { "Meta+ArrowDown" } else { "Control+End" }).await;
+            field.go_to_end(call).await;
+            return Ok(field);
         } else if field.kind.is_text_control() && !field.is_at_gap_in_mask(&before) {
             caret::to_end(&field.element);
         }
@@ -103,7 +122,12 @@ impl Field {
         Ok(field)
     }
 
-    fn has_part(&self, part: &Element) -> bool {
+    pub async fn go_to_end(&self, call: &Call) {
+        keyboard::press_named(call, if is_mac() { "Meta+ArrowDown" } else { "Control+End" }).await;
+        self.let_caret_be_seen(call).await;
+    }
+
+    pub fn has_part(&self, part: &Element) -> bool {
         self.kind == FieldKind::Rich && *part != self.element && self.element.contains(Some(part))
     }
 

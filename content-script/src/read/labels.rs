@@ -1,6 +1,8 @@
 //! Text that names something else: labels, legends, captions and the targets of
 //! `aria-labelledby`. It is given once, as that name.
 
+use std::rc::Rc;
+
 use js_sys::{Map, Set};
 use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlLabelElement};
@@ -9,6 +11,7 @@ use super::plan::Surroundings;
 use super::told::ToldText;
 use crate::aria::name;
 use crate::dom::facts::Facts;
+use crate::dom::label_index::LabelIndex;
 use crate::dom::names::{Attr, Tag};
 use crate::dom::{layout, node, tree};
 
@@ -20,12 +23,13 @@ pub struct Labels {
     searched: Set,
     /// From a label to the element that it names.
     named: Map,
+    pub index: Rc<LabelIndex>,
 }
 
 impl Labels {
     /// Only what is within `roots` will have a line, and so can speak for its label.
     pub fn within(roots: &[Element]) -> Self {
-        Self { roots: roots.to_vec(), searched: Set::default(), named: Map::new() }
+        Self { roots: roots.to_vec(), searched: Set::default(), named: Map::new(), index: Rc::default() }
     }
 
     /// Notes in `inside` what a name already says of this element's text. Gives the control that
@@ -37,10 +41,10 @@ impl Labels {
         let control = facts
             .html(Tag::Label)
             .and_then(HtmlLabelElement::control)
-            .map(|control| Facts::new(control.into()));
+            .map(|control| Facts::indexed(control.into(), &self.index));
         let Some(control) = control else {
             if let Some(named) = self.named_by(facts).filter(layout::is_rendered) {
-                inside.told = ToldText::new(&name::given(&Facts::new(named)), true);
+                inside.told = ToldText::new(&name::given(&Facts::indexed(named, &self.index)), true);
             }
             return None;
         };
@@ -49,7 +53,7 @@ impl Labels {
             && matches!(control.input_type().as_str(), "checkbox" | "radio" | "file")
             && name::labels(&control).find(layout::is_rendered).is_some_and(|first| first == facts.element);
         if stands_in || (is_rendered && self.is_read(&control.element)) {
-            inside.told = ToldText::new(&name::of_element(&control.element), true);
+            inside.told = ToldText::new(&name::of_indexed(&control.element, &self.index), true);
             inside.is_in_control = true;
         }
         stands_in.then_some(control)

@@ -4,6 +4,7 @@ pub mod changes;
 mod labels;
 mod modal;
 pub mod outline;
+mod partial;
 mod plan;
 mod table;
 mod told;

@@ -6,8 +6,9 @@ use wu_core::outline::{DocumentOutline, OutlineRequest, roles};
 use wu_core::{Failure, mask, text};
 
 use super::walk::{Options, walk};
-use super::{modal, plan, table};
+use super::{modal, partial, plan, table};
 use crate::aria::{name, role};
+use crate::call::Call;
 use crate::dom::facts::Facts;
 use crate::dom::{layout, node, root, tree};
 use crate::find::locator;
@@ -26,7 +27,8 @@ const LANDMARKS: &str = "main,nav,aside,header,footer,form,search,section[aria-l
 const LANDMARKS_AHEAD: u32 = 30;
 const MAP_NAME_CHARS: usize = 40;
 
-pub fn read(page: &Page, request: &OutlineRequest) -> Result<DocumentOutline, Failure> {
+pub fn read(call: &Call, request: &OutlineRequest) -> Result<DocumentOutline, Failure> {
+    let page = call.page;
     let document = gloo_utils::document();
     let mut reply = DocumentOutline {
         title: document.title(),
@@ -45,22 +47,26 @@ pub fn read(page: &Page, request: &OutlineRequest) -> Result<DocumentOutline, Fa
     reply.text = if request.is_table {
         table::records(page, selected, request, &mut reply)?
     } else {
-        lines(page, selected, request, &mut reply)
+        lines(call, selected, request, &mut reply)
     };
+    call.ensure_live()
+        .map_err(|failure| failure.with_hint("Read a part of the page, with a selector or a budget."))?;
     Ok(reply)
 }
 
 fn lines(
-    page: &Page,
+    call: &Call,
     selected: Option<Element>,
     request: &OutlineRequest,
     reply: &mut DocumentOutline,
 ) -> String {
+    let page = call.page;
     let is_large = || {
         selected.clone().or_else(root::root_element).is_some_and(|root| !node::has_at_most(&root, LARGE_PAGE))
     };
     let options = Options {
         urls: request.urls,
+        deadline: Some(call.deadline),
         names_roots: selected.is_some(),
         limit: request
             .reach
@@ -81,6 +87,9 @@ fn lines(
         (None, None) => Vec::from_iter(root::root_element()),
     };
     let walked = walk(page, &roots, options);
+    reply
+        .notes
+        .extend(walked.partly_drawn.iter().take(5).map(|element| partial::note(&page.refs.of(element))));
     let mut text = String::new();
     for (index, line) in walked.lines.iter().enumerate() {
         line.write_indented(&mut text);

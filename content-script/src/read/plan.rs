@@ -10,12 +10,12 @@ use wu_core::{limits, mask, text};
 
 use super::told::ToldText;
 use crate::aria::describe::line;
-use crate::aria::{name, role};
+use crate::aria::{hint, name, role};
 use crate::dom::facts::Facts;
 use crate::dom::names::{Attr, Tag};
-use crate::dom::node::is;
-use crate::dom::style::{Display, Keyword, Style};
-use crate::dom::{layout, node, root, style, tree};
+use crate::dom::node::{self, is};
+use crate::dom::style::{self, Display, Keyword, Style};
+use crate::dom::{layout, root, tree};
 use crate::page::Page;
 
 /// What an element's ancestors mean for it.
@@ -25,6 +25,8 @@ pub struct Surroundings {
     pub is_in_control: bool,
     /// The element holds only text, and its name is that text.
     pub is_all_told: bool,
+    /// Its text is there for screen readers alone.
+    pub is_unseen: bool,
     /// A cursor is inherited, so only the element where it starts shows anything by it.
     cursor: Keyword,
     is_inert: bool,
@@ -34,7 +36,14 @@ impl Surroundings {
     pub fn around(root: &Element) -> Self {
         let parent = tree::parent(root).filter(|parent| !passes_cursor_on(node::tag(parent)));
         let cursor = parent.map_or(Keyword::Auto, |parent| style::of(&parent).cursor());
-        Self { told: None, is_in_control: false, is_all_told: false, cursor, is_inert: is(root, "[inert] *") }
+        Self {
+            told: None,
+            is_in_control: false,
+            is_all_told: false,
+            is_unseen: false,
+            cursor,
+            is_inert: is(root, "[inert] *"),
+        }
     }
 }
 
@@ -124,6 +133,13 @@ pub fn plan(page: &Page, facts: &Facts, look: &Look, inside: &mut Surroundings) 
         (Some("listbox"), _) => line.value.clear(),
         (Some(role), _) if roles::is_landmark(role) => line.landmark = Some(page.refs.of(&facts.element)),
         _ => {}
+    }
+    let is_control = line.role == "clickable" || (is_control && line.role != "gridcell");
+    if is_control
+        && line.name.is_empty()
+        && (shape == Shape::Field || line.role == "listbox" || name::opening_text(&facts.element).is_empty())
+    {
+        line.hint = hint::of(&facts.element, line.role);
     }
     let shape = match shape {
         Shape::Cell => Shape::Captioned,

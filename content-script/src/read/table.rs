@@ -6,14 +6,15 @@ use wu_core::Failure;
 use wu_core::outline::table::{Cell, Grid};
 use wu_core::outline::{DocumentOutline, OutlineRequest, roles};
 
+use super::partial;
 use crate::aria::describe::describe;
 use crate::aria::{name, role};
 use crate::dom::facts::Facts;
 use crate::dom::names::{Attr, Tag};
-use crate::dom::node::NodeKind;
-use crate::dom::style::Display;
-use crate::dom::tree::Children;
-use crate::dom::{node, root, style, tree};
+use crate::dom::node::{self, NodeKind};
+use crate::dom::root;
+use crate::dom::style::{self, Display};
+use crate::dom::tree::{self, Children};
 use crate::page::Page;
 
 /// Rows past the budget that are read to count what is left.
@@ -28,6 +29,9 @@ pub fn records(
 ) -> Result<String, Failure> {
     let table = table_at(page, selected.or_else(root::body))?;
     let (mut grid, mut text, mut first_byte) = (Grid::default(), String::new(), 0);
+    reply.notes.extend(
+        partial::is_table_partial(&table.element).then(|| partial::note(&page.refs.of(&table.element))),
+    );
     let mut rows_ahead = 0;
     for (index, row) in outermost(&table, is_row).enumerate() {
         if let Some(reach) = request.reach {

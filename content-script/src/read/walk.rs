@@ -10,15 +10,16 @@ use wu_core::outline::line::Line;
 use wu_core::outline::{Reach, prose};
 
 use super::labels::Labels;
-use super::plan;
-use super::plan::Surroundings;
+use super::partial;
+use super::plan::{self, Surroundings};
 use crate::aria::role;
+use crate::dom::control::CONTROL;
 use crate::dom::facts::Facts;
 use crate::dom::names::{Attr, Tag};
-use crate::dom::node::{NodeKind, is};
-use crate::dom::style::{Display, Keyword, Pseudo, Style};
+use crate::dom::node::{self, NodeKind, is};
+use crate::dom::style::{self, Display, Keyword, Pseudo, Style};
 use crate::dom::tree::Children;
-use crate::dom::{node, style};
+use crate::dom::{editor, layout, secret};
 use crate::page::Page;
 
 #[derive(Clone, Copy, Default)]
@@ -32,6 +33,8 @@ pub struct Options {
     pub is_recalling: bool,
     /// Where to stop: so many elements after this reach.
     pub limit: Option<(Reach, usize)>,
+    /// When to give up, in milliseconds since 1970.
+    pub deadline: Option<f64>,
 }
 
 pub struct Walked {
@@ -39,6 +42,8 @@ pub struct Walked {
     /// The first element that was not read.
     pub stopped_at: Option<Element>,
     pub elements: usize,
+    /// The lists and editors that draw only part of their content.
+    pub partly_drawn: Vec<Element>,
 }
 
 /// An element whose children are being read.
@@ -59,6 +64,9 @@ struct Walker<'a> {
     builder: Builder,
     labels: Labels,
     elements: usize,
+    partly_drawn: Vec<Element>,
+    /// The lines of the last editor, which its field's line has given.
+    told_lines: Option<Element>,
     /// The builder's tokens when the reach's lines were passed, and the elements when its tokens were.
     passed: (Option<usize>, Option<usize>),
 }
@@ -66,11 +74,19 @@ struct Walker<'a> {
 #[inline(never)]
 pub fn walk(page: &Page, roots: &[Element], options: Options) -> Walked {
     let labels = Labels::within(roots);
-    let mut walker =
-        Walker { page, options, builder: Builder::default(), labels, elements: 0, passed: (None, None) };
+    let mut walker = Walker {
+        page,
+        options,
+        builder: Builder::default(),
+        labels,
+        elements: 0,
+        partly_drawn: Vec::new(),
+        told_lines: None,
+        passed: (None, None),
+    };
     let stopped_at = roots.iter().find_map(|root| walker.subtree(root));
     let lines = if stopped_at.is_some() { walker.builder.stop() } else { walker.builder.finish() };
-    Walked { lines, stopped_at, elements: walker.elements }
+    Walked { lines, stopped_at, elements: walker.elements, partly_drawn: walker.partly_drawn }
 }
 
 impl Walker<'_> {
@@ -84,7 +100,7 @@ impl Walker<'_> {
             };
             level.is_empty = false;
             match node::kind(&child) {
-                NodeKind::Text if level.is_visible => self.text(&child, level),
+                NodeKind::Text if level.is_visible && !level.inside.is_unseen => self.text(&child, level),
                 NodeKind::Element if self.is_done() => return Some(child.unchecked_into()),
                 NodeKind::Element => {
                     let inner = self.enter(child.unchecked_into(), &level.inside, false);
@@ -98,6 +114,11 @@ impl Walker<'_> {
     }
 
     fn is_done(&mut self) -> bool {
+        if self.elements & 0x3ff == 0
+            && self.options.deadline.is_some_and(|deadline| js_sys::Date::now() > deadline)
+        {
+            return true;
+        }
         let Some((reach, beyond)) = self.options.limit else { return false };
         if self.builder.line_count() < reach.lines {
             return false;
@@ -138,8 +159,8 @@ impl Walker<'_> {
             Display::Detached => guess_display(&element)?,
             display => display,
         };
-        let facts = Facts::new(element);
-        if facts.is_never_drawn() {
+        let facts = Facts::indexed(element, &self.labels.index);
+        if facts.is_never_drawn() || self.told_lines.as_ref() == Some(&facts.element) {
             return None;
         }
         let display = if facts.tag == Tag::Br { Display::Block } else { display };
@@ -152,14 +173,31 @@ impl Walker<'_> {
                 self.leaf(plan::hidden_control(self.page, &control), &control.element);
             }
             let look = plan::Look { style: &style, display, is_named_root, urls: self.options.urls };
-            if let Some((line, shape)) = plan::plan(self.page, &facts, &look, &mut inside) {
+            if let Some((mut line, shape)) = plan::plan(self.page, &facts, &look, &mut inside) {
+                if shape == Shape::Field && facts.tag != Tag::Input {
+                    self.read_editor(&facts, &mut line, &mut inside);
+                } else if !self.options.is_for_changes {
+                    self.note_if_partial(&facts.element, &line);
+                }
                 let hint = plan::placeholder(&facts, &line).filter(|_| !self.options.is_for_changes);
                 self.builder.open(Line { origin: self.origin(&facts.element), ..line }, shape);
                 hint.into_iter().for_each(|hint| self.leaf(hint, &facts.element));
                 has_line = true;
             }
         }
+        if self.options.is_for_changes
+            && !self.options.is_recalling
+            && !inside.is_in_control
+            && (facts.has(Attr::Class) || facts.has(Attr::Style))
+        {
+            inside.is_unseen |= matches!(style.position(), Keyword::Absolute | Keyword::Fixed)
+                && layout::is_for_screen_readers(&facts.element);
+        }
         let children = match facts.tag {
+            Tag::Pre if is_visible && is_drawn_by_line(&facts.element) => {
+                self.builder.text(&editor::text_of_lines(&facts.element), true, self.origin(&facts.element));
+                Children::NONE
+            }
             Tag::Select if is_named_root || role::of(&facts) == Some("listbox") => {
                 Children::light(&facts.element)
             }
@@ -179,6 +217,26 @@ impl Walker<'_> {
             is_empty,
             inside,
         })
+    }
+
+    /// Gives a code editor's field the exact text of its lines.
+    #[inline(never)]
+    fn read_editor(&mut self, field: &Facts, line: &mut Line, inside: &mut Surroundings) {
+        let is_main = !field.is(Attr::AriaHidden, "true") && !secret::is_secret(&field.element);
+        let Some(holder) = is_main.then(|| editor::lines_holder(&field.element)).flatten() else { return };
+        line.value = editor::text_of_lines(&holder).trim_end_matches('\n').into();
+        inside.is_all_told = true;
+        self.partly_drawn.extend(editor::draws_part(&field.element, &holder).then(|| field.element.clone()));
+        self.told_lines = Some(holder);
+    }
+
+    fn note_if_partial(&mut self, element: &Element, line: &Line) {
+        let is_partial = (matches!(line.role, "table" | "grid" | "treegrid")
+            && partial::counts_more_rows(element))
+            || (line.states.contains(&"scrollable") && partial::keeps_empty_room(element));
+        if is_partial && !self.partly_drawn.last().is_some_and(|outer| node::contains(outer, element)) {
+            self.partly_drawn.push(element.clone());
+        }
     }
 
     fn leave(&mut self, level: &Level) {
@@ -212,6 +270,11 @@ impl Walker<'_> {
     fn origin(&self, element: &Element) -> u32 {
         if self.options.is_for_changes { self.page.ids.of(element) } else { 0 }
     }
+}
+
+/// Whether a block of code has an element or a break for each line, and nothing to act on.
+fn is_drawn_by_line(code: &Element) -> bool {
+    node::select_in(code, "div,br").count() > 0 && node::select_in(code, CONTROL).count() == 0
 }
 
 /// A removed element has no styles, only its markup to go by.

@@ -74,7 +74,8 @@ pub fn is_laid_out(element: &Element) -> bool {
 
 /// In the rendered tree.
 pub fn children(element: &Element) -> Children {
-    Children::of(&Facts::of(element))
+    let facts = Facts::of(element);
+    if facts.hides_children() { Children::NONE } else { Children::of(&facts) }
 }
 
 pub fn child_elements(element: &Element) -> impl Iterator<Item = Element> + use<> {

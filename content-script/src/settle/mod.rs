@@ -4,4 +4,5 @@ pub mod acting;
 mod animations;
 pub mod navigation;
 pub mod quiet;
+pub mod rejections;
 pub mod trace;

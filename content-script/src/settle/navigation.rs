@@ -12,9 +12,10 @@ use wu_core::result::Download;
 use wu_core::wire::document::FromDocument;
 use wu_core::{Failure, mask, text};
 
+use super::trace;
 use crate::call::Call;
+use crate::page::Page;
 use crate::state::clock;
-use crate::state::link::Link;
 
 /// How long `beforeunload` may take to follow `navigate`.
 const UNLOAD_MS: f64 = 200.0;
@@ -40,9 +41,9 @@ struct State {
 impl NavigationWatch {
     pub fn start(call: &Call) -> Self {
         let state = Rc::new(RefCell::new(State::default()));
-        let asker = (call.link, call.id);
+        let asker = (call.page, call.id);
         let on =
-            |target: &EventTarget, kind: &'static str, note: fn(&mut State, &Event, (&'static Link, u32))| {
+            |target: &EventTarget, kind: &'static str, note: fn(&mut State, &Event, (&'static Page, u32))| {
                 let state = Rc::clone(&state);
                 EventListener::new(target, kind, move |event| {
                     if event.is_trusted() {
@@ -78,7 +79,7 @@ impl NavigationWatch {
     }
 
     pub fn failure(&self) -> Option<Failure> {
-        self.state.borrow().is_prompting.then(leave_page_prompt)
+        self.state.borrow().is_prompting.then(Failure::leave_page_prompt)
     }
 
     /// Adds the download, and hands a load over to the worker. Returns whether there is a load.
@@ -114,15 +115,17 @@ impl State {
     }
 
     /// This listener was added after the page's, so it sees what they have asked for.
-    fn note_unload(&mut self, event: &Event, (link, id): (&'static Link, u32)) {
+    fn note_unload(&mut self, event: &Event, (page, id): (&'static Page, u32)) {
         self.is_unloading |= self.announced.as_ref().is_none_or(|(event, _)| loads_a_document(event));
+        // The next document may come before the call's answer has left.
+        page.link.send(&FromDocument::Sending { id, sent: trace::report_of(page.shim, id).sent });
         // The browser only asks a user who has used the page.
         let activation = js::get(&window().navigator(), "userActivation");
         let objects = event.default_prevented() || js::get(event, "returnValue").is_truthy();
         if objects && js::get(&activation, "hasBeenActive").is_truthy() {
             self.is_prompting = true;
             // The prompt blocks this script, so the worker is told now.
-            link.send(&FromDocument::Failed { id, failure: leave_page_prompt() });
+            page.link.send(&FromDocument::Failed { id, failure: Failure::leave_page_prompt() });
         }
     }
 
@@ -149,9 +152,4 @@ fn destination(navigate: &Event) -> String {
 fn loads_a_document(navigate: &Event) -> bool {
     let url = destination(navigate);
     ["http:", "https:", "blob:", "about:"].iter().any(|scheme| url.starts_with(scheme))
-}
-
-fn leave_page_prompt() -> Failure {
-    Failure::new("The page opened a leave-page prompt (beforeunload), which only the user can answer")
-        .with_hint("Ask the user to answer it. The page may have unsaved changes.")
 }

@@ -1,8 +1,8 @@
-//! The dialogs, pop-ups, errors and failed requests that the shim notes during a call.
+//! The writes, dialogs, pop-ups, errors and failed requests that the shim notes during a call.
 
 use serde::{Deserialize, Serialize};
 use webext::js;
-use wu_core::result::{Dialog, FailedRequest};
+use wu_core::result::{Dialog, FailedRequest, Write};
 use wu_core::tools::dialog::DialogAnswer;
 use wu_core::wire::document::NewTab;
 use wu_core::{Failure, mask, text};
@@ -39,6 +39,7 @@ pub struct ShimReport {
     dialogs: Vec<Dialog>,
     /// The first dialog that was dismissed without the caller having said so.
     unanswered: Option<Dialog>,
+    pub sent: Vec<Write>,
     popups: Vec<Popup>,
     errors: Vec<String>,
     failed_requests: Vec<FailedRequest>,
@@ -50,6 +51,7 @@ pub struct ShimReport {
 struct Popup {
     url: String,
     state: PopupState,
+    asked: f64,
 }
 
 #[derive(PartialEq, Deserialize)]
@@ -86,7 +88,7 @@ impl Drop for Trace {
     }
 }
 
-fn report_of(shim: &Shim, id: u32) -> ShimReport {
+pub fn report_of(shim: &Shim, id: u32) -> ShimReport {
     shim.ask("report", &id.into())
         .unwrap_or_else(|_| ShimReport { is_missing: true, ..ShimReport::default() })
 }
@@ -118,7 +120,7 @@ impl ShimReport {
             ..request
         };
         let mut effects = call.effects.borrow_mut();
-        effects.dialogs = self.dialogs;
+        (effects.dialogs, effects.sent) = (self.dialogs, self.sent);
         effects.errors = self.errors.iter().take(MOST_ENTRIES).map(|error| brief(error)).collect();
         effects.failed_requests = self.failed_requests.into_iter().take(MOST_ENTRIES).map(failed).collect();
         if self.is_missing {
@@ -127,7 +129,9 @@ impl ShimReport {
         let new_tab = &mut call.follow_up.borrow_mut().new_tab;
         if let Some(popup) = self.popups.last().filter(|_| !matches!(new_tab, Some(NewTab::ToOpen(_)))) {
             *new_tab = Some(NewTab::Expected {
-                unless_blocked: (popup.state == PopupState::Unknown).then(|| brief(&popup.url)),
+                url: popup.url.clone(),
+                asked: popup.asked,
+                is_certain: popup.state == PopupState::Opened,
             });
         }
     }

@@ -4,22 +4,23 @@ use gloo_utils::{document, window};
 use wasm_bindgen::JsValue;
 use webext::js;
 use wu_core::result::Effects;
+use wu_core::wire::document::{Arrival, Submit};
 use wu_core::{Failure, mask};
 
 use crate::call::Call;
 use crate::dom::root;
 use crate::read::changes::watch;
 use crate::settle::navigation::NavigationWatch;
-use crate::settle::quiet;
 use crate::settle::trace::{DialogPlan, Trace};
+use crate::settle::{quiet, rejections};
 use crate::state::clock;
 
 /// How long images and frames may hold back a page whose scripts have run.
 const LOAD_MS: f64 = 500.0;
 const POLL_MS: f64 = 5.0;
 
-/// Describes the page once it can be used.
-pub async fn run(call: &Call, changes: bool, route: Option<String>) -> Result<(), Failure> {
+/// Describes the page once it can be used, and gives whether its load was redirected.
+pub async fn run(call: &Call, cause: Arrival) -> Result<bool, Failure> {
     let trace = Trace::begin(call, DialogPlan::default())?;
     call.shim.tell("adoptLoad", &JsValue::NULL);
     let navigation = NavigationWatch::start(call);
@@ -31,7 +32,7 @@ pub async fn run(call: &Call, changes: bool, route: Option<String>) -> Result<()
     while document().ready_state() != "complete" && clock::now() < deadline {
         call.clock.sleep(POLL_MS).await;
     }
-    if let Some(route) = route {
+    if let Some(route) = cause.route {
         call.shim.tell("setCurrentPath", &route.into());
     }
     quiet::until(call, &navigation, &|| false).await;
@@ -48,10 +49,18 @@ pub async fn run(call: &Call, changes: bool, route: Option<String>) -> Result<()
         return Err(failure);
     }
     report.add_to(call);
-    if !navigation.add_to(call) && changes {
-        call.effects.borrow_mut().changes = watch::after_navigation(call);
+    let was_redirected = js::get(&navigation_timing(), "redirectCount").is_truthy();
+    if !navigation.add_to(call) && cause.wants_changes {
+        let (mut changes, own_lines) = watch::after_navigation(call, &cause.known_lines);
+        if let Some(submit) = cause.follows {
+            let is_the_answer = submit == Submit::Post && !was_redirected;
+            rejections::on_arrival(call, submit, is_the_answer, &cause.known_lines, &mut changes);
+        }
+        rejections::tie_to_fields(call, &mut changes);
+        call.follow_up.borrow_mut().known_lines = own_lines;
+        call.tell_changes(changes);
     }
-    Ok(())
+    Ok(was_redirected)
 }
 
 /// Deferred and module scripts run after parsing, and before `DOMContentLoaded`.

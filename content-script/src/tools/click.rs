@@ -10,12 +10,12 @@ use wu_core::tools::click::{Button, Click, Clicked, ClickedBox};
 
 use crate::aria::describe::caption;
 use crate::call::Call;
-use crate::dom::control::tag_and_id;
-use crate::dom::field::PICKED;
+use crate::dom::control::{CONTROL, tag_and_id};
+use crate::dom::field::{FieldKind, PICKED};
 use crate::dom::node::is;
 use crate::dom::tree::closest;
-use crate::find::locator;
-use crate::find::locator::Locator;
+use crate::find::locator::{self, Locator};
+use crate::find::words;
 use crate::input::approach::approach;
 use crate::input::click::press_and_release;
 use crate::input::device::keyboard;
@@ -25,12 +25,20 @@ use crate::input::{checked, native_select};
 use crate::page::Page;
 use crate::state::shim;
 
-pub async fn run(call: &Call, params: Click) -> Result<Clicked, Failure> {
+pub async fn run(call: &Call, mut params: Click) -> Result<Clicked, Failure> {
     let locator = Locator::new(params.selector.as_deref(), params.text.as_deref())?;
     if let Some(wanted) = params.checked {
-        let (found, state) =
-            locator::when_ready(call, locator, &|element| checked::state(call, element)).await?;
-        if state == Some(wanted) {
+        // Some models send `checked: false` with every click.
+        let state_of = |element: &Element| {
+            if wanted || checked::can_be_unchecked(element) {
+                checked::state(call, element).map(Some)
+            } else {
+                Ok(None)
+            }
+        };
+        let (found, state) = locator::when_ready(call, locator, &state_of).await?;
+        params.checked = state.map(|_| wanted);
+        if state == Some(Some(wanted)) {
             call.note("It was in that state already, so it was not clicked.");
             return Ok(Clicked { checked: Some(wanted), ..clicked(&found.element) });
         }
@@ -42,6 +50,12 @@ pub async fn run(call: &Call, params: Click) -> Result<Clicked, Failure> {
         native_select::pick_option(call, &found.element, Modifiers::of(&params.modifiers).command()).await?;
         emit(call, &params, &result);
         return Ok(result);
+    }
+    let has_text_to_point_at = !is(&surface, CONTROL) || FieldKind::of(&surface).is_some();
+    if let Some(point) =
+        locator.text.filter(|_| has_text_to_point_at).and_then(|text| words::point_of(&surface, text))
+    {
+        pointer.move_to(point).await;
     }
     let forms = FormWatch::around(&surface);
     let stand_in = checked::StandIn::watch(&found.element, &surface);
@@ -61,6 +75,7 @@ pub async fn run(call: &Call, params: Click) -> Result<Clicked, Failure> {
         call.acted(&PageOutput::Click(result.clone()))?;
         checked::confirm(call, locator, &found.element, wanted).await?;
         result.checked = Some(wanted);
+        checked::read_back(call, found.element, wanted);
     }
     Ok(result)
 }

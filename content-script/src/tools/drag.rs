@@ -38,7 +38,8 @@ pub async fn run(call: &Call, params: Drag) -> Result<Dragged, Failure> {
     };
     let mut pointer = Pointer::take(call, Modifiers::default());
     let (found, _) = approach(call, &mut pointer, Locator::selector(&params.selector)?).await?;
-    let neighbours = neighbours_of(&found.element);
+    let (neighbours, start) =
+        (neighbours_of(&found.element), layout::centre(&found.element.get_bounding_client_rect()));
     call.checkpoint()?;
     let may_drag = pointer.down(Button::Left, 1).await;
     call.clock.next_frame().await;
@@ -55,6 +56,14 @@ pub async fn run(call: &Call, params: Drag) -> Result<Dragged, Failure> {
             mention(call, &found.element)
         )));
     }
+    let dragged = found.element.clone();
+    call.when_settled(move |call, changes| {
+        let has_moved = layout::centre(&dragged.get_bounding_client_rect()) != start
+            || neighbours_of(&dragged) != neighbours;
+        let is_seen = has_moved || call.has_sent() || !changes.is_empty();
+        call.effects.borrow_mut().unverified = !is_seen;
+        Ok(())
+    });
     let by = if is_html { DragKind::DragAndDrop } else { DragKind::Pointer };
     Ok(Dragged { dragged: tag_and_id(&found.element), by, to: destination.as_ref().map(tag_and_id) })
 }

@@ -3,24 +3,24 @@
 use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlSelectElement};
 use webext::js;
+use wu_core::catalogue::PageOutput;
 use wu_core::matching::WantedOption;
 use wu_core::tools::select::{OneOrMany, Select, Selected};
 use wu_core::{Failure, mask};
 
 use crate::call::Call;
 use crate::dom::control::labelled_control;
-use crate::dom::layout::is_visible;
+use crate::dom::layout::{self, is_visible};
 use crate::dom::node::is;
+use crate::dom::style;
 use crate::dom::text::phrase;
-use crate::dom::tree::closest;
-use crate::dom::{layout, style, tree};
-use crate::find::actionable::refusal;
-use crate::find::locator::Locator;
-use crate::find::{actionable, locator};
+use crate::dom::tree::{self, closest};
+use crate::find::actionable::{self, refusal};
+use crate::find::locator::{self, Locator};
 use crate::input::approach::reveal_usable;
-use crate::input::listbox::pick;
-use crate::input::native_select;
-use crate::input::native_select::Choice;
+use crate::input::listbox::list::PLAIN_ITEM;
+use crate::input::listbox::pick::{self, OnPick};
+use crate::input::native_select::{self, Choice};
 use crate::page::Page;
 use crate::state::convert::to_js;
 use crate::state::shim;
@@ -42,28 +42,56 @@ pub async fn run(call: &Call, params: Select) -> Result<Selected, Failure> {
     if has_scrolled {
         call.clock.next_frame().await;
     }
+    let on_pick = |choice: &Choice| {
+        call.acted(&PageOutput::Select(selected(std::slice::from_ref(choice), &params.value)))
+    };
     let chosen = if let Some(select) = control.dyn_ref::<HtmlSelectElement>() {
         native_select::choose(call, select, &wanted).await?
     } else if let Ok(suggestions) = js::get(&control, "list").dyn_into::<Element>() {
         native_select::suggest(call, &control, &suggestions, &wanted).await?
     } else if is(&found.element, "select") {
-        let native = native_select::resolve(call, &found.element, &wanted)?;
-        let by_label = |choice: &Choice| WantedOption::new(&format!("text:{}", choice.label.text), phrase);
-        pick::choose(call, &control, &native.iter().map(by_label).collect::<Vec<_>>()).await?;
-        native
+        through_widget(call, &found.element, &control, &wanted, &on_pick).await?
     } else {
-        pick::choose(call, &control, &wanted).await?
+        pick::choose(call, &control, &wanted, &on_pick).await?
     };
-    let each = |part: fn(&Choice) -> String| match (chosen.as_slice(), &params.value) {
+    let result = selected(&chosen, &params.value);
+    call.shim.emit(
+        "browser:selected",
+        &[("selector", &shim::masked(&params.selector)), ("value", &to_js(&result.selected)?)],
+    );
+    Ok(result)
+}
+
+fn selected(chosen: &[Choice], asked: &OneOrMany) -> Selected {
+    let each = |part: fn(&Choice) -> String| match (chosen, asked) {
         ([only], OneOrMany::One(_)) => OneOrMany::One(part(only)),
         (all, _) => OneOrMany::Many(all.iter().map(part).collect()),
     };
-    let value = each(|choice| mask::urls(choice.value.as_ref().unwrap_or(&choice.label.text)).into());
-    call.shim.emit(
-        "browser:selected",
-        &[("selector", &shim::masked(&params.selector)), ("value", &to_js(&value)?)],
-    );
-    Ok(Selected { selected: value, text: each(|choice| choice.label.text.clone()) })
+    let selected = each(|choice| mask::urls(choice.value.as_ref().unwrap_or(&choice.label.text)).into());
+    Selected { selected, text: each(|choice| choice.label.text.clone()) }
+}
+
+/// Picks in the widget that is drawn for a hidden select, which may get its options only as they are picked.
+async fn through_widget(
+    call: &Call,
+    select: &Element,
+    widget: &Element,
+    wanted: &[WantedOption],
+    on_pick: OnPick<'_>,
+) -> Result<Vec<Choice>, Failure> {
+    let by_label = |choice: &Choice| WantedOption::new(&format!("text:{}", choice.label.text), phrase);
+    let labels = match native_select::resolve(call, select, wanted) {
+        Ok(native) => native.iter().map(by_label).collect(),
+        Err(failure) if failure.reason.starts_with("Option not found") => wanted.to_vec(),
+        Err(failure) => return Err(failure),
+    };
+    let picked = pick::choose(call, widget, &labels, on_pick).await?;
+    // The select is what the form sends.
+    let native = native_select::resolve(call, select, &picked.iter().map(by_label).collect::<Vec<_>>()).ok();
+    let is_committed =
+        native.as_ref().is_some_and(|native| native.iter().all(|choice| is(&choice.element, ":checked")));
+    call.effects.borrow_mut().unverified = !is_committed;
+    Ok(native.unwrap_or(picked))
 }
 
 /// The control that a user would work: a label's, a wrapper's, or the widget drawn for a hidden select.
@@ -86,8 +114,14 @@ fn control_for(page: &Page, named: &Element) -> Result<Element, Failure> {
         return Ok(is_replaced.then(widget).flatten().unwrap_or_else(|| named.clone()));
     }
     actionable::ensure_rendered(page, named)?;
-    let opens_something = || Some(named.clone()).filter(|named| is(named, "[aria-expanded],[aria-controls]"));
-    let control = inside(named).or_else(|| closest(named, ARIA_LIST)).or_else(opens_something);
+    let opens_something =
+        || Some(named.clone()).filter(|named| is(named, "[aria-expanded],[aria-controls],summary"));
+    let holds_links = || {
+        let opener = tree::inside(named, "summary,[aria-expanded]").into_iter().next();
+        opener.or_else(|| Some(named.clone()).filter(|named| !tree::inside(named, PLAIN_ITEM).is_empty()))
+    };
+    let control =
+        inside(named).or_else(|| closest(named, ARIA_LIST)).or_else(opens_something).or_else(holds_links);
     control.ok_or_else(|| {
         refusal(page, named, "is no select, combobox or listbox. Click it, and then its option")
     })

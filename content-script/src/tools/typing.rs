@@ -1,32 +1,27 @@
 //! `browser_type`.
 
 use wasm_bindgen::JsCast;
-use wu_core::keys::{Chord, Modifiers};
-use wu_core::text::{cut, quote};
+use web_sys::Element;
+use wu_core::keys::{Chord, Key, Modifiers};
+use wu_core::text::cut;
 use wu_core::tools::typing::{Type, Typed};
 use wu_core::{Failure, mask};
 
 use crate::aria::describe::mention;
 use crate::call::Call;
+use crate::dom::editor;
 use crate::dom::field::FieldKind;
+use crate::dom::node::{attribute_text, is};
 use crate::dom::secret::is_secret;
-use crate::dom::text::inner_text;
-use crate::dom::{node, tree};
 use crate::find::actionable::refusal;
-use crate::find::locator::Locator;
-use crate::find::text::is_shown;
-use crate::find::{locator, typing_target};
+use crate::find::locator::{self, Locator};
+use crate::find::typing_target;
 use crate::input::defaults::submission;
 use crate::input::device::keyboard;
 use crate::input::form_watch::FormWatch;
-use crate::input::picked;
-use crate::input::text_field::{Field, TypingProgress, type_text};
-use crate::page::Page;
+use crate::input::text_field::{Field, SHOWN_CHARS, TypingProgress};
+use crate::input::{code_editor, fill, picked, slider};
 use crate::state::{focus, shim};
-
-const SHOWN_CHARS: usize = 200;
-/// How long a field gets to show text that it seems to have dropped.
-const PATIENCE_MS: f64 = 400.0;
 
 pub async fn run(call: &Call, params: Type) -> Result<Typed, Failure> {
     let (found, element) = locator::when_ready(call, Locator::selector(&params.selector)?, &|named| {
@@ -46,24 +41,26 @@ pub async fn run(call: &Call, params: Type) -> Result<Typed, Failure> {
     let was_secret = is_secret(&element);
     call.checkpoint()?;
     let field = field.enter(call, &found.element).await?;
+    let original = field.value();
     let filled = match picked_value {
-        Some(value) => {
-            picked::set(call, element.unchecked_ref(), &value).await.map(|()| TypingProgress::default())
+        Some(value) if is(&element, "[type=range]") => {
+            slider::set_range(call, element.unchecked_ref(), &value).await.map(|()| Filled::default())
         }
-        None => fill(call, &field, &found.element, &text, params.clear).await,
+        Some(value) => picked::set(call, element.unchecked_ref(), &value).await.map(|()| Filled::default()),
+        None => put(call, &field, &found.element, &text, params.clear).await,
     };
     call.focus.change.commit();
     call.focus.react().await;
-    let progress = filled?;
+    let Filled { progress, whole_text } = filled?;
     let field = if field.element.is_connected() { field } else { Field::focused().unwrap_or(field) };
     let is_secret = was_secret || progress.fields.iter().any(is_secret);
     let shown =
         |text: &str| if is_secret { mask::FILLED.into() } else { cut(text, SHOWN_CHARS).into_owned() };
-    let value = field.value();
-    let current_value = if value.is_empty() { value } else { shown(&value) };
-    if progress.has_overflowed {
-        call.note("The field is full, and did not take the end of the text.");
+    let value = whole_text.unwrap_or_else(|| field.value());
+    if !params.submit {
+        read_back(call, field, original, &value);
     }
+    let current_value = if value.is_empty() { value } else { shown(&value) };
     let length = params.text.encode_utf16().count();
     call.shim
         .emit("browser:typed", &[("selector", &shim::masked(&params.selector)), ("length", &length.into())]);
@@ -71,79 +68,72 @@ pub async fn run(call: &Call, params: Type) -> Result<Typed, Failure> {
     Ok(Typed { typed: shown(&params.text), selector: params.selector, current_value, submitted })
 }
 
-async fn fill(
+#[derive(Default)]
+struct Filled {
+    progress: TypingProgress,
+    /// Where the field does not show all of it, or not just that.
+    whole_text: Option<String>,
+}
+
+async fn put(
     call: &Call,
     field: &Field,
-    part: &web_sys::Element,
+    part: &Element,
     text: &str,
     clears: bool,
-) -> Result<TypingProgress, Failure> {
-    let original = field.value();
+) -> Result<Filled, Failure> {
+    let whole_text = if is(&field.element, "[role=slider]") {
+        slider::step_to(call, &field.element, text).await?;
+        attribute_text(&field.element, "aria-valuenow")
+    } else if editor::is_terminal(&field.element) {
+        into_terminal(call, field, text, clears).await?;
+        String::new()
+    } else if field.is_code() && !field.has_part(part) {
+        let whole_text = code_editor::put(call, field, text, clears).await?;
+        call.effects.borrow_mut().unverified = whole_text.is_none();
+        return Ok(Filled { whole_text, ..Filled::default() });
+    } else {
+        return Ok(Filled { progress: fill::run(call, field, part, text, clears).await?, whole_text: None });
+    };
+    Ok(Filled { whole_text: Some(whole_text), ..Filled::default() })
+}
+
+/// A terminal gets the keys and nothing else. What its program makes of them cannot be seen.
+async fn into_terminal(call: &Call, field: &Field, text: &str, clears: bool) -> Result<(), Failure> {
     if clears {
-        field.clear(call, part).await;
+        call.note("A terminal cannot be cleared. To erase a shell's line, press Control+u.");
     }
-    let (before, held_before) = (field.text(), held_around(field));
-    let is_stuck = clears
-        && field.value() == original
-        && original.contains(|letter: char| !letter.is_ascii() || letter.is_ascii_alphanumeric());
-    let progress = type_text(call, field, text, clears).await?;
-    if field.is_editor() {
-        // An editor may draw, or undo, an edit in its next frame.
-        call.clock.next_frame().await;
-    }
-    let failure = |what: &str| {
-        let held = if is_secret(&field.element) {
-            mask::FILLED.into()
-        } else {
-            quote(&cut(&field.value(), SHOWN_CHARS))
+    for (done, character) in text.chars().enumerate() {
+        call.checkpoint().map_err(|failure| {
+            failure.and(format_args!("{done} characters were typed into {}.", mention(call, &field.element)))
+        })?;
+        let key = match character {
+            '\n' => Chord::parse("Enter")?.key,
+            '\t' => Chord::parse("Tab")?.key,
+            _ => Key::typing(character),
         };
-        Failure::new(format!(
-            "{} {what}, and holds {held}. It got the focus and the keys",
-            mention(call, &field.element)
-        ))
-    };
-    let is_replaced = || !field.element.is_connected();
-    // An editor's placeholder reads like text that cannot be cleared, but goes once there is some.
-    let has_lost_original =
-        || is_replaced() || field.value() == text || !field.value().starts_with(&original);
-    if is_stuck
-        && !(text.is_empty() && has_placeholder(field))
-        && !call.eventually(PATIENCE_MS, &has_lost_original).await
-    {
-        return Err(failure("could not be cleared"));
+        keyboard::stroke(call, &key, Modifiers::default()).await;
     }
-    let has_landed = || {
-        field.text() != before
-            || is_replaced()
-            || progress.fields.len() > 1
-            || (clears && field.value() == text)
-    };
-    let has_moved_on =
-        || progress.has_shown && shows_elsewhere(call, field, text, held_around(field) > held_before);
-    if text.is_empty() || has_landed() || has_moved_on() || call.eventually(PATIENCE_MS, &has_landed).await {
-        return Ok(progress);
-    }
-    Err(failure("dropped the text"))
+    call.mark_unverified();
+    Ok(())
 }
 
-fn has_placeholder(field: &Field) -> bool {
-    let fixed = tree::inside(&field.element, "[contenteditable=false]");
-    fixed.iter().any(|part| inner_text(part).trim() == field.value().trim())
-}
-
-/// A field for tags turns what is typed into something beside it, and empties itself. An editor is
-/// more likely to have undone the text, so its holder must have gained some.
-fn shows_elsewhere(page: &Page, field: &Field, text: &str, has_holder_grown: bool) -> bool {
-    let first_word = text.split([' ', ',', ';']).find(|word| !word.is_empty());
-    field.value().is_empty()
-        && (has_holder_grown || !field.is_editor())
-        && first_word.is_some_and(|word| is_shown(page, word))
-}
-
-/// How much text there is in and beside an editor.
-fn held_around(field: &Field) -> usize {
-    let holder = field.element.parent_node().filter(|_| field.is_editor());
-    holder.map_or(0, |holder| node::text_content(&holder).len())
+/// A page may put the old value back a moment later.
+fn read_back(call: &Call, field: Field, original: String, typed: &str) {
+    let typed = typed.to_owned();
+    call.told.replace(Some(field.element.clone()));
+    call.when_settled(move |call, _| {
+        let is_undone = !field.is_editor()
+            && field.element.is_connected()
+            && typed != original
+            && field.value() == original;
+        // A field that sends its text may then empty itself.
+        if is_undone && !call.has_sent() && !is(&field.element, "[role=slider]") {
+            Err(field.failure(call, "put its old value back"))
+        } else {
+            Ok(())
+        }
+    });
 }
 
 /// Returns whether nothing stopped the form.

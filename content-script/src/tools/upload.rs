@@ -1,5 +1,9 @@
 //! `browser_upload`.
 
+use std::cell::Cell;
+use std::rc::Rc;
+
+use gloo_events::EventListenerPhase;
 use js_sys::{Array, JsString, Uint8Array};
 use wasm_bindgen::prelude::*;
 use web_sys::{DataTransfer, Element, File, FilePropertyBag, HtmlInputElement};
@@ -7,18 +11,18 @@ use webext::js;
 use wu_core::keys::Modifiers;
 use wu_core::text::quote;
 use wu_core::tools::upload::{Upload, Uploaded};
+use wu_core::wire::document::Submit;
 use wu_core::{Failure, matching};
 
 use crate::aria::describe::mention;
 use crate::call::Call;
 use crate::dom::control::{labelled_control, tag_and_id};
 use crate::dom::node::{attribute_text, is};
-use crate::dom::tree::closest;
-use crate::dom::{query, tree};
-use crate::find::actionable::refusal;
-use crate::find::locator::Locator;
+use crate::dom::tree::{self, closest};
+use crate::dom::{event, query};
+use crate::find::actionable::{self, refusal};
+use crate::find::locator::{self, Locator};
 use crate::find::stand_in::PointerTarget;
-use crate::find::{actionable, locator};
 use crate::input::approach::reveal_usable;
 use crate::input::device::pointer::Pointer;
 use crate::input::device::transfer::Transfer;
@@ -26,6 +30,8 @@ use crate::input::send::value_picked;
 use crate::page::Page;
 
 const FILE_INPUT: &str = "input[type=file]";
+/// How long a page that has accepted a drop gets to look at its files.
+const TAKING_MS: f64 = 300.0;
 
 #[wasm_bindgen]
 extern "C" {
@@ -50,18 +56,31 @@ pub async fn run(call: &Call, params: Upload) -> Result<Uploaded, Failure> {
         locator::when_ready(call, Locator::selector(&params.selector)?, &|named| receiver_for(call, named))
             .await?;
     let names: Vec<_> = files.iter().map(File::name).collect();
+    let mut holder = None;
     match receiver {
         Receiver::Input(input) => {
             ensure_takes(call, &input, &files)?;
             call.checkpoint()?;
             input.set_files(data.files().as_ref());
             value_picked(call, &input).await;
+            holder = Some(input);
         }
         Receiver::Zone(spot) => {
             call.checkpoint()?;
             drop_on(call, &found.element, &spot, data).await?;
         }
     }
+    call.follow_up.borrow_mut().submit = Some(Submit::Press);
+    let shown = names.clone();
+    call.when_settled(move |call, changes| {
+        // An input that keeps its files will send them with its form.
+        let is_held = holder.is_some_and(|input| {
+            input.is_connected() && input.files().is_some_and(|files| files.length() > 0)
+        });
+        let is_seen = is_held || call.has_sent() || shown.iter().all(|name| changes.shows(name));
+        call.effects.borrow_mut().unverified = !is_seen;
+        Ok(())
+    });
     Ok(Uploaded { uploaded: names })
 }
 
@@ -138,7 +157,13 @@ async fn drop_on(
     transfer.hover(&pointer).await;
     call.clock.next_frame().await;
     transfer.hover(&pointer).await;
-    if transfer.finish(&pointer, true).await {
+    let is_taken = Rc::new(Cell::new(false));
+    let taken = Rc::clone(&is_taken);
+    let _listener =
+        event::listen(&gloo_utils::window(), "wu-files-taken", EventListenerPhase::Capture, move |_| {
+            taken.set(true)
+        });
+    if transfer.finish(&pointer, true).await && call.eventually(TAKING_MS, &|| is_taken.get()).await {
         return Ok(());
     }
     let inputs: Vec<_> = query::all(&call.shadow_roots, FILE_INPUT)

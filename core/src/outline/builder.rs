@@ -41,6 +41,8 @@ pub struct Builder {
     depth: usize,
     run: String,
     run_origin: u32,
+    /// The run began with white space that the page keeps.
+    is_indented: bool,
     has_gap: bool,
     /// Where the last text cell ended, and how many cells were empty if its line has yet to begin.
     last_cell: Option<(usize, usize)>,
@@ -69,7 +71,7 @@ impl Builder {
 
     pub fn text(&mut self, text: &str, is_preformatted: bool, origin: u32) {
         if self.run.is_empty() {
-            self.run_origin = origin;
+            (self.run_origin, self.is_indented) = (origin, is_preformatted);
         }
         if std::mem::take(&mut self.has_gap) && !text.starts_with(['.', ',', ';', ':', '!', '?', ')']) {
             self.space();
@@ -99,7 +101,8 @@ impl Builder {
     pub fn end_text(&mut self) {
         if !self.run.is_empty() {
             let mut run = std::mem::take(&mut self.run);
-            self.push_text(run.trim_ascii(), self.run_origin);
+            let start = if self.is_indented { run.trim_start_matches('\n') } else { run.trim_ascii_start() };
+            self.push_text(start.trim_ascii_end(), self.run_origin);
             run.clear();
             self.run = run;
         }

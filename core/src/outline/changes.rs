@@ -10,6 +10,8 @@ use crate::{limits, mask, text};
 const CHANGE_CHARS: usize = 200;
 /// A list's further options are told after everything else.
 const FIRST_OPTIONS: usize = 6;
+/// More than fit in the limit.
+const MOST_ALERTS: usize = 100;
 /// Room for the line that counts what was left out.
 const FOOTER_TOKENS: usize = 20;
 
@@ -49,6 +51,12 @@ impl ComparedLine {
     pub fn is_same(&self, other: &Self) -> bool {
         self.line.origin == other.line.origin && self.spelled == other.spelled
     }
+
+    /// Equal for lines of two pages that differ only in their ref. None for the content, which is always told.
+    pub fn fingerprint(&self) -> Option<u32> {
+        let Line { role, name, value, .. } = &self.line;
+        (self.priority > Priority::Main).then(|| text::fingerprint(&[role, name, value]))
+    }
 }
 
 /// Prepares the lines of a subtree of this `priority` to be compared.
@@ -82,6 +90,8 @@ pub struct Changes {
     marked: Vec<(Mark, ComparedLine)>,
     /// Not all that changed was looked at.
     pub is_partial: bool,
+    /// The element whose value or checked state the result gives itself.
+    pub told_origin: Option<u32>,
 }
 
 impl Changes {
@@ -93,7 +103,75 @@ impl Changes {
         self.marked.iter().any(|(_, marked)| marked.is_same(entry))
     }
 
-    /// Adds the difference. A line that moved is told as gone and as new. Where `after` is only the
+    /// Leaves out the header, menus and footer of a new page, as far as the page before had them too.
+    pub fn drop_known(&mut self, known: &[u32]) {
+        let is_known = |entry: &ComparedLine| entry.fingerprint().is_some_and(|print| known.contains(&print));
+        let has_main = self.marked.iter().any(|(_, entry)| entry.priority == Priority::Main);
+        // With no landmark to go by, the content runs from the first new line to the last, with every field.
+        let is_content = |(_, entry): &(Mark, ComparedLine)| {
+            entry.priority != Priority::Margin && (!is_known(entry) || is_field(&entry.line))
+        };
+        let content = self.marked.iter().position(is_content).zip(self.marked.iter().rposition(is_content));
+        let (first, last) = content.unwrap_or((0, usize::MAX));
+        let mut place = 0..;
+        self.marked.retain(|(_, entry)| {
+            let is_within = place
+                .next()
+                .is_some_and(|place| place >= first && (place <= last || entry.line.role == "button"));
+            !is_known(entry) || (!has_main && is_within && entry.priority != Priority::Margin)
+        });
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.marked.is_empty()
+    }
+
+    pub fn has_invalid_field(&self) -> bool {
+        self.marked.iter().any(|(mark, entry)| *mark != Mark::Went && entry.line.states.contains(&"invalid"))
+    }
+
+    /// Leaves out the lines of a message that the result gives elsewhere.
+    pub fn drop_message(&mut self, message: &str) {
+        self.marked.retain(|(mark, ComparedLine { line, .. })| {
+            let is_part = line.name == message || (line.name.len() > 8 && message.contains(&line.name));
+            *mark == Mark::Went || line.reference.is_some() || line.name.is_empty() || !is_part
+        });
+    }
+
+    /// Puts a field's error right after the field, wherever the page has it.
+    pub fn tie_message(&mut self, reference: &str, message: &str) {
+        let place = |marked: &[(Mark, ComparedLine)]| {
+            marked.iter().position(|(mark, entry)| {
+                *mark != Mark::Went && entry.line.reference.as_deref() == Some(reference)
+            })
+        };
+        if place(&self.marked).is_some() {
+            self.drop_message(message);
+        }
+        if let Some(place) = place(&self.marked) {
+            let line = Line { role: "error", ..Line::text(message) };
+            let priority = self.marked[place].1.priority;
+            self.marked.insert(
+                place + 1,
+                (Mark::Appeared, ComparedLine { spelled: line.spelled(), line, priority }),
+            );
+        }
+    }
+
+    /// Whether a line that came or changed holds this text.
+    pub fn shows(&self, text: &str) -> bool {
+        self.marked.iter().any(|(mark, entry)| *mark != Mark::Went && entry.spelled.contains(text))
+    }
+
+    fn is_told(&self, old: &Line, new: &Line) -> bool {
+        let rest = |line: &Line| {
+            let states = line.states.iter().filter(|state| **state != "checked").copied().collect();
+            Line { value: String::new(), states, ..line.clone() }
+        };
+        self.told_origin == Some(new.origin) && rest(old) == rest(new)
+    }
+
+    /// Adds the difference. A line that moved is told as changed. Where `after` is only the
     /// start of what there is now, nothing is said to have gone.
     pub fn compare(&mut self, before: &[ComparedLine], after: &[ComparedLine], is_whole: bool) {
         let is_same = |(old, new): &(&ComparedLine, &ComparedLine)| old.spelled == new.spelled;
@@ -116,9 +194,14 @@ impl Changes {
         for (index, (new, partner)) in after.iter().zip(&pairs.partners).enumerate() {
             match partner.map(|partner| &before[partner]) {
                 None => self.marked.push((Mark::Appeared, new.clone())),
-                Some(old) if moved[index] => {
-                    self.marked.extend([(Mark::Appeared, new.clone()), (Mark::Went, old.clone())]);
-                }
+                Some(_) if moved[index] => self.marked.push((Mark::Changed, new.clone())),
+                Some(old) if self.is_told(&old.line, &new.line) => {}
+                // A menu that is only drawn again is no news.
+                Some(old)
+                    if new.priority == Priority::Margin
+                        && new.line.role == "link"
+                        && old.fingerprint() == new.fingerprint()
+                        && old.line.states == new.line.states => {}
                 Some(old) if old.spelled != new.spelled => {
                     let mark =
                         if old.line.origin == new.line.origin { Mark::Changed } else { Mark::Appeared };
@@ -133,8 +216,9 @@ impl Changes {
     }
 
     /// At most `limits::CHANGES_TOKENS`, and empty if nothing changed.
-    pub fn tell(self) -> String {
+    pub fn tell(mut self) -> String {
         use Priority::*;
+        self.drop_echoes();
         let priorities = [Alert, Invalid, Dialog, Main, Elsewhere, Margin];
         let marked = &self.marked;
         let in_order = [false, true]
@@ -165,6 +249,31 @@ impl Changes {
         }
         told
     }
+
+    /// A page often gives a message twice: where it shows, and in an alert for screen readers.
+    fn drop_echoes(&mut self) {
+        let mut alerts: Vec<(bool, String)> = Vec::new();
+        for is_alert in [true, false] {
+            self.marked.retain(|(mark, ComparedLine { line, priority, .. })| {
+                if (*priority == Priority::Alert) != is_alert
+                    || line.reference.is_some()
+                    || line.name.is_empty()
+                {
+                    return true;
+                }
+                let is_echo =
+                    alerts.iter().any(|(went, name)| *went == (*mark == Mark::Went) && *name == line.name);
+                if is_alert && alerts.len() < MOST_ALERTS {
+                    alerts.push((*mark == Mark::Went, line.name.clone()));
+                }
+                !is_echo
+            });
+        }
+    }
+}
+
+fn is_field(line: &Line) -> bool {
+    line.reference.is_some() && !matches!(line.role, "link" | "button" | "searchbox" | "clickable")
 }
 
 fn spell(mark: Mark, line: &Line, chars: usize) -> String {
@@ -267,7 +376,7 @@ mod tests {
     fn tells_only_the_line_that_moved() {
         let (before, after) =
             (texts(&[(1, "a"), (2, "b"), (3, "c")]), texts(&[(2, "b"), (3, "c"), (1, "a")]));
-        assert_eq!(told(&before, &after), "+ \"a\"\n- \"a\"");
+        assert_eq!(told(&before, &after), "~ \"a\"");
     }
 
     #[test]

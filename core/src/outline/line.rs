@@ -10,6 +10,8 @@ pub struct Line {
     pub name: String,
     pub reference: Option<String>,
     pub states: Vec<&'static str>,
+    /// What a control with no name may be for.
+    pub hint: Option<String>,
     pub value: String,
     /// The ref of a landmark, by which the map of a cut read lists it.
     pub landmark: Option<String>,
@@ -58,6 +60,9 @@ impl Line {
         }
         if !self.states.is_empty() {
             out.extend([" [", &self.states.join(", "), "]"]);
+        }
+        if let Some(hint) = self.hint.as_ref().filter(|_| self.name.is_empty()) {
+            out.extend([" [hint ", hint, "]"]);
         }
         if !self.value.is_empty() {
             out.push_str(" = ");

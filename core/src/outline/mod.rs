@@ -4,6 +4,7 @@
 pub mod builder;
 pub mod changes;
 pub mod css;
+pub mod hint;
 pub mod line;
 pub mod paging;
 pub mod prose;

@@ -55,7 +55,8 @@ pub fn split_long(text: &str) -> (&str, &str) {
     let after =
         |mark: &str| text[..end].rfind(mark).map(|at| at + mark.len()).filter(|&at| at > LINE_BYTES / 2);
     let (line, rest) = text.split_at(["\n", ". ", "。", " "].into_iter().find_map(after).unwrap_or(end));
-    (line.trim_ascii_end(), rest)
+    // Where line ends are the text's own, the pieces add up to exactly the whole.
+    (if text[..end].contains('\n') { line } else { line.trim_ascii_end() }, rest)
 }
 
 #[cfg(test)]

@@ -1,5 +1,7 @@
 //! `query`: the lines that hold its words, with their ancestors.
 
+use super::roles;
+
 /// Letters that a query may leave unaccented, after the plain one.
 const ACCENTED: [&str; 8] = ["aàáâãäå", "cç", "eèéêë", "iìíîï", "nñ", "oòóôõöø", "uùúûü", "yýÿ"];
 
@@ -27,12 +29,24 @@ pub fn find(lines: &[String], query: &str) -> QueryHits {
     let mut child_depth = 0;
     for (index, line) in lines.iter().enumerate().rev() {
         let depth = depth(line);
-        if counts[index] >= needed || depth < child_depth {
+        let is_labelled = || {
+            index
+                .checked_sub(1)
+                .is_some_and(|before| counts[before] >= needed && labels(&lines[before], line))
+        };
+        if counts[index] >= needed || depth < child_depth || is_labelled() {
             kept[index] = true;
             child_depth = depth;
         }
     }
     QueryHits { is_loose: !has_full_match && kept.contains(&true), kept }
+}
+
+/// Whether a line that is no control says what the control on the next line is for.
+fn labels(line: &str, next: &str) -> bool {
+    let role = next.trim_start().split(' ').next().unwrap_or_default();
+    let is_field = roles::is_control(role) && !matches!(role, "link" | "button" | "gridcell");
+    searchable(line).1.is_none() && is_field && depth(next) >= depth(line)
 }
 
 pub fn depth(line: &str) -> usize {

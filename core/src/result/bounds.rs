@@ -4,6 +4,7 @@ use serde_json::{Map, Value, json};
 
 use crate::limits::RESULT_TOKENS;
 use crate::outline::tokens::estimate;
+use crate::tools::batch::StepResult;
 use crate::tools::facts::Bulk;
 use crate::{Failure, Tool, mask, text, validate};
 
@@ -26,6 +27,17 @@ pub fn bounded(tool: Tool, params: &Value, result: Value) -> Value {
 pub fn bounded_failure(failure: Failure) -> Failure {
     let bounded = |words: &str| text::cut(&mask::urls(words), LONGEST_REASON).into_owned();
     Failure { reason: bounded(&failure.reason), hint: failure.hint.as_deref().map(bounded), ..failure }
+}
+
+/// The results of a batch that has stopped, one a line. A failure is text alone, so images are left out.
+pub fn of_steps_that_ran(mut steps: Vec<StepResult>) -> Option<Box<str>> {
+    for fields in steps.iter_mut().filter_map(|step| step.result.as_object_mut()) {
+        fields.shift_remove("base64");
+    }
+    let batch = bounded(Tool::Batch, &Value::Null, json!({ "steps": steps }));
+    let line = |(step, number): (&Value, usize)| format!("# step {number}: {}", step["result"]);
+    let lines: Vec<_> = batch["steps"].as_array()?.iter().zip(1..).map(line).collect();
+    (!lines.is_empty()).then(|| lines.join("\n").into())
 }
 
 /// Later steps tell more of how the page is now, so earlier ones are cut first.

@@ -3,6 +3,9 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
+use super::{Write, WriteState};
+use crate::{Failure, text};
+
 /// Callers get only the fields that are not empty.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -11,6 +14,12 @@ pub struct Effects {
     pub matches: Option<usize>,
     /// The fields at which the browser's validation stopped a form.
     pub invalid: Vec<String>,
+    /// The action was delivered, and its effect could not be seen.
+    pub unverified: bool,
+    pub sent: Vec<Write>,
+    pub rejected: Vec<Rejection>,
+    /// The notices that came and went since the caller's last call.
+    pub missed: Vec<String>,
     pub note: Option<String>,
     pub url: Option<String>,
     pub title: Option<String>,
@@ -24,6 +33,16 @@ pub struct Effects {
     /// The new page of the frame that was acted in.
     pub frame: Option<Box<Effects>>,
     pub changes: Option<String>,
+}
+
+/// Something that the page refused after a submit.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Rejection {
+    /// Its name. Empty where the message is about the whole form.
+    pub field: String,
+    pub message: String,
+    #[serde(rename = "ref", skip_serializing_if = "Option::is_none")]
+    pub reference: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -80,6 +99,10 @@ impl Effects {
         let Self {
             matches,
             invalid,
+            unverified,
+            sent,
+            rejected,
+            missed,
             note,
             url,
             title,
@@ -95,6 +118,10 @@ impl Effects {
         } = later;
         self.matches = matches.or(self.matches);
         self.invalid.extend(invalid);
+        self.unverified |= unverified;
+        self.sent.extend(sent);
+        self.rejected.extend(rejected);
+        self.missed.extend(missed);
         note.iter().for_each(|note| self.add_note(note));
         self.url = url.or(self.url.take());
         self.title = title.or(self.title.take());
@@ -109,8 +136,43 @@ impl Effects {
         self.changes = changes.or(self.changes.take());
     }
 
+    /// A write that was refused is a rejection, even if the page shows none.
+    pub fn reject_refused_write(&mut self) {
+        let last = self
+            .sent
+            .iter()
+            .rfind(|write| write.address.starts_with('/') && write.state != WriteState::Unseen);
+        if let Some(write) = last.filter(|write| write.was_refused() && self.rejected.is_empty()) {
+            self.rejected.push(Rejection { field: String::new(), message: write.line(), reference: None });
+        }
+    }
+
+    /// The failure of a series of steps that must stop here.
+    pub fn rejection(&self) -> Option<Failure> {
+        let told = |Rejection { field, message, .. }: &Rejection| {
+            if field.is_empty() {
+                text::quote(message)
+            } else {
+                format!("{}: {}", text::quote(field), text::quote(message))
+            }
+        };
+        let all: Vec<_> = self.rejected.iter().map(told).collect();
+        (!all.is_empty()).then(|| Failure::rejected(all.join("; ")))
+    }
+
+    /// Adds to a failure what was sent before it.
+    pub fn after_sending(sent: &[Write], failure: Failure) -> Failure {
+        let lines: Vec<_> = sent.iter().map(Write::line).collect();
+        if lines.is_empty() {
+            failure
+        } else {
+            failure.and(format_args!("It had sent: {}.", lines.join(", ")))
+        }
+    }
+
     pub(super) fn to_json(&self) -> Map<String, Value> {
         let mut all = json!(self);
+        all["sent"] = self.sent.iter().map(Write::line).collect();
         all["frame"] = json!(self.frame.as_ref().map(|frame| frame.to_json()));
         if self.download.as_ref().is_some_and(|download| download.url.is_empty()) {
             all["download"] = true.into();

@@ -2,11 +2,17 @@
 
 mod bounds;
 mod effects;
+mod sent;
 
 use serde_json::{Map, Value, json};
 
-pub use self::bounds::{bounded, bounded_failure};
-pub use self::effects::{Dialog, Download, Effects, FailedRequest, OpenedTab};
+pub use self::bounds::{bounded, bounded_failure, of_steps_that_ran};
+pub use self::effects::{Dialog, Download, Effects, FailedRequest, OpenedTab, Rejection};
+pub use self::sent::{Landing, Write, WriteState};
+
+/// Effects that came later than [`ALWAYS_NESTED`]. Where a page's own object has a field of such a name, it keeps
+/// it, and the effect gets a `$` in front.
+const YIELDING: [&str; 4] = ["sent", "rejected", "missed", "unverified"];
 use crate::catalogue::{Output, Tool, WorkerOutput};
 use crate::mask;
 use crate::tools::page_call::PageValue;
@@ -41,7 +47,10 @@ impl ToolResult {
             (None, Value::Object(fields)) => fields,
             (_, value) => unless_nested(value, &effects).unwrap_or_else(nested),
         };
-        fields.extend(effects);
+        for (name, effect) in effects {
+            let is_taken = YIELDING.contains(&name.as_str()) && fields.contains_key(&name);
+            fields.insert(if is_taken { format!("${name}") } else { name }, effect);
+        }
         publish(tool, params, fields)
     }
 
@@ -62,7 +71,9 @@ impl ToolResult {
 /// The fields of a value that can stand beside the effects, else the value again.
 fn unless_nested(value: Value, effects: &Map<String, Value>) -> Result<Map<String, Value>, Value> {
     let clashes = |name: &String| {
-        name.starts_with('$') || ALWAYS_NESTED.contains(&name.as_str()) || effects.contains_key(name)
+        name.starts_with('$')
+            || ALWAYS_NESTED.contains(&name.as_str())
+            || (effects.contains_key(name) && !YIELDING.contains(&name.as_str()))
     };
     match value {
         Value::Object(fields) if !fields.keys().any(clashes) => Ok(fields),

@@ -64,7 +64,7 @@ impl Definition for Click {
     const FACTS: ToolFacts = ToolFacts {
         name: "browser_click",
         description: "Click an element. dialog answers a confirm or prompt that it raises. Like every action, \
-            it returns the page's changes.",
+            it returns the page's changes, the writes that it sent, and what a form rejected.",
         effect: Effect::Acts,
         needs: &[Permission::EmitEvents],
         site: SiteSource::CurrentPage,

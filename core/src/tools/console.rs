@@ -40,6 +40,9 @@ pub struct ConsoleMessage {
     pub timestamp: u64,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub stack: Option<String>,
+    /// The address of the earlier page that it is from.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub page: Option<String>,
 }
 
 impl Definition for Console {

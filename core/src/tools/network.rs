@@ -59,6 +59,11 @@ pub struct NetworkRequest {
     pub error: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub body: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub redirected_to: Option<String>,
+    /// The address of the earlier page that it is from.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub page: Option<String>,
 }
 
 impl Definition for Network {
@@ -66,7 +71,7 @@ impl Definition for Network {
 
     const FACTS: ToolFacts = ToolFacts {
         name: "browser_network",
-        description: "The page's latest fetch and XHR requests, and resources that failed to load.",
+        description: "The tab's latest page loads, fetch and XHR requests, and resources that failed to load.",
         effect: Effect::Looks,
         needs: &[],
         site: SiteSource::CurrentPage,

@@ -14,12 +14,17 @@ pub fn of<T: JsonSchema>() -> Value {
     let trim = RecursiveTransform(|schema: &mut schemars::Schema| trim(schema.ensure_object()));
     let mut schema = settings.with_transform(trim).into_generator().into_root_schema_for::<T>();
     schema.remove("description");
+    schema.remove("additionalProperties");
     schema.ensure_object().entry("properties").or_insert(json!({}));
     schema.to_value()
 }
 
 fn trim(schema: &mut Map<String, Value>) {
-    for keyword in ["title", "format", "additionalProperties"] {
+    // Some clients empty an object that has no properties, unless it is said to take others.
+    if !schema.contains_key("properties") && schema.get("type").is_some_and(|kind| kind == "object") {
+        schema.insert("additionalProperties".into(), true.into());
+    }
+    for keyword in ["title", "format"] {
         schema.shift_remove(keyword);
     }
     if schema.get("default").is_some_and(|default| !default.is_number()) {

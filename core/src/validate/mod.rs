@@ -1,6 +1,7 @@
 //! Turns the loose JSON that models send into a typed call, or says why not.
 
 mod coerce;
+mod filler;
 mod loose;
 #[cfg(feature = "gate")]
 mod page_schema;
@@ -24,7 +25,8 @@ pub struct ValidCall {
 
 pub fn tool_call(tool: Tool, params: &Value) -> Result<ValidCall, Failure> {
     check_size(Some(tool), params)?;
-    let params = coerce::root(&tool.schema(), &fields(params)?, Author::Catalogue)?.into();
+    let schema = tool.schema();
+    let params = coerce::root(&schema, &filler::dropped(&schema, fields(params)?), Author::Catalogue)?.into();
     // A string of JSON may have unfolded into something deeper.
     check_size(Some(tool), &params)?;
     let call = tool.call(&params).map_err(Failure::invalid_params)?;

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::catalogue::PageToolCall;
 use crate::outline::OutlineRequest;
-use crate::result::Effects;
+use crate::result::{Effects, Write, WriteState};
 use crate::tools::info::Viewport;
 use crate::tools::wait::Wait;
 use crate::{Failure, Permissions};
@@ -22,6 +22,24 @@ pub const CHECK: &str = "check";
 /// From the worker: open a port.
 pub const CONNECT: &str = "connect";
 
+/// From the loader, which is there before any content script.
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum FromLoader {
+    /// The top page is being left, and hands over its `PartingLogs`.
+    Parting(JsonText),
+    /// The page is about to stop running scripts, or with None has gone on again.
+    Blocked(Option<Blocker>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Blocker {
+    Frozen,
+    LeavePrompt,
+    Dialog,
+}
+
 /// JSON to or from the page's own world. The content script passes it on unread.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct JsonText(pub String);
@@ -34,6 +52,8 @@ pub enum ToDocument {
     Ask { id: u32, sent: f64, deadline: f64, ask: Ask },
     /// The ask must fail like this before its next input.
     Stop { id: u32, failure: Failure },
+    /// The tab is a client's until this time, and acts as if it were in front.
+    Attend { until: f64 },
     /// Ends a `Sleep`.
     Awake { id: u32 },
     /// Ends an `Execute` with what `wu.ai.execute` resolves to.
@@ -62,15 +82,52 @@ pub enum Ask {
     Navigate { route: String },
     /// Moves through the page's history: -1, 1, or 0 to reload. Gives an `Answer<()>`.
     Traverse { delta: i32 },
-    /// Gives an `Answer<()>` once the page can be used, with `changes` if asked. A page that loaded for
-    /// `browser_navigate` gets that `route` as its `currentPath`.
-    Arrive { changes: bool, route: Option<String> },
+    /// Gives an `Answer<bool>` once the page can be used: whether its load was redirected.
+    Arrive(Arrival),
     /// Gives the ref of the frame that holds the focus, if one does.
     FocusedFrame,
     /// Posts `token` to the parent frame, whose content script then sends `Child`.
     Announce { token: String },
     /// Scrolls the frame with this ref into view, and fails if a user could not act in it.
     Reveal { reference: String },
+}
+
+/// How something was submitted, from the weakest sign of it to the surest.
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd, Serialize, Deserialize)]
+pub enum Submit {
+    /// A button or Enter was pressed.
+    Press,
+    /// A form fired its `submit` event.
+    Form,
+    /// Either of them, and the page's script sent a write.
+    Write,
+    /// A form was posted, and the next page is its answer.
+    Post,
+}
+
+impl Submit {
+    /// What an input comes to, given the writes that it caused.
+    pub fn with_writes(input: Option<Self>, sent: &[Write]) -> Option<Self> {
+        if sent.iter().any(|write| write.state == WriteState::Loading) {
+            return Some(Self::Post);
+        }
+        input.map(|input| {
+            if sent.iter().any(|write| write.state != WriteState::Unseen) { Self::Write } else { input }
+        })
+    }
+}
+
+/// What led to a page that has just loaded.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Arrival {
+    pub wants_changes: bool,
+    /// That of `browser_navigate`, which becomes the page's `currentPath`.
+    pub route: Option<String>,
+    /// It answers a form, so the errors that it shows are rejections.
+    pub follows: Option<Submit>,
+    /// The origin of the page before, and the fingerprints of the lines around its content.
+    pub from: Option<String>,
+    pub known_lines: Vec<u32>,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -96,6 +153,16 @@ pub enum FromDocument {
     /// answer stands.
     Acted {
         id: u32,
+    },
+    /// The document is about to be replaced, and the ask has caused these so far.
+    Sending {
+        id: u32,
+        sent: Vec<Write>,
+    },
+    /// An alert, a status line or a toast has come, or with no text has gone.
+    Notice {
+        key: u32,
+        text: Option<String>,
     },
     Done {
         id: u32,
@@ -140,13 +207,15 @@ pub struct FollowUp {
     /// The address of another document that has begun to load. Empty where the browser does not tell it.
     pub leaving_for: Option<String>,
     pub new_tab: Option<NewTab>,
+    pub submit: Option<Submit>,
+    /// The fingerprints of the lines around this page's content, for the next page to leave out.
+    pub known_lines: Vec<u32>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum NewTab {
-    /// The page has opened one, which the browser will report. It names the address if a blocked pop-up
-    /// would look the same.
-    Expected { unless_blocked: Option<String> },
+    /// The page has asked for one at this time, which the browser will report unless it blocked it.
+    Expected { url: String, asked: f64, is_certain: bool },
     /// A link's address, which only the worker can open in a tab behind.
     ToOpen(String),
 }

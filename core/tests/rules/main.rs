@@ -12,6 +12,7 @@ mod page_event;
 mod policy;
 mod reference;
 mod result;
+mod truth;
 mod validate;
 mod worker_state;
 

@@ -3,8 +3,8 @@
 
 mod compose;
 
-use wu_core::outline::paging::{Bookmark, Outline};
-use wu_core::outline::{OutlineRequest, Reach, paging, query};
+use wu_core::outline::paging::{self, Bookmark, Outline};
+use wu_core::outline::{OutlineRequest, Reach, query};
 use wu_core::tools::read::{Format, Read, ReadText};
 use wu_core::{Failure, text};
 
@@ -12,6 +12,7 @@ use self::compose::{PageOutline, compose};
 use crate::context::Context;
 use crate::state::cursors::{Cursor, ReadScope};
 use crate::state::documents::Document;
+use crate::tabs::attended;
 
 /// Read beyond a cursor's place in any case, so that there is always a line to give.
 const SPARE_LINES: usize = 10;
@@ -42,6 +43,7 @@ pub async fn run(context: &Context, document: &Document, params: Read) -> Result
 
     // CSV is for a program to parse, so it starts with its first row.
     let mut head = if scope.is_table { String::new() } else { paging::header(&page.title, &page.url) };
+    page.notes.extend((!scope.is_table).then(|| attended::missed_line(context, document.tab)).flatten());
     head.extend(page.notes.iter().map(|note| format!("# {note}\n")));
     let name = context.worker.cursors.new_name();
     let (part, bookmark) = page.outline.part(head, start, allowance, &name);

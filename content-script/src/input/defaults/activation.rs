@@ -44,6 +44,7 @@ pub async fn click(call: &Call, click: Synthetic<'_>, target: &Element, button: 
     let wants_tab = button == Button::Middle || held.command() || held.shift;
     let taken_over = Rc::new(Cell::new(false));
     let listeners = after_page_handlers(call.page, target, &link, wants_tab, &taken_over);
+    let asked = js_sys::Date::now();
     let may_go_on = click.fire(target);
     drop(listeners);
     let is_ours = taken_over.get() || (may_go_on && button == Button::Middle);
@@ -54,7 +55,11 @@ pub async fn click(call: &Call, click: Synthetic<'_>, target: &Element, button: 
             call.follow_up.borrow_mut().new_tab = Some(NewTab::ToOpen(address(&link)))
         }
         Route::NewTab if may_go_on => {
-            _ = call.follow_up.borrow_mut().new_tab.get_or_insert(NewTab::Expected { unless_blocked: None })
+            _ = call.follow_up.borrow_mut().new_tab.get_or_insert(NewTab::Expected {
+                url: address(&link),
+                asked,
+                is_certain: false,
+            })
         }
         _ => {}
     }

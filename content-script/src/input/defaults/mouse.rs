@@ -6,7 +6,7 @@ use wu_core::keys::Modifiers;
 use wu_core::tools::click::Button;
 
 use crate::dom::event::Synthetic;
-use crate::dom::layout::Point;
+use crate::dom::layout::{self, Point};
 use crate::dom::node::{attribute_text, is};
 use crate::dom::tree::lineage;
 use crate::dom::{field, shadow, style};
@@ -31,16 +31,34 @@ pub async fn down(page: &Page, target: &Element, point: Point, button: Button, c
     page.focus.react().await;
 }
 
+fn bounds_of(slider: &Element) -> (f64, f64) {
+    let bound = |name, default| {
+        Some(js_sys::parse_float(&attribute_text(slider, name)))
+            .filter(|bound| bound.is_finite())
+            .unwrap_or(default)
+    };
+    (bound("min", 0.0), bound("max", 100.0))
+}
+
+/// Where a slider's thumb is at this value.
+pub fn thumb_at(slider: &Element, value: f64) -> Point {
+    let ((min, max), rect) = (bounds_of(slider), slider.get_bounding_client_rect());
+    let along = (value - min) / (max - min);
+    let along = if style::property(slider, "direction") == "rtl" { 1.0 - along } else { along };
+    let offset = |length: f64| THUMB_PX / 2.0 + along * (length - THUMB_PX);
+    let centre = layout::centre(&rect);
+    if rect.height() > rect.width() {
+        Point { y: rect.top() + offset(rect.height()), ..centre }
+    } else {
+        Point { x: rect.left() + offset(rect.width()), ..centre }
+    }
+}
+
 pub async fn drag(page: &Page, pressed: &Element, point: Point) {
     if !is(pressed, SLIDER) {
         return;
     }
-    let bound = |name, default| {
-        Some(js_sys::parse_float(&attribute_text(pressed, name)))
-            .filter(|bound| bound.is_finite())
-            .unwrap_or(default)
-    };
-    let (min, max, rect) = (bound("min", 0.0), bound("max", 100.0), pressed.get_bounding_client_rect());
+    let ((min, max), rect) = (bounds_of(pressed), pressed.get_bounding_client_rect());
     let (offset, length) = if rect.height() > rect.width() {
         (point.y - rect.top(), rect.height())
     } else {

@@ -16,6 +16,8 @@ use crate::input::defaults::{activation, mouse};
 pub struct Pointer<'a> {
     pub call: &'a Call,
     pub point: Point,
+    /// Whether a press moves the focus, the caret and a slider's thumb.
+    pub has_defaults: bool,
     previous: Point,
     hovered: Vec<Element>,
     modifiers: Modifiers,
@@ -36,7 +38,7 @@ impl<'a> Pointer<'a> {
     pub fn take(call: &'a Call, modifiers: Modifiers) -> Self {
         call.focus.track();
         let (point, hovered) = call.pointer.borrow().clone();
-        Self { call, point, previous: point, hovered, modifiers, press: None }
+        Self { call, point, has_defaults: true, previous: point, hovered, modifiers, press: None }
     }
 
     pub async fn move_to(&mut self, point: Point) {
@@ -74,7 +76,8 @@ impl<'a> Pointer<'a> {
                 .mouse_event("mousedown", Some(button))
                 .with("detail", count)
                 .send(self.call, &target)
-                .await;
+                .await
+            && self.has_defaults;
         if let Some(press) = &mut self.press {
             (press.sends_mouse_events, press.has_default) = (sends_mouse_events, has_default);
         }

@@ -1,5 +1,6 @@
 //! An ARIA control and its list: which options are its own, opening and closing it, and what it shows.
 
+use js_sys::{Array, Set};
 use web_sys::Element;
 use webext::js;
 use wu_core::keys::Modifiers;
@@ -8,10 +9,10 @@ use wu_core::{Failure, limits};
 use crate::aria::describe::caption;
 use crate::call::Call;
 use crate::dom::layout::is_visible;
-use crate::dom::node::{attribute_text, is};
+use crate::dom::node::{self, attribute_text, is};
 use crate::dom::text::phrase;
-use crate::dom::tree::{closest, lineage};
-use crate::dom::{field, node, query, tree};
+use crate::dom::tree::{self, closest, lineage};
+use crate::dom::{field, query};
 use crate::find::{aim, typing_target};
 use crate::input::click;
 use crate::input::device::keyboard;
@@ -22,6 +23,9 @@ use crate::state::focus;
 
 const OPTION: &str =
     "[role=option],[role=menuitem],[role=menuitemradio],[role=menuitemcheckbox],[role=treeitem]";
+/// What a list with no roles offers.
+pub const PLAIN_ITEM: &str = "a[href],button";
+const OPENER: &str = "input,summary,[role=combobox],[aria-expanded],[aria-haspopup],[aria-controls]";
 /// How long a list gets to answer one input.
 pub const REACTION_MS: f64 = 500.0;
 /// The wrappers of a control that may show its value are no taller than this.
@@ -30,21 +34,28 @@ const TALLEST_PX: f64 = 150.0;
 pub struct List {
     pub control: Element,
     /// Options that showed before the list was opened, and so belong to another.
-    foreign: Vec<Element>,
+    foreign: Set,
+    /// It was open before the call, and is left so.
+    pub was_open: bool,
 }
 
 impl List {
     pub fn of(page: &Page, control: &Element) -> Self {
-        let foreign = if is(control, "[aria-expanded=true]") {
-            Vec::new()
-        } else {
-            query::all(&page.shadow_roots, OPTION)
-        };
-        Self { control: control.clone(), foreign: foreign.into_iter().filter(is_visible).collect() }
+        let was_open = is(control, "[aria-expanded=true],details[open] > summary");
+        let showing = query::all(
+            &page.shadow_roots,
+            &if was_open { PLAIN_ITEM.into() } else { format!("{OPTION},{PLAIN_ITEM}") },
+        );
+        Self {
+            control: control.clone(),
+            foreign: Set::new(&showing.into_iter().filter(is_visible).collect::<Array>()),
+            was_open,
+        }
     }
 
     pub fn is_always_open(&self) -> bool {
         is(&self.control, "[role=listbox]:not([aria-expanded],[aria-haspopup])")
+            || !is(&self.control, &format!("{OPENER},[aria-autocomplete]"))
     }
 
     /// The options that show: those of the list that the control names or holds, else the new ones.
@@ -55,15 +66,38 @@ impl List {
             attribute_text(&self.control, "aria-owns")
         );
         let named = ids.split_whitespace().filter_map(|id| node::root(&self.control).by_id(id));
-        let mut options: Vec<_> =
-            named.chain([self.control.clone()]).flat_map(|list| tree::inside(&list, OPTION)).collect();
-        if options.is_empty() && !self.is_always_open() {
-            options = query::all(&page.shadow_roots, OPTION)
+        let lists: Vec<_> = named.chain([self.control.clone()]).collect();
+        let find = |css: &str| {
+            let mut items: Vec<_> = lists.iter().flat_map(|list| tree::inside(list, css)).collect();
+            if items.is_empty() && !self.is_always_open() {
+                items = query::all(&page.shadow_roots, css)
+                    .into_iter()
+                    .filter(|item| !self.foreign.has(item))
+                    .collect();
+            }
+            items.retain(is_visible);
+            items
+        };
+        let mut options = find(OPTION);
+        // A field that is typed into shows buttons of its own, such as one that clears it.
+        if options.is_empty()
+            && !is(
+                &self.control,
+                "[role=combobox]:not(input):has(button),input:not([aria-controls],[aria-owns])",
+            )
+        {
+            options = find(if is(&self.control, "input") { "a[href]" } else { PLAIN_ITEM });
+        }
+        if let Some(around) = self
+            .control
+            .parent_element()
+            .filter(|_| options.is_empty() && self.was_open && !is(&self.control, "input,[role=combobox]"))
+        {
+            options = tree::inside(&around, PLAIN_ITEM)
                 .into_iter()
-                .filter(|option| !self.foreign.contains(option))
+                .filter(|item| *item != self.control && is_visible(item))
                 .collect();
         }
-        options.retain(is_visible);
         options.into_iter().map(choice).collect()
     }
 
@@ -104,6 +138,7 @@ impl List {
     pub async fn close(&self, call: &Call) {
         let is_closed = || !self.is_open(call);
         if !self.is_always_open()
+            && !self.was_open
             && !call.eventually(REACTION_MS / 2.0, &is_closed).await
             && call.checkpoint().is_ok()
         {

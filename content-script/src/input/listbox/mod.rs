@@ -1,5 +1,6 @@
 //! ARIA comboboxes and listboxes.
 
+mod evidence;
 pub mod list;
 pub mod pick;
 mod search;

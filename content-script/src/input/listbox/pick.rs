@@ -8,27 +8,32 @@ use wu_core::matching::WantedOption;
 use wu_core::text::quote;
 use wu_core::{Failure, limits};
 
+use super::evidence::{BeforePick, Evidence, SELECTED};
 use super::list::{List, REACTION_MS};
 use crate::aria::describe::{caption, mention};
 use crate::call::Call;
-use crate::dom::layout::is_visible;
 use crate::dom::node::is;
 use crate::dom::text::phrase;
 use crate::dom::tree::closest;
 use crate::find::actionable::refusal;
-use crate::find::text::Needle;
 use crate::input::approach::reveal;
 use crate::input::click;
 use crate::input::device::keyboard;
 use crate::input::native_select::Choice;
 
-const SELECTED: &str = "[aria-selected=true],[aria-checked=true]";
+/// Hears of an option as soon as it is clicked, since that may lead to another page.
+pub type OnPick<'a> = &'a dyn Fn(&Choice) -> Result<(), Failure>;
 
-pub async fn choose(call: &Call, control: &Element, wanted: &[WantedOption]) -> Result<Vec<Choice>, Failure> {
+pub async fn choose(
+    call: &Call,
+    control: &Element,
+    wanted: &[WantedOption],
+    on_pick: OnPick<'_>,
+) -> Result<Vec<Choice>, Failure> {
     let list = List::of(call, control);
     let mut chosen: Vec<Choice> = Vec::new();
     for wanted in wanted {
-        match list.pick(call, wanted, !chosen.is_empty()).await {
+        match list.pick(call, wanted, !chosen.is_empty(), on_pick).await {
             Ok(choice) => chosen.push(choice),
             Err(failure) => {
                 list.close(call).await;
@@ -41,18 +46,28 @@ pub async fn choose(call: &Call, control: &Element, wanted: &[WantedOption]) -> 
             }
         }
     }
-    list.unpick_others(call, &chosen).await?;
-    list.close(call).await;
+    if !chosen.iter().any(is_command) {
+        list.unpick_others(call, &chosen).await?;
+        list.close(call).await;
+    }
     Ok(chosen)
 }
 
 impl List {
-    async fn pick(&self, call: &Call, wanted: &WantedOption, adds: bool) -> Result<Choice, Failure> {
+    async fn pick(
+        &self,
+        call: &Call,
+        wanted: &WantedOption,
+        adds: bool,
+        on_pick: OnPick<'_>,
+    ) -> Result<Choice, Failure> {
         let shown_before = self.shown();
         self.open(call).await?;
         let choice = self.find(call, wanted).await?;
         let is_only_spoken = self.is_only_spoken();
-        let stays_open = self.is_always_open() || is_multiple(&choice.element);
+        // Under a field, `aria-selected` only marks where the arrows are.
+        let stays_open = is_multiple(&choice.element)
+            || (self.is_always_open() && !is(&self.control, "[aria-activedescendant]"));
         if is(&choice.element, SELECTED) && (stays_open || is_only_spoken) {
             return Ok(choice);
         }
@@ -63,35 +78,32 @@ impl List {
         } else {
             self.bring_into_view(call, choice).await
         };
-        let is_selected = || is(&choice.element, SELECTED);
         let held = Modifiers { control: adds && self.is_always_open(), ..Modifiers::default() };
-        let (shown_at_click, markup_before) = (self.shown(), choice.element.outer_html());
+        if !is_only_spoken {
+            click::hover(call, &choice.element).await?;
+        }
+        let before = BeforePick::note(self, &choice, shown_before);
         if is_only_spoken {
             call.checkpoint()?;
             keyboard::press_named(call, "Enter").await;
         } else {
             click::once(call, &choice.element, held).await?;
         }
-        let label = Needle::new(&choice.label.text);
-        let is_taken = || {
-            if self.is_always_open() {
-                return is_selected()
-                    || !choice.element.is_connected()
-                    || choice.element.outer_html() != markup_before;
-            }
-            let shown = self.shown();
-            if self.is_open(call) && is_visible(&choice.element) {
-                // In a list for one choice, `aria-selected` may only follow the pointer.
-                return shown != shown_at_click || (is_selected() && is_multiple(&choice.element));
-            }
-            let shows_no_value = is(&self.control, "[aria-haspopup=menu],[aria-haspopup=true]");
-            shown != shown_before
-                || label.fit(&shown).is_some()
-                || is_selected()
-                || shows_no_value
-                || !self.control.is_connected()
-        };
-        if call.eventually(limits::ELEMENT_MS, &is_taken).await {
+        on_pick(&choice)?;
+        if is_command(&choice) {
+            call.when_settled(|call, changes| {
+                let has_shown = !changes.is_empty() || call.has_sent() || call.effects.borrow().url.is_some();
+                call.effects.borrow_mut().unverified |= !has_shown;
+                Ok(())
+            });
+            return Ok(choice);
+        }
+        let evidence = || before.evidence(call, self, &choice);
+        if !call.eventually(REACTION_MS, &|| evidence() == Evidence::Chosen).await {
+            call.eventually(limits::ELEMENT_MS - REACTION_MS, &|| evidence() != Evidence::NotChosen).await;
+        }
+        if evidence() != Evidence::NotChosen {
+            call.effects.borrow_mut().unverified |= evidence() == Evidence::Unseen;
             return Ok(choice);
         }
         Err(Failure::new(format!(
@@ -132,6 +144,11 @@ impl List {
         }
         Ok(())
     }
+}
+
+/// A link or an item of a menu does something, and is never shown as chosen.
+fn is_command(choice: &Choice) -> bool {
+    is(&choice.element, "[role=menuitem],:is(a,button):not([role])")
 }
 
 fn is_multiple(option: &Element) -> bool {

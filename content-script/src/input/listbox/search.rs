@@ -41,9 +41,19 @@ impl List {
         let (element, before) = (search.element.clone(), search.text());
         let search = search.enter(call, &element).await?;
         search.clear(call, &element).await;
-        type_text(call, &search, &wanted.label.text, false).await?;
-        // Results for the first letters may come before those for the whole label.
-        call.eventually(REACTION_MS, &|| wanted.exactly(&self.options(call)).is_some()).await;
+        // Without its last letter, so that a field that then holds the whole label was filled by the page.
+        let label = &wanted.label.text;
+        let (start, end) =
+            label.split_at(label.char_indices().skip(2).last().map_or(label.len(), |(last, _)| last));
+        for part in [start, end] {
+            type_text(call, &search, part, false).await?;
+            // Results for the first letters may come before those for all of them.
+            if part.is_empty()
+                || call.eventually(REACTION_MS, &|| wanted.exactly(&self.options(call)).is_some()).await
+            {
+                break;
+            }
+        }
         call.eventually(limits::ELEMENT_MS, &|| !matches!(wanted.among(&self.options(call,)), Ok(None)))
             .await;
         call.clock.next_frame().await;

@@ -13,6 +13,9 @@ use crate::dom::{node, root, tree};
 use crate::page::Page;
 use crate::read::modal;
 
+const MARGINS: &str = "header,nav,footer,aside,[role=banner],[role=navigation],[role=contentinfo]";
+const MOST_MARGINS: usize = 6;
+
 /// A subtree as it was before the action.
 struct Region {
     root: Element,
@@ -38,9 +41,25 @@ impl ChangeWatch {
         watch
     }
 
-    /// The lines of `changes`, if there are any.
-    pub fn finish(&self) -> Option<String> {
+    /// The fingerprints of what the next page of this site need not repeat.
+    pub fn known_lines(&self) -> Vec<u32> {
+        let prints = |entries: &[ComparedLine]| {
+            entries.iter().filter_map(ComparedLine::fingerprint).collect::<Vec<_>>()
+        };
+        if self.distant.is_none() {
+            return self.regions.borrow().iter().flat_map(|region| prints(&region.entries)).collect();
+        }
+        let margins =
+            root::document().into_iter().flat_map(|document| document.select(MARGINS).first(MOST_MARGINS));
+        margins
+            .flat_map(|margin| prints(&entries(read(self.page, &margin, NEIGHBOURHOOD, false), &margin)))
+            .collect()
+    }
+
+    /// `told` is the control whose new value the result gives itself.
+    pub fn finish(&self, told: Option<Element>) -> Changes {
         let (regions, mut changes) = (self.regions.take(), Changes::default());
+        changes.told_origin = told.map(|control| self.page.ids.of(&control));
         for region in &regions {
             let (after, is_whole) = survey(self.page, &region.root, region.elements + GROWTH);
             changes.compare(&region.entries, &after, is_whole);
@@ -52,7 +71,7 @@ impl ChangeWatch {
                 &mut changes,
             );
         }
-        Some(changes.tell()).filter(|lines| !lines.is_empty())
+        changes
     }
 
     /// What lies around an element that is about to be acted on is compared exactly.
@@ -79,15 +98,17 @@ impl ChangeWatch {
     }
 }
 
-/// The lines of a page that has just arrived.
-pub fn after_navigation(page: &Page) -> Option<String> {
-    let mut changes = Changes::default();
+/// The lines of a page that has just arrived, and their fingerprints. Those that are `known` are left out.
+pub fn after_navigation(page: &Page, known: &[u32]) -> (Changes, Vec<u32>) {
+    let (mut changes, mut prints) = (Changes::default(), Vec::new());
     for root in modal::in_front(page).unwrap_or_else(|| Vec::from_iter(root::root_element())) {
         let (entries, is_whole) = survey(page, &root, SMALL_PAGE);
+        prints.extend(entries.iter().filter_map(ComparedLine::fingerprint));
         changes.add(Mark::Appeared, entries);
         changes.is_partial |= !is_whole;
     }
-    Some(changes.tell()).filter(|lines| !lines.is_empty())
+    changes.drop_known(known);
+    (changes, prints)
 }
 
 impl Region {

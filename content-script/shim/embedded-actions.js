@@ -1,4 +1,4 @@
-// The actions that a page offers by other means than the shim's `wu`: an embedded wu framework, and WebMCP.
+// The actions of an embedded wu framework.
 
 import { embeddedWu } from "./current-wu.js";
 import { attempt, native } from "./natives.js";
@@ -47,35 +47,4 @@ async function runEmbedded(wu, name, params, isConfirmed) {
   }
 }
 
-/** @returns {Promise<Action[]>} */
-export async function webMcpActions() {
-  try {
-    const context = /** @type {any} */ (document).modelContext;
-    if (!context) return [];
-    /** @type {any[]} */
-    const tools = await context.getTools();
-    // The list has the tools of other frames too, which are judged by their own sites.
-    const own = tools.filter((tool) => (tool.window ?? window) === window);
-    return own.map((tool) => ({
-      name: tool.name,
-      description: tool.description,
-      parameters: parsed(tool.inputSchema),
-      confirm: !!tool.annotations?.consequentialHint,
-      async run(params) {
-        const result = parsed(await context.executeTool(tool, params));
-        if (result?.isError === true) throw result.content?.[0]?.text ?? result;
-        return result;
-      },
-    }));
-  } catch {
-    return [];
-  }
-}
 
-/**
- * WebMCP hands objects over as JSON text.
- * @param {any} value
- */
-function parsed(value) {
-  return typeof value === "string" && /^[[{]/.test(value) ? (attempt(() => native.json.parse(value)) ?? value) : value;
-}

@@ -1,0 +1,45 @@
+//! A page that runs no script cannot answer. It is woken, or the cause is named at once.
+
+use webext::tabs;
+use wu_core::Failure;
+use wu_core::wire::document::Blocker;
+
+use crate::context::Context;
+use crate::waiting::now;
+
+/// A page that is left without a prompt is past its `beforeunload` by then.
+const PASSING_MS: f64 = 700.0;
+const WAKING_MS: f64 = 2_000.0;
+
+pub async fn ensure_running(context: &Context, tab: i32) -> Result<(), Failure> {
+    let worker = context.worker;
+    let blocker = || worker.blocked_tabs.borrow().get(&tab).copied();
+    let Some((cause, since)) = blocker() else { return Ok(()) };
+    let failure = match cause {
+        Blocker::Frozen => return wake(context, tab).await,
+        Blocker::LeavePrompt => Failure::leave_page_prompt(),
+        Blocker::Dialog => Failure::new("The page has a dialog open, which only the user can answer")
+            .with_hint("Ask the user to answer it."),
+    };
+    let has_passed =
+        worker.waiters.until(since + PASSING_MS, || (blocker() != Some((cause, since))).then_some(())).await;
+    has_passed.ok_or_else(|| failure.and("Nothing was done."))
+}
+
+/// Only being in front thaws a tab without loading it again, so it is put there for a moment.
+pub async fn wake(context: &Context, id: i32) -> Result<(), Failure> {
+    let worker = context.worker;
+    let window = tabs::get(id).await.map_err(Failure::new)?.window_id;
+    let in_front =
+        tabs::active().await.map_err(Failure::new)?.into_iter().find(|tab| tab.window_id == window);
+    tabs::activate(id).await.map_err(Failure::new)?;
+    let is_awake = || (!worker.blocked_tabs.borrow().contains_key(&id)).then_some(());
+    let awake = worker.waiters.until(now() + WAKING_MS, is_awake).await;
+    if let Some(displaced) = in_front {
+        tabs::activate(displaced.id).await.map_err(Failure::new)?;
+    }
+    awake.ok_or_else(|| {
+        Failure::new("The browser has frozen this tab, and it did not wake. Nothing was done.")
+            .with_hint("browser_tabs with op \"reload\" loads it again.")
+    })
+}

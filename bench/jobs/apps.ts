@@ -1,0 +1,119 @@
+// The real applications. Each is started on loopback in a folder of its own, and gives ways to read its own storage.
+
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { cpSync, existsSync, mkdirSync, openSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { createServer } from "node:net";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { ROOT } from "../../tests/support/paths";
+
+/** The Python environment that `./dev bench jobs` has installed. */
+const PYTHON_HOME = process.env.WU_BROWSER_JOBS_PYTHON;
+const OWN = join(ROOT, "bench/jobs");
+const START_MS = 120_000;
+export const LOGIN = { username: "admin", password: "bench-password" };
+const SUPERUSER = ["createsuperuser", "--noinput", "--username", LOGIN.username, "--email", "admin@example.org"];
+
+const tool = (name) => join(PYTHON_HOME, "bin", name);
+const environment = (folder) => ({
+  PATH: `${tool("")}:${process.env.PATH}`,
+  HOME: folder,
+  SHELL: "/bin/sh",
+  PYTHONDONTWRITEBYTECODE: "1",
+  DJANGO_SUPERUSER_PASSWORD: LOGIN.password,
+});
+const run = (folder, name, ...args) => execFileSync(tool(name), args, { cwd: folder, env: environment(folder), encoding: "utf8" });
+
+/** The rows of a query on the application's database. */
+function sqlIn(folder) {
+  const script = "import json, sqlite3, sys; db = sqlite3.connect('db.sqlite3', isolation_level=None); print(json.dumps(db.execute(sys.argv[1]).fetchall()))";
+  return (query) => JSON.parse(run(folder, "python", "-c", script, query));
+}
+
+/** Each prepares its folder, and gives its command, its first address and what else a job needs. */
+export const APPS = {
+  django(folder, port) {
+    const manage = join(OWN, "django/manage.py");
+    run(folder, "python", manage, "migrate", "--run-syncdb");
+    run(folder, "python", manage, ...SUPERUSER);
+    const sql = sqlIn(folder);
+    const numbers = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 60)";
+    sql(`${numbers} INSERT INTO shop_customer (name, email) SELECT 'Customer ' || i, 'c' || i || '@example.org' FROM n`);
+    sql(`${numbers} INSERT INTO shop_product (sku, name, price, in_stock, datasheet) SELECT 'P-' || i, 'Pump ' || i, i, i % 20 > 0, '' FROM n`);
+    return { command: [tool("python"), manage, "runserver", "--noreload", `127.0.0.1:${port}`], path: "/admin/", sql };
+  },
+
+  wagtail(folder, port) {
+    // Its migrations take half a minute, so the new site is kept.
+    const fresh = join(PYTHON_HOME, "wagtail-site");
+    if (!existsSync(fresh)) {
+      const making = `${fresh}.part`;
+      rmSync(making, { recursive: true, force: true });
+      mkdirSync(making);
+      run(making, "wagtail", "start", "cms", ".");
+      run(making, "python", "manage.py", "migrate");
+      run(making, "python", "manage.py", ...SUPERUSER);
+      renameSync(making, fresh);
+    }
+    cpSync(fresh, folder, { recursive: true });
+    writeFileSync(join(folder, "cms/settings/local.py"), "WAGTAIL_ENABLE_UPDATE_CHECK = False\nWAGTAIL_GRAVATAR_PROVIDER_URL = None\n");
+    return { command: [tool("python"), "manage.py", "runserver", "--noreload", `127.0.0.1:${port}`], path: "/admin/", sql: sqlIn(folder) };
+  },
+
+  jupyter(folder, port) {
+    mkdirSync(join(folder, "work"));
+    const options = ["--no-browser", "--allow-root", "--ip=127.0.0.1", `--port=${port}`, "--IdentityProvider.token=", "--ServerApp.root_dir=work",
+      "--LabApp.news_url=", "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate", "--LabApp.extension_manager=readonly"];
+    return { command: [tool("jupyter-lab"), ...options], path: "/lab?reset" };
+  },
+
+  streamlit(_, port) {
+    const options = ["--server.address=127.0.0.1", `--server.port=${port}`, "--server.headless=true", "--browser.gatherUsageStats=false", "--server.fileWatcherType=none"];
+    return { command: [tool("streamlit"), "run", join(OWN, "streamlit/app.py"), ...options], path: "/" };
+  },
+
+  "node-red"(folder, port) {
+    const editorTheme = { tours: false, palette: { catalogues: [] } };
+    const settings = { uiHost: "127.0.0.1", flowFile: "flows.json", credentialSecret: false, telemetry: { enabled: false }, editorTheme };
+    writeFileSync(join(folder, "settings.js"), `module.exports = ${JSON.stringify(settings)};`);
+    const flows = [
+      { id: "main", type: "tab", label: "Orders" },
+      { id: "ask", z: "main", type: "http in", name: "Ask", url: "/total", method: "get", x: 120, y: 80, wires: [["total"]] },
+      { id: "total", z: "main", type: "function", name: "Total", func: "return msg;", outputs: 1, x: 300, y: 80, wires: [["answer"]] },
+      { id: "answer", z: "main", type: "http response", name: "Answer", x: 480, y: 80, wires: [] },
+    ];
+    writeFileSync(join(folder, "flows.json"), JSON.stringify(flows));
+    return { command: [process.execPath, join(ROOT, "bench/node_modules/node-red/red.js"), "--userDir", folder, "--port", `${port}`], path: "/" };
+  },
+};
+
+async function freePort() {
+  const server = createServer().listen(0, "127.0.0.1");
+  await once(server, "listening");
+  const { port } = server.address();
+  await once(server.close(), "close");
+  return port;
+}
+
+export async function startApp(name, parent) {
+  const [folder, port] = [join(parent, name), await freePort()];
+  mkdirSync(folder);
+  const { command: [program, ...args], path, ...more } = APPS[name](folder, port);
+  const log = join(folder, "server.log");
+  const server = spawn(program, args, { cwd: folder, env: environment(folder), stdio: ["ignore", openSync(log, "a"), openSync(log, "a")] });
+  const [origin, exited] = [`http://127.0.0.1:${port}`, once(server, "exit")];
+  const stop = async () => {
+    server.kill("SIGTERM");
+    await exited;
+  };
+  for (const deadline = Date.now() + START_MS; !(await fetch(origin + path, { redirect: "manual" }).catch(() => false)); await sleep(200)) {
+    if (server.exitCode !== null || Date.now() > deadline) {
+      await stop();
+      throw new Error(`${name} did not start:\n${readFileSync(log, "utf8").slice(-2000)}`);
+    }
+  }
+  /** A file of the application's, or nothing if there is none. */
+  const file = (relative) => (existsSync(join(folder, relative)) ? readFileSync(join(folder, relative), "utf8") : undefined);
+  return { origin, url: origin + path, folder, file, stop, ...more };
+}

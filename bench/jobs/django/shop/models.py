@@ -1,0 +1,35 @@
+from django.db import models
+
+
+class Customer(models.Model):
+    name = models.CharField(max_length=60)
+    email = models.EmailField(unique=True)
+
+    class Meta:
+        ordering = ["name"]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Product(models.Model):
+    sku = models.CharField("SKU", max_length=12, unique=True)
+    name = models.CharField(max_length=60)
+    price = models.DecimalField(max_digits=8, decimal_places=2)
+    in_stock = models.BooleanField(default=True)
+    datasheet = models.FileField(blank=True)
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Order(models.Model):
+    customer = models.ForeignKey(Customer, models.CASCADE)
+    due = models.DateField()
+    status = models.CharField(max_length=10, choices=[("open", "Open"), ("paid", "Paid")], default="open")
+
+
+class Line(models.Model):
+    order = models.ForeignKey(Order, models.CASCADE)
+    product = models.ForeignKey(Product, models.CASCADE)
+    quantity = models.PositiveIntegerField()

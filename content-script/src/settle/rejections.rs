@@ -1,0 +1,107 @@
+//! What the page refused after a submit.
+
+use wu_core::outline::changes::Changes;
+use wu_core::result::{Rejection, Write};
+use wu_core::wire::document::Submit;
+use wu_core::{mask, text};
+
+use crate::call::Call;
+use crate::dom::node::is;
+use crate::dom::secret::is_secret;
+use crate::dom::{field, root, tree};
+use crate::find::field_errors::{self, ShownError};
+
+const MOST_LISTED: usize = 20;
+const MESSAGE_CHARS: usize = 300;
+
+/// For a page that has stayed.
+pub fn after_input(call: &Call, changes: &mut Changes) {
+    let Some(submission) = call.submission.take() else { return tie_to_fields(call, changes) };
+    let sent = call.effects.borrow().sent.clone();
+    let submit = Submit::with_writes(call.follow_up.borrow().submit, &sent);
+    let (has_written, was_refused) = (submit >= Some(Submit::Write), sent.iter().any(Write::was_refused));
+    let stopped = submission.stopped_at.iter().filter(|field| !has_written && is(field, ":invalid"));
+    let stopped = stopped.map(|field| ShownError {
+        field: Some(field.clone()),
+        source: field.clone(),
+        message: field_errors::browser_message(field),
+    });
+    let mut errors: Vec<_> = stopped.collect();
+
+    let counts = |error: &ShownError| {
+        let is_new = !submission
+            .errors_before
+            .iter()
+            .any(|(source, message)| *source == error.source && *message == error.message);
+        // Pressed again with nothing mended, a form shows just what it showed before.
+        let still_stands = || {
+            let in_form = submission.form.as_ref().is_some_and(|form| tree::contains(form, &error.source));
+            was_refused || (in_form && !has_written)
+        };
+        match &error.field {
+            // A form that has been saved and emptied may complain at once that it is empty.
+            Some(field)
+                if has_written
+                    && !was_refused
+                    && submission.was_filled(field)
+                    && field::content(field).is_empty()
+                    && !is_secret(field) =>
+            {
+                false
+            }
+            Some(field) => {
+                (is_new && (submit > Some(Submit::Press) || submission.had(field))) || still_stands()
+            }
+            None => {
+                submit > Some(Submit::Press) && !is(&error.source, "td,td *") && (is_new || still_stands())
+            }
+        }
+    };
+    for error in submission.scopes.iter().flat_map(field_errors::in_scope).filter(counts) {
+        // The page's own words go before the browser's.
+        errors.retain(|native| native.field != error.field || Some(&native.source) != native.field.as_ref());
+        errors.push(error);
+    }
+    report(call, errors, changes);
+    tie_to_fields(call, changes);
+}
+
+/// For the page that a submit has led to. `known` has the fingerprints of the errors of the page before.
+pub fn on_arrival(call: &Call, submit: Submit, is_the_answer: bool, known: &[u32], changes: &mut Changes) {
+    let counts = |error: &ShownError| {
+        let is_new = || is_the_answer || !known.contains(&text::fingerprint(&[&error.message]));
+        error.field.is_some() || (submit >= Submit::Write && !is(&error.source, "td,td *") && is_new())
+    };
+    report(call, root::document().iter().flat_map(field_errors::in_scope).filter(counts).collect(), changes);
+}
+
+fn report(call: &Call, mut errors: Vec<ShownError>, changes: &mut Changes) {
+    // "Please correct the errors below" adds nothing to them.
+    if errors.iter().any(|error| error.field.is_some()) {
+        errors.retain(|error| error.field.is_some());
+    }
+    let rejected = &mut call.effects.borrow_mut().rejected;
+    for ShownError { field, message, .. } in errors.into_iter().take(MOST_LISTED) {
+        changes.drop_message(&message);
+        let rejection = Rejection {
+            field: field.as_ref().map(field_errors::name_of).unwrap_or_default(),
+            message: text::cut(&mask::urls(&message), MESSAGE_CHARS).into(),
+            reference: field.map(|field| call.refs.of(&field)),
+        };
+        if !rejected.contains(&rejection) {
+            rejected.push(rejection);
+        }
+    }
+}
+
+/// A page may put an error above its field or below, so in `changes` each is given right after its own.
+pub fn tie_to_fields(call: &Call, changes: &mut Changes) {
+    if !changes.has_invalid_field() || !call.effects.borrow().rejected.is_empty() {
+        return;
+    }
+    for error in root::document().iter().flat_map(field_errors::in_scope) {
+        if let Some(field) = error.field.filter(|field| *field != error.source) {
+            changes.tie_message(&call.refs.of(&field), &error.message);
+        }
+    }
+}

@@ -1,0 +1,79 @@
+//! Which tab each client is attending to, and the notices that it has missed there.
+
+use std::collections::{BTreeMap, VecDeque};
+
+use crate::{Origin, limits};
+
+const NOTICES_KEPT: usize = 100;
+const MOST_MISSED: usize = 5;
+
+/// Times are in milliseconds.
+#[derive(Default)]
+pub struct Attention {
+    /// Each session's current tab, and the time of its last call.
+    sessions: BTreeMap<String, (i32, f64)>,
+    /// The number of the last notice that had come when a session's last call on a tab ended.
+    told: BTreeMap<(String, i32), u64>,
+    notices: VecDeque<Notice>,
+    last_number: u64,
+}
+
+/// An alert, a status line or a toast.
+struct Notice {
+    number: u64,
+    tab: i32,
+    /// Its document's letters, and its key there.
+    id: (String, u32),
+    origin: Origin,
+    text: String,
+    is_gone: bool,
+}
+
+impl Attention {
+    /// The session has made a call, with this as its current tab. Gives the tab that it has left.
+    pub fn attend(&mut self, session: &str, tab: i32, now: f64) -> Option<i32> {
+        self.sessions.retain(|other, (_, called)| other == session || now - *called < limits::ATTENTION_MS);
+        self.told.retain(|(other, _), _| self.sessions.contains_key(other));
+        self.told.entry((session.into(), tab)).or_insert(self.last_number);
+        self.sessions.insert(session.into(), (tab, now)).map(|(left, _)| left).filter(|left| *left != tab)
+    }
+
+    /// Gives the tab that it has left.
+    pub fn leave(&mut self, session: &str) -> Option<i32> {
+        self.sessions.remove(session).map(|(tab, _)| tab)
+    }
+
+    /// Until when the tab acts as if it were in front. 0 if it is nobody's.
+    pub fn until(&self, tab: i32) -> f64 {
+        let calls = self.sessions.values().filter(|(other, _)| *other == tab);
+        calls.map(|(_, called)| called + limits::ATTENTION_MS).fold(0.0, f64::max)
+    }
+
+    pub fn notice_came(&mut self, tab: i32, id: (String, u32), origin: Origin, text: String) {
+        self.last_number += 1;
+        self.notices.push_back(Notice { number: self.last_number, tab, id, origin, text, is_gone: false });
+        self.notices.drain(..self.notices.len().saturating_sub(NOTICES_KEPT));
+    }
+
+    /// With no key, all those of the document.
+    pub fn notice_went(&mut self, document: &str, key: Option<u32>) {
+        let is_meant =
+            |(letters, own): &(String, u32)| letters == document && key.is_none_or(|key| key == *own);
+        self.notices
+            .iter_mut()
+            .filter(|notice| is_meant(&notice.id))
+            .for_each(|notice| notice.is_gone = true);
+    }
+
+    /// The latest that came and went since this was last asked, on the sites that are on.
+    pub fn take_missed(&mut self, session: &str, tab: i32, is_on: impl Fn(&Origin) -> bool) -> Vec<String> {
+        let told = self.told.insert((session.into(), tab), self.last_number).unwrap_or(self.last_number);
+        let mut missed = Vec::new();
+        for notice in self.notices.iter().filter(|notice| notice.tab == tab && notice.number > told) {
+            if notice.is_gone && is_on(&notice.origin) && !missed.contains(&notice.text) {
+                missed.push(notice.text.clone());
+            }
+        }
+        missed.split_off(missed.len().saturating_sub(MOST_MISSED))
+    }
+}

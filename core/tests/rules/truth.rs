@@ -1,0 +1,205 @@
+//! What a result tells: writes, rejections, missed notices, earlier logs, and text that was read back.
+
+use proptest::prelude::*;
+use serde_json::{Value, json};
+use wu_core::attention::Attention;
+use wu_core::earlier_logs::EarlierLogs;
+use wu_core::outline::hint;
+use wu_core::result::{Effects, Landing, Write, WriteState};
+use wu_core::typed_text::{Held, Spelling, compare};
+use wu_core::{Tool, validate};
+
+fn post(address: &str, state: WriteState, status: u16) -> Write {
+    Write { method: "POST".into(), address: address.into(), state, status, redirected_to: None }
+}
+
+#[test]
+fn a_form_post_is_told_with_where_it_ended() {
+    let landed = |url, was_redirected| {
+        let mut write = post("/orders", WriteState::Loading, 0);
+        write.land("http://a.test", &Landing { url, status: Some(200), was_redirected });
+        write.line()
+    };
+    assert_eq!(landed("http://a.test/orders#top", false), "POST /orders 200");
+    assert_eq!(landed("http://a.test/orders", true), "POST /orders → /orders 200");
+    assert_eq!(landed("http://a.test/thanks?token=S", true), "POST /orders → /thanks?token=*** 200");
+    assert_eq!(landed("http://a.test:81/", true), "POST /orders → http://a.test:81/ 200");
+}
+
+#[test]
+fn only_a_last_refusal_by_the_pages_own_server_is_a_rejection() {
+    let rejection = |sent: &[(&str, u16)]| {
+        let sent =
+            sent.iter().map(|(address, status)| post(address, WriteState::Answered, *status)).collect();
+        let mut effects = Effects { sent, ..Effects::default() };
+        effects.reject_refused_write();
+        effects.rejection().map(|failure| failure.reason)
+    };
+    assert_eq!(
+        rejection(&[("/save", 500), ("https://stats.test/", 200)]).unwrap(),
+        r#"Rejected: "POST /save 500""#
+    );
+    assert_eq!(rejection(&[("/save", 401), ("/save", 200)]), None);
+    assert_eq!(rejection(&[("https://stats.test/", 500)]), None);
+}
+
+#[test]
+fn a_pages_own_field_keeps_its_place_beside_a_newer_effect() {
+    let effects = Effects { sent: vec![post("/mail", WriteState::Answered, 202)], ..Effects::default() };
+    let told = crate::page_result(json!({"sent": true}), effects).for_agent(Tool::PageCall, &Value::Null);
+    assert_eq!(told, json!({"sent": true, "$sent": ["POST /mail 202"]}));
+}
+
+#[test]
+fn a_mask_may_respell_text_and_may_not_lose_any() {
+    let held = |before, given, now| compare(before, given, now, Spelling::Masked);
+    assert_eq!(held("12", "3.5", "123.5"), Held::AsGiven);
+    let respelled = [
+        ("", "5551234567", "(555) 123-4567"),
+        ("", "4242 4242", "42424242"),
+        ("", "1234.5", "$1,234.50"),
+        ("", "1.50", "1.5"),
+        ("dd/mm", "2802", "28/02"),
+        ("", "2/8/2031", "02/08/2031"),
+        ("", "por", "portugal"),
+        ("", "555-1234", "5551234"),
+    ];
+    for (before, given, now) in respelled {
+        assert_eq!(held(before, given, now), Held::Reformatted, "{given}");
+    }
+    let wrong = [
+        ("", "a1b2", "12"),
+        ("", "-5", "5"),
+        ("", "1.5", "15"),
+        ("", "abcdef", "abc"),
+        ("", "o'brien", "obrien"),
+        ("ab", "ab", "ab"),
+        ("", "0123", "123"),
+    ];
+    for (before, given, now) in wrong {
+        assert_eq!(held(before, given, now), Held::Wrong, "{given}");
+    }
+    assert_eq!(compare("", "# title", "title", Spelling::Rich), Held::Reformatted);
+    assert_eq!(compare("a cab", "abc", "a caba", Spelling::Rich), Held::Wrong);
+}
+
+#[test]
+fn a_hint_is_what_an_icon_is_called() {
+    let cases = [
+        ("fa fa-trash", "trash"),
+        ("fa-solid fa-trash-can", "trash can"),
+        ("bi bi-pencil", "pencil"),
+        ("icon icon-bin", "bin"),
+        ("lucide lucide-plus", "plus"),
+    ];
+    for (classes, expected) in cases {
+        assert_eq!(hint::from_classes(classes).unwrap(), expected);
+    }
+    assert_eq!(hint::from_classes("css-1x9f3k btn btn-sm"), None);
+    assert_eq!(hint::from_identifier("DeleteOutlinedIcon").unwrap(), "delete");
+}
+
+proptest! {
+    #![proptest_config(crate::seeded())]
+
+    #[test]
+    fn a_hint_cannot_forge_a_part_of_its_line(text in "(\\PC|\\n|[\\]\"@ -]){0,80}") {
+        for hint in [hint::from_text(&text), hint::from_identifier(&text), hint::from_classes(&text)].into_iter().flatten() {
+            prop_assert!(hint.chars().all(|letter| letter.is_alphanumeric() || letter == ' ') && hint.chars().count() <= 40);
+        }
+    }
+
+    #[test]
+    fn text_that_lost_a_letter_is_never_taken_for_right(given in "[a-z1-9]{1,20}", lost in any::<prop::sample::Index>()) {
+        let mut now = given.clone();
+        now.remove(lost.index(given.len()));
+        for spelling in [Spelling::Masked, Spelling::Rich] {
+            prop_assert_eq!(compare("", &given, &now, spelling), Held::Wrong);
+        }
+    }
+}
+
+#[test]
+fn filling_every_optional_parameter_is_the_bare_call() {
+    let bare = [
+        (Tool::Click, json!({"text": "Go"})),
+        (Tool::Type, json!({"selector": "a", "text": "b"})),
+        (Tool::Press, json!({"key": "a"})),
+        (Tool::Hover, json!({"text": "Go"})),
+        (Tool::Scroll, json!({"direction": "down"})),
+        (Tool::Tabs, json!({"op": "close"})),
+        (Tool::Wait, json!({"text": "Go"})),
+        (Tool::Snapshot, json!({})),
+        (Tool::Screenshot, json!({})),
+        (Tool::Network, json!({})),
+        (Tool::Console, json!({})),
+        (Tool::PageCall, json!({"name": "a"})),
+        (Tool::Read, json!({"budget": 0})),
+    ];
+    for (tool, mut params) in bare {
+        // These two are for the page to tell from a wish, and mean nothing on a plain button.
+        let schema = tool.schema();
+        for (name, kept) in [("checked", json!(false)), ("promptText", json!(""))] {
+            if schema["properties"].get(name).is_some() {
+                params[name] = kept;
+            }
+        }
+        let mut filled = params.clone();
+        for (name, property) in schema["properties"].as_object().unwrap() {
+            let fillers =
+                json!({"string": "", "integer": 0, "number": 0, "boolean": false, "array": [], "object": {}});
+            filled
+                .as_object_mut()
+                .unwrap()
+                .entry(name)
+                .or_insert(fillers[property["type"].as_str().unwrap()].clone());
+        }
+        let call = |params| validate::tool_call(tool, params).unwrap().call;
+        assert_eq!(call(&filled), call(&params));
+    }
+    assert_eq!(
+        validate::tool_call(Tool::Snapshot, &json!({"depth": 0})).unwrap().params,
+        json!({"depth": 0})
+    );
+}
+
+#[test]
+fn a_notice_is_missed_once_by_each_client_that_did_not_see_it() {
+    let (mut attention, origin) = (Attention::default(), "http://a.test".parse::<wu_core::Origin>().unwrap());
+    attention.attend("ann", 1, 0.0);
+    attention.attend("bob", 1, 1_000.0);
+    attention.notice_came(1, ("a".into(), 1), origin.clone(), "Saved".into());
+    assert_eq!(attention.take_missed("ann", 1, |_| true), [""; 0], "it still shows");
+    attention.notice_went("a", Some(1));
+    assert_eq!(attention.take_missed("ann", 1, |_| true), [""; 0]);
+    assert_eq!(attention.take_missed("bob", 1, |_| true), ["Saved"]);
+    assert_eq!(attention.take_missed("bob", 1, |_| true), [""; 0]);
+    attention.notice_came(1, ("a".into(), 2), origin, "Private".into());
+    attention.notice_went("a", None);
+    assert_eq!(attention.take_missed("ann", 1, |_| false), [""; 0]);
+    assert_eq!(attention.take_missed("bob", 1, |_| true), ["Private"]);
+
+    assert_eq!(attention.until(1), 301_000.0);
+    assert_eq!((attention.attend("bob", 2, 2_000.0), attention.until(1)), (Some(1), 300_000.0));
+    assert_eq!((attention.leave("ann"), attention.until(1)), (Some(1), 0.0));
+}
+
+#[test]
+fn earlier_pages_logs_are_marked_and_share_the_limit() {
+    let load = |url: &str, timestamp: u64| json!({"type": "document", "method": "GET", "url": url, "status": 200, "statusText": "", "duration": 1, "size": 1, "timestamp": timestamp});
+    let mut logs = EarlierLogs::default();
+    let parting = json!({"url": "http://a.test/form", "requests": vec![load("http://a.test/form", 1); 300], "messages": [], "posting": "http://a.test/save"});
+    logs.add(serde_json::from_value(parting).unwrap(), 10);
+    let whole = |timestamp| {
+        json!(
+            logs.requests_with(vec![serde_json::from_value(load("http://a.test/done", timestamp)).unwrap()])
+        )
+    };
+    let all = whole(9);
+    assert_eq!((all.as_array().unwrap().len(), &all[0]["page"]), (300, &json!("http://a.test/form")));
+    assert_eq!(
+        [&all[299]["method"], &all[299]["url"], &all[299]["redirectedTo"]],
+        ["POST", "http://a.test/save", "http://a.test/done"]
+    );
+    assert_eq!(whole(11)[299]["method"], "GET");
+}

@@ -1,0 +1,34 @@
+//! The display on which a launched browser shows. MCP clients start a server with few of their own variables.
+
+use std::env;
+
+const VARIABLES: [&str; 4] = ["DISPLAY", "WAYLAND_DISPLAY", "XAUTHORITY", "XDG_RUNTIME_DIR"];
+
+/// What the browser must be told to find the display. None if there is none.
+pub fn variables() -> Option<Vec<(String, String)>> {
+    // Set to nothing, a variable says that there is no display.
+    let own: Vec<_> = VARIABLES[..2].iter().filter_map(env::var_os).collect();
+    if !cfg!(target_os = "linux") || own.iter().any(|value| !value.is_empty()) {
+        return Some(Vec::new());
+    }
+    let inherited = if own.is_empty() { of_parent() } else { Vec::new() };
+    inherited.iter().any(|(name, _)| name.ends_with("DISPLAY")).then_some(inherited)
+}
+
+#[cfg(unix)]
+fn of_parent() -> Vec<(String, String)> {
+    // The parent may be another user's.
+    let all =
+        std::fs::read(format!("/proc/{}/environ", std::os::unix::process::parent_id())).unwrap_or_default();
+    let all = String::from_utf8_lossy(&all);
+    let wanted = all
+        .split('\0')
+        .filter_map(|entry| entry.split_once('='))
+        .filter(|(name, value)| VARIABLES.contains(name) && !value.is_empty());
+    wanted.map(|(name, value)| (name.into(), value.into())).collect()
+}
+
+#[cfg(not(unix))]
+fn of_parent() -> Vec<(String, String)> {
+    Vec::new()
+}
