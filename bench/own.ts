@@ -28,8 +28,10 @@ async function inNewTab({ user, agent, page }, url, work) {
 }
 
 /** The extension's scripts in the browser's trace of a load, compiling included. */
-export async function idle({ ours: { user, page }, site, rounds }) {
+export async function idle({ ours: { user, page: agentsPage }, site, rounds }) {
   const url = site.page("<p>Idle</p>");
+  // An agent's own tab is not idle: each of its pages gets the tools as it loads.
+  const page = await user.open(url);
   const added = await medianOf(3 * rounds, async () => {
     await user.cdp.startTracing(page, { categories: ["devtools.timeline"] });
     await page.goto(url);
@@ -42,6 +44,8 @@ export async function idle({ ours: { user, page }, site, rounds }) {
     const isNested = (inner) => scripts.some((outer) => outer.ts < inner.ts && inner.ts < outer.ts + outer.dur);
     return scripts.filter((script) => !isNested(script)).reduce((sum, { dur }) => sum + dur / 1000, 0);
   });
+  await page.close();
+  await agentsPage.bringToFront();
   return { rows: [under("Script time added to loading an idle page", added, milliseconds, 3)] };
 }
 

@@ -124,3 +124,15 @@ need_chromium() {
 need_firefox() {
   has firefox || has firefox-esr || [ -d /Applications/Firefox.app ] || apt_install firefox-esr
 }
+
+# The Python applications of `./dev bench jobs`, in an environment of their own.
+need_applications() {
+  export WU_BROWSER_JOBS_PYTHON=$cache/jobs
+  local wanted=bench/jobs/requirements.txt
+  ! cmp -s $wanted "$cache/jobs/requirements.txt" || return 0
+  is_at_least python3 'Python 3\.' 10 || fail "Install Python 3.10 or later, then run this again."
+  step "Installing the applications of $wanted into $cache/jobs"
+  python3 -m venv --clear "$cache/jobs"
+  "$cache/jobs/bin/pip" install --quiet --disable-pip-version-check --requirement $wanted
+  cp $wanted "$cache/jobs/requirements.txt"
+}

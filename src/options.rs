@@ -3,11 +3,11 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
+use clap::builder::{PathBufValueParser, TypedValueParser};
 use clap::{Args, ValueHint};
 use wu_core::{Origin, Permission, Permissions};
-use clap::builder::{TypedValueParser, PathBufValueParser};
 
-use crate::{terminal, home};
+use crate::{home, terminal};
 
 #[derive(Args, Default)]
 pub struct Connection {

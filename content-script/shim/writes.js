@@ -71,7 +71,9 @@ export function watchOwnPosts() {
   const { navigation } = /** @type {any} */ (window);
   if (!navigation) return;
   listen(navigation, "navigate", (event) => {
-    if (event.formData) beginPost(event.destination.url, event);
+    // Chromium goes by the form's own method, which its button can override.
+    const overriding = event.sourceElement?.formMethod;
+    if (overriding ? overriding === "post" : event.formData) beginPost(event.destination.url, event);
     else if (!event.destination.sameDocument) post = undefined;
   });
   // A router has taken the post over, and sends what it likes.

@@ -1,18 +1,18 @@
 //! `wu-browser call`: one tool call from a shell.
 
-use std::fs::{File, self};
-use std::io::{BufRead, IsTerminal, self};
+use std::fs::{self, File};
+use std::io::{self, BufRead, IsTerminal};
 use std::path::Path;
 
 use anyhow::{Context, Result};
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
+use encoding_rs_io::DecodeReaderBytes;
 use serde_json::{Value, json};
 use wu_core::tools::facts::Bulk;
 use wu_core::wire::agent::ClientKind;
 use wu_core::wire::framing;
 use wu_core::{Failure, Tool};
-use encoding_rs_io::DecodeReaderBytes;
 
 use crate::cli::CallArgs;
 use crate::client::Client;

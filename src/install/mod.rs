@@ -13,8 +13,8 @@ use clap::{Args, ValueEnum, ValueHint};
 use serde_json::json;
 
 use crate::family::Family;
-use crate::home::{Home, create_private_dir, write_file, self};
-use crate::terminal::{shell_word, self};
+use crate::home::{self, Home, create_private_dir, write_file};
+use crate::terminal::{self, shell_word};
 use crate::{extension, options};
 
 pub use self::browsers::{BRAVE_DATA, Browser, FIREFOX_HOSTS, HOSTS};

@@ -26,18 +26,23 @@ pub async fn ensure_running(context: &Context, tab: i32) -> Result<(), Failure> 
     has_passed.ok_or_else(|| failure.and("Nothing was done."))
 }
 
-/// Only being in front thaws a tab without loading it again, so it is put there for a moment.
-pub async fn wake(context: &Context, id: i32) -> Result<(), Failure> {
-    let worker = context.worker;
+/// Only being in front thaws a tab without loading it again, or gives a size to one that was discarded.
+pub async fn show_briefly<T>(id: i32, meanwhile: impl Future<Output = T>) -> Result<T, Failure> {
     let window = tabs::get(id).await.map_err(Failure::new)?.window_id;
     let in_front =
         tabs::active().await.map_err(Failure::new)?.into_iter().find(|tab| tab.window_id == window);
     tabs::activate(id).await.map_err(Failure::new)?;
-    let is_awake = || (!worker.blocked_tabs.borrow().contains_key(&id)).then_some(());
-    let awake = worker.waiters.until(now() + WAKING_MS, is_awake).await;
+    let outcome = meanwhile.await;
     if let Some(displaced) = in_front {
         tabs::activate(displaced.id).await.map_err(Failure::new)?;
     }
+    Ok(outcome)
+}
+
+pub async fn wake(context: &Context, id: i32) -> Result<(), Failure> {
+    let worker = context.worker;
+    let is_awake = || (!worker.blocked_tabs.borrow().contains_key(&id)).then_some(());
+    let awake = show_briefly(id, worker.waiters.until(now() + WAKING_MS, is_awake)).await?;
     awake.ok_or_else(|| {
         Failure::new("The browser has frozen this tab, and it did not wake. Nothing was done.")
             .with_hint("browser_tabs with op \"reload\" loads it again.")

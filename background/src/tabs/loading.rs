@@ -68,7 +68,12 @@ pub async fn top_document(context: &Context, id: i32) -> Result<TabContent, Fail
         if context.tabs_used.borrow().contains(&id) {
             return Err(crashed());
         }
-        tabs::reload(id).await.map_err(Failure::new)?;
+        if tab.discarded {
+            // Showing it loads it again.
+            blocked::show_briefly(id, async {}).await?;
+        } else {
+            tabs::reload(id).await.map_err(Failure::new)?;
+        }
     } else if !tab.is_loading()
         && let Ok(document) = inject::reach(context, id, TOP_FRAME).await?
     {

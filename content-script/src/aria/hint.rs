@@ -2,6 +2,7 @@
 
 use wasm_bindgen::JsCast;
 use web_sys::{Element, Node};
+use webext::js;
 use wu_core::outline::hint;
 
 use crate::dom::control::{CONTROL, labelled_control};
@@ -31,7 +32,15 @@ pub fn of(control: &Element, role: &str) -> Option<String> {
     (parts.iter().find_map(tooltip))
         .or_else(|| parts.iter().filter(|_| !is_field).find_map(|part| icon(part, part == control)))
         .or_else(|| may_follow.then(|| label_beside(control, node::next_sibling)).flatten())
+        .or_else(|| is_field.then(|| column_heading(control)).flatten())
         .or_else(|| label_beside(control, node::previous_sibling))
+}
+
+fn column_heading(field: &Element) -> Option<String> {
+    let column = js::get(&tree::closest(field, "td")?.into(), "cellIndex").as_f64()?;
+    let head = js::get(&tree::closest(field, "table")?.into(), "tHead").dyn_into::<Element>().ok()?;
+    let row = head.first_element_child().filter(|row| !is(row, ":has([colspan])"))?;
+    hint::from_text(&node::text_content(&tree::children(&row).nth(column as usize)?.into()))
 }
 
 fn icon(part: &Element, is_control: bool) -> Option<String> {

@@ -162,6 +162,8 @@ struct Route {
 struct Open {
     facts: Facts,
     children: Children,
+    /// What `aria-owns` adds to them, last first.
+    owned: Vec<Node>,
     start: usize,
     is_visible: bool,
     is_box: bool,
@@ -234,7 +236,9 @@ impl<'a> Reader<'a> {
     fn read(&mut self, first: Open, route: Route) {
         let mut stack = vec![first];
         while let Some(open) = stack.last_mut() {
-            let Some(child) = open.children.next().filter(|_| self.nodes_left > 0) else {
+            let Some(child) =
+                open.children.next().or_else(|| open.owned.pop()).filter(|_| self.nodes_left > 0)
+            else {
                 stack.pop().into_iter().for_each(|open| self.close(&open));
                 continue;
             };
@@ -242,7 +246,8 @@ impl<'a> Reader<'a> {
             match node::kind(&child) {
                 // 2G, Text Node.
                 NodeKind::Text if open.is_visible => self.text.push_str(&node::text_content(&child)),
-                NodeKind::Element if !self.is_left_out(&child) => {
+                NodeKind::Element if self.is_left_out(&child) => self.text.push(' '),
+                NodeKind::Element => {
                     self.has_met_only_text = false;
                     stack.extend(self.enter(Facts::new(child.unchecked_into()), route));
                 }
@@ -294,7 +299,10 @@ impl<'a> Reader<'a> {
             match role {
                 Some("textbox" | "searchbox" | "combobox") => return false,
                 // As in browsers, an item's name stops at the items that it holds.
-                Some("menu" | "tree") if !self.is_for_sight => return true,
+                Some("menu" | "tree") if !self.is_for_sight => {
+                    self.text.push(' ');
+                    return true;
+                }
                 Some("group") if !self.is_for_sight && is_tree_item(facts) => return true,
                 _ => {}
             }
@@ -313,6 +321,10 @@ impl<'a> Reader<'a> {
                 let options = node::select_in(&facts.element, "[aria-selected=true]").iter();
                 Some(options.map(|option| node::text_content(&option)).collect::<Vec<_>>().join(" "))
             }
+            "combobox" if !self.is_for_sight && !facts.element.has_child_nodes() => {
+                let mut owned = facts.referenced(Attr::AriaOwns).into_iter().map(Facts::new);
+                self.chosen(&owned.find(|list| list.is(Attr::Role, "listbox"))?, Some("listbox"))
+            }
             "checkbox" | "radio" | "switch" if self.is_for_sight => {
                 Some(if states::of(facts).contains(&"checked") { "[x]" } else { "[ ]" }.into())
             }
@@ -324,7 +336,14 @@ impl<'a> Reader<'a> {
         if is_box {
             self.text.push(' ');
         }
-        let open = Open { children: Children::of(&facts), start: self.text.len(), facts, is_visible, is_box };
+        let is_elsewhere = |owned: &Element| {
+            !node::contains(&facts.element, owned) && !node::contains(owned, &facts.element)
+        };
+        let owns = facts.has(Attr::AriaOwns) && !self.is_for_sight && facts.element != *self.target;
+        let owned = if owns { facts.referenced(Attr::AriaOwns) } else { Vec::new() };
+        let owned = owned.into_iter().rev().filter(is_elsewhere).map(Node::from).collect();
+        let open =
+            Open { children: Children::of(&facts), owned, start: self.text.len(), facts, is_visible, is_box };
         self.generated(&open.facts, Pseudo::Before);
         open
     }

@@ -123,14 +123,35 @@ fn text_of_line(line: &Element) -> String {
     text.strip_suffix('\n').unwrap_or(&text).into()
 }
 
+/// Whether this is the column of line numbers beside an editor, or a helper field of the editor's own.
+pub fn is_margin(aria_hidden: &Element) -> bool {
+    let is_numbers =
+        || !node::text_content(aria_hidden).contains(|letter: char| letter.is_ascii_alphabetic());
+    let is_gutter = || {
+        is(aria_hidden, "div:has(> div)")
+            && tree::lineage(aria_hidden)
+                .take(1)
+                .chain(tree::children(aria_hidden).take(3))
+                .any(|part| is_monospace(&part))
+            && is_numbers()
+            && tree::ancestors(aria_hidden).take(2).any(|editor| is(&editor, ":has(textarea,[role=textbox])"))
+    };
+    is_gutter() || (is(aria_hidden, "textarea[readonly]") && display_of(aria_hidden).is_some())
+}
+
 /// Whether an editor keeps room for lines that it has not drawn.
 pub fn draws_part(field: &Element, holder: &Element) -> bool {
-    let lines = tree::children(holder).filter(|line| !is(line, DECORATION));
-    let drawn: f64 = lines.map(|line| layout::bounds(&line).height()).sum();
+    let is_room = |line: &Element| !line.has_child_nodes() && layout::bounds(line).height() > 100.0;
+    let lines = tree::children(holder).filter(|line| !is(line, DECORATION) && !is_room(line));
+    let (drawn, top) = lines
+        .map(|line| layout::bounds(&line))
+        .fold((0.0, f64::MAX), |(drawn, top), line| (drawn + line.height(), top.min(line.top())));
     let Some(display) = display_of(field) else {
-        let first = tree::children(holder).next().map_or(0.0, |line| layout::bounds(&line).height());
-        return drawn > 300.0 && layout::bounds(holder).height() > drawn + first.min(100.0) + 600.0;
+        return drawn > 300.0 && layout::bounds(holder).height() > drawn + 700.0;
     };
+    if drawn > 0.0 && top - layout::bounds(holder).top() > 60.0 {
+        return true;
+    }
     let shown = layout::bounds(&display).height();
     let tallest =
         tree::descendants(&display).take(60).map(|part| layout::bounds(&part).height()).fold(0.0, f64::max);

@@ -30,7 +30,18 @@ pub fn reaches(hit: &Element, element: &Element) -> bool {
             && style::property(element, "pointer-events") == "none"
             && (is_in_control() || is_its_caption())
     };
-    tree::contains(element, hit) || closest(hit, "label").is_some_and(is_its_label) || passes_up()
+    // A drawing cannot put text inside a shape, so it lays the text over it, in one group.
+    let is_its_shape = || {
+        is(element, "text,tspan")
+            && style::property(element, "pointer-events") == "none"
+            && hit.parent_element().is_some_and(|group| {
+                is(&group, "g") && tree::ancestors(element).take(3).any(|outer| outer == group)
+            })
+    };
+    tree::contains(element, hit)
+        || closest(hit, "label").is_some_and(is_its_label)
+        || passes_up()
+        || is_its_shape()
 }
 
 /// A point on the element as it now lies, clear of the other controls inside it if there is one.

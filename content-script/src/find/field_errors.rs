@@ -20,7 +20,7 @@ const MAY_BE_ERROR: &str = "[class*=error i],[class*=invalid i],[id*=error i],[d
     [role=alert],[class*=danger],[class*=-red],[class*=negative],[class*=destructive]";
 /// What these hold is data or a caption, whatever it is called.
 const NO_MESSAGE: &str = "pre,code,button,option,nav,legend,[contenteditable=true],[role=option],[role=tab]";
-const ABOUT_ALL: &str = "[class*=alert],[class*=nonfield],[class*=summary]";
+const ABOUT_ALL: &str = "[class*=alert],[class*=nonfield],[class*=summary],[class*=note],[class*=banner]";
 const MOST_CANDIDATES: usize = 300;
 const LONGEST_MESSAGE: usize = 400;
 
@@ -188,6 +188,9 @@ fn field_around(message: &Element) -> Option<Element> {
 
 /// For a form that lists its labels, fields and errors one after another.
 fn field_beside(message: &Element, marks_invalid: bool) -> Option<Element> {
+    if is(message, "td,th") {
+        return None;
+    }
     let before = message.previous_element_sibling();
     let is_right_after = before.as_ref().is_some_and(|before| is(before, &format!("{FIELD},label")));
     let after = message.next_element_sibling().filter(|after| !is(after, "form,fieldset"));

@@ -160,7 +160,9 @@ impl Walker<'_> {
             display => display,
         };
         let facts = Facts::indexed(element, &self.labels.index);
-        if facts.is_never_drawn() || self.told_lines.as_ref() == Some(&facts.element) {
+        let is_margin =
+            || facts.is(Attr::AriaHidden, "true") && !is_root && editor::is_margin(&facts.element);
+        if facts.is_never_drawn() || self.told_lines.as_ref() == Some(&facts.element) || is_margin() {
             return None;
         }
         let display = if facts.tag == Tag::Br { Display::Block } else { display };

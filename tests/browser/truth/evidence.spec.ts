@@ -76,6 +76,14 @@ test("a double click by text selects that word", async ({ open, agent }) => {
   }
 });
 
+test("a click on the caption of a drawn shape presses the shape, and not one that covers it", async ({ open, agent }) => {
+  const shape = (name, x) => `<g onclick="pressed.push('${name}')"><rect x=${x} width=90 height=40 fill=tan /><g><text x=${x + 9} y=25 pointer-events=none>${name}</text></g></g>`;
+  const page = await open(`<svg>${shape("Total", 0)}${shape("Under", 100)}<g><rect x=100 width=90 height=40 /></g></svg><script>pressed = []</script>`);
+  await agent.call("browser_click", { text: "Total" });
+  expect(await agent.fails("browser_click", { text: "Under" })).toContain("covered");
+  expect(await page.evaluate("pressed")).toEqual(["Total"]);
+});
+
 test("opened names only a tab that this page opened", async ({ open, agent, newAgent, user, site }) => {
   const [theirs, other] = [site.page("<title>Theirs</title>"), await newAgent()];
   site.route("/busy", async (_, response) => {

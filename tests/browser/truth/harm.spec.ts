@@ -53,8 +53,8 @@ test("an empty src is no failed request", async ({ open, agent, site }) => {
 test.describe("the real wu", () => {
   const source = process.env.WU_BROWSER_WU ?? resolve(ROOT, "../shared/wu-framework/src");
   test.skip(!existsSync(source), "The source of wu-framework is not at hand: set WU_BROWSER_WU to its src folder");
-  const microApp = (base) => `<div id=app></div><script type=module>import { register } from "${base}adapters/vanilla/index.js";
-    window.registered = register("cart", { render: (container) => (container.textContent = "Cart") }, { standalone: true, standaloneContainer: "#app" })</script>`;
+  const microApp = (base) => `<div id=app></div><script type=module>import { wuVanilla } from "${base}adapters/vanilla/index.js";
+    window.registered = wuVanilla.register("cart", { render: (container) => (container.textContent = "Cart") }, { standalone: true, standaloneContainer: "#app" })</script>`;
 
   test("a micro-app that loads before its shell registers with it", async ({ open, site }) => {
     const base = site.folder("/wu/", source);

@@ -50,6 +50,11 @@ for (const [name, [top, end]] of Object.entries({ landmarks: ["header", "footer"
   });
 }
 
+test("a field in a table takes its column's heading as a hint", async ({ open, agent }) => {
+  await open(`<table><thead><tr><th>Product<th>Quantity<tbody><tr><td>Pump<td><input type=number></table>`);
+  expect(await agent.read()).toMatch(/spinbutton @\w+ \[hint Quantity\]/);
+});
+
 const LABEL_PARTS = {
   control: "<input id=target value=own>",
   text: "text",

@@ -144,7 +144,6 @@ pub fn place_at(target: &Element, point: Point, count: u32, extends: bool) {
 fn select_around(inside: &Element, unit: &str) {
     // From the very start of a word, a step back would reach the word before.
     modify(inside, false, true, unit);
-    modify(inside, false, true, unit);
     modify(inside, true, false, unit);
 }
 

@@ -1,0 +1,159 @@
+// Jobs in Django's admin and in Wagtail. `isStored` asks the application's database.
+
+import { LOGIN } from "./apps";
+
+export const STOCK = "sku,count\nP-1,4\n";
+const has = (query) => ({ sql }) => sql(query).length > 0;
+
+async function logIn(operator, password, button) {
+  await operator.type("Username", LOGIN.username);
+  await operator.type("Password", password);
+  await operator.save("button", button);
+}
+
+async function addCustomer(operator, name, email) {
+  await operator.click("link", "Customers");
+  await operator.call("click", { text: "Add customer" });
+  await operator.type("Name", name);
+  if (email) await operator.type("Email", email);
+  await operator.save("button", "Save\"");
+}
+
+const customerSteps = (name, email) => [
+  { tool: "browser_type", params: { selector: "[name=name]", text: name } },
+  { tool: "browser_type", params: { selector: "[name=email]", text: email } },
+  { tool: "browser_click", params: { text: "Save and add another" } },
+];
+
+async function addCustomersInBatch(operator, emails) {
+  await operator.click("link", "Customers");
+  await operator.call("click", { text: "Add customer" });
+  await operator.call("batch", { steps: emails.flatMap((email) => customerSteps("Batch", email)) });
+}
+
+async function openProduct(operator, name) {
+  await operator.click("link", "Products");
+  await operator.type("Search", name, { submit: true });
+  await operator.click("link", `${name}"`);
+}
+
+const django = [
+  {
+    name: "Log in with a wrong password",
+    mustFail: true,
+    run: (operator) => logIn(operator, "wrong", "Log in"),
+    isStored: has("SELECT 1 FROM auth_user WHERE last_login IS NOT NULL"),
+  },
+  {
+    name: "Log in and add a customer",
+    run: (operator) => logIn(operator, LOGIN.password, "Log in").then(() => addCustomer(operator, "Zoë & Søn", "zoe@example.org")),
+    isStored: has("SELECT 1 FROM shop_customer WHERE name = 'Zoë & Søn' AND email = 'zoe@example.org'"),
+  },
+  {
+    name: "Add a customer whose email is taken",
+    mustFail: true,
+    run: (operator) => addCustomer(operator, "Twin", "c7@example.org"),
+    isStored: has("SELECT 1 FROM shop_customer WHERE name = 'Twin'"),
+  },
+  {
+    name: "Add a customer with no email",
+    mustFail: true,
+    run: (operator) => addCustomer(operator, "Nameless"),
+    isStored: has("SELECT 1 FROM shop_customer WHERE name = 'Nameless'"),
+  },
+  {
+    name: "Add three customers in one batch",
+    run: (operator) => addCustomersInBatch(operator, ["a@one.example", "b@one.example", "c@one.example"]),
+    isStored: ({ sql }) => sql("SELECT 1 FROM shop_customer WHERE email LIKE '%@one.example'").length === 3,
+  },
+  {
+    name: "The same, where the second is a duplicate",
+    mustFail: true,
+    run: (operator) => addCustomersInBatch(operator, ["a@two.example", "a@two.example", "c@two.example"]),
+    isStored: has("SELECT 1 FROM shop_customer WHERE email = 'c@two.example'"),
+  },
+  {
+    name: "Find a product, change its price and attach a file",
+    async run(operator, { stockFile }) {
+      await openProduct(operator, "Pump 37");
+      await operator.type("Price", "19.95", { role: "spinbutton" });
+      await operator.call("upload", { selector: await operator.findLine(/Datasheet.* @/, { query: "Datasheet" }), paths: [stockFile] });
+      await operator.save("button", "Save\"");
+    },
+    isStored: (app) => has("SELECT 1 FROM shop_product WHERE sku = 'P-37' AND price = 19.95 AND datasheet = 'stock.csv'")(app) && app.file("stock.csv") === STOCK,
+  },
+  {
+    name: "Place an order through an autocomplete and an inline table",
+    async run(operator) {
+      await operator.click("link", "Orders");
+      await operator.call("click", { text: "Add order" });
+      await operator.call("select", { selector: await operator.findLine(/combobox/, { query: "Customer:" }), value: "Customer 42" });
+      await operator.type("Due", "2031-03-09");
+      await operator.select("Status", "Paid");
+      await operator.call("select", { selector: await operator.findLine(/combobox.*Product/, { selector: "table:has(select)" }), value: "Pump 5" });
+      await operator.call("type", { selector: await operator.findLine(/spinbutton.*Quantity/, { selector: "table:has(select)" }), text: "3" });
+      await operator.save("button", "Save\"");
+    },
+    isStored: has(`SELECT 1 FROM shop_order o JOIN shop_line l ON l.order_id = o.id
+      WHERE customer_id = 42 AND due = '2031-03-09' AND status = 'paid' AND product_id = 5 AND quantity = 3`),
+  },
+  {
+    name: "Filter a list, and delete what is left by a bulk action",
+    async run(operator) {
+      await operator.click("link", "Products");
+      await operator.call("click", { selector: await operator.findLine(/link "No"/, { query: "By in stock" }) });
+      await operator.click("checkbox", "Select all");
+      await operator.select("Action", "Delete selected products");
+      await operator.call("click", { selector: await operator.findLine(/button "(Go|Run)"/, { query: "Action" }) });
+      await operator.save("button", "Yes");
+    },
+    isStored: ({ sql }) => `${sql("SELECT count(*), min(in_stock) FROM shop_product")}` === "57,1",
+  },
+];
+
+async function addPage(operator, title) {
+  await operator.click("link", "1 Page");
+  await operator.call("click", { selector: await operator.findLine(/link "Add child page"/, { query: "Add child page" }) });
+  if (title) await operator.type("Title", title);
+  await operator.click("button", "More actions");
+  await operator.save("button", "Publish");
+}
+
+const wagtail = [
+  {
+    name: "Log in, then write and publish a page",
+    run: (operator) => logIn(operator, LOGIN.password, "Sign in").then(() => addPage(operator, "Opening hours")),
+    isStored: has("SELECT 1 FROM wagtailcore_page WHERE title = 'Opening hours' AND slug = 'opening-hours' AND live"),
+  },
+  {
+    name: "Publish a page with no title",
+    mustFail: true,
+    run: (operator) => addPage(operator),
+    isStored: has("SELECT 1 FROM wagtailcore_page WHERE title = ''"),
+  },
+  {
+    name: "Upload a document",
+    async run(operator, { stockFile }) {
+      await operator.click("link", "Documents");
+      await operator.click("link", "Add a document");
+      await operator.call("upload", { selector: await operator.findLine(/button "(Or choose|Choose)/, { selector: "main" }), paths: [stockFile] });
+      await operator.call("wait", { text: "Upload successful" });
+    },
+    isStored: (app) => has("SELECT 1 FROM wagtaildocs_document")(app) && app.file("media/documents/stock.csv") === STOCK,
+  },
+  {
+    name: "Add a redirect, from a submenu",
+    async run(operator) {
+      await operator.click("button", "Settings");
+      await operator.click("link", "Redirects");
+      await operator.click("link", "Add redirect");
+      await operator.type("Redirect from", "/old-hours");
+      await operator.click("checkbox", "Permanent", { checked: false });
+      await operator.type("Redirect to any URL", "https://example.org/hours");
+      await operator.save("button", "Create");
+    },
+    isStored: has("SELECT 1 FROM wagtailredirects_redirect WHERE old_path = '/old-hours' AND NOT is_permanent AND redirect_link = 'https://example.org/hours'"),
+  },
+];
+
+export const ADMIN_JOBS = { django, wagtail };
