@@ -116,6 +116,22 @@ export async function scale({ ours, site, rounds }) {
   };
 }
 
+/** Controls cost more than text: each has a name, a ref and perhaps a label to find. */
+export async function controls({ ours, site, rounds }) {
+  const kinds = { buttons: (n) => `<button>Open ${n}</button>`, "labelled fields": (n) => `<label for=f${n}>Field ${n}</label><input id=f${n}>` };
+  const rows = [];
+  for (const [kind, html] of Object.entries(kinds)) {
+    const times = [];
+    for (const length of [1500, 15_000]) {
+      const url = site.page(Array.from({ length }, (_, n) => html(n)).join(""));
+      times.push(await inNewTab(ours, url, () => medianOf(rounds, async () => (await timed(ours.read)).ms)));
+    }
+    const growth = times[1] / times[0];
+    rows.push({ measure: `A whole read of 15,000 ${kind}, against 1,500`, ours: `${milliseconds(times[1])}, ${growth.toFixed(1)} times`, goal: "at most 12 times", met: growth <= 12 });
+  }
+  return { rows };
+}
+
 export async function memory({ ours: { agent, page, user, read }, pages }) {
   for (const [, url] of pages) await page.goto(url).then(read);
   const processes = execFileSync("ps", ["-axo", "pid=,ppid=,rss=,command="], { encoding: "utf8" }).trim().split("\n").map((line) => {

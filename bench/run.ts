@@ -22,6 +22,7 @@ const MEASURES = {
   first: own.first,
   memory: own.memory,
   screenshot: own.screenshot,
+  controls: own.controls,
   scale: own.scale,
 };
 const DOCUMENT = join(ROOT, "docs/benchmarks.md");

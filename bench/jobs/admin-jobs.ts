@@ -80,7 +80,7 @@ const django = [
       await operator.call("upload", { selector: await operator.findLine(/Datasheet.* @/, { query: "Datasheet" }), paths: [stockFile] });
       await operator.save("button", "Save\"");
     },
-    isStored: (app) => has("SELECT 1 FROM shop_product WHERE sku = 'P-37' AND price = 19.95 AND datasheet = 'stock.csv'")(app) && app.file("stock.csv") === STOCK,
+    isStored: (app) => has("SELECT 1 FROM shop_product WHERE sku = 'P-37' AND price = 19.95 AND datasheet = 'stock.csv'")(app) && app.file("media/stock.csv") === STOCK,
   },
   {
     name: "Place an order through an autocomplete and an inline table",
@@ -101,7 +101,7 @@ const django = [
     name: "Filter a list, and delete what is left by a bulk action",
     async run(operator) {
       await operator.click("link", "Products");
-      await operator.call("click", { selector: await operator.findLine(/link "No"/, { query: "By in stock" }) });
+      await operator.call("click", { selector: await operator.findLine(/link "No"/, { query: "link No" }) });
       await operator.click("checkbox", "Select all");
       await operator.select("Action", "Delete selected products");
       await operator.call("click", { selector: await operator.findLine(/button "(Go|Run)"/, { query: "Action" }) });
@@ -112,7 +112,7 @@ const django = [
 ];
 
 async function addPage(operator, title) {
-  await operator.click("link", "1 Page");
+  await operator.call("click", { selector: await operator.findLine(/link "\d+ Pages? created/, { query: "created" }) });
   await operator.call("click", { selector: await operator.findLine(/link "Add child page"/, { query: "Add child page" }) });
   if (title) await operator.type("Title", title);
   await operator.click("button", "More actions");

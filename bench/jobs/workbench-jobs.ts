@@ -53,7 +53,9 @@ const jupyter = [
     name: "Drop a file on the file list",
     async run(operator, { stockFile }) {
       await operator.call("wait", { text: "total.py" });
-      await operator.call("upload", { selector: await operator.findLine(/total\.py.* @/, { query: "total.py" }), paths: [stockFile] });
+      // A region has no ref, so it is named by the label that the read gives.
+      const label = (await operator.call("read", { query: "total.py" })).text.match(/region (".*")\n +"total\.py"/)[1];
+      await operator.call("upload", { selector: `[aria-label=${label}]`, paths: [stockFile] });
     },
     isStored: ({ file }) => file("work/stock.csv") === STOCK,
   },
@@ -87,7 +89,7 @@ const streamlit = [
     async run(operator, { stockFile }) {
       await operator.click("link", "Imports");
       await operator.call("wait", { text: "Stock file" });
-      await operator.call("upload", { selector: await operator.findLine(/button .*(Browse|Upload)/i, { query: "Stock file" }), paths: [stockFile] });
+      await operator.call("upload", { selector: await operator.find("region", "Stock file"), paths: [stockFile] });
       await operator.call("select", { selector: await operator.findLine(/combobox/, { query: "Tags" }), value: ["Fragile", "Heavy"] });
       await operator.save("button", "Import");
     },

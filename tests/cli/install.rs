@@ -57,6 +57,22 @@ fn registers_with_each_browser_found_and_says_what_is_next() {
 }
 
 #[test]
+fn goes_on_past_a_browser_that_it_cannot_write_to_and_names_one_in_a_sandbox() {
+    let user = User::new();
+    user.write(".config/chromium/NativeMessagingHosts", "a file in the way");
+    user.write(".mozilla/firefox/profiles.ini", "");
+    user.write("snap/brave/current", "");
+    user.write(".var/app/com.google.Chrome/config", "");
+    let ended = user.run(&["install"]);
+    assert!(user.path(FIREFOX).exists() && ended.code == Some(1), "{ended:?}");
+    assert!(ended.err.contains("Not registered with Chromium"), "{ended:?}");
+    assert!(
+        ended.out.contains("Brave is here as a Snap") && ended.out.contains("Chrome is here as a Flatpak"),
+        "{ended:?}"
+    );
+}
+
+#[test]
 fn the_registered_host_finds_its_home_with_no_environment() {
     let user = user_with_browsers();
     user.run(&["install"]);

@@ -4,6 +4,7 @@
 #![allow(clippy::unwrap_used, clippy::panic)]
 
 mod call;
+mod clients;
 mod connection;
 mod doctor;
 mod help;

@@ -35,3 +35,12 @@ test("another port of a host that is on stays off, though Firefox's grant covers
   await firefox.open(site.page("<script>window.seen = typeof wu</script>"));
   expect(await firefox.inPage(() => window.seen)).toBe("object");
 });
+
+test("a frame that was refused while its top page was off works once that is switched on", async ({ firefox, agent, site, newSite }) => {
+  const top = await newSite();
+  const frame = site.page(`<p>Framed</p><script>wu.ai.execute("browser_info").then((outcome) => parent.postMessage(outcome.success, "*"))</script>`);
+  await firefox.open(top.page(`<script>onmessage = ({ data }) => (window.hasRun = data)</script><iframe src="${frame}"></iframe>`));
+  await expect.poll(() => firefox.inPage(() => window.hasRun)).toBe(false);
+  await flip(firefox, `Enable ${top.origin}`);
+  await expect.poll(() => agent.read()).toContain("Framed");
+});

@@ -19,7 +19,7 @@ use crate::call::Call;
 use crate::dom::control::{labelled_control, tag_and_id};
 use crate::dom::node::{attribute_text, is};
 use crate::dom::tree::{self, closest};
-use crate::dom::{event, query};
+use crate::dom::{event, layout, query};
 use crate::find::actionable::{self, refusal};
 use crate::find::locator::{self, Locator};
 use crate::find::stand_in::PointerTarget;
@@ -113,9 +113,25 @@ fn decode(text: &JsValue) -> Result<Uint8Array, JsValue> {
 /// File inputs are usually hidden behind a button or a zone, so one need not be visible.
 fn receiver_for(page: &Page, named: &Element) -> Result<Receiver, Failure> {
     let labelled = || labelled_control(&closest(named, "label")?);
-    let only_inner = || Some(tree::inside(named, FILE_INPUT)).filter(|inputs| inputs.len() == 1)?.pop();
+    let only_in =
+        |outer: &Element| Some(tree::inside(outer, FILE_INPUT)).filter(|inputs| inputs.len() == 1)?.pop();
+    // A button that opens the chooser shares a wrapper with the input, which is hidden or lies over it unseen.
+    let beside_button = || {
+        let wrappers = tree::ancestors(named)
+            .take(2)
+            .take_while(|outer| is(named, "button,[role=button]") && !is(outer, "body,main,form"));
+        wrappers
+            .into_iter()
+            .find_map(|wrapper| only_in(&wrapper))
+            .filter(|input| !layout::is_opaque(input) || layout::is_for_screen_readers(input))
+    };
     let candidates = std::iter::once(named.clone()).chain(labelled());
-    match candidates.into_iter().find(|input| is(input, FILE_INPUT)).or_else(only_inner) {
+    match candidates
+        .into_iter()
+        .find(|input| is(input, FILE_INPUT))
+        .or_else(|| only_in(named))
+        .or_else(beside_button)
+    {
         Some(input) => {
             actionable::ensure_usable(page, &input).map(|()| Receiver::Input(input.unchecked_into()))
         }

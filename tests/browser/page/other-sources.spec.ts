@@ -115,4 +115,20 @@ test.describe("WebMCP", () => {
     expect(await agent.call("browser_page_call", { name: "todo", params: { item: "milk" } })).toEqual({ added: "milk" });
     expect(await page.evaluate("window.item")).toBe("milk");
   });
+
+  test("a form that waits for its user is filled in, and the call says so", async ({ open, agent }) => {
+    const page = await open(`<form toolname=book tooldescription="Book a table"><input name=guest><button>Book</button></form>`);
+    expect(await agent.call("browser_page_call", { name: "book", params: { guest: "Two" } })).toMatchObject({ submitted: false });
+    await expect(page.locator("input")).toHaveValue("Two");
+  });
+
+  test("an earlier release's interface, which takes JSON text, works too", async ({ open, agent }) => {
+    const page = await open(`<script>
+      for (const holder of [document, navigator]) Object.defineProperty(holder, "modelContext", { value: {} });
+      const listTools = () => [{ name: "todo", description: "Add", inputSchema: '{"type":"object","properties":{"item":{"type":"string"}}}' }];
+      Object.defineProperty(navigator, "modelContextTesting", { value: { listTools, executeTool: async (name, input) => (window.got = String(input)) } });
+    </script>`);
+    expect(await agent.call("browser_page_call", { name: "todo", params: { item: "milk" } })).toEqual({ item: "milk" });
+    expect(await page.evaluate("got")).toBe('{"item":"milk"}');
+  });
 });

@@ -61,6 +61,15 @@ test("a drop zone that reads entries gets the file, and one that takes none is a
   expect(await page.textContent("#entries")).toBe("a.txtHello");
 });
 
+test("a button stands for the file input that hides beside it or over it", async ({ open, newAgent, user }) => {
+  writeFileSync(join(user.folder, "a.txt"), "Hello");
+  const picker = (id, style) => `<div style="position:relative"><button id=${id}>Choose</button><input type=file style="${style}"></div>`;
+  const page = await open(picker("over", "position:absolute;left:0;opacity:0") + picker("beside", "display:none"));
+  const agent = await newAgent({ args: ["--files", user.folder] });
+  for (const selector of ["#over", "#beside"]) await agent.call("browser_upload", { selector, paths: ["a.txt"] });
+  expect(await page.locator("input").evaluateAll((inputs) => inputs.map(({ files }) => files[0]?.name))).toEqual(["a.txt", "a.txt"]);
+});
+
 test("calls that overlap each get the keyboard to themselves", { tag: "@quick" }, async ({ open, agent }) => {
   const page = await open("<input id=a><input id=b><input id=c>");
   const typing = (name) => ["browser_type", { selector: `#${name}`, text: name.repeat(30) }];
