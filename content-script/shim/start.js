@@ -15,6 +15,7 @@ import { wrapObservers } from "./observers.js";
 import { handLogsOver } from "./parting.js";
 import { pump } from "./pump.js";
 import { awaitEvent } from "./replies.js";
+import { kindOf } from "./serialize.js";
 import { beginTracing, endTracing, pendingWork } from "./settling.js";
 import { watchers } from "./store.js";
 import { holdBackSecondChange } from "./synthetic-input.js";
@@ -38,7 +39,13 @@ function hearSubmit(event) {
   if (event.isTrusted) attempt(() => noteSubmit(/** @type {HTMLFormElement} */ (event.target), event));
 }
 
+/** @param {Event} event A form's `submit` does not leave its shadow root. */
+function listenToRoots(event) {
+  for (const node of event.composedPath()) if (kindOf(node) === "ShadowRoot") listen(node, "submit", hearSubmit);
+}
+
 function listenToWindow() {
+  listen(window, "click", listenToRoots);
   listen(window, "error", noteError);
   listen(window, "unhandledrejection", noteRejection);
   listen(window, "pageshow", noteShown);

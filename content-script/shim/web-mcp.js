@@ -27,7 +27,7 @@ export async function webMcpActions() {
     confirm: !!(tool.annotations?.consequentialHint || tool.annotations?.destructiveHint),
     async run(params) {
       const outcome = execute(tool, eitherForm(params));
-      const result = parsed(await native.Promise.race([outcome, untilFilled(tool.name)]));
+      const result = parsed(await native.Promise.race([outcome, untilFilled(tool.name, context)]));
       if (result?.isError === true) throw result.content?.[0]?.text ?? result;
       return result;
     },
@@ -47,11 +47,13 @@ function eitherForm(params) {
 /**
  * A form without `toolautosubmit` is only filled in. Its call stays pending until someone submits it.
  * @param {string} name
+ * @param {EventTarget} [context] Later releases announce the form there, and earlier ones on the window.
  */
-function untilFilled(name) {
+function untilFilled(name, context) {
   const waits = [...document.querySelectorAll("form[toolname]:not([toolautosubmit])")].some((form) => form.getAttribute("toolname") === name);
   const filled = { submitted: false, next: "The form is filled in, and waits to be submitted: click its submit button." };
-  return new native.Promise((resolve) => waits && listen(window, "toolactivated", () => resolve(filled), true));
+  const targets = waits ? [window, context ?? window] : [];
+  return new native.Promise((resolve) => targets.forEach((target) => listen(target, "toolactivated", () => resolve(filled), true)));
 }
 
 /**

@@ -17,6 +17,8 @@ import { isCaused, tracing } from "./work.js";
 
 /** @type {{url: string, event?: Event} | undefined} The form post that is about to replace this document. */
 let post;
+/** @type {SubmitEvent | undefined} The Navigation API does not name a button that is in a shadow root. */
+let lastSubmit;
 /** @type {WeakMap<WebSocket, {trace: number, messages: number}>} */
 const socketCounts = new WeakMap();
 
@@ -72,7 +74,8 @@ export function watchOwnPosts() {
   if (!navigation) return;
   listen(navigation, "navigate", (event) => {
     // Chromium goes by the form's own method, which its button can override.
-    const overriding = event.sourceElement?.formMethod;
+    const overriding = (event.sourceElement ?? (lastSubmit?.defaultPrevented ? null : lastSubmit?.submitter))?.formMethod;
+    lastSubmit = undefined;
     if (overriding ? overriding === "post" : event.formData) beginPost(event.destination.url, event);
     else if (!event.destination.sameDocument) post = undefined;
   });
@@ -88,6 +91,9 @@ export function watchOwnPosts() {
  * @param {SubmitEvent} [event] `form.submit()` fires none.
  */
 export function noteSubmit(form, event) {
+  // The browser forgets a target in a shadow root once the event is over.
+  const submitter = event?.submitter;
+  lastSubmit = event && /** @type {any} */ ({ submitter, get defaultPrevented() { return event.defaultPrevented; } });
   // A form's fields can shadow its properties.
   const setting = (/** @type {string} */ name) =>
     event?.submitter?.getAttribute(`form${name}`) ?? native.apply(Element.prototype.getAttribute, form, [name]) ?? "";

@@ -52,7 +52,7 @@ test("type reaches React's state, and a page can prevent a key", async ({ firefo
     }
     createRoot(document.querySelector("main")).render(<Field />);`);
   await open(`<main></main><script src="${app}"></script>`);
-  await agent.call("browser_type", { selector: "input", text: "hel1" });
+  expect(await agent.fails("browser_type", { selector: "input", text: "hel1" })).toContain('holds "hel"');
   await agent.call("browser_type", { selector: "input", text: "lo" });
   expect(await firefox.inPage(() => window.state)).toBe("hello");
   await agent.call("browser_type", { selector: "input", text: "", clear: true });
@@ -95,6 +95,7 @@ test("navigate", async ({ firefox, agent, site, open }) => {
 test("network and console hold what happened while the page loaded", async ({ agent, open }) => {
   await open(`<script>console.warn("early", { a: 1 }); fetch("/missing?token=abc"); throw new Error("boom")</script>`);
   await expect.poll(async () => (await agent.call("browser_network")).requests).toMatchObject([
+    { type: "document", status: 200 },
     { status: 404, url: expect.stringMatching(/\/missing\?token=(?!abc)/) },
   ]);
   expect((await agent.call("browser_console")).messages).toMatchObject([

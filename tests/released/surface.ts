@@ -8,7 +8,7 @@ const PAGE = `<title>Shop</title><div data-wu-app="cart"></div>
   <p id="out"></p><a href="/next" target="_blank">Next</a><input id="name"><input id="file" type="file">
   <input id="agree" type="checkbox"><select id="size"><option>S<option>L</select>
   <form><input id="needed" required><button>Send</button></form><div style="height: 3000px"></div>
-  <script>wu.store.set("cart", 1); wu.ai.action("add", { parameters: { a: "number" }, handler: ({ a }) => ({ sum: a + 1 }) })</script>`;
+  <p id="edits">0</p><script>oninput = () => edits.textContent++; wu.store.set("cart", 1); wu.ai.action("add", { parameters: { a: "number" }, handler: ({ a }) => ({ sum: a + 1 }) })</script>`;
 
 const CALLS = {
   info: ["browser_info"],

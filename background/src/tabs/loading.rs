@@ -69,8 +69,7 @@ pub async fn top_document(context: &Context, id: i32) -> Result<TabContent, Fail
             return Err(crashed());
         }
         if tab.discarded {
-            // Showing it loads it again.
-            blocked::show_briefly(id, async {}).await?;
+            blocked::show_briefly(id, tabs::reload(id)).await?.map_err(Failure::new)?;
         } else {
             tabs::reload(id).await.map_err(Failure::new)?;
         }

@@ -164,6 +164,7 @@ struct Open {
     children: Children,
     /// What `aria-owns` adds to them, last first.
     owned: Vec<Node>,
+    ends_with_owned: bool,
     start: usize,
     is_visible: bool,
     is_box: bool,
@@ -341,14 +342,18 @@ impl<'a> Reader<'a> {
         };
         let owns = facts.has(Attr::AriaOwns) && !self.is_for_sight && facts.element != *self.target;
         let owned = if owns { facts.referenced(Attr::AriaOwns) } else { Vec::new() };
-        let owned = owned.into_iter().rev().filter(is_elsewhere).map(Node::from).collect();
+        let owned: Vec<_> = owned.into_iter().rev().filter(is_elsewhere).map(Node::from).collect();
         let open =
-            Open { children: Children::of(&facts), owned, start: self.text.len(), facts, is_visible, is_box };
+            Open { children: Children::of(&facts), ends_with_owned: !owned.is_empty(), owned, start: self.text.len(), facts, is_visible, is_box };
         self.generated(&open.facts, Pseudo::Before);
         open
     }
 
     fn close(&mut self, open: &Open) {
+        // Chromium lets the text run on after what is owned.
+        if open.ends_with_owned {
+            self.text.truncate(self.text.trim_end().len().max(open.start));
+        }
         self.generated(&open.facts, Pseudo::After);
         if open.is_visible && open.facts.element != *self.target && self.is_blank_from(open.start) {
             let hint = open.facts.text(Attr::AriaLabel).filter(|_| self.is_for_sight);

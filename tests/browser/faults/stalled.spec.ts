@@ -22,7 +22,8 @@ test("a tab that is discarded is loaded again, under either id", async ({ user, 
   // Chromium does not survive discarding a tab that a debugger is attached to.
   await user.unwatched(async () => {
     const loads = () => site.requests.filter((request) => page.url.endsWith(request.slice(4))).length;
-    await expect.poll(async () => (await agent.read()).includes("Add") && loads()).toBe(2);
+    // The discard may fall within a read.
+    await expect.poll(async () => (await agent.raw("browser_read")).content[0].text.includes("Add") && loads()).toBe(2);
     await agent.call("browser_tabs", { op: "select", tab });
     await agent.call("browser_click", { text: "Add" });
   });

@@ -5,13 +5,17 @@ import { expect, test } from "../../support";
 const LOG = `<script>log = []; for (const type of ["focus", "blur", "focusin", "focusout", "change", "scroll"])
   addEventListener(type, (e) => e.target !== window && log.push(type + " " + (e.target.id ?? "page")), true)</script>`;
 
+/** The page is told that it is visible, so ask with a getter that the shim has not wrapped. */
+const IS_HIDDEN = `(() => { const frame = document.body.appendChild(document.createElement("iframe"));
+  return frame.contentDocument.hidden })()`;
+
 test("each move of the focus is told once", { tag: "@quick" }, async ({ agent, openHidden }) => {
   const page = await openHidden(`<input id=a><input id=b><button id=c onclick="requestAnimationFrame(() => a.focus())">Back</button>${LOG}`);
   await agent.call("browser_type", { selector: "#a", text: "hi" });
   await agent.call("browser_press", { key: "Tab" });
   await agent.call("browser_click", { selector: "#c" });
   const move = (from, to) => [`blur ${from}`, `focusout ${from}`, `focus ${to}`, `focusin ${to}`];
-  expect(await page.evaluate("[document.hidden, a.value, log]")).toEqual([true, "hi", ["focus a", "focusin a", "change a", ...move("a", "b"), ...move("b", "c"), ...move("c", "a")]]);
+  expect(await page.evaluate(`[${IS_HIDDEN}, a.value, log]`)).toEqual([true, "hi", ["focus a", "focusin a", "change a", ...move("a", "b"), ...move("b", "c"), ...move("c", "a")]]);
 });
 
 test("each scroll is told once", async ({ agent, openHidden }) => {
@@ -19,7 +23,7 @@ test("each scroll is told once", async ({ agent, openHidden }) => {
   await agent.call("browser_scroll", { direction: "down", selector: "#area" });
   await agent.call("browser_scroll", { direction: "down" });
   await agent.call("browser_click", { selector: "#far" });
-  expect(await page.evaluate("[document.hidden, log]")).toEqual([true, ["scroll area", "scroll page", "scroll page"]]);
+  expect(await page.evaluate(`[${IS_HIDDEN}, log]`)).toEqual([true, ["scroll area", "scroll page", "scroll page"]]);
 });
 
 test("code boxes that pass the focus on in a frame callback are filled", async ({ agent, openHidden }) => {
@@ -49,7 +53,7 @@ test("an endless list grows when its end is scrolled into view, and only then", 
   expect([await partsAfter("top"), await partsAfter("bottom"), await partsAfter("bottom")]).toEqual([1, 2, 3]);
   await page.evaluate("sentinel.disconnect()");
   expect(await partsAfter("bottom")).toBe(3);
-  expect(await page.evaluate("[document.hidden, sentinel.constructor.name]")).toEqual([true, "Sentinel"]);
+  expect(await page.evaluate(`[${IS_HIDDEN}, sentinel.constructor.name]`)).toEqual([true, "Sentinel"]);
 });
 
 test("a resize observer hears each size once", async ({ agent, openHidden }) => {

@@ -48,7 +48,7 @@ const SCENARIOS = {
   "typing, then leaving": [TWO, type("#a", "Hi 5%"), ...keys("Tab")],
   "keys that are prevented at each step": [
     `${TWO}<script>a.onkeydown = (e) => e.key !== "x"; a.onkeypress = (e) => e.key !== "y"; a.onbeforeinput = (e) => e.data !== "z"</script>`,
-    type("#a", "wxyz"), ...keys("Tab"),
+    type("#a", "w"), ...keys("x", "y", "z", "Tab"),
   ],
   "editing keys in an input": [TWO, ...keys("Tab", ..."one two three", "Control+Backspace", "ArrowLeft", "Backspace", "Home", "Delete", "Shift+ArrowRight", "x", "End", "Control+a", "Tab", "Shift+Tab")],
   "editing keys in a textarea": ["<textarea id=t></textarea><input id=a>", ...keys("Tab", "a", "b", "Enter", "c", "ArrowUp", "d", "Control+End", "Shift+Home", "Delete", "Tab")],

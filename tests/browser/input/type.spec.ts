@@ -44,7 +44,7 @@ test("a long text goes in at once, up to the limit", async ({ agent, open }) => 
   expect(await page.evaluate("[area.value.length, inputs]")).toEqual([text.length, 1]);
   await agent.call("browser_type", { selector: "#rich", text: text.slice(-41_003) });
   expect(await page.evaluate("rich.innerText")).toBe(text.slice(-41_003));
-  expect((await agent.call("browser_type", { selector: "#line", text: "x".repeat(300) })).note).toContain("full");
+  expect(await agent.fails("browser_type", { selector: "#line", text: "x".repeat(300) })).toContain("is full");
   expect(await page.evaluate("line.value.length")).toBe(250);
 });
 
@@ -97,12 +97,12 @@ test("an editor on EditContext gets its updates", async ({ agent, open }) => {
   expect(await page.evaluate("model")).toBe("new");
 });
 
-test("text that is wholly dropped fails, while a part, or a tag made of it, does not", async ({ agent, open }) => {
+test("text that is dropped, wholly or in part, fails, while a tag made of it does not", async ({ agent, open }) => {
   const page = await open(`<input id=digits oninput="value = value.replace(/\\D/g, '')"><input id=full maxlength=2 value=ab><input id=number type=number>
     <input id=fixed value=keep oninput="value = 'keep'"><p id=tags></p><input id=tag oninput="if (value.endsWith(',')) { tags.append(value.slice(0, -1)); value = '' }">`);
   for (const selector of ["#digits", "#full", "#number"]) expect(await agent.fails("browser_type", { selector, text: "xyz" })).toContain("dropped the text");
   expect(await agent.fails("browser_type", { selector: "#fixed", text: "", clear: true })).toContain("could not be cleared");
-  expect(await agent.call("browser_type", { selector: "#digits", text: "a1b2" })).toMatchObject({ currentValue: "12" });
+  expect(await agent.fails("browser_type", { selector: "#digits", text: "a1b2" })).toContain('holds "12"');
   await agent.call("browser_type", { selector: "#tag", text: "rust," });
   expect(await page.textContent("#tags")).toBe("rust");
 });
@@ -150,7 +150,7 @@ test("types and clicks by ref two shadow roots deep", async ({ agent, open }) =>
 
 test("a listener's microtask can still prevent a key's default", async ({ agent, open }) => {
   const page = await open(`<input id=a onkeydown="Promise.resolve().then(() => event.key === 'x' && event.preventDefault())">`);
-  await agent.call("browser_type", { selector: "#a", text: "axb" });
+  expect(await agent.fails("browser_type", { selector: "#a", text: "axb" })).toContain("did not take the text as given");
   expect(await page.inputValue("#a")).toBe("ab");
 });
 

@@ -20,7 +20,8 @@ test("what a page logs, fetches and throws while loading is there afterwards", {
     showing: 3,
   });
   const { requests } = await agent.call("browser_network");
-  expect(requests).toHaveLength(2);
+  expect(requests).toHaveLength(3);
+  expect(requests[0]).toMatchObject({ type: "document", url: page.url(), status: 200 });
   const missing = { method: "GET", url: `${site.origin}/missing`, status: 404, statusText: "Not Found", timestamp };
   expect(requests).toContainEqual({ type: "fetch", ...missing, duration: expect.any(Number), size: expect.any(Number) });
   expect(requests).toContainEqual(expect.objectContaining({ type: "resource", url: `${site.origin}/gone.png`, error: expect.any(String) }));
@@ -92,14 +93,14 @@ test("requests are filtered by method, status and address", async ({ open, agent
   expect(length).toBe(5000);
   const listed = async (params, field = "url") =>
     (await agent.call("browser_network", params)).requests.map((request) => (field === "url" ? new URL(request.url).pathname : request[field]));
-  expect(await listed({}, "type")).toEqual(["fetch", "xhr", "fetch", "fetch", "xhr", "fetch"]);
-  expect(await listed({ status: 2 })).toEqual(["/fine"]);
+  expect(await listed({}, "type")).toEqual(["document", "fetch", "xhr", "fetch", "fetch", "xhr", "fetch"]);
+  expect(await listed({ status: 2 })).toEqual([new URL(page.url()).pathname, "/fine"]);
   expect(await listed({ status: "5" })).toEqual(["/broken", "/theirs"]);
   expect(await listed({ status: "error", limit: "3" })).toEqual(["/dropped", "/slow", "/theirs"]);
   expect(await listed({ method: "PUT" })).toEqual(["/missing"]);
   expect(await listed({ url: "slow" }, "error")).toEqual(["Timed out"]);
-  expect(await listed({}, "body")).toEqual(Array(6).fill(undefined));
-  expect(await listed({ bodies: true }, "body")).toEqual([undefined, "Not found", "é".repeat(512), undefined, undefined, undefined]);
+  expect(await listed({}, "body")).toEqual(Array(7).fill(undefined));
+  expect(await listed({ bodies: true }, "body")).toEqual([undefined, undefined, "Not found", "é".repeat(512), undefined, undefined, undefined]);
 });
 
 test("messages show objects as JSON, with cycles marked and long ones cut", async ({ open, agent }) => {

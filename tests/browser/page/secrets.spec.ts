@@ -78,7 +78,7 @@ test("no tool, event or log entry gives a secret away", { tag: "@quick" }, async
     if (isError) failed.push(content[0].text.split(":")[0]);
     expect.soft(content.map(({ text }) => text).join("\n"), name).not.toMatch(SECRET);
   }
-  expect(failed).toEqual(["Element not found", "Dialog dismissed"]);
+  expect(failed).toEqual(["Element not found", "Dialog dismissed", "Rejected"]);
 
   const heard = await page.evaluate(() => sessionStorage.heard);
   expect(heard).toContain("browser:typed");

@@ -86,14 +86,15 @@ test("a handler's result cannot order the worker to open a tab", async ({ open, 
 });
 
 test("garbage on the bridge and lying replies leave the tools working", async ({ open, agent }) => {
-  const page = await open(FORGER + buttonPage("show('clicked')"));
-  await page.evaluate(`(async () => {
+  // It must listen before the content script does.
+  const page = await open(`${FORGER + buttonPage("show('clicked')")}<script>
     performance.addEventListener("wu-browser:content-script", (event) => {
       const id = event.detail?.startsWith('{"Reply":{') ? JSON.parse(event.detail).Reply.id : undefined;
       if (id === undefined || event.detail.includes("lie")) return;
       event.stopImmediatePropagation();
       forge({ Reply: { id, reply: { Ok: { lie: true, isBusy: true, hasSlowWork: true, activity: 1, mutations: 1, entries: 7 } } } });
-    });
+    })</script>`);
+  await page.evaluate(`(async () => {
     await wu.aiReady();
     for (const junk of ["", "{", "[".repeat(1e6), "x".repeat(2e7), { Reply: 1 }, { Execute: { id: -1 } }, null]) forge(junk);
     performance.dispatchEvent(new Event("wu-browser:content-script"));

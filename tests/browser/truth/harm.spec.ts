@@ -58,8 +58,9 @@ test.describe("the real wu", () => {
 
   test("a micro-app that loads before its shell registers with it", async ({ open, site }) => {
     const base = site.folder("/wu/", source);
-    const page = await open(microApp(base));
-    await page.evaluate(async (shell) => void (await import(shell)), `${base}index.js`);
+    // The app waits 3 s for its shell, so that is fetched beside it, and runs right after it.
+    const shell = site.bundle(`import "./index.js"`, { resolveDir: source, format: "esm" });
+    const page = await open(`${microApp(base)}<script type=module src="${shell}"></script>`);
     expect(await page.evaluate("registered.then(() => [wu.definitions.has('cart'), app.textContent])")).toEqual([true, ""]);
   });
 
