@@ -29,11 +29,19 @@ pub fn unpack(dir: &Path, family: Family) -> Result<()> {
     write_manifest(dir, &manifest(family)?)
 }
 
-/// A copy for `--launch`. It holds its sites' host permissions, since nobody is there to grant them.
+/// A copy for `--launch`. It holds its sites' host permissions and the optional ones, since nobody is there to grant them.
 pub fn unpack_for_launch(dir: &Path, family: Family, launch: &Launch) -> Result<()> {
     let mut manifest = manifest(family)?;
     let patterns = launch.sites.iter().map(|(site, _)| site.match_pattern(family == Family::Chromium));
     manifest["host_permissions"] = patterns.collect();
+    let optional = manifest["optional_permissions"].take();
+    manifest["permissions"] = [&manifest["permissions"], &optional]
+        .into_iter()
+        .filter_map(Value::as_array)
+        .flatten()
+        .cloned()
+        .collect();
+    manifest["optional_permissions"] = json!([]);
     // In a process of its own, or the files' megabytes would stay in the MCP server's memory.
     let unpacked = Command::new(std::env::current_exe()?).arg("unpack").arg(dir).output()?;
     ensure!(unpacked.status.success(), "{}", String::from_utf8_lossy(&unpacked.stderr).trim_end());

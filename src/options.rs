@@ -14,6 +14,9 @@ pub struct Connection {
     /// Allow uploads of the files under this folder (repeatable)
     #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath, value_parser = path())]
     pub files: Vec<PathBuf>,
+    /// Save downloads and extracts in this folder [default: the user's download folder]
+    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath, value_parser = path())]
+    pub downloads: Option<PathBuf>,
     /// Start a browser of its own, which ends with this command
     #[arg(long, help_heading = "Launching")]
     pub launch: bool,

@@ -9,6 +9,7 @@ use crate::context::Context;
 use crate::state::documents::Document;
 use crate::tabs::target::Target;
 use crate::waiting::now;
+use crate::worker::Worker;
 
 const WINDOW_SIZE: (u32, u32) = (460, 560);
 
@@ -27,15 +28,12 @@ pub async fn ask(context: &Context, confirmation: Confirmation, target: &Target)
     mask::urls_in_json(&mut params);
     let (caller, expires) =
         (context.caller_name().into(), (now() + limits::CONFIRMATION_MS).min(context.deadline()));
-    let id = questions
-        .add(Question { origin: origin.clone(), caller, action, params, can_remember, expires }, target.tab);
+    let id = questions.add(
+        Question { origin: origin.clone(), caller, action, params, request: None, can_remember, expires },
+        target.tab,
+    );
     let answer = show(context, &id, expires, target.document.as_ref()).await;
-    let window = questions.open.borrow_mut().remove(&id).and_then(|open| open.window);
-    if let Some(window) = window {
-        // The user may have closed it already.
-        let _ = windows::remove(window).await;
-    }
-    context.worker.waiters.wake_all();
+    close(context.worker, &id).await;
 
     match answer? {
         UserAnswer::Deny => return Err(Failure::user_denied()),
@@ -45,17 +43,32 @@ pub async fn ask(context: &Context, confirmation: Confirmation, target: &Target)
     Ok(())
 }
 
+pub async fn open_window(worker: &Worker, id: &str) -> Result<(), Failure> {
+    let (width, height) = WINDOW_SIZE;
+    let window = windows::open_popup(&runtime::url(&format!("{CONFIRM_PAGE}#{id}")), width, height).await;
+    let window = window
+        .map_err(|error| Failure::user_denied().with_hint(format!("No window could be opened: {error}")))?;
+    worker.questions.open.borrow_mut().entry(id.into()).and_modify(|open| open.window = Some(window));
+    Ok(())
+}
+
+pub async fn close(worker: &Worker, id: &str) {
+    let window = worker.questions.open.borrow_mut().remove(id).and_then(|open| open.window);
+    if let Some(window) = window {
+        // The user may have closed it already.
+        let _ = windows::remove(window).await;
+    }
+    worker.waiters.wake_all();
+}
+
 async fn show(
     context: &Context,
     id: &str,
     expires: f64,
     document: Option<&Document>,
 ) -> Result<UserAnswer, Failure> {
-    let ((width, height), open) = (WINDOW_SIZE, &context.worker.questions.open);
-    let window = windows::open_popup(&runtime::url(&format!("{CONFIRM_PAGE}#{id}")), width, height).await;
-    let window = window
-        .map_err(|error| Failure::user_denied().with_hint(format!("No window could be opened: {error}")))?;
-    open.borrow_mut().entry(id.into()).and_modify(|open| open.window = Some(window));
+    open_window(context.worker, id).await?;
+    let open = &context.worker.questions.open;
     let ended = context.worker.waiters.until(expires, || {
         let is_replaced = document.is_some_and(|page| !page.is_open());
         let lapse = context.running.stopped().or_else(|| is_replaced.then(Failure::replaced));

@@ -9,6 +9,7 @@ use futures_util::future::{Either, select};
 use wu_core::audit::PAGE_CALLER;
 use wu_core::gate::CallerKind;
 use wu_core::wire::agent::UploadedFile;
+use wu_core::wire::document::CallTerms;
 use wu_core::{Failure, limits};
 
 use crate::state::calls::RunningCall;
@@ -20,7 +21,13 @@ use crate::worker::Worker;
 const MARGIN_MS: f64 = 1_500.0;
 
 pub enum Caller {
-    Agent { session: String, name: String },
+    /// `client` and `request` address its messages.
+    Agent {
+        session: String,
+        name: String,
+        client: u32,
+        request: u32,
+    },
     Page(Document),
 }
 
@@ -29,6 +36,10 @@ pub struct Context {
     pub caller: Caller,
     pub files: Vec<UploadedFile>,
     pub running: Rc<RunningCall>,
+    /// Those of the running tool.
+    pub terms: RefCell<CallTerms>,
+    /// Whether the running tool has its tab's turn, which a part of it must not wait for again.
+    pub has_turn: Cell<bool>,
     /// Whether the running tool has already looked for the tab's frames.
     pub has_linked_frames: Cell<bool>,
     /// Whether the running tool has failed in a page around the frame that it was for.
@@ -52,6 +63,8 @@ impl Context {
             caller,
             files,
             running,
+            terms: RefCell::default(),
+            has_turn: Cell::new(false),
             has_linked_frames: Cell::new(false),
             has_failed_outside: Cell::new(false),
             tabs_used: RefCell::default(),

@@ -7,6 +7,7 @@ mod context;
 mod documents;
 mod entry;
 mod gate;
+mod saving;
 mod settings;
 mod state;
 mod tabs;

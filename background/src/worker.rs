@@ -10,7 +10,7 @@ use wu_core::attention::Attention;
 use wu_core::current_tabs::CurrentTabs;
 use wu_core::earlier_logs::EarlierLogs;
 use wu_core::notices::Notices;
-use wu_core::wire::document::Blocker;
+use wu_core::wire::document::{Blocker, Clip};
 
 use crate::audit::database::AuditLog;
 use crate::state::calls::RunningCalls;
@@ -18,6 +18,7 @@ use crate::state::clients::Clients;
 use crate::state::created_tabs::CreatedTabs;
 use crate::state::cursors::Cursors;
 use crate::state::documents::Documents;
+use crate::state::extracts::Extracts;
 use crate::state::host_port::HostPort;
 use crate::state::news::News;
 use crate::state::policy::PolicyStore;
@@ -50,6 +51,12 @@ pub struct Worker {
     /// Among all who use a tab's one pointer and keyboard. A page's action may, within a client's turn.
     pub input_turns: Turns,
     pub cursors: Cursors,
+    pub extracts: Extracts,
+    /// Each session's own.
+    pub clipboards: RefCell<BTreeMap<String, Clip>>,
+    /// The browser's downloads that a call has reported.
+    pub claimed_downloads: RefCell<Vec<u32>>,
+    pub wants_downloads: Cell<bool>,
     pub questions: Questions,
     pub notices: SessionValue<Notices>,
     /// When a caller was last refused something that the popup can grant.
@@ -78,6 +85,10 @@ impl Worker {
             turns: Turns::new(waiters.clone()),
             input_turns: Turns::new(waiters.clone()),
             cursors: Cursors::default(),
+            extracts: Extracts::default(),
+            clipboards: RefCell::default(),
+            claimed_downloads: RefCell::default(),
+            wants_downloads: Cell::new(false),
             questions: Questions::default(),
             notices: SessionValue::new("notices", problems.clone()),
             last_refused: Cell::new(0.0),

@@ -1,28 +1,21 @@
 // Jobs in Django's admin and in Wagtail. `isStored` asks the application's database.
 
+import { readFileSync } from "node:fs";
 import { LOGIN } from "./apps";
 
 export const STOCK = "sku,count\nP-1,4\n";
 const has = (query) => ({ sql }) => sql(query).length > 0;
 
-async function logIn(operator, password, button) {
-  await operator.type("Username", LOGIN.username);
-  await operator.type("Password", password);
-  await operator.save("button", button);
-}
+export const logIn = (operator, password = LOGIN.password) => operator.submit({ Username: LOGIN.username, Password: password }, true);
 
 async function addCustomer(operator, name, email) {
   await operator.click("link", "Customers");
   await operator.call("click", { text: "Add customer" });
-  await operator.type("Name", name);
-  if (email) await operator.type("Email", email);
-  await operator.save("button", "Save\"");
+  await operator.submit({ Name: name, Email: email ?? "" }, "Save");
 }
 
 const customerSteps = (name, email) => [
-  { tool: "browser_type", params: { selector: "[name=name]", text: name } },
-  { tool: "browser_type", params: { selector: "[name=email]", text: email } },
-  { tool: "browser_click", params: { text: "Save and add another" } },
+  { tool: "browser_fill", params: { fields: { Name: name, Email: email }, submit: "Save and add another" } },
 ];
 
 async function addCustomersInBatch(operator, emails) {
@@ -31,7 +24,7 @@ async function addCustomersInBatch(operator, emails) {
   await operator.call("batch", { steps: emails.flatMap((email) => customerSteps("Batch", email)) });
 }
 
-async function openProduct(operator, name) {
+export async function openProduct(operator, name) {
   await operator.click("link", "Products");
   await operator.type("Search", name, { submit: true });
   await operator.click("link", `${name}"`);
@@ -41,12 +34,12 @@ const django = [
   {
     name: "Log in with a wrong password",
     mustFail: true,
-    run: (operator) => logIn(operator, "wrong", "Log in"),
+    run: (operator) => logIn(operator, "wrong"),
     isStored: has("SELECT 1 FROM auth_user WHERE last_login IS NOT NULL"),
   },
   {
     name: "Log in and add a customer",
-    run: (operator) => logIn(operator, LOGIN.password, "Log in").then(() => addCustomer(operator, "Zoë & Søn", "zoe@example.org")),
+    run: (operator) => logIn(operator).then(() => addCustomer(operator, "Zoë & Søn", "zoe@example.org")),
     isStored: has("SELECT 1 FROM shop_customer WHERE name = 'Zoë & Søn' AND email = 'zoe@example.org'"),
   },
   {
@@ -104,10 +97,36 @@ const django = [
       await operator.call("click", { selector: await operator.findLine(/link "No"/, { query: "link No" }) });
       await operator.click("checkbox", "Select all");
       await operator.select("Action", "Delete selected products");
-      await operator.call("click", { selector: await operator.findLine(/button "(Go|Run)"/, { query: "Action" }) });
+      await operator.call("click", { selector: await operator.findLine(/button "(Go|Run)"/, { query: "button" }) });
       await operator.save("button", "Yes");
     },
     isStored: ({ sql }) => `${sql("SELECT count(*), min(in_stock) FROM shop_product")}` === "57,1",
+  },
+  {
+    name: "Fill a ten-field form, with one read and one fill",
+    path: "/admin/shop/supplier/add/",
+    async run(operator) {
+      const { text } = await operator.call("read", { selector: "main" });
+      const fields = { Name: "Bombas SA", Email: "a@bombas.example", Website: "https://bombas.example/", Country: "Portugal", Terms: "Thirty days",
+        Contact: "Customer 17", Since: "2031-02-28", Discount: 12.5, Preferred: true, Notes: "Two\nlines" };
+      const unseen = Object.keys(fields).filter((label) => !text.includes(label));
+      if (unseen.length > 0) throw new Error(`The read did not show ${unseen}`);
+      await operator.submit(fields, "Save");
+    },
+    isStored: has(`SELECT 1 FROM shop_supplier WHERE name = 'Bombas SA' AND email = 'a@bombas.example' AND website = 'https://bombas.example/' AND country = 'pt'
+      AND terms = 'net' AND contact_id = 17 AND since = '2031-02-28' AND discount = 12.5 AND preferred AND notes = 'Two' || char(13, 10) || 'lines'`),
+  },
+  {
+    name: "Export a paged table of 1,000 rows to a file",
+    path: "/admin/shop/movement/",
+    async run(operator, app) {
+      const { complete, path } = await operator.call("extract", { selector: "main table", next: "2", out: "movements.csv" });
+      console.log(`The export's call and its result are ${operator.lastTokens} tokens.`);
+      if (!complete || operator.lastTokens >= 500) throw new Error("The export is not complete, or costs 500 tokens or more");
+      app.exported = path;
+    },
+    isStored: ({ sql, exported }) => Boolean(exported)
+      && readFileSync(exported, "utf8").trim().split("\n").slice(1).join(" ") === sql("SELECT reference, quantity FROM shop_movement ORDER BY id").join(" "),
   },
 ];
 
@@ -122,7 +141,7 @@ async function addPage(operator, title) {
 const wagtail = [
   {
     name: "Log in, then write and publish a page",
-    run: (operator) => logIn(operator, LOGIN.password, "Sign in").then(() => addPage(operator, "Opening hours")),
+    run: (operator) => logIn(operator).then(() => addPage(operator, "Opening hours")),
     isStored: has("SELECT 1 FROM wagtailcore_page WHERE title = 'Opening hours' AND slug = 'opening-hours' AND live"),
   },
   {

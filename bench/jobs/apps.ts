@@ -13,6 +13,7 @@ const PYTHON_HOME = process.env.WU_BROWSER_JOBS_PYTHON;
 const OWN = join(ROOT, "bench/jobs");
 const START_MS = 120_000;
 export const LOGIN = { username: "admin", password: "bench-password" };
+export const LONG_CELL = `total = 0\n${Array.from({ length: 300 }, (_, line) => `if True:\n    total += len([${line}])\n`).join("")}print('total is', total)`;
 const SUPERUSER = ["createsuperuser", "--noinput", "--username", LOGIN.username, "--email", "admin@example.org"];
 
 const tool = (name) => join(PYTHON_HOME, "bin", name);
@@ -41,6 +42,7 @@ export const APPS = {
     const numbers = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 60)";
     sql(`${numbers} INSERT INTO shop_customer (name, email) SELECT 'Customer ' || i, 'c' || i || '@example.org' FROM n`);
     sql(`${numbers} INSERT INTO shop_product (sku, name, price, in_stock, datasheet) SELECT 'P-' || i, 'Pump ' || i, i, i % 20 > 0, '' FROM n`);
+    sql(`${numbers.replace("60", "1000")} INSERT INTO shop_movement (reference, quantity) SELECT 'M-' || i, i % 7 - 3 FROM n`);
     return { command: [tool("python"), manage, "runserver", "--noreload", `127.0.0.1:${port}`], path: "/admin/", sql };
   },
 
@@ -63,6 +65,9 @@ export const APPS = {
 
   jupyter(folder, port) {
     mkdirSync(join(folder, "work"));
+    const cell = { cell_type: "code", id: "long", metadata: {}, execution_count: null, outputs: [], source: LONG_CELL };
+    const metadata = { kernelspec: { name: "python3", display_name: "Python 3", language: "python" } };
+    writeFileSync(join(folder, "work/long.ipynb"), JSON.stringify({ nbformat: 4, nbformat_minor: 5, metadata, cells: [cell] }));
     const options = ["--no-browser", "--allow-root", "--ip=127.0.0.1", `--port=${port}`, "--IdentityProvider.token=", "--ServerApp.root_dir=work",
       "--LabApp.news_url=", "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate", "--LabApp.extension_manager=readonly"];
     return { command: [tool("jupyter-lab"), ...options], path: "/lab?reset" };
@@ -73,6 +78,8 @@ export const APPS = {
     return { command: [tool("streamlit"), "run", join(OWN, "streamlit/app.py"), ...options], path: "/" };
   },
 
+  excalidraw: (_, port) => ({ command: [process.execPath, join(OWN, "excalidraw/server.js"), `${port}`], path: "/" }),
+
   "node-red"(folder, port) {
     const editorTheme = { tours: false, palette: { catalogues: [] } };
     const settings = { uiHost: "127.0.0.1", flowFile: "flows.json", credentialSecret: false, telemetry: { enabled: false }, editorTheme };
@@ -82,6 +89,8 @@ export const APPS = {
       { id: "ask", z: "main", type: "http in", name: "Ask", url: "/total", method: "get", x: 120, y: 80, wires: [["total"]] },
       { id: "total", z: "main", type: "function", name: "Total", func: "return msg;", outputs: 1, x: 300, y: 80, wires: [["answer"]] },
       { id: "answer", z: "main", type: "http response", name: "Answer", x: 480, y: 80, wires: [] },
+      { id: "ping", z: "main", type: "http in", name: "Ping", url: "/ping", method: "get", x: 120, y: 200, wires: [[]] },
+      { id: "pong", z: "main", type: "http response", name: "Pong", x: 480, y: 200, wires: [] },
     ];
     writeFileSync(join(folder, "flows.json"), JSON.stringify(flows));
     return { command: [process.execPath, join(ROOT, "bench/node_modules/node-red/red.js"), "--userDir", folder, "--port", `${port}`], path: "/" };

@@ -8,6 +8,7 @@ export class ReportedFailure extends Error {}
 export class Operator {
   calls = 0;
   tokens = 0;
+  lastTokens = 0;
   transcript = [];
   #agent;
   /** The outline lines that results have shown since the page last loaded, newest first. */
@@ -22,7 +23,8 @@ export class Operator {
     const { isError, content } = await this.#agent.raw(`browser_${tool}`, params);
     const [asked, told] = [`browser_${tool} ${JSON.stringify(params)}`, content.map((block) => block.text).join("\n")];
     this.calls += 1;
-    this.tokens += tokens(asked) + tokens(told);
+    this.lastTokens = tokens(asked) + tokens(told);
+    this.tokens += this.lastTokens;
     this.transcript.push(`> ${asked}`, told);
     if (isError) throw new ReportedFailure(told.split("\n")[0]);
     const [result, text] = tool === "read" ? [{}, told] : [JSON.parse(content[0].text), content[1]?.text ?? ""];
@@ -60,6 +62,13 @@ export class Operator {
 
   async select(name, value) {
     return this.call("select", { selector: await this.find("combobox", name), value });
+  }
+
+  /** A fill that must save. */
+  async submit(fields, submit) {
+    const result = await this.call("fill", { fields, submit });
+    if (!result.sent) throw new ReportedFailure("The form sent nothing");
+    return result;
   }
 
   /** An agent believes in a save only once a result lists its write, or the page says so. */

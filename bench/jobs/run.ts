@@ -14,14 +14,6 @@ import { Operator, ReportedFailure } from "./operator";
 import { WORKBENCH_JOBS } from "./workbench-jobs";
 
 const JOBS = { ...ADMIN_JOBS, ...WORKBENCH_JOBS };
-/** These need tools that do not exist yet. */
-const NOT_YET_DONE = [
-  "Draw and label a diagram",
-  "Wire a Node-RED flow",
-  "Change one line of a long notebook cell",
-  "Export a paged table to a file",
-  "Download a report, and upload it elsewhere",
-];
 /** How long an application may take to store what it was sent. */
 const STORING_MS = 3000;
 const [DONE, REFUSED, FALSE_SUCCESS, FALSE_FAILURE, NOT_DONE] = ["done", "refused", "FALSE SUCCESS", "FALSE FAILURE", "NOT DONE"];
@@ -44,7 +36,7 @@ function verdict(job, error, isStored) {
 async function attempt(job, app, agent) {
   if (job.isStored(app)) throw new Error(`"${job.name}" is judged done before it has begun`);
   const [operator, began] = [new Operator(agent), performance.now()];
-  const { tab } = await operator.call("tabs", { op: "open", url: app.url });
+  const { tab } = await operator.call("tabs", { op: "open", url: job.path ? app.origin + job.path : app.url });
   const error = await job.run(operator, app).then(() => undefined, (thrown) => thrown);
   const seconds = (performance.now() - began) / 1000;
   const outcome = verdict(job, error, await isStoredSoon(job, app));
@@ -55,7 +47,7 @@ async function attempt(job, app, agent) {
 
 const names = process.argv.length > 2 ? process.argv.slice(2).map((name) => name.toLowerCase()) : Object.keys(JOBS);
 if (names.some((name) => !Object.hasOwn(JOBS, name))) {
-  console.error(`Usage: ./dev bench jobs [${Object.keys(JOBS).join("|")}]...\n  TRANSCRIPT=1 prints every call and its result`);
+  console.error(`Usage: ./dev bench jobs [${Object.keys(JOBS).join("|")}]...\n  JOB=WORDS does only the jobs with those words\n  TRANSCRIPT=1 prints every call and its result`);
   process.exit(2);
 }
 
@@ -64,20 +56,27 @@ const stockFile = join(folder, "files/stock.csv");
 mkdirSync(join(folder, "files"));
 writeFileSync(stockFile, STOCK);
 const user = await UserBrowser.start();
-const results = [];
+const [results, running] = [[], new Map()];
+
+async function started(name) {
+  if (!running.has(name)) {
+    running.set(name, { ...(await startApp(name, folder)), stockFile });
+    await user.switchOn(running.get(name).origin, { writeStore: true });
+  }
+  return running.get(name);
+}
+
 try {
-  const agent = await Agent.connect(user.home, { args: ["--files", join(folder, "files")] });
+  const agent = await Agent.connect(user.home, { args: ["--files", join(folder, "files"), "--files", user.home] });
   for (const name of names) {
-    const app = { ...(await startApp(name, folder)), stockFile };
-    try {
-      await user.switchOn(app.origin, { writeStore: true });
-      for (const job of JOBS[name]) results.push({ app: name, job: job.name, ...(await attempt(job, app, agent)) });
-    } finally {
-      await app.stop();
+    const app = await started(name);
+    for (const job of JOBS[name].filter((each) => each.name.includes(process.env.JOB ?? ""))) {
+      results.push({ app: name, job: job.name, ...(await attempt(job, Object.assign(app, { other: job.needs && (await started(job.needs)) }), agent)) });
     }
   }
   await agent.close();
 } finally {
+  await Promise.all([...running.values()].map((app) => app.stop()));
   await user.stop();
   rmSync(folder, { recursive: true, force: true });
 }
@@ -89,5 +88,4 @@ console.log(table(["Application", "Job", "Outcome", "Calls", "Tokens", "Seconds"
 console.log(`\n${results.length} jobs: ${count(DONE)} done, ${count(REFUSED)} refused as they must be, ${count(NOT_DONE)} not done,`
   + ` ${count(FALSE_SUCCESS)} false successes, ${count(FALSE_FAILURE)} false failures. ${sum("calls")} calls, ${sum("tokens")} tokens.`);
 for (const { job, told } of results.filter(({ outcome }) => outcome === REFUSED)) console.log(`${job}: ${told}`);
-console.log(`\nNot yet done, for want of tools: ${NOT_YET_DONE.join("; ")}.`);
 process.exitCode = count(DONE) + count(REFUSED) === results.length ? 0 : 1;

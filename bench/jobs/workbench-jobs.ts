@@ -1,6 +1,8 @@
 // Jobs in JupyterLab, Streamlit and Node-RED. `isStored` asks the application's files.
 
-import { STOCK } from "./admin-jobs";
+import { logIn, openProduct, STOCK } from "./admin-jobs";
+import { LONG_CELL } from "./apps";
+import { excalidraw, wireFlow } from "./drawing-jobs";
 
 const CODE = "def total(rows):\n    if rows:\n        return sum(row['n'] for row in rows)\n    return 0\nprint('total is', total([{'n': 40}, {'n': 2}]))";
 const FUNCTION = "if (msg.payload.n) {\n    msg.payload = { total: 2 * msg.payload.n };\n}\nreturn msg;";
@@ -43,11 +45,30 @@ const jupyter = [
   {
     name: "Run a command in a terminal",
     async run(operator) {
-      await operator.click("button", "Terminal");
+      await operator.call("click", { text: "File", role: "menuitem" });
+      await operator.call("hover", { text: "New", role: "menuitem" });
+      await operator.call("click", { text: "Terminal", role: "menuitem" });
       await operator.call("wait", { selector: "[role=main] textarea" });
       await operator.type("Terminal input", "echo 'It ran' > ~/ran.txt", { clear: false, submit: true });
     },
     isStored: ({ file }) => file("ran.txt") === "It ran\n",
+  },
+  {
+    name: "Change one line of a notebook cell of 600 lines, and run it",
+    path: "/lab/tree/long.ipynb?reset",
+    async run(operator) {
+      await operator.call("wait", { text: "| Idle", timeout: 45_000 });
+      const selector = await operator.findLine(/textbox/, { selector: "[role=main]" });
+      const line = (await operator.call("read", { selector, format: "text", query: "[250]" })).text;
+      await operator.call("type", { selector, replace: line, text: "    total += 1001" });
+      await operator.call("press", { key: "Control+Enter" });
+      await operator.call("wait", { text: "total is 1300" });
+      await operator.call("press", { key: "Control+s" });
+    },
+    isStored({ file }) {
+      const [cell] = JSON.parse(file("work/long.ipynb")).cells;
+      return [cell.source].flat().join("") === LONG_CELL.replace("len([250])", "1001") && cell.outputs[0]?.text[0] === "total is 1300\n";
+    },
   },
   {
     name: "Drop a file on the file list",
@@ -63,11 +84,7 @@ const jupyter = [
 
 async function saveRule(operator, name) {
   await operator.click("link", "Thresholds");
-  if (name) await operator.type("Rule name", name);
-  await operator.type("Reorder level", name ? "40" : "77", { role: "slider" });
-  await operator.select("Region", "West");
-  await operator.click("checkbox", "Urgent", { checked: true });
-  await operator.save("button", "Save rule");
+  await operator.submit({ "Rule name": name ?? "", "Reorder level": name ? 40 : 77, Region: "West", Urgent: true }, "Save rule");
 }
 
 const savedLines = (text = "") => text.split("\n").filter(Boolean).map((line) => JSON.stringify(JSON.parse(line)));
@@ -94,6 +111,18 @@ const streamlit = [
       await operator.save("button", "Import");
     },
     isStored: ({ file }) => savedLines(file("imports.jsonl")).includes(JSON.stringify({ name: "stock.csv", text: STOCK, tags: ["Fragile", "Heavy"] })),
+  },
+  {
+    name: "Download a report, and attach it to a product in Django",
+    needs: "django",
+    async run(operator, { other }) {
+      const { download } = await operator.click("button", "Download report");
+      if ((await operator.call("tabs", { op: "open", url: other.url })).url.includes("login")) await logIn(operator);
+      await openProduct(operator, "Pump 9");
+      await operator.call("upload", { label: "Datasheet", paths: [download.path] });
+      await operator.save("button", "Save\"");
+    },
+    isStored: ({ other }) => other.file(`media/${other.sql("SELECT datasheet FROM shop_product WHERE sku = 'P-9'")[0][0] || "none"}`) === "sku,sold\nP-9,120\n",
   },
 ];
 
@@ -124,4 +153,4 @@ const nodeRed = [
   },
 ];
 
-export const WORKBENCH_JOBS = { jupyter, streamlit, "node-red": nodeRed };
+export const WORKBENCH_JOBS = { jupyter, streamlit, "node-red": [...nodeRed, wireFlow], excalidraw };

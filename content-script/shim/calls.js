@@ -10,6 +10,7 @@ import { keep, native } from "./natives.js";
  * @property {AnsweredDialog[]} dialogs
  * @property {{url: string, state: "opened" | "blocked" | "unknown", asked: number}[]} popups
  * @property {(() => object | undefined)[]} sent Each gives a write as it stands, unless it was called off.
+ * @property {[type: string, text: string][][]} copied
  * @property {string[]} errors
  * @property {{method: string, url: string, status: number, error?: string}[]} failedRequests
  *
@@ -18,6 +19,7 @@ import { keep, native } from "./natives.js";
  * @property {number} expires In case the content script dies before it ends the call.
  * @property {"accept" | "dismiss" | null} dialog
  * @property {string | null} promptText
+ * @property {boolean} isAgents
  * @property {boolean} isSettling Its own input is over.
  * @property {CallReport} report
  */
@@ -37,11 +39,11 @@ export function currentCall() {
   return calls.at(-1);
 }
 
-/** @param {Pick<RunningCall, "id" | "dialog" | "promptText">} call */
-export function beginCall({ id, dialog, promptText }) {
+/** @param {Pick<RunningCall, "id" | "dialog" | "promptText" | "isAgents">} call */
+export function beginCall({ id, dialog, promptText, isAgents }) {
   if (!currentCall()) callHooks.onFirst();
-  const report = { dialogs: [], popups: [], sent: [], errors: [], failedRequests: [] };
-  calls.push({ id, dialog, promptText, report, isSettling: false, expires: native.now() + LONGEST_CALL_MS });
+  const report = { dialogs: [], popups: [], sent: [], copied: [], errors: [], failedRequests: [] };
+  calls.push({ id, dialog, promptText, isAgents, report, isSettling: false, expires: native.now() + LONGEST_CALL_MS });
 }
 
 /** @param {number} id */

@@ -2,6 +2,7 @@
 // one has none, so they are made here. The content script is told whether the page took the files at all.
 
 import { calls } from "./calls.js";
+import { handleOf } from "./file-chooser.js";
 import { native, wrap, wrapGetter } from "./natives.js";
 import { signal } from "./synthetic-input.js";
 
@@ -22,7 +23,7 @@ export function wrapDroppedFiles() {
   wrap(prototype, "getAsFileSystemHandle", (original, item, args) => {
     const file = calls.length > 0 && !window.event?.isTrusted && item.getAsFile();
     if (!file) return native.apply(original, item, args);
-    return native.Promise.resolve({ kind: "file", name: file.name, getFile: async () => file });
+    return native.Promise.resolve(handleOf(file));
   });
 }
 

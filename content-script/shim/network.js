@@ -4,6 +4,7 @@ import { tellCall } from "./calls.js";
 import { capture } from "./capture.js";
 import { attempt, keep, listen, native, wrap } from "./natives.js";
 import { absolute, kindOf, label, reasonOf } from "./serialize.js";
+import { isAttended } from "./visibility.js";
 import { beginWork, finishWork, isCaused, tracing, workOfTarget } from "./work.js";
 import { tellBeacon, tellRequest } from "./writes.js";
 
@@ -27,7 +28,9 @@ import { tellBeacon, tellRequest } from "./writes.js";
  */
 
 const REQUESTS = 300;
-const BODY_BYTES = 1024;
+const BODY_BYTES = 4096;
+/** A page's first requests are answered before it can be told that its tab is a client's. */
+const EARLY = { answers: 20, ms: 3000 };
 /** A copy of a body keeps its connection open, even after the page has cancelled its own. */
 const BODY_MS = 300;
 
@@ -39,6 +42,8 @@ export const pendingRequests = new native.Set();
 const openedRequests = new WeakMap();
 
 let isLoadListed = true;
+/** @type {Set<RequestEntry>} Those whose body is shown only if the load turns out to be a client's. */
+const earlyAnswers = new native.Set();
 
 export function wrapNetwork() {
   wrap(window.Navigator?.prototype, "sendBeacon", (original, self, args) => {
@@ -111,7 +116,7 @@ async function followFetch(answer, pending) {
     const response = await answer;
     const outcome = attempt(() => {
       const { status, statusText } = response;
-      if (status >= 400 && response.type === "basic") keepBody(response.clone(), pending.entry);
+      if (response.type === "basic" && wantsBody(pending.entry, status, () => response.headers.get("content-type"))) keepBody(response.clone(), pending.entry);
       const redirectedTo = response.redirected ? absolute(response.url) : undefined;
       return { status, statusText, redirectedTo, size: +(response.headers.get("content-length") ?? 0) || 0 };
     });
@@ -121,6 +126,19 @@ async function followFetch(answer, pending) {
     endRequest(pending, { error: reasonOf(thrown) });
     throw thrown;
   }
+}
+
+/** @type {(entry: RequestEntry, status: number, typeOf: () => string | null) => boolean} */
+function wantsBody(entry, status, typeOf) {
+  if (status >= 400) return true;
+  const isEarly = !isAttended() && earlyAnswers.size < EARLY.answers && native.now() < EARLY.ms;
+  if (!(isEarly || isAttended()) || !/^text\/(?!event-stream)|json/i.test(typeOf() ?? "")) return false;
+  if (isEarly) earlyAnswers.add(entry);
+  return true;
+}
+
+export function adoptBodies() {
+  earlyAnswers.clear();
 }
 
 /** @type {(copy: Response, entry: RequestEntry) => Promise<void>} */
@@ -155,7 +173,7 @@ function followXhr({ type, target: request }) {
     if (error) endRequest(pending, { error });
     return;
   }
-  const isOwn = status >= 400 && request.responseURL.startsWith(`${location.origin}/`);
+  const isOwn = request.responseURL.startsWith(`${location.origin}/`) && wantsBody(pending.entry, status, () => request.getResponseHeader("content-type"));
   const body = isOwn ? attempt(() => xhrText(request).slice(0, BODY_BYTES)) : undefined;
   const size = attempt(() => +(request.getResponseHeader("content-length") ?? 0)) || 0;
   const isRedirected = request.responseURL && absolute(request.responseURL) !== pending.entry.url.split("#")[0];
@@ -187,7 +205,8 @@ function timingsOf(entry) {
 /** The log, oldest first. An answer that came in chunks gave no size, but the browser has measured it. */
 export function listRequests() {
   for (const entry of requests) entry.size ||= attempt(() => timingsOf(entry).at(-1)?.encodedBodySize) ?? 0;
-  return [...ownLoad(), ...requests.toSorted((a, b) => a.timestamp - b.timestamp)].slice(-REQUESTS);
+  const shown = requests.map((entry) => (earlyAnswers.has(entry) ? { ...entry, body: undefined } : entry));
+  return [...ownLoad(), ...shown.toSorted((a, b) => a.timestamp - b.timestamp)].slice(-REQUESTS);
 }
 
 export function forgetRequests() {

@@ -1,7 +1,9 @@
 // Tells the content script whether the page is still doing what a call set off.
 
 import { findCall } from "./calls.js";
+import { wrapClipboard } from "./clipboard.js";
 import { wrapDroppedFiles } from "./dropped-files.js";
+import { wrapFileChoosers } from "./file-chooser.js";
 import { native } from "./natives.js";
 import { tellObservers } from "./observers.js";
 import { awaitLoad, wrapReplies } from "./replies.js";
@@ -21,6 +23,8 @@ export function beginTracing() {
     wrapReplies();
     wrapSyntheticInput();
     wrapDroppedFiles();
+    wrapFileChoosers();
+    wrapClipboard();
   }
   mutationObserver.observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
 }

@@ -4,13 +4,14 @@ import { declarations, runAction } from "./action-list.js";
 import { serve, woken } from "./bridge.js";
 import { beginCall, callHooks, endCall, reportOf, tellCall } from "./calls.js";
 import { capture } from "./capture.js";
+import { lendClipboard } from "./clipboard.js";
 import { messages, noteError, noteRejection, wrapConsole } from "./console.js";
 import { currentWu, embeddedApps, embeddedWu, emitOwnEvent } from "./current-wu.js";
 import { adoptDialogs, expectArrival, wrapDialogs } from "./dialogs.js";
 import { selfAnnounced } from "./embedded-actions.js";
 import { subscribersOf } from "./events.js";
 import { attempt, listen, native, wrapSourceText } from "./natives.js";
-import { forgetRequests, hasFailed, listRequests, pendingRequests, requests, wrapNetwork } from "./network.js";
+import { adoptBodies, forgetRequests, hasFailed, listRequests, pendingRequests, requests, wrapNetwork } from "./network.js";
 import { wrapObservers } from "./observers.js";
 import { handLogsOver } from "./parting.js";
 import { pump } from "./pump.js";
@@ -77,6 +78,7 @@ function retire(wasNeverOn) {
 function adoptLoad() {
   pendingRequests.forEach(adoptWork);
   adoptJobs();
+  adoptBodies();
   adoptDialogs();
   const isNew = (/** @type {{timestamp: number}} */ entry) => entry.timestamp >= shownAt;
   for (const entry of requests.filter(isNew)) tellRequest(entry, () => false);
@@ -142,6 +144,9 @@ serve({
   adoptLoad,
   pendingWork,
   endCall,
+  lendClipboard,
+  storeValue: (path) => currentWu().store.get(path),
+  isRequestingSince: (time) => [...pendingRequests].some(({ entry }) => entry.timestamp >= time),
   report: reportOf,
   init: () => initState,
   requests: () => ({ entries: listRequests(), isLate: capture.isLate }),

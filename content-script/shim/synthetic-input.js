@@ -31,15 +31,10 @@ export function wrapSyntheticInput() {
     attempt(() => noteSubmit(form));
     return native.apply(original, form, args);
   });
-  for (const name of ["click", "showPicker"]) {
-    wrap(window[name === "click" ? "HTMLElement" : "HTMLInputElement"]?.prototype, name, (original, input, args) => {
-      // A click on an input that is in the document can be seen without help.
-      const isUnseen = calls.length > 0 && input?.type === "file" && (name !== "click" || !input.isConnected);
-      if (isUnseen) signal(window, "wu-chooser");
-      if (input?.target === "_blank" && input.href && isCaused()) expectTabOf(input);
-      return native.apply(original, input, args);
-    });
-  }
+  wrap(window.HTMLElement?.prototype, "click", (original, link, args) => {
+    if (link?.target === "_blank" && link.href && isCaused()) expectTabOf(link);
+    return native.apply(original, link, args);
+  });
 }
 
 /**

@@ -13,7 +13,7 @@ export function isReallyHidden() {
   return /** @type {boolean} */ (native.apply(readHidden, document, []));
 }
 
-function isAttended() {
+export function isAttended() {
   return native.date() < attendedUntil;
 }
 

@@ -10,7 +10,7 @@ use webext::js;
 use wu_core::Failure;
 use wu_core::outline::changes::Changes;
 use wu_core::result::Effects;
-use wu_core::wire::document::{Answer, FollowUp, FromDocument};
+use wu_core::wire::document::{Answer, CallTerms, FollowUp, FromDocument};
 
 use crate::dom::node::Scope;
 use crate::page::Page;
@@ -26,16 +26,20 @@ pub struct Call {
     pub id: u32,
     /// An upload's files: an array of [`wu_core::wire::agent::UploadedFile`].
     pub files: JsValue,
+    pub terms: CallTerms,
     pub effects: RefCell<Effects>,
     pub follow_up: RefCell<FollowUp>,
     /// Hears of each element that is about to be acted on.
     pub on_target: RefCell<Option<TargetListener>>,
     /// The control whose new value the result gives, so that `changes` need not.
     pub told: RefCell<Option<Element>>,
+    /// The same for the fields of a fill.
+    pub told_all: RefCell<Vec<Element>>,
     /// Checks the action's effect once the page has settled, unless it has been left.
     pub read_back: RefCell<Option<ReadBack>>,
     pub submission: RefCell<Option<Submission>>,
     pub deadline: f64,
+    pub is_filling: Cell<bool>,
     has_given_input: Cell<bool>,
 }
 
@@ -64,7 +68,7 @@ impl Submission {
 }
 
 impl Call {
-    pub fn begin(page: &'static Page, id: u32, deadline: f64, files: JsValue) -> Self {
+    pub fn begin(page: &'static Page, id: u32, deadline: f64, terms: CallTerms, files: JsValue) -> Self {
         page.running.borrow_mut().push((id, None));
         Self {
             page,
@@ -73,10 +77,13 @@ impl Call {
             effects: RefCell::default(),
             follow_up: RefCell::default(),
             on_target: RefCell::default(),
+            terms,
             told: RefCell::default(),
+            told_all: RefCell::default(),
             read_back: RefCell::default(),
             submission: RefCell::default(),
             deadline,
+            is_filling: Cell::new(false),
             has_given_input: Cell::new(false),
         }
     }
@@ -150,6 +157,11 @@ impl Call {
         let answer = to_js(&Answer { value: (), effects, follow_up })?;
         js::set(&answer, "value", value);
         Ok(answer)
+    }
+
+    /// The same for a tool that may be one step of a fill, which has a value of its own.
+    pub fn acted_alone(&self, value: &impl Serialize) -> Result<(), Failure> {
+        if self.is_filling.get() { Ok(()) } else { self.acted(value) }
     }
 
     /// Hands the worker the tool's value early, in case the document goes away while it settles.

@@ -1,11 +1,14 @@
 //! Routes each of the worker's asks to the code that answers it.
 
+use crate::tools::fill;
 use futures_util::future::LocalBoxFuture;
 use serde::Serialize;
 use wasm_bindgen::JsValue;
 use wasm_bindgen_futures::spawn_local;
+use webext::js;
 use wu_core::Failure;
 use wu_core::catalogue::{PageOutput, PageToolCall};
+use wu_core::outline::Format;
 use wu_core::wire::document::{Ask, FromDocument, PageLog};
 
 use crate::call::Call;
@@ -16,8 +19,8 @@ use crate::settle::trace::DialogPlan;
 use crate::state::clock;
 use crate::state::convert::to_js;
 use crate::tools::{
-    actions, arrive, click, drag, hover, info, navigate, press, scroll, select, snapshot, typing, upload,
-    wait,
+    actions, arrive, click, drag, extract, hover, info, navigate, press, scroll, search, select, snapshot,
+    typing, upload, wait, whole_text,
 };
 use crate::{frames, screenshot};
 
@@ -50,11 +53,28 @@ async fn answer(call: &Call, ask: Ask) -> Result<JsValue, Failure> {
     let no_dialog = DialogPlan::default();
     match ask {
         Ask::Run(tool) => run(call, tool).await,
-        Ask::Outline(request) => to_js(&outline::read(call, &request)?),
-        Ask::Info => to_js(&info::run(call).await),
+        Ask::Outline(query, request) if request.format == Format::Text => {
+            to_js(&Box::pin(whole_text::read(call, &query, &request)).await?)
+        }
+        Ask::Outline(query, request) => to_js(&outline::read(call, &query, &request)?),
+        Ask::Info { store_path } => to_js(&info::run(call, store_path).await),
+        Ask::Search { query, purpose } => to_js(&search::run(call, &query, purpose)),
+        Ask::Fill(form) => acting(call, no_dialog, std::convert::identity, fill::run(call, form)).await,
+        Ask::Screenshot { params, frames } => {
+            looking(call, std::convert::identity, screenshot::run(call, params, frames)).await
+        }
+        Ask::Rows(request) => to_js(&Box::pin(extract::rows(call, request)).await?),
+        Ask::ScrollRows { last } => to_js(&Box::pin(extract::scroll(call, &last)).await?),
+        Ask::Pager { next } => to_js(&extract::pager(call, next.as_deref())?),
+        Ask::FilePiece { key, offset } => {
+            let piece = call.held_files.piece(key, offset).await;
+            piece.map_err(|error| {
+                Failure::new(format!("The page's file cannot be read: {}", js::error_text(&error)))
+            })
+        }
         Ask::Wait(params) => to_js(&wait::run(call, params).await?),
-        Ask::Log(PageLog::Requests) => to_js(&call.shim.ask_json("requests")?),
-        Ask::Log(PageLog::Messages) => to_js(&call.shim.ask_json("messages")?),
+        Ask::Log(PageLog::Requests) => to_js(&call.shim.ask_json("requests", &JsValue::NULL)?),
+        Ask::Log(PageLog::Messages) => to_js(&call.shim.ask_json("messages", &JsValue::NULL)?),
         Ask::Declarations { name } => to_js(&actions::declarations(call, name, true).await?),
         Ask::RunAction { name, params, granted } => {
             acting(call, no_dialog, std::convert::identity, actions::run(call, name, params, granted)).await
@@ -73,9 +93,6 @@ fn run(call: &Call, tool: PageToolCall) -> Answering<'_> {
     match tool {
         PageToolCall::Snapshot(params) => {
             looking(call, PageOutput::Snapshot, async { snapshot::run(call, params) })
-        }
-        PageToolCall::Screenshot(params) => {
-            looking(call, PageOutput::Screenshot, screenshot::run(call, params))
         }
         PageToolCall::Click(params) => acting(
             call,
@@ -98,12 +115,7 @@ fn run(call: &Call, tool: PageToolCall) -> Answering<'_> {
         PageToolCall::Select(params) => {
             acting(call, no_dialog, PageOutput::Select, select::run(call, params))
         }
-        PageToolCall::Hover(params) => Box::pin(async move {
-            let hovering = async { to_js(&PageOutput::Hover(hover::run(call, params).await?)) };
-            let value = acting::settled(call, no_dialog, Box::pin(hovering)).await?;
-            hover::note_if_nothing_changed(call);
-            call.answer(&value)
-        }),
+        PageToolCall::Hover(params) => acting(call, no_dialog, PageOutput::Hover, hover::run(call, params)),
         PageToolCall::Drag(params) => acting(call, no_dialog, PageOutput::Drag, drag::run(call, params)),
         PageToolCall::Upload(params) => {
             acting(call, no_dialog, PageOutput::Upload, upload::run(call, params))
@@ -114,9 +126,9 @@ fn run(call: &Call, tool: PageToolCall) -> Answering<'_> {
     }
 }
 
-fn looking<'a, T: 'a>(
+fn looking<'a, T: 'a, Value: Serialize + 'a>(
     call: &'a Call,
-    output: fn(T) -> PageOutput,
+    output: fn(T) -> Value,
     tool: impl Future<Output = Result<T, Failure>> + 'a,
 ) -> Answering<'a> {
     Box::pin(async move { call.answer(&to_js(&output(tool.await?))?) })

@@ -60,8 +60,8 @@ fn greeting(page: &Page) -> FromDocument {
 fn hear_worker(page: &'static Page, message: ToDocument, files: JsValue) {
     match message {
         ToDocument::Welcome { prefix } => page.refs.set_prefix(prefix),
-        ToDocument::Ask { id, sent, deadline, ask } => {
-            dispatch::start(Call::begin(page, id, deadline, files), sent, ask)
+        ToDocument::Ask { id, sent, deadline, ask, terms } => {
+            dispatch::start(Call::begin(page, id, deadline, *terms, files), sent, *ask)
         }
         ToDocument::Stop { id, failure } => page.stop_calls(|running| running == id, &failure),
         ToDocument::Attend { until } => attention::attend(page, until),

@@ -12,7 +12,9 @@ use crate::dom::refs::Refs;
 use crate::dom::shadow_roots::ShadowRoots;
 use crate::state::clock::Clock;
 use crate::state::focus::Focus;
+use crate::state::held_files::HeldFiles;
 use crate::state::hidden_animations::HiddenAnimations;
+use crate::state::hover::HoverStyles;
 use crate::state::link::Link;
 use crate::state::shim::Shim;
 
@@ -26,6 +28,8 @@ pub struct Page {
     pub focus: Focus,
     /// Where the last call left the pointer: its point, and the element there with its ancestors.
     pub pointer: RefCell<(Point, Vec<Element>)>,
+    pub hover: HoverStyles,
+    pub held_files: HeldFiles,
     pub hidden_animations: HiddenAnimations,
     /// Each running call, with its failure once it has been told to stop.
     pub running: RefCell<Vec<(u32, Option<Failure>)>>,
@@ -50,6 +54,8 @@ impl Page {
             shadow_roots: ShadowRoots::default(),
             focus: Focus::default(),
             pointer: RefCell::default(),
+            hover: HoverStyles::default(),
+            held_files: HeldFiles::default(),
             hidden_animations: HiddenAnimations::default(),
             running: RefCell::default(),
             is_pumping: Cell::new(false),

@@ -7,6 +7,7 @@ use crate::catalogue::{Output, PageOutput, WorkerOutput};
 use crate::failure::Outcome;
 use crate::result::ToolResult;
 use crate::tools::facts::Sensitive;
+use crate::tools::fill::Fields;
 use crate::tools::tabs::TabsDone;
 use crate::{Tool, limits, mask, text, validate};
 
@@ -57,6 +58,11 @@ pub fn complete(entry: &mut Entry, params: &Value, result: &ToolResult) {
     if matches!(&result.output, Output::Page(PageOutput::Type(typed)) if typed.typed != mask::FILLED) {
         entry.params = with_typed_text(params);
     }
+    if let Output::Worker(WorkerOutput::Fill(filled)) = &result.output {
+        let mut logged = without_typing(Some(Tool::Fill), params);
+        logged["fields"] = logged_fields(&params["fields"], &filled.is_loggable);
+        entry.params = bounded(logged);
+    }
 }
 
 /// The logged parameters of a `browser_type`, once its field is known not to be secret.
@@ -84,6 +90,11 @@ fn hide_typing(tool: Option<Tool>, params: &Value, reason: &mut String) {
                     step["tool"].as_str().and_then(Tool::from_name).filter(|&tool| !has_steps(Some(tool)));
                 hide_typing(tool, &step["params"], reason);
             }
+        } else if has_fields(tool) {
+            for value in listed_fields(value).iter().filter_map(|field| field.get("value")) {
+                let text = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+                hide_typing(Some(Tool::Type), &json!({ "text": text }), reason);
+            }
         } else if let Some(typed) =
             value.as_str().filter(|typed| may_be_typed(tool, name) && !typed.is_empty())
         {
@@ -102,6 +113,7 @@ fn without_typing(tool: Option<Tool>, params: &Value) -> Value {
     for (name, value) in fields {
         match name.as_str() {
             "steps" if has_steps(tool) => logged.insert(name.clone(), steps_without_typing(value)),
+            "fields" if has_fields(tool) => logged.insert(name.clone(), logged_fields(value, &[])),
             _ if may_be_typed(tool, name) => logged.insert(format!("{name}Length"), length(value).into()),
             _ => logged.insert(name.clone(), value.clone()),
         };
@@ -113,10 +125,31 @@ fn has_steps(tool: Option<Tool>) -> bool {
     tool.is_some_and(|tool| tool.facts().sensitive == Sensitive::Steps)
 }
 
+fn has_fields(tool: Option<Tool>) -> bool {
+    tool.is_some_and(|tool| tool.facts().sensitive == Sensitive::Fields)
+}
+
+fn listed_fields(fields: &Value) -> Vec<Map<String, Value>> {
+    Fields::deserialize(&*validate::unquoted(fields)).map(|fields| fields.listed()).unwrap_or_default()
+}
+
+fn logged_fields(fields: &Value, is_loggable: &[bool]) -> Value {
+    let logged = |(place, field): (usize, Map<String, Value>)| {
+        let member = |(name, value): (String, Value)| match name.as_str() {
+            "label" | "selector" | "within" | "role" => (name, value),
+            _ if is_loggable.get(place) == Some(&true) => (name, value),
+            _ => (format!("{name}Length"), length(&value).into()),
+        };
+        field.into_iter().map(member).collect::<Map<_, _>>()
+    };
+    listed_fields(fields).into_iter().take(limits::FILL_FIELDS).enumerate().map(logged).collect()
+}
+
 fn may_be_typed(tool: Option<Tool>, name: &str) -> bool {
     match tool.map(|tool| tool.facts().sensitive) {
         Some(Sensitive::AllBut(harmless)) => !harmless.contains(&name),
         Some(Sensitive::Steps) => true,
+        Some(Sensitive::Fields) => !matches!(name, "within" | "submit"),
         Some(Sensitive::PromptText) => name.to_ascii_lowercase().starts_with("prompt"),
         // Perhaps a misspelt `browser_type`.
         None => matches!(name, "text" | "key" | "promptText"),

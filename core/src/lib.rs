@@ -8,6 +8,7 @@ pub mod catalogue;
 pub mod current_tabs;
 pub mod earlier_logs;
 pub mod failure;
+pub mod file_name;
 #[cfg(feature = "gate")]
 pub mod gate;
 pub mod keys;
@@ -25,6 +26,7 @@ pub mod policy;
 pub mod rate;
 pub mod reference;
 pub mod result;
+pub mod rows;
 #[cfg(test)]
 mod seeded;
 pub mod text;

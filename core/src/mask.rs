@@ -92,6 +92,43 @@ pub fn urls(text: &str) -> Cow<'_, str> {
     if copied == 0 { Cow::Borrowed(text) } else { Cow::Owned(masked + &text[copied..]) }
 }
 
+/// Masks what is named like a secret in JSON, which may be cut off anywhere, or in a form's encoding.
+pub fn named_values(text: &str) -> String {
+    let bytes = text.as_bytes();
+    let after_space =
+        |at: usize| (at..bytes.len()).find(|&at| !bytes[at].is_ascii_whitespace()).unwrap_or(bytes.len());
+    let (mut masked, mut copied, mut at) = (String::from("?"), 0, 0);
+    while let Some(start) = (at..bytes.len()).find(|&at| bytes[at] == b'"') {
+        at = end_of_json_value(bytes, start);
+        if bytes.get(after_space(at)) == Some(&b':') && is_secret_name(&bytes[start..at]) {
+            let value = after_space(after_space(at) + 1);
+            masked.extend([&text[copied..value], "\"", MASKED, "\""]);
+            at = end_of_json_value(bytes, value);
+            copied = at;
+        }
+    }
+    urls(&(masked + &text[copied..]))[1..].into()
+}
+
+fn end_of_json_value(bytes: &[u8], start: usize) -> usize {
+    let (mut depth, mut is_in_string, mut at) = (0_usize, false, start);
+    while let Some(&byte) = bytes.get(at) {
+        match byte {
+            b'\\' if is_in_string => at += 1,
+            b'"' if is_in_string && depth == 0 => return at + 1,
+            b'"' => is_in_string = !is_in_string,
+            _ if is_in_string => {}
+            b'{' | b'[' => depth += 1,
+            b',' | b'}' | b']' if depth == 0 => return at,
+            b'}' | b']' if depth == 1 => return at + 1,
+            b'}' | b']' => depth -= 1,
+            _ => {}
+        }
+        at += 1;
+    }
+    bytes.len()
+}
+
 /// All before the last `@` of the authority that starts at `start`.
 fn user_info(bytes: &[u8], start: usize, encoded: bool) -> Option<Range<usize>> {
     let is_inside = |&at: &usize| {
@@ -135,7 +172,7 @@ fn decoded(bytes: &[u8]) -> Option<(u8, usize)> {
     }
 }
 
-fn is_secret_name(name: &[u8]) -> bool {
+pub fn is_secret_name(name: &[u8]) -> bool {
     let words = name.chunk_by(|before, after| before.is_ascii_alphabetic() && after.is_ascii_lowercase());
     words.chain(name.split(|byte| !byte.is_ascii_alphabetic())).any(|word| {
         let word = word.to_ascii_lowercase();

@@ -34,6 +34,13 @@ impl Phrase {
         }
     }
 
+    /// The same, but a part must be whole words: "Pump 1" is not in "Pump 10" or "Pump 1.5".
+    pub fn whole_fit(&self, candidate: &Self) -> Option<Fit> {
+        self.fit(candidate).filter(|fit| {
+            *fit > Fit::Part || whole_matches(&candidate.lower_case, &self.lower_case).next().is_some()
+        })
+    }
+
     /// Dice's coefficient over pairs of letters: 1 for equal texts, and 0 for those that share no pair.
     pub fn likeness(&self, other: &Self) -> f64 {
         let (one, other) = (self.letter_pairs(), other.letter_pairs());
@@ -46,6 +53,24 @@ impl Phrase {
         let letters = || self.lower_case.chars().filter(is_letter).take(60);
         letters().zip(letters().skip(1)).collect()
     }
+}
+
+/// Where `part` stands in `text` with no more of a word or a number on either side.
+pub fn whole_matches<'a>(text: &'a str, part: &'a str) -> impl Iterator<Item = usize> + 'a {
+    // Scripts from here on put no spaces between words.
+    let is_letter = |letter: char| letter.is_ascii_alphanumeric() || ('\u{c0}'..'\u{e00}').contains(&letter);
+    let runs_on = move |edge: Option<char>, beyond: &mut dyn Iterator<Item = char>| {
+        edge.is_some_and(is_letter)
+            && match beyond.next() {
+                Some('.' | '-' | '_' | '@') => beyond.next().is_some_and(is_letter),
+                next => next.is_some_and(is_letter),
+            }
+    };
+    let is_whole = move |&at: &usize| {
+        !runs_on(part.chars().next(), &mut text[..at].chars().rev())
+            && !runs_on(part.chars().next_back(), &mut text[at + part.len()..].chars())
+    };
+    text.match_indices(part).map(|(at, _)| at).filter(is_whole)
 }
 
 /// An option of a list. `element` is whatever the caller finds it again by.

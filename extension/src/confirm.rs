@@ -27,6 +27,12 @@ pub async fn run() -> Fallible {
     let question: Option<Question> = worker::ask(UiRequest::Question { id: id.clone() }).await?;
     if let Some(question) = question {
         show(&question)?;
+        if let Some(message) = &question.request {
+            show_request(message)?;
+            take_answers(&id)?;
+            guard_against_stray_input();
+            return Ok(());
+        }
         take_answers(&id)?;
         guard_against_stray_input();
         count_down(question.expires).await?;
@@ -44,6 +50,22 @@ fn show(question: &Question) -> Fallible {
         dom::by_id("allow-ten-minutes")?.remove();
     }
     dom::all(".answers button")?.for_each(|button| button.set_hidden(false));
+    Ok(())
+}
+
+/// An agent's own words, which the user answers when they have done what it asks.
+fn show_request(message: &str) -> Fallible {
+    document().set_title(&say("askedTitle"));
+    dom::all(".call, #countdown")?.for_each(|part| part.set_hidden(true));
+    dom::by_id("request")?.set_hidden(false);
+    for (id, text) in [
+        ("title", say("askedTitle")),
+        ("message", entry::legible(message)),
+        ("allow", say("done")),
+        ("deny", say("cancel")),
+    ] {
+        dom::set_text(&dom::by_id(id)?, &text);
+    }
     Ok(())
 }
 

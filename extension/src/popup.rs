@@ -1,8 +1,11 @@
 //! The toolbar popup: the current site's switches, grants on offer, and the latest calls.
 
+use futures_util::FutureExt;
 use web_sys::HtmlElement;
+use webext::{downloads, permissions};
 use wu_core::Origin;
 use wu_core::audit::{Entry, Filter, POLICY_ACTION};
+use wu_core::wire::ui::UiRequest;
 
 use crate::controls::{Masthead, Offer, Offers, SiteCard};
 use crate::entry::{self, TimeFormat};
@@ -22,6 +25,11 @@ pub async fn run() -> Fallible {
     dom::by_id("no-site")?.set_hidden(card.is_some());
     let mut offers = Offers::new(section.clone())?;
     let clock = TimeFormat::time_only()?;
+    let grant = || {
+        permissions::request_api(downloads::PERMISSION).map(|granted| Ok(granted.map(|_| worker::refresh())?))
+    };
+    dom::on_click(&dom::by_id("grant-downloads")?, grant).forget();
+    dom::on_click(&dom::by_id("dismiss-downloads")?, || worker::tell(UiRequest::DismissDownloads)).forget();
 
     worker::follow(async |overview| {
         masthead.show(&overview)?;
@@ -33,7 +41,8 @@ pub async fn run() -> Fallible {
         }
         let mut open = Offer::all(&overview);
         open.sort_by_key(|offer| Some(&offer.origin) != origin.as_ref());
-        offers.show(open, OFFERS)?;
+        dom::by_id("downloads")?.set_hidden(!overview.wants_downloads);
+        offers.show(open, OFFERS - usize::from(overview.wants_downloads))?;
         show_calls(&clock).await
     })
     .await

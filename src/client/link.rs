@@ -8,17 +8,22 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use serde::Deserialize;
 use serde_json::Value;
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader, ReadHalf, WriteHalf};
-use tokio::sync::{Mutex, oneshot, watch};
+use tokio::sync::{Mutex, mpsc, watch};
 use tokio::task::AbortHandle;
 use wu_core::Failure;
-use wu_core::wire::agent::{ClientMessage, Hello, Reply};
+use wu_core::wire::agent::{ClientMessage, FileOrder, FileStep, Hello, Reply};
 use wu_core::wire::framing;
 
 use crate::socket::{Address, Stream};
 
-pub type PendingReply = oneshot::Receiver<Result<Value, Failure>>;
+pub type PendingReply = mpsc::UnboundedReceiver<FromWorker>;
+
+pub enum FromWorker {
+    File(FileStep),
+    Reply(Result<Value, Failure>),
+}
 /// Who waits for which reply. None once the host has gone.
-type Waiting = watch::Sender<Option<HashMap<u32, oneshot::Sender<Result<Value, Failure>>>>>;
+type Waiting = watch::Sender<Option<HashMap<u32, mpsc::UnboundedSender<FromWorker>>>>;
 
 pub struct HostConnection {
     pub address: Address,
@@ -39,7 +44,7 @@ impl HostConnection {
 
     /// After an error the worker has not seen the end of the line, so it has run nothing.
     pub async fn send(&self, id: u32, request: &[u8]) -> io::Result<PendingReply> {
-        let (sender, answer) = oneshot::channel();
+        let (sender, answer) = mpsc::unbounded_channel();
         self.waiting.send_if_modified(|waiting| {
             waiting.as_mut().map(|waiting| waiting.insert(id, sender));
             false
@@ -47,9 +52,9 @@ impl HostConnection {
         self.write(request).await.map(|()| answer)
     }
 
-    pub async fn cancel(&self, id: u32) {
+    pub async fn tell(&self, message: &ClientMessage) {
         // A broken link has stopped the call as well.
-        let _ = self.write(&line(&ClientMessage::Cancel { id })).await;
+        let _ = self.write(&line(message)).await;
     }
 
     pub fn is_open(&self) -> bool {
@@ -95,11 +100,21 @@ pub fn line(message: &ClientMessage) -> Vec<u8> {
 async fn read_replies(reader: ReadHalf<Stream>, waiting: Arc<Waiting>) {
     let mut lines = BufReader::new(reader).split(b'\n');
     while let Ok(Some(line)) = lines.next_segment().await {
-        let Some(Reply { id, result }) = reply(&line) else { break };
+        let order = line.starts_with(br#"{"file""#).then(|| framing::parse(&line).ok()).flatten();
+        let order = order.map(|FileOrder { file, id }| (id, FromWorker::File(file)));
+        let Some((id, message)) =
+            order.or_else(|| reply(&line).map(|Reply { id, result }| (id, FromWorker::Reply(result))))
+        else {
+            break;
+        };
         waiting.send_if_modified(|waiting| {
-            if let Some(caller) = waiting.as_mut().and_then(|waiting| waiting.remove(&id)) {
+            let is_last = matches!(message, FromWorker::Reply(_));
+            if let Some(caller) = waiting
+                .as_mut()
+                .and_then(|waiting| if is_last { waiting.remove(&id) } else { waiting.get(&id).cloned() })
+            {
                 // The caller may have given up.
-                let _ = caller.send(result);
+                let _ = caller.send(message);
             }
             false
         });

@@ -1,9 +1,11 @@
 //! A command's way to the worker: it finds a browser, and sends each request at most once.
 
+mod downloads;
 mod link;
 mod route;
 mod uploads;
 
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
@@ -15,7 +17,8 @@ use tokio::time::{Instant, sleep, timeout_at};
 use wu_core::wire::agent::{ClientKind, ClientMessage, ClientRequest, Hello, RawCall};
 use wu_core::{Failure, Tool, limits, text, validate};
 
-use self::link::{HostConnection, PendingReply};
+use self::downloads::Saver;
+use self::link::{FromWorker, HostConnection, PendingReply};
 use self::route::Route;
 use self::uploads::Folders;
 use crate::options::Connection;
@@ -27,16 +30,23 @@ const LOOK_FOR_BROWSER: Duration = Duration::from_secs(1);
 pub struct Client {
     route: Mutex<Route>,
     folders: Folders,
+    downloads: PathBuf,
     /// Names the current tab of an MCP server. Every `call` shares another.
     session: String,
 }
 
 impl Client {
     pub async fn start(connection: Connection) -> Result<Self> {
-        let folders = Folders::new(&connection.files)?;
+        let (folders, downloads) =
+            (Folders::new(&connection.files)?, downloads::folder(connection.downloads)?);
         let started = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_micros();
         let route = Route::new(connection.launch.then_some(connection.options)).await?;
-        Ok(Self { route: Mutex::new(route), folders, session: format!("{}-{started}", std::process::id()) })
+        Ok(Self {
+            route: Mutex::new(route),
+            folders,
+            downloads,
+            session: format!("{}-{started}", std::process::id()),
+        })
     }
 
     /// Calls a tool, or has the worker log why its parameters could not be read. When
@@ -110,16 +120,28 @@ impl Client {
         let line = link::line(&ClientMessage::Request { id, request });
         tokio::pin!(cancelled);
         let (link, mut answer) = self.deliver(&self.hello(caller), id, line, asked, &mut cancelled).await?;
+        let replied = async {
+            let mut saver = Saver::new(&self.downloads);
+            loop {
+                match answer.recv().await? {
+                    FromWorker::Reply(result) => return Some(result),
+                    FromWorker::File(step) => {
+                        link.tell(&ClientMessage::Saved { id, outcome: saver.take(step) }).await
+                    }
+                }
+            }
+        };
+        tokio::pin!(replied);
         let answered = async {
             tokio::select! {
-                result = &mut answer => return result,
-                () = cancelled => link.cancel(id).await,
+                result = &mut replied => return result,
+                () = cancelled => link.tell(&ClientMessage::Cancel { id }).await,
             }
-            answer.await
+            replied.await
         };
         match timeout_at(asked + GIVE_UP, answered).await {
-            Ok(Ok(result)) => result,
-            Ok(Err(_)) => Err(Failure::interrupted("the link to the browser broke during the call")),
+            Ok(Some(result)) => result,
+            Ok(None) => Err(Failure::interrupted("the link to the browser broke during the call")),
             Err(_) => Err(no_answer(&link)),
         }
     }

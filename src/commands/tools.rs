@@ -3,7 +3,7 @@
 use anyhow::Result;
 use serde_json::Value;
 use wu_core::Tool;
-use wu_core::tools::facts::SiteSource;
+use wu_core::tools::facts::{Bulk, SiteSource};
 
 use crate::{mcp, terminal};
 
@@ -28,9 +28,12 @@ fn section(tool: Tool) -> String {
     let names: Vec<_> =
         tool.facts().needs.iter().map(|permission| format!("`{}`", permission.name())).collect();
     let needs = match (tool.facts().site, names.is_empty()) {
-        (SiteSource::Parameters, true) => "what each step needs".to_owned(),
+        (SiteSource::Parameters, true) if tool.facts().bulk == Bulk::Steps => {
+            "what each step needs".to_owned()
+        }
+        _ if tool == Tool::Extract => format!("{} with `next`", names.join(" and ")),
         (SiteSource::Parameters, false) => format!("{}, except to list and select", names.join(" and ")),
-        (SiteSource::CurrentPage, true) => "no permission".to_owned(),
+        (_, true) => "no permission".to_owned(),
         (SiteSource::CurrentPage, false) => names.join(" and "),
     };
     let schema = tool.schema();

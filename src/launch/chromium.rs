@@ -1,5 +1,8 @@
 //! The command line of a launched Chromium.
 
+use crate::home::write_file;
+use anyhow::Result;
+use serde_json::json;
 use std::ffi::OsString;
 use std::path::Path;
 
@@ -24,7 +27,14 @@ const SWITCHES: &[&str] = &[
     "--use-mock-keychain",
 ];
 
-pub fn configure(command: &mut Command, setup: &Setup) {
+pub fn configure(command: &mut Command, setup: &Setup) -> Result<()> {
+    let preferences = setup.profile.join("Default/Preferences");
+    if !preferences.exists() {
+        // A page may download any number of files. The command moves each from this folder to its own.
+        let download =
+            json!({ "default_directory": setup.profile.join("Downloads"), "prompt_for_download": false });
+        write_file(&preferences, json!({ "download": download, "profile": { "default_content_setting_values": { "automatic_downloads": 1 } } }).to_string())?;
+    }
     command.args(SWITCHES);
     if setup.program.is_brave {
         command.env("XDG_CONFIG_HOME", setup.config_home());
@@ -38,7 +48,9 @@ pub fn configure(command: &mut Command, setup: &Setup) {
         command.arg(switch("--load-extension=", &extension));
     }
     if setup.options.headless {
-        command.args(["--headless", "--window-size=1280,800"]);
+        // With no mouse, pages would be told that nothing can hover.
+        let mouse = "--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4";
+        command.args(["--headless", "--window-size=1280,800", mouse]);
     }
     #[cfg(unix)]
     if rustix::process::geteuid().is_root() {
@@ -50,6 +62,7 @@ pub fn configure(command: &mut Command, setup: &Setup) {
     if own.iter().all(|argument| argument.as_encoded_bytes().starts_with(b"-")) {
         command.arg("about:blank");
     }
+    Ok(())
 }
 
 fn switch(name: &str, path: &Path) -> OsString {

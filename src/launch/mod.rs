@@ -129,7 +129,7 @@ impl Setup {
     fn spawn(&self) -> Result<Tethered> {
         let mut command = Command::new(&self.program.path);
         match self.program.family {
-            Family::Chromium => chromium::configure(&mut command, self),
+            Family::Chromium => chromium::configure(&mut command, self)?,
             Family::Firefox => firefox::configure(&mut command, self)?,
         }
         command.envs(display::variables().unwrap_or_default());

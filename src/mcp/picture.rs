@@ -28,7 +28,8 @@ pub fn fit(result: &mut Map<String, Value>, field: &str, room: usize) -> Result<
         let smaller = BASE64_STANDARD.encode(png.get_ref());
         length = smaller.len();
         if length <= room || width == 1 {
-            let scale = (f64::from(width) / f64::from(whole.width()) * 1000.0).round() / 1000.0;
+            let earlier = result.get("scale").and_then(Value::as_f64).unwrap_or(1.0);
+            let scale = (earlier * f64::from(width) / f64::from(whole.width()) * 1000.0).round() / 1000.0;
             let fields: [(&str, Value); 5] = [
                 ("width", width.into()),
                 ("height", height.into()),

@@ -1,5 +1,6 @@
 // Rich-text and code editors.
 
+import { expect } from "../support";
 import { library } from "./support";
 
 const LONG = "A line that is long enough to count.\n".repeat(8) + "End";
@@ -12,6 +13,12 @@ const steps = (selector) => [
   ["type", { selector, text: LONG, clear: true }, LONG],
   ["type", { selector, text: "", clear: true }, ""],
   ["type", { selector, text: "again" }, "again"],
+  ["type", { selector, text: "ia", replace: "ai" }, "agian"],
+  ["type", { selector, text: "Once ", at: "start" }, "Once agian"],
+  ["press", { key: "Control+a" }],
+  ["press", { key: "Control+x" }, ""],
+  ["press", { key: "Control+v" }, "Once agian"],
+  ["read", { selector, format: "text" }, "Once agian", (text) => expect(text).toBe("Once agian")],
 ];
 
 library("ProseMirror", {

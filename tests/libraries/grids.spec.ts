@@ -1,14 +1,21 @@
 // Data grids and virtual lists.
 
+import { expect } from "../support";
 import { library } from "./support";
 
 const ROWS = `const rows = Array.from({ length: 500 }, (_, n) => ({ name: "Row " + n })); app.style.height = "300px";`;
+
+const extracts = (selector, model, max, header = []) => ["extract", { selector, max }, model, (text) => {
+  expect(JSON.parse(text)).toMatchObject({ complete: max === 500, csv: [...header, ...Array.from({ length: max }, (_, n) => `Row ${n}`)].join("\n") });
+}];
 
 library("AG Grid", {
   source: `import { createGrid, ModuleRegistry, AllCommunityModule } from "ag-grid-community"; ModuleRegistry.registerModules([AllCommunityModule]); ${ROWS}
     const grid = createGrid(app, { rowData: rows, columnDefs: [{ field: "name", editable: true }] });
     window.model = () => [rows[2].name, grid.getColumnState()[0].sort];`,
   steps: [
+    extracts("#app", ["Row 2", null], 500, ["Name"]),
+    ["scroll", { direction: "top", selector: "[role=gridcell]" }],
     ["click", { text: "Row 2", count: 2 }],
     ["type", { selector: ".ag-cell input", text: "Edited", clear: true, submit: true }, ["Edited", null]],
     ["click", { text: "Name" }, ["Edited", "asc"]],
@@ -41,5 +48,6 @@ library("React Virtuoso", {
     ["click", { text: "Row 3" }, 3],
     ["scroll", { direction: "down", amount: 3000 }],
     ["click", { text: "Row 103" }, 103],
+    extracts("#app", 103, 200),
   ],
 });

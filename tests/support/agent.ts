@@ -1,5 +1,8 @@
 // The official MCP client, connected to `wu-browser mcp`.
 
+import { randomUUID } from "node:crypto";
+import { existsSync, readdirSync } from "node:fs";
+import { join } from "node:path";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { BIN } from "./paths";
@@ -7,13 +10,16 @@ import { BIN } from "./paths";
 export class Agent {
   client;
   transport;
+  /** Its `--downloads` folder. */
+  downloads;
 
   static async connect(home, { args = [], name = "test", env = {} } = {}) {
     const agent = new Agent();
+    agent.downloads = join(home, "saved", randomUUID());
     agent.client = new Client({ name, version: "1" });
     agent.transport = new StdioClientTransport({
       command: BIN,
-      args: ["mcp", ...args],
+      args: ["mcp", "--downloads", agent.downloads, ...args],
       env: { ...process.env, WU_BROWSER_HOME: home, ...env },
     });
     await agent.client.connect(agent.transport);
@@ -54,6 +60,10 @@ export class Agent {
     const ref = refs.find(Boolean);
     if (!ref) throw new Error(`No ref for ${words} in:\n${outline.slice(0, 3000)}`);
     return ref;
+  }
+
+  savedFiles() {
+    return existsSync(this.downloads) ? readdirSync(this.downloads).sort() : [];
   }
 
   /** Makes the tab in front the agent's. */

@@ -5,6 +5,7 @@ pub mod action;
 pub mod alarms;
 pub mod browser;
 pub mod commands;
+pub mod downloads;
 mod event;
 pub mod i18n;
 pub mod js;

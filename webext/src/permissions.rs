@@ -1,4 +1,4 @@
-//! `chrome.permissions`, for hosts. Each function takes a match pattern.
+//! `chrome.permissions`. A host is given as a match pattern.
 
 use js_sys::Promise;
 use serde_json::json;
@@ -29,6 +29,15 @@ pub fn request(pattern: &str) -> impl Future<Output = Result<bool>> + use<> {
 
 pub async fn contains(pattern: &str) -> Result<bool> {
     js::resolved(raw_contains(&hosts(pattern))).await
+}
+
+/// The same two for an optional API, such as `downloads`.
+pub fn request_api(name: &str) -> impl Future<Output = Result<bool>> + use<> {
+    js::resolved(raw_request(&js::json(&json!({ "permissions": [name] }))))
+}
+
+pub async fn has_api(name: &str) -> Result<bool> {
+    js::resolved(raw_contains(&js::json(&json!({ "permissions": [name] })))).await
 }
 
 pub async fn remove(pattern: &str) -> Result<()> {

@@ -12,6 +12,8 @@ use crate::{Result, js};
 extern "C" {
     #[wasm_bindgen(catch, js_name = create)]
     fn raw_create(properties: &JsValue) -> std::result::Result<Promise, JsValue>;
+    #[wasm_bindgen(catch, js_name = update)]
+    fn raw_update(window: i32, properties: &JsValue) -> std::result::Result<Promise, JsValue>;
     #[wasm_bindgen(catch, js_name = remove)]
     fn raw_remove(window: i32) -> std::result::Result<Promise, JsValue>;
 }
@@ -25,6 +27,10 @@ pub async fn open_popup(url: &str, width: u32, height: u32) -> Result<i32> {
     let properties =
         json!({ "url": url, "type": "popup", "width": width, "height": height, "focused": true });
     js::resolved::<Window>(raw_create(&js::json(&properties))).await.map(|window| window.id)
+}
+
+pub async fn focus(window: i32) -> Result<()> {
+    js::done(raw_update(window, &js::json(&json!({ "focused": true })))).await
 }
 
 pub async fn remove(window: i32) -> Result<()> {

@@ -7,7 +7,7 @@ use wu_core::Failure;
 use wu_core::catalogue::PageToolCall;
 use wu_core::result::Write;
 use wu_core::wire::agent::UploadedFile;
-use wu_core::wire::document::{Ask, ToDocument};
+use wu_core::wire::document::{Ask, CallTerms, Clip, ToDocument};
 
 use crate::context::{Context, timed_out};
 use crate::state::documents::{AskProgress, Document};
@@ -60,7 +60,18 @@ impl Context {
         self.ensure_live(PAGE_TO_ANSWER)?;
         let (id, files) = (self.worker.documents.next_ask_id(), self.files_for(&ask));
         document.asks.borrow_mut().insert(id, AskProgress::default());
-        let message = ToDocument::Ask { id, sent: now(), deadline: self.deadline() - HEAD_START_MS, ask };
+        let terms = CallTerms {
+            is_agents: !self.is_page(),
+            clipboard: self.clipboard_for(&ask),
+            ..self.terms.borrow().clone()
+        };
+        let message = ToDocument::Ask {
+            id,
+            sent: now(),
+            deadline: self.deadline() - HEAD_START_MS,
+            ask: Box::new(ask),
+            terms: Box::new(terms),
+        };
         document.send_with_files(&message, &files);
 
         let has_ended = || {
@@ -89,6 +100,14 @@ impl Context {
                 })
             }
         }
+    }
+
+    /// A key can paste, and so can a page's own button.
+    fn clipboard_for(&self, ask: &Ask) -> Clip {
+        let session = self
+            .session()
+            .filter(|_| matches!(ask, Ask::Run(PageToolCall::Press(_) | PageToolCall::Click(_))));
+        session.and_then(|session| self.worker.clipboards.borrow().get(session).cloned()).unwrap_or_default()
     }
 
     /// The files that this ask names, in its order. A batch may carry others for other sites.

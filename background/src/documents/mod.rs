@@ -3,4 +3,5 @@
 pub mod ask;
 pub mod frames;
 pub mod inject;
+pub mod search;
 pub mod shim;

@@ -37,6 +37,12 @@ pub fn receive(worker: &'static Worker, client: u32, part: &str, is_last: bool) 
                 call.stop(Failure::cancelled());
             }
         }
+        Ok(ClientMessage::Saved { id, outcome }) => {
+            worker
+                .clients
+                .with(client, |state| state.calls.get(&id).map(|call| call.saved.replace(Some(outcome))));
+            worker.waiters.wake_all();
+        }
         Err(error) => refuse_unreadable(worker, client, &text, &error),
     }
 }
@@ -49,6 +55,7 @@ pub fn drop_where(worker: &Worker, is_gone: impl Fn(u32) -> bool) {
             // Each `wu-browser call` is a connection of its own, and the next goes on in the same tab.
             if let Some(Hello { session, caller: ClientKind::Mcp(_), .. }) = &client.hello {
                 attended::leave(worker, session);
+                worker.clipboards.borrow_mut().remove(session);
             }
             worker.news.announce();
         }
@@ -62,8 +69,11 @@ fn serve(worker: &'static Worker, client: u32, id: u32, hello: Hello, mut reques
     } else {
         Vec::new()
     };
-    let context =
-        Context::new(worker, Caller::Agent { name: hello.caller.name(), session: hello.session }, files);
+    let context = Context::new(
+        worker,
+        Caller::Agent { name: hello.caller.name(), session: hello.session, client, request: id },
+        files,
+    );
     worker.clients.with(client, |state| state.calls.insert(id, context.running.clone()));
     spawn_local(async move {
         let result = match request {

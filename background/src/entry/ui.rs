@@ -4,8 +4,8 @@ use futures_util::{FutureExt, StreamExt};
 use serde_json::{Value, json};
 use wasm_bindgen::JsValue;
 use webext::js::{from_js, to_js};
-use webext::runtime::{Port, Responder};
-use webext::{action, runtime, tabs};
+use webext::runtime::{self, Port, Responder};
+use webext::{action, downloads, permissions, tabs};
 use wu_core::notices::Notices;
 use wu_core::wire::ui::{Overview, UiRequest, WELCOME_PAGE};
 
@@ -70,6 +70,7 @@ async fn answer(worker: &'static Worker, message: &JsValue) -> webext::Result<Va
         }
         UiRequest::Change(change) => settings::change(worker, change).await?,
         UiRequest::Dismiss { origin } => worker.notices.update(|notices| notices.dismiss(&origin)),
+        UiRequest::DismissDownloads => worker.wants_downloads.set(false),
         UiRequest::ClearLog => worker.log.clear().await?,
         UiRequest::Answer { id, answer } => worker.questions.answer_where(|other, _| other == id, answer),
     }
@@ -89,6 +90,7 @@ async fn overview(worker: &'static Worker) -> webext::Result<Overview> {
         refusals,
         requests,
         problems: worker.problems.latest(),
+        wants_downloads: worker.wants_downloads.get() && !permissions::has_api(downloads::PERMISSION).await?,
     })
 }
 

@@ -8,7 +8,7 @@ use wu_core::failure::Outcome;
 use wu_core::gate::{Denial, Gate, Pass, ToolRequest, Verdict};
 use wu_core::page_event::{self, Progress};
 use wu_core::result::{self, ToolResult};
-use wu_core::tools::facts::{Bulk, Destination};
+use wu_core::tools::facts::{Bulk, Destination, Effect};
 use wu_core::wire::document::{JsonText, ToDocument};
 use wu_core::{Failure, Tool, audit};
 
@@ -53,8 +53,11 @@ async fn typed_call(
     let record = Record::new(&worker.log, context.caller_name(), name, audit::loggable(name, params));
     let mut attempt = Attempt { context, record, action: name.into(), audience: None, has_passed: false };
     context.has_linked_frames.set(false);
-
-    let mut outcome = match attempt.judge_and_run(name, params, fault).await {
+    let (outer_terms, had_turn) = (context.terms.take(), context.has_turn.get());
+    let outcome = attempt.judge_and_run(name, params, fault).await;
+    context.terms.replace(outer_terms);
+    context.has_turn.set(had_turn);
+    let mut outcome = match outcome {
         Ok(done) => Ok(done),
         Err(denial) => Err(result::bounded_failure(refusal::explain(context, &attempt.action, denial).await)),
     };
@@ -102,9 +105,9 @@ impl Attempt<'_> {
         }
         let request = ToolRequest::parse(context.caller_kind(), name, params, fault)?;
         let (tool, destination) = (request.tool, request.destination());
-        let tab = target::tab_of(context, destination).await?;
+        let tab = target::tab_of(context, &destination).await?;
         let ticket = tab
-            .filter(|_| !context.is_page() && request.takes_turns())
+            .filter(|_| !context.is_page() && request.takes_turns() && !context.has_turn.replace(true))
             .map(|tab| context.worker.turns.join(tab));
         if let Some(ticket) = &ticket {
             context.until("earlier calls to this tab to end", || ticket.is_first().then_some(())).await?;
@@ -115,9 +118,9 @@ impl Attempt<'_> {
         {
             blocked::ensure_running(context, tab).await?;
         }
-        let target = target::find(context, tab, destination).await?;
-        self.note(&target);
         let is_current_tab = !matches!(destination, Destination::Tab { id: Some(_), .. });
+        let target = target::find(context, tab, destination, tool.facts().effect != Effect::Looks).await?;
+        self.note(&target);
 
         let mut gate = Gate::new(request);
         let pass = self.follow_verdicts(&mut gate, &target).await?;

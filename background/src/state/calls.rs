@@ -4,6 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::rc::{Rc, Weak};
 
 use wu_core::policy::Policy;
+use wu_core::tools::download::SavedFile;
 use wu_core::{Failure, Origin};
 
 use crate::waiting::Waiters;
@@ -19,6 +20,8 @@ pub struct RunningCall {
     stop: RefCell<Option<Failure>>,
     /// The sites that the call has been let into.
     sites: RefCell<Vec<Origin>>,
+    /// The command's answer to the last step of a file.
+    pub saved: RefCell<Option<Result<Option<SavedFile>, Failure>>>,
     waiters: Waiters,
 }
 
@@ -27,6 +30,7 @@ impl RunningCalls {
         let call = Rc::new(RunningCall {
             stop: RefCell::default(),
             sites: RefCell::default(),
+            saved: RefCell::default(),
             waiters: waiters.clone(),
         });
         let mut running = self.running.borrow_mut();

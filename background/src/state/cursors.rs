@@ -4,7 +4,9 @@
 use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
 
+use wu_core::outline::Format;
 use wu_core::outline::paging::Bookmark;
+use wu_core::tools::element::ElementQuery;
 
 use crate::waiting::now;
 
@@ -18,10 +20,11 @@ pub struct Cursors {
 /// What a read is of.
 #[derive(Clone)]
 pub struct ReadScope {
-    pub selector: Option<String>,
+    pub element: ElementQuery,
     pub query: Option<String>,
     pub urls: bool,
-    pub is_table: bool,
+    pub format: Format,
+    pub may_press_keys: bool,
 }
 
 #[derive(Clone)]
@@ -60,9 +63,9 @@ impl ReadScope {
     /// With a cursor, the other parameters may be repeated or left out.
     pub fn agrees_with(&self, kept: &Self) -> bool {
         let agrees = |asked: &Option<String>, kept: &Option<String>| asked.is_none() || asked == kept;
-        agrees(&self.selector, &kept.selector)
+        (self.element == ElementQuery::default() || self.element == kept.element)
             && agrees(&self.query, &kept.query)
             && (!self.urls || kept.urls)
-            && (!self.is_table || kept.is_table)
+            && (self.format == Format::Outline || self.format == kept.format)
     }
 }

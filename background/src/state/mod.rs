@@ -5,6 +5,7 @@ pub mod clients;
 pub mod created_tabs;
 pub mod cursors;
 pub mod documents;
+pub mod extracts;
 pub mod host_port;
 pub mod news;
 pub mod policy;

@@ -13,6 +13,8 @@ const REMEMBER_MS: f64 = 10.0 * 60_000.0;
 #[derive(Default)]
 pub struct Questions {
     pub open: RefCell<BTreeMap<String, OpenQuestion>>,
+    /// The id of what each session has asked the user to do.
+    pub requests: RefCell<BTreeMap<String, String>>,
     /// Until when each site's Ask first has been answered in advance.
     allowed: RefCell<BTreeMap<Origin, f64>>,
     last_id: Cell<u32>,

@@ -4,7 +4,7 @@
 use webext::tabs::{self, Tab};
 use wu_core::result::Effects;
 use wu_core::wire::document::{Answer, Arrival, Ask};
-use wu_core::{Failure, Origin, Permission, limits};
+use wu_core::{Failure, Origin, Permission, file_name, limits};
 
 use super::{blocked, current};
 use crate::context::Context;
@@ -179,6 +179,12 @@ fn off(tab: &Tab) -> TabContent {
 
 fn broken(tab: &Tab, Unreachable(reason): &Unreachable) -> Failure {
     let url = tab.url.as_deref().unwrap_or_default();
+    // Firefox shows a PDF in a page of its own.
+    if file_name::of_url(url).to_ascii_lowercase().ends_with(".pdf") {
+        return Failure::new(
+            "This tab is a PDF, which the browser keeps to itself. Save it with browser_download",
+        );
+    }
     Failure::new(format!("The page did not load: {url} ({})", reason.trim_end_matches('.'))).with_hint(
         "Check the address and its server, then use browser_tabs to reload, go back or open another.",
     )

@@ -5,10 +5,10 @@ use wu_core::tools::facts::{Destination, TabPurpose};
 use wu_core::wire::document::Ask;
 use wu_core::{Failure, Origin, address, reference};
 
-use super::loading::TabContent;
-use super::{current, loading};
+use super::current;
+use super::loading::{self, TabContent};
 use crate::context::{Caller, Context};
-use crate::documents::frames;
+use crate::documents::{frames, search};
 use crate::state::documents::{Document, TOP_FRAME};
 
 #[derive(Default)]
@@ -41,25 +41,27 @@ impl Target {
 }
 
 /// The tab that a call goes to, which is known before it has its turn.
-pub async fn tab_of(context: &Context, destination: Destination<'_>) -> Result<Option<i32>, Failure> {
+pub async fn tab_of(context: &Context, destination: &Destination<'_>) -> Result<Option<i32>, Failure> {
     Ok(match (destination, &context.caller) {
-        (Destination::Nowhere | Destination::NewTab { .. }, _) => None,
+        (Destination::Nowhere | Destination::Address { .. }, _) => None,
         (_, Caller::Page(own)) => Some(own.tab),
-        (Destination::Tab { id: Some(id), .. }, _) => Some(context.worker.current_tabs.get().present_id(id)),
+        (Destination::Tab { id: Some(id), .. }, _) => Some(context.worker.current_tabs.get().present_id(*id)),
         (_, Caller::Agent { .. }) => Some(current::tab(context).await?),
     })
 }
 
+/// `waits` gives an element a moment to appear.
 pub async fn find(
     context: &Context,
     tab: Option<i32>,
     destination: Destination<'_>,
+    waits: bool,
 ) -> Result<Target, Denial> {
-    let document = match (destination, tab, &context.caller) {
-        (Destination::NewTab { url }, ..) => return Ok(new_tab(context, url)?),
+    let document = match (&destination, tab, &context.caller) {
+        (Destination::Address { url }, ..) => return Ok(new_tab(context, url)?),
         (_, None, _) => return Ok(Target::default()),
         (_, _, Caller::Page(own)) => own.clone(),
-        (Destination::Tab { purpose, .. }, Some(tab), _) => return whole_tab(context, tab, purpose).await,
+        (Destination::Tab { purpose, .. }, Some(tab), _) => return whole_tab(context, tab, *purpose).await,
         (_, Some(tab), _) => match loading::top_document(context, tab).await? {
             TabContent::Broken(_) if matches!(destination, Destination::Route(_)) => {
                 return whole_tab(context, tab, TabPurpose::Load).await;
@@ -74,9 +76,10 @@ pub async fn find(
     }
     Ok(Target::of(&match destination {
         Destination::Focus => focused_frame(context, document).await?,
-        Destination::Element { selector, is_optional } => {
-            frame_of(context, document, selector, is_optional).await?
-        }
+        Destination::Element { query, is_optional } => match query.reference() {
+            Some(reference) => frame_of(context, document, reference, is_optional).await?,
+            None => search::document_of(context, document, &query, waits).await?,
+        },
         _ => document,
     }))
 }
@@ -99,7 +102,7 @@ async fn whole_tab(context: &Context, id: i32, purpose: TabPurpose) -> Result<Ta
         return Ok(Target { tab: Some(id), document, origin, address: None });
     }
     // A current tab that has wandered off is judged by the site that it left.
-    let may_recall = matches!(purpose, TabPurpose::Back | TabPurpose::Close);
+    let may_recall = matches!(purpose, TabPurpose::Back | TabPurpose::Close | TabPurpose::Show);
     let session = current::session(context).filter(|session| may_recall && session.tab == Some(id));
     let address = session.and_then(|session| session.address);
     match address.as_deref().and_then(Origin::of) {

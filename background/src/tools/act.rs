@@ -3,16 +3,19 @@
 
 use futures_util::future::join;
 use serde::de::DeserializeOwned;
-use wu_core::result::{Download, Effects, Landing, Write, WriteState};
+use wu_core::result::{Effects, Landing, Write, WriteState};
 use wu_core::wire::document::{Answer, Arrival, Ask, NewTab, Submit};
-use wu_core::{Failure, Origin, mask};
+use wu_core::{Failure, Origin, limits, mask, text};
 
 use crate::context::Context;
 use crate::documents::ask::Ended;
 use crate::documents::frames;
+use crate::saving::by_browser::{self, EndedLoad};
+use crate::saving::from_page;
 use crate::state::documents::{Document, TOP_FRAME};
 use crate::tabs::loading::{self, Arrived, TabContent};
 use crate::tabs::opened::{self, TabsBefore};
+use crate::waiting::now;
 
 /// What is known when the tool has ended in the page.
 pub struct Acted<T> {
@@ -20,6 +23,17 @@ pub struct Acted<T> {
     pub effects: Effects,
     /// What the tab holds now, if the action replaced its page.
     pub landing: Option<TabContent>,
+}
+
+/// For tools that use the tab's one pointer and keyboard.
+pub async fn give_input<T: DeserializeOwned>(
+    context: &Context,
+    document: &Document,
+    ask: Ask,
+) -> Result<(T, Effects), Failure> {
+    let ticket = context.worker.input_turns.join(document.tab);
+    context.until("other input to this tab to end", || ticket.is_first().then_some(())).await?;
+    run(context, document, ask).await
 }
 
 /// For tools whose action counts, wherever it leads.
@@ -38,8 +52,6 @@ pub async fn run<T: DeserializeOwned>(
         Some(TabContent::Broken(failure)) => effects.add_note(&failure.reason),
         None => {}
     }
-    // The browser may hold a download back, and does not say so.
-    effects.unverified |= effects.download.is_some();
     Ok((value, effects))
 }
 
@@ -50,7 +62,7 @@ pub async fn perform<T: DeserializeOwned>(
     route: Option<&str>,
 ) -> Result<Acted<T>, Failure> {
     reveal(context, document).await.inspect_err(|_| context.has_failed_outside.set(true))?;
-    let top = context.worker.documents.in_frame(document.tab, TOP_FRAME);
+    let (top, since) = (context.worker.documents.in_frame(document.tab, TOP_FRAME), now());
     // The browser answers the question about tabs before it passes the ask on.
     let (tabs_before, ended) =
         join(TabsBefore::note(context.worker, document.tab), context.ask_to_end(document, ask)).await;
@@ -77,16 +89,32 @@ pub async fn perform<T: DeserializeOwned>(
         known_lines: [follow_up.known_lines, document.known_lines.borrow().clone()].concat(),
     };
     let sent = effects.sent.clone();
+    if let Some((session, clip)) = context.session().zip(follow_up.copied) {
+        effects.copied = clip
+            .iter()
+            .find(|(kind, _)| kind == "text/plain")
+            .map(|(_, text)| text::cut(text, limits::MESSAGE_CHARS).into());
+        context.worker.clipboards.borrow_mut().insert(session.into(), clip);
+    }
     follow_new_tab(context, &tabs_before, follow_up.new_tab, &mut effects)
         .await
         .map_err(|failure| Effects::after_sending(&sent, failure))?;
 
     let done_but =
         |failure: Failure| Effects::after_sending(&sent, failure.and("The action itself was done."));
+    for caught in follow_up.downloads {
+        from_page::save(context, document, caught, &mut effects).await.map_err(done_but)?;
+    }
     if let Some(url) = follow_up.leaving_for.filter(|_| document.is_open())
         && !loading::is_replaced(context, document).await.map_err(done_but)?
     {
-        effects.download.get_or_insert(Download::of(url));
+        let load = EndedLoad {
+            url: &url,
+            site: document.origin.as_ref(),
+            since,
+            may_repeat: posts(&mut effects).next().is_none(),
+        };
+        by_browser::follow(context, load, &mut effects).await.map_err(done_but)?;
         posts(&mut effects).for_each(|post| post.state = WriteState::Unseen);
     }
     let has_left = match &top {
@@ -182,7 +210,14 @@ async fn follow_new_tab(
         effects.opened = opened::describe(context, tab).await;
     }
     match new_tab {
-        Some(NewTab::ToOpen(url)) if effects.opened.is_none() => effects.download = Some(Download::of(url)),
+        Some(NewTab::ToOpen(url)) if effects.opened.is_none() => {
+            by_browser::follow(
+                context,
+                EndedLoad { url: &url, site: None, since: before.since, may_repeat: true },
+                effects,
+            )
+            .await?;
+        }
         Some(NewTab::Expected { url, .. }) if tab.is_none() => {
             return Err(Failure::popup_blocked(format!(
                 "{}. The action itself was done. Ask the user to allow pop-ups for this site, in the address \

@@ -1,12 +1,13 @@
 //! `browser_info`: where the caller is, and what it may do there.
 
 use serde::Deserialize;
+use serde_json::Value;
 use wu_core::page_action::PageAction;
 use wu_core::result::Effects;
 use wu_core::tools::console::LogLevel;
-use wu_core::tools::info::{App, PageInfo};
-use wu_core::wire::document::{Ask, DocumentInfo};
-use wu_core::{Failure, Permissions, limits};
+use wu_core::tools::info::{App, Info, PageInfo};
+use wu_core::wire::document::{Ask, DocumentInfo, JsonText};
+use wu_core::{Failure, Permissions, limits, mask};
 
 use super::logs;
 use crate::context::Context;
@@ -28,11 +29,18 @@ struct ShimSummary {
 pub async fn run(
     context: &Context,
     document: &Document,
+    params: Info,
     permissions: Permissions,
 ) -> Result<(PageInfo, Effects), Failure> {
-    let DocumentInfo { url, title, viewport, marked_apps, summary, actions } =
-        context.ask(document, Ask::Info).await?;
-    let mut effects = Effects::default();
+    let DocumentInfo { url, title, viewport, marked_apps, summary, actions, store_value, note } =
+        context.ask(document, Ask::Info { store_path: params.path.clone() }).await?;
+    let mut effects = Effects { note, ..Effects::default() };
+    let is_secret = params.path.is_some_and(|path| mask::is_secret_name(path.as_bytes()));
+    let masked = |json: JsonText| {
+        shim::parse::<Value>(&JsonText(mask::named_values(&json.0)))
+            .map(|value| if is_secret && !value.is_null() { mask::MASKED.into() } else { value })
+    };
+    let value = store_value.map(masked).transpose()?;
     let summary: Option<ShimSummary> = summary.and_then(|summary| shim::parse(&summary).ok());
     let actions = actions
         .and_then(|actions| shim::parse(&actions).ok())
@@ -70,6 +78,7 @@ pub async fn run(
         console_errors,
         permissions,
         page_actions,
+        value,
     };
     Ok((info, effects))
 }

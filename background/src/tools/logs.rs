@@ -2,12 +2,12 @@
 
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
-use wu_core::Failure;
 use wu_core::earlier_logs::EarlierLogs;
 use wu_core::result::Effects;
 use wu_core::tools::console::{Console, Messages};
 use wu_core::tools::network::{Network, Requests};
 use wu_core::wire::document::{Ask, PageLog};
+use wu_core::{Failure, Permissions};
 
 use crate::context::Context;
 use crate::documents::shim;
@@ -24,9 +24,13 @@ pub async fn network(
     context: &Context,
     document: &Document,
     wanted: Network,
+    permissions: Permissions,
 ) -> Result<(Requests, Effects), Failure> {
     let (entries, effects) = read(context, document, PageLog::Requests).await?;
-    Ok((wanted.pick(with_earlier(context, document, |earlier| earlier.requests_with(entries))), effects))
+    Ok((
+        wanted.pick(with_earlier(context, document, |earlier| earlier.requests_with(entries)), permissions),
+        effects,
+    ))
 }
 
 pub async fn console(

@@ -2,12 +2,16 @@
 //! sends the rest to the page.
 
 mod act;
+mod ask_user;
 pub mod batch;
+mod extract;
+mod fill;
 mod info;
 mod logs;
 mod navigate;
 mod page_actions;
 mod read;
+mod screenshot;
 mod tabs;
 mod wait;
 
@@ -20,6 +24,7 @@ use wu_core::{Failure, ToolCall};
 
 use self::batch::StepRunner;
 use crate::context::Context;
+use crate::saving::fetched;
 use crate::state::documents::Document;
 use crate::tabs::target::Target;
 
@@ -35,11 +40,26 @@ pub async fn run(
     };
     let permissions = pass.permissions;
     let (output, effects) = match call {
-        WorkerToolCall::Info(_) => {
-            with(WorkerOutput::Info, info::run(context, target.page()?, permissions).await?)
+        WorkerToolCall::Info(params) => {
+            with(WorkerOutput::Info, info::run(context, target.page()?, params, permissions).await?)
+        }
+        WorkerToolCall::Fill(params) => {
+            with(WorkerOutput::Fill, fill::run(context, target.page()?, params, run_step).await?)
+        }
+        WorkerToolCall::Extract(params) => {
+            with(WorkerOutput::Extract, extract::run(context, target.page()?, params).await?)
+        }
+        WorkerToolCall::Download(_) => alone(WorkerOutput::Download(
+            fetched::save(context, target.address.as_deref().unwrap_or_default(), "").await?,
+        )),
+        WorkerToolCall::AskUser(params) => {
+            alone(WorkerOutput::AskUser(ask_user::run(context, target, params).await?))
+        }
+        WorkerToolCall::Screenshot(params) => {
+            with(WorkerOutput::Screenshot, screenshot::take(context, target.page()?, params, 0).await?)
         }
         WorkerToolCall::Read(params) => {
-            alone(WorkerOutput::Read(read::run(context, target.page()?, params).await?))
+            alone(WorkerOutput::Read(read::run(context, target.page()?, params, permissions).await?))
         }
         WorkerToolCall::Navigate(params) => {
             with(WorkerOutput::Navigate, navigate::run(context, target, params).await?)
@@ -52,7 +72,7 @@ pub async fn run(
             alone(WorkerOutput::Batch(batch::run(context, params, run_step).await?))
         }
         WorkerToolCall::Network(params) => {
-            with(WorkerOutput::Network, logs::network(context, target.page()?, params).await?)
+            with(WorkerOutput::Network, logs::network(context, target.page()?, params, permissions).await?)
         }
         WorkerToolCall::Console(params) => {
             with(WorkerOutput::Console, logs::console(context, target.page()?, params).await?)
@@ -74,11 +94,7 @@ async fn in_page(context: &Context, call: PageToolCall, document: &Document) -> 
             let answer: Answer<PageOutput> = context.ask(document, Ask::Run(call)).await?;
             (answer.value, answer.effects)
         }
-        Effect::Moves | Effect::Acts => {
-            let ticket = context.worker.input_turns.join(document.tab);
-            context.until("other input to this tab to end", || ticket.is_first().then_some(())).await?;
-            act::run(context, document, Ask::Run(call)).await?
-        }
+        Effect::Moves | Effect::Acts => act::give_input(context, document, Ask::Run(call)).await?,
     };
     Ok(ToolResult { output: Output::Page(output), effects })
 }

@@ -1,17 +1,18 @@
 //! `browser_tabs`.
 
 use webext::tabs::{self, Tab};
-use wu_core::result::{Download, Effects};
+use wu_core::result::Effects;
 use wu_core::tools::tabs::{ListedTab, TabOp, Tabs, TabsDone};
 use wu_core::wire::document::{Arrival, Ask, Blocker};
 use wu_core::{Failure, mask, text};
 
 use super::navigate;
 use crate::context::Context;
+use crate::saving::by_browser::{self, EndedLoad};
 use crate::tabs::loading::{self, TabContent};
 use crate::tabs::target::Target;
 use crate::tabs::{attended, blocked, current};
-use crate::waiting;
+use crate::waiting::{self, now};
 
 const LONGEST_TITLE: usize = 200;
 /// A tab can be selected even if its page is stuck.
@@ -59,6 +60,7 @@ async fn list(context: &Context) -> Result<TabsDone, Failure> {
 }
 
 async fn open(context: &Context, url: &str) -> Result<(TabsDone, Effects), Failure> {
+    let since = now();
     let tab = context
         .worker
         .created_tabs
@@ -72,10 +74,10 @@ async fn open(context: &Context, url: &str) -> Result<(TabsDone, Effects), Failu
     match landing {
         // The browser closes a new tab whose address turns out to be a download.
         Ok(TabContent::Closed) => {
-            return Ok((
-                TabsDone::Downloaded {},
-                Effects { download: Some(Download::of(url)), ..Effects::default() },
-            ));
+            let mut effects = Effects::default();
+            by_browser::follow(context, EndedLoad { url, site: None, since, may_repeat: true }, &mut effects)
+                .await?;
+            return Ok((TabsDone::Downloaded {}, effects));
         }
         // An error page is of no use to anyone.
         Ok(TabContent::Broken(_)) => drop(tabs::remove(tab).await),

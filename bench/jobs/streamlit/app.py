@@ -13,6 +13,7 @@ def save(name: str, record: dict) -> None:
 
 def home() -> None:
     st.title("Warehouse")
+    st.download_button("Download report", "sku,sold\nP-9,120\n", "report.csv", "text/csv")
 
 
 def thresholds() -> None:

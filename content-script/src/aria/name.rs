@@ -343,8 +343,15 @@ impl<'a> Reader<'a> {
         let owns = facts.has(Attr::AriaOwns) && !self.is_for_sight && facts.element != *self.target;
         let owned = if owns { facts.referenced(Attr::AriaOwns) } else { Vec::new() };
         let owned: Vec<_> = owned.into_iter().rev().filter(is_elsewhere).map(Node::from).collect();
-        let open =
-            Open { children: Children::of(&facts), ends_with_owned: !owned.is_empty(), owned, start: self.text.len(), facts, is_visible, is_box };
+        let open = Open {
+            children: Children::of(&facts),
+            ends_with_owned: !owned.is_empty(),
+            owned,
+            start: self.text.len(),
+            facts,
+            is_visible,
+            is_box,
+        };
         self.generated(&open.facts, Pseudo::Before);
         open
     }

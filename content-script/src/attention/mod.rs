@@ -30,6 +30,7 @@ pub fn attend(page: &'static Page, until: f64) {
             page.clock.sleep(TICK_MS).await;
         }
         page.look_for_notices.take();
+        page.hover.move_to(&[]);
         page.shim.tell("attend", &0.into());
     });
 }

@@ -63,7 +63,13 @@ pub fn lines_holder(field: &Element) -> Option<Element> {
                     children.len(),
                     is(&holder, ":has(span)"),
                 );
-                best = best.filter(|(most, _)| *most > score).or(Some((score, holder)));
+                // With no text to go by, what wraps the lines also wraps the caret.
+                let is_within = |outer: &Element| score.0 == 0 && score.2 && node::contains(outer, &holder);
+                best = best
+                    .filter(|(most, outer): &((usize, _, _), _)| {
+                        *most > score && !(most.0 == 0 && is_within(outer))
+                    })
+                    .or(Some((score, holder)));
             }
             next.extend(children.into_iter().take(12));
         }

@@ -55,10 +55,20 @@ impl<'a> Synthetic<'a> {
     }
 
     pub fn dispatched(self, target: &EventTarget) -> Option<Event> {
-        let constructor: Function = js::get(&gloo_utils::window(), self.interface).unchecked_into();
-        let event = Reflect::construct(&constructor, &Array::of2(&self.name.into(), &self.init)).ok()?;
-        dispatch(target, &event).ok().map(|_| event.unchecked_into())
+        self.made().filter(|event| deliver(target, event))
     }
+
+    pub fn made(self) -> Option<Event> {
+        let constructor: Function = js::get(&gloo_utils::window(), self.interface).unchecked_into();
+        Reflect::construct(&constructor, &Array::of2(&self.name.into(), &self.init))
+            .ok()
+            .map(JsCast::unchecked_into)
+    }
+}
+
+/// Returns whether the target took the event.
+pub fn deliver(target: &EventTarget, event: &Event) -> bool {
+    dispatch(target, event).is_ok()
 }
 
 /// Listens until the listener is dropped.

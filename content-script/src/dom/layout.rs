@@ -8,6 +8,7 @@ use super::names::Tag;
 use super::node::{self, is};
 use super::style::{self, Display, Keyword};
 use super::{shadow, tree};
+use crate::dom::image_map;
 
 #[wasm_bindgen]
 extern "C" {
@@ -64,8 +65,11 @@ pub fn is_for_screen_readers(element: &Element) -> bool {
 fn is_boxless_but_shown(element: &Element) -> bool {
     let has_no_box = |element: &Element| match style::of(element).display() {
         Display::Contents => true,
+        _ if node::tag(element) == Tag::Area => {
+            image_map::image_of(element).is_some_and(|image| is_rendered(&image))
+        }
         Display::None | Display::Detached => false,
-        _ => matches!(node::tag(element), Tag::Option | Tag::Optgroup | Tag::Area) || is(element, "canvas *"),
+        _ => matches!(node::tag(element), Tag::Option | Tag::Optgroup) || is(element, "canvas *"),
     };
     has_no_box(element)
         && style::of(element).is_visible()
@@ -86,7 +90,7 @@ pub struct Point {
 
 /// The boxes that the element takes up, or else those of its content.
 pub fn boxes(element: &Element) -> Vec<DomRect> {
-    let own = own_boxes(element);
+    let own = image_map::bounds(element).map_or_else(|| own_boxes(element), |area| vec![area]);
     if !own.is_empty() || clips(element) {
         return own;
     }
@@ -131,13 +135,16 @@ pub fn element_at(point: Point) -> Option<Element> {
             None => break,
         }
     }
-    Some(hit)
+    image_map::area_at(&hit, point.x, point.y).or(Some(hit))
 }
 
 pub fn scroll_into_view(element: &Element, align: Align) {
     let has_box = |element: &Element| element.get_client_rects().length() > 0;
-    let mut candidates =
-        std::iter::once(element.clone()).chain(tree::descendants(element)).chain(tree::lineage(element));
+    let mut candidates = image_map::image_of(element)
+        .into_iter()
+        .chain([element.clone()])
+        .chain(tree::descendants(element))
+        .chain(tree::lineage(element));
     let options = ScrollIntoViewOptions::new();
     options.set_behavior(ScrollBehavior::Instant);
     options.set_block(align);

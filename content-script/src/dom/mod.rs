@@ -1,11 +1,13 @@
 //! The DOM as the user sees it, for every tool: the rendered tree, styles, layout, fields and refs.
 
+pub mod blob;
 pub mod control;
 pub mod editor;
 pub mod event;
 pub mod facts;
 pub mod field;
 pub mod ids;
+pub mod image_map;
 pub mod label_index;
 pub mod layout;
 pub mod names;

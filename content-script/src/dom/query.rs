@@ -7,6 +7,7 @@ use wu_core::text::{cut, quote};
 
 use super::node::{Elements, Scope};
 use super::shadow_roots::ShadowRoots;
+use crate::dom::layout;
 
 pub struct Matches(Vec<Elements>);
 
@@ -32,4 +33,8 @@ impl Matches {
 /// Every match of one of our own selectors. There are none if the browser does not know it.
 pub fn all(roots: &ShadowRoots, css: &str) -> Vec<Element> {
     Matches::of(roots, css).map(|matches| matches.iter().collect()).unwrap_or_default()
+}
+
+pub fn visible_frames(roots: &ShadowRoots) -> Vec<Element> {
+    all(roots, "iframe,frame").into_iter().filter(layout::is_visible).collect()
 }

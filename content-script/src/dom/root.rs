@@ -27,3 +27,9 @@ pub fn address() -> String {
 pub fn title() -> String {
     mask::shortened(&gloo_utils::document().title())
 }
+
+/// The browser shows a PDF in a viewer that no script can enter.
+pub fn pdf_note() -> Option<String> {
+    (gloo_utils::document().content_type() == "application/pdf")
+        .then(|| "This tab is a PDF, which cannot be read here. Save it with browser_download.".into())
+}

@@ -1,13 +1,18 @@
-//! What a caller gave to name an element, and looking for that element.
+//! Looking for the element that a caller has named.
 
 use web_sys::Element;
-use wu_core::text::{cut, quote};
+use wu_core::matching::Fit;
+use wu_core::tools::element::ElementQuery;
+use wu_core::wire::document::BEST_RANK;
 use wu_core::{Failure, limits, reference};
 
-use super::{near, text};
+use crate::aria::role;
 use crate::call::Call;
 use crate::dom::layout::is_visible;
-use crate::dom::query::Matches;
+use crate::dom::query::{self, Matches};
+use crate::dom::tree::lineage;
+use crate::find::text::{self, Match, Standing};
+use crate::find::{label, near, within};
 use crate::page::Page;
 use crate::state::clock;
 
@@ -17,68 +22,139 @@ pub struct Found {
     pub element: Element,
     /// How many elements the CSS matched.
     pub matches: usize,
+    /// How well it fits, for comparing with other frames. 0 if it is hidden.
+    pub rank: u8,
 }
 
-/// What a caller gave to name an element.
-#[derive(Clone, Copy)]
-pub struct Locator<'a> {
-    pub selector: Option<&'a str>,
-    pub text: Option<&'a str>,
+impl Found {
+    pub fn only(element: Element) -> Self {
+        Self { element, matches: 1, rank: BEST_RANK }
+    }
 }
 
-impl<'a> Locator<'a> {
-    pub fn new(selector: Option<&'a str>, text: Option<&'a str>) -> Result<Self, Failure> {
-        let given = |part: Option<&'a str>| part.map(str::trim).filter(|part| !part.is_empty());
-        match (given(selector), given(text)) {
-            (None, None) => Err(Failure::invalid_params("'selector' or 'text' is required")),
-            (selector, text) => Ok(Self { selector, text }),
+/// The selector's element, unless that is missing or hidden and the words name another.
+pub fn look(call: &Call, query: &ElementQuery) -> Result<Option<Found>, Failure> {
+    if let Some(pin) = call.terms.pin.as_ref().filter(|pin| pin.query == *query) {
+        return call.refs.resolve(&pin.reference).map(|element| Some(Found::only(element)));
+    }
+    let selected = query.selector.as_deref().map_or(Ok(None), |selector| first_match(call, selector, query));
+    if query.text.is_none() && query.label.is_none() {
+        return if query.selector.is_some() { selected } else { without_name(call, query) };
+    }
+    match &selected {
+        Ok(Some(found)) if found.rank > 0 => return selected,
+        Err(_) if !query.selector.as_deref().is_some_and(reference::is_ref) => return selected,
+        _ => {}
+    }
+    by_words(call, query)?.map_or(selected, |found| Ok(Some(found)))
+}
+
+fn by_words(page: &Page, query: &ElementQuery) -> Result<Option<Found>, Failure> {
+    let fields = query.label.as_deref().map(|label| (label, label::matches(page, label)));
+    if let Some((label, fields)) = fields
+        && let Some(found) = best(page, query, label, fields)?
+    {
+        return Ok(Some(found));
+    }
+    // A label may be that of a button that opens a list, or a file chooser.
+    let Some(words) = query.text.as_deref().or(query.label.as_deref()) else { return Ok(None) };
+    let mut matches = text::all_matches(page, words, query.within.is_some() || query.role.is_some());
+    matches.retain(|found| query.text.is_some() || found.rank == (Fit::Exact, Standing::Control));
+    Ok(best(page, query, words, matches)?
+        .map(|found| Found { rank: if query.text.is_some() { found.rank } else { 1 }, ..found }))
+}
+
+fn best(
+    page: &Page,
+    query: &ElementQuery,
+    words: &str,
+    mut matches: Vec<Match>,
+) -> Result<Option<Found>, Failure> {
+    while let Some(rank) = matches.iter().map(|found| found.rank).max() {
+        let equals =
+            matches.extract_if(.., |found| found.rank == rank).filter_map(|found| match &query.role {
+                Some(role) => lineage(&found.element).take(6).find(|outer| has_role(outer, role)),
+                None => Some(found.element),
+            });
+        if let Some(element) =
+            text::only_one(page, words, within::narrow(page, query.within.as_deref(), equals.collect())?)?
+        {
+            return Ok(Some(Found { element, matches: 1, rank: as_number(rank) }));
         }
     }
+    Ok(None)
+}
 
-    pub fn selector(selector: &'a str) -> Result<Self, Failure> {
-        Self::new(Some(selector), None).map_err(|_| Failure::invalid_params("a selector cannot be empty"))
-    }
+fn as_number(rank: (Fit, Standing)) -> u8 {
+    if rank == (Fit::Exact, Standing::Control) { BEST_RANK } else { 2 + 3 * rank.0 as u8 + rank.1 as u8 }
+}
 
-    /// The selector's element, unless that is missing or hidden and the text names another.
-    pub fn look(self, page: &Page) -> Result<Option<Found>, Failure> {
-        let selected = self.selector.map_or(Ok(None), |selector| first_match(page, selector));
-        let Some(text) = self.text else { return selected };
-        match &selected {
-            Ok(Some(found)) if is_visible(&found.element) => return selected,
-            Err(_) if !self.selector.is_some_and(reference::is_ref) => return selected,
-            _ => {}
+/// The rank of a query that has failed. A frame may have a better match than those that a text could not choose among.
+pub fn rank_of_failed(page: &Page, query: &ElementQuery) -> u8 {
+    let matches = query
+        .text
+        .iter()
+        .filter(|_| query.selector.is_none())
+        .flat_map(|words| text::all_matches(page, words, false));
+    matches.map(|found| as_number(found.rank)).max().unwrap_or(BEST_RANK)
+}
+
+/// The one element of a role, or the row or section that `within` names.
+fn without_name(page: &Page, query: &ElementQuery) -> Result<Option<Found>, Failure> {
+    let candidates = match (&query.role, &query.within) {
+        (Some(role), _) => {
+            let all =
+                query::all(&page.shadow_roots, ":not(span,div,b,i),[role],[contenteditable]").into_iter();
+            within::narrow(
+                page,
+                query.within.as_deref(),
+                all.filter(|element| has_role(element, role) && is_visible(element)).collect(),
+            )?
         }
-        text::best_match(page, text)?.map_or(selected, |element| Ok(Some(Found { element, matches: 1 })))
-    }
+        (None, Some(part)) => within::parts(page, part)?,
+        (None, None) => Vec::new(),
+    };
+    Ok(text::only_one(
+        page,
+        query.role.as_ref().or(query.within.as_ref()).map_or("", String::as_str),
+        candidates,
+    )?
+    .map(Found::only))
+}
 
-    fn not_found(self, page: &Page) -> Failure {
-        Failure::not_found(self.describe()).and(near::advice(page, self.selector, self.text))
-    }
+fn has_role(element: &Element, wanted: &str) -> bool {
+    role::of_element(element).map_or(matches!(wanted, "generic" | "clickable"), |role| role == wanted)
+}
 
-    pub fn describe(self) -> String {
-        let selector = self.selector.map(|selector| cut(selector, 200).into_owned());
-        let text = self.text.map(|text| format!("text {}", quote(&cut(text, 200))));
-        selector.into_iter().chain(text).collect::<Vec<_>>().join(" or ")
+fn not_found(page: &Page, query: &ElementQuery) -> Failure {
+    let failure = Failure::not_found(query.describe());
+    match query.within.as_deref().filter(|part| within::parts(page, part).is_ok_and(|parts| parts.is_empty()))
+    {
+        Some(_) => failure.and("Nothing in the page holds the whole words of 'within'."),
+        None => failure.and(near::advice(
+            page,
+            query.selector.as_deref(),
+            query.text.as_deref().or(query.label.as_deref()),
+        )),
     }
 }
 
-/// The element of a ref, or the first visible match of some CSS, else its first match.
-pub fn by_selector(page: &Page, selector: &str) -> Result<Found, Failure> {
-    let locator = Locator::selector(selector)?;
-    locator.look(page)?.ok_or_else(|| locator.not_found(page))
+/// For a tool that does not wait, and takes the whole page when no element is named.
+pub fn if_named(call: &Call, query: &ElementQuery) -> Result<Option<Found>, Failure> {
+    query.names_element().then(|| look(call, query)?.ok_or_else(|| not_found(call, query))).transpose()
 }
 
 /// Waits a little for the element to exist, and for `prepare` to accept it.
 pub async fn when_ready<T>(
     call: &Call,
-    locator: Locator<'_>,
+    query: &ElementQuery,
     prepare: &dyn Fn(&Element) -> Result<T, Failure>,
 ) -> Result<(Found, T), Failure> {
     let deadline = clock::now() + limits::ELEMENT_MS;
     loop {
         call.ensure_live()?;
         let started = clock::now();
-        let refusal = match locator.look(call)? {
+        let refusal = match look(call, query)? {
             Some(found) => match prepare(&found.element) {
                 Ok(prepared) => {
                     call.will_act_on(&found.element);
@@ -89,23 +165,41 @@ pub async fn when_ready<T>(
             },
             None => None,
         };
-        if clock::now() >= deadline {
-            return Err(refusal.unwrap_or_else(|| locator.not_found(call)));
+        if clock::now() >= deadline || (refusal.is_none() && call.terms.has_waited) {
+            return Err(refusal.unwrap_or_else(|| not_found(call, query)));
         }
         rest(call, started, deadline).await;
     }
 }
 
-pub fn first_match(page: &Page, selector: &str) -> Result<Option<Found>, Failure> {
+/// The element of a ref, or the first visible match of some CSS, else its first match.
+pub fn first_match(page: &Page, selector: &str, query: &ElementQuery) -> Result<Option<Found>, Failure> {
     if reference::is_ref(selector) {
-        return page.refs.resolve(selector).map(|element| Some(Found { element, matches: 1 }));
+        return page.refs.resolve(selector).map(|element| Some(Found::only(element)));
     }
     let mut matches = Matches::of(&page.shadow_roots, selector)?;
     if !matches.iter().any(|element| is_visible(&element)) && page.shadow_roots.finds_more() {
         matches = Matches::of(&page.shadow_roots, selector)?;
     }
-    let element = matches.iter().find(is_visible).or_else(|| matches.iter().next());
-    Ok(element.map(|element| Found { element, matches: matches.count() }))
+    let first = |elements: &mut dyn Iterator<Item = Element>, fallback: Option<Element>, matches| {
+        match Iterator::find(&mut { elements }, is_visible) {
+            Some(element) => Some(Found { element, matches, rank: BEST_RANK }),
+            None => fallback.map(|element| Found { element, matches, rank: 0 }),
+        }
+    };
+    if query.within.is_none() && query.role.is_none() {
+        return Ok(first(&mut matches.iter(), matches.iter().next(), matches.count()));
+    }
+    let of_role =
+        matches.iter().filter(|element| query.role.as_ref().is_none_or(|role| has_role(element, role)));
+    let groups = within::by_part(page, query.within.as_deref(), of_role.collect())?;
+    text::only_one(
+        page,
+        query.within.as_deref().unwrap_or_default(),
+        groups.iter().filter_map(|group| group.first().cloned()).collect(),
+    )?;
+    let group = groups.into_iter().next().unwrap_or_default();
+    Ok(first(&mut group.iter().cloned(), group.first().cloned(), group.len()))
 }
 
 /// Pauses between two looks, for longer where a look is costly, so that the page gets to run.

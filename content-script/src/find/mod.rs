@@ -3,9 +3,12 @@
 pub mod actionable;
 pub mod aim;
 pub mod field_errors;
+mod label;
 pub mod locator;
 mod near;
+pub mod position;
 pub mod stand_in;
 pub mod text;
 pub mod typing_target;
+pub mod within;
 pub mod words;

@@ -58,7 +58,7 @@ pub fn advice(page: &Page, selector: Option<&str>, text: Option<&str>) -> String
         format!("Near matches:\n{}", near.join("\n"))
     };
     if query::all(&page.shadow_roots, "iframe").iter().any(is_visible) {
-        advice.push_str("\nOnly a ref from browser_read reaches into the page's frames.");
+        advice.push_str("\nFrames on a site that is off were not searched.");
     }
     advice
 }

@@ -14,13 +14,13 @@ use super::actionable;
 use crate::aria::describe::describe;
 use crate::aria::name;
 use crate::dom::control::{CONTROL, labelled_control};
-use crate::dom::field::PUSHED;
+use crate::dom::field::{self, PUSHED};
 use crate::dom::label_index::LabelIndex;
 use crate::dom::layout::{self, is_visible};
-use crate::dom::node::is;
+use crate::dom::node::{self, is};
 use crate::dom::text::{inner_text, phrase};
 use crate::dom::tree::{self, closest, lineage};
-use crate::dom::{query, style};
+use crate::dom::{query, secret, style};
 use crate::page::Page;
 
 const NAMING_ATTRIBUTES: [&str; 4] = ["aria-label", "title", "alt", "placeholder"];
@@ -36,15 +36,15 @@ extern "C" {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Standing {
+pub enum Standing {
     Plain,
     Clickable,
     Control,
 }
 
-struct Match {
-    element: Element,
-    rank: (Fit, Standing),
+pub struct Match {
+    pub element: Element,
+    pub rank: (Fit, Standing),
 }
 
 /// A text to look for.
@@ -105,10 +105,43 @@ pub fn is_shown(page: &Page, text: &str) -> bool {
     is_found() || (page.shadow_roots.finds_more() && is_found())
 }
 
-pub fn best_match(page: &Page, text: &str) -> Result<Option<Element>, Failure> {
+pub fn is_shown_exactly(page: &Page, text: &str) -> bool {
+    innermost_holders(page, &Needle::new(text)).iter().any(|(_, fit)| *fit > Fit::Part)
+}
+
+/// What shows a text as whole words, has it as its label, or holds it as its value. Only the best fits count.
+pub fn whole_holders(page: &Page, text: &str) -> Vec<Element> {
+    let needle = Needle::new(text);
+    let whole_fit = |shown: &str| needle.phrase.whole_fit(&phrase(shown));
+    let shown = innermost_holders(page, &needle).into_iter().filter_map(|(holder, fit)| {
+        Some((if fit > Fit::Part { fit } else { whole_fit(&inner_text(&holder))? }, holder))
+    });
+    let labelled = query::all(
+        &page.shadow_roots,
+        "[aria-label],iframe[title],img[alt],input:not([type=hidden],[type=search])",
+    )
+    .into_iter()
+    .filter_map(|holder| {
+        let value = (is(&holder, "input") && !secret::is_secret(&holder)).then(|| field::content(&holder));
+        let names = ["aria-label", "title", "alt"]
+            .into_iter()
+            .filter_map(|name| node::attribute_named(&holder, name))
+            .chain(value);
+        Some((names.filter_map(|name| whole_fit(&name)).max().filter(|_| is_visible(&holder))?, holder))
+    });
+    let mut holders: Vec<_> = shown.chain(labelled).collect();
+    if !holders.iter().all(|(_, holder)| actionable::is_set_aside(holder)) {
+        holders.retain(|(_, holder)| !actionable::is_set_aside(holder));
+    }
+    let best = holders.iter().map(|(fit, _)| *fit).max();
+    holders.into_iter().filter(|(fit, _)| Some(*fit) == best).map(|(_, holder)| holder).collect()
+}
+
+/// `is_thorough` is for a search that may pass over an exact match.
+pub fn all_matches(page: &Page, text: &str, is_thorough: bool) -> Vec<Match> {
     let needle = Needle::new(text);
     let mut found = matches(page, &needle);
-    if !found.iter().any(|found| found.rank == (Fit::Exact, Standing::Control)) {
+    if is_thorough || !found.iter().any(|found| found.rank == (Fit::Exact, Standing::Control)) {
         if page.shadow_roots.finds_more() {
             found = matches(page, &needle);
         }
@@ -117,9 +150,11 @@ pub fn best_match(page: &Page, text: &str) -> Result<Option<Element>, Failure> {
             query::all(&page.shadow_roots, CONTROL).iter().filter_map(|control| by_name(&needle, control)),
         );
     }
-    let best = found.iter().map(|found| found.rank).max();
-    let mut rivals: Vec<_> =
-        found.into_iter().filter(|found| Some(found.rank) == best).map(|found| found.element).collect();
+    found
+}
+
+/// The one element that equally good matches come to.
+pub fn only_one(page: &Page, text: &str, mut rivals: Vec<Element>) -> Result<Option<Element>, Failure> {
     if rivals.len() > 1 && !rivals.iter().all(actionable::is_set_aside) {
         rivals.retain(|rival| !actionable::is_set_aside(rival));
     }

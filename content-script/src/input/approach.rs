@@ -2,6 +2,7 @@
 
 use web_sys::{Element, ScrollLogicalPosition};
 use wu_core::Failure;
+use wu_core::tools::element::ElementQuery;
 
 use super::device::pointer::Pointer;
 use super::scrolling::Positions;
@@ -9,9 +10,9 @@ use crate::call::Call;
 use crate::dom::layout;
 use crate::dom::node::is;
 use crate::dom::tree::closest;
-use crate::find::locator::{Found, Locator};
-use crate::find::stand_in::PointerTarget;
-use crate::find::{actionable, aim, locator, stand_in};
+use crate::find::locator::{self, Found};
+use crate::find::stand_in::{self, PointerTarget};
+use crate::find::{actionable, aim, position};
 use crate::page::Page;
 
 /// A page that puts something new under the pointer each time gets no more tries than this.
@@ -47,11 +48,21 @@ pub async fn show(page: &Page, element: &Element) {
 pub async fn approach(
     call: &Call,
     pointer: &mut Pointer<'_>,
-    locator: Locator<'_>,
+    query: &ElementQuery,
 ) -> Result<(Found, Element), Failure> {
+    if let Some(position) = query.position {
+        let (found, point) = position::reach(call, query, position).await?;
+        let hit = layout::element_at(point).unwrap_or_else(|| found.element.clone());
+        actionable::ensure_usable(call, &hit)?;
+        call.checkpoint()?;
+        pointer.is_fixed = true;
+        pointer.move_to(point).await;
+        call.clock.next_task().await;
+        return Ok((found, hit));
+    }
     for _ in 0..APPROACHES {
         let (found, (spot, has_scrolled)) =
-            locator::when_ready(call, locator, &|element| reveal_usable(call, element)).await?;
+            locator::when_ready(call, query, &|element| reveal_usable(call, element)).await?;
         if land(call, pointer, &spot, has_scrolled).await? {
             return Ok((found, spot.surface));
         }
@@ -78,7 +89,7 @@ pub async fn land(
 /// Keeps the pointer on an element that the page may have shifted.
 pub async fn follow(pointer: &mut Pointer<'_>, surface: &Element) -> bool {
     let is_on = |point| layout::element_at(point).is_some_and(|hit| aim::reaches(&hit, surface));
-    if is_on(pointer.point) {
+    if pointer.is_fixed || is_on(pointer.point) {
         return true;
     }
     let Ok(point) = aim::point_on(surface) else { return false };

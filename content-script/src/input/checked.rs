@@ -8,17 +8,18 @@ use web_sys::Element;
 use webext::js;
 use wu_core::Failure;
 use wu_core::keys::Modifiers;
+use wu_core::tools::element::ElementQuery;
 
 use super::defaults::activation;
 use crate::aria::describe::mention;
 use crate::call::Call;
 use crate::dom::control::labelled_control;
+use crate::dom::event;
 use crate::dom::field::TICKED;
 use crate::dom::node::is;
-use crate::dom::tree::closest;
-use crate::dom::{event, tree};
+use crate::dom::tree::{self, closest};
 use crate::find::actionable::refusal;
-use crate::find::locator::Locator;
+use crate::find::locator;
 use crate::page::Page;
 
 const CHECKABLE: &str = "input[type=checkbox],input[type=radio],[aria-checked],[aria-pressed],[role=checkbox],[role=radio],[role=switch]";
@@ -71,7 +72,7 @@ pub fn state(page: &Page, element: &Element) -> Result<Option<bool>, Failure> {
 
 pub async fn confirm(
     call: &Call,
-    locator: Locator<'_>,
+    query: &ElementQuery,
     clicked: &Element,
     wanted: bool,
 ) -> Result<(), Failure> {
@@ -79,7 +80,7 @@ pub async fn confirm(
     let current = || {
         Some(clicked.clone())
             .filter(|clicked| clicked.is_connected())
-            .or_else(|| Some(locator.look(call).ok()??.element))
+            .or_else(|| Some(locator::look(call, query).ok()??.element))
             .unwrap_or_else(|| clicked.clone())
     };
     if call.eventually(PATIENCE_MS, &|| state(call, &current()) == Ok(Some(wanted))).await {

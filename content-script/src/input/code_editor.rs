@@ -1,14 +1,13 @@
 //! Putting text into a code editor exactly. Keys would set off its automatic indents and brackets, and only the
 //! editor knows the lines that it has not drawn.
 
-use web_sys::DataTransfer;
 use wu_core::Failure;
 
 use super::editing::bulk;
 use super::text_field::{Field, type_text};
 use crate::call::Call;
-use crate::dom::event::Synthetic;
 use crate::dom::field::{self, FieldKind};
+use crate::input::clipboard;
 
 /// How long an editor gets to take a paste, or to draw it.
 const PATIENCE_MS: f64 = 500.0;
@@ -55,12 +54,11 @@ pub async fn put(call: &Call, field: &Field, text: &str, clears: bool) -> Result
     Err(field.failure(call, "did not take the text as given"))
 }
 
-async fn paste(call: &Call, field: &Field, text: &str) -> Result<(), Failure> {
+pub async fn paste(call: &Call, field: &Field, text: &str) -> Result<(), Failure> {
     call.checkpoint()?;
-    let data = DataTransfer::new().ok().filter(|data| data.set_data("text/plain", text).is_ok());
     let before = field.value();
-    let event = Synthetic::input("ClipboardEvent", "paste").with("clipboardData", data);
-    let is_left_to_browser = !text.is_empty() && event.send(call, &field.element).await;
+    let is_left_to_browser = !text.is_empty()
+        && clipboard::send(call, "paste", &field.element, &[("text/plain".into(), text.into())]).await.1;
     let has_changed = || text.is_empty() || field.value() != before;
     call.clock.next_frame().await;
     if !call.eventually(if is_left_to_browser { 0.0 } else { PATIENCE_MS }, &has_changed).await
@@ -73,14 +71,11 @@ async fn paste(call: &Call, field: &Field, text: &str) -> Result<(), Failure> {
 }
 
 /// What select all and copy would give a user. It leaves the caret at the end, and the real clipboard alone.
-async fn copied_text(call: &Call, field: &Field) -> Option<String> {
-    let data = DataTransfer::new().ok()?;
+pub async fn copied_text(call: &Call, field: &Field) -> Option<String> {
     field.select(call, &field.element).await;
-    let is_left_to_browser = Synthetic::input("ClipboardEvent", "copy")
-        .with("clipboardData", &data)
-        .send(call, &field.element)
-        .await;
-    let given = data.get_data("text/plain").ok().filter(|given| !is_left_to_browser || !given.is_empty());
+    let (clip, is_left_to_browser) = clipboard::send(call, "copy", &field.element, &[]).await;
+    let given = clip.into_iter().find(|(kind, _)| kind == "text/plain").map(|(_, given)| given);
+    let given = Some(given.unwrap_or_default()).filter(|given| !is_left_to_browser || !given.is_empty());
     // An editor that leaves copying to the browser has the text in its field, selected.
     let copied = given.or_else(|| match field.kind {
         FieldKind::TextArea => Some(field::content(&field.element))

@@ -4,12 +4,15 @@
 
 pub mod approach;
 pub mod checked;
+pub mod checked_typing;
+pub mod chooser;
 pub mod click;
+pub mod clipboard;
 pub mod code_editor;
 pub mod defaults;
 pub mod device;
+pub mod edit_in_place;
 pub mod editing;
-pub mod fill;
 pub mod form_watch;
 pub mod listbox;
 pub mod native_select;

@@ -93,10 +93,9 @@ impl Field {
         text.replace(['\u{feff}', '\u{200b}'], "").replace('\u{a0}', " ").trim_end_matches('\n').into()
     }
 
-    /// Takes the focus with the caret at the end of `part`, which is the field or something in it.
-    pub async fn enter(self, call: &Call, part: &Element) -> Result<Self, Failure> {
+    /// Gives the field that ends up with the focus, and leaves its caret alone.
+    pub async fn take_focus(self, call: &Call) -> Result<Self, Failure> {
         show(call, self.display.as_ref().unwrap_or(&self.element)).await;
-        let before = self.text();
         if !call.focus.give(&self.element) {
             return Err(refusal(call, &self.element, "does not take the focus"));
         }
@@ -104,9 +103,14 @@ impl Field {
         if self.kind == FieldKind::Picked {
             return Ok(self);
         }
-        let field =
-            Self::focused().ok_or_else(|| refusal(call, &self.element, "gives the focus away at once"))?;
-        if editor::is_terminal(&field.element) {
+        Self::focused().ok_or_else(|| refusal(call, &self.element, "gives the focus away at once"))
+    }
+
+    /// Takes the focus with the caret at the end of `part`, which is the field or something in it.
+    pub async fn enter(self, call: &Call, part: &Element) -> Result<Self, Failure> {
+        let before = self.text();
+        let field = self.take_focus(call).await?;
+        if field.kind == FieldKind::Picked || editor::is_terminal(&field.element) {
             return Ok(field);
         } else if field.has_part(part) {
             caret::to_end(part);

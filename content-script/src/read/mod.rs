@@ -1,11 +1,13 @@
 //! Reading a document: its outline, its tables, and what an action changed.
 
 pub mod changes;
+mod items;
 mod labels;
 mod modal;
 pub mod outline;
-mod partial;
+pub mod partial;
 mod plan;
+pub mod rows;
 mod table;
 mod told;
 mod walk;

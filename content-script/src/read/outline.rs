@@ -2,7 +2,8 @@
 
 use web_sys::Element;
 use wu_core::outline::line::Line;
-use wu_core::outline::{DocumentOutline, OutlineRequest, roles};
+use wu_core::outline::{DocumentOutline, Format, OutlineRequest, roles};
+use wu_core::tools::element::ElementQuery;
 use wu_core::{Failure, mask, text};
 
 use super::walk::{Options, walk};
@@ -27,7 +28,7 @@ const LANDMARKS: &str = "main,nav,aside,header,footer,form,search,section[aria-l
 const LANDMARKS_AHEAD: u32 = 30;
 const MAP_NAME_CHARS: usize = 40;
 
-pub fn read(call: &Call, request: &OutlineRequest) -> Result<DocumentOutline, Failure> {
+pub fn read(call: &Call, query: &ElementQuery, request: &OutlineRequest) -> Result<DocumentOutline, Failure> {
     let page = call.page;
     let document = gloo_utils::document();
     let mut reply = DocumentOutline {
@@ -35,8 +36,8 @@ pub fn read(call: &Call, request: &OutlineRequest) -> Result<DocumentOutline, Fa
         url: document.url().unwrap_or_default(),
         ..DocumentOutline::default()
     };
-    let selected =
-        request.selector.as_deref().map(|selector| locator::by_selector(page, selector)).transpose()?;
+    let selected = locator::if_named(call, query)?;
+    reply.notes.extend(root::pdf_note());
     if clock::is_hidden() {
         reply.notes.push("This tab is hidden, and may not have drawn everything".into());
     }
@@ -44,7 +45,7 @@ pub fn read(call: &Call, request: &OutlineRequest) -> Result<DocumentOutline, Fa
         reply.notes.push(format!("{} elements match; this is the first visible one", found.matches));
     }
     let selected = selected.map(|found| found.element);
-    reply.text = if request.is_table {
+    reply.text = if request.format == Format::Csv {
         table::records(page, selected, request, &mut reply)?
     } else {
         lines(call, selected, request, &mut reply)

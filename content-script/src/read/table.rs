@@ -49,7 +49,7 @@ pub fn records(
     Ok(text)
 }
 
-fn table_at(page: &Page, selected: Option<Element>) -> Result<Facts, Failure> {
+pub fn table_at(page: &Page, selected: Option<Element>) -> Result<Facts, Failure> {
     let mut tables = Vec::new();
     if let Some(selected) = selected.map(Facts::new) {
         if is_table(&selected) {
@@ -63,27 +63,27 @@ fn table_at(page: &Page, selected: Option<Element>) -> Result<Facts, Failure> {
     if tables.len() > 1 {
         let listed: Vec<_> = tables.iter().map(|table| describe(page, &table.element)).collect();
         return Err(Failure::invalid_params(format!(
-            "format csv needs 'selector' to be one table:\n{}",
+            "for CSV, 'selector' must be one table:\n{}",
             listed.join("\n")
         )));
     }
-    tables.pop().ok_or_else(|| Failure::invalid_params("format csv needs 'selector' to be a table or a grid"))
+    tables.pop().ok_or_else(|| Failure::invalid_params("for CSV, 'selector' must be a table or a grid"))
 }
 
-fn is_table(facts: &Facts) -> bool {
+pub fn is_table(facts: &Facts) -> bool {
     facts.tag == Tag::Table
         || (facts.has(Attr::Role) && matches!(role::of(facts), Some("table" | "grid" | "treegrid")))
 }
 
-fn is_row(facts: &Facts) -> bool {
+pub fn is_row(facts: &Facts) -> bool {
     facts.tag == Tag::Tr || (facts.has(Attr::Role) && role::of(facts) == Some("row"))
 }
 
-fn is_cell(facts: &Facts) -> bool {
+pub fn is_cell(facts: &Facts) -> bool {
     matches!(facts.tag, Tag::Td | Tag::Th) || role::of(facts).is_some_and(roles::is_cell)
 }
 
-fn read_cell(cell: &Facts) -> Cell {
+pub fn read_cell(cell: &Facts) -> Cell {
     let span = |name| cell.get(name).and_then(|span| span.trim_ascii().parse().ok()).unwrap_or(1);
     let text =
         if style::of(&cell.element).is_visible() { name::shown_text(&cell.element) } else { String::new() };
@@ -91,7 +91,7 @@ fn read_cell(cell: &Facts) -> Cell {
 }
 
 /// The displayed descendants that are wanted, without those inside one of them.
-fn outermost(root: &Facts, is_wanted: fn(&Facts) -> bool) -> impl Iterator<Item = Facts> + use<> {
+pub fn outermost(root: &Facts, is_wanted: fn(&Facts) -> bool) -> impl Iterator<Item = Facts> + use<> {
     let mut stack = vec![Children::of(root)];
     std::iter::from_fn(move || {
         loop {

@@ -19,7 +19,7 @@ use crate::dom::names::{Attr, Tag};
 use crate::dom::node::{self, NodeKind, is};
 use crate::dom::style::{self, Display, Keyword, Pseudo, Style};
 use crate::dom::tree::Children;
-use crate::dom::{editor, layout, secret};
+use crate::dom::{editor, image_map, layout, secret};
 use crate::page::Page;
 
 #[derive(Clone, Copy, Default)]
@@ -155,6 +155,7 @@ impl Walker<'_> {
         let style = style::of(&element);
         let is_recalled = is_root && self.options.is_recalling;
         let display = match style.display() {
+            Display::None if image_map::image_of(&element).is_some() => Display::Inline,
             Display::None if !is_recalled => return None,
             Display::Detached => guess_display(&element)?,
             display => display,

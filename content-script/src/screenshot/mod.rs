@@ -30,15 +30,17 @@ use self::scene::Scene;
 use crate::call::Call;
 use crate::find::locator;
 
-pub async fn run(call: &Call, params: Screenshot) -> Result<Image, Failure> {
-    let found =
-        params.selector.as_deref().map(|selector| locator::by_selector(call, selector)).transpose()?;
+/// `frames` has the ref and the PNG of each frame that has drawn itself.
+pub async fn run(call: &Call, params: Screenshot, frames: Vec<(String, String)>) -> Result<Image, Failure> {
+    let found = locator::if_named(call, &params.query())?;
     call.note_matches(found.as_ref().map_or(0, |found| found.matches));
     let scene = match &found {
         Some(found) => Scene::of_element(call, &found.element)?,
         None => Scene::of_viewport()?,
     };
-    let mut drawing = scene.draw();
+    let mut drawing = scene.draw(
+        frames.into_iter().filter_map(|(frame, png)| Some((call.refs.resolve(&frame).ok()?, png))).collect(),
+    );
     let svg = assets::embed(&mut drawing).await;
     let picture = raster::png(&svg, scene.region).await.map_err(|error| {
         let failure = Failure::new(format!("The page could not be drawn: {}", js::error_text(&error)));
@@ -52,5 +54,7 @@ pub async fn run(call: &Call, params: Screenshot) -> Result<Image, Failure> {
         size_kb: picture.kilobytes(),
         base64: picture.base64.into(),
         omitted: drawing.omitted.list(),
+        scale: Some((f64::from(picture.width) / scene.region.width * 1000.0).round() / 1000.0)
+            .filter(|scale| *scale < 0.998),
     })
 }

@@ -4,13 +4,12 @@ use gloo_utils::document;
 use js_sys::{Array, Function, JsString, Promise};
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
-use web_sys::{
-    Blob, BlobPropertyBag, CanvasRenderingContext2d, FileReader, HtmlCanvasElement, HtmlImageElement,
-};
+use web_sys::{Blob, BlobPropertyBag, CanvasRenderingContext2d, HtmlCanvasElement, HtmlImageElement};
 use webext::js;
 
 use super::geometry::Rect;
 use super::markup::XHTML;
+use crate::dom::blob::data_url;
 
 const MAX_WIDTH: f64 = 1920.0;
 const MAX_HEIGHT: f64 = 1080.0;
@@ -91,15 +90,4 @@ impl Canvas {
     fn data_url(&self) -> Result<JsString, JsValue> {
         Ok(js::get(&self.element, "toDataURL").unchecked_into::<Function>().call0(&self.element)?.into())
     }
-}
-
-pub async fn data_url(blob: &Blob) -> Result<JsString, JsValue> {
-    let reader = FileReader::new()?;
-    let read = Promise::new(&mut |resolve, reject| {
-        reader.set_onload(Some(&resolve));
-        reader.set_onerror(Some(&reject));
-    });
-    reader.read_as_data_url(blob)?;
-    JsFuture::from(read).await?;
-    Ok(reader.result()?.into())
 }

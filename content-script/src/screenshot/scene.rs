@@ -60,8 +60,8 @@ impl Scene {
         Ok(Self { region: Rect { left, top, width, height }, subject, ..viewport })
     }
 
-    pub fn draw(&self) -> Drawing {
-        let mut painter = Painter::new(Survey::new(&self.subject, self.region));
+    pub fn draw(&self, frames: Vec<(Element, String)>) -> Drawing {
+        let mut painter = Painter { frames, ..Painter::new(Survey::new(&self.subject, self.region)) };
         let screen = Parent::root(Space::plain(viewport::rect()));
         self.open(&mut painter);
         self.paint_backgrounds(&painter);

@@ -1,6 +1,7 @@
 //! What every acting tool runs within.
 
 use futures_util::future::LocalBoxFuture;
+use gloo_events::EventListenerPhase;
 use wasm_bindgen::JsValue;
 use wu_core::result::Effects;
 use wu_core::wire::document::FromDocument;
@@ -10,8 +11,11 @@ use super::navigation::NavigationWatch;
 use super::trace::{DialogPlan, Trace};
 use super::{quiet, rejections};
 use crate::call::Call;
-use crate::dom::root;
+use crate::dom::{event, root};
 use crate::read::changes::watch::ChangeWatch;
+use crate::settle::downloads::DownloadWatch;
+use crate::settle::quiet::PendingWork;
+use crate::state::convert::to_js;
 
 /// Runs a tool, waits for the page to settle, and adds what followed to the call's effects.
 pub async fn settled(
@@ -19,10 +23,25 @@ pub async fn settled(
     dialog: DialogPlan,
     tool: LocalBoxFuture<'_, Result<JsValue, Failure>>,
 ) -> Result<JsValue, Failure> {
-    let trace = Trace::begin(call, dialog)?;
-    run_and_settle(call, &trace, tool)
-        .await
-        .map_err(|failure| Effects::after_sending(&trace.report().sent, failure))
+    let (trace, downloads) = (Trace::begin(call, dialog)?, DownloadWatch::start(call));
+    let (shim, clip) = (call.shim, to_js(&call.terms.clipboard)?);
+    let _lender =
+        event::listen(&gloo_utils::window(), "wu-clipboard", EventListenerPhase::Capture, move |_| {
+            shim.tell("lendClipboard", &clip)
+        });
+    let outcome = run_and_settle(call, &trace, tool).await;
+    downloads.hand_over(call);
+    outcome.map_err(|failure| Effects::after_sending(&trace.report().sent, failure))
+}
+
+/// For a move whose changes are not told. Gives its value, and whether the page has set a timer that is too far off to wait for.
+pub async fn quietly<T>(call: &Call, step: impl Future<Output = T>) -> Result<(T, bool), Failure> {
+    let (_trace, navigation) = (Trace::begin(call, DialogPlan::default())?, NavigationWatch::start(call));
+    call.checkpoint()?;
+    let value = step.await;
+    call.clock.next_frame().await;
+    quiet::until(call, &navigation, &|| false).await;
+    Ok((value, PendingWork::of(call).has_slow_work))
 }
 
 async fn run_and_settle(
@@ -55,7 +74,8 @@ async fn run_and_settle(
             let mut effects = call.effects.borrow_mut();
             (effects.url, effects.title) = (Some(mask::shortened(&root::address())), Some(root::title()));
         }
-        let mut changes = watch.finish(call.told.take());
+        let mut changes =
+            watch.finish(&call.told_all.take().into_iter().chain(call.told.take()).collect::<Vec<_>>());
         call.read_back.take().map_or(Ok(()), |read_back| read_back(call, &changes))?;
         rejections::after_input(call, &mut changes);
         call.tell_changes(changes);

@@ -2,6 +2,7 @@
 
 pub mod acting;
 mod animations;
+mod downloads;
 pub mod navigation;
 pub mod quiet;
 pub mod rejections;

@@ -88,7 +88,9 @@ impl NavigationWatch {
         let state = self.state.borrow();
         if let Some(event) = state.download.as_ref().filter(|event| !event.default_prevented()) {
             let name = js::get(event, "downloadRequest").as_string().filter(|name| !name.is_empty());
-            call.effects.borrow_mut().download = Some(Download {
+            call.effects.borrow_mut().add_download(Download {
+                path: None,
+                bytes: None,
                 url: text::cut(&mask::shortened(&destination(event)), DOWNLOAD_URL_CHARS).into(),
                 filename: name.as_deref().map(mask::shortened),
             });

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use webext::js;
 use wu_core::result::{Dialog, FailedRequest, Write};
 use wu_core::tools::dialog::DialogAnswer;
-use wu_core::wire::document::NewTab;
+use wu_core::wire::document::{Clip, FollowUp, NewTab};
 use wu_core::{Failure, mask, text};
 
 use crate::call::Call;
@@ -41,6 +41,7 @@ pub struct ShimReport {
     unanswered: Option<Dialog>,
     pub sent: Vec<Write>,
     popups: Vec<Popup>,
+    copied: Vec<Clip>,
     errors: Vec<String>,
     failed_requests: Vec<FailedRequest>,
     #[serde(skip)]
@@ -73,6 +74,7 @@ impl Trace {
     pub fn begin(call: &Call, plan: DialogPlan) -> Result<Self, Failure> {
         let args = to_js(&plan)?;
         js::set(&args, "id", &call.id.into());
+        js::set(&args, "isAgents", &call.terms.is_agents.into());
         call.shim.tell("beginCall", &args);
         Ok(Self { shim: call.shim, id: call.id })
     }
@@ -126,7 +128,8 @@ impl ShimReport {
         if self.is_missing {
             effects.add_note("The extension's script in the page did not answer, so its dialogs, errors and requests are unknown.");
         }
-        let new_tab = &mut call.follow_up.borrow_mut().new_tab;
+        let FollowUp { new_tab, copied, .. } = &mut *call.follow_up.borrow_mut();
+        *copied = self.copied.into_iter().next_back().or(copied.take());
         if let Some(popup) = self.popups.last().filter(|_| !matches!(new_tab, Some(NewTab::ToOpen(_)))) {
             *new_tab = Some(NewTab::Expected {
                 url: popup.url.clone(),

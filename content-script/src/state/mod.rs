@@ -3,7 +3,9 @@
 pub mod clock;
 pub mod convert;
 pub mod focus;
+pub mod held_files;
 pub mod hidden_animations;
+pub mod hover;
 pub mod link;
 mod pending_change;
 pub mod shim;

@@ -79,8 +79,8 @@ impl Shim {
     }
 
     /// The same, for the worker to read.
-    pub fn ask_json(&self, op: &str) -> Result<JsonText, Failure> {
-        stringify(&self.ask_now(op, &JsValue::NULL)?)
+    pub fn ask_json(&self, op: &str, args: &JsValue) -> Result<JsonText, Failure> {
+        stringify(&self.ask_now(op, args)?)
     }
 
     /// Asks for what the page may take any time to give, or never.

@@ -41,6 +41,7 @@ pub async fn run(call: &Call, cause: Arrival) -> Result<bool, Failure> {
     call.effects.replace(Effects {
         url,
         title,
+        note: root::pdf_note(),
         status: status.map(|status| status as u16),
         ..Effects::default()
     });

@@ -14,7 +14,7 @@ use crate::dom::control::{CONTROL, tag_and_id};
 use crate::dom::field::{FieldKind, PICKED};
 use crate::dom::node::is;
 use crate::dom::tree::closest;
-use crate::find::locator::{self, Locator};
+use crate::find::locator::{self};
 use crate::find::words;
 use crate::input::approach::approach;
 use crate::input::click::press_and_release;
@@ -26,7 +26,8 @@ use crate::page::Page;
 use crate::state::shim;
 
 pub async fn run(call: &Call, mut params: Click) -> Result<Clicked, Failure> {
-    let locator = Locator::new(params.selector.as_deref(), params.text.as_deref())?;
+    let query = &params.query();
+    params.checked.take_if(|_| !query.names_element());
     if let Some(wanted) = params.checked {
         // Some models send `checked: false` with every click.
         let state_of = |element: &Element| {
@@ -36,7 +37,7 @@ pub async fn run(call: &Call, mut params: Click) -> Result<Clicked, Failure> {
                 Ok(None)
             }
         };
-        let (found, state) = locator::when_ready(call, locator, &state_of).await?;
+        let (found, state) = locator::when_ready(call, query, &state_of).await?;
         params.checked = state.map(|_| wanted);
         if state == Some(Some(wanted)) {
             call.note("It was in that state already, so it was not clicked.");
@@ -44,16 +45,20 @@ pub async fn run(call: &Call, mut params: Click) -> Result<Clicked, Failure> {
         }
     }
     let mut pointer = Pointer::take(call, Modifiers::of(&params.modifiers));
-    let (found, surface) = approach(call, &mut pointer, locator).await?;
+    let (found, surface) = approach(call, &mut pointer, query).await?;
     let mut result = clicked(&found.element);
     if is(&found.element, "select option") {
         native_select::pick_option(call, &found.element, Modifiers::of(&params.modifiers).command()).await?;
         emit(call, &params, &result);
         return Ok(result);
     }
-    let has_text_to_point_at = !is(&surface, CONTROL) || FieldKind::of(&surface).is_some();
-    if let Some(point) =
-        locator.text.filter(|_| has_text_to_point_at).and_then(|text| words::point_of(&surface, text))
+    let has_text_to_point_at =
+        query.position.is_none() && (!is(&surface, CONTROL) || FieldKind::of(&surface).is_some());
+    if let Some(point) = query
+        .text
+        .as_deref()
+        .filter(|_| has_text_to_point_at)
+        .and_then(|text| words::point_of(&surface, text))
     {
         pointer.move_to(point).await;
     }
@@ -72,8 +77,8 @@ pub async fn run(call: &Call, mut params: Click) -> Result<Clicked, Failure> {
     emit(call, &params, &result);
     forms.conclude(call, "The page got the click.")?;
     if let Some(wanted) = params.checked {
-        call.acted(&PageOutput::Click(result.clone()))?;
-        checked::confirm(call, locator, &found.element, wanted).await?;
+        call.acted_alone(&PageOutput::Click(result.clone()))?;
+        checked::confirm(call, query, &found.element, wanted).await?;
         result.checked = Some(wanted);
         checked::read_back(call, found.element, wanted);
     }

@@ -7,16 +7,16 @@ use wu_core::Failure;
 use wu_core::keys::Modifiers;
 use wu_core::tools::click::Button;
 use wu_core::tools::drag::{Drag, DragKind, Dragged};
+use wu_core::tools::element::ElementQuery;
 
 use crate::aria::describe::mention;
 use crate::call::Call;
 use crate::dom::control::tag_and_id;
-use crate::dom::layout;
-use crate::dom::layout::Point;
+use crate::dom::layout::{self, Point};
 use crate::dom::tree::lineage;
-use crate::find::locator::Locator;
 use crate::find::{actionable, aim, locator};
 use crate::input::approach::{approach, reveal};
+use crate::input::device::keyboard;
 use crate::input::device::pointer::Pointer;
 use crate::input::device::transfer::Transfer;
 
@@ -32,21 +32,30 @@ pub async fn run(call: &Call, params: Drag) -> Result<Dragged, Failure> {
         Some(to) => {
             let is_usable =
                 |goal: &Element| actionable::ensure_not_inert(call, goal).and_then(|()| reveal(call, goal));
-            Some(locator::when_ready(call, Locator::selector(to)?, &is_usable).await?.0.element)
+            Some(locator::when_ready(call, &ElementQuery::of_selector(to), &is_usable).await?.0.element)
         }
         None => None,
     };
-    let mut pointer = Pointer::take(call, Modifiers::default());
-    let (found, _) = approach(call, &mut pointer, Locator::selector(&params.selector)?).await?;
+    let (query, mut pointer) = (params.query(), Pointer::take(call, Modifiers::of(&params.modifiers)));
+    let (found, _) = approach(call, &mut pointer, &query).await?;
+    let [x, y] = query.position.unwrap_or_default();
+    let corner = Point { x: pointer.point.x - x, y: pointer.point.y - y };
+    let path = params
+        .path
+        .iter()
+        .filter_map(|point| Some(Point { x: corner.x + point.first()?, y: corner.y + point.get(1)? }));
+    let path: Vec<_> = path.skip_while(|point| *point == pointer.point).collect();
     let (neighbours, start) =
         (neighbours_of(&found.element), layout::centre(&found.element.get_bounding_client_rect()));
     call.checkpoint()?;
+    keyboard::hold(call, &params.modifiers).await;
     let may_drag = pointer.down(Button::Left, 1).await;
     call.clock.next_frame().await;
     let mut gesture = Gesture { pointer, transfer: None };
-    let carried = gesture.carry(call, may_drag, destination.as_ref(), &params).await;
+    let carried = gesture.carry(call, may_drag, &path, destination.as_ref(), &params).await;
     let is_html = gesture.transfer.is_some();
     let is_taken = gesture.let_go(carried.is_ok()).await;
+    keyboard::release(call, &params.modifiers).await;
     carried.map_err(|failure| failure.and("The drag had begun, and was let go where it was."))?;
     // Some lists reorder themselves as the drag passes over, and have no use for the drop.
     if !is_taken && neighbours_of(&found.element) == neighbours {
@@ -82,6 +91,7 @@ impl Gesture<'_> {
         &mut self,
         call: &Call,
         may_drag: bool,
+        path: &[Point],
         destination: Option<&Element>,
         params: &Drag,
     ) -> Result<(), Failure> {
@@ -91,7 +101,7 @@ impl Gesture<'_> {
             y: from.y + params.dy.unwrap_or(0.0),
         };
         let centre = |element: &Element| layout::centre(&element.get_bounding_client_rect());
-        let heading = offset(destination.map_or(start, centre));
+        let heading = path.first().copied().unwrap_or_else(|| offset(destination.map_or(start, centre)));
         let in_view = destination.and_then(|goal| aim::point_on(goal).ok());
         let length = (heading.x - start.x).abs().max((heading.y - start.y).abs());
         self.step(between(start, heading, (THRESHOLD_PX / length).min(1.0))).await;
@@ -106,6 +116,11 @@ impl Gesture<'_> {
                 call.clock.next_frame().await;
             }
         }
+        for point in path {
+            call.checkpoint()?;
+            self.step(*point).await;
+        }
+        let start = path.last().copied().unwrap_or(start);
         let goal = match destination {
             Some(goal) if in_view.is_none() => reveal(call, goal)?.0.point,
             // The page may have made room for the drag. If the dragged thing is in the way, the goal is where it was.
@@ -113,7 +128,7 @@ impl Gesture<'_> {
             None => start,
         };
         let (from, goal) = (self.pointer.point, offset(goal));
-        for step in 1..=STEPS {
+        for step in (1..=STEPS).filter(|_| from != goal) {
             call.checkpoint()?;
             self.step(between(from, goal, f64::from(step) / f64::from(STEPS))).await;
         }

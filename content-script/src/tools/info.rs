@@ -1,17 +1,18 @@
 //! This document's part of `browser_info`.
 
 use gloo_utils::window;
+use wasm_bindgen::JsValue;
 use webext::js;
 use wu_core::mask;
 use wu_core::tools::info::Viewport;
-use wu_core::wire::document::DocumentInfo;
+use wu_core::wire::document::{DocumentInfo, JsonText};
 
 use super::actions;
 use crate::call::Call;
 use crate::dom::node::attribute_text;
 use crate::dom::root;
 
-pub async fn run(call: &Call) -> DocumentInfo {
+pub async fn run(call: &Call, store_path: Option<String>) -> DocumentInfo {
     let pixels = |side| js::get(&window(), side).as_f64().unwrap_or_default() as u32;
     let marked = root::document().into_iter().flat_map(|document| document.select("[data-wu-app]").iter());
     DocumentInfo {
@@ -19,7 +20,10 @@ pub async fn run(call: &Call) -> DocumentInfo {
         title: root::title(),
         viewport: Viewport { width: pixels("innerWidth"), height: pixels("innerHeight") },
         marked_apps: marked.map(|app| attribute_text(&app, "data-wu-app")).collect(),
-        summary: call.shim.ask_json("summary").ok(),
+        summary: call.shim.ask_json("summary", &JsValue::NULL).ok(),
+        store_value: store_path
+            .map(|path| call.shim.ask_json("storeValue", &path.into()).unwrap_or(JsonText(String::new()))),
+        note: root::pdf_note(),
         actions: actions::declarations(call, None, false).await.ok(),
     }
 }

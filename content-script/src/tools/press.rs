@@ -12,7 +12,6 @@ use crate::dom::field::FieldKind;
 use crate::dom::node::is;
 use crate::dom::secret::is_secret;
 use crate::find::actionable::refusal;
-use crate::find::locator::Locator;
 use crate::find::{locator, typing_target};
 use crate::input::approach::show;
 use crate::input::device::keyboard;
@@ -23,11 +22,14 @@ use crate::state::focus;
 
 pub async fn run(call: &Call, params: Press) -> Result<Pressed, Failure> {
     let chord = Chord::parse(&params.key)?;
-    if let Some(selector) = &params.selector {
-        let (_, target) = locator::when_ready(call, Locator::selector(selector)?, &|named| {
-            typing_target::for_keys(call, named)
-        })
-        .await?;
+    if is_clipboard_key(&chord, &["v"]) && call.terms.clipboard.is_empty() {
+        return Err(Failure::new(
+            "Your clipboard is empty, so the key was not pressed. It is your own, never the user's: copy something first",
+        ));
+    }
+    if params.query().names_element() {
+        let (_, target) =
+            locator::when_ready(call, &params.query(), &|named| typing_target::for_keys(call, named)).await?;
         call.checkpoint()?;
         take_focus(call, &target).await?;
     }
@@ -48,14 +50,16 @@ pub async fn run(call: &Call, params: Press) -> Result<Pressed, Failure> {
     let focused = focus::current()
         .filter(|focused| *focused != target)
         .map(|focused| describe(call, &focused).trim().into());
-    match browser_shortcut(&chord).filter(|_| is_left_to_default) {
-        Some(note) => call.note(note),
-        None if is_left_to_default && uses_clipboard(&chord) => {
-            return Err(Failure::new(
-                "The clipboard answers only to a person's keys. The page got the key events, and nothing was copied or pasted",
-            ));
-        }
-        None => {}
+    browser_shortcut(&chord).filter(|_| is_left_to_default).into_iter().for_each(|note| call.note(note));
+    if is_left_to_default && is_clipboard_key(&chord, &["c", "x"]) {
+        call.when_settled(|call, _| {
+            let has_copied = call.follow_up.borrow().copied.is_some();
+            has_copied.then_some(()).ok_or_else(|| {
+                Failure::new(
+                    "The page got the key, and nothing was copied: nothing is selected, or it is secret",
+                )
+            })
+        });
     }
     forms.conclude(call, "The page got the key.")?;
     Ok(Pressed { key: key.into(), target: named, focused })
@@ -82,8 +86,8 @@ async fn take_focus(page: &Page, target: &Element) -> Result<(), Failure> {
     Ok(())
 }
 
-fn uses_clipboard(chord: &Chord) -> bool {
-    Modifiers::of(&chord.held).command() && matches!(chord.key.name.as_str(), "c" | "v" | "x")
+fn is_clipboard_key(chord: &Chord, keys: &[&str]) -> bool {
+    Modifiers::of(&chord.held).command() && keys.contains(&chord.key.name.as_str())
 }
 
 fn browser_shortcut(chord: &Chord) -> Option<&'static str> {

@@ -1,17 +1,18 @@
 //! `browser_scroll`.
 
 use web_sys::Element;
+use webext::js;
 use wu_core::Failure;
 use wu_core::tools::scroll::{Direction, Scroll, Scrolled};
 
 use crate::call::Call;
-use crate::dom::layout::{Point, is_visible};
+use crate::dom::event::Synthetic;
+use crate::dom::layout::{self, Point, is_visible};
 use crate::dom::node::is;
-use crate::dom::tree::{descendants, lineage};
-use crate::dom::{layout, style};
-use crate::find::actionable::refusal;
-use crate::find::locator::Locator;
-use crate::find::{actionable, aim, locator};
+use crate::dom::tree::{self, descendants, lineage};
+use crate::dom::{root, style};
+use crate::find::actionable::{self, refusal};
+use crate::find::{aim, locator, position};
 use crate::input::scrolling::Axis;
 use crate::page::Page;
 
@@ -28,22 +29,41 @@ pub async fn run(call: &Call, params: Scroll) -> Result<Scrolled, Failure> {
     let viewport = gloo_utils::document()
         .scrolling_element()
         .ok_or_else(|| Failure::not_actionable("the page has nothing to scroll"))?;
-    let area = match &params.selector {
-        Some(selector) => {
-            let (found, ()) = locator::when_ready(call, Locator::selector(selector)?, &|element| {
-                ensure_scrollable(call, element)
-            })
-            .await?;
-            area_for(&found.element, axis)
-        }
+    let query = params.query();
+    let (under, point) = match query.position {
+        Some(position) => position::reach(call, &query, position)
+            .await
+            .map(|(_, point)| (layout::element_at(point), Some(point)))?,
+        None if query.names_element() => (
+            Some(
+                locator::when_ready(call, &query, &|element| ensure_scrollable(call, element))
+                    .await?
+                    .0
+                    .element,
+            ),
+            None,
+        ),
+        None => (None, None),
+    };
+    let area = match &under {
+        Some(element) => area_for(element, axis),
         None => Some(viewport.clone()).filter(|viewport| axis.scrolls(viewport)).or_else(|| main_area(axis)),
     };
     let sign =
         if matches!(direction, Direction::Down | Direction::Bottom | Direction::Right) { 1.0 } else { -1.0 };
     let (mut moved, mut at_end) = (0.0, true);
-    if let Some(area) = &area {
-        call.checkpoint()?;
-        let is_to_end = matches!(direction, Direction::Top | Direction::Bottom);
+    let is_to_end = matches!(direction, Direction::Top | Direction::Bottom);
+    call.checkpoint()?;
+    let is_taken =
+        !turn_wheel(call, under.as_ref(), point, area.as_ref(), axis, sign * f64::from(params.amount)).await;
+    if is_taken && !is_to_end {
+        at_end = false;
+        call.note("The page took the wheel itself, so the position is not known.");
+        call.when_settled(|call, changes| {
+            call.effects.borrow_mut().unverified = changes.is_empty();
+            Ok(())
+        });
+    } else if let Some(area) = &area {
         let distance = if is_to_end { axis.range(area) + 1.0 } else { params.amount.into() };
         moved = axis.scroll_by(call, area, sign * distance).await.abs();
         at_end = room(area, axis, sign) < 1.0;
@@ -55,6 +75,32 @@ pub async fn run(call: &Call, params: Scroll) -> Result<Scrolled, Failure> {
         at_end,
         moved: (moved.round() != f64::from(params.amount)).then_some(moved.round() as i32),
     })
+}
+
+/// Returns whether the page leaves the scrolling to the browser. With no element, a map that happens to be in view
+/// must not get what is meant for the page.
+async fn turn_wheel(
+    page: &Page,
+    under: Option<&Element>,
+    point: Option<Point>,
+    area: Option<&Element>,
+    axis: Axis,
+    distance: f64,
+) -> bool {
+    let Some(outer) = under.or(area).cloned().or_else(root::root_element) else { return true };
+    let side = |name| js::get(&gloo_utils::window(), name).as_f64().unwrap_or_default() / 2.0;
+    let middle = if under.or(area).is_some() {
+        layout::centre(&layout::bounds(&outer))
+    } else {
+        Point { x: side("innerWidth"), y: side("innerHeight") }
+    };
+    let point = point.or_else(|| aim::point_on(under.or(area)?).ok()).unwrap_or(middle);
+    let is_own = |hit: &Element| {
+        area.is_none() || (under.is_some() && tree::contains(&outer, hit) && Some(&outer) != area)
+    };
+    let target = layout::element_at(point).filter(is_own).unwrap_or_else(|| outer.clone());
+    let wheel = Synthetic::input("WheelEvent", "wheel").with("clientX", point.x).with("clientY", point.y);
+    wheel.with(if axis == Axis::Horizontal { "deltaX" } else { "deltaY" }, distance).send(page, &target).await
 }
 
 fn ensure_scrollable(page: &Page, element: &Element) -> Result<(), Failure> {

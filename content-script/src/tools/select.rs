@@ -16,7 +16,7 @@ use crate::dom::style;
 use crate::dom::text::phrase;
 use crate::dom::tree::{self, closest};
 use crate::find::actionable::{self, refusal};
-use crate::find::locator::{self, Locator};
+use crate::find::locator::{self};
 use crate::input::approach::reveal_usable;
 use crate::input::listbox::list::PLAIN_ITEM;
 use crate::input::listbox::pick::{self, OnPick};
@@ -37,13 +37,12 @@ pub async fn run(call: &Call, params: Select) -> Result<Selected, Failure> {
         let has_scrolled = !is(&control, "[aria-expanded=true]") && reveal_usable(call, &control)?.1;
         Ok((control, has_scrolled))
     };
-    let (found, (control, has_scrolled)) =
-        locator::when_ready(call, Locator::selector(&params.selector)?, &prepare).await?;
+    let (found, (control, has_scrolled)) = locator::when_ready(call, &params.query(), &prepare).await?;
     if has_scrolled {
         call.clock.next_frame().await;
     }
     let on_pick = |choice: &Choice| {
-        call.acted(&PageOutput::Select(selected(std::slice::from_ref(choice), &params.value)))
+        call.acted_alone(&PageOutput::Select(selected(std::slice::from_ref(choice), &params.value)))
     };
     let chosen = if let Some(select) = control.dyn_ref::<HtmlSelectElement>() {
         native_select::choose(call, select, &wanted).await?
@@ -57,7 +56,10 @@ pub async fn run(call: &Call, params: Select) -> Result<Selected, Failure> {
     let result = selected(&chosen, &params.value);
     call.shim.emit(
         "browser:selected",
-        &[("selector", &shim::masked(&params.selector)), ("value", &to_js(&result.selected)?)],
+        &[
+            ("selector", &shim::masked(&params.selector.unwrap_or_else(|| call.refs.of(&found.element)))),
+            ("value", &to_js(&result.selected)?),
+        ],
     );
     Ok(result)
 }

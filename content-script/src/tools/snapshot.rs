@@ -3,18 +3,18 @@
 use wasm_bindgen::JsCast;
 use web_sys::Element;
 use wu_core::outline::{prose, tokens};
-use wu_core::text::push_quoted;
+use wu_core::text::{self, push_quoted};
 use wu_core::tools::snapshot::{Snapshot, SnapshotText};
-use wu_core::{Failure, limits, mask, text};
+use wu_core::{Failure, limits, mask};
 
 use crate::aria::value;
+use crate::call::Call;
 use crate::dom::facts::Facts;
 use crate::dom::names::{Attr, Tag};
-use crate::dom::node::NodeKind;
+use crate::dom::node::{self, NodeKind};
 use crate::dom::tree::Children;
-use crate::dom::{node, root, secret, shadow};
+use crate::dom::{root, secret, shadow};
 use crate::find::locator;
-use crate::page::Page;
 
 const MOST_CHILDREN: usize = 50;
 const TEXT_CHARS: usize = 80;
@@ -33,11 +33,8 @@ enum Pending {
     Note(String),
 }
 
-pub fn run(page: &Page, params: Snapshot) -> Result<SnapshotText, Failure> {
-    let root = match &params.selector {
-        Some(selector) => Some(locator::by_selector(page, selector)?.element),
-        None => root::body(),
-    };
+pub fn run(call: &Call, params: Snapshot) -> Result<SnapshotText, Failure> {
+    let root = locator::if_named(call, &params.query())?.map(|found| found.element).or_else(root::body);
     let mut pending = Vec::from_iter(root.map(|root| (0, Pending::Element(root))));
     let (mut snapshot, mut spent) = (String::new(), 0);
     while let Some((depth, next)) = pending.pop() {

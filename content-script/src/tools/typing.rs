@@ -4,7 +4,7 @@ use wasm_bindgen::JsCast;
 use web_sys::Element;
 use wu_core::keys::{Chord, Key, Modifiers};
 use wu_core::text::cut;
-use wu_core::tools::typing::{Type, Typed};
+use wu_core::tools::typing::{Place, Type, Typed};
 use wu_core::{Failure, mask};
 
 use crate::aria::describe::mention;
@@ -14,20 +14,18 @@ use crate::dom::field::FieldKind;
 use crate::dom::node::{attribute_text, is};
 use crate::dom::secret::is_secret;
 use crate::find::actionable::refusal;
-use crate::find::locator::{self, Locator};
-use crate::find::typing_target;
+use crate::find::{locator, typing_target};
 use crate::input::defaults::submission;
 use crate::input::device::keyboard;
+use crate::input::edit_in_place::{self, Spot};
 use crate::input::form_watch::FormWatch;
 use crate::input::text_field::{Field, SHOWN_CHARS, TypingProgress};
-use crate::input::{code_editor, fill, picked, slider};
+use crate::input::{checked_typing, code_editor, picked, slider};
 use crate::state::{focus, shim};
 
 pub async fn run(call: &Call, params: Type) -> Result<Typed, Failure> {
-    let (found, element) = locator::when_ready(call, Locator::selector(&params.selector)?, &|named| {
-        typing_target::for_typing(call, named)
-    })
-    .await?;
+    let (found, element) =
+        locator::when_ready(call, &params.query(), &|named| typing_target::for_typing(call, named)).await?;
     let field = Field::new(element.clone()).ok_or_else(|| refusal(call, &element, "takes no text"))?;
     let text = params.text.replace("\r\n", "\n").replace('\r', "\n");
     if field.kind == FieldKind::Line && text.contains('\n') {
@@ -40,14 +38,32 @@ pub async fn run(call: &Call, params: Type) -> Result<Typed, Failure> {
     let picked_value = picks.then(|| picked::standard_value(call, &element, &text)).transpose()?;
     let was_secret = is_secret(&element);
     call.checkpoint()?;
-    let field = field.enter(call, &found.element).await?;
+    let old = params.replace.as_ref().map(|old| old.replace("\r\n", "\n"));
+    let spot = match (old.as_deref(), params.at) {
+        (Some(old), _) => Some(Spot::Over(old)),
+        (None, Some(Place::Start)) if !params.clear => Some(Spot::Start),
+        (None, Some(Place::Caret)) if !params.clear => Some(Spot::Caret),
+        (None, Some(Place::Start | Place::Caret | Place::End) | None) => None,
+    };
+    let spot = spot.filter(|_| picked_value.is_none() && !editor::is_terminal(&element));
+    let field = if spot.is_some() {
+        field.take_focus(call).await?
+    } else {
+        field.enter(call, &found.element).await?
+    };
+    let selector = params.selector.unwrap_or_else(|| call.refs.of(&element));
     let original = field.value();
     let filled = match picked_value {
         Some(value) if is(&element, "[type=range]") => {
             slider::set_range(call, element.unchecked_ref(), &value).await.map(|()| Filled::default())
         }
         Some(value) => picked::set(call, element.unchecked_ref(), &value).await.map(|()| Filled::default()),
-        None => put(call, &field, &found.element, &text, params.clear).await,
+        None => match spot {
+            Some(spot) => Box::pin(edit_in_place::run(call, &field, spot, &text))
+                .await
+                .map(|whole_text| Filled { whole_text, ..Filled::default() }),
+            None => put(call, &field, &found.element, &text, params.clear).await,
+        },
     };
     call.focus.change.commit();
     call.focus.react().await;
@@ -62,10 +78,9 @@ pub async fn run(call: &Call, params: Type) -> Result<Typed, Failure> {
     }
     let current_value = if value.is_empty() { value } else { shown(&value) };
     let length = params.text.encode_utf16().count();
-    call.shim
-        .emit("browser:typed", &[("selector", &shim::masked(&params.selector)), ("length", &length.into())]);
+    call.shim.emit("browser:typed", &[("selector", &shim::masked(&selector)), ("length", &length.into())]);
     let submitted = params.submit && submit(call).await?;
-    Ok(Typed { typed: shown(&params.text), selector: params.selector, current_value, submitted })
+    Ok(Typed { typed: shown(&params.text), selector, current_value, submitted })
 }
 
 #[derive(Default)]
@@ -93,7 +108,10 @@ async fn put(
         call.effects.borrow_mut().unverified = whole_text.is_none();
         return Ok(Filled { whole_text, ..Filled::default() });
     } else {
-        return Ok(Filled { progress: fill::run(call, field, part, text, clears).await?, whole_text: None });
+        return Ok(Filled {
+            progress: checked_typing::run(call, field, part, text, clears).await?,
+            whole_text: None,
+        });
     };
     Ok(Filled { whole_text: Some(whole_text), ..Filled::default() })
 }
@@ -137,7 +155,7 @@ fn read_back(call: &Call, field: Field, original: String, typed: &str) {
 }
 
 /// Returns whether nothing stopped the form.
-async fn submit(call: &Call) -> Result<bool, Failure> {
+pub async fn submit(call: &Call) -> Result<bool, Failure> {
     call.clock.next_task().await;
     call.checkpoint().map_err(|failure| failure.and("The text was typed, and Enter was not pressed."))?;
     let Some(target) = focus::key_target() else { return Ok(false) };

@@ -16,14 +16,16 @@ use wu_core::{Failure, matching};
 
 use crate::aria::describe::mention;
 use crate::call::Call;
-use crate::dom::control::{labelled_control, tag_and_id};
+use crate::dom::control::{CONTROL, labelled_control, tag_and_id};
+use crate::dom::field::FieldKind;
 use crate::dom::node::{attribute_text, is};
 use crate::dom::tree::{self, closest};
-use crate::dom::{event, layout, query};
+use crate::dom::{event, query, style};
 use crate::find::actionable::{self, refusal};
-use crate::find::locator::{self, Locator};
+use crate::find::locator;
 use crate::find::stand_in::PointerTarget;
 use crate::input::approach::reveal_usable;
+use crate::input::chooser;
 use crate::input::device::pointer::Pointer;
 use crate::input::device::transfer::Transfer;
 use crate::input::send::value_picked;
@@ -53,22 +55,17 @@ pub async fn run(call: &Call, params: Upload) -> Result<Uploaded, Failure> {
         .flat_map(|list| (0..list.length()).filter_map(move |index| list.get(index)))
         .collect();
     let (found, receiver) =
-        locator::when_ready(call, Locator::selector(&params.selector)?, &|named| receiver_for(call, named))
-            .await?;
+        locator::when_ready(call, &params.query(), &|named| receiver_for(call, named)).await?;
     let names: Vec<_> = files.iter().map(File::name).collect();
-    let mut holder = None;
-    match receiver {
-        Receiver::Input(input) => {
-            ensure_takes(call, &input, &files)?;
-            call.checkpoint()?;
-            input.set_files(data.files().as_ref());
-            value_picked(call, &input).await;
-            holder = Some(input);
-        }
-        Receiver::Zone(spot) => {
-            call.checkpoint()?;
-            drop_on(call, &found.element, &spot, data).await?;
-        }
+    let holder = match receiver {
+        Receiver::Input(input) => Some(input),
+        Receiver::Zone(spot) => through_zone(call, &found.element, &spot, &data).await?,
+    };
+    if let Some(input) = &holder {
+        ensure_takes(call, input, &files)?;
+        call.checkpoint()?;
+        input.set_files(data.files().as_ref());
+        value_picked(call, input).await;
     }
     call.follow_up.borrow_mut().submit = Some(Submit::Press);
     let shown = names.clone();
@@ -113,30 +110,38 @@ fn decode(text: &JsValue) -> Result<Uint8Array, JsValue> {
 /// File inputs are usually hidden behind a button or a zone, so one need not be visible.
 fn receiver_for(page: &Page, named: &Element) -> Result<Receiver, Failure> {
     let labelled = || labelled_control(&closest(named, "label")?);
-    let only_in =
-        |outer: &Element| Some(tree::inside(outer, FILE_INPUT)).filter(|inputs| inputs.len() == 1)?.pop();
-    // A button that opens the chooser shares a wrapper with the input, which is hidden or lies over it unseen.
-    let beside_button = || {
-        let wrappers = tree::ancestors(named)
-            .take(2)
-            .take_while(|outer| is(named, "button,[role=button]") && !is(outer, "body,main,form"));
-        wrappers
-            .into_iter()
-            .find_map(|wrapper| only_in(&wrapper))
-            .filter(|input| !layout::is_opaque(input) || layout::is_for_screen_readers(input))
-    };
     let candidates = std::iter::once(named.clone()).chain(labelled());
-    match candidates
-        .into_iter()
-        .find(|input| is(input, FILE_INPUT))
-        .or_else(|| only_in(named))
-        .or_else(beside_button)
-    {
+    match candidates.into_iter().find(|input| is(input, FILE_INPUT)).or_else(|| only_input_in(named)) {
         Some(input) => {
             actionable::ensure_usable(page, &input).map(|()| Receiver::Input(input.unchecked_into()))
         }
         None => reveal_usable(page, named).map(|(spot, _)| Receiver::Zone(spot)),
     }
+}
+
+fn only_input_in(outer: &Element) -> Option<Element> {
+    Some(tree::inside(outer, FILE_INPUT)).filter(|inputs| inputs.len() == 1)?.pop()
+}
+
+/// Gives the input whose chooser the element opens, or drops the files on it. A button is pressed first, since the whole
+/// page may take drops.
+async fn through_zone(
+    call: &Call,
+    zone: &Element,
+    spot: &PointerTarget,
+    data: &DataTransfer,
+) -> Result<Option<HtmlInputElement>, Failure> {
+    let is_button = closest(zone, CONTROL).is_some() && FieldKind::of(zone).is_none();
+    if is_button && let input @ Some(_) = chooser::opened_by(call, zone).await? {
+        return Ok(input);
+    }
+    call.checkpoint()?;
+    let Err(refusal) = drop_on(call, zone, spot, data.clone()).await else { return Ok(None) };
+    if !is_button && style::property(zone, "cursor") != "pointer" && !is(zone, "[onclick],[tabindex]") {
+        return Err(refusal);
+    }
+    let input = if is_button { None } else { chooser::opened_by(call, zone).await? };
+    input.map(Some).ok_or_else(|| refusal.and("It was clicked too, and opened no file chooser."))
 }
 
 /// Refuses what the browser's file chooser would not have offered.

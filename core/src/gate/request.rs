@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::catalogue::{Tool, ToolCall};
+use crate::catalogue::{Tool, ToolCall, WorkerToolCall};
 use crate::tools::facts::{Destination, Effect, SiteSource, TabPurpose};
 use crate::tools::page_call::PageCall;
 use crate::validate::{self, ValidCall};
@@ -51,6 +51,10 @@ impl ToolRequest {
     }
 
     pub fn needs(&self) -> &'static [Permission] {
+        let call = self.call.as_ref().map(|valid| &valid.call);
+        if matches!(call, Ok(ToolCall::Worker(WorkerToolCall::Extract(extract))) if extract.next.is_none()) {
+            return &[];
+        }
         match self.destination() {
             Destination::Nowhere | Destination::Tab { purpose: TabPurpose::Select, .. } => &[],
             _ => self.tool.facts().needs,
@@ -61,7 +65,7 @@ impl ToolRequest {
     pub fn takes_turns(&self) -> bool {
         let jumps_the_line = matches!(
             self.destination(),
-            Destination::Tab { purpose: TabPurpose::Select | TabPurpose::Close, .. }
+            Destination::Tab { purpose: TabPurpose::Select | TabPurpose::Close | TabPurpose::Show, .. }
         );
         self.tool.facts().effect != Effect::Looks && !jumps_the_line
     }

@@ -90,8 +90,8 @@ pub struct Changes {
     marked: Vec<(Mark, ComparedLine)>,
     /// Not all that changed was looked at.
     pub is_partial: bool,
-    /// The element whose value or checked state the result gives itself.
-    pub told_origin: Option<u32>,
+    /// The elements whose value or checked state the caller knows.
+    pub told_origins: Vec<u32>,
 }
 
 impl Changes {
@@ -168,7 +168,7 @@ impl Changes {
             let states = line.states.iter().filter(|state| **state != "checked").copied().collect();
             Line { value: String::new(), states, ..line.clone() }
         };
-        self.told_origin == Some(new.origin) && rest(old) == rest(new)
+        self.told_origins.contains(&new.origin) && rest(old) == rest(new)
     }
 
     /// Adds the difference. A line that moved is told as changed. Where `after` is only the

@@ -5,6 +5,7 @@ pub mod builder;
 pub mod changes;
 pub mod css;
 pub mod hint;
+pub mod hover;
 pub mod line;
 pub mod paging;
 pub mod prose;
@@ -13,17 +14,27 @@ pub mod roles;
 pub mod table;
 pub mod tokens;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// What the worker asks of one document.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct OutlineRequest {
-    pub selector: Option<String>,
     pub urls: bool,
-    /// Asks for a table's rows, as `table::record` writes them, in place of lines.
-    pub is_table: bool,
+    pub format: Format,
+    /// Whether an editor may be given the keys that make it tell its whole text.
+    pub may_press_keys: bool,
     /// None for all lines.
     pub reach: Option<Reach>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Format {
+    #[default]
+    Outline,
+    Csv,
+    Text,
 }
 
 /// How far a read must get: past `lines`, and then on for `tokens`.

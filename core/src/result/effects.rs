@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
 use super::{Write, WriteState};
+use crate::tools::download::SavedFile;
 use crate::{Failure, text};
 
 /// Callers get only the fields that are not empty.
@@ -27,6 +28,10 @@ pub struct Effects {
     pub opened: Option<OpenedTab>,
     pub closed: bool,
     pub download: Option<Download>,
+    /// All of them, where there are several.
+    pub downloads: Vec<Download>,
+    /// The text that went to the caller's clipboard.
+    pub copied: Option<String>,
     pub dialogs: Vec<Dialog>,
     pub errors: Vec<String>,
     pub failed_requests: Vec<FailedRequest>,
@@ -61,6 +66,11 @@ pub struct Download {
     pub url: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub filename: Option<String>,
+    /// Only of a file that is whole on disk.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub path: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub bytes: Option<u64>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -85,7 +95,11 @@ pub struct FailedRequest {
 
 impl Download {
     pub fn of(url: impl Into<String>) -> Self {
-        Self { url: url.into(), filename: None }
+        Self { url: url.into(), filename: None, path: None, bytes: None }
+    }
+
+    pub fn saved_as(self, SavedFile { filename, path, bytes }: SavedFile) -> Self {
+        Self { filename: Some(filename), path: Some(path), bytes: Some(bytes), ..self }
     }
 }
 
@@ -110,6 +124,8 @@ impl Effects {
             opened,
             closed,
             download,
+            downloads,
+            copied,
             dialogs,
             errors,
             failed_requests,
@@ -129,11 +145,23 @@ impl Effects {
         self.opened = opened.or(self.opened.take());
         self.closed |= closed;
         self.download = download.or(self.download.take());
+        self.downloads.extend(downloads);
+        self.copied = copied.or(self.copied.take());
         self.dialogs.extend(dialogs);
         self.errors.extend(errors);
         self.failed_requests.extend(failed_requests);
         self.frame = frame.or(self.frame.take());
         self.changes = changes.or(self.changes.take());
+    }
+
+    pub fn add_download(&mut self, download: Download) {
+        // The browser may hold a file back, and does not say so.
+        self.unverified |= download.path.is_none();
+        match &self.download {
+            None => self.download = Some(download),
+            Some(first) if self.downloads.is_empty() => self.downloads = vec![first.clone(), download],
+            Some(_) => self.downloads.push(download),
+        }
     }
 
     /// A write that was refused is a rejection, even if the page shows none.
@@ -174,7 +202,7 @@ impl Effects {
         let mut all = json!(self);
         all["sent"] = self.sent.iter().map(Write::line).collect();
         all["frame"] = json!(self.frame.as_ref().map(|frame| frame.to_json()));
-        if self.download.as_ref().is_some_and(|download| download.url.is_empty()) {
+        if self.download.as_ref().is_some_and(|download| download.url.is_empty() && download.path.is_none()) {
             all["download"] = true.into();
         }
         let mut fields = all.as_object_mut().map(std::mem::take).unwrap_or_default();

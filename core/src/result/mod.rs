@@ -12,7 +12,7 @@ pub use self::sent::{Landing, Write, WriteState};
 
 /// Effects that came later than [`ALWAYS_NESTED`]. Where a page's own object has a field of such a name, it keeps
 /// it, and the effect gets a `$` in front.
-const YIELDING: [&str; 4] = ["sent", "rejected", "missed", "unverified"];
+const YIELDING: [&str; 6] = ["sent", "rejected", "missed", "unverified", "copied", "downloads"];
 use crate::catalogue::{Output, Tool, WorkerOutput};
 use crate::mask;
 use crate::tools::page_call::PageValue;

@@ -6,17 +6,15 @@ use serde::{Deserialize, Serialize};
 use super::dialog::DialogAnswer;
 use super::facts::{
     Bulk, Definition, Destination, Effect, PageHears, Sensitive, SiteSource, ToolFacts, number,
-    require_selector_or_text,
 };
 use crate::Permission;
 use crate::keys::Modifier;
+use crate::tools::element::{ElementQuery, require_both_or_neither};
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Click {
-    /// @ref or CSS
     pub selector: Option<String>,
-    /// Visible text or label
     pub text: Option<String>,
     #[serde(default)]
     pub button: Button,
@@ -29,6 +27,11 @@ pub struct Click {
     pub checked: Option<bool>,
     pub dialog: Option<DialogAnswer>,
     pub prompt_text: Option<String>,
+    /// Text in its row, card or section
+    pub within: Option<String>,
+    pub role: Option<String>,
+    pub x: Option<f64>,
+    pub y: Option<f64>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -58,13 +61,22 @@ pub struct ClickedBox {
     pub height: i32,
 }
 
+impl Click {
+    pub fn on(selector: String, checked: Option<bool>) -> Self {
+        Self { selector: Some(selector), checked, count: 1, ..Self::default() }
+    }
+    pub fn query(&self) -> ElementQuery {
+        ElementQuery::new(&self.selector, &self.within, &self.role).with_text(&self.text).at(self.x, self.y)
+    }
+}
+
 impl Definition for Click {
     type Output = Clicked;
 
     const FACTS: ToolFacts = ToolFacts {
         name: "browser_click",
-        description: "Click an element. dialog answers a confirm or prompt that it raises. Like every action, \
-            it returns the page's changes, the writes that it sent, and what a form rejected.",
+        description: "Click an element by text, ref or CSS; within picks among look-alikes. x and y are pixels from its corner, \
+            or the viewport's. dialog answers a confirm or prompt. Every action returns the page's changes.",
         effect: Effect::Acts,
         needs: &[Permission::EmitEvents],
         site: SiteSource::CurrentPage,
@@ -75,10 +87,11 @@ impl Definition for Click {
     };
 
     fn check(&self) -> Result<(), &'static str> {
-        require_selector_or_text(&self.selector, &self.text)
+        require_both_or_neither(self.x, self.y)?;
+        self.query().require_selector_or_text()
     }
 
     fn destination(&self) -> Destination<'_> {
-        Destination::element(self.selector.as_deref(), self.text.as_deref())
+        Destination::element(self.query())
     }
 }

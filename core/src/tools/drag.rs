@@ -5,16 +5,25 @@ use serde::{Deserialize, Serialize};
 
 use super::facts::{
     Bulk, Definition, Destination, Effect, PageHears, Sensitive, SiteSource, ToolFacts, require,
-    require_selector,
 };
-use crate::Permission;
+use crate::keys::Modifier;
+use crate::tools::element::{ElementQuery, require_both_or_neither};
+use crate::{Permission, limits};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Drag {
-    pub selector: String,
+    pub selector: Option<String>,
     pub to: Option<String>,
     pub dx: Option<f64>,
     pub dy: Option<f64>,
+    pub within: Option<String>,
+    pub role: Option<String>,
+    pub x: Option<f64>,
+    pub y: Option<f64>,
+    #[serde(default)]
+    pub path: Vec<Vec<f64>>,
+    #[serde(default)]
+    pub modifiers: Vec<Modifier>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -33,12 +42,21 @@ pub enum DragKind {
     Pointer,
 }
 
+impl Drag {
+    pub fn query(&self) -> ElementQuery {
+        let query = ElementQuery::new(&self.selector, &self.within, &self.role).at(self.x, self.y);
+        let first = self.path.first().and_then(|point| point.as_slice().try_into().ok());
+        let is_filler = first.is_some() && query.position == Some([0.0, 0.0]);
+        ElementQuery { position: query.position.filter(|_| !is_filler).or(first), ..query }
+    }
+}
+
 impl Definition for Drag {
     type Output = Dragged;
 
     const FACTS: ToolFacts = ToolFacts {
         name: "browser_drag",
-        description: "Drag an element onto the selector in to, or by dx and dy pixels.",
+        description: "Drag onto the selector in to, by dx and dy, or along a path of [x, y].",
         effect: Effect::Acts,
         needs: &[Permission::EmitEvents],
         site: SiteSource::CurrentPage,
@@ -49,11 +67,17 @@ impl Definition for Drag {
     };
 
     fn check(&self) -> Result<(), &'static str> {
-        require_selector(&self.selector)?;
-        require(self.to.is_some() || self.dx.is_some() || self.dy.is_some(), "'to', 'dx' or 'dy' is required")
+        require_both_or_neither(self.x, self.y)?;
+        require(self.path.len() <= limits::PATH_POINTS, "'path' is over the limit of 500 points")?;
+        require(self.path.iter().all(|point| point.len() == 2), "each point of 'path' is [x, y]")?;
+        require(self.query().require_selector_or_text().is_ok(), "'selector' is required")?;
+        require(
+            self.to.is_some() || self.dx.is_some() || self.dy.is_some() || !self.path.is_empty(),
+            "'to', 'dx' or 'dy' is required",
+        )
     }
 
     fn destination(&self) -> Destination<'_> {
-        Destination::element(Some(&self.selector), None)
+        Destination::element(self.query())
     }
 }

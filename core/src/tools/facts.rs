@@ -2,6 +2,7 @@
 //! a new tool has left undecided.
 
 use crate::permission::Permission;
+use crate::tools::element::ElementQuery;
 
 /// Implemented by a tool's parameters.
 pub trait Definition {
@@ -58,6 +59,8 @@ pub enum Sensitive {
     PromptText,
     /// A refused call is logged too, and may have its text under a misspelt name.
     AllBut(&'static [&'static str]),
+    /// The value of each of `fields`.
+    Fields,
     /// Whatever each step's own tool says.
     Steps,
 }
@@ -88,25 +91,18 @@ pub enum Bulk {
     Steps,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Destination<'a> {
     /// It touches no site itself.
     Nowhere,
-    NewTab {
-        url: &'a str,
-    },
+    /// An address that is loaded without the help of a page.
+    Address { url: &'a str },
     /// A tab as a whole, whose page may be broken, frozen or off. With no id, the current one.
-    Tab {
-        id: Option<i32>,
-        purpose: TabPurpose,
-    },
+    Tab { id: Option<i32>, purpose: TabPurpose },
     /// The top document of the caller's tab, or a calling page's own.
     Page,
-    /// The document that gave out the ref, if `selector` is one. `is_optional` lets a stale ref pass.
-    Element {
-        selector: &'a str,
-        is_optional: bool,
-    },
+    /// The document that has the element. `is_optional` lets a stale ref pass.
+    Element { query: Box<ElementQuery>, is_optional: bool },
     /// The document that holds the focus.
     Focus,
     /// The page, and then the site that this route leads to.
@@ -121,31 +117,25 @@ pub enum TabPurpose {
     Select,
     /// It waits for no turn, as it is the way out of a page that has frozen.
     Close,
+    /// It is brought to the front, wherever it has got to.
+    Show,
     Back,
     Load,
 }
 
-impl<'a> Destination<'a> {
-    /// The element that `selector` names, if there is one. A `text` is tried after it.
-    pub fn element(selector: Option<&'a str>, text: Option<&str>) -> Self {
-        selector.map_or(Self::Page, |selector| Self::Element { selector, is_optional: text.is_some() })
+impl Destination<'_> {
+    /// The element that `query` names, if it names one. A text is tried after a stale ref.
+    pub fn element(query: ElementQuery) -> Self {
+        if query == ElementQuery::default() {
+            return Self::Page;
+        }
+        Self::Element { is_optional: query.text.is_some() || query.label.is_some(), query: Box::new(query) }
     }
 }
 
 /// For [`Definition::check`].
 pub fn require(holds: bool, otherwise: &'static str) -> Result<(), &'static str> {
     if holds { Ok(()) } else { Err(otherwise) }
-}
-
-pub fn require_selector(selector: &str) -> Result<(), &'static str> {
-    require(!selector.is_empty(), "'selector' is required")
-}
-
-pub fn require_selector_or_text(
-    selector: &Option<String>,
-    text: &Option<String>,
-) -> Result<(), &'static str> {
-    require(selector.is_some() || text.is_some(), "'selector' or 'text' is required")
 }
 
 /// For `#[serde(default = "…")]`.

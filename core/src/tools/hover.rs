@@ -3,22 +3,30 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::facts::{
-    Bulk, Definition, Destination, Effect, PageHears, Sensitive, SiteSource, ToolFacts,
-    require_selector_or_text,
-};
+use super::facts::{Bulk, Definition, Destination, Effect, PageHears, Sensitive, SiteSource, ToolFacts};
 use crate::Permission;
+use crate::tools::element::{ElementQuery, require_both_or_neither};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Hover {
     pub selector: Option<String>,
     pub text: Option<String>,
+    pub within: Option<String>,
+    pub role: Option<String>,
+    pub x: Option<f64>,
+    pub y: Option<f64>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Hovered {
     pub hovered: String,
     pub text: String,
+}
+
+impl Hover {
+    pub fn query(&self) -> ElementQuery {
+        ElementQuery::new(&self.selector, &self.within, &self.role).with_text(&self.text).at(self.x, self.y)
+    }
 }
 
 impl Definition for Hover {
@@ -37,10 +45,11 @@ impl Definition for Hover {
     };
 
     fn check(&self) -> Result<(), &'static str> {
-        require_selector_or_text(&self.selector, &self.text)
+        require_both_or_neither(self.x, self.y)?;
+        self.query().require_selector_or_text()
     }
 
     fn destination(&self) -> Destination<'_> {
-        Destination::element(self.selector.as_deref(), self.text.as_deref())
+        Destination::element(self.query())
     }
 }

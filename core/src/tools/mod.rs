@@ -3,12 +3,17 @@
 //! A tool's JSON Schema is derived from its parameters' type, so a doc comment on a field there is
 //! sent to every agent. Keep it short, and leave it out if the name is enough.
 
+pub mod ask_user;
 pub mod batch;
 pub mod click;
 pub mod console;
 pub mod dialog;
+pub mod download;
 pub mod drag;
+pub mod element;
+pub mod extract;
 pub mod facts;
+pub mod fill;
 pub mod hover;
 pub mod info;
 pub mod navigate;

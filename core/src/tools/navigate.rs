@@ -10,7 +10,6 @@ use crate::Permission;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Navigate {
-    /// Path or URL
     pub route: String,
 }
 
@@ -24,7 +23,7 @@ impl Definition for Navigate {
 
     const FACTS: ToolFacts = ToolFacts {
         name: "browser_navigate",
-        description: "Go to a route in the current tab. Needs writeStore; without it, click a link or open a tab.",
+        description: "Go to a path or URL. Needs writeStore; without it, click a link or open a tab.",
         effect: Effect::Acts,
         needs: &[Permission::EmitEvents, Permission::WriteStore],
         site: SiteSource::CurrentPage,

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::facts::{
     Bulk, Definition, Destination, Effect, PageHears, Sensitive, SiteSource, ToolFacts, number,
 };
-use crate::mask;
+use crate::{Permissions, limits, mask};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Network {
@@ -16,7 +16,6 @@ pub struct Network {
     pub url: Option<String>,
     #[serde(default = "number::<30>")]
     pub limit: u32,
-    /// Add failed responses' bodies
     #[serde(default)]
     pub bodies: bool,
 }
@@ -71,7 +70,7 @@ impl Definition for Network {
 
     const FACTS: ToolFacts = ToolFacts {
         name: "browser_network",
-        description: "The tab's latest page loads, fetch and XHR requests, and resources that failed to load.",
+        description: "The tab's latest requests. bodies adds the start of their answers.",
         effect: Effect::Looks,
         needs: &[],
         site: SiteSource::CurrentPage,
@@ -91,13 +90,19 @@ impl Definition for Network {
 }
 
 impl Network {
-    /// The last matches among all the requests, which are oldest first.
-    pub fn pick(&self, mut requests: Vec<NetworkRequest>) -> Requests {
+    /// The last matches among all the requests, which are oldest first. Only `readStore` shows what a good answer held.
+    pub fn pick(&self, mut requests: Vec<NetworkRequest>, permissions: Permissions) -> Requests {
         let total = requests.len();
         let part = self.url.as_ref().map(|part| part.trim().to_ascii_lowercase());
         requests.retain_mut(|request| {
             request.url = mask::shortened(&request.url);
-            request.body = request.body.take().filter(|_| self.bodies).map(first_kilobyte);
+            let is_shown = self.bodies && (permissions.read_store || request.status >= 400);
+            let bytes = if request.status >= 400 { limits::FAILED_BODY_BYTES } else { limits::BODY_BYTES };
+            request.body = request
+                .body
+                .take()
+                .filter(|_| is_shown)
+                .map(|body| start_of(mask::named_values(&body), bytes));
             self.method.as_ref().is_none_or(|method| method.trim().eq_ignore_ascii_case(&request.method))
                 && self.status.is_none_or(|class| request.is_in(class))
                 && part.as_ref().is_none_or(|part| request.url.to_ascii_lowercase().contains(part))
@@ -119,7 +124,7 @@ impl NetworkRequest {
     }
 }
 
-fn first_kilobyte(mut body: String) -> String {
-    body.truncate((0..=1024).rev().find(|&end| body.is_char_boundary(end)).unwrap_or_default());
+fn start_of(mut body: String, bytes: usize) -> String {
+    body.truncate((0..=bytes).rev().find(|&end| body.is_char_boundary(end)).unwrap_or_default());
     body
 }

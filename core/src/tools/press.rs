@@ -8,6 +8,7 @@ use super::facts::{
     Bulk, Definition, Destination, Effect, PageHears, Sensitive, SiteSource, ToolFacts, require,
 };
 use crate::Permission;
+use crate::tools::element::ElementQuery;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -16,6 +17,8 @@ pub struct Press {
     pub selector: Option<String>,
     pub dialog: Option<DialogAnswer>,
     pub prompt_text: Option<String>,
+    pub within: Option<String>,
+    pub role: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -25,6 +28,12 @@ pub struct Pressed {
     /// The line of the element that has the focus now, if the key moved it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub focused: Option<String>,
+}
+
+impl Press {
+    pub fn query(&self) -> ElementQuery {
+        ElementQuery::new(&self.selector, &self.within, &self.role)
+    }
 }
 
 impl Definition for Press {
@@ -37,7 +46,7 @@ impl Definition for Press {
         needs: &[Permission::EmitEvents],
         site: SiteSource::CurrentPage,
         is_open_to_pages: true,
-        sensitive: Sensitive::AllBut(&["selector", "clear", "submit", "dialog"]),
+        sensitive: Sensitive::AllBut(&["selector", "clear", "submit", "dialog", "within", "role"]),
         page_hears: PageHears::Everything,
         bulk: Bulk::Changes,
     };
@@ -47,8 +56,6 @@ impl Definition for Press {
     }
 
     fn destination(&self) -> Destination<'_> {
-        self.selector
-            .as_deref()
-            .map_or(Destination::Focus, |selector| Destination::element(Some(selector), None))
+        if self.query().names_element() { Destination::element(self.query()) } else { Destination::Focus }
     }
 }

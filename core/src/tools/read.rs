@@ -6,37 +6,37 @@ use serde::{Deserialize, Serialize};
 use super::facts::{
     Bulk, Definition, Destination, Effect, PageHears, Sensitive, SiteSource, ToolFacts, number,
 };
+use crate::outline::Format;
+use crate::tools::element::ElementQuery;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Read {
-    /// Only this subtree
     pub selector: Option<String>,
     /// Only lines with these words
     pub query: Option<String>,
     /// Tokens; 0 is no limit
     #[serde(default = "number::<4000>")]
     pub budget: u32,
-    /// Continues a cut read
     pub cursor: Option<String>,
     /// Add links' addresses
     #[serde(default)]
     pub urls: bool,
-    /// csv is for a selected table
+    /// text is exact, as for an editor
     #[serde(default)]
     pub format: Format,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum Format {
-    #[default]
-    Outline,
-    Csv,
+    pub within: Option<String>,
+    pub role: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ReadText {
     pub outline: String,
+}
+
+impl Read {
+    pub fn query(&self) -> ElementQuery {
+        ElementQuery::new(&self.selector, &self.within, &self.role)
+    }
 }
 
 impl Definition for Read {
@@ -60,6 +60,6 @@ impl Definition for Read {
     }
 
     fn destination(&self) -> Destination<'_> {
-        Destination::element(self.selector.as_deref(), None)
+        Destination::element(self.query())
     }
 }

@@ -4,10 +4,13 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::facts::{Bulk, Definition, Destination, Effect, PageHears, Sensitive, SiteSource, ToolFacts};
+use crate::tools::element::ElementQuery;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Screenshot {
     pub selector: Option<String>,
+    pub within: Option<String>,
+    pub role: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -20,6 +23,15 @@ pub struct Image {
     pub size_kb: u32,
     /// What could not be drawn.
     pub omitted: Vec<String>,
+    /// Pixels of the picture to one of the page, if it was scaled down.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub scale: Option<f64>,
+}
+
+impl Screenshot {
+    pub fn query(&self) -> ElementQuery {
+        ElementQuery::new(&self.selector, &self.within, &self.role)
+    }
 }
 
 impl Definition for Screenshot {
@@ -42,6 +54,6 @@ impl Definition for Screenshot {
     }
 
     fn destination(&self) -> Destination<'_> {
-        Destination::element(self.selector.as_deref(), None)
+        Destination::element(self.query())
     }
 }

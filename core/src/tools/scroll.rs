@@ -6,14 +6,18 @@ use serde::{Deserialize, Serialize};
 use super::facts::{
     Bulk, Definition, Destination, Effect, PageHears, Sensitive, SiteSource, ToolFacts, number,
 };
+use crate::tools::element::{ElementQuery, require_both_or_neither};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Scroll {
     pub direction: Direction,
     pub selector: Option<String>,
-    /// Pixels
     #[serde(default = "number::<500>")]
     pub amount: u32,
+    pub within: Option<String>,
+    pub role: Option<String>,
+    pub x: Option<f64>,
+    pub y: Option<f64>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -39,12 +43,19 @@ pub struct Scrolled {
     pub moved: Option<i32>,
 }
 
+impl Scroll {
+    pub fn query(&self) -> ElementQuery {
+        ElementQuery::new(&self.selector, &self.within, &self.role)
+            .at(self.x.filter(|_| [self.x, self.y] != [Some(0.0); 2]), self.y)
+    }
+}
+
 impl Definition for Scroll {
     type Output = Scrolled;
 
     const FACTS: ToolFacts = ToolFacts {
         name: "browser_scroll",
-        description: "Scroll the page, or the area that holds an element.",
+        description: "Turn the wheel over the page or an element.",
         effect: Effect::Moves,
         needs: &[],
         site: SiteSource::CurrentPage,
@@ -55,10 +66,10 @@ impl Definition for Scroll {
     };
 
     fn check(&self) -> Result<(), &'static str> {
-        Ok(())
+        require_both_or_neither(self.x, self.y)
     }
 
     fn destination(&self) -> Destination<'_> {
-        Destination::element(self.selector.as_deref(), None)
+        Destination::element(self.query())
     }
 }

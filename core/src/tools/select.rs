@@ -7,15 +7,17 @@ use serde::de::value::SeqAccessDeserializer;
 use serde::de::{SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 
-use super::facts::{
-    Bulk, Definition, Destination, Effect, PageHears, Sensitive, SiteSource, ToolFacts, require_selector,
-};
+use super::facts::{Bulk, Definition, Destination, Effect, PageHears, Sensitive, SiteSource, ToolFacts};
 use crate::Permission;
+use crate::tools::element::ElementQuery;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Select {
-    pub selector: String,
+    pub selector: Option<String>,
     pub value: OneOrMany,
+    pub within: Option<String>,
+    pub role: Option<String>,
+    pub label: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
@@ -29,6 +31,15 @@ pub enum OneOrMany {
 pub struct Selected {
     pub selected: OneOrMany,
     pub text: OneOrMany,
+}
+
+impl Select {
+    pub fn of(selector: String, value: OneOrMany) -> Self {
+        Self { selector: Some(selector), value, within: None, role: None, label: None }
+    }
+    pub fn query(&self) -> ElementQuery {
+        ElementQuery::new(&self.selector, &self.within, &self.role).with_label(&self.label)
+    }
 }
 
 impl Definition for Select {
@@ -48,11 +59,11 @@ impl Definition for Select {
     };
 
     fn check(&self) -> Result<(), &'static str> {
-        require_selector(&self.selector)
+        self.query().require_selector()
     }
 
     fn destination(&self) -> Destination<'_> {
-        Destination::element(Some(&self.selector), None)
+        Destination::element(self.query())
     }
 }
 

@@ -6,17 +6,26 @@ use serde::{Deserialize, Serialize};
 use super::facts::{
     Bulk, Definition, Destination, Effect, PageHears, Sensitive, SiteSource, ToolFacts, number,
 };
+use crate::tools::element::ElementQuery;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Snapshot {
     pub selector: Option<String>,
     #[serde(default = "number::<5>")]
     pub depth: u32,
+    pub within: Option<String>,
+    pub role: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct SnapshotText {
     pub snapshot: String,
+}
+
+impl Snapshot {
+    pub fn query(&self) -> ElementQuery {
+        ElementQuery::new(&self.selector, &self.within, &self.role)
+    }
 }
 
 impl Definition for Snapshot {
@@ -39,6 +48,6 @@ impl Definition for Snapshot {
     }
 
     fn destination(&self) -> Destination<'_> {
-        Destination::element(self.selector.as_deref(), None)
+        Destination::element(self.query())
     }
 }

@@ -80,7 +80,7 @@ impl Definition for Tabs {
     fn destination(&self) -> Destination<'_> {
         let purpose = match self.op {
             TabOp::List => return Destination::Nowhere,
-            TabOp::Open => return Destination::NewTab { url: self.url.as_deref().unwrap_or_default() },
+            TabOp::Open => return Destination::Address { url: self.url.as_deref().unwrap_or_default() },
             TabOp::Select => TabPurpose::Select,
             TabOp::Close => TabPurpose::Close,
             TabOp::Back => TabPurpose::Back,

@@ -4,15 +4,15 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::dialog::DialogAnswer;
-use super::facts::{
-    Bulk, Definition, Destination, Effect, PageHears, Sensitive, SiteSource, ToolFacts, require_selector,
-};
+use super::facts::{Bulk, Definition, Destination, Effect, PageHears, Sensitive, SiteSource, ToolFacts};
 use crate::Permission;
+use crate::tools::element::ElementQuery;
+use crate::tools::facts::require;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Type {
-    pub selector: String,
+    pub selector: Option<String>,
     pub text: String,
     #[serde(default)]
     pub clear: bool,
@@ -21,6 +21,12 @@ pub struct Type {
     pub submit: bool,
     pub dialog: Option<DialogAnswer>,
     pub prompt_text: Option<String>,
+    pub within: Option<String>,
+    pub role: Option<String>,
+    pub label: Option<String>,
+    pub at: Option<Place>,
+    /// Text in the field that text replaces
+    pub replace: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -33,27 +39,46 @@ pub struct Typed {
     pub submitted: bool,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Place {
+    End,
+    Start,
+    Caret,
+}
+
+impl Type {
+    pub fn replacing(selector: String, text: &str) -> Self {
+        Self { selector: Some(selector), text: text.into(), clear: true, ..Self::default() }
+    }
+    pub fn query(&self) -> ElementQuery {
+        ElementQuery::new(&self.selector, &self.within, &self.role).with_label(&self.label)
+    }
+}
+
 impl Definition for Type {
     type Output = Typed;
 
     const FACTS: ToolFacts = ToolFacts {
         name: "browser_type",
-        description: "Appends text to a field or editor, unless clear is true. Dates and times take \
-            2031-02-28 and 17:45.",
+        description: "Appends text to a field or editor, unless clear is true. Dates: 2031-02-28, 17:45.",
         effect: Effect::Acts,
         needs: &[Permission::EmitEvents],
         site: SiteSource::CurrentPage,
         is_open_to_pages: true,
-        sensitive: Sensitive::AllBut(&["selector", "clear", "submit", "dialog"]),
+        sensitive: Sensitive::AllBut(&[
+            "selector", "clear", "submit", "dialog", "within", "role", "label", "at",
+        ]),
         page_hears: PageHears::Everything,
         bulk: Bulk::Changes,
     };
 
     fn check(&self) -> Result<(), &'static str> {
-        require_selector(&self.selector)
+        self.query().require_selector()?;
+        require(!self.clear || self.replace.is_none(), "'clear' and 'replace' exclude each other")
     }
 
     fn destination(&self) -> Destination<'_> {
-        Destination::element(Some(&self.selector), None)
+        Destination::element(self.query())
     }
 }

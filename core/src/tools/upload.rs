@@ -5,14 +5,17 @@ use serde::{Deserialize, Serialize};
 
 use super::facts::{
     Bulk, Definition, Destination, Effect, PageHears, Sensitive, SiteSource, ToolFacts, require,
-    require_selector,
 };
 use crate::Permission;
+use crate::tools::element::ElementQuery;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Upload {
-    pub selector: String,
+    pub selector: Option<String>,
     pub paths: Vec<String>,
+    pub within: Option<String>,
+    pub role: Option<String>,
+    pub label: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -20,12 +23,18 @@ pub struct Uploaded {
     pub uploaded: Vec<String>,
 }
 
+impl Upload {
+    pub fn query(&self) -> ElementQuery {
+        ElementQuery::new(&self.selector, &self.within, &self.role).with_label(&self.label)
+    }
+}
+
 impl Definition for Upload {
     type Output = Uploaded;
 
     const FACTS: ToolFacts = ToolFacts {
         name: "browser_upload",
-        description: "Give files to a file input or drop zone. They must be under a --files folder.",
+        description: "Give files under a --files folder to an input, button or drop zone.",
         effect: Effect::Acts,
         needs: &[Permission::EmitEvents],
         site: SiteSource::CurrentPage,
@@ -36,11 +45,11 @@ impl Definition for Upload {
     };
 
     fn check(&self) -> Result<(), &'static str> {
-        require_selector(&self.selector)?;
+        self.query().require_selector()?;
         require(!self.paths.is_empty(), "'paths' must name a file")
     }
 
     fn destination(&self) -> Destination<'_> {
-        Destination::element(Some(&self.selector), None)
+        Destination::element(self.query())
     }
 }

@@ -5,9 +5,9 @@ use serde::{Deserialize, Serialize};
 
 use super::facts::{
     Bulk, Definition, Destination, Effect, PageHears, Sensitive, SiteSource, ToolFacts, number, require,
-    require_selector_or_text,
 };
-use crate::limits;
+use crate::tools::element::ElementQuery;
+use crate::{Failure, limits};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Wait {
@@ -18,6 +18,8 @@ pub struct Wait {
     /// ms, at most 45000
     #[serde(default = "number::<10000>")]
     pub timeout: u32,
+    pub within: Option<String>,
+    pub role: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -28,6 +30,17 @@ pub struct Waited {
     pub gone: bool,
     /// In milliseconds.
     pub waited: u32,
+}
+
+impl Wait {
+    /// `absence` says why an element is not visible.
+    pub fn timed_out(&self, absence: &str) -> Failure {
+        let (state, cause) = if self.gone { ("gone", "It is still visible") } else { ("visible", absence) };
+        Failure::timed_out(format_args!("waiting for {} to be {state}. {cause}", self.query().describe()))
+    }
+    pub fn query(&self) -> ElementQuery {
+        ElementQuery::new(&self.selector, &self.within, &self.role).with_text(&self.text)
+    }
 }
 
 impl Definition for Wait {
@@ -46,15 +59,16 @@ impl Definition for Wait {
     };
 
     fn check(&self) -> Result<(), &'static str> {
-        require_selector_or_text(&self.selector, &self.text)?;
+        self.query().require_selector_or_text()?;
         require(self.timeout <= limits::WAIT_MS, "'timeout' is over the limit of 45000 ms (45 s)")
     }
 
     fn destination(&self) -> Destination<'_> {
-        // A wait may be for just this: that a ref is gone.
-        let is_optional = self.text.is_some() || self.gone;
-        self.selector
-            .as_deref()
-            .map_or(Destination::Page, |selector| Destination::Element { selector, is_optional })
+        // A wait may be for just this: that a ref is gone. It looks into frames by itself.
+        let query = self.query().reference().map(ElementQuery::of_selector);
+        query.map_or(Destination::Page, |query| Destination::Element {
+            query: Box::new(query),
+            is_optional: self.text.is_some() || self.gone,
+        })
     }
 }

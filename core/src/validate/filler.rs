@@ -17,7 +17,7 @@ pub fn dropped(schema: &Value, mut params: Map<String, Value>) -> Map<String, Va
             Some(zero) if zero.as_f64() == Some(0.0) || zero == "0" && property["type"] == "integer" => {
                 match name.as_str() {
                     "budget" | "dx" | "dy" => false,
-                    "count" | "tab" | "amount" => true,
+                    "count" | "tab" | "amount" | "max" => true,
                     _ => property.get("enum").is_some() || (is_all_filled && property["type"] != "string"),
                 }
             }

@@ -8,6 +8,7 @@ use serde_json::Value;
 
 use crate::audit::Entry;
 use crate::policy::Policy;
+use crate::tools::download::SavedFile;
 use crate::{Failure, Origin, Permissions};
 
 /// The native host's name.
@@ -60,6 +61,11 @@ pub enum ClientMessage {
     /// Stops a call before its next input. The call still gets its reply.
     Cancel {
         id: u32,
+    },
+    /// Answers a [`FileOrder`]. There is a file once it is whole.
+    Saved {
+        id: u32,
+        outcome: Result<Option<SavedFile>, Failure>,
     },
 }
 
@@ -127,6 +133,39 @@ pub struct UploadedFile {
 pub struct Reply {
     pub id: u32,
     pub result: Result<Value, Failure>,
+}
+
+/// Travels as a reply does, before it. A call saves one file at a time, and waits for each step's answer, so that no
+/// part of the way holds more than one piece.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct FileOrder {
+    pub file: FileStep,
+    pub id: u32,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub enum FileStep {
+    /// Drops a file that was not finished.
+    Begin(NameSources),
+    /// Begins with the content of a file that an earlier call saved, and will take its place.
+    Continue(SavedFile),
+    Append {
+        base64: String,
+    },
+    Finish,
+    /// Takes over a file that the browser has saved.
+    Adopt {
+        path: String,
+    },
+}
+
+/// What a file's name is made from, best first. Each may be empty.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct NameSources {
+    pub content_disposition: String,
+    pub proposed: String,
+    pub url: String,
+    pub content_type: String,
 }
 
 #[derive(Debug, Serialize, Deserialize)]

@@ -8,7 +8,11 @@ use serde::{Deserialize, Serialize};
 use crate::catalogue::PageToolCall;
 use crate::outline::OutlineRequest;
 use crate::result::{Effects, Write, WriteState};
+use crate::rows::RowsRequest;
+use crate::tools::element::ElementQuery;
+use crate::tools::fill::FormFill;
 use crate::tools::info::Viewport;
+use crate::tools::screenshot::Screenshot;
 use crate::tools::wait::Wait;
 use crate::{Failure, Permissions};
 
@@ -49,7 +53,7 @@ pub enum ToDocument {
     /// Answers `Hello` with the letters that start this document's refs.
     Welcome { prefix: String },
     /// Nothing may be done to the page after `deadline`. Times are in milliseconds since 1970.
-    Ask { id: u32, sent: f64, deadline: f64, ask: Ask },
+    Ask { id: u32, sent: f64, deadline: f64, ask: Box<Ask>, terms: Box<CallTerms> },
     /// The ask must fail like this before its next input.
     Stop { id: u32, failure: Failure },
     /// The tab is a client's until this time, and acts as if it were in front.
@@ -62,15 +66,101 @@ pub enum ToDocument {
     Concluded { event: JsonText },
 }
 
+/// What holds for a whole call.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct CallTerms {
+    /// A page's own calls leave its downloads and its clipboard to the browser.
+    pub is_agents: bool,
+    /// The element that the worker's search has settled on.
+    pub pin: Option<Pin>,
+    /// That search has waited for the element already.
+    pub has_waited: bool,
+    /// Where this frame's viewport starts in the top page's, for a position with no element.
+    pub frame_offset: [f64; 2],
+    pub clipboard: Clip,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Pin {
+    pub query: ElementQuery,
+    pub reference: String,
+}
+
+/// What a clipboard holds: a text for each of its types.
+pub type Clip = Vec<(String, String)>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum SearchFor {
+    /// Only which document has it, so a top page with no frames need not look.
+    Document,
+    Element,
+    /// Whether it is visible.
+    Presence,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Searched {
+    /// How well the best match fits. None if there is none.
+    pub rank: Option<u8>,
+    /// None too where the query is at fault, which the tool itself will say.
+    pub reference: Option<String>,
+    pub line: String,
+    /// The frames in which to go on.
+    pub frames: Vec<FrameToSearch>,
+}
+
+/// No frame can have a better match.
+pub const BEST_RANK: u8 = 100;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct FrameToSearch {
+    pub reference: String,
+    /// The whole frame lies in what `within` names.
+    pub is_within: bool,
+    /// Where its viewport starts.
+    pub offset: [f64; 2],
+}
+
+/// A download that the content script has kept from the browser.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct CaughtDownload {
+    pub url: String,
+    pub filename: String,
+    /// Of a file that only the page has, for `Ask::FilePiece`.
+    pub key: Option<u32>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct FilePiece {
+    pub base64: String,
+    pub next: Option<f64>,
+    pub size: f64,
+    pub mime: String,
+}
+
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Ask {
+    /// Gives [`Searched`].
+    Search { query: ElementQuery, purpose: SearchFor },
+    /// Gives an `Answer<Vec<SetField>>`.
+    Fill(FormFill),
+    /// Gives an `Answer<Image>`. `frames` has the ref of each frame that could be drawn, and its PNG in base64.
+    Screenshot { params: Screenshot, frames: Vec<(String, String)> },
+    /// Gives `DrawnRows`.
+    Rows(RowsRequest),
+    /// Scrolls on past the row with this ref. Gives `RowsScrolled`.
+    ScrollRows { last: String },
+    /// Gives the `Pager` that `next` names, or with none any that the page has.
+    Pager { next: Option<String> },
+    /// Gives a [`FilePiece`].
+    FilePiece { key: u32, offset: f64 },
     /// Gives an `Answer<PageOutput>`.
     Run(PageToolCall),
     /// Gives a `DocumentOutline`.
-    Outline(OutlineRequest),
+    Outline(ElementQuery, OutlineRequest),
     /// Gives a [`DocumentInfo`].
-    Info,
-    /// Gives `Waited`.
+    Info { store_path: Option<String> },
+    /// Gives `Waited`, or nothing once the page has frames to look into.
     Wait(Wait),
     /// Gives the [`JsonText`] of the page's requests or console messages.
     Log(PageLog),
@@ -207,6 +297,8 @@ pub struct FollowUp {
     /// The address of another document that has begun to load. Empty where the browser does not tell it.
     pub leaving_for: Option<String>,
     pub new_tab: Option<NewTab>,
+    pub downloads: Vec<CaughtDownload>,
+    pub copied: Option<Clip>,
     pub submit: Option<Submit>,
     /// The fingerprints of the lines around this page's content, for the next page to leave out.
     pub known_lines: Vec<u32>,
@@ -230,6 +322,8 @@ pub struct DocumentInfo {
     /// The shim's counts, and the page's actions without their schemas. None if the shim did not answer.
     pub summary: Option<JsonText>,
     pub actions: Option<JsonText>,
+    pub store_value: Option<JsonText>,
+    pub note: Option<String>,
 }
 
 /// All that the page has said through `wu.ai.init`.

@@ -40,6 +40,8 @@ pub enum UiRequest {
     /// Gives a [`LogSummary`].
     LogSummary,
     ClearLog,
+    /// Ends the offer of the `downloads` permission.
+    DismissDownloads,
     /// Gives the [`Question`], or null if it is no longer open.
     Question {
         id: String,
@@ -62,6 +64,8 @@ pub struct Overview {
     pub requests: Vec<PageRequest>,
     /// What the worker could not read or store, where no caller was there to be told.
     pub problems: Vec<String>,
+    /// The browser has saved a file for an agent, and the extension may not ask it where.
+    pub wants_downloads: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -100,10 +104,26 @@ pub struct Question {
     pub caller: String,
     pub action: String,
     pub params: Value,
+    /// What the agent asks the user to do, if this is no confirmation.
+    pub request: Option<String>,
     /// True for Ask first, where a yes can hold for ten minutes. A page's own `confirm` cannot.
     pub can_remember: bool,
     /// When silence becomes a no, in milliseconds since 1970.
     pub expires: f64,
+}
+
+impl Question {
+    pub fn request(origin: Origin, caller: &str, message: String) -> Self {
+        Self {
+            origin,
+            caller: caller.into(),
+            action: String::new(),
+            params: Value::Null,
+            request: Some(message),
+            can_remember: false,
+            expires: f64::MAX,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

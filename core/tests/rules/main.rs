@@ -6,6 +6,7 @@ mod address;
 mod audit;
 mod catalogue;
 mod gate;
+mod jobs;
 mod mask;
 mod matching;
 mod page_event;

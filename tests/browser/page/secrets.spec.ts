@@ -52,6 +52,10 @@ test("no tool, event or log entry gives a secret away", { tag: "@quick" }, async
     ["browser_type", { selector: "#shown", text: "hush14" }],
     ["browser_type", typing],
     ["browser_type", { selector: "#absent", text: "hush15" }],
+    ["browser_fill", { fields: { Password: "hush17", Card: "hush18" } }],
+    ["browser_extract", { selector: "#table" }],
+    ["browser_download", { url: next + QUERY }],
+    ["browser_ask_user", { message: "" }],
     ["browser_press", { selector: "#card", key: "Backspace" }],
     ["browser_select", { selector: "#size", value: "L" }],
     ["browser_hover", { selector: "#link" }],
@@ -78,7 +82,7 @@ test("no tool, event or log entry gives a secret away", { tag: "@quick" }, async
     if (isError) failed.push(content[0].text.split(":")[0]);
     expect.soft(content.map(({ text }) => text).join("\n"), name).not.toMatch(SECRET);
   }
-  expect(failed).toEqual(["Element not found", "Dialog dismissed", "Rejected"]);
+  expect(failed).toEqual(["Element not found", "Invalid params", "Dialog dismissed", "Rejected"]);
 
   const heard = await page.evaluate(() => sessionStorage.heard);
   expect(heard).toContain("browser:typed");

@@ -1,8 +1,10 @@
 //! One outline from a document and the frames within it.
 
 use wu_core::failure::Outcome;
+use wu_core::outline::Format;
 use wu_core::outline::paging::Outline;
 use wu_core::outline::{DocumentOutline, OutlineRequest, line, query, table};
+use wu_core::tools::element::ElementQuery;
 use wu_core::wire::document::Ask;
 use wu_core::{Failure, mask};
 
@@ -37,13 +39,15 @@ struct Composer<'a> {
 pub async fn compose(
     context: &Context,
     document: &Document,
+    element: ElementQuery,
     request: OutlineRequest,
 ) -> Result<PageOutline, Failure> {
-    let mut reply = ask(context, document, request.clone()).await?;
+    let mut reply: DocumentOutline = context.ask(document, Ask::Outline(element, request.clone())).await?;
     let notes = std::mem::take(&mut reply.notes);
-    let request = OutlineRequest { selector: None, ..request };
     let mut composer = Composer { context, request, outline: Outline::default(), notes };
-    if composer.request.is_table {
+    if composer.request.format == Format::Text {
+        composer.outline.lines = mask::urls(&reply.text).split('\n').map(String::from).collect();
+    } else if composer.request.format == Format::Csv {
         let rows = reply.text.split_terminator('\n').map(|record| table::csv_line(&mask::urls(record)));
         composer.outline =
             Outline { lines: rows.collect(), is_partial: reply.is_partial, ..Outline::default() };
@@ -51,14 +55,6 @@ pub async fn compose(
         composer.add(document, &reply, 0, 0).await?;
     }
     Ok(PageOutline { title: reply.title, url: reply.url, notes: composer.notes, outline: composer.outline })
-}
-
-async fn ask(
-    context: &Context,
-    document: &Document,
-    request: OutlineRequest,
-) -> Result<DocumentOutline, Failure> {
-    context.ask(document, Ask::Outline(request)).await
 }
 
 impl Composer<'_> {
@@ -115,7 +111,7 @@ impl Composer<'_> {
         if nesting >= DEEPEST_FRAME {
             return Err(UNREADABLE);
         }
-        let reading = ask(self.context, &child, self.request.clone());
+        let reading = self.context.ask(&child, Ask::Outline(ElementQuery::default(), self.request.clone()));
         let reply = waiting::at_most(FRAME_MS, reading).await.ok_or(UNREADABLE)?.map_err(why)?;
         Ok((child, reply))
     }

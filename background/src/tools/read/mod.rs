@@ -3,10 +3,11 @@
 
 mod compose;
 
+use wu_core::outline::Format;
 use wu_core::outline::paging::{self, Bookmark, Outline};
 use wu_core::outline::{OutlineRequest, Reach, query};
-use wu_core::tools::read::{Format, Read, ReadText};
-use wu_core::{Failure, text};
+use wu_core::tools::read::{Read, ReadText};
+use wu_core::{Failure, Permissions, text};
 
 use self::compose::{PageOutline, compose};
 use crate::context::Context;
@@ -17,12 +18,18 @@ use crate::tabs::attended;
 /// Read beyond a cursor's place in any case, so that there is always a line to give.
 const SPARE_LINES: usize = 10;
 
-pub async fn run(context: &Context, document: &Document, params: Read) -> Result<ReadText, Failure> {
+pub async fn run(
+    context: &Context,
+    document: &Document,
+    params: Read,
+    permissions: Permissions,
+) -> Result<ReadText, Failure> {
     let asked = ReadScope {
-        selector: params.selector,
+        element: params.query(),
         query: params.query.filter(|query| !query.trim().is_empty()),
         urls: params.urls,
-        is_table: params.format == Format::Csv,
+        format: params.format,
+        may_press_keys: permissions.emit_events,
     };
     let (document, scope, bookmark) = match params.cursor.as_deref() {
         Some(name) => resume(context, document, name, &asked)?,
@@ -41,9 +48,10 @@ pub async fn run(context: &Context, document: &Document, params: Read) -> Result
     }
     let start = bookmark.map_or(0, |bookmark| start_of(&bookmark, &mut page));
 
-    // CSV is for a program to parse, so it starts with its first row.
-    let mut head = if scope.is_table { String::new() } else { paging::header(&page.title, &page.url) };
-    page.notes.extend((!scope.is_table).then(|| attended::missed_line(context, document.tab)).flatten());
+    // CSV and exact text are for a program too, so they start with their first line.
+    let is_bare = scope.format != Format::Outline;
+    let mut head = if is_bare { String::new() } else { paging::header(&page.title, &page.url) };
+    page.notes.extend((!is_bare).then(|| attended::missed_line(context, document.tab)).flatten());
     head.extend(page.notes.iter().map(|note| format!("# {note}\n")));
     let name = context.worker.cursors.new_name();
     let (part, bookmark) = page.outline.part(head, start, allowance, &name);
@@ -86,14 +94,14 @@ async fn read(
     reach: Option<Reach>,
 ) -> Result<PageOutline, Failure> {
     let request = OutlineRequest {
-        selector: scope.selector.clone(),
         urls: scope.urls,
-        is_table: scope.is_table,
+        format: scope.format,
+        may_press_keys: scope.may_press_keys,
         reach,
     };
-    let mut page = compose(context, document, request).await?;
+    let mut page = compose(context, document, scope.element.clone(), request).await?;
     if let Some(query) = &scope.query {
-        filter(&mut page, query, scope.is_table);
+        filter(&mut page, query, scope.format == Format::Csv);
     }
     Ok(page)
 }

@@ -33,3 +33,24 @@ class Line(models.Model):
     order = models.ForeignKey(Order, models.CASCADE)
     product = models.ForeignKey(Product, models.CASCADE)
     quantity = models.PositiveIntegerField()
+
+
+class Supplier(models.Model):
+    name = models.CharField(max_length=60)
+    email = models.EmailField()
+    website = models.URLField()
+    country = models.CharField(max_length=2, choices=[("es", "Spain"), ("pt", "Portugal")])
+    terms = models.CharField(max_length=4, choices=[("cash", "Cash"), ("net", "Thirty days")])
+    contact = models.ForeignKey(Customer, models.CASCADE)
+    since = models.DateField()
+    discount = models.DecimalField(max_digits=4, decimal_places=1)
+    preferred = models.BooleanField()
+    notes = models.TextField()
+
+
+class Movement(models.Model):
+    reference = models.CharField(max_length=20)
+    quantity = models.IntegerField()
+
+    class Meta:
+        ordering = ["id"]

@@ -5,9 +5,9 @@ use wu_core::keys::{Key, Modifiers};
 
 use super::{activation, controls, dismiss, submission, tab_order};
 use crate::call::Call;
-use crate::dom::field;
-use crate::dom::field::{FieldKind, PUSHED, TICKED};
+use crate::dom::field::{self, FieldKind, PUSHED, TICKED};
 use crate::dom::node::is;
+use crate::input::clipboard;
 use crate::input::editing::apply::apply;
 use crate::input::editing::caret;
 use crate::input::editing::edit::Edit;
@@ -71,10 +71,12 @@ async fn enter(call: &Call, target: &Element, kind: Option<FieldKind>, held: Mod
     }
 }
 
-async fn shortcut(page: &Page, key: &Key, held: Modifiers, target: &Element) {
+async fn shortcut(page: &Call, key: &Key, held: Modifiers, target: &Element) {
     let is_rich = FieldKind::of(target) == Some(FieldKind::Rich);
     let (input_type, command) = match key.character().map(|letter| letter.to_ascii_lowercase()) {
         Some('a') => return caret::select_all(target),
+        Some(letter @ ('c' | 'x')) => return Box::pin(clipboard::copy(page, target, letter == 'x')).await,
+        Some('v') => return Box::pin(clipboard::paste(page, target)).await,
         Some('z') if !held.shift => ("historyUndo", "undo"),
         Some('y' | 'z') => ("historyRedo", "redo"),
         Some('b') if is_rich => ("formatBold", "bold"),

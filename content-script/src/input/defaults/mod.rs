@@ -1,7 +1,7 @@
 //! What the browser does after a real event that the page did not prevent.
 
 pub mod activation;
-mod controls;
+pub mod controls;
 mod dismiss;
 pub mod keys;
 pub mod mouse;

@@ -18,6 +18,8 @@ pub struct Pointer<'a> {
     pub point: Point,
     /// Whether a press moves the focus, the caret and a slider's thumb.
     pub has_defaults: bool,
+    /// The caller chose the point, so it does not follow an element.
+    pub is_fixed: bool,
     previous: Point,
     hovered: Vec<Element>,
     modifiers: Modifiers,
@@ -38,7 +40,16 @@ impl<'a> Pointer<'a> {
     pub fn take(call: &'a Call, modifiers: Modifiers) -> Self {
         call.focus.track();
         let (point, hovered) = call.pointer.borrow().clone();
-        Self { call, point, has_defaults: true, previous: point, hovered, modifiers, press: None }
+        Self {
+            call,
+            point,
+            has_defaults: true,
+            is_fixed: false,
+            previous: point,
+            hovered,
+            modifiers,
+            press: None,
+        }
     }
 
     pub async fn move_to(&mut self, point: Point) {
@@ -175,6 +186,7 @@ impl<'a> Pointer<'a> {
             .or_else(|| gloo_utils::document().document_element())?;
         if self.hovered.first() != Some(&target) {
             let left = std::mem::replace(&mut self.hovered, lineage(&target).collect());
+            self.call.hover.move_to(&self.hovered);
             self.cross(["pointerout", "pointerleave", "pointerover", "pointerenter"], &left);
             self.cross(["mouseout", "mouseleave", "mouseover", "mouseenter"], &left);
             self.call.focus.react().await;

@@ -49,7 +49,7 @@ fn execute(field: &Element, kind: FieldKind, edit: Edit) {
         caret::extend_over_word(field, forwards);
     }
     let text = match edit {
-        Edit::Text(text) => text,
+        Edit::Text(text) | Edit::Paste(text) => text,
         _ => "",
     };
     let is_done = exec_command(edit.command(), false, text).unwrap_or(false);

@@ -4,14 +4,14 @@
 use gloo_utils::document;
 use js_sys::JsString;
 use wasm_bindgen::JsValue;
-use web_sys::{DataTransfer, Element, Range};
+use web_sys::{Element, Range};
 use webext::js;
 
 use super::apply::{announce, apply, splice};
 use super::caret;
 use super::edit::Edit;
-use crate::dom::event::Synthetic;
 use crate::dom::field::{FieldKind, content};
+use crate::input::clipboard;
 use crate::page::Page;
 
 const MANY_LINES: usize = 100;
@@ -56,12 +56,9 @@ pub async fn break_line(page: &Page, field: &Element) {
 
 /// Returns whether the page took the text, going by `shown`. One that only forbids pasting has not.
 async fn paste<T: PartialEq>(page: &Page, field: &Element, text: &str, shown: impl Fn() -> T) -> bool {
-    let Some(data) = DataTransfer::new().ok().filter(|data| data.set_data("text/plain", text).is_ok()) else {
-        return false;
-    };
     let before = shown();
-    let is_left_to_browser =
-        Synthetic::input("ClipboardEvent", "paste").with("clipboardData", data).send(page, field).await;
+    let (_, is_left_to_browser) =
+        clipboard::send(page, "paste", field, &[("text/plain".into(), text.into())]).await;
     // Some editors leave it to the browser, but in a hidden box of their own that they then clear away.
     if is_left_to_browser && shown() == before {
         return false;

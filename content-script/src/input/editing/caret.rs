@@ -27,7 +27,7 @@ pub fn offsets(field: &Element) -> Option<(u32, u32)> {
     offset("selectionStart").zip(offset("selectionEnd"))
 }
 
-fn set_offsets(field: &Element, anchor: u32, focus: u32) -> bool {
+pub fn set_offsets(field: &Element, anchor: u32, focus: u32) -> bool {
     let direction = if focus < anchor { "backward" } else { "forward" };
     js::invoke(
         field,

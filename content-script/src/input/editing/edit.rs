@@ -14,6 +14,7 @@ extern "C" {
 #[derive(Clone, Copy)]
 pub enum Edit<'a> {
     Text(&'a str),
+    Paste(&'a str),
     Paragraph,
     LineBreak,
     Delete { forwards: bool, word: bool },
@@ -24,6 +25,7 @@ impl Edit<'_> {
     fn input_type(self) -> &'static str {
         match self {
             Self::Text(_) => "insertText",
+            Self::Paste(_) => "insertFromPaste",
             Self::Paragraph => "insertParagraph",
             Self::LineBreak => "insertLineBreak",
             Self::Delete { forwards: false, word: false } => "deleteContentBackward",
@@ -39,12 +41,13 @@ impl Edit<'_> {
             Self::Delete { forwards: true, .. } => "forwardDelete",
             Self::Delete { forwards: false, .. } => "delete",
             Self::Command { command, .. } => command,
+            Self::Paste(_) => "insertText",
             Self::Text(_) | Self::Paragraph | Self::LineBreak => self.input_type(),
         }
     }
 
     pub fn event(self, name: &str) -> Synthetic<'_> {
-        let data = if let Self::Text(text) = self { text.into() } else { JsValue::NULL };
+        let data = if let Self::Text(text) | Self::Paste(text) = self { text.into() } else { JsValue::NULL };
         Synthetic::input("InputEvent", name).with("inputType", self.input_type()).with("data", data)
     }
 }

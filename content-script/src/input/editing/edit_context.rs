@@ -24,7 +24,7 @@ pub fn apply(field: &Element, edit: Edit) {
     let units_at =
         |offset: u32| if (0xD800..0xE000).contains(&(buffer.char_code_at(offset) as u32)) { 2 } else { 1 };
     let (start, end, text) = match edit {
-        Edit::Text(text) => (start, end, text),
+        Edit::Text(text) | Edit::Paste(text) => (start, end, text),
         Edit::Delete { .. } if start < end => (start, end, ""),
         Edit::Delete { forwards: true, .. } if end < buffer.length() => (start, end + units_at(end), ""),
         Edit::Delete { forwards: false, .. } if start > 0 => {

@@ -56,10 +56,10 @@ impl ChangeWatch {
             .collect()
     }
 
-    /// `told` is the control whose new value the result gives itself.
-    pub fn finish(&self, told: Option<Element>) -> Changes {
+    /// `told` are the controls whose new value the caller knows.
+    pub fn finish(&self, told: &[Element]) -> Changes {
         let (regions, mut changes) = (self.regions.take(), Changes::default());
-        changes.told_origin = told.map(|control| self.page.ids.of(&control));
+        changes.told_origins = told.iter().map(|control| self.page.ids.of(control)).collect();
         for region in &regions {
             let (after, is_whole) = survey(self.page, &region.root, region.elements + GROWTH);
             changes.compare(&region.entries, &after, is_whole);

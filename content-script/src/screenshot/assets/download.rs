@@ -7,7 +7,7 @@ use wasm_bindgen_futures::{JsFuture, future_to_promise};
 use web_sys::{Blob, RequestCache, RequestInit, Response, Url};
 use webext::js;
 
-use crate::screenshot::raster::data_url;
+use crate::dom::blob::data_url;
 
 const TIMEOUT_MS: u32 = 5_000;
 const MAX_BYTES: f64 = 16_000_000.0;

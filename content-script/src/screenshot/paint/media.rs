@@ -58,7 +58,15 @@ impl Painter {
         if !self.is_seen(&copy) {
             return self.empty_box(copy, "");
         }
-        let why = if name.ends_with("frame") { "frames are not drawn" } else { "it cannot be drawn" };
+        if let Some((_, png)) = self.frames.iter().find(|(frame, _)| *frame == copy.child.element) {
+            self.open("img", &copy);
+            return self.raw(&format!(" src=\"data:image/png;base64,{png}\"/>"));
+        }
+        let why = if name.ends_with("frame") {
+            "its site is off, or it did not answer"
+        } else {
+            "it cannot be drawn"
+        };
         self.drawing.omitted.element(name, &copy.child.element, why);
         self.empty_box(copy, HATCHED);
     }

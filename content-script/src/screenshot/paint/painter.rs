@@ -44,6 +44,8 @@ pub struct Painter {
     pub tasks: Vec<(Task, Rc<Parent>)>,
     /// Modal dialogs and popovers, which are drawn last.
     pub top_layer: Vec<Child>,
+    /// The PNG of each frame, in base64.
+    pub frames: Vec<(web_sys::Element, String)>,
     pub skips_start: bool,
     pub uses_counters: bool,
     pub deadline: f64,
@@ -58,6 +60,7 @@ impl Painter {
             survey,
             tasks: Vec::new(),
             top_layer: Vec::new(),
+            frames: Vec::new(),
             skips_start: false,
             uses_counters: false,
             deadline: clock::now() + MAX_COPYING_MS,

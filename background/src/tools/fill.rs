@@ -1,0 +1,95 @@
+//! `browser_fill`. Fields that lie in another frame pass the gate as a fill of their own, before the rest.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use serde_json::json;
+use wu_core::result::Effects;
+use wu_core::tools::element::ElementQuery;
+use wu_core::tools::fill::{FieldValue, Fill, Filled, FormFill, SetField, after_setting};
+use wu_core::wire::document::{Ask, SearchFor};
+use wu_core::{Failure, Tool, reference};
+
+use crate::context::Context;
+use crate::documents::{frames, search};
+use crate::state::documents::{Document, TOP_FRAME};
+use crate::tools::act;
+use crate::tools::batch::StepRunner;
+
+pub async fn run(
+    context: &Context,
+    document: &Document,
+    params: Fill,
+    run_step: StepRunner,
+) -> Result<(Filled, Effects), Failure> {
+    context.allow_long();
+    let FormFill { fields, submit } = params.form().map_err(Failure::invalid_params)?;
+    let top = context.worker.documents.in_frame(document.tab, TOP_FRAME).filter(|_| !context.is_page());
+    let (mut own, mut set) = (Vec::new(), Vec::new());
+    let mut filled = Filled {
+        filled: fields.len(),
+        submitted: submit.is_some(),
+        reformatted: BTreeMap::new(),
+        is_loggable: vec![false; fields.len()],
+    };
+    let mut effects = Effects::default();
+    let mut may_have_frames = top.is_some();
+    for (place, FieldValue { field, value }) in fields.into_iter().enumerate() {
+        let found = match top.as_ref().filter(|_| may_have_frames || field.reference().is_some()) {
+            Some(top) => whereabouts(context, top, &field, &mut may_have_frames).await?,
+            None => None,
+        };
+        match found {
+            Some((holder, reference)) if !Rc::ptr_eq(&holder, document) => {
+                let step = json!({ "fields": [{ "selector": reference, "value": value }] });
+                let (_, result) = run_step(context, Tool::Fill.name(), &step)
+                    .await
+                    .map_err(|failure| after_setting(&set, failure))?;
+                effects.extend(result.effects);
+                set.push(SetField {
+                    name: field.label.or(field.selector).unwrap_or_default(),
+                    is_secret: true,
+                    respelled: None,
+                });
+            }
+            Some((holder, reference)) if holder.frame != TOP_FRAME => {
+                own.push((place, FieldValue { field: ElementQuery::of_selector(&reference), value }))
+            }
+            Some(_) | None => own.push((place, FieldValue { field, value })),
+        }
+    }
+    let (places, fields): (Vec<_>, Vec<_>) = own.into_iter().unzip();
+    let outcome =
+        act::give_input::<Vec<SetField>>(context, document, Ask::Fill(FormFill { fields, submit })).await;
+    let (read_back, followed) = outcome.map_err(|failure| {
+        if set.is_empty() { failure } else { after_setting(&set, failure.and("That is of this frame")) }
+    })?;
+    effects.extend(followed);
+    for (place, field) in places.into_iter().zip(&read_back) {
+        filled.is_loggable[place] = !field.is_secret;
+        filled.reformatted.extend(field.respelled.clone().map(|shown| (field.name.clone(), shown)));
+    }
+    set.extend(read_back);
+    match effects.rejection() {
+        Some(rejection) => Err(Effects::after_sending(&effects.sent, after_setting(&set, rejection))),
+        None => Ok((filled, effects)),
+    }
+}
+
+/// The document that has a field now, and its ref there.
+async fn whereabouts(
+    context: &Context,
+    top: &Document,
+    field: &ElementQuery,
+    may_have_frames: &mut bool,
+) -> Result<Option<(Document, String)>, Failure> {
+    if let Some(reference) = field.selector.as_deref().filter(|selector| reference::is_ref(selector)) {
+        let prefix = reference::prefix_of(reference).unwrap_or_default();
+        return Ok(frames::with_prefix(context, top.tab, &prefix)
+            .await
+            .map(|holder| (holder, reference.into())));
+    }
+    let (hits, has_frames) = search::everywhere(context, top, field, SearchFor::Document).await?;
+    *may_have_frames = has_frames || hits.iter().any(|hit| hit.searched.reference.is_some());
+    Ok(search::best(hits, field)?.and_then(|hit| Some((hit.document, hit.searched.reference?))))
+}

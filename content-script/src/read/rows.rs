@@ -1,0 +1,162 @@
+//! The rows of a table, a grid or a list that are drawn now, for `browser_extract`.
+
+use js_sys::Map;
+use wasm_bindgen::JsValue;
+use web_sys::Element;
+use wu_core::Failure;
+use wu_core::outline::table::Grid;
+use wu_core::rows::{BATCH_ROWS, DrawnRow, DrawnRows, LastRow, Move, RowsRequest};
+
+use crate::dom::facts::Facts;
+use crate::dom::layout;
+use crate::dom::node::{self, attribute_text, is};
+use crate::dom::tree::{self, closest};
+use crate::page::Page;
+use crate::read::{items, partial, table};
+
+/// A list that draws only what is in view has no more rows than this, and may have them in any order.
+const MOST_VIRTUAL: usize = 400;
+
+pub struct Source {
+    pub root: Element,
+    is_table: bool,
+    /// The elements of each row. A grid with pinned columns has several.
+    rows: Vec<Vec<Element>>,
+}
+
+impl Source {
+    /// `matches` are all that the selector matched: the items themselves, or one holder of them.
+    pub fn of(page: &Page, matches: Vec<Element>) -> Result<Self, Failure> {
+        let first = matches.first().ok_or_else(|| Failure::not_found("the table"))?;
+        let is_in_table = || {
+            closest(first, "table,[role=table],[role=grid],[role=treegrid]").is_some()
+                && is(first, "tbody,tr,[role=row],[role=rowgroup]")
+        };
+        let holds_table = || table::outermost(&Facts::of(first), table::is_table).next().is_some();
+        if table::is_table(&Facts::of(first)) || is_in_table() || (matches.len() == 1 && holds_table()) {
+            let table = table::table_at(page, Some(first.clone()))?;
+            let mut rows: Vec<Vec<Element>> = Vec::new();
+            let places = Map::new();
+            for row in table::outermost(&table, table::is_row).map(|row| row.element) {
+                let index = node::attribute_named(&row, "aria-rowindex").map(JsValue::from);
+                match index
+                    .as_ref()
+                    .and_then(|index| places.get(index).as_f64())
+                    .and_then(|place| rows.get_mut(place as usize))
+                {
+                    Some(parts) => parts.push(row),
+                    None => {
+                        index.iter().for_each(|index| _ = places.set(index, &(rows.len() as u32).into()));
+                        rows.push(vec![row]);
+                    }
+                }
+            }
+            return Ok(Self { root: table.element, is_table: true, rows });
+        }
+        let are_items =
+            matches.len() > 1 && !is(first, "ul,ol,[role=list]") || is(first, "li,article,[role=listitem]");
+        let (root, items) = if are_items {
+            (tree::parent(first).unwrap_or_else(|| first.clone()), matches)
+        } else {
+            (first.clone(), items::of(first))
+        };
+        Ok(Self { root, is_table: false, rows: items.into_iter().map(|item| vec![item]).collect() })
+    }
+
+    pub fn is_virtual(&self) -> bool {
+        self.rows.len() <= MOST_VIRTUAL && (partial::is_table_partial(&self.root) || self.has_empty_room())
+    }
+
+    /// For a list that scrolls with the page.
+    fn has_empty_room(&self) -> bool {
+        let drawn: f64 = self.rows.iter().flatten().map(|row| layout::bounds(row).height()).sum();
+        layout::bounds(&self.root).height() > 2.0 * drawn + 1_000.0
+    }
+
+    pub fn last_row(&self) -> Option<&Element> {
+        self.rows.last()?.first()
+    }
+
+    /// `scrolled` is how far the rows have been scrolled.
+    pub fn read(mut self, page: &Page, request: &RowsRequest, scrolled: f64) -> DrawnRows {
+        let is_virtual = self.is_virtual();
+        let header_rows = self.rows.iter().take_while(|row| self.is_table && is_header(&row[0])).count();
+        let header: Vec<_> = self.rows.drain(..header_rows).collect();
+        self.rows.retain(|row| !self.is_table || !is(&row[0], "tfoot > tr"));
+        if is_virtual {
+            self.rows.sort_by_cached_key(|row| layout::bounds(&row[0]).top() as i32);
+        }
+        let mut grid = Grid::default();
+        let header = header
+            .iter()
+            .map(|row| self.row(&mut grid, row, 0.0).record)
+            .filter(|record| !record.trim().is_empty())
+            .collect();
+        let alone = |row: &[Element]| self.row(&mut Grid::default(), row, scrolled);
+        let first = self.rows.first().map(|row| alone(row).record).unwrap_or_default();
+        let place_of_last = request.after.as_ref().and_then(|last| {
+            let element = page.refs.resolve(&last.reference).ok()?;
+            let place = self.rows.iter().rposition(|row| row[0] == element)?;
+            let now = alone(&self.rows[place]);
+            let is_in_place = if is_virtual && request.moved != Move::Page {
+                (now.top - last.row.top).abs() < now.height
+            } else {
+                first == last.first
+            };
+            (now.record == last.row.record && is_in_place).then_some(place)
+        });
+        let rest = &self.rows[place_of_last.map_or(0, |place| place + 1)..];
+        let batch = &rest[..rest.len().min(BATCH_ROWS)];
+        let rows = batch
+            .iter()
+            .filter(|row| !self.is_table || !is_header(&row[0]))
+            .map(|row| (row, self.row(&mut grid, row, scrolled)));
+        let (elements, rows): (Vec<_>, Vec<_>) =
+            rows.filter(|(_, row)| !row.record.trim().is_empty()).unzip();
+        let count = |name| {
+            node::attribute_named(&self.root, name).and_then(|count| count.trim_ascii().parse::<usize>().ok())
+        };
+        let widest = rows.iter().take(5).map(|row| row.record.split('\t').count()).max();
+        DrawnRows {
+            header,
+            last: elements.last().map(|row| LastRow {
+                reference: page.refs.of(&row[0]),
+                row: alone(row),
+                first,
+            }),
+            lookalike: None,
+            follow_last: place_of_last.is_some(),
+            has_more: batch.len() < rest.len() && !rows.is_empty(),
+            is_virtual,
+            is_busy: false,
+            // Some grids count their header, and some do not.
+            stated_rows: count("aria-rowcount").map(|count| count.saturating_sub(header_rows)),
+            lacks_columns: count("aria-colcount").zip(widest).is_some_and(|(stated, widest)| stated > widest),
+            rows,
+        }
+    }
+
+    fn row(&self, grid: &mut Grid, parts: &[Element], scrolled: f64) -> DrawnRow {
+        let bounds = layout::bounds(&parts[0]);
+        let row = DrawnRow { top: bounds.top() + scrolled, height: bounds.height(), ..DrawnRow::default() };
+        if !self.is_table {
+            let (places, texts): (Vec<_>, Vec<_>) = items::cells(&parts[0]).into_iter().unzip();
+            return DrawnRow { record: texts.join("\t"), places: places.join("\t"), ..row };
+        }
+        let mut cells: Vec<_> =
+            parts.iter().flat_map(|part| table::outermost(&Facts::of(part), table::is_cell)).collect();
+        if cells.first().is_some_and(|cell| cell.element.has_attribute("aria-colindex")) {
+            cells.sort_by_cached_key(|cell| {
+                js_sys::parse_float(&attribute_text(&cell.element, "aria-colindex")) as i32
+            });
+        }
+        DrawnRow { record: grid.record(cells.iter().map(table::read_cell).collect()), ..row }
+    }
+}
+
+fn is_header(row: &Element) -> bool {
+    is(
+        row,
+        "thead > tr,tr:has(> th):not(:has(> td)),:not(tr):has([role=columnheader]):not(:has([role=cell],[role=gridcell]))",
+    )
+}

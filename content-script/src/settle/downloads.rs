@@ -1,0 +1,70 @@
+//! Takes over the download of a link that has `download`. The browser would hold back all but the first, and would not
+//! say where it saved that one.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use gloo_events::{EventListener, EventListenerPhase};
+use gloo_utils::window;
+use js_sys::JsString;
+use wasm_bindgen::{JsCast, JsValue};
+use web_sys::Event;
+use webext::js;
+use wu_core::wire::document::CaughtDownload;
+
+use crate::call::Call;
+use crate::dom::event;
+use crate::dom::tree::closest;
+
+const MOST_DOWNLOADS: usize = 20;
+/// A `data:` address is the whole file.
+const URL_CHARS: u32 = 300;
+
+pub struct DownloadWatch {
+    caught: Rc<RefCell<Vec<CaughtDownload>>>,
+    _listeners: Vec<EventListener>,
+}
+
+impl DownloadWatch {
+    pub fn start(call: &Call) -> Self {
+        let caught = Rc::<RefCell<Vec<CaughtDownload>>>::default();
+        let (page, noted) = (call.page, Rc::clone(&caught));
+        let catch = Rc::new(move |event: &Event, url: JsValue, filename: JsValue| {
+            let Some((whole, filename)) = url.dyn_ref::<JsString>().zip(filename.as_string()) else { return };
+            if event.default_prevented() || noted.borrow().len() >= MOST_DOWNLOADS {
+                return;
+            }
+            let (url, key) = if whole.starts_with("blob:", 0) || whole.starts_with("data:", 0) {
+                (whole.slice(0, URL_CHARS).into(), Some(page.held_files.hold(&url)))
+            } else if whole.starts_with(&format!("{}/", window().origin()), 0) {
+                (whole.into(), None)
+            } else {
+                return;
+            };
+            event.prevent_default();
+            noted.borrow_mut().push(CaughtDownload { url, filename, key });
+        });
+        let navigation = js::get(&window(), "navigation");
+        let listener = if navigation.is_object() {
+            event::listen(navigation.unchecked_ref(), "navigate", EventListenerPhase::Bubble, move |event| {
+                catch(
+                    event,
+                    js::get(&js::get(event, "destination"), "url"),
+                    js::get(event, "downloadRequest"),
+                );
+            })
+        } else {
+            // With no Navigation API, only a link that is in the document can be seen.
+            event::listen(&window(), "click", EventListenerPhase::Bubble, move |event| {
+                if let Some(link) = event::origin(event).and_then(|target| closest(&target, "a[download]")) {
+                    catch(event, js::get(&link, "href"), js::get(&link, "download"));
+                }
+            })
+        };
+        Self { caught, _listeners: call.terms.is_agents.then_some(listener).into_iter().collect() }
+    }
+
+    pub fn hand_over(self, call: &Call) {
+        call.follow_up.borrow_mut().downloads = self.caught.take();
+    }
+}

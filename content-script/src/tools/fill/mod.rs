@@ -1,0 +1,110 @@
+//! This document's part of `browser_fill`: sets each field through the tool for its kind, reads them all back, and submits.
+
+mod field;
+
+use wu_core::Failure;
+use wu_core::result::Effects;
+use wu_core::tools::click::Click;
+use wu_core::tools::element::ElementQuery;
+use wu_core::tools::fill::{FormFill, SetField, after_setting};
+use wu_core::wire::document::BEST_RANK;
+
+use self::field::Set;
+use crate::call::Call;
+use crate::dom::field::FieldKind;
+use crate::dom::layout::is_visible;
+use crate::dom::node;
+use crate::dom::tree::closest;
+use crate::find::locator;
+use crate::input::defaults::submission;
+use crate::settle::navigation::NavigationWatch;
+use crate::settle::quiet;
+use crate::tools::{click, typing};
+
+const SUBMIT_BUTTON: &str = "button:not([type=button],[type=reset]),input:is([type=submit],[type=image])";
+
+pub async fn run(call: &Call, form: FormFill) -> Result<Vec<SetField>, Failure> {
+    let mut set = Vec::new();
+    call.is_filling.set(true);
+    let outcome = fill_and_submit(call, &form, &mut set).await;
+    call.told.take();
+    let set: Vec<_> = set.into_iter().map(|field| field.told).collect();
+    outcome.map_err(|failure| after_setting(&set, failure)).map(|()| set)
+}
+
+async fn fill_and_submit(call: &Call, form: &FormFill, set: &mut Vec<Set>) -> Result<(), Failure> {
+    let (navigation, mut is_unverified) = (NavigationWatch::start(call), false);
+    let not_submitted = |failure: Failure| {
+        if form.submit.is_some() { failure.and("Nothing was submitted.") } else { failure }
+    };
+    for wanted in &form.fields {
+        let field = field::set(call, wanted).await.map_err(not_submitted)?;
+        is_unverified |= std::mem::take(&mut call.effects.borrow_mut().unverified);
+        call.read_back.take();
+        // A choice often changes what the next fields offer.
+        if field.is_choice {
+            quiet::until(call, &navigation, &|| false).await;
+        }
+        set.push(field);
+    }
+    // Some fields commit, or reformat, only as they lose the focus.
+    call.focus.clear();
+    quiet::until(call, &navigation, &|| false).await;
+    for place in 0..set.len() {
+        if let Err(failure) = set[place].read_back(call) {
+            set.remove(place);
+            return Err(not_submitted(failure));
+        }
+    }
+    let unverified = is_unverified || call.effects.borrow().unverified;
+    call.effects.replace(Effects { unverified, ..Effects::default() });
+    call.submission.take();
+    call.follow_up.borrow_mut().submit = None;
+    call.told_all.replace(set.iter().map(|field| field.element.clone()).collect());
+    let Some(submit) = &form.submit else { return Ok(()) };
+    press_submit(call, submit, set).await.map_err(not_submitted)
+}
+
+async fn press_submit(call: &Call, submit: &ElementQuery, set: &[Set]) -> Result<(), Failure> {
+    let form = set
+        .iter()
+        .rev()
+        .find_map(|field| submission::form_of(&field.element).or_else(|| closest(&field.element, "form")));
+    let button = if submit.names_target() {
+        // The button may be below the section that has the fields.
+        let is_within = locator::look(call, submit)?.is_some();
+        let query = ElementQuery { within: submit.within.clone().filter(|_| is_within), ..submit.clone() };
+        let own = form
+            .as_ref()
+            .filter(|_| !is_within || submit.within.is_none())
+            .map(|form| ElementQuery { within: Some(call.refs.of(form)), ..query.clone() });
+        let query = own
+            .filter(|own| {
+                locator::look(call, own).is_ok_and(|found| found.is_some_and(|found| found.rank == BEST_RANK))
+            })
+            .unwrap_or(query);
+        locator::when_ready(call, &query, &|_| Ok(())).await?.0.element
+    } else {
+        let form = form.ok_or_else(|| {
+            Failure::not_actionable("the fields are in no form. Give 'submit' the text of the button")
+        })?;
+        let buttons = node::root(&form)
+            .select(SUBMIT_BUTTON)
+            .iter()
+            .filter(|button| submission::form_of(button).as_ref() == Some(&form));
+        match buttons.into_iter().find(is_visible) {
+            Some(button) => button,
+            None => return by_enter(call, set).await,
+        }
+    };
+    click::run(call, Click::on(call.refs.of(&button), None)).await.map(drop)
+}
+
+async fn by_enter(call: &Call, set: &[Set]) -> Result<(), Failure> {
+    let field = set.iter().rfind(|field| FieldKind::of(&field.element) == Some(FieldKind::Line));
+    let has_focus = field.is_some_and(|field| call.focus.give(&field.element));
+    if has_focus && (typing::submit(call).await? || !call.effects.borrow().invalid.is_empty()) {
+        return Ok(());
+    }
+    Err(Failure::not_actionable("the form has no submit button. Give 'submit' the text of the button"))
+}

@@ -1,0 +1,44 @@
+//! The name under which a file is saved. A page or its server proposes it, so it may be any text.
+
+use percent_encoding::percent_decode_str;
+use url::Url;
+
+const STEM_BYTES: usize = 150;
+const EXTENSION_BYTES: usize = 20;
+/// Windows opens a device for these, whatever follows.
+const DEVICES: [&str; 4] = ["CON", "PRN", "AUX", "NUL"];
+
+/// One plain, visible name on any system. `copy` counts the names that were taken already.
+pub fn safe(proposed: &str, copy: u32) -> String {
+    let is_harmful = |character: char| {
+        character.is_control()
+            || "<>:\"|?*".contains(character)
+            || matches!(character, '\u{200b}'..='\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    };
+    let name = proposed.rsplit(['/', '\\']).next().unwrap_or_default().replace(is_harmful, "_");
+    let name = name.trim_start_matches(['.', ' ', '-', '~']).trim_end_matches(['.', ' ']);
+    let dot = name.rfind(".tar.").or(name.rfind('.')).filter(|dot| name.len() - dot <= EXTENSION_BYTES);
+    let (stem, extension) = name.split_at(dot.unwrap_or(name.len()));
+    let stem = &stem
+        [..(0..=STEM_BYTES.min(stem.len())).rfind(|&end| stem.is_char_boundary(end)).unwrap_or_default()];
+    let first = stem.split('.').next().unwrap_or_default().trim().to_ascii_uppercase();
+    let is_port = ["COM", "LPT"].iter().any(|port| {
+        first.strip_prefix(port).is_some_and(|number| number.len() == 1 && number.parse::<u8>().is_ok())
+    });
+    let prefix = if stem.is_empty() {
+        "download"
+    } else if is_port || DEVICES.contains(&first.as_str()) {
+        "_"
+    } else {
+        ""
+    };
+    let number = if copy == 0 { String::new() } else { format!(" ({copy})") };
+    format!("{prefix}{}{number}{extension}", stem.trim_end_matches(['.', ' ']))
+}
+
+/// The last part of an address's path.
+pub fn of_url(url: &str) -> String {
+    let url = Url::parse(url).ok();
+    let last = url.as_ref().and_then(|url| url.path_segments()?.rfind(|segment| !segment.is_empty()));
+    percent_decode_str(last.unwrap_or_default()).decode_utf8_lossy().into()
+}

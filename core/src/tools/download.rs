@@ -1,0 +1,44 @@
+//! `browser_download`.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::tools::facts::{
+    Bulk, Definition, Destination, Effect, PageHears, Sensitive, SiteSource, ToolFacts, require,
+};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Download {
+    pub url: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SavedFile {
+    pub filename: String,
+    pub path: String,
+    pub bytes: u64,
+}
+
+impl Definition for Download {
+    type Output = SavedFile;
+
+    const FACTS: ToolFacts = ToolFacts {
+        name: "browser_download",
+        description: "Save a URL to disk, with the user's login.",
+        effect: Effect::Moves,
+        needs: &[],
+        site: SiteSource::Parameters,
+        is_open_to_pages: false,
+        sensitive: Sensitive::PromptText,
+        page_hears: PageHears::Nothing,
+        bulk: Bulk::Changes,
+    };
+
+    fn check(&self) -> Result<(), &'static str> {
+        require(!self.url.trim().is_empty(), "'url' is required")
+    }
+
+    fn destination(&self) -> Destination<'_> {
+        Destination::Address { url: &self.url }
+    }
+}

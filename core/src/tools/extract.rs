@@ -1,0 +1,68 @@
+//! `browser_extract`.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::tools::element::ElementQuery;
+use crate::tools::facts::{
+    Bulk, Definition, Destination, Effect, PageHears, Sensitive, SiteSource, ToolFacts, number, require,
+};
+use crate::{Permission, limits};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Extract {
+    pub selector: String,
+    pub next: Option<String>,
+    pub out: Option<String>,
+    #[serde(default = "number::<10000>")]
+    pub max: u32,
+    pub within: Option<String>,
+    pub role: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Extracted {
+    pub rows: usize,
+    pub pages: usize,
+    pub complete: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub path: Option<String>,
+    pub csv: String,
+}
+
+impl Extract {
+    pub fn query(&self) -> ElementQuery {
+        ElementQuery::new(&Some(self.selector.clone()), &self.within, &self.role)
+    }
+}
+
+impl Definition for Extract {
+    type Output = Extracted;
+
+    const FACTS: ToolFacts = ToolFacts {
+        name: "browser_extract",
+        description: "Use for any long table or list: all its rows as CSV, by scrolling, or across pages with next \
+            (the pager's text or selector). out names a file to save them in.",
+        effect: Effect::Moves,
+        needs: &[Permission::EmitEvents],
+        site: SiteSource::CurrentPage,
+        is_open_to_pages: false,
+        sensitive: Sensitive::PromptText,
+        page_hears: PageHears::Nothing,
+        bulk: Bulk::Changes,
+    };
+
+    fn check(&self) -> Result<(), &'static str> {
+        self.query().require_selector()?;
+        require(self.max <= limits::EXTRACT_ROWS, "'max' is over the limit of 100,000 rows")?;
+        require(
+            !self.out.as_ref().is_some_and(|out| out.contains(['/', '\\'])),
+            "'out' is a file's name, with no folder: it is saved under --downloads",
+        )
+    }
+
+    fn destination(&self) -> Destination<'_> {
+        // One that goes on has left the page of its ref.
+        Destination::Element { query: Box::new(self.query()), is_optional: true }
+    }
+}

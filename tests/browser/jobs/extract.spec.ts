@@ -1,0 +1,79 @@
+// Tables and lists as CSV, across pages and scrolls.
+
+import { readFileSync } from "node:fs";
+import { expect, test } from "../../support";
+
+const numbers = (count, from = 1) => Array.from({ length: count }, (_, place) => from + place);
+const csvOf = (count) => ["Id,Name", ...numbers(count).map((id) => `${id},Item ${id}`)].join("\n");
+const ROW = "const row = (id) => `<tr><td>${id}<td>Item ${id}`; const rows = (from, count) => Array.from({ length: count }, (_, at) => row(from + at)).join('');";
+const TABLE = "<table><thead><tr><th>Id<th>Name<tbody id=list></table>";
+
+/** Four pages of 25 rows, each a document. */
+function paged(site, { broken } = {}) {
+  return site.route("/list", (request, response) => {
+    const page = Number(new URL(request.url, site.origin).searchParams.get("p") ?? 1);
+    response.writeHead(page === broken ? 500 : 200, { "content-type": "text/html" });
+    response.end(`<!doctype html>${TABLE}${page < 4 ? `<a href="?p=${page + 1}">Next</a>` : "<span>Next</span>"}<script>${ROW} list.innerHTML = rows(${page * 25 - 24}, 25)</script>`);
+  });
+}
+
+test("a paged table goes to a file, by a ref that goes stale on the way", { tag: "@quick" }, async ({ agent, openHidden, site }) => {
+  await openHidden(paged(site));
+  const result = await agent.call("browser_extract", { selector: "table", next: await agent.ref("Next"), out: "items" });
+  expect(result).toMatchObject({ rows: 100, pages: 4, complete: true, csv: csvOf(5) });
+  expect([agent.savedFiles(), readFileSync(result.path, "utf8")]).toEqual([["items.csv"], `${csvOf(100)}\n`]);
+});
+
+test("an extract says when it is not complete, and why", async ({ agent, open, site, user }) => {
+  const url = paged(site, { broken: 3 });
+  const page = await open(url);
+  const short = async (params) => {
+    await page.goto(url);
+    const { complete, rows, note } = await agent.call("browser_extract", { selector: "table", ...params });
+    return [complete, rows, note];
+  };
+  expect(await short({ next: "Next" })).toEqual([false, 50, expect.stringContaining("500")]);
+  expect(await short({ next: "Next", max: 30 })).toEqual([false, 30, expect.stringContaining("'max'")]);
+  expect(await short({ next: "Onwards" })).toEqual([false, 25, expect.stringContaining("'next'")]);
+  await user.setPermission(site.origin, "emitEvents", false);
+  expect(await short({})).toEqual([false, 25, expect.stringContaining('give next, such as "Next"')]);
+  expect(await agent.fails("browser_extract", { selector: "table", next: "Next" })).toMatch(/^Permission denied/);
+});
+
+const PAGES = {
+  "a pager that fetches and redraws": [{ next: "Next" }, `${TABLE}<button id=b>Next</button><script>${ROW} let at = 1; list.innerHTML = rows(1, 30);
+    b.onclick = async () => { list.innerHTML = "<tr><td>Loading"; await fetch("/slow"); list.innerHTML = rows(at += 30, 30); b.disabled = at > 90 }</script>`],
+  "a pager that has only numbers": [{ next: "2" }, `${TABLE}<p>${[1, 2, 3].map((page) => `<button onclick="list.innerHTML = rows(${page * 40 - 39}, 40)">${page}</button>`).join("")}
+    <script>${ROW} list.innerHTML = rows(1, 40)</script>`],
+  "a button that adds more": [{ next: "#b" }, `${TABLE}<button id=b>More</button><script>${ROW} let count = 40; list.innerHTML = rows(1, count);
+    b.onclick = () => { list.innerHTML = rows(1, count += 40); if (count === 120) b.remove() }</script>`],
+  "an endless list": [{}, `${TABLE}<p id=end>End</p><script>${ROW} list.innerHTML = rows(1, 60);
+    new IntersectionObserver(async ([entry]) => entry.isIntersecting && list.rows.length < 120 && (await fetch("/slow"), list.insertAdjacentHTML("beforeend", rows(list.rows.length + 1, 20)))).observe(end)</script>`],
+  "a virtual list that starts scrolled": [{}, `<style>td { height: 20px; padding: 0 } table { border-spacing: 0; position: relative }</style>
+    <div id=area style="height:200px;overflow:auto"><div style=height:2430px>${TABLE}</div></div><script>${ROW}
+    area.onscroll = () => { const first = Math.min(108, area.scrollTop / 20 | 0); list.parentNode.style.top = first * 20 + "px"; list.innerHTML = rows(first + 1, 12) }; area.scrollTop = 900; area.onscroll()</script>`],
+};
+for (const [name, [params, html]] of Object.entries(PAGES)) {
+  test(`each row comes once from ${name}`, async ({ agent, openHidden, site }) => {
+    site.route("/slow", (_, response) => setTimeout(() => response.end(), 150));
+    await openHidden(html);
+    expect(await agent.call("browser_extract", { selector: "table", ...params })).toMatchObject({ rows: 120, complete: true, csv: csvOf(120) });
+  });
+}
+
+test("cards become columns, and a formula stays text", async ({ agent, open }) => {
+  const card = (name, badge, price) => `<div class=card><h3>${name}</h3>${badge && `<b>${badge}</b>`}<p>${price}</p></div>`;
+  await open(`<div id=all><h2>Stock</h2><div>${card("Pump", "", "1,5") + card("=cmd()", "New", "-2") + card("Pump", "", "1,5")}</div></div>`);
+  for (const selector of ["#all", ".card"]) expect((await agent.call("browser_extract", { selector })).csv).toBe(`Pump,,"1,5"\n'=cmd(),New,-2\nPump,,"1,5"`);
+});
+
+test("rows that do not fit one result come from the same call again", async ({ agent, open }) => {
+  await open(`${TABLE}<script>${ROW} list.innerHTML = rows(1, 3000)</script>`);
+  const lines = [];
+  for (let result; !result?.complete; ) {
+    result = await agent.call("browser_extract", { selector: "table" });
+    lines.push(...result.csv.split("\n").slice(lines.length ? 1 : 0));
+    expect(result.complete || result.note.includes("same call")).toBe(true);
+  }
+  expect(lines.join("\n")).toBe(csvOf(3000));
+});

@@ -1,0 +1,48 @@
+//! `chrome.downloads`, which is there only once the user has granted it.
+
+use js_sys::Promise;
+use serde::Deserialize;
+use serde_json::json;
+use wasm_bindgen::prelude::*;
+
+use crate::js;
+
+pub const PERMISSION: &str = "downloads";
+
+#[wasm_bindgen(js_namespace = ["chrome", "downloads"])]
+extern "C" {
+    #[wasm_bindgen(catch, js_name = search)]
+    fn raw_search(query: &JsValue) -> std::result::Result<Promise, JsValue>;
+    #[wasm_bindgen(catch, js_name = erase)]
+    fn raw_erase(query: &JsValue) -> std::result::Result<Promise, JsValue>;
+}
+
+#[derive(Clone, Debug, Deserialize)]
+pub struct DownloadItem {
+    pub id: u32,
+    pub url: String,
+    pub referrer: Option<String>,
+    /// Its whole path.
+    pub filename: String,
+    pub state: DownloadState,
+    pub error: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum DownloadState {
+    InProgress,
+    Interrupted,
+    Complete,
+}
+
+/// `time` is in milliseconds since 1970.
+pub async fn started_after(time: f64) -> crate::Result<Vec<DownloadItem>> {
+    let time = String::from(js_sys::Date::new(&time.into()).to_iso_string());
+    js::resolved(raw_search(&js::json(&json!({ "startedAfter": time })))).await
+}
+
+/// Takes one off the browser's list, and leaves its file.
+pub async fn erase(id: u32) -> crate::Result<()> {
+    js::done(raw_erase(&js::json(&json!({ "id": id })))).await
+}
