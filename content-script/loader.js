@@ -40,11 +40,43 @@
   window.performance.addEventListener("wu-browser:loader", async (event) => {
     if (!isAlive()) return;
     event.preventDefault();
-    const { parting, blocked } = JSON.parse(/** @type {CustomEvent<string>} */ (event).detail) ?? {};
-    if (parting) tellWorker({ parting: JSON.stringify(parting) });
+    const { parting, blocked, held, id, opening, started } = JSON.parse(/** @type {CustomEvent<string>} */ (event).detail) ?? {};
+    if (started) tellShim("guard", isGuarding);
+    else if (held) tellShim("ruled", { id, goes: await askWorker({ held: JSON.stringify({ ...held, typed: typedSecrets() }) }, false) });
+    else if (opening) tellWorker({ opening: null });
+    else if (parting) tellWorker({ parting: JSON.stringify(parting) });
     else if (blocked) tellBlocked("dialog");
     else tellShim("woken", (await runtime.sendMessage("wake").catch(() => false)) === true);
   });
+
+  /** @type {(message: object, otherwise: boolean) => Promise<boolean>} */
+  const askWorker = async (message, otherwise) => (await runtime.sendMessage(message).catch(() => undefined)) ?? otherwise;
+
+  let isGuarding = false;
+  /** Whether the worker would learn something from the user's next input. */
+  let awaitsUser = true;
+  /** @param {boolean} isOn */
+  const setGuard = (isOn) => tellShim("guard", (isGuarding = isOn));
+  const followGuard = async () => {
+    awaitsUser = true;
+    setGuard(await askWorker({ guarded: null }, isGuarding));
+  };
+  /** @param {Event & {key?: string}} event A modifier alone may be on its way to another window. */
+  const hearInput = ({ isTrusted, key = "" }) => {
+    if (!isTrusted || !awaitsUser || /^(Alt|Control|Meta|Shift)$/.test(key)) return;
+    awaitsUser = false;
+    tellWorker({ userInput: null });
+    tellShim("userInput");
+  };
+  for (const type of ["pointerdown", "keydown", "drop"]) window.addEventListener(type, hearInput, { capture: true, passive: true });
+  window.addEventListener("pageshow", (event) => event.persisted && isAlive() && followGuard());
+  runtime.onMessage.addListener((message) => void (message === "governed" && followGuard()));
+
+  /** The worker masks these wherever they stand in a write. */
+  const typedSecrets = () =>
+    [...document.querySelectorAll("input")]
+      .map((field) => [globalThis.wuLoader?.hintsOf(field) ?? "", field.value])
+      .filter(([hints, value]) => value && /password|cc-|one-time/i.test(hints));
 
   /** @param {boolean} isAtStart */
   const retireIfOff = async (isAtStart) => {
@@ -76,6 +108,10 @@
 
   globalThis.wuLoader = {
     isAlive,
+    guard() {
+      setGuard(true);
+      followGuard();
+    },
     hintsOf(field) {
       rememberChanges(observer.takeRecords());
       for (const name of watched.attributeFilter) remember(field, field.getAttribute(name));

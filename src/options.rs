@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use clap::builder::{PathBufValueParser, TypedValueParser};
 use clap::{Args, ValueHint};
+use wu_core::policy::Sending;
 use wu_core::{Origin, Permission, Permissions};
 
 use crate::{home, terminal};
@@ -39,6 +40,9 @@ pub struct LaunchOptions {
     /// Switch a site on, with readStore and emitEvents or with just those listed (repeatable)
     #[arg(long, requires = "launch", value_name = "ORIGIN[=PERMISSION,...]", value_parser = allowed_site)]
     pub allow: Vec<(Origin, Permissions)>,
+    /// What becomes of the writes that an agent causes on the --allow sites: allow, ask or never
+    #[arg(long, requires = "launch", value_name = "SETTING", value_parser = sending)]
+    pub sending: Option<Sending>,
     /// The browser's own arguments
     #[arg(last = true, requires = "launch")]
     pub browser_args: Vec<OsString>,
@@ -46,6 +50,10 @@ pub struct LaunchOptions {
 
 pub fn path() -> impl TypedValueParser<Value = PathBuf> {
     PathBufValueParser::new().try_map(|path| home::with_home_expanded(&path))
+}
+
+fn sending(text: &str) -> Result<Sending, &'static str> {
+    serde_json::from_value(text.trim().to_lowercase().into()).map_err(|_| "it is one of allow, ask and never")
 }
 
 fn whole_site(text: &str) -> Result<Origin, String> {

@@ -8,12 +8,16 @@ use std::rc::Rc;
 use futures_util::future::{Either, select};
 use wu_core::audit::PAGE_CALLER;
 use wu_core::gate::CallerKind;
+use wu_core::named::NamedElement;
+use wu_core::result::Write;
 use wu_core::wire::agent::UploadedFile;
 use wu_core::wire::document::CallTerms;
 use wu_core::{Failure, limits};
 
 use crate::state::calls::RunningCall;
 use crate::state::documents::Document;
+use crate::state::governed::Actor;
+use crate::state::plan::Plan;
 use crate::waiting::now;
 use crate::worker::Worker;
 
@@ -46,6 +50,11 @@ pub struct Context {
     pub has_failed_outside: Cell<bool>,
     /// The tabs that earlier steps have worked in. Later ones count on those pages as they were left.
     pub tabs_used: RefCell<Vec<i32>>,
+    pub plan: RefCell<Plan>,
+    /// The elements that the running tool has acted on, in order.
+    pub targets: RefCell<Vec<NamedElement>>,
+    /// The writes that it has caused, which are logged even if it then fails.
+    pub sent: RefCell<Vec<Write>>,
     started: f64,
     deadline: Cell<f64>,
 }
@@ -68,6 +77,9 @@ impl Context {
             has_linked_frames: Cell::new(false),
             has_failed_outside: Cell::new(false),
             tabs_used: RefCell::default(),
+            plan: RefCell::default(),
+            targets: RefCell::default(),
+            sent: RefCell::default(),
             started,
             deadline,
         }
@@ -94,6 +106,14 @@ impl Context {
             Caller::Agent { session, .. } => Some(session),
             Caller::Page(_) => None,
         }
+    }
+
+    /// None for a page.
+    pub fn actor(&self) -> Option<Actor> {
+        Some(Actor {
+            caller: self.caller_name().into(),
+            run: format!("{:08x}", wu_core::text::fingerprint(&[self.session()?])),
+        })
     }
 
     pub fn deadline(&self) -> f64 {

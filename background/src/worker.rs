@@ -19,6 +19,7 @@ use crate::state::created_tabs::CreatedTabs;
 use crate::state::cursors::Cursors;
 use crate::state::documents::Documents;
 use crate::state::extracts::Extracts;
+use crate::state::governed::Governed;
 use crate::state::host_port::HostPort;
 use crate::state::news::News;
 use crate::state::policy::PolicyStore;
@@ -58,6 +59,8 @@ pub struct Worker {
     pub claimed_downloads: RefCell<Vec<u32>>,
     pub wants_downloads: Cell<bool>,
     pub questions: Questions,
+    pub governed: Governed,
+    pub has_seen_agent: SessionValue<bool>,
     pub notices: SessionValue<Notices>,
     /// When a caller was last refused something that the popup can grant.
     pub last_refused: Cell<f64>,
@@ -90,6 +93,8 @@ impl Worker {
             claimed_downloads: RefCell::default(),
             wants_downloads: Cell::new(false),
             questions: Questions::default(),
+            governed: Governed::new(problems.clone()),
+            has_seen_agent: SessionValue::new("hasSeenAgent", problems.clone()),
             notices: SessionValue::new("notices", problems.clone()),
             last_refused: Cell::new(0.0),
             watchers: RefCell::default(),
@@ -104,7 +109,21 @@ impl Worker {
     pub async fn restore(&self) {
         let mut is_restored = self.is_restored.lock().await;
         if !std::mem::replace(&mut *is_restored, true) {
-            futures_util::future::join(self.current_tabs.restore(), self.notices.restore()).await;
+            futures_util::future::join4(
+                self.current_tabs.restore(),
+                self.notices.restore(),
+                self.governed.tabs.restore(),
+                self.has_seen_agent.restore(),
+            )
+            .await;
+        }
+    }
+
+    /// For the end of an entry that nobody waits for.
+    pub fn hear_logged(&'static self) -> impl FnOnce(webext::Result<()>) {
+        |stored| {
+            self.problems.check("write to the audit log", stored);
+            self.news.announce();
         }
     }
 

@@ -33,7 +33,7 @@ export const wireFlow = {
     const boxOf = async (name) => (await operator.click("generic", name)).rect;
     const wire = (from, to) => operator.call("drag", { path: [[from.x + from.width - 5, from.y + from.height / 2], [to.x + 5, to.y + to.height / 2]] });
     const [ping, pong] = [await boxOf("Ping"), await boxOf("Pong")];
-    const { rect: entry } = await operator.call("hover", { text: "template" }).then(() => operator.call("click", { text: "template" }));
+    const { rect: entry } = await operator.click("generic", "template");
     const { text } = await operator.call("drag", { path: [[entry.x + 20, entry.y + 10], [entry.x + 200, entry.y], [(ping.x + pong.x + pong.width) / 2, ping.y + 80]] });
     const template = (await operator.call("click", { selector: text.match(/^\+ generic "template.*?" (@\w+)/m)[1] })).rect;
     await wire(ping, template);

@@ -46,7 +46,7 @@ const jupyter = [
     name: "Run a command in a terminal",
     async run(operator) {
       await operator.call("click", { text: "File", role: "menuitem" });
-      await operator.call("hover", { text: "New", role: "menuitem" });
+      await operator.click("listitem", "New\"");
       await operator.call("click", { text: "Terminal", role: "menuitem" });
       await operator.call("wait", { selector: "[role=main] textarea" });
       await operator.type("Terminal input", "echo 'It ran' > ~/ran.txt", { clear: false, submit: true });
@@ -57,10 +57,11 @@ const jupyter = [
     name: "Change one line of a notebook cell of 600 lines, and run it",
     path: "/lab/tree/long.ipynb?reset",
     async run(operator) {
-      await operator.call("wait", { text: "| Idle", timeout: 45_000 });
+      await operator.call("wait", { text: "total = 0" });
       const selector = await operator.findLine(/textbox/, { selector: "[role=main]" });
       const line = (await operator.call("read", { selector, format: "text", query: "[250]" })).text;
       await operator.call("type", { selector, replace: line, text: "    total += 1001" });
+      await operator.call("wait", { text: "| Idle" });
       await operator.call("press", { key: "Control+Enter" });
       await operator.call("wait", { text: "total is 1300" });
       await operator.call("press", { key: "Control+s" });

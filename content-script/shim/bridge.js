@@ -40,9 +40,9 @@ export async function deliver(message) {
   return isOn && post(TO_CONTENT_SCRIPT, message);
 }
 
-/** @param {{parting: object} | {blocked: string}} message For the worker. */
+/** @type {(message: object) => boolean} Whether there is a loader to pass it on to the worker. */
 export function tellLoader(message) {
-  post(TO_LOADER, message);
+  return post(TO_LOADER, message);
 }
 
 /** @param {boolean} isOn */

@@ -1,7 +1,7 @@
 // During an agent's call the page gets that agent's clipboard, and the user's is neither read nor written.
 
 import { currentCall, tellCall } from "./calls.js";
-import { native, wrap } from "./natives.js";
+import { listen, native, wrap } from "./natives.js";
 import { signal } from "./synthetic-input.js";
 import { beginWork, finishWork } from "./work.js";
 
@@ -31,6 +31,9 @@ export function wrapClipboard() {
     const clip = await native.Promise.all(item.types.filter((type) => type.includes("text/")).map(read)).finally(() => finishWork(work));
     if (clip.length === 0) throw new DOMException("An agent's clipboard holds only text.", "NotAllowedError");
     tellCall("copied", clip);
+  });
+  listen(window, "paste", ({ clipboardData: data }) => {
+    if (isAgents() && data?.types.length === 0) for (const [type, text] of borrow()) data.setData(type, text);
   });
   replace("readText", async () => borrow().find(([type]) => type === "text/plain")?.[1] ?? "");
   replace("read", async () => {

@@ -2,4 +2,4 @@
 declare const BUILT_IN_TOOLS: string;
 
 /** What the loader leaves in the isolated world for the content script. */
-declare var wuLoader: { isAlive(): boolean; hintsOf(field: Element): string } | undefined;
+declare var wuLoader: { isAlive(): boolean; guard(): void; hintsOf(field: Element): string } | undefined;

@@ -2,6 +2,7 @@
 
 import { tellCall } from "./calls.js";
 import { capture } from "./capture.js";
+import { endHeldXhr, forgetXhr, sendBeacon, sendFetch, sendXhr } from "./held-requests.js";
 import { attempt, keep, listen, native, wrap } from "./natives.js";
 import { absolute, kindOf, label, reasonOf } from "./serialize.js";
 import { isAttended } from "./visibility.js";
@@ -38,7 +39,7 @@ const BODY_MS = 300;
 export const requests = [];
 /** @type {Set<PendingRequest>} */
 export const pendingRequests = new native.Set();
-/** @type {WeakMap<XMLHttpRequest, {method: unknown, url: string, pending?: PendingRequest}>} */
+/** @type {WeakMap<XMLHttpRequest, {method: unknown, url: string, address: unknown, isAsync: boolean, type?: string, pending?: PendingRequest}>} */
 const openedRequests = new WeakMap();
 
 let isLoadListed = true;
@@ -46,13 +47,15 @@ let isLoadListed = true;
 const earlyAnswers = new native.Set();
 
 export function wrapNetwork() {
-  wrap(window.Navigator?.prototype, "sendBeacon", (original, self, args) => {
-    const isQueued = native.apply(original, self, args);
-    if (isQueued && isCaused()) tellBeacon(absolute(args[0]));
-    return isQueued;
-  });
+  wrap(window.Navigator?.prototype, "sendBeacon", (original, self, args) =>
+    sendBeacon(args[0], args[1], (body) => {
+      const isQueued = native.apply(original, self, args.length > 1 ? [args[0], body] : args);
+      if (isQueued && isCaused()) tellBeacon(absolute(args[0]));
+      return isQueued;
+    }),
+  );
   wrap(window, "fetch", (original, self, args) => {
-    const answer = native.apply(original, self, args);
+    const answer = sendFetch(original, self, args);
     const pending = attempt(() => {
       const [input, init] = args;
       const request = kindOf(input) === "Request" ? input : { url: input };
@@ -63,9 +66,22 @@ export function wrapNetwork() {
   wrap(XMLHttpRequest.prototype, "open", (original, request, args) => {
     const replaced = openedRequests.get(request)?.pending;
     if (replaced) endRequest(replaced, { error: "Aborted" });
+    if (replaced) forgetXhr(request);
     const result = native.apply(original, request, args);
-    attempt(() => openedRequests.set(request, { method: args[0], url: absolute(args[1]) }));
+    const [method, address] = args;
+    attempt(() => openedRequests.set(request, { method, address, url: absolute(address), isAsync: args.length < 3 || Boolean(args[2]) }));
     return result;
+  });
+
+  wrap(XMLHttpRequest.prototype, "setRequestHeader", (original, request, args) => {
+    const opened = openedRequests.get(request);
+    if (opened && /^content-type$/i.test(args[0])) opened.type = args[1];
+    return native.apply(original, request, args);
+  });
+
+  wrap(XMLHttpRequest.prototype, "abort", (original, request, args) => {
+    endHeldXhr(request, "abort");
+    return native.apply(original, request, args);
   });
   wrap(XMLHttpRequest.prototype, "send", (original, request, args) => {
     const opened = openedRequests.get(request);
@@ -74,7 +90,7 @@ export function wrapNetwork() {
     workOfTarget.set(request, opened.pending);
     for (const type of ["readystatechange", "error", "abort", "timeout"]) listen(request, type, followXhr);
     try {
-      return native.apply(original, request, args);
+      return sendXhr(request, opened, args[0], (body) => native.apply(original, request, [body]));
     } catch (thrown) {
       endRequest(opened.pending, { error: reasonOf(thrown) });
       throw thrown;

@@ -1,7 +1,7 @@
 // Starts the shim, and lists what the isolated world can ask of it.
 
 import { declarations, runAction } from "./action-list.js";
-import { serve, woken } from "./bridge.js";
+import { serve, tellLoader, woken } from "./bridge.js";
 import { beginCall, callHooks, endCall, reportOf, tellCall } from "./calls.js";
 import { capture } from "./capture.js";
 import { lendClipboard } from "./clipboard.js";
@@ -10,6 +10,8 @@ import { currentWu, embeddedApps, embeddedWu, emitOwnEvent } from "./current-wu.
 import { adoptDialogs, expectArrival, wrapDialogs } from "./dialogs.js";
 import { selfAnnounced } from "./embedded-actions.js";
 import { subscribersOf } from "./events.js";
+import { guard, ruled } from "./guard.js";
+import { hearSubmit, wrapForms } from "./held-forms.js";
 import { attempt, listen, native, wrapSourceText } from "./natives.js";
 import { adoptBodies, forgetRequests, hasFailed, listRequests, pendingRequests, requests, wrapNetwork } from "./network.js";
 import { wrapObservers } from "./observers.js";
@@ -23,7 +25,7 @@ import { holdBackSecondChange } from "./synthetic-input.js";
 import { adoptJobs, wrapTimers } from "./timers.js";
 import { attend } from "./visibility.js";
 import { adoptWork } from "./work.js";
-import { noteSubmit, tellRequest, watchOwnPosts } from "./writes.js";
+import { tellRequest, watchOwnPosts } from "./writes.js";
 import { exposeWu } from "./wu-stand-in.js";
 import { executed, executions, initState, ownWu } from "./wu.js";
 
@@ -35,10 +37,6 @@ function noteShown(event) {
   if (event.persisted) shownAt = native.date();
 }
 
-/** @param {SubmitEvent} event */
-function hearSubmit(event) {
-  if (event.isTrusted) attempt(() => noteSubmit(/** @type {HTMLFormElement} */ (event.target), event));
-}
 
 /** @param {Event} event A form's `submit` does not leave its shadow root. */
 function listenToRoots(event) {
@@ -47,6 +45,7 @@ function listenToRoots(event) {
 
 function listenToWindow() {
   listen(window, "click", listenToRoots);
+  listen(window, "keydown", listenToRoots);
   listen(window, "error", noteError);
   listen(window, "unhandledrejection", noteRejection);
   listen(window, "pageshow", noteShown);
@@ -68,7 +67,7 @@ function revive() {
  * @param {boolean} wasNeverOn Firefox injects by host, and so on a host's other ports too.
  */
 function retire(wasNeverOn) {
-  capture.isOn = false;
+  capture.isOn = guard.isOn = false;
   forgetRequests();
   messages.length = 0;
   if (wasNeverOn && window.wu === ownWu) Reflect.deleteProperty(window, "wu");
@@ -122,6 +121,7 @@ wrapTimers();
 wrapObservers();
 wrapDialogs();
 wrapNetwork();
+wrapForms();
 wrapConsole();
 watchOwnPosts();
 revive();
@@ -129,6 +129,9 @@ revive();
 new MutationObserver(listenToWindow).observe(document, { childList: true });
 serve({
   retire,
+  guard: (isOn) => void Object.assign(guard, { isOn, userInputAt: -Infinity }),
+  userInput: () => void (guard.userInputAt = native.now()),
+  ruled,
   woken,
   executed,
   pump,
@@ -159,3 +162,5 @@ serve({
     awaitEvent(window, [], 1);
   },
 });
+// The loader may have run first, and know that this site's writes must wait.
+tellLoader({ started: true });

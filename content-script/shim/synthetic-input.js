@@ -2,10 +2,9 @@
 // attempts through the events below, and stands in for the browser.
 
 import { calls, tellCall } from "./calls.js";
-import { attempt, listen, native, wrap } from "./natives.js";
+import { listen, native, wrap } from "./natives.js";
 import { absolute } from "./serialize.js";
 import { isCaused } from "./work.js";
-import { noteSubmit } from "./writes.js";
 
 /** @type {Element | undefined} What has captured the synthetic pointer. */
 let captor;
@@ -26,10 +25,6 @@ export function wrapSyntheticInput() {
     if (captor !== element) return;
     forgetCaptor();
     signal(element, "wu-release");
-  });
-  wrap(window.HTMLFormElement?.prototype, "submit", (original, form, args) => {
-    attempt(() => noteSubmit(form));
-    return native.apply(original, form, args);
   });
   wrap(window.HTMLElement?.prototype, "click", (original, link, args) => {
     if (link?.target === "_blank" && link.href && isCaused()) expectTabOf(link);

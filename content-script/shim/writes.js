@@ -94,9 +94,7 @@ export function noteSubmit(form, event) {
   // The browser forgets a target in a shadow root once the event is over.
   const submitter = event?.submitter;
   lastSubmit = event && /** @type {any} */ ({ submitter, get defaultPrevented() { return event.defaultPrevented; } });
-  // A form's fields can shadow its properties.
-  const setting = (/** @type {string} */ name) =>
-    event?.submitter?.getAttribute(`form${name}`) ?? native.apply(Element.prototype.getAttribute, form, [name]) ?? "";
+  const setting = (/** @type {string} */ name) => formSetting(form, submitter, name);
   const [method, url] = [setting("method").toLowerCase(), absolute(setting("action") || location.href)];
   const target = setting("target") || document.querySelector("base[target]")?.getAttribute("target") || "_self";
   const isHere = /^_self$/i.test(target) || target === window.name || (/^_(top|parent)$/i.test(target) && window === window.top);
@@ -104,4 +102,10 @@ export function noteSubmit(form, event) {
   if (isHere || method === "dialog" || !isCaused()) return;
   if (method === "post") tellCall("sent", () => (event?.defaultPrevented ? undefined : writeOf("POST", url, "unseen")));
   if (!event && /^_blank$/i.test(target)) tellCall("popups", { url, state: "unknown", asked: native.date() });
+}
+
+/** @type {(form: HTMLFormElement, submitter: Element | null | undefined, name: string) => string} */
+export function formSetting(form, submitter, name) {
+  // A form's fields can shadow its properties.
+  return submitter?.getAttribute(`form${name}`) ?? native.apply(Element.prototype.getAttribute, form, [name]) ?? "";
 }

@@ -8,6 +8,7 @@ use wasm_bindgen::JsValue;
 use web_sys::Element;
 use webext::js;
 use wu_core::Failure;
+use wu_core::named::NamedElement;
 use wu_core::outline::changes::Changes;
 use wu_core::result::Effects;
 use wu_core::wire::document::{Answer, CallTerms, FollowUp, FromDocument};
@@ -40,7 +41,9 @@ pub struct Call {
     pub submission: RefCell<Option<Submission>>,
     pub deadline: f64,
     pub is_filling: Cell<bool>,
-    has_given_input: Cell<bool>,
+    pub has_given_input: Cell<bool>,
+    /// Those that the worker has been told of.
+    pub targets: RefCell<Vec<Element>>,
 }
 
 type ReadBack = Box<dyn FnOnce(&Call, &Changes) -> Result<(), Failure>>;
@@ -85,6 +88,7 @@ impl Call {
             deadline,
             is_filling: Cell::new(false),
             has_given_input: Cell::new(false),
+            targets: RefCell::default(),
         }
     }
 
@@ -120,7 +124,12 @@ impl Call {
         true
     }
 
-    pub fn will_act_on(&self, target: &Element) {
+    /// `named` puts it into words for the log, before the call changes it.
+    pub fn will_act_on(&self, target: &Element, named: fn(&Element) -> NamedElement) {
+        if !self.targets.borrow().contains(target) {
+            self.targets.borrow_mut().push(target.clone());
+            self.link.send(&FromDocument::Target { id: self.id, named: named(target) });
+        }
         self.shadow_roots.note_around(target);
         self.on_target.borrow().iter().for_each(|listener| listener(target));
     }

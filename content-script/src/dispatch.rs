@@ -1,6 +1,5 @@
 //! Routes each of the worker's asks to the code that answers it.
 
-use crate::tools::fill;
 use futures_util::future::LocalBoxFuture;
 use serde::Serialize;
 use wasm_bindgen::JsValue;
@@ -12,6 +11,7 @@ use wu_core::outline::Format;
 use wu_core::wire::document::{Ask, FromDocument, PageLog};
 
 use crate::call::Call;
+use crate::find::approved;
 use crate::page::Page;
 use crate::read::outline;
 use crate::settle::acting;
@@ -19,8 +19,8 @@ use crate::settle::trace::DialogPlan;
 use crate::state::clock;
 use crate::state::convert::to_js;
 use crate::tools::{
-    actions, arrive, click, drag, extract, hover, info, navigate, press, scroll, search, select, snapshot,
-    typing, upload, wait, whole_text,
+    actions, arrive, click, drag, extract, fill, hover, identify, info, navigate, press, scroll, search,
+    select, snapshot, typing, upload, wait, whole_text,
 };
 use crate::{frames, screenshot};
 
@@ -50,8 +50,14 @@ pub fn start(call: Call, sent: f64, ask: Ask) {
 
 async fn answer(call: &Call, ask: Ask) -> Result<JsValue, Failure> {
     call.ensure_live()?;
+    approved::verify(call)?;
     let no_dialog = DialogPlan::default();
     match ask {
+        Ask::Identify { query, is_next } => to_js(&Box::pin(identify::run(call, &query, is_next)).await?),
+        Ask::Mark { reference } => {
+            identify::mark(call, &reference);
+            Ok(JsValue::NULL)
+        }
         Ask::Run(tool) => run(call, tool).await,
         Ask::Outline(query, request) if request.format == Format::Text => {
             to_js(&Box::pin(whole_text::read(call, &query, &request)).await?)

@@ -24,6 +24,7 @@ pub fn listen(page: &'static Page) {
         on_message: Box::new(move |message, files| hear_worker(page, message, files)),
         on_close: Box::new(move || {
             page.attended_until.set(0.0);
+            page.unmark();
             page.stop_calls(|_| true, &Failure::interrupted("the link to the extension's worker closed"));
         }),
     });
@@ -65,6 +66,7 @@ fn hear_worker(page: &'static Page, message: ToDocument, files: JsValue) {
         }
         ToDocument::Stop { id, failure } => page.stop_calls(|running| running == id, &failure),
         ToDocument::Attend { until } => attention::attend(page, until),
+        ToDocument::Unmark => page.unmark(),
         ToDocument::Awake { id } => page.link.resolve(id, None),
         ToDocument::Executed { id, outcome } => page.link.resolve(id, Some(outcome)),
         ToDocument::Concluded { event } => page.shim.tell("conclude", &shim::parse(&event)),

@@ -2,7 +2,9 @@
 
 use std::cell::{Cell, RefCell};
 
+use wasm_bindgen::JsValue;
 use web_sys::Element;
+use webext::js;
 use wu_core::Failure;
 use wu_core::wire::document::Init;
 
@@ -40,6 +42,8 @@ pub struct Page {
     /// There while it is.
     pub look_for_notices: RefCell<Option<Box<dyn Fn()>>>,
     pub init: Cell<Init>,
+    /// The animations that outline the elements of an open question.
+    pub marks: RefCell<Vec<JsValue>>,
 }
 
 impl Page {
@@ -62,7 +66,12 @@ impl Page {
             attended_until: Cell::new(0.0),
             look_for_notices: RefCell::default(),
             init: Cell::default(),
+            marks: RefCell::default(),
         }
+    }
+
+    pub fn unmark(&self) {
+        self.marks.take().iter().for_each(|mark| _ = js::invoke(mark, "cancel", &[]));
     }
 
     /// The calls that match must fail like this before their next input.

@@ -5,11 +5,12 @@ use serde_json::{Map, Value, json};
 
 use crate::catalogue::{Output, PageOutput, WorkerOutput};
 use crate::failure::Outcome;
+use crate::named::NamedElement;
 use crate::result::ToolResult;
 use crate::tools::facts::Sensitive;
 use crate::tools::fill::Fields;
 use crate::tools::tabs::TabsDone;
-use crate::{Tool, limits, mask, text, validate};
+use crate::{Failure, Tool, limits, mask, text, validate};
 
 /// Raise this, and migrate in the worker's database upgrade, when the stored shape changes.
 pub const FORMAT_VERSION: u32 = 1;
@@ -18,6 +19,10 @@ pub const FORMAT_VERSION: u32 = 1;
 pub const PAGE_CALLER: &str = "page";
 /// The `action` of a policy change. Its caller is `user`, `browser` or `launch`.
 pub const POLICY_ACTION: &str = "policy";
+
+/// The `action` of a write that the user was asked about, or that was blocked between calls.
+pub const SEND_ACTION: &str = "send";
+pub const CLEAR_ACTION: &str = "clearLog";
 
 const LONGEST_REASON: usize = 500;
 
@@ -35,14 +40,73 @@ pub struct Entry {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
     pub ms: u32,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub target: Option<NamedElement>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub sent: Vec<String>,
+    /// It was denied because its question ran out.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub unanswered: bool,
+    /// The same for all calls of one client's session.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub run: Option<String>,
 }
 
 /// Which entries to show. An absent field matches all.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
 pub struct Filter {
     pub origin: Option<String>,
     pub action: Option<String>,
     pub outcome: Option<Outcome>,
+    /// Words that must all stand in it, in any letter case.
+    pub search: String,
+    pub only_writes: bool,
+}
+
+impl Entry {
+    /// Whether it sent something, or was stopped from doing so.
+    pub fn is_write(&self) -> bool {
+        !self.sent.is_empty()
+            || self.action == SEND_ACTION
+            || self
+                .reason
+                .as_ref()
+                .is_some_and(|reason| reason.starts_with(&Failure::sending_blocked("").reason))
+    }
+
+    fn searched_text(&self) -> String {
+        let target = self
+            .target
+            .iter()
+            .flat_map(|target| [&target.role, &target.name].into_iter().chain(&target.within));
+        let parts = [&self.caller, &self.action]
+            .into_iter()
+            .chain(&self.origin)
+            .chain(&self.reason)
+            .chain(&self.sent)
+            .chain(target);
+        parts.fold(self.params.to_string(), |text, part| text + " " + part).to_lowercase()
+    }
+}
+
+impl Filter {
+    /// Whether the log's indexes cannot answer it.
+    pub fn needs_scan(&self) -> bool {
+        self.only_writes || !self.search.trim().is_empty()
+    }
+
+    pub fn matches(&self, entry: &Entry) -> bool {
+        let has_words = || {
+            let text = entry.searched_text();
+            self.search.to_lowercase().split_whitespace().all(|word| text.contains(word.trim_matches('"')))
+        };
+        (self.origin.is_none() || self.origin == entry.origin)
+            && self.action.as_ref().is_none_or(|action| *action == entry.action)
+            && self.outcome.is_none_or(|outcome| outcome == entry.outcome)
+            && (!self.only_writes || entry.is_write())
+            && has_words()
+    }
 }
 
 /// Parameters as they may be logged: what is typed as its length, URLs masked, the whole cut.
@@ -55,7 +119,8 @@ pub fn complete(entry: &mut Entry, params: &Value, result: &ToolResult) {
     if let Output::Worker(WorkerOutput::Tabs(TabsDone::Reached { tab })) = result.output {
         entry.tab = Some(tab);
     }
-    if matches!(&result.output, Output::Page(PageOutput::Type(typed)) if typed.typed != mask::FILLED) {
+    if matches!(&result.output, Output::Page(PageOutput::Type(typed)) if typed.typed != mask::FILLED && !mask::is_card_number(&typed.typed))
+    {
         entry.params = with_typed_text(params);
     }
     if let Output::Worker(WorkerOutput::Fill(filled)) = &result.output {
@@ -137,7 +202,11 @@ fn logged_fields(fields: &Value, is_loggable: &[bool]) -> Value {
     let logged = |(place, field): (usize, Map<String, Value>)| {
         let member = |(name, value): (String, Value)| match name.as_str() {
             "label" | "selector" | "within" | "role" => (name, value),
-            _ if is_loggable.get(place) == Some(&true) => (name, value),
+            _ if is_loggable.get(place) == Some(&true)
+                && !value.as_str().is_some_and(mask::is_card_number) =>
+            {
+                (name, value)
+            }
             _ => (format!("{name}Length"), length(&value).into()),
         };
         field.into_iter().map(member).collect::<Map<_, _>>()

@@ -7,6 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::permission::Permission;
 
+const NO_ANSWER: &str = "The confirmation got no answer in time.";
+
 /// How a call ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -69,6 +71,25 @@ impl Failure {
 
     pub fn user_denied() -> Self {
         Self::denied("User denied action")
+    }
+
+    pub fn sending_blocked(write: &str) -> Self {
+        Self::denied(format!("Sending blocked: {write}"))
+    }
+
+    /// Marks a refusal that nobody gave: its question ran out.
+    pub fn unanswered(self) -> Self {
+        self.with_hint(NO_ANSWER)
+    }
+
+    pub fn is_unanswered(&self) -> bool {
+        self.hint.as_deref() == Some(NO_ANSWER)
+    }
+
+    pub fn changed_since_approval() -> Self {
+        Self::not_actionable(
+            "the element that the user said yes to is gone, or its name or row has changed. Nothing was done",
+        )
     }
 
     pub fn paused() -> Self {

@@ -15,6 +15,7 @@ pub mod keys;
 pub mod limits;
 pub mod mask;
 pub mod matching;
+pub mod named;
 pub mod notices;
 pub mod origin;
 pub mod outline;
@@ -29,6 +30,8 @@ pub mod result;
 pub mod rows;
 #[cfg(test)]
 mod seeded;
+pub mod sending;
+pub mod shown_step;
 pub mod text;
 pub mod tools;
 pub mod typed_text;

@@ -41,6 +41,36 @@ pub fn is_secret_field(kind: &str, autocomplete: &str) -> bool {
     kind.eq_ignore_ascii_case("password") || autocomplete.split_ascii_whitespace().any(is_secret)
 }
 
+/// Whether it has the length and the check digit of a payment card's number.
+pub fn is_card_number(text: &str) -> bool {
+    let digits: Option<Vec<u32>> = text
+        .chars()
+        .filter(|mark| !matches!(mark, ' ' | '-'))
+        .take(20)
+        .map(|digit| digit.to_digit(10))
+        .collect();
+    digits.is_some_and(|digits| {
+        let weighted = digits
+            .iter()
+            .rev()
+            .enumerate()
+            .map(|(place, digit)| if place % 2 == 1 { digit * 2 % 10 + digit / 5 } else { *digit });
+        (13..=19).contains(&digits.len()) && (2..=6).contains(&digits[0]) && weighted.sum::<u32>() % 10 == 0
+    })
+}
+
+/// Masks the members of `json` that are named like a secret, and card numbers.
+pub fn by_name(json: &mut Value) {
+    match json {
+        Value::Object(members) => members.iter_mut().for_each(|(name, member)| {
+            if is_secret_name(name.as_bytes()) { *member = FILLED.into() } else { by_name(member) }
+        }),
+        Value::Array(items) => items.iter_mut().for_each(by_name),
+        Value::String(text) if is_card_number(text) => *json = FILLED.into(),
+        _ => {}
+    }
+}
+
 /// A message or URL of a page's, as callers get it. It is masked first, since a cut could leave a secret
 /// unrecognisable.
 pub fn shortened(text: &str) -> String {

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::policy::Policy;
+use crate::policy::{Policy, Sending};
 use crate::{Origin, Permission};
 
 const MOST: usize = 20;
@@ -12,6 +12,15 @@ const MOST: usize = 20;
 pub struct Notices {
     pub refusals: Vec<Refusal>,
     pub requests: Vec<PageRequest>,
+    #[serde(default)]
+    pub blocked: Vec<BlockedWrite>,
+}
+
+/// A write that `never` has stopped, and that the user may want to let through.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct BlockedWrite {
+    pub origin: Origin,
+    pub rule: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -42,7 +51,17 @@ impl Notices {
         self.requests.truncate(MOST);
     }
 
+    /// Whether it is news.
+    pub fn add_blocked(&mut self, write: BlockedWrite) -> bool {
+        let is_new = !self.blocked.contains(&write);
+        self.blocked.retain(|other| *other != write);
+        self.blocked.insert(0, write);
+        self.blocked.truncate(MOST);
+        is_new
+    }
+
     pub fn dismiss(&mut self, origin: &Origin) {
+        self.blocked.retain(|write| write.origin != *origin);
         self.refusals.retain(|refusal| refusal.origin != *origin);
         self.requests.retain(|request| request.origin != *origin);
     }
@@ -55,6 +74,12 @@ impl Notices {
         };
         self.refusals.retain(|refusal| !is_granted(refusal.origin.clone(), refusal.permission));
         self.requests.retain(|request| !is_granted(request.origin.clone(), Some(request.permission)));
+        self.blocked.retain(|write| {
+            policy
+                .sites
+                .get(&write.origin)
+                .is_some_and(|site| site.sending == Sending::Never && !site.let_through.contains(&write.rule))
+        });
         let mut open = self.clone();
         open.requests.retain(|request| policy.sites.contains_key(&request.origin));
         open

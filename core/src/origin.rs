@@ -21,6 +21,49 @@ impl Origin {
         is_site.then(|| Self(url.origin().ascii_serialization()))
     }
 
+    /// Reads one address as people type it. Without a scheme it is https, except on this machine.
+    pub fn typed(typed: &str) -> Option<Self> {
+        let typed = typed.trim();
+        let (scheme, rest) =
+            typed.split_once("://").filter(|(scheme, _)| !scheme.contains(['/', '?'])).unwrap_or(("", typed));
+        let authority = rest.split(['/', '?', '#']).next()?;
+        let plain = Url::parse(&format!("http://{authority}")).ok().filter(|_| {
+            !authority.contains('@') && !typed.contains(char::is_whitespace) && !rest.contains(",http")
+        })?;
+        let (is_host, is_local) = match plain.host()? {
+            url::Host::Domain(name) => {
+                let is_label = |label: &str| {
+                    !label.is_empty()
+                        && label.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte))
+                };
+                let is_local = name == "localhost" || name.ends_with(".localhost");
+                let is_more_than_a_word =
+                    is_local || name.contains('.') || plain.port().is_some() || !scheme.is_empty();
+                (is_more_than_a_word && name.trim_end_matches('.').split('.').all(is_label), is_local)
+            }
+            // A bare number parses as an address too.
+            url::Host::Ipv4(address) => (authority.starts_with(&address.to_string()), address.is_loopback()),
+            url::Host::Ipv6(address) => (true, address.is_loopback()),
+        };
+        let scheme = if !scheme.is_empty() {
+            scheme
+        } else if is_local {
+            "http"
+        } else {
+            "https"
+        };
+        Self::of(&format!("{scheme}://{authority}")).filter(|_| is_host)
+    }
+
+    pub fn host(&self) -> String {
+        Url::parse(&self.0).ok().and_then(|url| url.host_str().map(String::from)).unwrap_or_default()
+    }
+
+    /// Whether the hosts end in the same two labels, as an application's and its API's do.
+    pub fn shares_domain(&self, other: &Self) -> bool {
+        self.host().rsplit('.').take(2).eq(other.host().rsplit('.').take(2))
+    }
+
     pub fn as_str(&self) -> &str {
         &self.0
     }

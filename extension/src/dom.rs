@@ -3,13 +3,17 @@
 use gloo_events::{EventListener, EventListenerOptions};
 use gloo_utils::document;
 use wasm_bindgen::JsCast;
-use web_sys::{Event, EventTarget, HtmlElement};
+use web_sys::{Event, EventTarget, HtmlElement, HtmlInputElement};
 
 use crate::problem::{self, Fallible};
 
 pub fn by_id(id: &str) -> Fallible<HtmlElement> {
     let element = document().get_element_by_id(id).ok_or_else(|| format!("#{id} is missing"))?;
     Ok(element.unchecked_into())
+}
+
+pub fn input(id: &str) -> Fallible<HtmlInputElement> {
+    by_id(id).map(JsCast::unchecked_into)
 }
 
 pub fn all(selector: &str) -> Fallible<impl Iterator<Item = HtmlElement> + use<>> {
@@ -67,4 +71,19 @@ where
         problem::spawn(task());
         Ok(())
     })
+}
+
+/// The first click of a double click can move another control under the pointer, which the second must not press.
+pub fn ignore_stray_second_clicks() {
+    let mut first = None;
+    let options = EventListenerOptions { phase: gloo_events::EventListenerPhase::Capture, passive: false };
+    let listener = EventListener::new_with_options(&document(), "click", options, move |event| {
+        if webext::js::get(event, "detail").as_f64() <= Some(1.0) {
+            first = event.target();
+        } else if event.target() != first {
+            event.prevent_default();
+            event.stop_propagation();
+        }
+    });
+    listener.forget();
 }

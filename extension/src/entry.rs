@@ -4,15 +4,16 @@ use js_sys::{Date, Intl};
 use serde_json::{Value, json};
 use wasm_bindgen::JsValue;
 use web_sys::HtmlElement;
-use wu_core::audit::PAGE_CALLER;
+use wu_core::audit::{Entry, PAGE_CALLER};
 use wu_core::failure::Outcome;
 
 use crate::dom;
 use crate::i18n::say;
 use crate::problem::Fallible;
 
-pub fn outcome(outcome: Outcome) -> Fallible<HtmlElement> {
-    let (class, key) = match outcome {
+pub fn outcome(entry: &Entry) -> Fallible<HtmlElement> {
+    let (class, key) = match entry.outcome {
+        _ if entry.unanswered => ("outcome", "outcomeUnanswered"),
         Outcome::Ok => ("outcome ok", "outcomeOk"),
         Outcome::Denied => ("outcome", "outcomeDenied"),
         Outcome::Error => ("outcome error", "outcomeError"),
@@ -22,7 +23,12 @@ pub fn outcome(outcome: Outcome) -> Fallible<HtmlElement> {
 }
 
 pub fn caller(caller: &str) -> String {
-    if caller == PAGE_CALLER { say("callerPage") } else { legible(caller) }
+    match caller {
+        PAGE_CALLER => say("callerPage"),
+        "user" => say("callerUser"),
+        "browser" => say("callerBrowser"),
+        _ => legible(caller),
+    }
 }
 
 /// Spells out the characters that could hide or reorder what the user is asked to judge.
@@ -52,6 +58,10 @@ impl TimeFormat {
         Self::new(&json!({ "timeStyle": "medium" }))
     }
 
+    pub fn minutes() -> Fallible<Self> {
+        Self::new(&json!({ "timeStyle": "short" }))
+    }
+
     pub fn with_date() -> Fallible<Self> {
         Self::new(&json!({ "dateStyle": "short", "timeStyle": "medium" }))
     }
@@ -61,9 +71,13 @@ impl TimeFormat {
         Ok(Self(Intl::DateTimeFormat::new(&js_sys::Array::new(), &options.into()).format()))
     }
 
+    /// `time` is whatever `new Date` takes.
+    pub fn spell(&self, time: &JsValue) -> Option<String> {
+        self.0.call1(&JsValue::NULL, &Date::new(time)).ok()?.as_string()
+    }
+
     pub fn show(&self, iso: &str) -> Fallible<HtmlElement> {
-        let local =
-            self.0.call1(&JsValue::NULL, &Date::new(&iso.into())).ok().and_then(|text| text.as_string());
+        let local = self.spell(&iso.into());
         let time = dom::text("time", "", local.as_deref().unwrap_or(iso))?;
         time.set_attribute("datetime", iso)?;
         Ok(time)

@@ -21,6 +21,9 @@ pub fn translate_page() -> Fallible {
         }
         if let Some(key) = element.get_attribute("data-label") {
             element.set_attribute("aria-label", &say(&key))?;
+            if element.matches("[type=search]")? {
+                element.set_attribute("placeholder", &say(&key))?;
+            }
         }
     }
     Ok(())

@@ -12,6 +12,7 @@ mod manage;
 mod popup;
 mod problem;
 mod welcome;
+mod wording;
 mod worker;
 
 use wasm_bindgen::prelude::*;
@@ -21,6 +22,7 @@ fn start() {
     console_error_panic_hook::set_once();
     problem::spawn(async {
         i18n::translate_page()?;
+        dom::ignore_stray_second_clicks();
         match gloo_utils::body().get_attribute("data-page").as_deref() {
             Some("popup") => popup::run().await,
             Some("confirm") => confirm::run().await,

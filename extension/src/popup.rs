@@ -4,13 +4,13 @@ use futures_util::FutureExt;
 use web_sys::HtmlElement;
 use webext::{downloads, permissions};
 use wu_core::Origin;
-use wu_core::audit::{Entry, Filter, POLICY_ACTION};
+use wu_core::audit::{CLEAR_ACTION, Entry, Filter, POLICY_ACTION};
 use wu_core::wire::ui::UiRequest;
 
-use crate::controls::{Masthead, Offer, Offers, SiteCard};
+use crate::controls::{Masthead, Offer, Offers, SiteSettings, SiteSwitch};
 use crate::entry::{self, TimeFormat};
 use crate::problem::Fallible;
-use crate::{dom, worker};
+use crate::{dom, wording, worker};
 
 const OFFERS: usize = 2;
 const CALLS: usize = 3;
@@ -21,7 +21,10 @@ pub async fn run() -> Fallible {
     let masthead = Masthead::new().await?;
     let section = dom::by_id("site")?;
     let origin = webext::tabs::active_in_current_window().await?.and_then(|tab| Origin::of(&tab.url?));
-    let card = origin.as_ref().map(SiteCard::new).transpose()?;
+    let card = origin
+        .as_ref()
+        .map(|origin| Fallible::Ok((SiteSwitch::new(origin)?, SiteSettings::new(origin)?)))
+        .transpose()?;
     dom::by_id("no-site")?.set_hidden(card.is_some());
     let mut offers = Offers::new(section.clone())?;
     let clock = TimeFormat::time_only()?;
@@ -33,10 +36,12 @@ pub async fn run() -> Fallible {
 
     worker::follow(async |overview| {
         masthead.show(&overview)?;
-        if let Some((origin, card)) = origin.as_ref().zip(card.as_ref()) {
-            card.show(overview.policy.sites.get(origin));
-            if !card.root.is_connected() {
-                section.append_with_node_1(&card.root)?;
+        if let Some((switch, settings)) = &card {
+            switch.show(&overview, None);
+            settings.show(&overview)?;
+            if !switch.root.is_connected() {
+                switch.root.append_with_node_1(&settings.root)?;
+                section.append_with_node_1(&switch.root)?;
             }
         }
         let mut open = Offer::all(&overview);
@@ -50,7 +55,11 @@ pub async fn run() -> Fallible {
 
 async fn show_calls(clock: &TimeFormat) -> Fallible {
     let newest = worker::log(Filter::default(), None, SEARCHED_ENTRIES).await?;
-    let calls = newest.entries.iter().filter(|entry| entry.action != POLICY_ACTION).take(CALLS);
+    let calls = newest
+        .entries
+        .iter()
+        .filter(|entry| entry.action != POLICY_ACTION && entry.action != CLEAR_ACTION)
+        .take(CALLS);
     let rows: Vec<_> = calls.map(|call| row(call, clock)).collect::<Fallible<_>>()?;
     dom::replace_children(&dom::by_id("calls")?, &rows);
     dom::by_id("no-calls")?.set_hidden(!rows.is_empty());
@@ -60,10 +69,12 @@ async fn show_calls(clock: &TimeFormat) -> Fallible {
 fn row(call: &Entry, clock: &TimeFormat) -> Fallible<HtmlElement> {
     let origin = call.origin.as_deref().unwrap_or_default();
     let host = origin.split_once("://").map_or(origin, |(_, host)| host);
-    let action = dom::text("code", "", &entry::legible(&call.action))?;
+    let sentence = wording::of_entry(call);
+    let action = dom::text("span", if call.is_write() { "what write" } else { "what" }, &sentence)?;
     let place = dom::text("span", "quiet where", host)?;
-    let row =
-        dom::element("li", "", &[&clock.show(&call.time)?, &action, &place, &entry::outcome(call.outcome)?])?;
-    row.set_title(&entry::legible(call.reason.as_deref().unwrap_or_default()));
+    let row = dom::element("li", "", &[&clock.show(&call.time)?, &action, &place, &entry::outcome(call)?])?;
+    row.set_title(&entry::legible(
+        &[sentence].iter().chain(&call.sent).chain(&call.reason).cloned().collect::<Vec<_>>().join("\n"),
+    ));
     Ok(row)
 }

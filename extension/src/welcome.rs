@@ -8,15 +8,12 @@ use crate::problem::Fallible;
 use crate::{dom, worker};
 
 pub async fn run() -> Fallible {
-    // A command-line call is connected for a moment only, and still proves the link.
-    let mut agent_seen = false;
     worker::follow(async |overview| {
-        agent_seen |= !overview.agents.is_empty();
         let steps = [
             ("step-extension", true),
             ("step-host", overview.host == HostLink::Connected),
             ("step-site", !overview.policy.sites.is_empty()),
-            ("step-agent", agent_seen),
+            ("step-agent", overview.has_seen_agent),
         ];
         steps.iter().try_for_each(|&(id, done)| tick(id, done))?;
         let ready = steps.iter().all(|&(_, done)| done);

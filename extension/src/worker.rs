@@ -8,10 +8,10 @@ use futures_util::StreamExt;
 use gloo_timers::future::TimeoutFuture;
 use serde::de::{DeserializeOwned, IgnoredAny};
 use webext::{browser, permissions, runtime};
+use wu_core::Origin;
 use wu_core::audit::Filter;
 use wu_core::policy::Change;
 use wu_core::wire::ui::{LogPage, Overview, PORT_NAME, UiRequest};
-use wu_core::{Origin, Permissions};
 
 use crate::i18n::say_with;
 use crate::problem::{self, Fallible};
@@ -45,7 +45,7 @@ pub async fn log(filter: Filter, before: Option<u64>, limit: u32) -> Fallible<Lo
 /// Must be called within the user's gesture. The worker is told first, because the browser's
 /// prompt for the host can close the popup.
 pub fn switch_on(origin: Origin) -> impl Future<Output = Fallible> {
-    let told = change(Change::SwitchOn { origin: origin.clone(), permissions: Permissions::INITIAL });
+    let told = change(Change::SwitchOn { origin: origin.clone(), permissions: None });
     let granted = permissions::request(&origin.match_pattern(browser::patterns_name_ports()));
     async move {
         told.await?;
@@ -88,6 +88,10 @@ pub async fn follow(mut show: impl AsyncFnMut(Overview) -> Fallible) -> Fallible
 pub fn refresh() {
     // A full channel means that an update is already due.
     WAKE.with_borrow_mut(|wake| wake.as_mut().map(|wake| wake.try_send(())));
+}
+
+pub fn refresh_on(target: &web_sys::EventTarget, event: &'static str) {
+    gloo_events::EventListener::new(target, event, |_| refresh()).forget();
 }
 
 fn listen(connected: Rc<Cell<bool>>) -> Fallible {

@@ -51,6 +51,14 @@ for (const browser of ["chromium", "firefox"]) {
       });
     }
 
+    test("--sending never lets an agent fill in, and not save", async ({ launch, newSite }) => {
+      const site = await newSite();
+      const agent = await launch("--browser", browser, "--allow", site.origin, "--sending", "Never");
+      await agent.call("browser_tabs", { op: "open", url: site.page("<form method=post action=/orders><input name=a></form>") });
+      expect(await agent.fails("browser_type", { selector: "input", text: "a", submit: true })).toMatch(/^Sending blocked: POST \/orders/);
+      expect(site.requests.filter((request) => !request.includes("favicon"))).toEqual(["GET /page0"]);
+    });
+
     test("a page can open a pop-up", async ({ launch, newSite }) => {
       const site = await newSite();
       const agent = await launch("--browser", browser, "--allow", site.origin);

@@ -72,12 +72,24 @@ class UserFirefox {
       const { apiManager } = ChromeUtils.importESModule("resource://gre/modules/ExtensionParent.sys.mjs").ExtensionParent;
       apiManager.global.browserActionFor(WebExtensionPolicy.getByID(id).extension).triggerAction(window);
     }, ID);
-    const selector = `[role=switch][aria-label="${name}"]`;
-    await expect(() => this.inBrowser(async (css) => {
-      const popup = document.querySelector("panelview .webextension-popup-browser");
-      const actor = popup.browsingContext.currentWindowGlobal.getActor("MarionetteCommands");
-      await actor.clickElement(await actor.findElement("css selector", css, { timeout: 0 }), { toJSON: () => ({}) });
-    }, selector)).toPass({ timeout: 30_000 });
+    await this.#click(name.css ?? `[role=switch][aria-label="${name}"]`, "popup.html");
+  }
+
+  /** Clicks a button of the confirmation window, and waits for that to close. */
+  async answer(selector) {
+    await this.#click(`${selector}:enabled`, "confirm.html");
+    await expect.poll(() => this.inBrowser(() => [...Services.wm.getEnumerator("navigator:browser")].length)).toBe(1);
+  }
+
+  #click(selector, page) {
+    return expect(() => this.inBrowser(async (css, file) => {
+      const windows = [...Services.wm.getEnumerator("navigator:browser")];
+      const shown = windows.flatMap((each) => [each.gBrowser.selectedBrowser, each.document.querySelector("panelview .webextension-popup-browser")]);
+      const actor = shown.find((each) => each?.currentURI.spec.includes(file)).browsingContext.currentWindowGlobal.getActor("MarionetteCommands");
+      const clicked = actor.clickElement(await actor.findElement("css selector", css, { timeout: 0 }), { toJSON: () => ({}) });
+      // The click may close its window before it is answered.
+      await (file === "popup.html" ? clicked : clicked.catch(() => {}));
+    }, selector, page)).toPass({ timeout: 30_000 });
   }
 
   closePopup() {

@@ -60,6 +60,7 @@ for (const version of readdirSync(import.meta.dirname).filter((name) => /^\d/.te
       await user.restart();
 
       expect((await user.ui({ request: "overview" })).policy).toMatchObject({ paused: policy.paused, sites: policy.sites });
+      expect(Object.values((await user.ui({ request: "overview" })).policy.sites).map(({ sending }) => sending)).toEqual(Object.keys(policy.sites).map(() => "allow"));
       expect(await (await newAgent()).fails("browser_info")).toMatch(/^Paused/);
       expect(await user.audit()).toEqual([...log, expect.objectContaining({ action: "browser_info", outcome: "denied" })]);
       const denied = await user.ui({ request: "log", filter: { outcome: "denied" }, limit: 100 });

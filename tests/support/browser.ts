@@ -61,8 +61,9 @@ export class UserBrowser {
     return (await promisify(execFile)(BIN, args, { env, maxBuffer: 1 << 28 })).stdout;
   }
 
+  /** Without the entry that `reset` leaves. */
   async audit() {
-    return (await this.command("audit")).split("\n").filter(Boolean).map((line) => JSON.parse(line));
+    return (await this.command("audit")).split("\n").filter(Boolean).map((line) => JSON.parse(line)).filter(({ action }) => action !== "clearLog");
   }
 
   async launch() {
@@ -169,6 +170,7 @@ export class UserBrowser {
     await Promise.all(this.context.pages().filter((page) => !kept.includes(page)).map((page) => page.close()));
     const { policy, refusals } = await this.ui({ request: "overview" });
     for (const origin of Object.keys(policy.sites)) await this.switchOff(origin);
+    for (const origin of Object.keys({ ...policy.sites, ...policy.off })) await this.change({ change: "forget", origin });
     for (const { origin } of refusals) await this.ui({ request: "dismiss", origin });
     await this.change({ change: "setPaused", paused: false });
     await this.ui({ request: "clearLog" });

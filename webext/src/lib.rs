@@ -9,6 +9,7 @@ pub mod downloads;
 mod event;
 pub mod i18n;
 pub mod js;
+pub mod net_rules;
 pub mod permissions;
 pub mod runtime;
 pub mod scripting;

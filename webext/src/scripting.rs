@@ -17,7 +17,9 @@ extern "C" {
     #[wasm_bindgen(catch, js_name = updateContentScripts)]
     fn raw_update(scripts: &JsValue) -> std::result::Result<Promise, JsValue>;
     #[wasm_bindgen(catch, js_name = unregisterContentScripts)]
-    fn raw_unregister() -> std::result::Result<Promise, JsValue>;
+    fn raw_unregister(filter: &JsValue) -> std::result::Result<Promise, JsValue>;
+    #[wasm_bindgen(catch, js_name = getRegisteredContentScripts)]
+    fn raw_registered() -> std::result::Result<Promise, JsValue>;
 }
 
 #[derive(Clone, Copy, Debug, Serialize)]
@@ -54,23 +56,35 @@ pub async fn execute(tab: i32, frames: Frames, world: World, file: &str) -> Resu
     Ok(injected.into_iter().flatten().collect())
 }
 
-/// Makes these files the only ones that run at the start of each document that `patterns` match,
-/// with no moment in between at which none do.
-pub async fn run_at_start(files: &[(&str, World)], patterns: &[String]) -> Result<()> {
-    if patterns.is_empty() {
-        return js::done(raw_unregister()).await;
-    }
-    let script = |(file, world): &(&str, World)| {
+/// Files that run, in this order, at the start of each document that `patterns` match.
+pub struct StartScript<'a> {
+    pub files: &'a [&'a str],
+    pub world: World,
+    pub patterns: &'a [String],
+}
+
+/// Makes these the only ones, with no moment in between at which one that stays does not run.
+pub async fn run_at_start(scripts: &[StartScript<'_>]) -> Result<()> {
+    let described = |script: &StartScript| {
         json!({
-            "id": file, "js": [file], "world": world, "matches": patterns,
+            "id": script.files.last(), "js": script.files, "world": script.world, "matches": script.patterns,
             "runAt": "document_start", "allFrames": true, "matchOriginAsFallback": true,
         })
     };
-    let scripts = js::json(&files.iter().map(script).collect());
-    if js::done(raw_update(&scripts)).await.is_ok() {
-        return Ok(());
+    let wanted: Vec<_> = scripts.iter().filter(|script| !script.patterns.is_empty()).map(described).collect();
+    let registered: Vec<serde_json::Value> = js::resolved(raw_registered()).await?;
+    let is_among = |script: &serde_json::Value, others: &[serde_json::Value]| {
+        others.iter().any(|other| other["id"] == script["id"])
+    };
+    let gone: Vec<_> =
+        registered.iter().filter(|script| !is_among(script, &wanted)).map(|script| &script["id"]).collect();
+    let (kept, new): (Vec<_>, Vec<_>) = wanted.iter().partition(|script| is_among(script, &registered));
+    // An empty list of ids would stand for all.
+    if !gone.is_empty() {
+        js::done(raw_unregister(&js::json(&json!({ "ids": gone })))).await?;
     }
-    // There was nothing to update, or another release registered other files.
-    js::done(raw_unregister()).await?;
-    js::done(raw_register(&scripts)).await
+    if !kept.is_empty() {
+        js::done(raw_update(&js::json(&json!(kept)))).await?;
+    }
+    if new.is_empty() { Ok(()) } else { js::done(raw_register(&js::json(&json!(new)))).await }
 }

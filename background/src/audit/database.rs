@@ -25,7 +25,7 @@ pub type Position = u64;
 pub struct AuditLog {
     open: RefCell<Option<Rc<Database>>>,
     opening: Mutex<()>,
-    last: Cell<Position>,
+    pub(super) last: Cell<Position>,
     last_cleared: Cell<Position>,
 }
 

@@ -16,6 +16,8 @@ use super::database::{AuditLog, Database, INDEXES, Position, STORES};
 use super::idb;
 
 const AUDIT_PAGE_ENTRIES: u32 = 2_000;
+/// A search reads this many positions at a time, and agents are served in between.
+const SCANNED_POSITIONS: Position = 2_000;
 
 pub async fn oldest(log: &'static AuditLog, after: Position) -> webext::Result<AuditPage> {
     log.with(async |database| {
@@ -42,6 +44,11 @@ pub async fn newest(
     before: Option<Position>,
     limit: usize,
 ) -> webext::Result<LogPage> {
+    if filter.needs_scan() {
+        return log
+            .with(async |database| scan(database, filter, before.unwrap_or(log.last.get() + 1), limit).await)
+            .await;
+    }
     log.with(async |database| {
         let mut found = Vec::new();
         for name in STORES {
@@ -58,6 +65,42 @@ pub async fn newest(
         Ok(LogPage { entries: entries_at(database, &found).await?, next })
     })
     .await
+}
+
+async fn scan(
+    database: &Database,
+    filter: &Filter,
+    mut before: Position,
+    limit: usize,
+) -> idb::Result<LogPage> {
+    let (mut found, mut oldest): (Vec<(Position, Entry)>, _) = (Vec::new(), before);
+    for name in STORES {
+        let first: Vec<Position> =
+            read(&database.reading(name)?.get_all_keys_with_key_and_limit(&JsValue::NULL, 1)?).await?;
+        oldest = first.into_iter().fold(oldest, Position::min);
+    }
+    while before > oldest && found.len() <= limit {
+        let from = before.saturating_sub(SCANNED_POSITIONS);
+        let range = IdbKeyRange::bound(&(from as f64).into(), &((before - 1) as f64).into())?;
+        for name in STORES {
+            let store = database.reading(name)?;
+            let (keys, entries) = (
+                read::<Vec<Position>>(&store.get_all_keys_with_key(&range)?),
+                read::<Vec<Entry>>(&store.get_all_with_key(&range)?),
+            );
+            found.extend(
+                keys.await?.into_iter().zip(entries.await?).filter(|(_, entry)| filter.matches(entry)),
+            );
+        }
+        before = from;
+    }
+    found.sort_by_key(|(position, _)| std::cmp::Reverse(*position));
+    let has_more = found.len() > limit;
+    found.truncate(limit);
+    Ok(LogPage {
+        next: found.last().filter(|_| has_more).map(|(position, _)| *position),
+        entries: found.into_iter().map(|(_, entry)| entry).collect(),
+    })
 }
 
 pub async fn summary(log: &'static AuditLog) -> webext::Result<LogSummary> {

@@ -31,6 +31,10 @@ impl Record {
             outcome: Outcome::Interrupted,
             reason: None,
             ms: 0,
+            target: None,
+            sent: Vec::new(),
+            unanswered: false,
+            run: None,
         };
         Self { log, entry, started: now(), position: None }
     }
@@ -56,6 +60,7 @@ impl Record {
         self.entry.outcome = failure.map_or(Outcome::Ok, |failure| failure.outcome);
         self.entry.reason =
             failure.map(|failure| audit::loggable_reason(&self.entry.action, params, &failure.reason));
+        self.entry.unanswered = failure.is_some_and(Failure::is_unanswered);
         self.entry.ms = (now() - self.started) as u32;
         let is_stored = self.position.is_some();
         let mut writing = Box::pin(async move {

@@ -83,8 +83,10 @@ impl Context {
             document.send(&ToDocument::Stop { id, failure });
             self.worker.waiters.until(now() + LAST_WORDS_MS, has_ended).await;
         }
-        let AskProgress { has_given_input, early_answer, sent, outcome } =
+        let AskProgress { has_given_input, targets, early_answer, sent, outcome } =
             document.asks.borrow_mut().remove(&id).unwrap_or_default();
+        self.targets.borrow_mut().extend(targets);
+        sent.iter().for_each(|sent| self.sent.borrow_mut().clone_from(sent));
         match outcome {
             Some(outcome) => outcome.map(Ended::Answered),
             None if !document.is_open() => Ok(Ended::Gone { has_given_input, early_answer, sent }),

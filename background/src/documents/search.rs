@@ -41,10 +41,12 @@ pub async fn document_of(
         {
             let mut terms = context.terms.borrow_mut();
             terms.frame_offset = offset;
-            terms.pin = searched
-                .reference
-                .filter(|_| !Rc::ptr_eq(&document, &top))
-                .map(|reference| Pin { query: query.clone(), reference });
+            let reference = searched.reference.filter(|_| !Rc::ptr_eq(&document, &top));
+            terms.pins.extend(reference.map(|reference| Pin {
+                query: query.clone(),
+                reference,
+                approved: None,
+            }));
             return Ok(document);
         }
         if !has_frames || now() >= deadline {

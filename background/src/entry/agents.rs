@@ -26,6 +26,7 @@ pub fn receive(worker: &'static Worker, client: u32, part: &str, is_last: bool) 
     match serde_json::from_str(&text) {
         Ok(ClientMessage::Hello(hello)) => {
             worker.clients.with(client, |state| state.hello = Some(hello));
+            worker.has_seen_agent.update(|seen| *seen = true);
             worker.news.announce();
         }
         Ok(ClientMessage::Request { id, request }) => match greeting(worker, client) {

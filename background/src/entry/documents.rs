@@ -61,6 +61,7 @@ fn receive(worker: &'static Worker, document: &Document, envelope: &JsValue) {
             spawn_local(welcome(worker, document.clone(), prefix));
         }
         Ok(FromDocument::Init(init)) => note_init(worker, document, init),
+        Ok(FromDocument::Target { id, named }) => document.update_ask(id, |ask| ask.targets.push(named)),
         Ok(FromDocument::Acting { id }) => document.update_ask(id, |ask| ask.has_given_input = true),
         Ok(FromDocument::Acted { id }) => document.update_ask(id, |ask| ask.early_answer = Some(answer())),
         Ok(FromDocument::Sending { id, sent }) => document.update_ask(id, |ask| ask.sent = Some(sent)),

@@ -2,34 +2,57 @@
 
 use wasm_bindgen::JsValue;
 use webext::js::from_js;
-use webext::runtime::Sender;
+use webext::runtime::{Responder, Sender};
 use wu_core::wire::document::{Blocker, FromLoader};
 
+use super::held_writes;
 use crate::documents::shim;
+use crate::settings;
+use crate::tabs::governed;
 use crate::waiting::now;
 use crate::worker::Worker;
 
-pub fn receive(worker: &'static Worker, sender: Sender, message: JsValue) {
+pub fn receive(worker: &'static Worker, sender: Sender, message: JsValue, responder: Responder) {
     worker.spawn("read a message from a page's loader", async move {
-        let origin = worker.policy.enabled_origin(sender.origin.as_deref());
-        let Some((tab, origin)) = sender.tab.map(|tab| tab.id).zip(origin) else { return Ok(()) };
-        match from_js(&message)? {
-            FromLoader::Blocked(blocker) => set_blocked(worker, tab, blocker),
-            FromLoader::Parting(logs) => {
-                set_blocked(worker, tab, None);
-                // A page can send anything in their place, and only loses its own logs by it.
-                if let Ok(logs) = shim::parse(&logs) {
-                    worker
-                        .earlier_logs
-                        .borrow_mut()
-                        .entry((tab, origin))
-                        .or_default()
-                        .add(logs, now() as u64);
-                }
+        let answer = answer(worker, sender, &message).await;
+        responder.respond(&(answer == Ok(true)).into());
+        answer.map(drop)
+    });
+}
+
+async fn answer(worker: &'static Worker, sender: Sender, message: &JsValue) -> webext::Result<bool> {
+    let (Some(tab), message) = (sender.tab, from_js(message)?) else { return Ok(false) };
+    if matches!(message, FromLoader::UserInput) {
+        return governed::end(worker, tab.id).await.map(|()| false);
+    }
+    if matches!(message, FromLoader::Guarded | FromLoader::Held(_)) {
+        settings::current(worker).await.map_err(|failure| failure.reason)?;
+    }
+    let [own, top] = [sender.origin, tab.url].map(|address| worker.policy.enabled_origin(address.as_deref()));
+    let origins: Vec<_> = own.iter().chain(&top).cloned().collect();
+    match (message, own) {
+        (FromLoader::Guarded, _) => {
+            governed::update_rules(worker).await?;
+            return Ok(governed::guards(worker, tab.id, &origins));
+        }
+        (FromLoader::Held(write), _) => {
+            let Ok(write) = shim::parse(&write) else { return Ok(false) };
+            return held_writes::rule(worker, tab.id, &origins, write).await;
+        }
+        (FromLoader::Opening, _) => governed::expect_tab(worker, tab.id, now()),
+        (FromLoader::Blocked(blocker), Some(_)) => set_blocked(worker, tab.id, blocker),
+        (FromLoader::Parting(logs), Some(origin)) => {
+            set_blocked(worker, tab.id, None);
+            // Its questions are about writes that can no longer go.
+            worker.governed.waiting.borrow_mut().remove(&tab.id);
+            // A page can send anything in their place, and only loses its own logs by it.
+            if let Ok(logs) = shim::parse(&logs) {
+                worker.earlier_logs.borrow_mut().entry((tab.id, origin)).or_default().add(logs, now() as u64);
             }
         }
-        Ok(())
-    });
+        (FromLoader::UserInput, _) | (FromLoader::Blocked(_) | FromLoader::Parting(_), None) => {}
+    }
+    Ok(false)
 }
 
 pub fn set_blocked(worker: &Worker, tab: i32, blocker: Option<Blocker>) {

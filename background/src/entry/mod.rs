@@ -3,6 +3,7 @@
 mod agents;
 mod badge;
 mod documents;
+mod held_writes;
 mod host;
 mod loaders;
 mod page_calls;
@@ -17,7 +18,7 @@ use wu_core::wire::ui::UserAnswer;
 
 use crate::settings;
 use crate::state::news::NewsReceiver;
-use crate::tabs::{attended, current};
+use crate::tabs::{attended, current, governed};
 use crate::worker::Worker;
 
 const RECONNECT_MINUTES: f64 = 0.5;
@@ -38,10 +39,9 @@ pub fn listen(worker: &'static Worker, news: NewsReceiver) {
             ui::serve(worker, message, responder);
         } else if message == document::WAKE || message == document::CHECK {
             documents::wake(worker, sender, responder, message == document::WAKE);
+        } else if message.is_object() {
+            loaders::receive(worker, sender, message, responder);
         } else {
-            if message.is_object() {
-                loaders::receive(worker, sender, message);
-            }
             return false;
         }
         true
@@ -73,7 +73,9 @@ pub fn listen(worker: &'static Worker, news: NewsReceiver) {
 
 fn listen_to_tabs(worker: &'static Worker) {
     tabs::on_created(move |tab| {
-        worker.problems.check("read a new tab", tab).into_iter().for_each(|tab| worker.created_tabs.add(tab));
+        let Some(tab) = worker.problems.check("read a new tab", tab) else { return };
+        worker.spawn("apply the Sending setting to a new tab", governed::follow_new_tab(worker, tab.id));
+        worker.created_tabs.add(tab);
         worker.waiters.wake_all();
     });
     tabs::on_updated(move |tab| {
@@ -100,8 +102,9 @@ fn listen_to_tabs(worker: &'static Worker) {
         worker.spawn("forget a closed tab", async move {
             worker.current_tabs.update(|tabs| tabs.forget(tab));
             worker.earlier_logs.borrow_mut().retain(|(other, _), _| *other != tab);
+            worker.governed.waiting.borrow_mut().remove(&tab);
             loaders::set_blocked(worker, tab, None);
-            Ok(())
+            governed::end(worker, tab).await
         });
     });
 }

@@ -6,11 +6,13 @@ use wasm_bindgen::JsValue;
 use webext::js::{from_js, to_js};
 use webext::runtime::{self, Port, Responder};
 use webext::{action, downloads, permissions, tabs};
+use wu_core::audit::CLEAR_ACTION;
 use wu_core::notices::Notices;
 use wu_core::wire::ui::{Overview, UiRequest, WELCOME_PAGE};
 
 use super::{badge, host};
 use crate::audit::query;
+use crate::audit::record::Record;
 use crate::state::news::NewsReceiver;
 use crate::worker::Worker;
 use crate::{settings, waiting};
@@ -71,7 +73,13 @@ async fn answer(worker: &'static Worker, message: &JsValue) -> webext::Result<Va
         UiRequest::Change(change) => settings::change(worker, change).await?,
         UiRequest::Dismiss { origin } => worker.notices.update(|notices| notices.dismiss(&origin)),
         UiRequest::DismissDownloads => worker.wants_downloads.set(false),
-        UiRequest::ClearLog => worker.log.clear().await?,
+        UiRequest::EndAllowance { origin } => worker.questions.forget_answers(Some(&origin)),
+        UiRequest::ClearLog => {
+            worker.log.clear().await?;
+            Record::new(&worker.log, "user", CLEAR_ACTION, json!({}))
+                .close(None, &Value::Null, worker.hear_logged())
+                .await;
+        }
         UiRequest::Answer { id, answer } => worker.questions.answer_where(|other, _| other == id, answer),
     }
     worker.waiters.wake_all();
@@ -81,7 +89,9 @@ async fn answer(worker: &'static Worker, message: &JsValue) -> webext::Result<Va
 
 async fn overview(worker: &'static Worker) -> webext::Result<Overview> {
     let policy = settings::current(worker).await.map_err(|failure| failure.reason)?;
-    let Notices { refusals, requests } = worker.notices.update(|notices| notices.open(&policy));
+    let Notices { refusals, requests, blocked } = worker.notices.update(|notices| notices.open(&policy));
+    let wants_downloads =
+        worker.wants_downloads.get() && !permissions::has_api(downloads::PERMISSION).await?;
     let (host, agents) = (worker.host.link.borrow().clone(), worker.clients.names());
     Ok(Overview {
         policy: (*policy).clone(),
@@ -89,8 +99,11 @@ async fn overview(worker: &'static Worker) -> webext::Result<Overview> {
         agents,
         refusals,
         requests,
+        blocked,
+        allowances: worker.questions.allowances(),
+        has_seen_agent: *worker.has_seen_agent.get(),
         problems: worker.problems.latest(),
-        wants_downloads: worker.wants_downloads.get() && !permissions::has_api(downloads::PERMISSION).await?,
+        wants_downloads,
     })
 }
 

@@ -2,12 +2,13 @@
 //! carries its verdicts out.
 
 mod refusal;
+mod sending;
 
 use serde_json::Value;
 use wu_core::failure::Outcome;
 use wu_core::gate::{Denial, Gate, Pass, ToolRequest, Verdict};
 use wu_core::page_event::{self, Progress};
-use wu_core::result::{self, ToolResult};
+use wu_core::result::{self, ToolResult, Write};
 use wu_core::tools::facts::{Bulk, Destination, Effect};
 use wu_core::wire::document::{JsonText, ToDocument};
 use wu_core::{Failure, Tool, audit};
@@ -50,13 +51,15 @@ async fn typed_call(
     fault: Option<Failure>,
 ) -> Result<(Tool, ToolResult), Failure> {
     let (worker, name) = (context.worker, Tool::from_name(name).map_or(name, |tool| tool.name()));
-    let record = Record::new(&worker.log, context.caller_name(), name, audit::loggable(name, params));
+    let mut record = Record::new(&worker.log, context.caller_name(), name, audit::loggable(name, params));
+    record.entry.run = context.actor().map(|actor| actor.run);
     let mut attempt = Attempt { context, record, action: name.into(), audience: None, has_passed: false };
     context.has_linked_frames.set(false);
     let (outer_terms, had_turn) = (context.terms.take(), context.has_turn.get());
     let outcome = attempt.judge_and_run(name, params, fault).await;
     context.terms.replace(outer_terms);
     context.has_turn.set(had_turn);
+    attempt.note_deeds(outcome.as_ref().ok().map(|(_, result)| result));
     let mut outcome = match outcome {
         Ok(done) => Ok(done),
         Err(denial) => Err(result::bounded_failure(refusal::explain(context, &attempt.action, denial).await)),
@@ -66,11 +69,7 @@ async fn typed_call(
     if let Some(tab) = attempt.record.entry.tab.filter(|_| attempt.has_passed) {
         add_missed(context, tab, &mut outcome);
     }
-    let then = |stored| {
-        worker.problems.check("write to the audit log", stored);
-        worker.news.announce();
-    };
-    attempt.record.close(outcome.as_ref().err(), params, then).await;
+    attempt.record.close(outcome.as_ref().err(), params, worker.hear_logged()).await;
     outcome
 }
 
@@ -101,6 +100,8 @@ impl Attempt<'_> {
             self.note(&Target::of(own));
         }
         if settings::current(context.worker).await?.paused {
+            self.record.entry.origin =
+                self.record.entry.origin.take().or(refusal::site_meant(context, params).await);
             return Err(Denial::Paused);
         }
         let request = ToolRequest::parse(context.caller_kind(), name, params, fault)?;
@@ -129,7 +130,9 @@ impl Attempt<'_> {
         if let Some(document) = target.document.as_ref().filter(|_| is_current_tab) {
             attended::renew(context, document.tab);
         }
-        let result = tools::run(context, pass, &target, run_step).await?;
+        let acts = tool.facts().effect != Effect::Looks && gate.request().takes_turns();
+        let running = tools::run(context, pass, &target, run_step);
+        let result = if acts { sending::governing(context, &target, running).await } else { running.await }?;
         context.tabs_used.borrow_mut().extend(target.document.as_ref().map(|document| document.tab));
         if !target.sites().are_on(&context.worker.policy.get()) {
             Err(Failure::site_not_enabled().with_hint("The user switched the site off while the call ran."))?;
@@ -170,6 +173,18 @@ impl Attempt<'_> {
                 Verdict::Run(pass) => return Ok(pass),
             }
         }
+    }
+
+    /// Adds to the entry what the call acted on and sent. A fill is known by its button.
+    fn note_deeds(&mut self, result: Option<&ToolResult>) {
+        let (entry, mut targets, sent) =
+            (&mut self.record.entry, self.context.targets.take(), self.context.sent.take());
+        entry.target = if entry.action == Tool::Fill.name() {
+            targets.pop().filter(|last| last.role == "button")
+        } else {
+            targets.into_iter().next()
+        };
+        entry.sent = result.map_or(&sent, |result| &result.effects.sent).iter().map(Write::line).collect();
     }
 
     fn note(&mut self, target: &Target) {

@@ -1,7 +1,8 @@
 //! What a refused caller is told, and what the popup then offers the user.
 
-use wu_core::gate::advice::Alternatives;
-use wu_core::gate::{Denial, advice};
+use serde_json::Value;
+use wu_core::gate::Denial;
+use wu_core::gate::advice::{self, Alternatives};
 use wu_core::notices::Refusal;
 use wu_core::{Failure, Origin, Permission, text};
 
@@ -23,6 +24,15 @@ pub async fn explain(context: &Context, action: &str, denial: Denial) -> Failure
     }
     let alternatives = if context.is_page() { None } else { alternatives(context).await.ok() };
     failure.with_hint(advice::for_site(alternatives.as_ref(), is_launched))
+}
+
+/// The site of a call that Pause refuses before its target is looked for.
+pub async fn site_meant(context: &Context, params: &Value) -> Option<String> {
+    let url = match params["url"].as_str().filter(|url| Origin::of(url).is_some()) {
+        Some(url) => url.into(),
+        None => webext::tabs::get(current::tab(context).await.ok()?).await.ok()?.url?,
+    };
+    Origin::of(&url).map(|origin| origin.to_string())
 }
 
 async fn alternatives(context: &Context) -> Result<Alternatives, Failure> {

@@ -14,7 +14,14 @@ pub async fn apply(worker: &'static Worker, change: Change, author: &str) -> web
     if next == *worker.policy.get() {
         return Ok(());
     }
-    worker.policy.store(next).await?;
+    let stored = worker.policy.store(next.clone()).await;
+    if stored.is_err() && change == (Change::SetPaused { paused: true }) {
+        worker.policy.hold(next);
+        worker.problems.check("store the pause, so it may not outlast this browser session", stored);
+    } else {
+        stored?;
+    }
+    worker.waiters.wake_all();
     worker.calls.enforce(&worker.policy.get());
     worker.questions.forget_answers(change.origin());
     worker.earlier_logs.borrow_mut().retain(|(_, origin), _| worker.policy.get().sites.contains_key(origin));
@@ -28,9 +35,6 @@ pub async fn apply(worker: &'static Worker, change: Change, author: &str) -> web
     let mut record = Record::new(&worker.log, author, POLICY_ACTION, json!(change));
     record.entry.origin = change.origin().map(Origin::to_string);
     // A change holds even if it cannot be logged: the user must always be able to pause.
-    record
-        .close(None, &Value::Null, |stored| _ = worker.problems.check("log a change to the policy", stored))
-        .await;
-    worker.news.announce();
+    record.close(None, &Value::Null, worker.hear_logged()).await;
     Ok(())
 }

@@ -35,9 +35,14 @@ pub async fn changes(worker: &Worker) -> webext::Result<Vec<Change>> {
     let earlier: Vec<Origin> = storage::local().get(SITES_KEY).await?.unwrap_or_default();
     storage::local().set(SITES_KEY, &allowed).await?;
     let dropped = earlier.into_iter().filter(|origin| !allowed.contains(origin));
-    let switched_on =
-        launch.sites.into_iter().map(|(origin, permissions)| Change::SwitchOn { origin, permissions });
-    Ok(dropped.map(|origin| Change::SwitchOff { origin }).chain(switched_on).collect())
+    let switched_on = launch
+        .sites
+        .into_iter()
+        .map(|(origin, permissions)| Change::SwitchOn { origin, permissions: Some(permissions) });
+    let sending = allowed
+        .iter()
+        .filter_map(|origin| Some(Change::SetSending { origin: origin.clone(), sending: launch.sending? }));
+    Ok(dropped.map(|origin| Change::SwitchOff { origin }).chain(switched_on).chain(sending).collect())
 }
 
 async fn read_file() -> Result<JsValue, JsValue> {

@@ -31,7 +31,15 @@ pub async fn change(worker: &'static Worker, change: Change) -> webext::Result<(
                 apply(worker, change.clone(), "user").await?;
                 reconcile::release_grant(worker, origin).await;
             }
-            Change::SetPermission { .. } | Change::SetAskFirst { .. } | Change::SetPaused { .. } => {
+            Change::SetSending { .. } | Change::LoseAccess { .. } => {
+                apply(worker, change.clone(), "user").await?
+            }
+            Change::SetPermission { .. }
+            | Change::SetAskFirst { .. }
+            | Change::SetLetThrough { .. }
+            | Change::Forget { .. }
+            | Change::Remember { .. }
+            | Change::SetPaused { .. } => {
                 return apply(worker, change.clone(), "user").await;
             }
         }

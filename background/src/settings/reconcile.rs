@@ -1,16 +1,19 @@
 //! Keeps the browser's host grants and script registrations in step with the policy.
 
+use std::collections::BTreeSet;
+
 use futures_util::future::join_all;
 use serde::{Deserialize, Serialize};
 use wasm_bindgen_futures::spawn_local;
+use webext::scripting::StartScript;
 use webext::{browser, permissions, scripting, storage, tabs};
 use wu_core::Origin;
-use wu_core::policy::Change;
-use wu_core::wire::document::CHECK;
+use wu_core::policy::{Change, Policy};
+use wu_core::wire::document::{CHECK, GOVERNED};
 
 use super::apply;
-use crate::documents::inject;
-use crate::documents::inject::START_SCRIPTS;
+use crate::documents::inject::{self, START_SCRIPTS};
+use crate::tabs::governed;
 use crate::waiting::now;
 use crate::worker::Worker;
 
@@ -39,18 +42,34 @@ pub async fn release_grant(worker: &Worker, origin: &Origin) {
 
 pub async fn with_browser(worker: &'static Worker) -> webext::Result<()> {
     fulfil_intent(worker).await?;
-    let origins: Vec<_> = worker.policy.get().sites.keys().cloned().collect();
+    let policy = worker.policy.get();
+    let origins: Vec<_> = policy.sites.keys().chain(&policy.awaiting_access).cloned().collect();
     let grants = join_all(origins.iter().map(is_granted)).await;
     for (origin, is_granted) in origins.into_iter().zip(grants) {
-        if !is_granted? {
-            apply(worker, Change::SwitchOff { origin }, "browser").await?;
+        match (is_granted?, policy.sites.contains_key(&origin)) {
+            (false, true) => apply(worker, Change::LoseAccess { origin }, "browser").await?,
+            (true, false) => apply(worker, Change::SwitchOn { origin, permissions: None }, "browser").await?,
+            (true, true) | (false, false) => {}
         }
     }
-    let mut patterns: Vec<_> = worker.policy.get().sites.keys().map(pattern).collect();
-    patterns.sort();
-    patterns.dedup();
-    scripting::run_at_start(&START_SCRIPTS, &patterns).await?;
+    register_scripts(&worker.policy.get()).await?;
+    governed::update_rules(worker).await?;
+    worker.governed.tabs.get().keys().for_each(|tab| tabs::notify(*tab, GOVERNED));
     update_open_tabs(worker).await
+}
+
+async fn register_scripts(policy: &Policy) -> webext::Result<()> {
+    let patterns = |origins: &mut dyn Iterator<Item = &Origin>| {
+        Vec::from_iter(origins.map(pattern).collect::<BTreeSet<_>>())
+    };
+    let (on, guarded) = (patterns(&mut policy.sites.keys()), patterns(&mut policy.guarded()));
+    let [(loader, isolated), (shim, main)] = START_SCRIPTS;
+    scripting::run_at_start(&[
+        StartScript { files: &[loader], world: isolated, patterns: &on },
+        StartScript { files: &[shim], world: main, patterns: &on },
+        StartScript { files: &[loader, "guarded.js"], world: isolated, patterns: &guarded },
+    ])
+    .await
 }
 
 async fn fulfil_intent(worker: &'static Worker) -> webext::Result<()> {

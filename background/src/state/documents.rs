@@ -9,6 +9,7 @@ use wasm_bindgen::JsValue;
 use webext::js::{self, to_js};
 use webext::runtime::{Port, Sender};
 use wu_core::gate::Sites;
+use wu_core::named::NamedElement;
 use wu_core::rate::Rate;
 use wu_core::result::Write;
 use wu_core::wire::agent::UploadedFile;
@@ -58,6 +59,7 @@ pub struct DocumentPort {
 #[derive(Default)]
 pub struct AskProgress {
     pub has_given_input: bool,
+    pub targets: Vec<NamedElement>,
     /// The answer that stands if the document goes away before it has settled.
     pub early_answer: Option<JsValue>,
     /// The writes that it had caused as the document began to go.
@@ -175,6 +177,10 @@ impl DocumentPort {
         if sent.is_err() {
             self.close();
         }
+    }
+
+    pub fn unmark(&self) {
+        self.send(&ToDocument::Unmark);
     }
 
     pub fn update_ask(&self, id: u32, update: impl FnOnce(&mut AskProgress)) {

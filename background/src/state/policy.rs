@@ -36,6 +36,11 @@ impl PolicyStore {
         Ok(())
     }
 
+    /// For this worker's life only.
+    pub fn hold(&self, policy: Policy) {
+        self.current.replace(Rc::new(policy));
+    }
+
     pub async fn store(&self, policy: Policy) -> webext::Result<()> {
         storage::local().set(KEY, &policy).await?;
         self.current.replace(Rc::new(policy));

@@ -36,6 +36,11 @@ impl Questions {
         id
     }
 
+    /// A tab has one question open at a time.
+    pub fn is_free(&self, tab: Option<i32>) -> bool {
+        self.open.borrow().values().all(|other| other.tab != tab || other.question.request.is_some())
+    }
+
     pub fn answer_where(&self, matches: impl Fn(&str, &OpenQuestion) -> bool, answer: UserAnswer) {
         for (_, open) in self.open.borrow_mut().iter_mut().filter(|(id, open)| matches(id, open)) {
             open.answer.get_or_insert(answer);
@@ -46,13 +51,12 @@ impl Questions {
         self.allowed.borrow_mut().insert(origin, now() + REMEMBER_MS);
     }
 
+    pub fn allowances(&self) -> BTreeMap<Origin, f64> {
+        self.allowed.borrow().clone().into_iter().filter(|(_, until)| now() < *until).collect()
+    }
+
     pub fn allowed_sites(&self) -> Vec<Origin> {
-        self.allowed
-            .borrow()
-            .iter()
-            .filter(|(_, until)| now() < **until)
-            .map(|(origin, _)| origin.clone())
-            .collect()
+        self.allowances().into_keys().collect()
     }
 
     /// A yes in advance does not outlast a change to its site's policy, or a pause, which has no site.

@@ -3,6 +3,7 @@
 pub mod attended;
 pub mod blocked;
 pub mod current;
+pub mod governed;
 pub mod loading;
 pub mod opened;
 pub mod target;

@@ -1,6 +1,7 @@
 //! Works out what a call will touch, which is what it is judged by.
 
 use wu_core::gate::{Denial, Sites};
+use wu_core::tools::element::ElementQuery;
 use wu_core::tools::facts::{Destination, TabPurpose};
 use wu_core::wire::document::Ask;
 use wu_core::{Failure, Origin, address, reference};
@@ -76,12 +77,25 @@ pub async fn find(
     }
     Ok(Target::of(&match destination {
         Destination::Focus => focused_frame(context, document).await?,
-        Destination::Element { query, is_optional } => match query.reference() {
-            Some(reference) => frame_of(context, document, reference, is_optional).await?,
-            None => search::document_of(context, document, &query, waits).await?,
-        },
+        Destination::Element { query, is_optional } => {
+            document_with(context, document, &query, is_optional, waits).await?
+        }
         _ => document,
     }))
+}
+
+/// The document, at or below `top`, that has an element.
+pub async fn document_with(
+    context: &Context,
+    top: Document,
+    query: &ElementQuery,
+    is_optional: bool,
+    waits: bool,
+) -> Result<Document, Failure> {
+    match query.reference() {
+        Some(reference) => frame_of(context, top, reference, is_optional).await,
+        None => search::document_of(context, top, query, waits).await,
+    }
 }
 
 fn new_tab(context: &Context, url: &str) -> Result<Target, Failure> {

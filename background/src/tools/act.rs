@@ -13,6 +13,7 @@ use crate::documents::frames;
 use crate::saving::by_browser::{self, EndedLoad};
 use crate::saving::from_page;
 use crate::state::documents::{Document, TOP_FRAME};
+use crate::tabs::governed;
 use crate::tabs::loading::{self, Arrived, TabContent};
 use crate::tabs::opened::{self, TabsBefore};
 use crate::waiting::now;
@@ -89,6 +90,7 @@ pub async fn perform<T: DeserializeOwned>(
         known_lines: [follow_up.known_lines, document.known_lines.borrow().clone()].concat(),
     };
     let sent = effects.sent.clone();
+    context.sent.replace(sent.clone());
     if let Some((session, clip)) = context.session().zip(follow_up.copied) {
         effects.copied = clip
             .iter()
@@ -207,6 +209,7 @@ async fn follow_new_tab(
         None => None,
     };
     if let Some(tab) = tab {
+        governed::begin(context, tab).await?;
         effects.opened = opened::describe(context, tab).await;
     }
     match new_tab {

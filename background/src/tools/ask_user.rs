@@ -29,14 +29,17 @@ pub async fn run(
         Some(id) if is_same(&id) => id,
         earlier => {
             if let Some(id) = earlier {
-                confirm::close(context.worker, &id).await;
+                confirm::window::close(context.worker, &id).await;
             }
             let window = tabs::get(tab).await.map_err(Failure::new)?.window_id;
             tabs::activate(tab).await.map_err(Failure::new)?;
             windows::focus(window).await.map_err(Failure::new)?;
-            let id = questions.add(Question::request(origin, context.caller_name(), message), None);
+            let id = questions.add(
+                Question { request: Some(message), ..Question::new(origin, context.caller_name(), f64::MAX) },
+                None,
+            );
             questions.requests.borrow_mut().insert(session.into(), id.clone());
-            confirm::open_window(context.worker, &id).await?;
+            confirm::window::open(context.worker, &id).await?;
             id
         }
     };
@@ -47,6 +50,6 @@ pub async fn run(
         return Ok(UserReply::Waiting { waiting: true });
     };
     questions.requests.borrow_mut().remove(session);
-    confirm::close(context.worker, &id).await;
+    confirm::window::close(context.worker, &id).await;
     Ok(UserReply::Answered { done: answer? != UserAnswer::Deny })
 }

@@ -4,7 +4,7 @@ use futures_util::future::LocalBoxFuture;
 use serde_json::Value;
 use wu_core::result::{self, ToolResult};
 use wu_core::tools::batch::{Batch, Step, StepResult, StepsRun};
-use wu_core::{Failure, Tool, text};
+use wu_core::{Failure, Tool, text, validate};
 
 use crate::context::Context;
 
@@ -20,8 +20,14 @@ pub async fn run(
     context.allow_long();
     let total = steps.len();
     let mut ran = Vec::new();
+    let valid =
+        |step: &Step| validate::tool_call(Tool::from_name(&step.tool)?, &step.params.clone().into()).ok();
+    if context.worker.policy.get().sites.values().any(|site| site.ask_first) {
+        context.plan.borrow_mut().steps = steps.iter().map(valid).collect();
+    }
     for (place, Step { tool: name, params }) in steps.into_iter().enumerate() {
         let params = params.into();
+        context.plan.borrow_mut().current = place;
         let outcome = async {
             context.ensure_live("the earlier steps")?;
             let (tool, result) = run_step(context, &name, &params).await?;

@@ -11,7 +11,7 @@ use crate::context::Context;
 use crate::saving::by_browser::{self, EndedLoad};
 use crate::tabs::loading::{self, TabContent};
 use crate::tabs::target::Target;
-use crate::tabs::{attended, blocked, current};
+use crate::tabs::{attended, blocked, current, governed};
 use crate::waiting::{self, now};
 
 const LONGEST_TITLE: usize = 200;
@@ -68,6 +68,7 @@ async fn open(context: &Context, url: &str) -> Result<(TabsDone, Effects), Failu
         .await
         .map_err(Failure::new)?
         .id;
+    governed::begin(context, tab).await?;
     attended::renew(context, tab);
     let landing =
         loading::arrival(context, tab, &Arrival { wants_changes: true, ..Arrival::default() }).await;

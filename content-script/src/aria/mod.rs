@@ -3,6 +3,7 @@
 pub mod describe;
 pub mod hint;
 pub mod name;
+pub mod named;
 pub mod role;
 pub mod states;
 pub mod value;

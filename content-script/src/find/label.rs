@@ -23,7 +23,26 @@ const RESTYLED: &str = "select,[type=checkbox],[type=radio],[type=file]";
 
 pub fn matches(page: &Page, label: &str) -> Vec<Match> {
     let found = among_fields(page, label);
-    if found.is_empty() && page.shadow_roots.finds_more() { among_fields(page, label) } else { found }
+    let found =
+        if found.is_empty() && page.shadow_roots.finds_more() { among_fields(page, label) } else { found };
+    if found.is_empty() { loose_groups(page, label) } else { found }
+}
+
+/// Radio buttons or checkboxes that follow the label, with nothing but their place to tie them to it.
+fn loose_groups(page: &Page, label: &str) -> Vec<Match> {
+    let is_group = |next: &Element| {
+        let fields = tree::inside(next, FIELDS);
+        !fields.is_empty()
+            && fields
+                .iter()
+                .all(|field| is(field, "[type=radio],[type=checkbox],[role=radio],[role=checkbox]"))
+    };
+    let after = |holder: Element| {
+        let fit = bare(label).fit(&bare(&inner_text(&holder))).filter(|fit| *fit > Fit::Part)?;
+        let next = tree::lineage(&holder).take(3).find_map(|outer| outer.next_element_sibling());
+        Some(Match { element: next.filter(is_group)?, rank: (fit, Standing::Clickable) })
+    };
+    super::text::whole_holders(page, label).into_iter().filter_map(after).collect()
 }
 
 fn among_fields(page: &Page, label: &str) -> Vec<Match> {

@@ -3,10 +3,11 @@
 use web_sys::Element;
 use wu_core::matching::Fit;
 use wu_core::tools::element::ElementQuery;
-use wu_core::wire::document::BEST_RANK;
+use wu_core::wire::document::{BEST_RANK, Pin};
 use wu_core::{Failure, limits, reference};
 
-use crate::aria::role;
+use super::approved;
+use crate::aria::{named, role};
 use crate::call::Call;
 use crate::dom::layout::is_visible;
 use crate::dom::query::{self, Matches};
@@ -34,7 +35,15 @@ impl Found {
 
 /// The selector's element, unless that is missing or hidden and the words name another.
 pub fn look(call: &Call, query: &ElementQuery) -> Result<Option<Found>, Failure> {
-    if let Some(pin) = call.terms.pin.as_ref().filter(|pin| pin.query == *query) {
+    approved::verify(call)?;
+    // Once a call is under way, the page may draw a field anew.
+    let holds = |pin: &&Pin| {
+        pin.query == *query
+            && !(call.has_given_input.get()
+                && pin.approved.is_some()
+                && call.refs.resolve(&pin.reference).is_err())
+    };
+    if let Some(pin) = call.terms.pins.iter().find(holds) {
         return call.refs.resolve(&pin.reference).map(|element| Some(Found::only(element)));
     }
     let selected = query.selector.as_deref().map_or(Ok(None), |selector| first_match(call, selector, query));
@@ -150,17 +159,25 @@ pub async fn when_ready<T>(
     query: &ElementQuery,
     prepare: &dyn Fn(&Element) -> Result<T, Failure>,
 ) -> Result<(Found, T), Failure> {
+    let (found, prepared) = when_found(call, query, prepare).await?;
+    call.will_act_on(&found.element, named::of);
+    call.note_matches(found.matches);
+    Ok((found, prepared))
+}
+
+/// The same for an element that is only looked at.
+pub async fn when_found<T>(
+    call: &Call,
+    query: &ElementQuery,
+    prepare: &dyn Fn(&Element) -> Result<T, Failure>,
+) -> Result<(Found, T), Failure> {
     let deadline = clock::now() + limits::ELEMENT_MS;
     loop {
         call.ensure_live()?;
         let started = clock::now();
         let refusal = match look(call, query)? {
             Some(found) => match prepare(&found.element) {
-                Ok(prepared) => {
-                    call.will_act_on(&found.element);
-                    call.note_matches(found.matches);
-                    return Ok((found, prepared));
-                }
+                Ok(prepared) => return Ok((found, prepared)),
                 Err(refusal) => Some(refusal),
             },
             None => None,

@@ -2,6 +2,7 @@
 
 pub mod actionable;
 pub mod aim;
+pub mod approved;
 pub mod field_errors;
 mod label;
 pub mod locator;

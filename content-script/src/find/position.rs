@@ -6,6 +6,7 @@ use wu_core::Failure;
 use wu_core::tools::element::ElementQuery;
 
 use crate::aria::describe::mention;
+use crate::aria::named;
 use crate::call::Call;
 use crate::dom::layout::{self, Point};
 use crate::dom::node::is;
@@ -27,7 +28,7 @@ pub async fn reach(call: &Call, query: &ElementQuery, [x, y]: [f64; 2]) -> Resul
     if is(&hit, "iframe,frame") {
         return Err(refusal(call, &hit, "is at that point, and is a frame that cannot be entered"));
     }
-    call.will_act_on(&hit);
+    call.will_act_on(&hit, named::of);
     Ok((Found::only(hit), point))
 }
 

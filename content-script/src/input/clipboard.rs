@@ -28,12 +28,11 @@ pub async fn send(page: &Page, name: &str, target: &Element, clip: &[(String, St
     else {
         return (Clip::new(), true);
     };
-    // Firefox gives the event data of its own.
+    // Firefox gives the event data of its own, and hides from the page what an extension puts there. The shim fills that.
     let own = js::get(&event, "clipboardData")
         .dyn_into::<DataTransfer>()
         .ok()
-        .filter(|own| Some(own) != data.as_ref())
-        .inspect(fill);
+        .filter(|own| Some(own) != data.as_ref());
     event::deliver(target, &event);
     page.focus.react().await;
     let held = own.or(data).map(|data| {

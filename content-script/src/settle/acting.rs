@@ -31,7 +31,11 @@ pub async fn settled(
         });
     let outcome = run_and_settle(call, &trace, tool).await;
     downloads.hand_over(call);
-    outcome.map_err(|failure| Effects::after_sending(&trace.report().sent, failure))
+    outcome.map_err(|failure| {
+        let sent = trace.report().sent;
+        call.link.send(&FromDocument::Sending { id: call.id, sent: sent.clone() });
+        Effects::after_sending(&sent, failure)
+    })
 }
 
 /// For a move whose changes are not told. Gives its value, and whether the page has set a timer that is too far off to wait for.

@@ -18,6 +18,8 @@ const QUIET_TASKS: u32 = 3;
 #[serde(rename_all = "camelCase")]
 pub struct PendingWork {
     is_busy: bool,
+    /// A write waits for the worker's ruling, and so perhaps for the user.
+    is_holding: bool,
     /// There are timers too far off to be waited for as a rule.
     pub has_slow_work: bool,
     /// Grows with each callback that the call caused.
@@ -42,7 +44,8 @@ impl PendingWork {
 /// Returns when the page is quiet or leaving, `is_enough`, or the time is up. What was done stays
 /// done, so a call that is told to stop only stops waiting.
 pub async fn until(call: &Call, navigation: &NavigationWatch, is_enough: &dyn Fn() -> bool) {
-    let deadline = clock::now() + limits::SETTLE_MS - 2.0 * POLL_MS;
+    let from_now = || clock::now() + limits::SETTLE_MS - 2.0 * POLL_MS;
+    let mut deadline = from_now();
     let mut animations = Animations::default();
     let mut last = PendingWork::poll(call, true);
     let (mut quiet_tasks, mut was_animating) = (0, false);
@@ -65,6 +68,9 @@ pub async fn until(call: &Call, navigation: &NavigationWatch, is_enough: &dyn Fn
             call.clock.next_task().await;
         }
         let work = PendingWork::of(call);
+        if work.is_holding || last.is_holding {
+            deadline = from_now();
+        }
         quiet_tasks = if work.activity == last.activity { quiet_tasks + 1 } else { 0 };
         last = work;
     }

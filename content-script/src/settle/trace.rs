@@ -75,6 +75,9 @@ impl Trace {
         let args = to_js(&plan)?;
         js::set(&args, "id", &call.id.into());
         js::set(&args, "isAgents", &call.terms.is_agents.into());
+        if call.terms.is_guarded {
+            call.shim.tell("guard", &true.into());
+        }
         call.shim.tell("beginCall", &args);
         Ok(Self { shim: call.shim, id: call.id })
     }

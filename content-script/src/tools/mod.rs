@@ -7,6 +7,7 @@ pub mod drag;
 pub mod extract;
 pub mod fill;
 pub mod hover;
+pub mod identify;
 pub mod info;
 pub mod navigate;
 pub mod press;

@@ -6,6 +6,7 @@ use wu_core::tools::press::{Press, Pressed};
 use wu_core::{Failure, mask};
 
 use crate::aria::describe::describe;
+use crate::aria::named;
 use crate::call::Call;
 use crate::dom::control::tag_and_id;
 use crate::dom::field::FieldKind;
@@ -41,7 +42,7 @@ pub async fn run(call: &Call, params: Press) -> Result<Pressed, Failure> {
             "is a frame. Use the ref of an element inside it, from browser_read",
         ));
     }
-    call.will_act_on(&target);
+    call.will_act_on(&target, named::of);
     call.checkpoint()?;
     let forms = FormWatch::around(&target);
     let key = if is_secret(&target) && chord.key.character().is_some() { mask::FILLED } else { &params.key };

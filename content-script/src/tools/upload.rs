@@ -20,7 +20,7 @@ use crate::dom::control::{CONTROL, labelled_control, tag_and_id};
 use crate::dom::field::FieldKind;
 use crate::dom::node::{attribute_text, is};
 use crate::dom::tree::{self, closest};
-use crate::dom::{event, query, style};
+use crate::dom::{event, layout, query, style};
 use crate::find::actionable::{self, refusal};
 use crate::find::locator;
 use crate::find::stand_in::PointerTarget;
@@ -115,7 +115,12 @@ fn receiver_for(page: &Page, named: &Element) -> Result<Receiver, Failure> {
         Some(input) => {
             actionable::ensure_usable(page, &input).map(|()| Receiver::Input(input.unchecked_into()))
         }
-        None => reveal_usable(page, named).map(|(spot, _)| Receiver::Zone(spot)),
+        None => reveal_usable(page, named).map(|(spot, _)| Receiver::Zone(spot)).or_else(|refusal| {
+            // A transparent input may lie over what is drawn for it.
+            let cover = layout::element_at(layout::centre(&layout::bounds(named)))
+                .filter(|cover| is(cover, FILE_INPUT) && !is(cover, ":disabled"));
+            cover.map(|input| Receiver::Input(input.unchecked_into())).ok_or(refusal)
+        }),
     }
 }
 

@@ -1,7 +1,5 @@
 //! Holds a call against the policy.
 
-use serde_json::Value;
-
 use super::request::ToolRequest;
 use crate::catalogue::{ToolCall, WorkerToolCall};
 use crate::page_action::PageAction;
@@ -63,8 +61,7 @@ impl From<Failure> for Denial {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Confirmation {
     pub origin: Origin,
-    pub action: String,
-    pub params: Value,
+    pub call: ValidCall,
     /// True for Ask first, where a yes can hold for ten minutes. A page's own `confirm` cannot.
     pub can_remember: bool,
 }
@@ -199,15 +196,6 @@ impl Gate {
             page_insists || (asks_first && changes_something && !allowed.contains(origin))
         };
         let origin = sites.origins.iter().find(asks).filter(|_| !self.is_confirmed)?;
-        let params = match &valid.call {
-            ToolCall::Worker(WorkerToolCall::PageCall(call)) => call.params.clone().into(),
-            ToolCall::Worker(_) | ToolCall::Page(_) => valid.params.clone(),
-        };
-        Some(Confirmation {
-            origin: origin.clone(),
-            action: self.action_name().into(),
-            params,
-            can_remember: !page_insists,
-        })
+        Some(Confirmation { origin: origin.clone(), call: valid.clone(), can_remember: !page_insists })
     }
 }

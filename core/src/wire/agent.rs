@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::audit::Entry;
-use crate::policy::Policy;
+use crate::policy::{Policy, Sending};
 use crate::tools::download::SavedFile;
 use crate::{Failure, Origin, Permissions};
 
@@ -20,6 +20,8 @@ pub const LAUNCH_FILE: &str = "launch.json";
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Launch {
     pub sites: Vec<(Origin, Permissions)>,
+    /// For all of them. With none, each keeps its own.
+    pub sending: Option<Sending>,
 }
 
 /// Native messages from the host. It numbers its socket's connections as `client`.

@@ -6,6 +6,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::catalogue::PageToolCall;
+use crate::named::NamedElement;
 use crate::outline::OutlineRequest;
 use crate::result::{Effects, Write, WriteState};
 use crate::rows::RowsRequest;
@@ -26,6 +27,9 @@ pub const CHECK: &str = "check";
 /// From the worker: open a port.
 pub const CONNECT: &str = "connect";
 
+/// From the worker, to every loader in a tab: an agent has taken the tab, or the user has taken it back.
+pub const GOVERNED: &str = "governed";
+
 /// From the loader, which is there before any content script.
 #[derive(Debug, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -34,6 +38,13 @@ pub enum FromLoader {
     Parting(JsonText),
     /// The page is about to stop running scripts, or with None has gone on again.
     Blocked(Option<Blocker>),
+    UserInput,
+    /// Asks whether the document must hold its writes.
+    Guarded,
+    /// Asks whether this `HeldWrite` may go.
+    Held(JsonText),
+    /// The page is about to open a window.
+    Opening,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
@@ -58,6 +69,8 @@ pub enum ToDocument {
     Stop { id: u32, failure: Failure },
     /// The tab is a client's until this time, and acts as if it were in front.
     Attend { until: f64 },
+    /// The question for which elements were marked is over.
+    Unmark,
     /// Ends a `Sleep`.
     Awake { id: u32 },
     /// Ends an `Execute` with what `wu.ai.execute` resolves to.
@@ -71,8 +84,10 @@ pub enum ToDocument {
 pub struct CallTerms {
     /// A page's own calls leave its downloads and its clipboard to the browser.
     pub is_agents: bool,
-    /// The element that the worker's search has settled on.
-    pub pin: Option<Pin>,
+    /// The page must hold its writes for the worker's ruling.
+    pub is_guarded: bool,
+    /// The elements that the worker's search, or the user's yes, has settled on.
+    pub pins: Vec<Pin>,
     /// That search has waited for the element already.
     pub has_waited: bool,
     /// Where this frame's viewport starts in the top page's, for a position with no element.
@@ -84,6 +99,8 @@ pub struct CallTerms {
 pub struct Pin {
     pub query: ElementQuery,
     pub reference: String,
+    /// How it was put to the user.
+    pub approved: Option<NamedElement>,
 }
 
 /// What a clipboard holds: a text for each of its types.
@@ -142,6 +159,10 @@ pub struct FilePiece {
 pub enum Ask {
     /// Gives [`Searched`].
     Search { query: ElementQuery, purpose: SearchFor },
+    /// Gives `Identified`. `is_next` is for the element that the call is about to act on.
+    Identify { query: ElementQuery, is_next: bool },
+    /// Outlines an element until `Unmark`.
+    Mark { reference: String },
     /// Gives an `Answer<Vec<SetField>>`.
     Fill(FormFill),
     /// Gives an `Answer<Image>`. `frames` has the ref of each frame that could be drawn, and its PNG in base64.
@@ -235,6 +256,11 @@ pub enum FromDocument {
     },
     /// The page called `wu.ai.init`.
     Init(Init),
+    /// The ask is about to act on this.
+    Target {
+        id: u32,
+        named: NamedElement,
+    },
     /// The ask is about to give the page its first input.
     Acting {
         id: u32,

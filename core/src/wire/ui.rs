@@ -4,13 +4,16 @@
 //! While it keeps a port named [`PORT_NAME`] open, it gets a message there whenever the
 //! [`Overview`] or the log may have changed. The port closes when the worker stops.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
 use crate::Origin;
 use crate::audit::{Entry, Filter};
-use crate::notices::{PageRequest, Refusal};
+use crate::notices::{BlockedWrite, PageRequest, Refusal};
 use crate::policy::{Change, Policy};
+use crate::sending::ShownWrite;
+use crate::shown_step::ShownStep;
 
 pub const PORT_NAME: &str = "ui";
 
@@ -40,6 +43,10 @@ pub enum UiRequest {
     /// Gives a [`LogSummary`].
     LogSummary,
     ClearLog,
+    /// Takes back a yes for ten minutes.
+    EndAllowance {
+        origin: Origin,
+    },
     /// Ends the offer of the `downloads` permission.
     DismissDownloads,
     /// Gives the [`Question`], or null if it is no longer open.
@@ -62,6 +69,11 @@ pub struct Overview {
     pub refusals: Vec<Refusal>,
     /// What pages asked for with `wu.ai.init`, and do not have.
     pub requests: Vec<PageRequest>,
+    pub blocked: Vec<BlockedWrite>,
+    /// Until when each site's Ask first has been answered in advance, in milliseconds since 1970.
+    pub allowances: BTreeMap<Origin, f64>,
+    /// Whether any has connected since the browser started, however briefly.
+    pub has_seen_agent: bool,
     /// What the worker could not read or store, where no caller was there to be told.
     pub problems: Vec<String>,
     /// The browser has saved a file for an agent, and the extension may not ask it where.
@@ -102,8 +114,9 @@ pub struct LogSummary {
 pub struct Question {
     pub origin: Origin,
     pub caller: String,
-    pub action: String,
-    pub params: Value,
+    pub steps: Vec<ShownStep>,
+    /// In place of steps, a write that is being held.
+    pub write: Option<ShownWrite>,
     /// What the agent asks the user to do, if this is no confirmation.
     pub request: Option<String>,
     /// True for Ask first, where a yes can hold for ten minutes. A page's own `confirm` cannot.
@@ -113,15 +126,15 @@ pub struct Question {
 }
 
 impl Question {
-    pub fn request(origin: Origin, caller: &str, message: String) -> Self {
+    pub fn new(origin: Origin, caller: &str, expires: f64) -> Self {
         Self {
             origin,
             caller: caller.into(),
-            action: String::new(),
-            params: Value::Null,
-            request: Some(message),
+            steps: Vec::new(),
+            write: None,
+            request: None,
             can_remember: false,
-            expires: f64::MAX,
+            expires,
         }
     }
 }
@@ -131,5 +144,7 @@ impl Question {
 pub enum UserAnswer {
     Allow,
     AllowTenMinutes,
+    /// Of a write: its method and path are let through for good.
+    AllowAlways,
     Deny,
 }

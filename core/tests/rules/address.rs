@@ -42,8 +42,7 @@ fn a_route_is_judged_by_where_a_browser_would_take_it() {
 #[test]
 fn a_url_to_open_may_lack_what_is_not_in_doubt() {
     let local = site("http://localhost:3000");
-    let policy = Policy::default()
-        .with(&Change::SwitchOn { origin: local.clone(), permissions: Permissions::INITIAL });
+    let policy = Policy::default().with(&Change::SwitchOn { origin: local.clone(), permissions: None });
     assert_eq!(to_open("localhost:3000/a", None, &policy).unwrap().0, "http://localhost:3000/a");
     assert_eq!(to_open("/a", Some(&local), &policy).unwrap().0, "http://localhost:3000/a");
     for url in ["/a", "other.test", "about:blank"] {

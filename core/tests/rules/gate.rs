@@ -52,8 +52,11 @@ fn permissions(likelihood: f64) -> impl Strategy<Value = Permissions> {
 }
 
 fn policy() -> impl Strategy<Value = Policy> {
-    let site = (permissions(0.9), prop::bool::weighted(0.3))
-        .prop_map(|(permissions, ask_first)| Site { permissions, ask_first });
+    let site = (permissions(0.9), prop::bool::weighted(0.3)).prop_map(|(permissions, ask_first)| Site {
+        permissions,
+        ask_first,
+        ..Site::default()
+    });
     (prop::bool::weighted(0.05), prop::collection::vec(prop::option::weighted(0.9, site), 3)).prop_map(
         |(paused, sites)| {
             let sites = ('a'..).zip(sites).filter_map(|(letter, site)| Some((origin(letter), site?)));
@@ -86,7 +89,7 @@ fn gate(caller: CallerKind, name: &str, params: &Value) -> Gate {
 }
 
 fn all_on() -> Policy {
-    let site = Site { permissions: Permission::ALL.into_iter().collect(), ask_first: false };
+    let site = Site { permissions: Permission::ALL.into_iter().collect(), ..Site::default() };
     Policy { sites: ('a'..='c').map(|letter| (origin(letter), site)).collect(), ..Policy::default() }
 }
 

@@ -5,6 +5,7 @@
 mod address;
 mod audit;
 mod catalogue;
+mod consent;
 mod gate;
 mod jobs;
 mod mask;

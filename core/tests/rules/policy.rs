@@ -15,7 +15,11 @@ fn format_1_opens_whole() {
             },
         },
     });
-    assert_eq!(json!(Policy::from_stored(stored.clone()).unwrap()), stored);
+    let mut migrated = stored.clone();
+    (migrated["version"], migrated["off"], migrated["awaitingAccess"]) = (json!(2), json!({}), json!([]));
+    let site = &mut migrated["sites"]["https://shop.test"];
+    (site["sending"], site["letThrough"]) = (json!("allow"), json!([]));
+    assert_eq!(json!(Policy::from_stored(stored).unwrap()), migrated);
 }
 
 #[test]
@@ -36,8 +40,7 @@ fn a_permission_does_not_switch_a_site_on() {
         Change::SetPermission { origin: origin.clone(), permission: Permission::WriteStore, granted: true };
     assert_eq!(Policy::default().with(&grant), Policy::default());
 
-    let on = Policy::default()
-        .with(&Change::SwitchOn { origin: origin.clone(), permissions: Permissions::INITIAL });
+    let on = Policy::default().with(&Change::SwitchOn { origin: origin.clone(), permissions: None });
     assert!(!on.sites[&origin].permissions.write_store);
     assert!(on.with(&grant).sites[&origin].permissions.write_store);
     assert_eq!(on.enabled_origin("https://shop.test:8443/"), None);

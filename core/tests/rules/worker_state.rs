@@ -43,8 +43,7 @@ fn a_refusal_is_offered_until_a_switch_has_mended_it() {
             caller: "cli".into(),
         });
     }
-    let policy = Policy::default()
-        .with(&Change::SwitchOn { origin: origin.clone(), permissions: Permissions::INITIAL });
+    let policy = Policy::default().with(&Change::SwitchOn { origin: origin.clone(), permissions: None });
     assert!(matches!(&notices.open(&policy).refusals[..], [only] if only.action == "second"));
     let granted =
         policy.with(&Change::SetPermission { origin, permission: Permission::WriteStore, granted: true });

@@ -2,9 +2,10 @@
 
 mod masthead;
 mod offers;
+mod sending;
 mod site_card;
 mod switch;
 
 pub use masthead::Masthead;
 pub use offers::{Offer, Offers};
-pub use site_card::SiteCard;
+pub use site_card::{SiteSettings, SiteSwitch};

@@ -3,7 +3,7 @@
 use futures_util::FutureExt;
 use gloo_events::EventListener;
 use web_sys::HtmlElement;
-use wu_core::notices::Refusal;
+use wu_core::notices::{BlockedWrite, Refusal};
 use wu_core::policy::Change;
 use wu_core::wire::ui::{Overview, UiRequest};
 use wu_core::{Origin, Permission, text};
@@ -18,10 +18,16 @@ const NAME_CHARS: usize = 40;
 #[derive(Clone, PartialEq)]
 pub struct Offer {
     pub origin: Origin,
-    /// None when the site itself is off.
-    permission: Option<Permission>,
+    grant: Grant,
     title: String,
     story: String,
+}
+
+#[derive(Clone, PartialEq)]
+enum Grant {
+    Site,
+    Permission(Permission),
+    LetThrough(String),
 }
 
 impl Offer {
@@ -30,11 +36,27 @@ impl Offer {
         let mut offers: Vec<_> = overview.refusals.iter().map(Self::after_refusal).collect();
         for request in &overview.requests {
             let story = say_with("requestText", &[request.origin.as_str(), request.permission.name()]);
-            let (origin, permission) = (request.origin.clone(), Some(request.permission));
-            let asked = Self { origin, permission, title: say("requestTitle"), story };
+            let asked = Self {
+                origin: request.origin.clone(),
+                grant: Grant::Permission(request.permission),
+                title: say("requestTitle"),
+                story,
+            };
             if !offers.iter().any(|offer| offer.is_same_grant(&asked)) {
                 offers.push(asked);
             }
+        }
+        for BlockedWrite { origin, rule } in &overview.blocked {
+            let story = say_with(
+                "blockedText",
+                &[&entry::legible(&text::cut(rule, 2 * NAME_CHARS)), origin.as_str()],
+            );
+            offers.push(Self {
+                origin: origin.clone(),
+                grant: Grant::LetThrough(rule.clone()),
+                title: say("blockedTitle"),
+                story,
+            });
         }
         offers
     }
@@ -49,20 +71,28 @@ impl Offer {
             }
             None => say_with("refusalOff", &[&caller, &action, origin.as_str()]),
         };
-        Self { origin: origin.clone(), permission: *permission, title: say("refusalTitle"), story }
+        Self {
+            origin: origin.clone(),
+            grant: permission.map_or(Grant::Site, Grant::Permission),
+            title: say("refusalTitle"),
+            story,
+        }
     }
 
     fn is_same_grant(&self, other: &Self) -> bool {
-        self.origin == other.origin && self.permission == other.permission
+        self.origin == other.origin && self.grant == other.grant
     }
 
     fn grant(&self) -> impl Future<Output = Fallible> + use<> {
         let origin = self.origin.clone();
-        match self.permission {
-            Some(permission) => {
+        match self.grant.clone() {
+            Grant::Permission(permission) => {
                 worker::change(Change::SetPermission { origin, permission, granted: true }).left_future()
             }
-            None => worker::switch_on(origin).right_future(),
+            Grant::LetThrough(rule) => {
+                worker::change(Change::SetLetThrough { origin, rule, on: true }).left_future()
+            }
+            Grant::Site => worker::switch_on(origin).right_future(),
         }
     }
 }
@@ -106,12 +136,14 @@ impl Offers {
         let story = dom::element("p", "", &[&dom::text("strong", "", &offer.title)?])?;
         story.append_with_str_2(" ", &offer.story)?;
 
-        let label = match offer.permission {
-            Some(permission) => say_with("grantPermission", &[permission.name()]),
-            None => say("grantSite"),
+        // Letting a write through is for a search that posts, so it is not the button to press by habit.
+        let (class, label) = match offer.grant {
+            Grant::Permission(permission) => ("primary", say_with("grantPermission", &[permission.name()])),
+            Grant::Site => ("primary", say("grantSite")),
+            Grant::LetThrough(_) => ("", say("grantLetThrough")),
         };
         let granted = offer.clone();
-        let grant = self.button("primary", &label, move || granted.grant())?;
+        let grant = self.button(class, &label, move || granted.grant())?;
         let origin = offer.origin.clone();
         let dismiss = self.button("", &say("dismiss"), move || {
             worker::tell(UiRequest::Dismiss { origin: origin.clone() })

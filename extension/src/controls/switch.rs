@@ -57,10 +57,18 @@ impl Switch {
         Ok(Self { row, input, description, unanswered, _listener: listener })
     }
 
-    /// Gives screen readers a fuller name than the one that is shown.
-    pub fn announced_as(self, name: &str) -> Fallible<Self> {
+    /// Only the switch itself takes a click, and screen readers get a fuller name than the one that is shown.
+    pub fn standing_alone(self, name: &str) -> Fallible<Self> {
         self.input.set_attribute("aria-label", name)?;
-        Ok(self)
+        let row = dom::element("div", "setting", &[])?;
+        while let Some(part) = self.row.first_child() {
+            row.append_child(&part)?;
+        }
+        Ok(Self { row, ..self })
+    }
+
+    pub fn focus(&self) -> Fallible {
+        self.input.focus()
     }
 
     pub fn describe(&self, description: &str) {

@@ -1,4 +1,4 @@
-//! The three lists that filter the log.
+//! The controls that filter the log.
 
 use wasm_bindgen::JsCast;
 use web_sys::{HtmlOptionElement, HtmlSelectElement};
@@ -11,7 +11,14 @@ use crate::{dom, entry};
 pub fn chosen() -> Fallible<Filter> {
     let choice = |id| list(id).map(|list| Some(list.value()).filter(|value| !value.is_empty()));
     let outcome = choice("filter-outcome")?.and_then(|name| serde_json::from_value(name.into()).ok());
-    Ok(Filter { origin: choice("filter-origin")?, action: choice("filter-action")?, outcome })
+    let (search, only_writes) = (dom::input("log-search")?.value(), dom::input("filter-writes")?.checked());
+    Ok(Filter {
+        search,
+        only_writes,
+        origin: choice("filter-origin")?,
+        action: choice("filter-action")?,
+        outcome,
+    })
 }
 
 /// Offers the sites and actions that occur in the log.

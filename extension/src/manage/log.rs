@@ -4,12 +4,11 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use wasm_bindgen::JsCast;
-use web_sys::{HtmlDialogElement, HtmlElement};
+use web_sys::HtmlDialogElement;
 use wu_core::audit::{Entry, Filter};
 use wu_core::wire::ui::{LogSummary, UiRequest};
 
-use super::{export, filters};
-use crate::entry::{self, TimeFormat};
+use super::{export, filters, story};
 use crate::i18n::{say, say_with};
 use crate::problem::Fallible;
 use crate::{dom, worker};
@@ -17,7 +16,6 @@ use crate::{dom, worker};
 const PAGE_ENTRIES: u32 = 100;
 
 pub struct Log {
-    clock: TimeFormat,
     view: RefCell<View>,
 }
 
@@ -31,9 +29,9 @@ struct View {
 
 impl Log {
     pub fn new() -> Fallible<Rc<Self>> {
-        let log = Rc::new(Self { clock: TimeFormat::with_date()?, view: RefCell::default() });
-        for id in ["filter-origin", "filter-action", "filter-outcome"] {
-            log.turn_page_on(id, "change", |view| view.trail.clear())?;
+        let log = Rc::new(Self { view: RefCell::default() });
+        for id in ["filter-origin", "filter-action", "filter-outcome", "filter-writes", "log-search"] {
+            log.turn_page_on(id, "input", |view| view.trail.clear())?;
         }
         log.turn_page_on("older", "click", |view| view.trail.extend(view.older.take()))?;
         log.turn_page_on("newer", "click", |view| view.trail.truncate(view.trail.len().saturating_sub(1)))?;
@@ -81,37 +79,11 @@ impl Log {
         dom::by_id("newer")?.set_attribute("aria-disabled", &view.trail.is_empty().to_string())?;
         dom::by_id("no-entries")?.set_hidden(!entries.is_empty());
         if entries != view.entries {
-            let rows: Vec<_> = entries.iter().map(|entry| self.row(entry)).collect::<Fallible<_>>()?;
-            dom::replace_children(&dom::by_id("entries")?, &rows);
+            dom::all("#entries tbody")?.for_each(|run| run.remove());
+            dom::by_id("entries")?.append_with_node(&story::runs(&entries)?.iter().collect())?;
             view.entries = entries;
         }
         Ok(())
-    }
-
-    fn row(&self, entry: &Entry) -> Fallible<HtmlElement> {
-        let details = dom::element("div", "details", &[])?;
-        if let Some(reason) = &entry.reason {
-            details.append_with_node_1(&*dom::text("div", "", &entry::legible(reason))?)?;
-        }
-        if entry.params.as_object().is_none_or(|params| !params.is_empty()) {
-            details.append_with_node_1(&*dom::text(
-                "code",
-                "quiet",
-                &entry::legible(&entry.params.to_string()),
-            )?)?;
-        }
-        let cells = [
-            self.clock.show(&entry.time)?,
-            dom::text("span", "", &entry::legible(&entry.caller))?,
-            dom::text("span", "", entry.origin.as_deref().unwrap_or_default())?,
-            dom::text("code", "", &entry::legible(&entry.action))?,
-            details,
-            entry::outcome(entry.outcome)?,
-            dom::text("span", "quiet", &format!("{} ms", entry.ms))?,
-        ];
-        let row = dom::element("tr", "", &[])?;
-        cells.iter().try_for_each(|cell| row.append_with_node_1(&*dom::element("td", "", &[cell])?))?;
-        Ok(row)
     }
 }
 

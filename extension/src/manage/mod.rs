@@ -1,26 +1,45 @@
-//! The manager: every site with its switches, and the audit log.
+//! The manager: a view for the sites and one for the audit log. The address's fragment names the one in sight.
 
 mod export;
 mod filters;
 mod log;
+mod site_row;
 mod sites;
+mod story;
+
+use gloo_utils::window;
 
 use crate::controls::{Masthead, Offer, Offers};
 use crate::problem::Fallible;
 use crate::{dom, worker};
 
 const OFFERS: usize = 5;
+const VIEWS: [&str; 2] = ["sites", "log"];
 
 pub async fn run() -> Fallible {
     let masthead = Masthead::new().await?;
     let mut offers = Offers::new(dom::by_id("sites-title")?)?;
     let mut sites = sites::SiteList::new()?;
     let log = log::Log::new()?;
+    worker::refresh_on(&window(), "hashchange");
     worker::follow(async |overview| {
         masthead.show(&overview)?;
         offers.show(Offer::all(&overview), OFFERS)?;
-        sites.show(&overview.policy)?;
-        log.update().await
+        match show_view()? {
+            "log" => log.update().await,
+            _ => sites.show(&overview),
+        }
     })
     .await
+}
+
+fn show_view() -> Fallible<&'static str> {
+    let fragment = window().location().hash()?;
+    let wanted = VIEWS.into_iter().find(|view| fragment.strip_prefix('#') == Some(view)).unwrap_or(VIEWS[0]);
+    for view in VIEWS {
+        dom::by_id(&format!("{view}-view"))?.set_hidden(view != wanted);
+        dom::by_id(&format!("{view}-link"))?
+            .set_attribute("aria-current", if view == wanted { "page" } else { "false" })?;
+    }
+    Ok(wanted)
 }

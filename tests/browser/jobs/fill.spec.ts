@@ -41,3 +41,9 @@ test("a field in a frame is judged by the frame's own site", async ({ agent, ope
   expect(await agent.fails("browser_fill", { fields: { Email: "c@d.example", Holder: "Bo" } })).toMatch(/^Permission denied/);
   expect([await page.inputValue("input"), await page.frame({ url: inner }).inputValue("input")]).toEqual(["a@b.example", "Ann"]);
 });
+
+test("radio buttons are found by the words that stand before them", async ({ agent, open }) => {
+  const page = await open(`<div><label>Terms:</label><div><label><input type=radio name=t> Cash</label><label><input type=radio name=t id=net> Net</label></div></div>`);
+  await agent.call("browser_fill", { fields: { Terms: "Net" } });
+  await expect(page.locator("#net")).toBeChecked();
+});

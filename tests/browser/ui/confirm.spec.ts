@@ -14,7 +14,8 @@ test.describe("Ask first", () => {
     const page = await open(COUNTER);
     const call = agent.call("browser_click", COUNT);
     const window = await confirmation(user);
-    await expect(window.getByRole("definition")).toContainText([site.origin, "mcp:test", "browser_click", '"text": "Count"']);
+    await expect(window.getByRole("definition")).toContainText([site.origin, "mcp:test"]);
+    await expect(window.locator("#action")).toHaveText('Click the button "Count"');
     expect(await clicksOn(page)).toBe(0);
     await answer(user, "Allow");
     await call;
@@ -46,6 +47,7 @@ test.describe("Ask first", () => {
       expect(await clicksOn(page)).toBe(0);
       await expect.poll(() => confirmations(user)).toEqual([]);
       expect((await user.audit()).at(-1)).toMatchObject({ action: "browser_click", outcome: "denied" });
+      expect((await user.audit()).at(-1).unanswered).toBe(name.includes("silence") || undefined);
     });
   }
 
@@ -96,7 +98,8 @@ test.describe("Ask first", () => {
     const call = agent.fails("browser_type", { selector: "input", text: `<img src=x>\u202egpj.exe${" long".repeat(5000)}` });
     const window = await confirmation(user);
     await expect(window.locator("#params")).toContainText("<img src=x>\\u{202e}gpj.exe");
-    await expect(window.locator("#params *")).toHaveCount(0);
+    await expect(window.locator("#action")).toContainText("<img src=x>\\u{202e}gpj.exe");
+    await expect(window.locator("#params *, #action li *")).toHaveCount(0);
     for (const part of [window.locator("#site"), button(window, "Deny")]) await expect(part).toBeInViewport({ ratio: 1 });
     await answer(user, "Deny");
     await call;

@@ -1,7 +1,7 @@
 // What a new user does, from the first load of the extension to a restart of the browser.
 
 import { expect, test } from "../../support";
-import { clicksOn, closePopup, COUNTER, openManager, openPopup, toggle } from "./screens";
+import { button, clicksOn, closePopup, COUNTER, openManager, openPopup, toggle } from "./screens";
 
 test.describe("with the host installed", () => {
   test.use({ ownBrowser: {} });
@@ -40,6 +40,7 @@ test.describe("with the host installed", () => {
     await user.restart();
     expect(await user.audit()).toEqual(log);
     const manager = await openManager(user);
+    await button(manager, "Settings").click();
     await expect(toggle(manager.getByRole("group", { name: site.origin }), "writeStore")).toBeChecked();
     await agent.call("browser_tabs", { op: "open", url: start });
     await agent.call("browser_navigate", { route: "/next" });
@@ -50,7 +51,7 @@ test.describe("with the host installed", () => {
 test.describe("with nothing installed", () => {
   test.use({ ownBrowser: { install: false } });
 
-  test("the welcome page ticks each step off as it is done", async ({ user, newSite, newAgent }) => {
+  test("the welcome page ticks each step off as it is done", async ({ user, newSite }) => {
     const welcome = await user.pageAt(user.extensionUrl("welcome.html"));
     const states = welcome.getByRole("listitem").getByRole("status");
     await expect(states).toHaveText(["Done", "To do", "To do", "To do"]);
@@ -60,7 +61,8 @@ test.describe("with nothing installed", () => {
     await expect(states).toHaveText(["Done", "Done", "To do", "To do"]);
     await user.switchOn((await newSite()).origin);
     await expect(states).toHaveText(["Done", "Done", "Done", "To do"]);
-    await (await newAgent()).call("browser_tabs", { op: "list" });
+    await user.command("call", "browser_tabs", '{"op": "list"}');
+    await welcome.reload();
     await expect(states).toHaveText(["Done", "Done", "Done", "Done"]);
     await expect(welcome.getByText("All set.")).toBeVisible();
   });

@@ -38,6 +38,6 @@ test.describe("in a Spanish browser", () => {
 
     await Promise.all([agent.call("browser_click", { text: "Count" }), answer(user, "Permitir")]);
     expect(await clicksOn(page)).toBe(1);
-    await expect(button(await openManager(user), "Borrar registro")).toBeVisible();
+    await expect(button(await openManager(user, "log"), "Borrar registro")).toBeVisible();
   });
 });

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { expect, test } from "../../support";
 import { button, COUNTER, openManager, policyOf, toggle } from "./screens";
 
-const rows = (manager) => manager.locator("tbody tr");
+const rows = (manager) => manager.locator("tr.entry");
 const choose = (manager, name, label) => manager.getByRole("combobox", { name }).selectOption({ label });
 
 async function exported(user, manager) {
@@ -23,16 +23,21 @@ test("each site has its own switches, and switching one off stops it at once", a
   const manager = await openManager(user);
   const card = (origin) => manager.getByRole("group", { name: origin, exact: true });
 
+  for (const { origin } of [site, other]) await button(card(origin), "Settings").click();
   await toggle(card(other.origin), "writeStore").click();
   await expect.poll(async () => (await policyOf(user, other.origin)).permissions.writeStore).toBe(true);
   await expect(toggle(card(site.origin), "writeStore")).not.toBeChecked();
 
   const waiting = agent.fails("browser_wait", { text: "Never", timeout: 40_000 });
-  await expect(rows(manager).first()).toContainText("browser_wait");
+  await manager.getByRole("link", { name: "Audit log" }).click();
+  await expect(rows(manager).first()).toContainText('Wait for "Never"');
+  await manager.getByRole("link", { name: "Sites" }).click();
   await toggle(manager, `Enable ${site.origin}`).press("Space");
   expect(await waiting).toMatch(/^Site not enabled/);
-  await expect(card(site.origin)).toHaveCount(0);
-  await expect(manager.getByRole("heading", { name: "Sites" })).toBeFocused();
+  await expect(card(site.origin)).toContainText("Off.");
+  await expect(toggle(manager, `Enable ${site.origin}`)).toBeFocused();
+  await manager.getByRole("searchbox").fill(new URL(other.origin).port);
+  await expect(manager.getByRole("group")).toHaveText([new RegExp(other.origin)]);
 });
 
 test("a site is added as people type its address", async ({ user, newSite }) => {
@@ -57,8 +62,8 @@ test("what callers and pages wrote stays text, and exports as the command prints
   const agent = await newAgent({ name: "<b>bold</b>" });
   await agent.fails("browser_page_call", { name: hostile });
   await agent.fails("browser_snapshot", { selector: `${hostile}\n` });
-  const manager = await openManager(user);
-  await expect(rows(manager).nth(1)).toContainText(hostile);
+  const manager = await openManager(user, "log");
+  await expect(rows(manager).nth(1)).toContainText(JSON.stringify(hostile));
   await expect(manager.locator("main :is(img, b), #agents *")).toHaveCount(0);
   expect(await exported(user, manager)).toBe(await user.command("audit"));
 });
@@ -88,7 +93,7 @@ test.describe("a full log", () => {
     await user.ui({ request: "logSummary" });
     await (await user.ownPage()).evaluate(seed, 50_000);
     await user.restart();
-    const manager = await openManager(user);
+    const manager = await openManager(user, "log");
     const startsAt = (n) => expect(rows(manager).first()).toContainText(`{"n":${n}}`);
     const numbers = (text) => text.trimEnd().split("\n").map((line) => JSON.parse(line).params.n);
     await expect(manager.getByText("Entries: 50,000")).toBeVisible();
@@ -100,6 +105,9 @@ test.describe("a full log", () => {
     await startsAt(50_000);
     expect(numbers(await exported(user, manager))).toEqual(Array.from({ length: 50_000 }, (_, n) => n + 1));
 
+    await manager.getByRole("searchbox").fill("SITE2 :17}");
+    await expect(rows(manager)).toHaveText([/"n":17\}/]);
+    await manager.getByRole("searchbox").clear();
     await choose(manager, "Site", "https://site3.example");
     await startsAt(49_998);
     await choose(manager, "Action", "browser_read");
@@ -119,5 +127,6 @@ test.describe("a full log", () => {
     await button(manager, "Delete all entries").click();
     await expect(rows(manager)).toHaveCount(0);
     expect((await user.audit()).filter(({ caller }) => caller === "cli")).toEqual([]);
+    expect(JSON.parse(await user.command("audit"))).toMatchObject({ caller: "user", action: "clearLog" });
   });
 });

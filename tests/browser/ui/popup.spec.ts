@@ -20,9 +20,12 @@ test("a site is switched on and off by keyboard alone", { tag: "@quick" }, async
     await expect(toggle(popup, name)).toBeFocused();
     await popup.keyboard.press("Space");
   }
-  const flipped = { permissions: { readStore: false, emitEvents: false, writeStore: true }, askFirst: true };
+  await popup.keyboard.press("Tab");
+  await popup.keyboard.press("ArrowRight");
+  const flipped = { permissions: { readStore: false, emitEvents: false, writeStore: true }, askFirst: true, sending: "ask", letThrough: [] };
   await expect.poll(() => policyOf(user, site.origin)).toEqual(flipped);
-  await expect(toggle(popup, "Ask first")).toBeFocused();
+  await expect(popup.getByRole("radio", { name: "Ask" })).toBeFocused();
+  await expect(popup.getByRole("radiogroup")).toHaveAccessibleDescription(/a GET that changes things, a WebSocket, a worker/);
 
   await enable.press("Space");
   await expect.poll(() => policyOf(user, site.origin)).toBeUndefined();
@@ -96,7 +99,7 @@ test("agents and their calls show as they come and go", async ({ user, site, new
   await agent.call("browser_info");
   await agent.fails("browser_navigate", { route: "/" });
   await expect(popup.locator("#agents")).toHaveText("Agent connected: mcp:shopper");
-  await expect(popup.getByRole("listitem")).toHaveText([/browser_navigate.*denied$/, /browser_info.*ok$/]);
+  await expect(popup.getByRole("listitem")).toHaveText([/Go to "\/".*denied$/, /Get the page's address.*ok$/]);
   await agent.close();
   await expect(popup.locator("#agents")).toHaveText("No agent connected");
   await closePopup(popup);
@@ -127,5 +130,5 @@ test("a page that is no site has no switch, and the link opens the manager", asy
   await expect(popup.getByText("No site to switch on here")).toBeVisible();
   await expect(popup.getByRole("switch")).toHaveCount(0);
   await popup.evaluate(() => setTimeout(() => document.querySelector("footer a").click()));
-  await expect((await user.pageAt(user.extensionUrl("manage.html"))).getByRole("heading", { name: "Audit log" })).toBeVisible();
+  await expect((await user.pageAt(user.extensionUrl("manage.html"))).getByRole("link", { name: "Audit log" })).toBeVisible();
 });

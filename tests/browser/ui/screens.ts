@@ -27,7 +27,7 @@ export async function closePopup(popup) {
   await closed;
 }
 
-export const openManager = (user) => user.open(user.extensionUrl("manage.html"));
+export const openManager = (user, view = "sites") => user.open(user.extensionUrl(`manage.html#${view}`));
 
 export const confirmations = (user) => user.context.pages().filter((page) => page.url().includes("/confirm.html"));
 
@@ -35,7 +35,7 @@ export const confirmations = (user) => user.context.pages().filter((page) => pag
 export async function confirmation(user) {
   await expect.poll(() => confirmations(user)).toHaveLength(1);
   const [window] = confirmations(user);
-  await expect(window.locator("#action")).not.toBeEmpty();
+  await expect(window.locator("#site")).not.toBeEmpty();
   return window;
 }
 

@@ -3,6 +3,8 @@
 //! The window appears while the user may be typing or clicking elsewhere. So no button has the
 //! focus at first, and those that say yes only work once the user has had time to see them.
 
+mod question;
+
 use std::cell::Cell;
 use std::rc::Rc;
 
@@ -16,7 +18,7 @@ use wu_core::wire::ui::{Question, UiRequest, UserAnswer};
 
 use crate::i18n::{say, say_with};
 use crate::problem::{self, Fallible};
-use crate::{dom, entry, worker};
+use crate::{dom, worker};
 
 /// How long the question must have been in view, with no stray key pressed, before a yes counts.
 const GUARD_MS: u32 = 600;
@@ -26,47 +28,16 @@ pub async fn run() -> Fallible {
     let id = window().location().hash()?.trim_start_matches('#').to_owned();
     let question: Option<Question> = worker::ask(UiRequest::Question { id: id.clone() }).await?;
     if let Some(question) = question {
-        show(&question)?;
-        if let Some(message) = &question.request {
-            show_request(message)?;
-            take_answers(&id)?;
-            guard_against_stray_input();
-            return Ok(());
-        }
+        question::show(&question)?;
         take_answers(&id)?;
         guard_against_stray_input();
+        if question.request.is_some() {
+            return Ok(());
+        }
         count_down(question.expires).await?;
     }
     dom::all("#question, #countdown, .answers")?.for_each(|part| part.set_hidden(true));
     Err(say("questionGone").into())
-}
-
-fn show(question: &Question) -> Fallible {
-    dom::set_text(&dom::by_id("site")?, question.origin.as_str());
-    dom::set_text(&dom::by_id("caller")?, &entry::caller(&question.caller));
-    dom::set_text(&dom::by_id("action")?, &entry::legible(&question.action));
-    dom::set_text(&dom::by_id("params")?, &entry::legible(&format!("{:#}", question.params)));
-    if !question.can_remember {
-        dom::by_id("allow-ten-minutes")?.remove();
-    }
-    dom::all(".answers button")?.for_each(|button| button.set_hidden(false));
-    Ok(())
-}
-
-/// An agent's own words, which the user answers when they have done what it asks.
-fn show_request(message: &str) -> Fallible {
-    document().set_title(&say("askedTitle"));
-    dom::all(".call, #countdown")?.for_each(|part| part.set_hidden(true));
-    dom::by_id("request")?.set_hidden(false);
-    for (id, text) in [
-        ("title", say("askedTitle")),
-        ("message", entry::legible(message)),
-        ("allow", say("done")),
-        ("deny", say("cancel")),
-    ] {
-        dom::set_text(&dom::by_id(id)?, &text);
-    }
-    Ok(())
 }
 
 fn take_answers(id: &str) -> Fallible {
@@ -74,9 +45,10 @@ fn take_answers(id: &str) -> Fallible {
         ("deny", UserAnswer::Deny),
         ("allow", UserAnswer::Allow),
         ("allow-ten-minutes", UserAnswer::AllowTenMinutes),
+        ("allow-always", UserAnswer::AllowAlways),
     ];
     for (button, answer) in buttons {
-        let (Ok(button), id) = (dom::by_id(button), id.to_owned()) else { continue };
+        let (button, id) = (dom::by_id(button)?, id.to_owned());
         let listener = dom::listen(&button, "click", move |event| {
             if event.is_trusted() {
                 problem::spawn(worker::tell(UiRequest::Answer { id: id.clone(), answer }));
@@ -129,7 +101,7 @@ impl Guard {
     }
 
     fn disable(disabled: bool) {
-        problem::report(dom::all("#allow, #allow-ten-minutes").and_then(|mut buttons| {
+        problem::report(dom::all(".answers button:not(#deny)").and_then(|mut buttons| {
             buttons.try_for_each(|button| button.toggle_attribute_with_force("disabled", disabled).map(drop))
         }));
     }

@@ -1,0 +1,123 @@
+//! An element in the words that a person would use for it, with the row or section that it is in.
+
+use web_sys::Element;
+use wu_core::mask;
+use wu_core::named::{NamedElement, Part};
+use wu_core::text::{cut, squeeze};
+
+use super::{hint, name, role};
+use crate::dom::facts::Facts;
+use crate::dom::node::{self, is};
+use crate::dom::tree;
+
+const NAME_CHARS: usize = 100;
+const ROW: &str = "tr,[role=row]";
+const ITEM: &str = "li,article,[role=listitem],[role=article]";
+const DIALOG: &str = "dialog,[role=dialog],[role=alertdialog]";
+const SECTION: &str = "fieldset,section,form,[role=group],[role=region]";
+const HEADING: &str = "h1,h2,h3,h4,h5,h6,[role=heading],legend";
+/// Their text is a value, which may be secret, and which the call itself may change.
+const FIELD: &str = "input,select,textarea,[contenteditable],[role=textbox],[role=combobox]";
+const WORDLESS: &str = "script,style,template,svg,[hidden],[aria-hidden=true],button,[role=button]";
+/// A row is told by this many of its first texts at most.
+const MOST_PIECES: usize = 3;
+const MOST_LOOKED_AT: usize = 60;
+
+pub fn of(element: &Element) -> NamedElement {
+    let role = role::of_element(element);
+    let mut name = name::of_element(element);
+    if name.is_empty() {
+        let text = if is(element, FIELD) { String::new() } else { name::opening_text(element) };
+        name = if text.is_empty() {
+            hint::of(element, role.unwrap_or("generic")).unwrap_or_default()
+        } else {
+            text
+        };
+    }
+    let (part, within) = tree::ancestors(element).find_map(|outer| as_part(&outer, element)).unzip();
+    NamedElement {
+        role: role.unwrap_or("generic").into(),
+        name: brief(&name),
+        within: within.as_deref().map(brief),
+        part: part.unwrap_or_default(),
+    }
+}
+
+fn brief(words: &str) -> String {
+    cut(&mask::urls(words), NAME_CHARS).into()
+}
+
+fn as_part(outer: &Element, element: &Element) -> Option<(Part, String)> {
+    let title = || {
+        let heading =
+            || node::select_in(outer, HEADING).first(1).next().map(|heading| name::opening_text(&heading));
+        Some(name::given(&Facts::of(outer))).filter(|given| !given.is_empty()).or_else(heading)
+    };
+    let (part, words) = match () {
+        () if is(outer, ROW) => (Part::Row, leading_words(outer, element)),
+        () if is(outer, DIALOG) => (Part::Dialog, title().unwrap_or_else(|| leading_words(outer, element))),
+        () if is(outer, ITEM) || is_one_of_several(outer) => (Part::Item, leading_words(outer, element)),
+        () if is(outer, SECTION) => (Part::Section, title()?),
+        () => return None,
+    };
+    (!words.is_empty()).then_some((part, words))
+}
+
+/// As cards are, and not the lines of a form, each of which has a label.
+fn is_one_of_several(element: &Element) -> bool {
+    let shape = |element: &Element| {
+        let inner: Vec<_> = tree::children(element).take(2).map(|child| node::tag_name(&child)).collect();
+        (
+            node::tag_name(element),
+            node::attribute_text(element, "class").split_ascii_whitespace().next().map(String::from),
+            inner,
+        )
+    };
+    is(element, "div:not(:has(label))")
+        && element.child_element_count() > 1
+        && neighbours(element).any(|other| shape(&other) == shape(element))
+}
+
+fn neighbours(element: &Element) -> impl Iterator<Item = Element> + use<> {
+    [element.previous_element_sibling(), element.next_element_sibling()].into_iter().flatten()
+}
+
+/// Its first texts: as many as it takes to have a word, and to differ from its neighbours.
+fn leading_words(part: &Element, without: &Element) -> String {
+    let own = pieces(part, without, MOST_PIECES);
+    let others: Vec<_> = neighbours(part).map(|other| pieces(&other, without, MOST_PIECES)).collect();
+    let has_word =
+        |piece: &String| piece.chars().any(|letter| letter.is_ascii_alphabetic() || !letter.is_ascii());
+    let is_enough = |&count: &usize| {
+        own[..count].iter().any(has_word) && others.iter().all(|other| !other.starts_with(&own[..count]))
+    };
+    own[..(1..own.len()).find(is_enough).unwrap_or(own.len())].join(" ")
+}
+
+/// The texts of a part's cells or blocks, in order, without those of its controls.
+pub fn pieces(part: &Element, without: &Element, most: usize) -> Vec<String> {
+    let (mut found, mut pending) = (Vec::new(), vec![node::first_child(part)]);
+    for _ in 0..MOST_LOOKED_AT {
+        let Some(next) = pending.pop().filter(|_| found.len() < most) else { break };
+        let Some(next) = next else { continue };
+        pending.push(node::next_sibling(&next));
+        let words = match wasm_bindgen::JsCast::dyn_ref::<Element>(&next) {
+            None if next.node_type() == web_sys::Node::TEXT_NODE => node::text_content(&next),
+            None => continue,
+            Some(inner) if inner == without || is(inner, FIELD) || is(inner, WORDLESS) => continue,
+            Some(inner) if is_one_phrase(inner) && !tree::contains(inner, without) => {
+                node::text_content(inner)
+            }
+            Some(inner) => {
+                pending.push(node::first_child(inner));
+                continue;
+            }
+        };
+        found.extend(Some(squeeze(&cut(words.trim(), 4 * NAME_CHARS))).filter(|words| !words.is_empty()));
+    }
+    found
+}
+
+fn is_one_phrase(element: &Element) -> bool {
+    is(element, "td,th,p,a,h1,h2,h3,h4,h5,h6") && !is(element, ":has(:not(a,b,i,em,strong,span,mark,code))")
+}

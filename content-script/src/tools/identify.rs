@@ -1,0 +1,42 @@
+//! Names an element for a question to the user, and marks it in the page.
+
+use wasm_bindgen::JsValue;
+use web_sys::ScrollLogicalPosition;
+use webext::js;
+use wu_core::Failure;
+use wu_core::shown_step::Identified;
+use wu_core::tools::element::ElementQuery;
+
+use crate::aria::named;
+use crate::call::Call;
+use crate::dom::layout;
+use crate::dom::secret::is_secret;
+use crate::find::{approved, locator, typing_target};
+
+/// The element that `is_next` gets a moment to appear, and is scrolled to.
+pub async fn run(call: &Call, query: &ElementQuery, is_next: bool) -> Result<Identified, Failure> {
+    let element = match (query.names_element(), is_next) {
+        (false, _) => approved::unnamed(call, query),
+        (true, true) => Some(locator::when_found(call, query, &|_| Ok(())).await?.0.element),
+        (true, false) => {
+            locator::look(call, query)?.filter(|found| found.rank > 0).map(|found| found.element)
+        }
+    };
+    let element = element.ok_or_else(|| Failure::not_found(query.describe()))?;
+    if is_next && query.position.is_none() && query.names_element() {
+        layout::scroll_into_view(&element, ScrollLogicalPosition::Nearest);
+    }
+    let is_secret =
+        is_secret(&element) || typing_target::for_typing(call, &element).is_ok_and(|field| is_secret(&field));
+    Ok(Identified { reference: call.refs.of(&element), named: named::of(&element), is_secret })
+}
+
+/// An animation that stands still draws the mark with no change to the page's DOM or styles.
+pub fn mark(call: &Call, reference: &str) {
+    let Ok(element) = call.refs.resolve(reference) else { return };
+    let look = js::object(&[("outline", &"3px solid #e8710a".into()), ("outlineOffset", &"2px".into())]);
+    let animation =
+        js::invoke(&element, "animate", &[js_sys::Array::of2(&look, &look).into(), JsValue::from(1_000)]);
+    animation.iter().for_each(|animation| _ = js::invoke(animation, "pause", &[]));
+    call.marks.borrow_mut().extend(animation);
+}

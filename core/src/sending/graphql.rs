@@ -1,0 +1,65 @@
+//! Tells a GraphQL query, which is posted and changes nothing, from a write.
+
+use serde_json::Value;
+
+/// A persisted query carries no text to judge by, and so is a write.
+pub fn is_query(content_type: &str, body: &str) -> bool {
+    let is_one = |request: &Value| {
+        let is_known =
+            |name: &String| ["query", "variables", "operationName", "extensions"].contains(&name.as_str());
+        request.as_object().is_some_and(|fields| fields.keys().all(is_known))
+            && request["query"].as_str().is_some_and(has_only_queries)
+    };
+    match serde_json::from_str(body) {
+        Ok(Value::Array(requests)) => !requests.is_empty() && requests.iter().all(is_one),
+        Ok(request) => is_one(&request),
+        Err(_) => content_type.starts_with("application/graphql") && has_only_queries(body),
+    }
+}
+
+/// Goes by the word that opens each definition. See <https://spec.graphql.org/October2021/#sec-Document>.
+fn has_only_queries(document: &str) -> bool {
+    let (mut rest, mut depth, mut is_in_definition, mut has_ended_one) = (document, 0_usize, false, false);
+    while let Some(next) = rest.chars().next() {
+        let word =
+            rest.find(|letter: char| !letter.is_ascii_alphanumeric() && letter != '_').unwrap_or(rest.len());
+        let length = match next {
+            '#' => rest.find(['\n', '\r']).unwrap_or(rest.len()),
+            '"' => match string_length(rest) {
+                Some(length) if is_in_definition => length,
+                _ => return false,
+            },
+            '{' | '(' => {
+                (depth, is_in_definition) = (depth + 1, true);
+                1
+            }
+            '}' | ')' if depth > 0 => {
+                depth -= 1;
+                is_in_definition = depth > 0 || next == ')';
+                has_ended_one |= !is_in_definition;
+                1
+            }
+            _ if is_in_definition || next.is_whitespace() || next == ',' => word.max(next.len_utf8()),
+            _ if matches!(&rest[..word], "query" | "fragment") => {
+                is_in_definition = true;
+                word
+            }
+            _ => return false,
+        };
+        rest = &rest[length..];
+    }
+    has_ended_one && !is_in_definition
+}
+
+fn string_length(text: &str) -> Option<usize> {
+    let (quote, escapes): (&[u8], &[&[u8]]) =
+        if text.starts_with("\"\"\"") { (b"\"\"\"", &[b"\\\"\"\""]) } else { (b"\"", &[b"\\\\", b"\\\""]) };
+    let mut at = quote.len();
+    loop {
+        let rest = text.as_bytes().get(at..)?;
+        if rest.starts_with(quote) {
+            return Some(at + quote.len());
+        }
+        at += escapes.iter().find(|escape| rest.starts_with(escape)).map_or(1, |escape| escape.len());
+    }
+}

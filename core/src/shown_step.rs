@@ -1,0 +1,116 @@
+//! A call as the user is asked about it: with its elements in the page's words, and its secrets masked.
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use crate::catalogue::{PageToolCall, WorkerToolCall};
+use crate::named::NamedElement;
+use crate::tools::element::ElementQuery;
+use crate::tools::facts::Destination;
+use crate::validate::ValidCall;
+use crate::{Tool, ToolCall, mask};
+
+/// A fill is shown as one of these for each field, with `value`, and then its submit.
+pub const SET_FIELD: &str = "setField";
+pub const SUBMIT_FORM: &str = "submitForm";
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct ShownStep {
+    pub action: String,
+    pub params: Value,
+    pub target: Option<NamedElement>,
+    /// Where a drag ends.
+    pub to: Option<NamedElement>,
+}
+
+/// An element that has been looked up for a question.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Identified {
+    pub reference: String,
+    pub named: NamedElement,
+    pub is_secret: bool,
+}
+
+/// The elements that a call names. An empty query stands for the one with the focus.
+pub fn queries(call: &ToolCall) -> Vec<ElementQuery> {
+    match (call, call.destination()) {
+        (ToolCall::Worker(WorkerToolCall::Fill(fill)), _) => {
+            let form = fill.form().unwrap_or_default();
+            form.fields
+                .into_iter()
+                .map(|each| each.field)
+                .chain(form.submit.filter(ElementQuery::names_target))
+                .collect()
+        }
+        (ToolCall::Page(PageToolCall::Drag(drag)), _) => {
+            [drag.query()].into_iter().chain(drag.to.as_deref().map(ElementQuery::of_selector)).collect()
+        }
+        (_, Destination::Element { query, .. }) => vec![*query],
+        (_, Destination::Focus) => vec![ElementQuery::default()],
+        _ => Vec::new(),
+    }
+}
+
+/// `found` answers each of the call's [`queries`], with None for an element that is not there yet.
+pub fn of(valid: &ValidCall, found: &[Option<Identified>]) -> Vec<ShownStep> {
+    let element = |place: usize| found.get(place).and_then(Option::as_ref);
+    let named = |place| element(place).map(|found| found.named.clone());
+    let step = |action: &str, mut params: Value, place| {
+        mask::urls_in_json(&mut params);
+        ShownStep { action: action.into(), params, target: named(place), to: None }
+    };
+    let mut params = valid.params.clone();
+    match &valid.call {
+        ToolCall::Worker(WorkerToolCall::Fill(fill)) => {
+            let form = fill.form().unwrap_or_default();
+            let fields = form.fields.iter().enumerate().map(|(place, each)| {
+                let value = shown(&each.value.as_slice().join(", "), &each.field, element(place));
+                step(SET_FIELD, with_query(&each.field, json!({ "value": value })), place)
+            });
+            return fields
+                .chain(
+                    form.submit
+                        .iter()
+                        .map(|submit| step(SUBMIT_FORM, with_query(submit, json!({})), form.fields.len())),
+                )
+                .collect();
+        }
+        ToolCall::Worker(WorkerToolCall::PageCall(_)) => mask::by_name(&mut params["params"]),
+        ToolCall::Page(PageToolCall::Type(typing)) => {
+            params["text"] = shown(&typing.text, &typing.query(), element(0)).into();
+            if let Some(replaced) = &typing.replace {
+                params["replace"] = shown(replaced, &typing.query(), element(0)).into();
+            }
+        }
+        ToolCall::Page(PageToolCall::Press(press)) if press.key.chars().count() == 1 => {
+            params["key"] = shown(&press.key, &press.query(), element(0)).into()
+        }
+        ToolCall::Page(PageToolCall::Select(_)) if element(0).is_some_and(|found| found.is_secret) => {
+            params["value"] = mask::FILLED.into()
+        }
+        ToolCall::Page(_) | ToolCall::Worker(_) => {}
+    }
+    // Nothing says what a prompt will ask for.
+    params.get_mut("promptText").into_iter().for_each(|answer| *answer = mask::FILLED.into());
+    let tool = valid.call.tool();
+    vec![ShownStep { to: named(1).filter(|_| tool == Tool::Drag), ..step(tool.name(), params, 0) }]
+}
+
+fn with_query(query: &ElementQuery, mut params: Value) -> Value {
+    for (name, given) in [
+        ("selector", &query.selector),
+        ("label", &query.label),
+        ("text", &query.text),
+        ("within", &query.within),
+    ] {
+        given.iter().for_each(|given| params[name] = given.as_str().into());
+    }
+    params
+}
+
+/// A field that is not there yet may turn out to be secret, unless its label says what it is.
+fn shown(value: &str, query: &ElementQuery, field: Option<&Identified>) -> String {
+    let may_be_secret = || query.label.as_ref().is_none_or(|label| mask::is_secret_name(label.as_bytes()));
+    let is_secret = field.map_or_else(may_be_secret, |field| field.is_secret) || mask::is_card_number(value);
+    if is_secret { mask::FILLED } else { value }.into()
+}

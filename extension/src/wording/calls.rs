@@ -1,0 +1,90 @@
+//! A call as one sentence. Its parameters may be those of a refused call, and so be anything.
+
+use serde_json::Value;
+use wu_core::shown_step::{SET_FIELD, SUBMIT_FORM, ShownStep};
+use wu_core::{Tool, mask};
+
+use super::elements::{phrase, quoted};
+use crate::i18n::{say, say_with};
+
+pub fn sentence(step: &ShownStep) -> String {
+    let ShownStep { action, params, target, to } = step;
+    let element = |words: &[&str]| phrase(target.as_ref(), params, words);
+    let on = |key: &str| say_with(key, &[&element(&["text", "label"])]);
+    let with = |key: &str, name: &str| say_with(key, &[&value(&params[name]), &element(&["label"])]);
+    let about = |key: &str, name: &str| say_with(key, &[&value(&params[name])]);
+    let count = |name: &str| params[name].as_array().map_or(0, Vec::len).to_string();
+    let Some(tool) = Tool::from_name(action) else {
+        return match action.as_str() {
+            SET_FIELD => with("doSet", "value"),
+            SUBMIT_FORM if target.is_some() || params["text"].is_string() => on("doClick"),
+            SUBMIT_FORM => say("doSubmit"),
+            own => say_with("doPageCall", &[&quoted(own)]),
+        };
+    };
+    let sentence = match tool {
+        Tool::Click => {
+            on(match (params["checked"].as_bool(), params["button"].as_str(), params["count"].as_u64()) {
+                (Some(true), ..) => "doTick",
+                (Some(false), ..)
+                    if target
+                        .as_ref()
+                        .is_some_and(|target| !matches!(target.role.as_str(), "button" | "link")) =>
+                {
+                    "doUntick"
+                }
+                (_, Some("right"), _) => "doRightClick",
+                (_, _, Some(2..)) => "doDoubleClick",
+                _ => "doClick",
+            })
+        }
+        Tool::Type if params["submit"] == true => say_with("andEnter", &[&with("doType", "text")]),
+        Tool::Type => with("doType", "text"),
+        Tool::Select => with("doSelect", "value"),
+        Tool::Press if params["key"].is_null() => on("doPressSome"),
+        Tool::Press => with("doPress", "key"),
+        Tool::Hover => on("doHover"),
+        Tool::Drag if to.is_some() => {
+            say_with("doDragTo", &[&element(&[]), &phrase(to.as_ref(), &Value::Null, &[])])
+        }
+        Tool::Drag => on("doDrag"),
+        Tool::Upload => with("doUpload", "paths"),
+        Tool::Fill if target.is_some() => say_with("doFillAndClick", &[&count("fields"), &element(&[])]),
+        Tool::Fill => say_with("doFill", &[&count("fields")]),
+        Tool::Batch => say_with("doBatch", &[&count("steps")]),
+        Tool::Navigate => about("doNavigate", "route"),
+        Tool::Download => about("doDownload", "url"),
+        Tool::AskUser => about("doAskUser", "message"),
+        Tool::PageCall => about("doPageCall", "name"),
+        Tool::Tabs => match params["op"].as_str().unwrap_or_default().to_ascii_lowercase().as_str() {
+            "open" => about("doOpenTab", "url"),
+            "select" => say("doSelectTab"),
+            "close" => say("doCloseTab"),
+            "back" => say("doBack"),
+            "forward" => say("doForward"),
+            "reload" => say("doReload"),
+            _ => say("doListTabs"),
+        },
+        Tool::Wait => on("doWait"),
+        Tool::Scroll => say("doScroll"),
+        Tool::Extract => say("doExtract"),
+        Tool::Read | Tool::Snapshot => say("doRead"),
+        Tool::Info => say("doInfo"),
+        Tool::Screenshot => say("doScreenshot"),
+        Tool::Network => say("doNetwork"),
+        Tool::Console => say("doConsole"),
+        Tool::PageTools => say("doPageTools"),
+    };
+    if params["dialog"] == "accept" { say_with("andAccept", &[&sentence]) } else { sentence }
+}
+
+/// The log has no text where it may have been secret.
+fn value(value: &Value) -> String {
+    match value {
+        Value::Null => mask::FILLED.into(),
+        Value::String(text) if text == mask::FILLED => text.clone(),
+        Value::String(text) => quoted(text.strip_prefix("text:").unwrap_or(text)),
+        Value::Array(items) => items.iter().take(10).map(self::value).collect::<Vec<_>>().join(", "),
+        other => quoted(&other.to_string()),
+    }
+}
