@@ -125,14 +125,29 @@ need_firefox() {
   has firefox || has firefox-esr || [ -d /Applications/Firefox.app ] || apt_install firefox-esr
 }
 
-# The Python applications of `./dev bench jobs`, in an environment of their own.
+# need_python FOLDER REQUIREMENT...: an environment with just these.
+need_python() {
+  [ "$(cat "$1/installed" 2>/dev/null)" != "${*:2}" ] || return 0
+  is_at_least python3 'Python 3\.' 10 || fail "Install Python 3.10 or later, then run this again."
+  step "Installing ${*:2} into $1"
+  python3 -m venv --clear "$1"
+  "$1/bin/pip" install --quiet --disable-pip-version-check "${@:2}"
+  printf '%s' "${*:2}" >"$1/installed"
+}
+
+# The Python applications of `./dev bench jobs`.
 need_applications() {
   export WU_BROWSER_JOBS_PYTHON=$cache/jobs
-  local wanted=bench/jobs/requirements.txt
-  ! cmp -s $wanted "$cache/jobs/requirements.txt" || return 0
-  is_at_least python3 'Python 3\.' 10 || fail "Install Python 3.10 or later, then run this again."
-  step "Installing the applications of $wanted into $cache/jobs"
-  python3 -m venv --clear "$cache/jobs"
-  "$cache/jobs/bin/pip" install --quiet --disable-pip-version-check --requirement $wanted
-  cp $wanted "$cache/jobs/requirements.txt"
+  # shellcheck disable=SC2046
+  need_python "$cache/jobs" $(cat bench/jobs/requirements.txt)
+}
+
+# The releases between which `./dev bench recipes` upgrades. The earlier ones need Python 3.10 or 3.11.
+need_releases() {
+  export WU_BROWSER_RELEASES=$cache/releases
+  need_python "$cache/releases/django-3" 'django==3.2.*'
+  need_python "$cache/releases/wagtail-4" 'wagtail==4.1.*'
+  need_python "$cache/releases/wagtail-7" 'wagtail==7.*' 'django==5.2.*'
+  [ -d "$cache/releases/node-red-3/node_modules/node-red" ] ||
+    npm install --prefix "$cache/releases/node-red-3" --no-audit --no-fund --loglevel error node-red@3.1
 }

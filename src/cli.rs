@@ -9,7 +9,7 @@ use wu_core::Tool;
 
 use crate::family::Family;
 use crate::install::Targets;
-use crate::options::Connection;
+use crate::options::{Connection, path};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -32,6 +32,13 @@ const CALL_EXAMPLES: &str = r#"Examples:
   wu-browser call browser_screenshot --out page.png
   wu-browser call browser_batch - < steps.json"#;
 
+const RUN_EXAMPLES: &str = "\
+Examples:
+  wu-browser run add-user --set username=ada --set-env password=ADA_PASSWORD
+  wu-browser run add-user --csv people.csv --report done.csv
+  wu-browser run add-user --csv people.csv --report done.csv --resume
+  wu-browser run add-user.json --csv people.csv --origin https://staging.example.com";
+
 #[derive(Parser)]
 #[command(version, about, after_help = EXAMPLES)]
 pub struct Cli {
@@ -51,6 +58,11 @@ pub enum Command {
     /// Call one tool and print its result
     #[command(after_help = call_help())]
     Call(CallArgs),
+    /// Run a recipe, once or for each row of a CSV file
+    #[command(after_help = RUN_EXAMPLES)]
+    Run(RunArgs),
+    /// List the stored recipes, or print one as JSON
+    Recipes(RecipesArgs),
     /// Print the tool list as JSON
     Tools {
         /// Print the reference page instead
@@ -93,6 +105,53 @@ pub struct CallArgs {
     pub out: Option<PathBuf>,
     #[command(flatten)]
     pub connection: Connection,
+}
+
+#[derive(Args)]
+pub struct RunArgs {
+    /// A stored recipe, or a file that holds one
+    #[arg(value_name = "NAME|FILE")]
+    pub recipe: String,
+    /// Give a parameter this value in every row (repeatable)
+    #[arg(long, value_name = "NAME=VALUE", value_parser = assignment)]
+    pub set: Vec<(String, String)>,
+    /// The same from an environment variable, for a secret (repeatable)
+    #[arg(long, value_name = "NAME=VARIABLE", value_parser = assignment)]
+    pub set_env: Vec<(String, String)>,
+    /// Run once for each row of this file, whose header names the parameters
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath, value_parser = path())]
+    pub csv: Option<PathBuf>,
+    /// Run on another deployment of the site, which must be on
+    #[arg(long)]
+    pub origin: Option<String>,
+    /// Go on with the next row after one has stopped
+    #[arg(long)]
+    pub keep_going: bool,
+    /// Write each row's status to this CSV file as it goes: done, failed or unknown
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath, value_parser = path())]
+    pub report: Option<PathBuf>,
+    /// Run just the rows that the report has as failed, or lacks
+    #[arg(long, requires = "report")]
+    pub resume: bool,
+    #[command(flatten)]
+    pub connection: Connection,
+}
+
+#[derive(Args)]
+pub struct RecipesArgs {
+    /// The one to print
+    pub name: Option<String>,
+    /// Print the JSON Schema of the recipe format instead
+    #[arg(long, conflicts_with = "name")]
+    pub schema: bool,
+    #[command(flatten)]
+    pub connection: Connection,
+}
+
+fn assignment(text: &str) -> Result<(String, String), &'static str> {
+    text.split_once('=')
+        .map(|(name, value)| (name.trim().into(), value.into()))
+        .ok_or("it needs an = after the parameter's name")
 }
 
 fn call_help() -> String {

@@ -50,6 +50,8 @@ async fn run(command: Command) -> Result<()> {
         Command::Mcp(connection) => mcp::serve(connection).await,
         Command::Call(call) => commands::call::run(call).await,
         Command::Tools { markdown } => commands::tools::run(markdown),
+        Command::Run(args) => commands::run::run(args).await,
+        Command::Recipes(args) => commands::recipes::run(args).await,
         Command::Audit => commands::audit::run().await,
         Command::Doctor => commands::doctor::run(&Home::find()?).await,
         Command::Unpack { dir, browser } => extension::unpack(&dir, browser),

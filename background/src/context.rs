@@ -9,8 +9,11 @@ use futures_util::future::{Either, select};
 use wu_core::audit::PAGE_CALLER;
 use wu_core::gate::CallerKind;
 use wu_core::named::NamedElement;
+use wu_core::recipe::signs::Seen;
 use wu_core::result::Write;
-use wu_core::wire::agent::UploadedFile;
+use wu_core::tools::element::ElementQuery;
+use wu_core::tools::fill::FieldValue;
+use wu_core::wire::agent::{RunInput, UploadedFile};
 use wu_core::wire::document::CallTerms;
 use wu_core::{Failure, limits};
 
@@ -25,12 +28,11 @@ use crate::worker::Worker;
 const MARGIN_MS: f64 = 1_500.0;
 
 pub enum Caller {
-    /// `client` and `request` address its messages.
+    /// `address` is its client and its request there. A recipe that the user runs from the manager has none.
     Agent {
         session: String,
         name: String,
-        client: u32,
-        request: u32,
+        address: Option<(u32, u32)>,
     },
     Page(Document),
 }
@@ -38,7 +40,6 @@ pub enum Caller {
 pub struct Context {
     pub worker: &'static Worker,
     pub caller: Caller,
-    pub files: Vec<UploadedFile>,
     pub running: Rc<RunningCall>,
     /// Those of the running tool.
     pub terms: RefCell<CallTerms>,
@@ -55,7 +56,17 @@ pub struct Context {
     pub targets: RefCell<Vec<NamedElement>>,
     /// The writes that it has caused, which are logged even if it then fails.
     pub sent: RefCell<Vec<Write>>,
-    started: f64,
+    /// Those of the last tool that has ended, as they stood then.
+    pub last_sent: RefCell<Vec<Write>>,
+    /// For a recording: the elements that the running tool has found, and the fields that a fill has sent to its page.
+    pub found: RefCell<Vec<(ElementQuery, Seen)>>,
+    pub filled: RefCell<Vec<FieldValue>>,
+    pub run: RefCell<RunInput>,
+    /// The name of the recipe whose steps are running.
+    pub recipe: RefCell<Option<String>>,
+    /// The tab in which a recipe's first address is opened, in place of a new one.
+    pub reused_tab: Cell<Option<i32>>,
+    started: Cell<f64>,
     deadline: Cell<f64>,
 }
 
@@ -67,10 +78,10 @@ impl Context {
         }
         let (started, running) = (now(), worker.calls.add(&worker.waiters));
         let deadline = Cell::new(started + limits::CALL_MS - MARGIN_MS);
+        running.files.replace(files);
         Self {
             worker,
             caller,
-            files,
             running,
             terms: RefCell::default(),
             has_turn: Cell::new(false),
@@ -80,7 +91,13 @@ impl Context {
             plan: RefCell::default(),
             targets: RefCell::default(),
             sent: RefCell::default(),
-            started,
+            last_sent: RefCell::default(),
+            found: RefCell::default(),
+            filled: RefCell::default(),
+            run: RefCell::default(),
+            recipe: RefCell::default(),
+            reused_tab: Cell::default(),
+            started: Cell::new(started),
             deadline,
         }
     }
@@ -122,7 +139,21 @@ impl Context {
 
     /// For a call with waits, steps or a confirmation.
     pub fn allow_long(&self) {
-        self.deadline.set(self.started + limits::LONG_CALL_MS - MARGIN_MS);
+        self.deadline.set(self.started.get() + limits::LONG_CALL_MS - MARGIN_MS);
+    }
+
+    /// Gives the next step a long call's whole time.
+    pub fn begin_anew(&self) {
+        self.started.set(now());
+        self.allow_long();
+    }
+
+    /// A recipe that is run meanwhile is not recorded.
+    pub fn is_recorded(&self) -> bool {
+        self.recipe.borrow().is_none()
+            && self
+                .session()
+                .is_some_and(|session| self.worker.recipes.recordings.borrow().contains_key(session))
     }
 
     /// Whether a call that has passed the gate may look into another document.

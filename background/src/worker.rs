@@ -26,6 +26,7 @@ use crate::state::policy::PolicyStore;
 use crate::state::prefixes::Prefixes;
 use crate::state::problems::Problems;
 use crate::state::questions::Questions;
+use crate::state::recipes::RecipeState;
 use crate::state::session_value::SessionValue;
 use crate::state::turns::Turns;
 use crate::waiting::Waiters;
@@ -60,6 +61,7 @@ pub struct Worker {
     pub wants_downloads: Cell<bool>,
     pub questions: Questions,
     pub governed: Governed,
+    pub recipes: RecipeState,
     pub has_seen_agent: SessionValue<bool>,
     pub notices: SessionValue<Notices>,
     /// When a caller was last refused something that the popup can grant.
@@ -94,6 +96,7 @@ impl Worker {
             wants_downloads: Cell::new(false),
             questions: Questions::default(),
             governed: Governed::new(problems.clone()),
+            recipes: RecipeState::new(problems.clone()),
             has_seen_agent: SessionValue::new("hasSeenAgent", problems.clone()),
             notices: SessionValue::new("notices", problems.clone()),
             last_refused: Cell::new(0.0),
@@ -109,7 +112,8 @@ impl Worker {
     pub async fn restore(&self) {
         let mut is_restored = self.is_restored.lock().await;
         if !std::mem::replace(&mut *is_restored, true) {
-            futures_util::future::join4(
+            futures_util::future::join5(
+                self.recipes.by_user.restore(),
                 self.current_tabs.restore(),
                 self.notices.restore(),
                 self.governed.tabs.restore(),

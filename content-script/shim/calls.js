@@ -1,6 +1,7 @@
 // The acting calls that are running in this document, and what the page does during each. There
 // can be several, since a page's action may itself make calls.
 
+import { tellLoader } from "./bridge.js";
 import { keep, native } from "./natives.js";
 
 /**
@@ -20,6 +21,8 @@ import { keep, native } from "./natives.js";
  * @property {"accept" | "dismiss" | null} dialog
  * @property {string | null} promptText
  * @property {boolean} isAgents
+ * @property {boolean} isChecked It is a recipe's step, whose writes are held for a ruling.
+ * @property {boolean} isUsers It only follows what the user does, for a recording.
  * @property {boolean} isSettling Its own input is over.
  * @property {CallReport} report
  */
@@ -39,11 +42,11 @@ export function currentCall() {
   return calls.at(-1);
 }
 
-/** @param {Pick<RunningCall, "id" | "dialog" | "promptText" | "isAgents">} call */
-export function beginCall({ id, dialog, promptText, isAgents }) {
+/** @param {Pick<RunningCall, "id" | "dialog" | "promptText" | "isAgents" | "isChecked" | "isUsers">} call */
+export function beginCall(call) {
   if (!currentCall()) callHooks.onFirst();
   const report = { dialogs: [], popups: [], sent: [], copied: [], errors: [], failedRequests: [] };
-  calls.push({ id, dialog, promptText, isAgents, report, isSettling: false, expires: native.now() + LONGEST_CALL_MS });
+  calls.push({ ...call, report, isSettling: false, expires: native.now() + LONGEST_CALL_MS });
 }
 
 /** @param {number} id */
@@ -70,9 +73,10 @@ export function endCall(id) {
  * @param {CallReport[Kind][number]} entry
  */
 export function tellCall(kind, entry) {
+  if (kind === "popups") tellLoader({ opening: true });
   /** @type {unknown[] | undefined} */
   const entries = currentCall()?.report[kind];
   if (entries) keep(entries, entry, kind === "sent" ? REPORTED_WRITES : REPORTED);
   // What a page's action sends through calls of its own is the action's doing too.
-  if (kind === "sent") for (const { report } of calls.slice(0, -1)) keep(report.sent, /** @type {any} */ (entry), REPORTED_WRITES);
+  if (kind === "sent") for (const { report } of calls.slice(0, -1).filter((call) => !call.isUsers)) keep(report.sent, /** @type {any} */ (entry), REPORTED_WRITES);
 }

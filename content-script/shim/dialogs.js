@@ -29,7 +29,10 @@ export function wrapDialogs() {
       const isAnswered = answerInCall(question) || askRelatives(question) || answerOnArrival(question);
       if (isAnswered) return question.answer;
       tellLoader({ blocked: "dialog" });
-      return native.apply(original, self, args);
+      const answer = native.apply(original, self, args);
+      const isYes = type === "confirm" ? answer === true : typeof answer === "string";
+      if (isYes && calls.length > 0) native.apply(native.dispatchEvent, window, [new native.CustomEvent("wu-accepted", { detail: answer })]);
+      return answer;
     });
   }
   listen(native.performance, TO_RELATIVES, (event) => answerInCall(event.detail) && event.preventDefault());
@@ -60,8 +63,9 @@ function answerDialog(question, { dialog, promptText }) {
 /** @param {Question} question */
 function answerInCall(question) {
   const call = currentCall();
-  if (call) tellCall("dialogs", answerDialog(question, call));
-  return call !== undefined;
+  if (!call || call.isUsers) return false;
+  tellCall("dialogs", answerDialog(question, call));
+  return true;
 }
 
 /**

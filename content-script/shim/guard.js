@@ -1,5 +1,6 @@
-// Holds the page's writes for the worker's ruling, while the Sending setting governs this tab.
+// Holds the page's writes for the worker's ruling, while the Sending setting governs this tab or a recipe's step is checked.
 import { tellLoader } from "./bridge.js";
+import { calls } from "./calls.js";
 import { attempt, native } from "./natives.js";
 import { kindOf } from "./serialize.js";
 import { beginWork, finishWork, isCaused } from "./work.js";
@@ -23,9 +24,17 @@ export const guard = {
 const held = new native.Map();
 let lastId = 0;
 
+function isChecked() {
+  return calls.some((call) => call.isChecked) && isCaused();
+}
+
+export function isGuarding() {
+  return guard.isOn || isChecked();
+}
+
 /** @type {(method: unknown, url: string) => boolean} */
 export function mustHold(method, url) {
-  return guard.isOn && !/^(GET|HEAD|OPTIONS)$/i.test(`${method ?? "GET"}`) && url.startsWith("http");
+  return isGuarding() && !/^(GET|HEAD|OPTIONS)$/i.test(`${method ?? "GET"}`) && url.startsWith("http");
 }
 
 /** @param {unknown} address */
@@ -42,13 +51,13 @@ export function wholeUrl(address) {
  * @returns {Promise<T>}
  */
 export async function hold(write, body, then) {
-  const [id, caused, work] = [++lastId, isCaused(), beginWork({ trace: 0, due: 0 })];
+  const [id, caused, checked, work] = [++lastId, isCaused(), isChecked(), beginWork({ trace: 0, due: 0 })];
   guard.awaited += +caused;
   const shown = await describe(body).catch(() => ({}));
   const goes = await new native.Promise((resolve) => {
     held.set(id, resolve);
     // With the extension gone, there is no agent either.
-    if (!tellLoader({ held: { ...write, ...shown, isCaused: caused }, id })) ruled({ id, goes: true });
+    if (!tellLoader({ held: { ...write, ...shown, isCaused: caused, isChecked: checked }, id })) ruled({ id, goes: true });
   });
   guard.awaited -= +caused;
   finishWork(work);

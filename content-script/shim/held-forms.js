@@ -1,5 +1,5 @@
 // A form's post while the guard is on. It is called off, and after a yes a stand-in posts the same entries.
-import { guard, hold, mustHold, wholeUrl } from "./guard.js";
+import { hold, isGuarding, mustHold, wholeUrl } from "./guard.js";
 import { attempt, listen, native, wrap } from "./natives.js";
 import { formSetting, noteSubmit } from "./writes.js";
 
@@ -26,13 +26,13 @@ export function hearSubmit(event) {
   if (!event.isTrusted) return;
   const form = /** @type {HTMLFormElement} */ (event.target);
   attempt(() => noteSubmit(form, event));
-  if (guard.isOn) afterThePage(event, () => isPostToHold(form, event.submitter), () => holdPost(form, event.submitter));
+  if (isGuarding()) afterThePage(event, () => isPostToHold(form, event.submitter), () => holdPost(form, event.submitter));
 }
 
 /** @type {(form: HTMLFormElement, submitter?: HTMLElement | null) => boolean} */
 function isPostToHold(form, submitter) {
   const isPost = () => formSetting(form, submitter, "method").toLowerCase() === "post" && mustHold("POST", addressOf(form, submitter));
-  return guard.isOn && !standIns.has(form) && form.isConnected && attempt(isPost) === true;
+  return isGuarding() && !standIns.has(form) && form.isConnected && attempt(isPost) === true;
 }
 
 /** @type {(form: HTMLFormElement, submitter?: HTMLElement | null) => string} */

@@ -1,5 +1,5 @@
 // A script's writes while the guard is on. Each is copied as it stands, so that what goes is what was shown.
-import { guard, hold, mustHold, wholeUrl } from "./guard.js";
+import { guard, hold, isGuarding, mustHold, wholeUrl } from "./guard.js";
 import { attempt, listen, native } from "./natives.js";
 import { kindOf } from "./serialize.js";
 
@@ -13,7 +13,7 @@ const heldSends = new WeakMap();
 export function sendFetch(original, self, args) {
   const [input, init] = args;
   const { url, method } = kindOf(input) === "Request" ? input : { url: input, method: "GET" };
-  if (!guard.isOn || !mustHold(init?.method ?? method, wholeUrl(url))) return native.apply(original, self, args);
+  if (!isGuarding() || !mustHold(init?.method ?? method, wholeUrl(url))) return native.apply(original, self, args);
   return new native.Promise((resolve, reject) => {
     const request = new Request(input, init);
     request.signal.throwIfAborted();
@@ -26,7 +26,7 @@ export function sendFetch(original, self, args) {
 
 /** @type {(address: unknown, body: any, send: (body: unknown) => boolean) => boolean} */
 export function sendBeacon(address, body, send) {
-  const url = guard.isOn ? wholeUrl(address) : "";
+  const url = isGuarding() ? wholeUrl(address) : "";
   if (!mustHold("POST", url)) return send(body);
   const copy = copied(body);
   hold({ kind: "beacon", method: "POST", url }, new Response(copy), (goes) => goes && send(copy));
@@ -40,7 +40,7 @@ export function sendBeacon(address, body, send) {
  * @param {(body: unknown) => void} send
  */
 export function sendXhr(request, { method, address, isAsync, type }, body, send) {
-  const url = guard.isOn ? wholeUrl(address) : "";
+  const url = isGuarding() ? wholeUrl(address) : "";
   if (!mustHold(method, url)) return send(body);
   const [write, copy, mark] = [{ method: `${method}`.toUpperCase(), url }, copied(body), {}];
   const shown = new Response(copy instanceof Node ? new XMLSerializer().serializeToString(copy) : copy, type ? { headers: { "content-type": type } } : {});

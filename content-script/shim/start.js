@@ -2,7 +2,7 @@
 
 import { declarations, runAction } from "./action-list.js";
 import { serve, tellLoader, woken } from "./bridge.js";
-import { beginCall, callHooks, endCall, reportOf, tellCall } from "./calls.js";
+import { beginCall, callHooks, endCall, findCall, reportOf, tellCall } from "./calls.js";
 import { capture } from "./capture.js";
 import { lendClipboard } from "./clipboard.js";
 import { messages, noteError, noteRejection, wrapConsole } from "./console.js";
@@ -146,6 +146,7 @@ serve({
   expectArrival: () => executions.size === 0 && expectArrival(),
   adoptLoad,
   pendingWork,
+  resumeInput: (id) => void Object.assign(findCall(id) ?? {}, { isSettling: false }),
   endCall,
   lendClipboard,
   storeValue: (path) => currentWu().store.get(path),

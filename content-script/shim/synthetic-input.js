@@ -13,7 +13,7 @@ export function wrapSyntheticInput() {
   /** @type {(name: string, instead: (element: Element) => unknown) => void} */
   const duringCalls = (name, instead) =>
     wrap(window.Element?.prototype, name, (original, element, args) =>
-      calls.length > 0 && !window.event?.isTrusted ? instead(element) : native.apply(original, element, args),
+      calls.some((call) => !call.isUsers) && !window.event?.isTrusted ? instead(element) : native.apply(original, element, args),
     );
   duringCalls("hasPointerCapture", (element) => captor === element);
   duringCalls("setPointerCapture", (element) => {

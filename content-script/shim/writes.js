@@ -74,7 +74,7 @@ export function watchOwnPosts() {
   if (!navigation) return;
   listen(navigation, "navigate", (event) => {
     // Chromium goes by the form's own method, which its button can override.
-    const overriding = (event.sourceElement ?? (lastSubmit?.defaultPrevented ? null : lastSubmit?.submitter))?.formMethod;
+    const overriding = event.sourceElement?.formMethod ?? (lastSubmit?.defaultPrevented ? null : lastSubmit?.submitter)?.formMethod;
     lastSubmit = undefined;
     if (overriding ? overriding === "post" : event.formData) beginPost(event.destination.url, event);
     else if (!event.destination.sameDocument) post = undefined;

@@ -11,6 +11,7 @@ use wu_core::Failure;
 use wu_core::named::NamedElement;
 use wu_core::outline::changes::Changes;
 use wu_core::result::Effects;
+use wu_core::tools::element::ElementQuery;
 use wu_core::wire::document::{Answer, CallTerms, FollowUp, FromDocument};
 
 use crate::dom::node::Scope;
@@ -44,6 +45,7 @@ pub struct Call {
     pub has_given_input: Cell<bool>,
     /// Those that the worker has been told of.
     pub targets: RefCell<Vec<Element>>,
+    pub recorded: RefCell<Vec<(ElementQuery, Element)>>,
 }
 
 type ReadBack = Box<dyn FnOnce(&Call, &Changes) -> Result<(), Failure>>;
@@ -89,6 +91,7 @@ impl Call {
             is_filling: Cell::new(false),
             has_given_input: Cell::new(false),
             targets: RefCell::default(),
+            recorded: RefCell::default(),
         }
     }
 

@@ -8,10 +8,12 @@ use webext::js;
 use wu_core::Failure;
 use wu_core::catalogue::{PageOutput, PageToolCall};
 use wu_core::outline::Format;
+use wu_core::recipe::signs::Gathered;
 use wu_core::wire::document::{Ask, FromDocument, PageLog};
 
 use crate::call::Call;
-use crate::find::approved;
+use crate::dom::query;
+use crate::find::{approved, signs};
 use crate::page::Page;
 use crate::read::outline;
 use crate::settle::acting;
@@ -54,6 +56,19 @@ async fn answer(call: &Call, ask: Ask) -> Result<JsValue, Failure> {
     let no_dialog = DialogPlan::default();
     match ask {
         Ask::Identify { query, is_next } => to_js(&Box::pin(identify::run(call, &query, is_next)).await?),
+        Ask::Gather { wanted, is_wide } => {
+            let frames: Vec<_> =
+                query::visible_frames(&call.shadow_roots).iter().map(|frame| call.refs.of(frame)).collect();
+            to_js(
+                &wanted
+                    .iter()
+                    .map(|signs| Gathered {
+                        candidates: signs::gather(call, signs, is_wide),
+                        frames: frames.clone(),
+                    })
+                    .collect::<Vec<_>>(),
+            )
+        }
         Ask::Mark { reference } => {
             identify::mark(call, &reference);
             Ok(JsValue::NULL)

@@ -14,7 +14,7 @@ use crate::dom::event;
 use crate::page::Page;
 use crate::state::link::LinkHandlers;
 use crate::state::shim::{self, FromShim};
-use crate::{attention, dispatch, frames};
+use crate::{attention, dispatch, frames, recorder};
 
 pub fn listen(page: &'static Page) {
     page.shim.listen(move |message| hear_shim(page, message));
@@ -66,6 +66,7 @@ fn hear_worker(page: &'static Page, message: ToDocument, files: JsValue) {
         }
         ToDocument::Stop { id, failure } => page.stop_calls(|running| running == id, &failure),
         ToDocument::Attend { until } => attention::attend(page, until),
+        ToDocument::Record { on } => recorder::record(page, on),
         ToDocument::Unmark => page.unmark(),
         ToDocument::Awake { id } => page.link.resolve(id, None),
         ToDocument::Executed { id, outcome } => page.link.resolve(id, Some(outcome)),

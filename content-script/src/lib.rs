@@ -12,6 +12,7 @@ mod frames;
 mod input;
 mod page;
 mod read;
+mod recorder;
 mod screenshot;
 mod settle;
 mod state;

@@ -2,6 +2,7 @@
 
 use std::cell::{Cell, RefCell};
 
+use gloo_events::EventListener;
 use wasm_bindgen::JsValue;
 use web_sys::Element;
 use webext::js;
@@ -44,6 +45,8 @@ pub struct Page {
     pub init: Cell<Init>,
     /// The animations that outline the elements of an open question.
     pub marks: RefCell<Vec<JsValue>>,
+    /// There while the user records in this tab.
+    pub recording: RefCell<Vec<EventListener>>,
 }
 
 impl Page {
@@ -67,6 +70,7 @@ impl Page {
             look_for_notices: RefCell::default(),
             init: Cell::default(),
             marks: RefCell::default(),
+            recording: RefCell::default(),
         }
     }
 

@@ -22,6 +22,8 @@ pub const POLICY_ACTION: &str = "policy";
 
 /// The `action` of a write that the user was asked about, or that was blocked between calls.
 pub const SEND_ACTION: &str = "send";
+/// The `action` of a change that the user made to their recipes.
+pub const RECIPE_ACTION: &str = "recipe";
 pub const CLEAR_ACTION: &str = "clearLog";
 
 const LONGEST_REASON: usize = 500;
@@ -50,6 +52,9 @@ pub struct Entry {
     /// The same for all calls of one client's session.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub run: Option<String>,
+    /// The name of the recipe that it is a step of.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub recipe: Option<String>,
 }
 
 /// Which entries to show. An absent field matches all.
@@ -83,6 +88,7 @@ impl Entry {
         let parts = [&self.caller, &self.action]
             .into_iter()
             .chain(&self.origin)
+            .chain(&self.recipe)
             .chain(&self.reason)
             .chain(&self.sent)
             .chain(target);

@@ -98,6 +98,7 @@ catalogue! {
     tabs::Tabs in Worker,
     wait::Wait in Worker,
     batch::Batch in Worker,
+    recipe::Recipes in Worker,
     ask_user::AskUser in Worker,
     snapshot::Snapshot in Page,
     screenshot::Screenshot in Worker,

@@ -77,6 +77,12 @@ impl Failure {
         Self::denied(format!("Sending blocked: {write}"))
     }
 
+    pub fn held_back(write: &str) -> Self {
+        Self::new(format!(
+            "it would now send {write}, which it did not when it was recorded. That was held back"
+        ))
+    }
+
     /// Marks a refusal that nobody gave: its question ran out.
     pub fn unanswered(self) -> Self {
         self.with_hint(NO_ANSWER)

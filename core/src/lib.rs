@@ -25,6 +25,7 @@ pub mod page_event;
 pub mod permission;
 pub mod policy;
 pub mod rate;
+pub mod recipe;
 pub mod reference;
 pub mod result;
 pub mod rows;

@@ -81,7 +81,7 @@ pub struct ListOption<Element> {
     pub label: Phrase,
 }
 
-/// An option's value, or `text:` and its label.
+/// An option's value, `text:` and a part of its label, or `label:` and the whole.
 #[derive(Clone, Debug)]
 pub struct WantedOption {
     given: String,
@@ -94,7 +94,11 @@ impl WantedOption {
         let label = given.split_at_checked(5).filter(|(prefix, _)| prefix.eq_ignore_ascii_case("text:"));
         let label = label.map(|(_, label)| label.trim());
         let may_be_part = label.is_some_and(|label| !label.is_empty());
-        Self { given: given.into(), label: phrase(label.unwrap_or(given)), may_be_part }
+        Self {
+            given: given.into(),
+            label: phrase(label.or(given.strip_prefix("label:")).unwrap_or(given)),
+            may_be_part,
+        }
     }
 
     /// An option with this value, else one with this whole label.

@@ -16,6 +16,16 @@ pub fn input(id: &str) -> Fallible<HtmlInputElement> {
     by_id(id).map(JsCast::unchecked_into)
 }
 
+pub fn inputs(selector: &str) -> Fallible<impl Iterator<Item = HtmlInputElement> + use<>> {
+    Ok(all(selector)?.map(JsCast::unchecked_into))
+}
+
+pub fn new_input(kind: &str) -> Fallible<HtmlInputElement> {
+    let input: HtmlInputElement = element("input", "", &[])?.unchecked_into();
+    input.set_type(kind);
+    Ok(input)
+}
+
 pub fn all(selector: &str) -> Fallible<impl Iterator<Item = HtmlElement> + use<>> {
     let found = document().query_selector_all(selector)?;
     Ok((0..found.length()).filter_map(move |index| found.get(index)).map(JsCast::unchecked_into))
@@ -62,15 +72,26 @@ pub fn listen(
 }
 
 /// `task` is called within the user's gesture, and its future is then run.
-pub fn on_click<Task>(button: &HtmlElement, task: impl Fn() -> Task + 'static) -> EventListener
-where
-    Task: Future<Output = Fallible> + 'static,
-{
-    listen(button, "click", move |_| {
+pub fn on_event<Task: Future<Output = Fallible> + 'static>(
+    target: &HtmlElement,
+    kind: &'static str,
+    task: impl Fn() -> Task + 'static,
+) -> EventListener {
+    listen(target, kind, move |event| {
+        if kind == "submit" {
+            event.prevent_default();
+        }
         problem::clear();
         problem::spawn(task());
         Ok(())
     })
+}
+
+pub fn on_click<Task: Future<Output = Fallible> + 'static>(
+    button: &HtmlElement,
+    task: impl Fn() -> Task + 'static,
+) -> EventListener {
+    on_event(button, "click", task)
 }
 
 /// The first click of a double click can move another control under the pointer, which the second must not press.

@@ -7,7 +7,7 @@ use wu_core::Origin;
 use wu_core::audit::{CLEAR_ACTION, Entry, Filter, POLICY_ACTION};
 use wu_core::wire::ui::UiRequest;
 
-use crate::controls::{Masthead, Offer, Offers, SiteSettings, SiteSwitch};
+use crate::controls::{Masthead, Offer, Offers, SiteSettings, SiteSwitch, recording};
 use crate::entry::{self, TimeFormat};
 use crate::problem::Fallible;
 use crate::{dom, wording, worker};
@@ -20,7 +20,9 @@ const SEARCHED_ENTRIES: u32 = 50;
 pub async fn run() -> Fallible {
     let masthead = Masthead::new().await?;
     let section = dom::by_id("site")?;
-    let origin = webext::tabs::active_in_current_window().await?.and_then(|tab| Origin::of(&tab.url?));
+    let tab = webext::tabs::active_in_current_window().await?;
+    recording::listen(tab.as_ref().map(|tab| tab.id))?;
+    let origin = tab.and_then(|tab| Origin::of(&tab.url?));
     let card = origin
         .as_ref()
         .map(|origin| Fallible::Ok((SiteSwitch::new(origin)?, SiteSettings::new(origin)?)))
@@ -36,6 +38,10 @@ pub async fn run() -> Fallible {
 
     worker::follow(async |overview| {
         masthead.show(&overview)?;
+        recording::show(
+            &overview,
+            origin.as_ref().is_some_and(|origin| overview.policy.sites.contains_key(origin)),
+        )?;
         if let Some((switch, settings)) = &card {
             switch.show(&overview, None);
             settings.show(&overview)?;

@@ -3,7 +3,10 @@
 mod downloads;
 mod link;
 mod route;
+mod tables;
 mod uploads;
+
+pub use self::uploads::read_at_most;
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -14,7 +17,9 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 use tokio::sync::Mutex;
 use tokio::time::{Instant, sleep, timeout_at};
-use wu_core::wire::agent::{ClientKind, ClientMessage, ClientRequest, Hello, RawCall};
+use wu_core::failure::Outcome;
+use wu_core::recipe::document::Recipe;
+use wu_core::wire::agent::{ClientKind, ClientMessage, ClientRequest, FileStep, Hello, RawCall};
 use wu_core::{Failure, Tool, limits, text, validate};
 
 use self::downloads::Saver;
@@ -27,12 +32,16 @@ use crate::options::Connection;
 const GIVE_UP: Duration = Duration::from_millis(limits::LONG_CALL_MS as u64 + 3_000);
 const LOOK_FOR_BROWSER: Duration = Duration::from_secs(1);
 
+/// Runs before each step of a recipe that may send, and can forbid it.
+type BeforeSending<'a> = &'a (dyn Fn() -> Result<(), Failure> + Sync);
+
 pub struct Client {
     route: Mutex<Route>,
     folders: Folders,
     downloads: PathBuf,
     /// Names the current tab of an MCP server. Every `call` shares another.
     session: String,
+    has_own_tab: bool,
 }
 
 impl Client {
@@ -46,7 +55,19 @@ impl Client {
             folders,
             downloads,
             session: format!("{}-{started}", std::process::id()),
+            has_own_tab: false,
         })
+    }
+
+    /// For a command that must not work in the tab that each `call` shares, which may be the user's.
+    pub fn with_own_tab(self) -> Self {
+        Self { has_own_tab: true, ..self }
+    }
+
+    /// Runs a recipe for as long as its steps keep coming.
+    pub async fn follow(&self, call: RawCall, before_sending: BeforeSending<'_>) -> Result<Value, Failure> {
+        self.exchange(ClientKind::Cli, ClientRequest::Call(call), std::future::pending(), before_sending)
+            .await
     }
 
     /// Calls a tool, or has the worker log why its parameters could not be read. When
@@ -58,7 +79,22 @@ impl Client {
         params: Result<Value, Failure>,
         cancelled: impl Future<Output = ()>,
     ) -> Result<Value, Failure> {
-        let call = self.prepare(tool, params);
+        let mut call = self.prepare(tool, params);
+        if let Some(run) = tables::run_with_csv(&call.tool, &call.params) {
+            let stored = self
+                .request(
+                    caller.clone(),
+                    ClientRequest::Recipes { name: run.name.clone() },
+                    std::future::pending(),
+                )
+                .await;
+            match stored.and_then(|json| {
+                tables::rows(&self.folders, &run, &Recipe::read(&json).map_err(Failure::new)?)
+            }) {
+                Ok(input) => call.run = Some(Box::new(input)),
+                Err(refusal) => call.refusal = Some(refusal),
+            }
+        }
         let refusal = call.refusal.clone();
         self.request(caller, ClientRequest::Call(call), cancelled).await.map_err(|failure| match refusal {
             Some(refusal) if failure.reason.starts_with(&Failure::no_browser().reason) => refusal,
@@ -92,7 +128,8 @@ impl Client {
     }
 
     fn hello(&self, caller: ClientKind) -> Hello {
-        let session = if matches!(caller, ClientKind::Cli) { "cli" } else { &self.session };
+        let session =
+            if matches!(caller, ClientKind::Cli) && !self.has_own_tab { "cli" } else { &self.session };
         Hello { version: wu_core::VERSION.into(), session: session.into(), caller }
     }
 
@@ -116,34 +153,50 @@ impl Client {
         request: ClientRequest,
         cancelled: impl Future<Output = ()>,
     ) -> Result<Value, Failure> {
+        self.exchange(caller, request, cancelled, &|| Ok(())).await
+    }
+
+    async fn exchange(
+        &self,
+        caller: ClientKind,
+        request: ClientRequest,
+        cancelled: impl Future<Output = ()>,
+        before_sending: BeforeSending<'_>,
+    ) -> Result<Value, Failure> {
         let (id, asked) = (link::next_id(), Instant::now());
         let line = link::line(&ClientMessage::Request { id, request });
         tokio::pin!(cancelled);
         let (link, mut answer) = self.deliver(&self.hello(caller), id, line, asked, &mut cancelled).await?;
         let replied = async {
-            let mut saver = Saver::new(&self.downloads);
+            let (mut saver, mut deadline) = (Saver::new(&self.downloads), asked + GIVE_UP);
             loop {
-                match answer.recv().await? {
-                    FromWorker::Reply(result) => return Some(result),
-                    FromWorker::File(step) => {
-                        link.tell(&ClientMessage::Saved { id, outcome: saver.take(step) }).await
+                let outcome = match timeout_at(deadline, answer.recv()).await.map_err(|_| no_answer(&link))? {
+                    None => {
+                        return Err(Failure::interrupted("the link to the browser broke during the call"));
                     }
-                }
+                    Some(FromWorker::Reply(result)) => return result,
+                    Some(FromWorker::File(FileStep::BeforeStep { may_send })) => {
+                        deadline = Instant::now() + 2 * GIVE_UP;
+                        if may_send { before_sending().map(|()| None) } else { Ok(None) }
+                    }
+                    Some(FromWorker::File(FileStep::Read { paths })) => match self.folders.read_all(&paths) {
+                        Ok(files) => {
+                            link.tell(&ClientMessage::Files { id, files }).await;
+                            Ok(None)
+                        }
+                        Err(refusal) => Err(Failure { outcome: Outcome::Error, ..refusal }),
+                    },
+                    Some(FromWorker::File(step)) => saver.take(step),
+                };
+                link.tell(&ClientMessage::Saved { id, outcome }).await;
             }
         };
         tokio::pin!(replied);
-        let answered = async {
-            tokio::select! {
-                result = &mut replied => return result,
-                () = cancelled => link.tell(&ClientMessage::Cancel { id }).await,
-            }
-            replied.await
-        };
-        match timeout_at(asked + GIVE_UP, answered).await {
-            Ok(Some(result)) => result,
-            Ok(None) => Err(Failure::interrupted("the link to the browser broke during the call")),
-            Err(_) => Err(no_answer(&link)),
+        tokio::select! {
+            result = &mut replied => return result,
+            () = cancelled => link.tell(&ClientMessage::Cancel { id }).await,
         }
+        replied.await
     }
 
     /// Holds the route until the request is written, so that calls leave in the order they came.

@@ -36,7 +36,7 @@ impl Folders {
             .map_err(|refusal| if has_steps { refusal.and("No step ran.") } else { refusal })
     }
 
-    fn read_all(&self, paths: &[String]) -> Result<Vec<UploadedFile>, Failure> {
+    pub fn read_all(&self, paths: &[String]) -> Result<Vec<UploadedFile>, Failure> {
         let found = paths.iter().map(|path| self.find(path)).collect::<Result<Vec<_>, _>>()?;
         if found.iter().fold(0, |total: u64, (_, size)| total.saturating_add(*size)) > UPLOAD_BYTES {
             return Err(Failure::invalid_params("the files are over the limit of 25 MB a call"));
@@ -52,7 +52,7 @@ impl Folders {
 
     /// A relative path is tried in each folder, then in the working directory. A missing file and
     /// one that is outside get one answer, so that a caller cannot probe the disk.
-    fn find(&self, path: &str) -> Result<(PathBuf, u64), Failure> {
+    pub fn find(&self, path: &str) -> Result<(PathBuf, u64), Failure> {
         let candidates =
             self.0.iter().map(|folder| folder.join(path)).chain(home::with_home_expanded(path.as_ref()));
         let mut allowed = candidates
@@ -75,6 +75,12 @@ impl Folders {
         let detail = format!("{} is not a file under a --files folder", text::quote(path));
         Failure { outcome: Outcome::Denied, ..Failure::invalid_params(detail).with_hint(hint) }
     }
+}
+
+/// One byte more than `limit` at most, which is enough to refuse the file by.
+pub fn read_at_most(path: &Path, limit: usize) -> std::io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    fs::File::open(path)?.take(limit as u64 + 1).read_to_end(&mut bytes).map(|_| bytes)
 }
 
 /// Reads no more than the `size` that was counted against the limit.

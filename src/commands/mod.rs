@@ -3,4 +3,6 @@
 pub mod audit;
 pub mod call;
 pub mod doctor;
+pub mod recipes;
+pub mod run;
 pub mod tools;

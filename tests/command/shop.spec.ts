@@ -13,7 +13,7 @@ test("an agent lists and calls the shop's confirmed action, and the log shows it
 
     const cancelled = agent.text("browser_page_call", { name: "cancelOrder", params: { number: 1001 } });
     const question = await user.pageAt(user.extensionUrl("confirm.html"));
-    await expect(question.getByText("cancelOrder")).toBeVisible();
+    await expect(question.getByText(`Run the page's action "cancelOrder"`)).toBeVisible();
     expect(shop.orders).toEqual([{ number: 1001 }]);
     await question.getByRole("button", { name: "Allow", exact: true }).click();
 

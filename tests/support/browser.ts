@@ -82,7 +82,7 @@ export class UserBrowser {
     this.endpoint = await devtoolsEndpoint(this.process);
     await this.#attach();
     this.extensionId = new URL((await this.worker()).url()).host;
-    if (install) await expect.poll(async () => (await this.ui({ request: "overview" })).host).toBe("connected");
+    if (install) await expect.poll(async () => (await this.ui({ request: "overview" })).host, { timeout: 30_000 }).toBe("connected");
   }
 
   /** Runs `work` with no debugger attached, as in a user's browser. Playwright's pages from before are void afterwards. */
@@ -168,10 +168,12 @@ export class UserBrowser {
   async reset() {
     const kept = [this.context.pages()[0], this.#own, this.#settings];
     await Promise.all(this.context.pages().filter((page) => !kept.includes(page)).map((page) => page.close()));
-    const { policy, refusals } = await this.ui({ request: "overview" });
+    const { policy, refusals, recording } = await this.ui({ request: "overview" });
     for (const origin of Object.keys(policy.sites)) await this.switchOff(origin);
     for (const origin of Object.keys({ ...policy.sites, ...policy.off })) await this.change({ change: "forget", origin });
     for (const { origin } of refusals) await this.ui({ request: "dismiss", origin });
+    for (const { name } of await this.ui({ request: "recipes" })) await this.ui({ request: "deleteRecipe", name });
+    if (recording) await this.ui({ request: "discardRecording" });
     await this.change({ change: "setPaused", paused: false });
     await this.ui({ request: "clearLog" });
   }

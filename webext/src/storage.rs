@@ -17,6 +17,8 @@ extern "C" {
     fn raw_get(this: &Area, key: &str) -> std::result::Result<Promise, JsValue>;
     #[wasm_bindgen(method, catch, js_name = set)]
     fn raw_set(this: &Area, items: &JsValue) -> std::result::Result<Promise, JsValue>;
+    #[wasm_bindgen(method, catch, js_name = remove)]
+    fn raw_remove(this: &Area, key: &str) -> std::result::Result<Promise, JsValue>;
     #[wasm_bindgen(method, catch, js_name = setAccessLevel)]
     fn raw_set_access_level(this: &Area, level: &JsValue) -> std::result::Result<Promise, JsValue>;
 }
@@ -46,6 +48,15 @@ impl Area {
     /// Starts at once, so writes land in the order of the calls.
     pub fn set<T: Serialize>(&self, key: &str, value: &T) -> impl Future<Output = Result<()>> + use<T> {
         js::done(self.raw_set(&js::json(&json!({ key: value }))))
+    }
+
+    /// Each member of an object under its name, all or none.
+    pub async fn set_all(&self, items: &serde_json::Value) -> Result<()> {
+        js::done(self.raw_set(&js::json(items))).await
+    }
+
+    pub async fn remove(&self, key: &str) -> Result<()> {
+        js::done(self.raw_remove(key)).await
     }
 
     pub async fn close_to_content_scripts(&self) -> Result<()> {

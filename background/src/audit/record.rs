@@ -35,6 +35,7 @@ impl Record {
             sent: Vec::new(),
             unanswered: false,
             run: None,
+            recipe: None,
         };
         Self { log, entry, started: now(), position: None }
     }

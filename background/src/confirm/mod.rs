@@ -6,11 +6,11 @@ pub mod window;
 use std::rc::Rc;
 
 use wu_core::gate::Confirmation;
-use wu_core::shown_step;
+use wu_core::shown_step::{self, ShownStep};
 use wu_core::validate::ValidCall;
 use wu_core::wire::document::{Ask, Pin};
 use wu_core::wire::ui::{Question, UserAnswer};
-use wu_core::{Failure, limits};
+use wu_core::{Failure, Origin, limits};
 
 use crate::context::Context;
 use crate::state::plan::{Approval, Sighting};
@@ -106,18 +106,49 @@ async fn put_question(
             .await?;
     }
 
-    let expires = (now() + limits::CONFIRMATION_MS).min(context.deadline());
-    let question =
-        Question { steps, can_remember, ..Question::new(origin.clone(), context.caller_name(), expires) };
+    await_yes(context, Question { steps, can_remember, ..question(context, origin) }, target).await?;
+    if can_remember {
+        context.plan.borrow_mut().approval = Some(approval);
+    }
+    Ok(())
+}
+
+/// For a recipe, whose steps have their words already.
+pub async fn ask_about_steps(
+    context: &Context,
+    origin: Origin,
+    steps: Vec<ShownStep>,
+) -> Result<(), Failure> {
+    context
+        .until("the user to answer an earlier confirmation", || {
+            context.worker.questions.is_free(None).then_some(())
+        })
+        .await?;
+    await_yes(
+        context,
+        Question { steps, can_remember: true, ..question(context, origin.clone()) },
+        &Target::default(),
+    )
+    .await?;
+    context.plan.borrow_mut().approve(origin);
+    Ok(())
+}
+
+fn question(context: &Context, origin: Origin) -> Question {
+    Question::new(origin, context.caller_name(), (now() + limits::CONFIRMATION_MS).min(context.deadline()))
+}
+
+async fn await_yes(context: &Context, question: Question, target: &Target) -> Result<(), Failure> {
+    let remembered = question.can_remember.then(|| question.origin.clone());
     let is_replaced = || target.document.as_ref().is_some_and(|page| !page.is_open());
     let lapse = || context.running.stopped().or_else(|| is_replaced().then(Failure::replaced));
     match window::ask(context.worker, question, target.tab, lapse).await? {
         None => return Err(Failure::user_denied().unanswered()),
         Some(UserAnswer::Deny) => return Err(Failure::user_denied()),
-        Some(_) if !can_remember => return Ok(()),
-        Some(UserAnswer::AllowTenMinutes) => context.worker.questions.allow_for_a_while(origin),
+        Some(UserAnswer::AllowTenMinutes) => {
+            remembered.into_iter().for_each(|origin| context.worker.questions.allow_for_a_while(origin))
+        }
         Some(UserAnswer::Allow | UserAnswer::AllowAlways) => {}
     }
-    context.plan.borrow_mut().approval = Some(approval);
     Ok(())
 }

@@ -60,11 +60,20 @@ impl Context {
         self.ensure_live(PAGE_TO_ANSWER)?;
         let (id, files) = (self.worker.documents.next_ask_id(), self.files_for(&ask));
         document.asks.borrow_mut().insert(id, AskProgress::default());
-        let terms = CallTerms {
+        let finds =
+            matches!(ask, Ask::Run(_) | Ask::Fill(_) | Ask::Outline(..) | Ask::Rows(_) | Ask::Wait(_));
+        let mut terms = CallTerms {
+            is_recorded: finds && self.is_recorded(),
+            is_checked: self.recipe.borrow().is_some()
+                && !matches!(ask, Ask::Arrive(_))
+                && self.worker.recipes.checked.borrow().contains_key(&document.tab),
+            skips_changes: self.recipe.borrow().is_some(),
             is_agents: !self.is_page(),
             clipboard: self.clipboard_for(&ask),
             ..self.terms.borrow().clone()
         };
+        // A yes holds the action to its elements, and not what follows it.
+        terms.pins.retain(|pin| pin.approved.is_none() || matches!(ask, Ask::Run(_) | Ask::Fill(_)));
         let message = ToDocument::Ask {
             id,
             sent: now(),
@@ -72,7 +81,7 @@ impl Context {
             ask: Box::new(ask),
             terms: Box::new(terms),
         };
-        document.send_with_files(&message, &files);
+        document.send_with_files(&message, &files.iter().collect::<Vec<_>>());
 
         let has_ended = || {
             let has_outcome = document.asks.borrow().get(&id).is_some_and(|ask| ask.outcome.is_some());
@@ -83,9 +92,10 @@ impl Context {
             document.send(&ToDocument::Stop { id, failure });
             self.worker.waiters.until(now() + LAST_WORDS_MS, has_ended).await;
         }
-        let AskProgress { has_given_input, targets, early_answer, sent, outcome } =
+        let AskProgress { has_given_input, targets, found, early_answer, sent, outcome } =
             document.asks.borrow_mut().remove(&id).unwrap_or_default();
         self.targets.borrow_mut().extend(targets);
+        self.found.borrow_mut().extend(found);
         sent.iter().for_each(|sent| self.sent.borrow_mut().clone_from(sent));
         match outcome {
             Some(outcome) => outcome.map(Ended::Answered),
@@ -113,8 +123,12 @@ impl Context {
     }
 
     /// The files that this ask names, in its order. A batch may carry others for other sites.
-    fn files_for(&self, ask: &Ask) -> Vec<&UploadedFile> {
+    fn files_for(&self, ask: &Ask) -> Vec<UploadedFile> {
         let Ask::Run(PageToolCall::Upload(upload)) = ask else { return Vec::new() };
-        upload.paths.iter().filter_map(|path| self.files.iter().find(|file| *path == file.path)).collect()
+        upload
+            .paths
+            .iter()
+            .filter_map(|path| self.running.files.borrow().iter().find(|file| *path == file.path).cloned())
+            .collect()
     }
 }

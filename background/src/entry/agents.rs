@@ -7,7 +7,7 @@ use wasm_bindgen_futures::spawn_local;
 use wu_core::wire::agent::{ClientKind, ClientMessage, ClientRequest, Hello, Reply, ToHost};
 use wu_core::{Failure, VERSION, text};
 
-use super::status;
+use super::{recipes, status};
 use crate::audit::query;
 use crate::context::{Caller, Context};
 use crate::gate;
@@ -38,6 +38,11 @@ pub fn receive(worker: &'static Worker, client: u32, part: &str, is_last: bool) 
                 call.stop(Failure::cancelled());
             }
         }
+        Ok(ClientMessage::Files { id, files }) => {
+            _ = worker
+                .clients
+                .with(client, |state| state.calls.get(&id).map(|call| call.files.replace(files)))
+        }
         Ok(ClientMessage::Saved { id, outcome }) => {
             worker
                 .clients
@@ -57,6 +62,7 @@ pub fn drop_where(worker: &Worker, is_gone: impl Fn(u32) -> bool) {
             if let Some(Hello { session, caller: ClientKind::Mcp(_), .. }) = &client.hello {
                 attended::leave(worker, session);
                 worker.clipboards.borrow_mut().remove(session);
+                worker.recipes.recordings.borrow_mut().remove(session);
             }
             worker.news.announce();
         }
@@ -72,13 +78,19 @@ fn serve(worker: &'static Worker, client: u32, id: u32, hello: Hello, mut reques
     };
     let context = Context::new(
         worker,
-        Caller::Agent { name: hello.caller.name(), session: hello.session, client, request: id },
+        Caller::Agent { name: hello.caller.name(), session: hello.session, address: Some((client, id)) },
         files,
     );
     worker.clients.with(client, |state| state.calls.insert(id, context.running.clone()));
     spawn_local(async move {
         let result = match request {
-            ClientRequest::Call(call) => gate::call(&context, &call.tool, &call.params, call.refusal).await,
+            ClientRequest::Call(call) => {
+                context.run.replace(*call.run.unwrap_or_default());
+                gate::call(&context, &call.tool, &call.params, call.refusal).await
+            }
+            ClientRequest::Recipes { name } => {
+                recipes::look_up(worker, name).await.map_err(Failure::invalid_params)
+            }
             ClientRequest::Audit { after } => {
                 query::oldest(&worker.log, after).await.map(|page| json!(page)).map_err(Failure::new)
             }

@@ -11,6 +11,7 @@ pub type Badge = (&'static str, &'static str);
 const PAUSED: Badge = ("II", "#5f6368");
 const REFUSED: Badge = ("!", "#c5221f");
 const ACTING: Badge = ("AI", "#188038");
+const RECORDING: Badge = ("REC", "#c5221f");
 const NONE: Badge = ("", "#188038");
 
 pub fn is_acting(worker: &Worker) -> bool {
@@ -22,6 +23,7 @@ pub fn due(worker: &Worker) -> Badge {
     let policy = worker.policy.get();
     let has_refusal = !worker.notices.update(|notices| notices.open(&policy)).refusals.is_empty();
     match () {
+        () if worker.recipes.recorded_tab().is_some() => RECORDING,
         () if policy.paused => PAUSED,
         () if has_refusal && (!is_acting(worker) || now() - worker.last_refused.get() < 2.0 * LINGER_MS) => {
             REFUSED

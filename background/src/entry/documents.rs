@@ -10,7 +10,7 @@ use wu_core::notices::PageRequest;
 use wu_core::wire::document::{FromDocument, Init, ToDocument};
 use wu_core::{Failure, Permissions};
 
-use super::page_calls;
+use super::{page_calls, user_recording};
 use crate::documents::{frames, inject};
 use crate::state::documents::Document;
 use crate::tabs::attended;
@@ -62,6 +62,13 @@ fn receive(worker: &'static Worker, document: &Document, envelope: &JsValue) {
         }
         Ok(FromDocument::Init(init)) => note_init(worker, document, init),
         Ok(FromDocument::Target { id, named }) => document.update_ask(id, |ask| ask.targets.push(named)),
+        Ok(FromDocument::Found { id, query, seen }) => {
+            document.update_ask(id, |ask| ask.found.push((*query, seen)))
+        }
+        Ok(FromDocument::User(deed)) if user_recording::is_recorded(worker, document) => {
+            user_recording::note(worker, deed)
+        }
+        Ok(FromDocument::User(_)) => document.send(&ToDocument::Record { on: false }),
         Ok(FromDocument::Acting { id }) => document.update_ask(id, |ask| ask.has_given_input = true),
         Ok(FromDocument::Acted { id }) => document.update_ask(id, |ask| ask.early_answer = Some(answer())),
         Ok(FromDocument::Sending { id, sent }) => document.update_ask(id, |ask| ask.sent = Some(sent)),
@@ -98,6 +105,10 @@ async fn welcome(worker: &Worker, document: Document, kept_prefix: Option<String
     };
     document.send(&ToDocument::Welcome { prefix: document.prefix.get_or_init(|| prefix).clone() });
     attended::tell(worker, &document);
+    worker.restore().await;
+    if user_recording::is_recorded(worker, &document) {
+        document.send(&ToDocument::Record { on: true });
+    }
     worker.waiters.wake_all();
 }
 

@@ -36,6 +36,23 @@ pub async fn rule(
     write: HeldWrite,
 ) -> webext::Result<bool> {
     let policy = worker.policy.get();
+    let is_unexpected = worker
+        .recipes
+        .checked
+        .borrow()
+        .get(&tab)
+        .is_some_and(|expect| write.is_checked && !expect.allows(&write.method, &write.url));
+    if let Some(site) = origins.first().filter(|_| {
+        is_unexpected && !write.is_harmless(&policy, origins) && !write.is_aside(&policy, origins)
+    }) {
+        worker
+            .governed
+            .stopped
+            .borrow_mut()
+            .entry(tab)
+            .or_insert(Failure::held_back(&write.shown(site).line));
+        return Ok(false);
+    }
     let site = origins.iter().rev().max_by_key(|origin| policy.sites.get(origin).map(|site| site.sending));
     let Some((actor, site)) =
         governed::actor(worker, tab).zip(site.cloned()).filter(|_| governed::guards(worker, tab, origins))

@@ -15,7 +15,7 @@ use crate::worker::Worker;
 pub fn receive(worker: &'static Worker, sender: Sender, message: JsValue, responder: Responder) {
     worker.spawn("read a message from a page's loader", async move {
         let answer = answer(worker, sender, &message).await;
-        responder.respond(&(answer == Ok(true)).into());
+        responder.respond(&answer.as_ref().map_or(JsValue::NULL, |&answer| answer.into()));
         answer.map(drop)
     });
 }
@@ -39,7 +39,7 @@ async fn answer(worker: &'static Worker, sender: Sender, message: &JsValue) -> w
             let Ok(write) = shim::parse(&write) else { return Ok(false) };
             return held_writes::rule(worker, tab.id, &origins, write).await;
         }
-        (FromLoader::Opening, _) => governed::expect_tab(worker, tab.id, now()),
+        (FromLoader::Opening, _) => governed::expect_tab(worker, tab.id).await?,
         (FromLoader::Blocked(blocker), Some(_)) => set_blocked(worker, tab.id, blocker),
         (FromLoader::Parting(logs), Some(origin)) => {
             set_blocked(worker, tab.id, None);

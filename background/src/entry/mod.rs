@@ -7,8 +7,10 @@ mod held_writes;
 mod host;
 mod loaders;
 mod page_calls;
+mod recipes;
 mod status;
 mod ui;
+mod user_recording;
 
 use wasm_bindgen_futures::spawn_local;
 use webext::{alarms, commands, permissions, runtime, tabs, windows};

@@ -6,11 +6,13 @@ use wasm_bindgen::JsValue;
 use webext::js::{from_js, to_js};
 use webext::runtime::{self, Port, Responder};
 use webext::{action, downloads, permissions, tabs};
+use wu_core::Failure;
 use wu_core::audit::CLEAR_ACTION;
 use wu_core::notices::Notices;
-use wu_core::wire::ui::{Overview, UiRequest, WELCOME_PAGE};
+use wu_core::recipe::document::Recipe;
+use wu_core::wire::ui::{Overview, RecordingState, UiRequest, WELCOME_PAGE};
 
-use super::{badge, host};
+use super::{badge, host, recipes, user_recording};
 use crate::audit::query;
 use crate::audit::record::Record;
 use crate::state::news::NewsReceiver;
@@ -70,6 +72,28 @@ async fn answer(worker: &'static Worker, message: &JsValue) -> webext::Result<Va
         UiRequest::Question { id } => {
             return Ok(json!(worker.questions.open.borrow().get(&id).map(|open| &open.question)));
         }
+        UiRequest::Recipes { name } => return recipes::look_up(worker, name).await,
+        UiRequest::Draft => return Ok(json!(user_recording::draft(worker)?)),
+        UiRequest::RunRow { name, values, row, total, run } => {
+            return Ok(json!(recipes::run_row(worker, &name, values, [row, total], run).await));
+        }
+        UiRequest::StopRun { run } => worker
+            .recipes
+            .running
+            .borrow()
+            .get(&run)
+            .into_iter()
+            .for_each(|call| call.stop(Failure::cancelled())),
+        UiRequest::ImportRecipe { recipe } => {
+            recipes::store(worker, Recipe::read(&recipe)?, "import").await?
+        }
+        UiRequest::DeleteRecipe { name } => recipes::delete(worker, &name).await?,
+        UiRequest::StartRecording { tab } => user_recording::start(worker, tab).await?,
+        UiRequest::StopRecording => user_recording::stop(worker).await?,
+        UiRequest::DiscardRecording => user_recording::discard(worker).await?,
+        UiRequest::SaveRecording { name, dropped, params } => {
+            user_recording::save(worker, &name, &dropped, &params).await?
+        }
         UiRequest::Change(change) => settings::change(worker, change).await?,
         UiRequest::Dismiss { origin } => worker.notices.update(|notices| notices.dismiss(&origin)),
         UiRequest::DismissDownloads => worker.wants_downloads.set(false),
@@ -101,6 +125,12 @@ async fn overview(worker: &'static Worker) -> webext::Result<Overview> {
         requests,
         blocked,
         allowances: worker.questions.allowances(),
+        recording: worker
+            .recipes
+            .by_user
+            .get()
+            .as_ref()
+            .map(|own| RecordingState { steps: own.recording.steps.len(), has_ended: own.has_ended }),
         has_seen_agent: *worker.has_seen_agent.get(),
         problems: worker.problems.latest(),
         wants_downloads,

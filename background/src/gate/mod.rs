@@ -10,8 +10,9 @@ use wu_core::gate::{Denial, Gate, Pass, ToolRequest, Verdict};
 use wu_core::page_event::{self, Progress};
 use wu_core::result::{self, ToolResult, Write};
 use wu_core::tools::facts::{Bulk, Destination, Effect};
+use wu_core::validate::ValidCall;
 use wu_core::wire::document::{JsonText, ToDocument};
-use wu_core::{Failure, Tool, audit};
+use wu_core::{Failure, Origin, Tool, audit};
 
 use crate::audit::record::Record;
 use crate::context::{Caller, Context};
@@ -31,6 +32,8 @@ struct Attempt<'a> {
     /// The document that hears how the call ended.
     audience: Option<Document>,
     has_passed: bool,
+    /// Kept for a recording.
+    call: Option<ValidCall>,
 }
 
 /// The result as the caller gets it. `fault` is one that was found in the call before it got here.
@@ -52,8 +55,10 @@ async fn typed_call(
 ) -> Result<(Tool, ToolResult), Failure> {
     let (worker, name) = (context.worker, Tool::from_name(name).map_or(name, |tool| tool.name()));
     let mut record = Record::new(&worker.log, context.caller_name(), name, audit::loggable(name, params));
+    record.entry.recipe.clone_from(&context.recipe.borrow());
     record.entry.run = context.actor().map(|actor| actor.run);
-    let mut attempt = Attempt { context, record, action: name.into(), audience: None, has_passed: false };
+    let mut attempt =
+        Attempt { context, record, action: name.into(), audience: None, has_passed: false, call: None };
     context.has_linked_frames.set(false);
     let (outer_terms, had_turn) = (context.terms.take(), context.has_turn.get());
     let outcome = attempt.judge_and_run(name, params, fault).await;
@@ -64,6 +69,12 @@ async fn typed_call(
         Ok(done) => Ok(done),
         Err(denial) => Err(result::bounded_failure(refusal::explain(context, &attempt.action, denial).await)),
     };
+    if let Some(call) = &attempt.call {
+        let (site, sent) =
+            (attempt.record.entry.origin.as_deref().and_then(Origin::of), context.last_sent.take());
+        tools::recipe::record::note(context, call, site, outcome.as_ref().map(|(_, result)| result), &sent)
+            .await;
+    }
     attempt.tell_page(name, outcome.as_ref().map(|(_, result)| result));
     // Only now, since they may be of other frames than the one that was told.
     if let Some(tab) = attempt.record.entry.tab.filter(|_| attempt.has_passed) {
@@ -127,6 +138,7 @@ impl Attempt<'_> {
         let pass = self.follow_verdicts(&mut gate, &target).await?;
         let run_step: StepRunner = |context, name, params| Box::pin(typed_call(context, name, params, None));
         self.has_passed = true;
+        self.call = gate.request().call.as_ref().ok().filter(|_| context.is_recorded()).cloned();
         if let Some(document) = target.document.as_ref().filter(|_| is_current_tab) {
             attended::renew(context, document.tab);
         }
@@ -184,7 +196,9 @@ impl Attempt<'_> {
         } else {
             targets.into_iter().next()
         };
-        entry.sent = result.map_or(&sent, |result| &result.effects.sent).iter().map(Write::line).collect();
+        let all = result.map_or(&sent, |result| &result.effects.sent);
+        entry.sent = all.iter().map(Write::line).collect();
+        self.context.last_sent.replace(all.iter().take(sent.len()).cloned().collect());
     }
 
     fn note(&mut self, target: &Target) {

@@ -6,7 +6,6 @@ use wu_core::result::{Effects, ToolResult, WriteState};
 use crate::context::Context;
 use crate::tabs::governed;
 use crate::tabs::target::Target;
-use crate::waiting::now;
 
 /// The call fails if a write that it set off was stopped, whatever the page made of that.
 pub async fn governing(
@@ -23,10 +22,7 @@ pub async fn governing(
         context.allow_long();
     }
     worker.governed.stopped.borrow_mut().remove(&tab);
-    governed::expect_tab(worker, tab, context.deadline());
     let outcome = tool.await;
-    worker.governed.opening.take();
-    governed::expect_tab(worker, tab, now());
     let Some(stopped) = worker.governed.stopped.borrow_mut().remove(&tab) else { return outcome };
     let mut sent = context.sent.borrow_mut();
     sent.retain(|write| write.state != WriteState::Failed);

@@ -22,8 +22,10 @@ pub async fn conclude(context: &Context, step: FileStep) -> Result<SavedFile, Fa
 }
 
 pub async fn order(context: &Context, file: FileStep) -> Result<Option<SavedFile>, Failure> {
-    let Caller::Agent { client, request, .. } = context.caller else {
-        return Err(Failure::new("A page's calls save no files"));
+    let Caller::Agent { address: Some((client, request)), .. } = context.caller else {
+        return Err(Failure::new(
+            "Only the wu-browser command reads and saves files. Run this recipe with `wu-browser run`",
+        ));
     };
     context.ensure_live("the file to be saved")?;
     context

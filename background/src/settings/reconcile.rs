@@ -52,13 +52,14 @@ pub async fn with_browser(worker: &'static Worker) -> webext::Result<()> {
             (true, true) | (false, false) => {}
         }
     }
-    register_scripts(&worker.policy.get()).await?;
+    register_scripts(&worker.policy.get(), worker.recipes.recorded_tab().is_some()).await?;
     governed::update_rules(worker).await?;
     worker.governed.tabs.get().keys().for_each(|tab| tabs::notify(*tab, GOVERNED));
     update_open_tabs(worker).await
 }
 
-async fn register_scripts(policy: &Policy) -> webext::Result<()> {
+/// While the user records, the content script must be there before their first click.
+async fn register_scripts(policy: &Policy, is_recording: bool) -> webext::Result<()> {
     let patterns = |origins: &mut dyn Iterator<Item = &Origin>| {
         Vec::from_iter(origins.map(pattern).collect::<BTreeSet<_>>())
     };
@@ -68,6 +69,11 @@ async fn register_scripts(policy: &Policy) -> webext::Result<()> {
         StartScript { files: &[loader], world: isolated, patterns: &on },
         StartScript { files: &[shim], world: main, patterns: &on },
         StartScript { files: &[loader, "guarded.js"], world: isolated, patterns: &guarded },
+        StartScript {
+            files: &[loader, "content.js"],
+            world: isolated,
+            patterns: if is_recording { &on } else { &[] },
+        },
     ])
     .await
 }

@@ -5,6 +5,7 @@ use std::rc::{Rc, Weak};
 
 use wu_core::policy::Policy;
 use wu_core::tools::download::SavedFile;
+use wu_core::wire::agent::UploadedFile;
 use wu_core::{Failure, Origin};
 
 use crate::waiting::Waiters;
@@ -20,6 +21,8 @@ pub struct RunningCall {
     stop: RefCell<Option<Failure>>,
     /// The sites that the call has been let into.
     sites: RefCell<Vec<Origin>>,
+    /// Those that it may upload.
+    pub files: RefCell<Vec<UploadedFile>>,
     /// The command's answer to the last step of a file.
     pub saved: RefCell<Option<Result<Option<SavedFile>, Failure>>>,
     waiters: Waiters,
@@ -30,6 +33,7 @@ impl RunningCalls {
         let call = Rc::new(RunningCall {
             stop: RefCell::default(),
             sites: RefCell::default(),
+            files: RefCell::default(),
             saved: RefCell::default(),
             waiters: waiters.clone(),
         });

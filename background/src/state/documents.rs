@@ -11,7 +11,9 @@ use webext::runtime::{Port, Sender};
 use wu_core::gate::Sites;
 use wu_core::named::NamedElement;
 use wu_core::rate::Rate;
+use wu_core::recipe::signs::Seen;
 use wu_core::result::Write;
+use wu_core::tools::element::ElementQuery;
 use wu_core::wire::agent::UploadedFile;
 use wu_core::wire::document::{Init, ToDocument};
 use wu_core::{Failure, Origin};
@@ -44,7 +46,9 @@ pub struct DocumentPort {
     pub has_arrived: Cell<bool>,
     /// Whether an ask ran out of time here, with not a word from the page since.
     pub is_silent: Cell<bool>,
-    /// What it was last told of that.
+    /// Whether a recipe's step has just led to it, by a redirect, and nothing has acted on it since.
+    pub is_untouched: Cell<bool>,
+    /// Until when it was last told that its tab is a client's.
     pub attended_until: Cell<f64>,
     /// For the next page on its site to leave out of `changes`.
     pub known_lines: RefCell<Vec<u32>>,
@@ -60,6 +64,7 @@ pub struct DocumentPort {
 pub struct AskProgress {
     pub has_given_input: bool,
     pub targets: Vec<NamedElement>,
+    pub found: Vec<(ElementQuery, Seen)>,
     /// The answer that stands if the document goes away before it has settled.
     pub early_answer: Option<JsValue>,
     /// The writes that it had caused as the document began to go.
@@ -99,6 +104,7 @@ impl Documents {
             rate: RefCell::default(),
             has_arrived: Cell::new(false),
             is_silent: Cell::new(false),
+            is_untouched: Cell::new(false),
             attended_until: Cell::new(0.0),
             known_lines: RefCell::default(),
             asks: RefCell::default(),

@@ -14,5 +14,6 @@ pub mod policy;
 pub mod prefixes;
 pub mod problems;
 pub mod questions;
+pub mod recipes;
 pub mod session_value;
 pub mod turns;

@@ -31,6 +31,11 @@ pub struct Sighting {
 }
 
 impl Plan {
+    /// For steps whose elements are known by other means.
+    pub fn approve(&mut self, origin: Origin) {
+        self.approval = Some(Approval { origin, sightings: BTreeMap::new() });
+    }
+
     pub fn later_steps(&self) -> Vec<(usize, ValidCall)> {
         self.steps
             .iter()

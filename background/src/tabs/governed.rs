@@ -12,8 +12,8 @@ use crate::state::governed::Actor;
 use crate::waiting::{self, now};
 use crate::worker::Worker;
 
-/// How long after a call, or a page's `window.open`, a new tab is taken for its doing.
-const OPENING_MS: f64 = 1_000.0;
+/// A tab that is created this near to a page's word that it opens one is taken for that one.
+const OPENING_MS: f64 = 500.0;
 /// How long a write that was let go has to start, with its preflight and redirects.
 const PASS_MS: f64 = 10_000.0;
 
@@ -54,10 +54,13 @@ pub fn guards(worker: &Worker, tab: i32, origins: &[Origin]) -> bool {
 }
 
 /// The browser does not say reliably which tab opened another, so a new one is judged by its time.
-pub fn expect_tab(worker: &Worker, opener: i32, until: f64) {
-    if let Some(actor) = actor(worker, opener) {
-        worker.governed.opening.replace(Some((actor, until + OPENING_MS)));
+pub async fn expect_tab(worker: &Worker, opener: i32) -> webext::Result<()> {
+    let Some(actor) = actor(worker, opener) else { return Ok(()) };
+    worker.governed.opening.replace(Some((actor.clone(), now() + OPENING_MS)));
+    for tab in worker.created_tabs.since(now() - OPENING_MS) {
+        take(worker, tab.id, actor.clone()).await?;
     }
+    Ok(())
 }
 
 pub async fn follow_new_tab(worker: &Worker, tab: i32) -> webext::Result<()> {

@@ -94,7 +94,9 @@ pub async fn document_with(
 ) -> Result<Document, Failure> {
     match query.reference() {
         Some(reference) => frame_of(context, top, reference, is_optional).await,
-        None => search::document_of(context, top, query, waits).await,
+        None => search::document_of(context, top, query, waits).await.map_err(|failure| {
+            if failure == Failure::replaced() { failure.and("Nothing was done.") } else { failure }
+        }),
     }
 }
 

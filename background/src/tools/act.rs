@@ -62,6 +62,7 @@ pub async fn perform<T: DeserializeOwned>(
     ask: Ask,
     route: Option<&str>,
 ) -> Result<Acted<T>, Failure> {
+    document.is_untouched.set(false);
     reveal(context, document).await.inspect_err(|_| context.has_failed_outside.set(true))?;
     let (top, since) = (context.worker.documents.in_frame(document.tab, TOP_FRAME), now());
     // The browser answers the question about tabs before it passes the ask on.
@@ -143,6 +144,7 @@ pub async fn perform<T: DeserializeOwned>(
         TabContent::Off(_) => posts(&mut effects).for_each(|post| post.state = WriteState::Unseen),
         TabContent::Page(_, page) => land_posts(document, page, &mut effects),
     }
+    context.sent.borrow_mut().clone_from(&effects.sent);
     let shows_why = matches!(&landing, TabContent::Page(_, page) if !page.effects.rejected.is_empty());
     if cause.follows.is_some() && !shows_why {
         effects.reject_refused_write();

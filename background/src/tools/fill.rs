@@ -59,6 +59,7 @@ pub async fn run(
         }
     }
     let (places, fields): (Vec<_>, Vec<_>) = own.into_iter().unzip();
+    context.filled.replace(fields.clone());
     let outcome =
         act::give_input::<Vec<SetField>>(context, document, Ask::Fill(FormFill { fields, submit })).await;
     let (read_back, followed) = outcome.map_err(|failure| {

@@ -7,7 +7,7 @@ use wu_core::result::Effects;
 use wu_core::tools::console::LogLevel;
 use wu_core::tools::info::{App, Info, PageInfo};
 use wu_core::wire::document::{Ask, DocumentInfo, JsonText};
-use wu_core::{Failure, Permissions, limits, mask};
+use wu_core::{Failure, Origin, Permissions, limits, mask};
 
 use super::logs;
 use crate::context::Context;
@@ -67,7 +67,19 @@ pub async fn run(
     let console_errors = console_errors
         .saturating_add(messages.clone().filter(|message| message.level == LogLevel::Error).count() as u32);
     let console_messages = console_messages + messages.len() as u32;
+    let listed = if context.is_page() {
+        None
+    } else {
+        context.worker.problems.check("list the recipes", context.worker.recipes.list().await)
+    };
+    let recipes = listed
+        .into_iter()
+        .flatten()
+        .filter(|recipe| Origin::of(&recipe.origin) == document.origin)
+        .map(|recipe| recipe.name)
+        .collect();
     let info = PageInfo {
+        recipes,
         url,
         title,
         viewport,

@@ -5,7 +5,7 @@ use serde::de::DeserializeOwned;
 use wu_core::earlier_logs::EarlierLogs;
 use wu_core::result::Effects;
 use wu_core::tools::console::{Console, Messages};
-use wu_core::tools::network::{Network, Requests};
+use wu_core::tools::network::{Network, NetworkRequest, Requests};
 use wu_core::wire::document::{Ask, PageLog};
 use wu_core::{Failure, Permissions};
 
@@ -26,11 +26,16 @@ pub async fn network(
     wanted: Network,
     permissions: Permissions,
 ) -> Result<(Requests, Effects), Failure> {
+    let (requests, effects) = requests(context, document).await?;
+    Ok((wanted.pick(requests, permissions), effects))
+}
+
+pub async fn requests(
+    context: &Context,
+    document: &Document,
+) -> Result<(Vec<NetworkRequest>, Effects), Failure> {
     let (entries, effects) = read(context, document, PageLog::Requests).await?;
-    Ok((
-        wanted.pick(with_earlier(context, document, |earlier| earlier.requests_with(entries)), permissions),
-        effects,
-    ))
+    Ok((with_earlier(context, document, |earlier| earlier.requests_with(entries)), effects))
 }
 
 pub async fn console(

@@ -11,6 +11,7 @@ mod logs;
 mod navigate;
 mod page_actions;
 mod read;
+pub mod recipe;
 mod screenshot;
 mod tabs;
 mod wait;
@@ -70,6 +71,9 @@ pub async fn run(
         }
         WorkerToolCall::Batch(params) => {
             alone(WorkerOutput::Batch(batch::run(context, params, run_step).await?))
+        }
+        WorkerToolCall::Recipes(params) => {
+            alone(WorkerOutput::Recipes(Box::pin(recipe::run(context, params, run_step)).await?))
         }
         WorkerToolCall::Network(params) => {
             with(WorkerOutput::Network, logs::network(context, target.page()?, params, permissions).await?)

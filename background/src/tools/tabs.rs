@@ -60,6 +60,9 @@ async fn list(context: &Context) -> Result<TabsDone, Failure> {
 }
 
 async fn open(context: &Context, url: &str) -> Result<(TabsDone, Effects), Failure> {
+    if let Some(tab) = context.reused_tab.take() {
+        return Ok((TabsDone::Reached { tab }, open_in(context, tab, url).await?));
+    }
     let since = now();
     let tab = context
         .worker
@@ -87,6 +90,18 @@ async fn open(context: &Context, url: &str) -> Result<(TabsDone, Effects), Failu
         }
     }
     Ok((TabsDone::Reached { tab }, navigate::arrived(landing?)?))
+}
+
+/// A new document, even where only the fragment differs.
+async fn open_in(context: &Context, tab: i32, url: &str) -> Result<Effects, Failure> {
+    governed::begin(context, tab).await?;
+    attended::renew(context, tab);
+    let shown = tabs::get(tab).await.map_err(Failure::new)?.url.unwrap_or_default();
+    let stays = url.split_once('#').is_some_and(|(page, _)| shown.split('#').next() == Some(page));
+    if stays && shown != url {
+        navigate::load(context, tab, Some(url), None).await?;
+    }
+    navigate::load(context, tab, Some(url).filter(|_| !stays), None).await
 }
 
 async fn select(context: &Context, id: i32) -> Result<Effects, Failure> {

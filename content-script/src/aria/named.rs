@@ -11,8 +11,8 @@ use crate::dom::node::{self, is};
 use crate::dom::tree;
 
 const NAME_CHARS: usize = 100;
-const ROW: &str = "tr,[role=row]";
-const ITEM: &str = "li,article,[role=listitem],[role=article]";
+pub const ROW: &str = "tr,[role=row]";
+pub const ITEM: &str = "li,article,[role=listitem],[role=article]";
 const DIALOG: &str = "dialog,[role=dialog],[role=alertdialog]";
 const SECTION: &str = "fieldset,section,form,[role=group],[role=region]";
 const HEADING: &str = "h1,h2,h3,h4,h5,h6,[role=heading],legend";
@@ -24,23 +24,26 @@ const MOST_PIECES: usize = 3;
 const MOST_LOOKED_AT: usize = 60;
 
 pub fn of(element: &Element) -> NamedElement {
-    let role = role::of_element(element);
-    let mut name = name::of_element(element);
-    if name.is_empty() {
-        let text = if is(element, FIELD) { String::new() } else { name::opening_text(element) };
-        name = if text.is_empty() {
-            hint::of(element, role.unwrap_or("generic")).unwrap_or_default()
-        } else {
-            text
-        };
-    }
     let (part, within) = tree::ancestors(element).find_map(|outer| as_part(&outer, element)).unzip();
+    let role = role::of_element(element).unwrap_or("generic").into();
     NamedElement {
-        role: role.unwrap_or("generic").into(),
-        name: brief(&name),
+        role,
+        name: name_of(element),
         within: within.as_deref().map(brief),
         part: part.unwrap_or_default(),
     }
+}
+
+/// Its accessible name, else its text, else a hint of what it is for.
+pub fn name_of(element: &Element) -> String {
+    let filled = |name: String| Some(name).filter(|name| !name.is_empty());
+    let text = || {
+        (!is(element, &format!("{FIELD},table,[role=grid],ul,ol")))
+            .then(|| name::opening_text(element))
+            .and_then(filled)
+    };
+    let hint = || hint::of(element, role::of_element(element).unwrap_or("generic"));
+    brief(&filled(name::of_element(element)).or_else(text).or_else(hint).unwrap_or_default())
 }
 
 fn brief(words: &str) -> String {
@@ -64,7 +67,7 @@ fn as_part(outer: &Element, element: &Element) -> Option<(Part, String)> {
 }
 
 /// As cards are, and not the lines of a form, each of which has a label.
-fn is_one_of_several(element: &Element) -> bool {
+pub fn is_one_of_several(element: &Element) -> bool {
     let shape = |element: &Element| {
         let inner: Vec<_> = tree::children(element).take(2).map(|child| node::tag_name(&child)).collect();
         (

@@ -96,8 +96,11 @@ pub fn text_of_lines(holder: &Element) -> String {
             .filter(|line| is_line(line) && layout::is_rendered(line) && !is(line, DECORATION))
         {
             // An editor reuses its lines' elements in any order.
-            let top = layout::bounds(&line).top();
-            lines.insert(lines.partition_point(|(other, _)| *other <= top), (top, text_of_line(&line)));
+            let (bounds, text) = (layout::bounds(&line), text_of_line(&line));
+            // The layers of the caret and the selection have no height.
+            if bounds.height() > 0.0 || !text.trim().is_empty() {
+                lines.insert(lines.partition_point(|(other, _)| *other <= bounds.top()), (bounds.top(), text));
+            }
         }
         lines.into_iter().map(|(_, text)| text).collect::<Vec<_>>().join("\n")
     } else {

@@ -1,7 +1,8 @@
 //! The document, its root element and its body.
 
-use wasm_bindgen::JsCast;
+use wasm_bindgen::{JsCast, JsValue};
 use web_sys::Element;
+use webext::js;
 use wu_core::mask;
 
 use super::node;
@@ -32,4 +33,8 @@ pub fn title() -> String {
 pub fn pdf_note() -> Option<String> {
     (gloo_utils::document().content_type() == "application/pdf")
         .then(|| "This tab is a PDF, which cannot be read here. Save it with browser_download.".into())
+}
+
+pub fn is_top() -> bool {
+    js::get(&gloo_utils::window(), "top") == JsValue::from(gloo_utils::window())
 }

@@ -14,7 +14,7 @@ use crate::dom::{query, tree};
 use crate::find::text::{Match, Standing};
 use crate::page::Page;
 
-const FIELDS: &str = "input:not([type=hidden],[type=submit],[type=button],[type=reset],[type=image]),select,textarea,\
+pub const FIELDS: &str = "input:not([type=hidden],[type=submit],[type=button],[type=reset],[type=image]),select,textarea,\
     [contenteditable]:not([contenteditable=false]),[role=textbox],[role=searchbox],[role=combobox],[role=listbox],[role=checkbox],\
     [role=radio],[role=switch],[role=slider],[role=spinbutton],[role=radiogroup],[aria-haspopup=listbox]";
 const GROUPS: &str = "fieldset,[role=group]";
@@ -99,7 +99,7 @@ fn bare(label: &str) -> Phrase {
     )
 }
 
-fn is_in_use(field: &Element) -> bool {
-    layout::is_rendered(field)
+pub fn is_in_use(field: &Element) -> bool {
+    (layout::is_rendered(field) && is(field, &format!("{FIELDS},{GROUPS}")))
         || (is(field, RESTYLED) && tree::parent(field).is_some_and(|parent| is_visible(&parent)))
 }

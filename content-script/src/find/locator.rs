@@ -3,10 +3,10 @@
 use web_sys::Element;
 use wu_core::matching::Fit;
 use wu_core::tools::element::ElementQuery;
-use wu_core::wire::document::{BEST_RANK, Pin};
+use wu_core::wire::document::{BEST_RANK, FromDocument, Pin};
 use wu_core::{Failure, limits, reference};
 
-use super::approved;
+use super::{approved, signs};
 use crate::aria::{named, role};
 use crate::call::Call;
 use crate::dom::layout::is_visible;
@@ -35,6 +35,30 @@ impl Found {
 
 /// The selector's element, unless that is missing or hidden and the words name another.
 pub fn look(call: &Call, query: &ElementQuery) -> Result<Option<Found>, Failure> {
+    let found = best_for(call, query)?;
+    if let Some(Found { element, .. }) = found.as_ref().filter(|_| call.terms.is_recorded) {
+        record(call, query, element);
+    }
+    Ok(found)
+}
+
+/// A later look, to check the call's effect, must not replace what the element was.
+fn record(call: &Call, query: &ElementQuery, element: &Element) {
+    let mut recorded = call.recorded.borrow_mut();
+    if !recorded
+        .iter()
+        .any(|(other, known)| other == query && (known == element || call.has_given_input.get()))
+    {
+        recorded.push((query.clone(), element.clone()));
+        call.link.send(&FromDocument::Found {
+            id: call.id,
+            query: Box::new(query.clone()),
+            seen: signs::seen(call, element),
+        });
+    }
+}
+
+fn best_for(call: &Call, query: &ElementQuery) -> Result<Option<Found>, Failure> {
     approved::verify(call)?;
     // Once a call is under way, the page may draw a field anew.
     let holds = |pin: &&Pin| {

@@ -8,6 +8,7 @@ mod label;
 pub mod locator;
 mod near;
 pub mod position;
+pub mod signs;
 pub mod stand_in;
 pub mod text;
 pub mod typing_target;

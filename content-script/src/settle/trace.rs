@@ -8,6 +8,7 @@ use wu_core::wire::document::{Clip, FollowUp, NewTab};
 use wu_core::{Failure, mask, text};
 
 use crate::call::Call;
+use crate::page::Page;
 use crate::state::convert::to_js;
 use crate::state::shim::Shim;
 
@@ -75,11 +76,19 @@ impl Trace {
         let args = to_js(&plan)?;
         js::set(&args, "id", &call.id.into());
         js::set(&args, "isAgents", &call.terms.is_agents.into());
+        js::set(&args, "isChecked", &call.terms.is_checked.into());
         if call.terms.is_guarded {
             call.shim.tell("guard", &true.into());
         }
         call.shim.tell("beginCall", &args);
         Ok(Self { shim: call.shim, id: call.id })
+    }
+
+    /// For a step that the user does, in which the shim answers nothing.
+    pub fn of_user(page: &Page) -> Self {
+        let id = (js_sys::Math::random() * f64::from(u32::MAX)) as u32;
+        page.shim.tell("beginCall", &js::object(&[("id", &id.into()), ("isUsers", &true.into())]));
+        Self { shim: page.shim, id }
     }
 
     pub fn report(&self) -> ShimReport {

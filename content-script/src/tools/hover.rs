@@ -36,5 +36,11 @@ pub async fn run(call: &Call, params: Hover) -> Result<Hovered, Failure> {
         call.note("A style sheet from another site cannot be read, so its :hover rules do not apply.");
     }
     call.hover.move_to(&call.pointer.borrow().1.clone());
+    call.when_settled(|call, changes| {
+        if changes.is_empty() {
+            call.note("The page shows nothing new.");
+        }
+        Ok(())
+    });
     Ok(result)
 }

@@ -1,23 +1,19 @@
 //! This document's part of a search through a tab's frames.
 
-use gloo_utils::window;
-use wasm_bindgen::JsValue;
 use web_sys::Element;
-use webext::js;
 use wu_core::tools::element::ElementQuery;
 use wu_core::wire::document::{BEST_RANK, FrameToSearch, SearchFor, Searched};
 
 use crate::aria::describe::describe;
 use crate::call::Call;
 use crate::dom::layout::{self, Point};
-use crate::dom::{query, style};
+use crate::dom::{query, root, style};
 use crate::find::{locator, within};
 use crate::tools::wait;
 
 pub fn run(call: &Call, query: &ElementQuery, purpose: SearchFor) -> Searched {
     let frames = query::visible_frames(&call.shadow_roots);
-    let is_top = js::get(&window(), "top") == JsValue::from(window());
-    if frames.is_empty() && is_top && purpose == SearchFor::Document {
+    if frames.is_empty() && root::is_top() && purpose == SearchFor::Document {
         return Searched { rank: Some(BEST_RANK), ..Searched::default() };
     }
     let to_search = |frame: &Element| {

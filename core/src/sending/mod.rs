@@ -26,6 +26,8 @@ pub struct HeldWrite {
     pub bytes: u64,
     /// Whether a running call set it off.
     pub is_caused: bool,
+    /// Whether that call is a recipe's step, which may send only what it was recorded with.
+    pub is_checked: bool,
     /// The page's fields that may be secret: every `type` and `autocomplete` that each has had, and its value.
     pub typed: Vec<(String, String)>,
 }
@@ -66,17 +68,22 @@ impl HeldWrite {
 
     /// `origins` are the document's own site, then its top page's.
     pub fn ruling(&self, policy: &Policy, origins: &[Origin]) -> Ruling {
-        let is_let_through = |origin| {
-            policy.sites.get(origin).is_some_and(|site| site.let_through.contains(&self.rule(origin)))
-        };
         match policy.sending(origins) {
             Sending::Allow => Ruling::Go,
             _ if self.kind == WriteKind::Refused => Ruling::Block,
-            _ if origins.iter().any(is_let_through) || self.only_reads() => Ruling::Go,
+            _ if self.is_harmless(policy, origins) => Ruling::Go,
             _ if self.is_aside(policy, origins) => Ruling::Drop,
             Sending::Ask => Ruling::Ask,
             Sending::Never => Ruling::Block,
         }
+    }
+
+    /// Whether it only reads, by its own look or by the user's word.
+    pub fn is_harmless(&self, policy: &Policy, origins: &[Origin]) -> bool {
+        let is_let_through = |origin| {
+            policy.sites.get(origin).is_some_and(|site| site.let_through.contains(&self.rule(origin)))
+        };
+        origins.iter().any(is_let_through) || self.only_reads()
     }
 
     pub fn only_reads(&self) -> bool {

@@ -5,7 +5,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::limits;
 use crate::tools::facts::{
-    Bulk, Definition, Destination, Effect, PageHears, Sensitive, SiteSource, TabPurpose, ToolFacts, require,
+    Bulk, Definition, Destination, Effect, InRecipe, PageHears, Sensitive, SiteSource, TabPurpose, ToolFacts,
+    require,
 };
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -33,6 +34,7 @@ impl Definition for AskUser {
         sensitive: Sensitive::PromptText,
         page_hears: PageHears::Nothing,
         bulk: Bulk::Changes,
+        in_recipe: InRecipe::Step,
     };
 
     fn check(&self) -> Result<(), &'static str> {

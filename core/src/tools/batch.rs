@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::facts::{
-    Bulk, Definition, Destination, Effect, PageHears, Sensitive, SiteSource, ToolFacts, require,
+    Bulk, Definition, Destination, Effect, InRecipe, PageHears, Sensitive, SiteSource, ToolFacts, require,
 };
 use crate::limits;
 
@@ -47,6 +47,7 @@ impl Definition for Batch {
         sensitive: Sensitive::Steps,
         page_hears: PageHears::Nothing,
         bulk: Bulk::Steps,
+        in_recipe: InRecipe::Never,
     };
 
     fn check(&self) -> Result<(), &'static str> {

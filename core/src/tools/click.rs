@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::dialog::DialogAnswer;
 use super::facts::{
-    Bulk, Definition, Destination, Effect, PageHears, Sensitive, SiteSource, ToolFacts, number,
+    Bulk, Definition, Destination, Effect, InRecipe, PageHears, Sensitive, SiteSource, ToolFacts, number,
 };
 use crate::Permission;
 use crate::keys::Modifier;
@@ -84,6 +84,7 @@ impl Definition for Click {
         sensitive: Sensitive::PromptText,
         page_hears: PageHears::Everything,
         bulk: Bulk::Changes,
+        in_recipe: InRecipe::Step,
     };
 
     fn check(&self) -> Result<(), &'static str> {

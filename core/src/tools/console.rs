@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::facts::{
-    Bulk, Definition, Destination, Effect, PageHears, Sensitive, SiteSource, ToolFacts, number,
+    Bulk, Definition, Destination, Effect, InRecipe, PageHears, Sensitive, SiteSource, ToolFacts, number,
 };
 use crate::mask;
 
@@ -58,6 +58,7 @@ impl Definition for Console {
         sensitive: Sensitive::PromptText,
         page_hears: PageHears::NoResult,
         bulk: Bulk::Changes,
+        in_recipe: InRecipe::Never,
     };
 
     fn check(&self) -> Result<(), &'static str> {

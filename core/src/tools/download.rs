@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::tools::facts::{
-    Bulk, Definition, Destination, Effect, PageHears, Sensitive, SiteSource, ToolFacts, require,
+    Bulk, Definition, Destination, Effect, InRecipe, PageHears, Sensitive, SiteSource, ToolFacts, require,
 };
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -32,6 +32,7 @@ impl Definition for Download {
         sensitive: Sensitive::PromptText,
         page_hears: PageHears::Nothing,
         bulk: Bulk::Changes,
+        in_recipe: InRecipe::Output,
     };
 
     fn check(&self) -> Result<(), &'static str> {

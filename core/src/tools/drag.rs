@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::facts::{
-    Bulk, Definition, Destination, Effect, PageHears, Sensitive, SiteSource, ToolFacts, require,
+    Bulk, Definition, Destination, Effect, InRecipe, PageHears, Sensitive, SiteSource, ToolFacts, require,
 };
 use crate::keys::Modifier;
 use crate::tools::element::{ElementQuery, require_both_or_neither};
@@ -64,6 +64,7 @@ impl Definition for Drag {
         sensitive: Sensitive::PromptText,
         page_hears: PageHears::Everything,
         bulk: Bulk::Changes,
+        in_recipe: InRecipe::Step,
     };
 
     fn check(&self) -> Result<(), &'static str> {

@@ -5,7 +5,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::tools::element::ElementQuery;
 use crate::tools::facts::{
-    Bulk, Definition, Destination, Effect, PageHears, Sensitive, SiteSource, ToolFacts, number, require,
+    Bulk, Definition, Destination, Effect, InRecipe, PageHears, Sensitive, SiteSource, ToolFacts, number,
+    require,
 };
 use crate::{Permission, limits};
 
@@ -50,6 +51,7 @@ impl Definition for Extract {
         sensitive: Sensitive::PromptText,
         page_hears: PageHears::Nothing,
         bulk: Bulk::Changes,
+        in_recipe: InRecipe::Output,
     };
 
     fn check(&self) -> Result<(), &'static str> {

@@ -31,6 +31,17 @@ pub struct ToolFacts {
     pub sensitive: Sensitive,
     pub page_hears: PageHears,
     pub bulk: Bulk,
+    pub in_recipe: InRecipe,
+}
+
+/// What a recording makes of a call that succeeded.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum InRecipe {
+    /// Nothing. A batch's steps are recorded by themselves.
+    Never,
+    Step,
+    /// A step whose result comes back from a run.
+    Output,
 }
 
 /// What a tool does to the page.

@@ -8,7 +8,7 @@ use serde_json::{Map, Value};
 
 use crate::tools::element::ElementQuery;
 use crate::tools::facts::{
-    Bulk, Definition, Destination, Effect, PageHears, Sensitive, SiteSource, ToolFacts, require,
+    Bulk, Definition, Destination, Effect, InRecipe, PageHears, Sensitive, SiteSource, ToolFacts, require,
 };
 use crate::tools::select::OneOrMany;
 use crate::{Failure, Permission, limits, reference, text};
@@ -89,6 +89,7 @@ impl Definition for Fill {
         sensitive: Sensitive::Fields,
         page_hears: PageHears::NoResult,
         bulk: Bulk::Changes,
+        in_recipe: InRecipe::Step,
     };
 
     fn check(&self) -> Result<(), &'static str> {

@@ -4,7 +4,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::facts::{Bulk, Definition, Destination, Effect, PageHears, Sensitive, SiteSource, ToolFacts};
+use super::facts::{
+    Bulk, Definition, Destination, Effect, InRecipe, PageHears, Sensitive, SiteSource, ToolFacts,
+};
 use crate::{Permission, Permissions};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -27,6 +29,9 @@ pub struct PageInfo {
     pub permissions: Permissions,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub page_actions: Option<usize>,
+    /// The names of the site's recipes.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub recipes: Vec<String>,
     /// What the store has at `path`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub value: Option<Value>,
@@ -58,6 +63,7 @@ impl Definition for Info {
         sensitive: Sensitive::PromptText,
         page_hears: PageHears::NoResult,
         bulk: Bulk::Changes,
+        in_recipe: InRecipe::Never,
     };
 
     fn check(&self) -> Result<(), &'static str> {

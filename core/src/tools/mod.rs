@@ -22,6 +22,7 @@ pub mod page_call;
 pub mod page_tools;
 pub mod press;
 pub mod read;
+pub mod recipe;
 pub mod schema;
 pub mod screenshot;
 pub mod scroll;

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::facts::{
-    Bulk, Definition, Destination, Effect, PageHears, Sensitive, SiteSource, ToolFacts, require,
+    Bulk, Definition, Destination, Effect, InRecipe, PageHears, Sensitive, SiteSource, ToolFacts, require,
 };
 use crate::Permission;
 
@@ -31,6 +31,7 @@ impl Definition for Navigate {
         sensitive: Sensitive::PromptText,
         page_hears: PageHears::Everything,
         bulk: Bulk::Changes,
+        in_recipe: InRecipe::Step,
     };
 
     fn check(&self) -> Result<(), &'static str> {

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::facts::{
-    Bulk, Definition, Destination, Effect, PageHears, Sensitive, SiteSource, ToolFacts, number,
+    Bulk, Definition, Destination, Effect, InRecipe, PageHears, Sensitive, SiteSource, ToolFacts, number,
 };
 use crate::{Permissions, limits, mask};
 
@@ -78,6 +78,7 @@ impl Definition for Network {
         sensitive: Sensitive::PromptText,
         page_hears: PageHears::NoResult,
         bulk: Bulk::Changes,
+        in_recipe: InRecipe::Never,
     };
 
     fn check(&self) -> Result<(), &'static str> {

@@ -4,7 +4,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::facts::{Bulk, Definition, Destination, Effect, PageHears, Sensitive, SiteSource, ToolFacts};
+use super::facts::{
+    Bulk, Definition, Destination, Effect, InRecipe, PageHears, Sensitive, SiteSource, ToolFacts,
+};
 use crate::Permission;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -31,6 +33,7 @@ impl Definition for PageCall {
         sensitive: Sensitive::PromptText,
         page_hears: PageHears::Everything,
         bulk: Bulk::Changes,
+        in_recipe: InRecipe::Output,
     };
 
     fn check(&self) -> Result<(), &'static str> {

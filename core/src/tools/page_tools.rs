@@ -3,7 +3,9 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::facts::{Bulk, Definition, Destination, Effect, PageHears, Sensitive, SiteSource, ToolFacts};
+use super::facts::{
+    Bulk, Definition, Destination, Effect, InRecipe, PageHears, Sensitive, SiteSource, ToolFacts,
+};
 use crate::page_action::PageAction;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -27,6 +29,7 @@ impl Definition for PageTools {
         sensitive: Sensitive::PromptText,
         page_hears: PageHears::NoResult,
         bulk: Bulk::Changes,
+        in_recipe: InRecipe::Never,
     };
 
     fn check(&self) -> Result<(), &'static str> {

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::dialog::DialogAnswer;
 use super::facts::{
-    Bulk, Definition, Destination, Effect, PageHears, Sensitive, SiteSource, ToolFacts, require,
+    Bulk, Definition, Destination, Effect, InRecipe, PageHears, Sensitive, SiteSource, ToolFacts, require,
 };
 use crate::Permission;
 use crate::tools::element::ElementQuery;
@@ -49,6 +49,7 @@ impl Definition for Press {
         sensitive: Sensitive::AllBut(&["selector", "clear", "submit", "dialog", "within", "role"]),
         page_hears: PageHears::Everything,
         bulk: Bulk::Changes,
+        in_recipe: InRecipe::Step,
     };
 
     fn check(&self) -> Result<(), &'static str> {

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::facts::{
-    Bulk, Definition, Destination, Effect, PageHears, Sensitive, SiteSource, ToolFacts, number,
+    Bulk, Definition, Destination, Effect, InRecipe, PageHears, Sensitive, SiteSource, ToolFacts, number,
 };
 use crate::outline::Format;
 use crate::tools::element::ElementQuery;
@@ -53,6 +53,7 @@ impl Definition for Read {
         sensitive: Sensitive::PromptText,
         page_hears: PageHears::NoResult,
         bulk: Bulk::Text("outline"),
+        in_recipe: InRecipe::Output,
     };
 
     fn check(&self) -> Result<(), &'static str> {

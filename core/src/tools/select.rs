@@ -7,7 +7,9 @@ use serde::de::value::SeqAccessDeserializer;
 use serde::de::{SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 
-use super::facts::{Bulk, Definition, Destination, Effect, PageHears, Sensitive, SiteSource, ToolFacts};
+use super::facts::{
+    Bulk, Definition, Destination, Effect, InRecipe, PageHears, Sensitive, SiteSource, ToolFacts,
+};
 use crate::Permission;
 use crate::tools::element::ElementQuery;
 
@@ -56,6 +58,7 @@ impl Definition for Select {
         sensitive: Sensitive::PromptText,
         page_hears: PageHears::Everything,
         bulk: Bulk::Changes,
+        in_recipe: InRecipe::Step,
     };
 
     fn check(&self) -> Result<(), &'static str> {

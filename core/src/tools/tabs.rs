@@ -4,7 +4,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::facts::{
-    Bulk, Definition, Destination, Effect, PageHears, Sensitive, SiteSource, TabPurpose, ToolFacts, require,
+    Bulk, Definition, Destination, Effect, InRecipe, PageHears, Sensitive, SiteSource, TabPurpose, ToolFacts,
+    require,
 };
 use crate::Permission;
 
@@ -70,6 +71,7 @@ impl Definition for Tabs {
         sensitive: Sensitive::PromptText,
         page_hears: PageHears::Nothing,
         bulk: Bulk::Changes,
+        in_recipe: InRecipe::Step,
     };
 
     fn check(&self) -> Result<(), &'static str> {

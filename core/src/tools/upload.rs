@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::facts::{
-    Bulk, Definition, Destination, Effect, PageHears, Sensitive, SiteSource, ToolFacts, require,
+    Bulk, Definition, Destination, Effect, InRecipe, PageHears, Sensitive, SiteSource, ToolFacts, require,
 };
 use crate::Permission;
 use crate::tools::element::ElementQuery;
@@ -42,6 +42,7 @@ impl Definition for Upload {
         sensitive: Sensitive::PromptText,
         page_hears: PageHears::NoParams,
         bulk: Bulk::Changes,
+        in_recipe: InRecipe::Step,
     };
 
     fn check(&self) -> Result<(), &'static str> {

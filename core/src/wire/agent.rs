@@ -4,7 +4,7 @@
 //! [`Reply`] keep their shape, and the host passes the bodies on unread.
 
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use crate::audit::Entry;
 use crate::policy::{Policy, Sending};
@@ -64,6 +64,11 @@ pub enum ClientMessage {
     Cancel {
         id: u32,
     },
+    /// Goes before the answer to [`FileStep::Read`].
+    Files {
+        id: u32,
+        files: Vec<UploadedFile>,
+    },
     /// Answers a [`FileOrder`]. There is a file once it is whole.
     Saved {
         id: u32,
@@ -106,6 +111,8 @@ pub enum ClientRequest {
     Call(RawCall),
     /// Gives an [`AuditPage`] of the entries after this position, oldest first. Start at 0.
     Audit { after: u64 },
+    /// Gives every `ListedRecipe`, or with a name that `Recipe`.
+    Recipes { name: Option<String> },
     /// Gives a [`Status`].
     Status,
 }
@@ -120,6 +127,23 @@ pub struct RawCall {
     /// What the command found wrong, such as a limit passed or a file that it may not read. The
     /// worker logs the call and fails it with this.
     pub refusal: Option<Failure>,
+    #[serde(default)]
+    pub run: Option<Box<RunInput>>,
+}
+
+/// What a run of a recipe needs beyond its parameters, which are limited in size.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct RunInput {
+    /// From a file, in place of a stored one.
+    pub recipe: Option<Value>,
+    /// Those from the call's first row on, or as many of them as it could do.
+    pub rows: Vec<Map<String, Value>>,
+    /// How many the whole table has.
+    pub total: usize,
+    /// A person is waiting, not an MCP client, so only each step has a time limit.
+    pub is_patient: bool,
+    /// The command must hear of each step before it runs.
+    pub is_followed: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -155,6 +179,14 @@ pub enum FileStep {
         base64: String,
     },
     Finish,
+    /// Asks for the files that a recipe's step uploads.
+    Read {
+        paths: Vec<String>,
+    },
+    /// A recipe's step is about to run. If it may send, the report must say so first.
+    BeforeStep {
+        may_send: bool,
+    },
     /// Takes over a file that the browser has saved.
     Adopt {
         path: String,

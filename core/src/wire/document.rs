@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::catalogue::PageToolCall;
 use crate::named::NamedElement;
 use crate::outline::OutlineRequest;
+use crate::recipe::signs::{Seen, Signs};
 use crate::result::{Effects, Write, WriteState};
 use crate::rows::RowsRequest;
 use crate::tools::element::ElementQuery;
@@ -69,6 +70,8 @@ pub enum ToDocument {
     Stop { id: u32, failure: Failure },
     /// The tab is a client's until this time, and acts as if it were in front.
     Attend { until: f64 },
+    /// Begins or ends the recording of what the user does.
+    Record { on: bool },
     /// The question for which elements were marked is over.
     Unmark,
     /// Ends a `Sleep`.
@@ -86,6 +89,12 @@ pub struct CallTerms {
     pub is_agents: bool,
     /// The page must hold its writes for the worker's ruling.
     pub is_guarded: bool,
+    /// The same for just those that the call sets off, as a recipe's step.
+    pub is_checked: bool,
+    /// The worker must hear of each element that is found.
+    pub is_recorded: bool,
+    /// Nobody will read the call's `changes`.
+    pub skips_changes: bool,
     /// The elements that the worker's search, or the user's yes, has settled on.
     pub pins: Vec<Pin>,
     /// That search has waited for the element already.
@@ -161,6 +170,8 @@ pub enum Ask {
     Search { query: ElementQuery, purpose: SearchFor },
     /// Gives `Identified`. `is_next` is for the element that the call is about to act on.
     Identify { query: ElementQuery, is_next: bool },
+    /// Gives a `Gathered` for each: the elements that could be the one with these signs.
+    Gather { wanted: Vec<Signs>, is_wide: bool },
     /// Outlines an element until `Unmark`.
     Mark { reference: String },
     /// Gives an `Answer<Vec<SetField>>`.
@@ -256,6 +267,13 @@ pub enum FromDocument {
     },
     /// The page called `wu.ai.init`.
     Init(Init),
+    /// A recorded ask has found an element.
+    Found {
+        id: u32,
+        query: Box<ElementQuery>,
+        seen: Seen,
+    },
+    User(UserDeed),
     /// The ask is about to act on this.
     Target {
         id: u32,
@@ -307,6 +325,26 @@ pub enum FromDocument {
     Unreadable {
         error: String,
     },
+}
+
+/// What the user has done in a tab that is being recorded.
+#[derive(Debug, Serialize, Deserialize)]
+pub enum UserDeed {
+    /// `url` is the top page's address as the step began.
+    Step {
+        tool: String,
+        params: JsonText,
+        target: Option<Seen>,
+        to: Option<Seen>,
+        labels: Vec<String>,
+        url: Option<String>,
+    },
+    /// The writes that the last step has caused so far.
+    Sent(Vec<Write>),
+    /// They said yes to the page's own question, with this text for a prompt.
+    Accepted(Option<String>),
+    /// They loaded this address through the browser itself, as with its Back button.
+    Went(String),
 }
 
 /// What an ask that may give input comes to.

@@ -7,6 +7,7 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
 
 use crate::Origin;
 use crate::audit::{Entry, Filter};
@@ -19,6 +20,7 @@ pub const PORT_NAME: &str = "ui";
 
 /// The confirmation window is this page, with the question's id as its fragment.
 pub const CONFIRM_PAGE: &str = "confirm.html";
+pub const RECIPES_PAGE: &str = "manage.html#recipes";
 /// Opened when the extension is first installed.
 pub const WELCOME_PAGE: &str = "welcome.html";
 
@@ -43,6 +45,41 @@ pub enum UiRequest {
     /// Gives a [`LogSummary`].
     LogSummary,
     ClearLog,
+    StartRecording {
+        tab: i32,
+    },
+    /// Ends it, and opens the page on which it is reviewed.
+    StopRecording,
+    /// Gives the `Draft` of a recording that has ended.
+    Draft,
+    /// `dropped` counts steps from 0, and `params` has each parameter's name and recorded value.
+    SaveRecording {
+        name: String,
+        dropped: Vec<usize>,
+        params: Vec<(String, String)>,
+    },
+    DiscardRecording,
+    /// Gives every `ListedRecipe`, or with a name that `Recipe`.
+    Recipes {
+        name: Option<String>,
+    },
+    ImportRecipe {
+        recipe: Value,
+    },
+    DeleteRecipe {
+        name: String,
+    },
+    /// Runs one row, and gives `Result<Ran, Failure>`. `run` is the same for all rows of a table.
+    RunRow {
+        name: String,
+        values: Map<String, Value>,
+        row: usize,
+        total: usize,
+        run: String,
+    },
+    StopRun {
+        run: String,
+    },
     /// Takes back a yes for ten minutes.
     EndAllowance {
         origin: Origin,
@@ -74,10 +111,18 @@ pub struct Overview {
     pub allowances: BTreeMap<Origin, f64>,
     /// Whether any has connected since the browser started, however briefly.
     pub has_seen_agent: bool,
+    pub recording: Option<RecordingState>,
     /// What the worker could not read or store, where no caller was there to be told.
     pub problems: Vec<String>,
     /// The browser has saved a file for an agent, and the extension may not ask it where.
     pub wants_downloads: bool,
+}
+
+/// The user's own recording.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct RecordingState {
+    pub steps: usize,
+    pub has_ended: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

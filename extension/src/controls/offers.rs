@@ -148,7 +148,7 @@ impl Offers {
         let dismiss = self.button("", &say("dismiss"), move || {
             worker::tell(UiRequest::Dismiss { origin: origin.clone() })
         })?;
-        dom::element("div", "notice offer", &[&story, &grant, &dismiss])
+        dom::element("div", "notice decision offer", &[&story, &grant, &dismiss])
     }
 
     fn button<Task>(

@@ -4,7 +4,6 @@ use std::cell::RefCell;
 use std::collections::BTreeSet;
 
 use gloo_events::EventListener;
-use wasm_bindgen::JsCast;
 use web_sys::{HtmlElement, HtmlInputElement};
 use wu_core::Origin;
 use wu_core::policy::{Change, Sending, Site};
@@ -35,8 +34,7 @@ impl SendingChoice {
         group.set_attribute("aria-describedby", &description.id())?;
         let mut options = Vec::new();
         for sending in [Sending::Allow, Sending::Ask, Sending::Never] {
-            let input: HtmlInputElement = dom::element("input", "", &[])?.unchecked_into();
-            input.set_type("radio");
+            let input = dom::new_input("radio")?;
             input.set_name(origin.as_str());
             group.append_with_node_1(&*dom::element(
                 "label",

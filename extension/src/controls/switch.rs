@@ -5,7 +5,6 @@ use std::rc::Rc;
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use gloo_events::EventListener;
-use wasm_bindgen::JsCast;
 use web_sys::{HtmlElement, HtmlInputElement};
 
 use crate::problem::{self, Fallible};
@@ -30,8 +29,7 @@ impl Switch {
         let description = dom::text("span", "quiet", description)?;
         description.set_id(&format!("description-{}", COUNT.fetch_add(1, Ordering::Relaxed)));
 
-        let input: HtmlInputElement = dom::element("input", "", &[])?.unchecked_into();
-        input.set_type("checkbox");
+        let input = dom::new_input("checkbox")?;
         input.set_attribute("role", "switch")?;
         input.set_attribute("aria-label", name)?;
         input.set_attribute("aria-describedby", &description.id())?;

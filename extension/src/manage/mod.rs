@@ -1,8 +1,12 @@
-//! The manager: a view for the sites and one for the audit log. The address's fragment names the one in sight.
+//! The manager: a view each for sites, recipes and the audit log. The address's fragment names the one in sight.
 
 mod export;
+mod files;
 mod filters;
 mod log;
+mod recipes;
+mod review;
+mod runner;
 mod site_row;
 mod sites;
 mod story;
@@ -14,19 +18,20 @@ use crate::problem::Fallible;
 use crate::{dom, worker};
 
 const OFFERS: usize = 5;
-const VIEWS: [&str; 2] = ["sites", "log"];
+const VIEWS: [&str; 3] = ["sites", "recipes", "log"];
 
 pub async fn run() -> Fallible {
     let masthead = Masthead::new().await?;
     let mut offers = Offers::new(dom::by_id("sites-title")?)?;
     let mut sites = sites::SiteList::new()?;
-    let log = log::Log::new()?;
+    let (log, recipes) = (log::Log::new()?, recipes::RecipeList::new()?);
     worker::refresh_on(&window(), "hashchange");
     worker::follow(async |overview| {
         masthead.show(&overview)?;
         offers.show(Offer::all(&overview), OFFERS)?;
         match show_view()? {
             "log" => log.update().await,
+            "recipes" => recipes.update(&overview).await,
             _ => sites.show(&overview),
         }
     })

@@ -65,6 +65,7 @@ pub fn sentence(step: &ShownStep) -> String {
             "reload" => say("doReload"),
             _ => say("doListTabs"),
         },
+        Tool::Recipes => of_recipe(params),
         Tool::Wait => on("doWait"),
         Tool::Scroll => say("doScroll"),
         Tool::Extract => say("doExtract"),
@@ -78,12 +79,30 @@ pub fn sentence(step: &ShownStep) -> String {
     if params["dialog"] == "accept" { say_with("andAccept", &[&sentence]) } else { sentence }
 }
 
+pub fn of_recipe(params: &Value) -> String {
+    let name = quoted(params["name"].as_str().unwrap_or_default());
+    match (
+        params["op"].as_str().unwrap_or_default().to_ascii_lowercase().as_str(),
+        params["rowCount"].as_u64(),
+    ) {
+        ("run", Some(rows @ 2..)) => say_with("doRunRows", &[&name, &rows.to_string()]),
+        ("run", _) => say_with("doRunRecipe", &[&name]),
+        ("record", _) => say("record"),
+        ("save", _) => say_with("doSaveRecipe", &[&name]),
+        ("import", _) => say_with("doImportRecipe", &[&name]),
+        ("delete", _) => say_with("doDeleteRecipe", &[&name]),
+        _ => say("doListRecipes"),
+    }
+}
+
 /// The log has no text where it may have been secret.
 fn value(value: &Value) -> String {
     match value {
         Value::Null => mask::FILLED.into(),
         Value::String(text) if text == mask::FILLED => text.clone(),
-        Value::String(text) => quoted(text.strip_prefix("text:").unwrap_or(text)),
+        Value::String(text) => {
+            quoted(text.strip_prefix("text:").or(text.strip_prefix("label:")).unwrap_or(text))
+        }
         Value::Array(items) => items.iter().take(10).map(self::value).collect::<Vec<_>>().join(", "),
         other => quoted(&other.to_string()),
     }

@@ -4,7 +4,7 @@ mod calls;
 mod changes;
 mod elements;
 
-use wu_core::audit::{CLEAR_ACTION, Entry, POLICY_ACTION, SEND_ACTION};
+use wu_core::audit::{CLEAR_ACTION, Entry, POLICY_ACTION, RECIPE_ACTION, SEND_ACTION};
 use wu_core::shown_step::ShownStep;
 
 use crate::entry::legible;
@@ -20,6 +20,7 @@ pub fn of_entry(entry: &Entry) -> String {
     legible(&match entry.action.as_str() {
         POLICY_ACTION => changes::sentence(&entry.params),
         CLEAR_ACTION => say("clearedLog"),
+        RECIPE_ACTION => calls::of_recipe(&entry.params),
         SEND_ACTION => say_with("doSend", &[entry.params["write"].as_str().unwrap_or_default()]),
         action => calls::sentence(&ShownStep {
             action: action.into(),

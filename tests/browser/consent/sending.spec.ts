@@ -55,12 +55,13 @@ test.describe("never", () => {
 
   test("a late autosave is blocked and logged, and the user's own work goes", async ({ user, agent, open }) => {
     const tab = await open(`<input oninput="window.autosave = () => ${FETCH}.then(() => 'went', () => 'failed')"><form method=post action=/save><input name=a></form>`);
+    const url = tab.url();
     await agent.call("browser_type", { selector: "input", text: "a" });
     expect(await tab.evaluate("autosave()")).toBe("failed");
     expect((await user.audit()).at(-1)).toMatchObject({ action: "send", caller: "mcp:test", params: { write: "POST /save" }, outcome: "denied" });
     await tab.locator("[name=a]").press("Enter");
     await expect.poll(() => bodies).toEqual(["a="]);
-    await tab.goBack();
+    await tab.goto(url);
     await agent.call("browser_type", { selector: "input", text: "b" });
     expect(await tab.evaluate("autosave()")).toBe("failed");
   });
@@ -119,7 +120,7 @@ test.describe("ask", () => {
   test("a form of twenty fields and a file costs one question, with its secrets masked", async ({ user, site, agent, openHidden }) => {
     const bodies = bodiesAt(site, "/save");
     const names = Array.from({ length: 20 }, (_, place) => `f${place}`);
-    const tab = await openHidden(`<form method=post action=/save enctype=multipart/form-data onformdata="event.formData.append('file', new File([new Uint8Array([0, 255])], 'a.bin'))">
+    await openHidden(`<form method=post action=/save enctype=multipart/form-data onformdata="event.formData.append('file', new File([new Uint8Array([0, 255])], 'a.bin'))">
       ${names.map((name) => `<input name=${name} aria-label=${name} type=${name === "f3" ? "password" : "text"}>`).join("")}<button name=go value=1>Save</button></form>`);
     const fields = Object.fromEntries(names.map((name) => [name, `value of ${name}.`]));
     const call = agent.call("browser_fill", { fields, submit: true });
@@ -129,7 +130,7 @@ test.describe("ask", () => {
     expect(await call).toMatchObject({ sent: ["POST /save 200"] });
 
     await user.change({ change: "setSending", origin: site.origin, sending: "allow" });
-    await tab.goBack();
+    await agent.call("browser_tabs", { op: "back" });
     await agent.call("browser_fill", { fields, submit: true });
     const [held, plain] = bodies.map((body) => body.replaceAll(body.split("\r\n")[0], ""));
     expect([bodies.length, held]).toEqual([2, plain]);

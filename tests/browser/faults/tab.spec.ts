@@ -117,10 +117,11 @@ test("the content script breaks during a call, and a new one takes the next", as
 test("a call that was paused while the page was blocked does not act when it thaws", async ({ user, site, open, agent }) => {
   const page = counter(site);
   const tab = await open(page.url);
-  await agent.read();
+  // By ref, so that the order to click itself is what waits in the page.
+  const selector = await agent.ref("Add");
   const frozen = tab.evaluate(() => tell("/hold"));
   await page.held();
-  const running = agent.fails("browser_click", { text: "Add" });
+  const running = agent.fails("browser_click", { selector });
   await started(user, "browser_click");
 
   await user.change({ change: "setPaused", paused: true });

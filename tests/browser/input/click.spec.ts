@@ -111,12 +111,14 @@ test("a submit button names the fields that stop its form, and an option is pick
   expect(await page.evaluate("s.value")).toBe("B");
 });
 
-test("hover shows what a script shows, and says that CSS alone cannot be reached", async ({ agent, open }) => {
+test("hover shows what a script shows, and what CSS does, and says when there is nothing", async ({ agent, open }) => {
   const page = await open(`<style>#css:hover + p { display: block }</style><button id=js disabled>Why</button><p id=tip hidden>Because</p>
     <div id=css>Menu</div><p hidden>Items</p><script>js.onpointerenter = () => tip.hidden = false</script>`);
   expect(await agent.call("browser_hover", { text: "Why" })).not.toHaveProperty("note");
   expect(await page.evaluate("tip.hidden")).toBe(false);
-  expect((await agent.call("browser_hover", { selector: "#css" })).note).toContain("CSS-only :hover");
+  await agent.call("browser_hover", { selector: "#css" });
+  await expect(page.getByText("Items")).toBeVisible();
+  expect((await agent.call("browser_hover", { selector: "#css" })).note).toBe("The page shows nothing new.");
 });
 
 test("a caption that leaves the pointer to its box is clicked through, and a disabled part of a row is not", async ({ agent, open }) => {

@@ -47,3 +47,9 @@ test("radio buttons are found by the words that stand before them", async ({ age
   await agent.call("browser_fill", { fields: { Terms: "Net" } });
   await expect(page.locator("#net")).toBeChecked();
 });
+
+test("a write that follows the submit by a promise is the fill's", async ({ agent, openHidden, site }) => {
+  bodiesAt(site, "/save");
+  await openHidden(`<form onsubmit="event.preventDefault(); Promise.resolve().then(() => fetch('/save', { method: 'POST' }))"><input aria-label=Name><button>Save</button></form>`);
+  expect((await agent.call("browser_fill", { fields: { Name: "Ada" }, submit: true })).sent).toEqual(["POST /save 200"]);
+});

@@ -100,7 +100,7 @@ test("requests are filtered by method, status and address", async ({ open, agent
   expect(await listed({ method: "PUT" })).toEqual(["/missing"]);
   expect(await listed({ url: "slow" }, "error")).toEqual(["Timed out"]);
   expect(await listed({}, "body")).toEqual(Array(7).fill(undefined));
-  expect(await listed({ bodies: true }, "body")).toEqual([undefined, undefined, "Not found", "é".repeat(512), undefined, undefined, undefined]);
+  expect(await listed({ bodies: true }, "body")).toEqual([undefined, "fine", "Not found", "é".repeat(512), undefined, undefined, undefined]);
 });
 
 test("messages show objects as JSON, with cycles marked and long ones cut", async ({ open, agent }) => {

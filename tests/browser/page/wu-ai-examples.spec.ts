@@ -14,7 +14,7 @@ test("wu is there before the first script, and lists the ten actions at once", a
   expect(names).toEqual(expect.arrayContaining(TEN.map((name) => `browser_${name}`)));
   const early = await page.evaluate("early");
   expect(early.map((tool) => tool.name)).toEqual(names);
-  expect(early.find((tool) => tool.name === "browser_type").parameters.required).toEqual(["selector", "text"]);
+  expect(early.find((tool) => tool.name === "browser_type").parameters.required).toEqual(["text"]);
 });
 
 test("the registry works under a strict CSP with Trusted Types", async ({ open, agent }) => {

@@ -38,10 +38,10 @@ test("a missing or hidden element is a failure", async ({ agent, open }) => {
 
 test("a tab behind gives its own picture, never that of the tab in front", async ({ user, site, agent, openHidden }) => {
   site.file("/square.svg", SQUARE);
-  const red = await openHidden(`<body style="margin: 0; background: red"><img src="/square.svg" width="50">
+  await openHidden(`<body style="margin: 0; background: red"><img src="/square.svg" width="50">
     <div style="content-visibility: auto"><div style="height: 50px; background: green"></div></div>`);
   const [{ picture }] = await Promise.all([screenshot(agent), user.open(site.page(`<body style="background: blue">`))]);
-  expect(await red.evaluate("document.hidden")).toBe(true);
+  expect((await agent.call("browser_tabs", { op: "list" })).tabs.find(({ current }) => current).active).toBe(false);
   expect([colourAt(picture, 300, 300), colourAt(picture, 20, 20), colourAt(picture, 300, 80)]).toEqual([RED, GREEN, GREEN]);
 });
 
@@ -72,7 +72,7 @@ test("what cannot be drawn is named, with no address, and the rest is drawn", as
   const before = off.requests.length;
   const { picture, omitted } = await screenshot(agent);
   expect(omitted).toEqual([
-    'iframe "Payment": frames are not drawn',
+    'iframe "Payment": its site is off, or it did not answer',
     'image "Avatar": it is cross-origin',
     'canvas "tainted": it is cross-origin',
     'image "Lost": it has not loaded',
@@ -98,7 +98,7 @@ test("under a strict policy the page sees no report, request or mutation", async
   });
   const { picture, omitted } = await screenshot(agent);
   expect([omitted, colourAt(picture, 20, 20), colourAt(picture, 20, 70), colourAt(picture, 20, 300)]).toEqual([[], GREEN, GREEN, RED]);
-  expect((await agent.call("browser_network")).total).toBe(0);
+  expect((await agent.call("browser_network")).requests.map(({ type }) => type)).toEqual(["document"]);
   expect((await page.evaluate("seen")).filter((what) => !what.endsWith("favicon.ico"))).toEqual([]);
   expect(site.requests).not.toContain("POST /report");
 

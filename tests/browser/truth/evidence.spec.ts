@@ -63,7 +63,7 @@ test("a drop zone that reads entries gets the file, and one that takes none is a
 
 test("a button stands for the file input that hides beside it or over it", async ({ open, newAgent, user }) => {
   writeFileSync(join(user.folder, "a.txt"), "Hello");
-  const picker = (id, style) => `<div style="position:relative"><button id=${id}>Choose</button><input type=file style="${style}"></div>`;
+  const picker = (id, style) => `<div style="position:relative"><button id=${id} onclick="${id === "beside" ? "this.nextSibling.click()" : ""}">Choose</button><input type=file style="${style}"></div>`;
   const page = await open(picker("over", "position:absolute;left:0;opacity:0") + picker("beside", "display:none"));
   const agent = await newAgent({ args: ["--files", user.folder] });
   for (const selector of ["#over", "#beside"]) await agent.call("browser_upload", { selector, paths: ["a.txt"] });

@@ -88,7 +88,8 @@ test("a site's earlier logs reach no other site, and go when it is switched off"
   expect((await agent.call("browser_console")).messages).toEqual([]);
 });
 
-test("a download is not claimed to be saved", async ({ open, agent }) => {
+test("a download that is told as saved is on disk", async ({ open, agent }) => {
   await open(`<a download=a.txt href="data:text/plain,a">Save</a>`);
-  expect(await agent.call("browser_click", { text: "Save" })).toMatchObject({ download: { filename: "a.txt" }, unverified: true });
+  expect(await agent.call("browser_click", { text: "Save" })).toMatchObject({ download: { filename: "a.txt", bytes: 1 } });
+  expect(agent.savedFiles()).toEqual(["a.txt"]);
 });

@@ -54,3 +54,6 @@ class Movement(models.Model):
 
     class Meta:
         ordering = ["id"]
+
+    def __str__(self) -> str:
+        return self.reference

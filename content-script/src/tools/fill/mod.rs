@@ -43,13 +43,13 @@ async fn fill_and_submit(call: &Call, form: &FormFill, set: &mut Vec<Set>) -> Re
         call.read_back.take();
         // A choice often changes what the next fields offer.
         if field.is_choice {
-            quiet::until(call, &navigation, &|| false).await;
+            settle(call, &navigation).await;
         }
         set.push(field);
     }
     // Some fields commit, or reformat, only as they lose the focus.
     call.focus.clear();
-    quiet::until(call, &navigation, &|| false).await;
+    settle(call, &navigation).await;
     for place in 0..set.len() {
         if let Err(failure) = set[place].read_back(call) {
             set.remove(place);
@@ -63,6 +63,12 @@ async fn fill_and_submit(call: &Call, form: &FormFill, set: &mut Vec<Set>) -> Re
     call.told_all.replace(set.iter().map(|field| field.element.clone()).collect());
     let Some(submit) = &form.submit else { return Ok(()) };
     press_submit(call, submit, set).await.map_err(not_submitted)
+}
+
+/// What follows is input again, whose effects the shim must take for the call's.
+async fn settle(call: &Call, navigation: &NavigationWatch) {
+    quiet::until(call, navigation, &|| false).await;
+    call.shim.tell("resumeInput", &call.id.into());
 }
 
 async fn press_submit(call: &Call, submit: &ElementQuery, set: &[Set]) -> Result<(), Failure> {

@@ -1,0 +1,151 @@
+//! Finds a step's elements in the tab, and waits for the first of them.
+
+use wu_core::recipe::choose::{self, Choice};
+use wu_core::recipe::signs::{Candidate, Gathered, Signs};
+use wu_core::recipe::template::{self, Values};
+use wu_core::wire::document::Ask;
+use wu_core::{Failure, text};
+
+use crate::context::Context;
+use crate::documents::frames;
+use crate::documents::search::Pace;
+use crate::state::documents::Document;
+use crate::tabs::{current, loading};
+use crate::waiting::now;
+
+/// An application may take long to draw its first view.
+const APPEARING_MS: f64 = 8_000.0;
+/// How long a page that may still be drawing has to show a better match than a renamed one, or than several.
+const BETTER_MS: f64 = 300.0;
+const CLEARING_MS: f64 = 2_000.0;
+const MOST_FRAMES: usize = 50;
+const LISTED: usize = 5;
+
+pub struct Located {
+    pub reference: String,
+    pub has_moved: bool,
+    pub is_renamed: bool,
+}
+
+/// The first of `wanted`, and as many of those right after it as are there now under their own names.
+pub async fn leading(context: &Context, wanted: &[&Signs], values: &Values) -> Result<Vec<Located>, Failure> {
+    let (began, mut pace, mut is_wide, mut renamed_since) = (now(), Pace::default(), false, None);
+    loop {
+        context.ensure_live("the step's element")?;
+        let top = loading::top_document(context, current::tab(context).await?).await?.usable()?;
+        context.admit_to(&top)?;
+        let candidates = match gather(context, &top, wanted, values, is_wide).await {
+            Err(_) if !top.is_open() => continue,
+            gathered => gathered?,
+        };
+        let mut choices = wanted
+            .iter()
+            .zip(&candidates)
+            .map(|(signs, candidates)| choose::choose(signs, values, candidates));
+        let located = |choice: &Choice| match choice {
+            Choice::One { candidate, has_moved, is_renamed } => Some(Located {
+                reference: candidate.reference.clone(),
+                has_moved: *has_moved,
+                is_renamed: *is_renamed,
+            }),
+            Choice::None | Choice::Several(_) => None,
+        };
+        let (first, waited) = (choices.next().unwrap_or(Choice::None), now() - began);
+        match (located(&first), first) {
+            (Some(own), _)
+                if !own.is_renamed
+                    || (is_wide && now() - *renamed_since.get_or_insert(now()) >= BETTER_MS) =>
+            {
+                return Ok([own]
+                    .into_iter()
+                    .chain(choices.map_while(|choice| located(&choice).filter(|later| !later.is_renamed)))
+                    .collect());
+            }
+            (_, Choice::Several(alike)) if waited >= CLEARING_MS => {
+                return Err(Failure::ambiguous(format!(
+                    "{} fits several elements:{}",
+                    describe(wanted[0], values),
+                    lines(alike)
+                )));
+            }
+            (_, Choice::None) if waited >= APPEARING_MS => {
+                return Err(not_found(wanted[0], values, &candidates[0]));
+            }
+            _ if is_wide => pace.rest(context).await,
+            _ => is_wide = true,
+        }
+    }
+}
+
+/// The candidates for each, from the frames too where an element was in one.
+async fn gather(
+    context: &Context,
+    top: &Document,
+    wanted: &[&Signs],
+    values: &Values,
+    is_wide: bool,
+) -> Result<Vec<Vec<Candidate>>, Failure> {
+    let filled = |signs: &&Signs| {
+        // The page narrows rows by text, and only a cell's values are sure to stand in it.
+        let needles = signs.row.iter().flat_map(|cell| {
+            template::params_of(cell)
+                .filter_map(|name| values.get(name).cloned())
+                .chain((!template::has_params(cell)).then(|| template::fill(cell, values)))
+                .collect::<Vec<_>>()
+        });
+        Signs { row: needles.collect(), ..signs.map(|text| template::fill(text, values)) }
+    };
+    let filled: Vec<_> = wanted.iter().map(filled).collect();
+    let (mut all, mut pending) = (vec![Vec::new(); wanted.len()], vec![top.clone()]);
+    for _ in 0..MOST_FRAMES {
+        let Some(document) = pending.pop() else { break };
+        let gathered: Vec<Gathered> =
+            context.ask(&document, Ask::Gather { wanted: filled.clone(), is_wide }).await?;
+        for frame in gathered
+            .iter()
+            .take(1)
+            .flat_map(|first| &first.frames)
+            .filter(|_| wanted.iter().any(|signs| signs.in_frame))
+        {
+            pending.extend(frames::inside(context, &document, frame).await);
+        }
+        for ((candidates, gathered), signs) in all.iter_mut().zip(gathered).zip(wanted) {
+            candidates.extend(
+                gathered
+                    .candidates
+                    .into_iter()
+                    .filter(|candidate| candidate.signs.in_frame == signs.in_frame),
+            );
+        }
+    }
+    Ok(all)
+}
+
+fn describe(wanted: &Signs, values: &Values) -> String {
+    line(&wanted.map(|text| template::fill(text, values)))
+}
+
+fn line(signs: &Signs) -> String {
+    let row =
+        (!signs.row.is_empty()).then(|| format!(" in {}", text::quote(&text::cut(&signs.row.join(" "), 80))));
+    format!("{} {}{}", signs.role, text::quote(&signs.name), row.unwrap_or_default())
+}
+
+fn lines<'a>(candidates: impl IntoIterator<Item = &'a Candidate>) -> String {
+    candidates
+        .into_iter()
+        .take(LISTED)
+        .map(|candidate| format!("\n{} {}", line(&candidate.signs), candidate.reference))
+        .collect()
+}
+
+fn not_found(wanted: &Signs, values: &Values, candidates: &[Candidate]) -> Failure {
+    let phrase = |text: String| wu_core::matching::Phrase { lower_case: text.to_lowercase(), text };
+    let sought = phrase(describe(wanted, values));
+    let mut near: Vec<_> = candidates.iter().filter(|candidate| wanted.is_kin(&candidate.signs)).collect();
+    near.sort_by_cached_key(|candidate| {
+        std::cmp::Reverse((1000.0 * sought.likeness(&phrase(line(&candidate.signs)))) as u32)
+    });
+    let failure = Failure::not_found(sought.text);
+    if near.is_empty() { failure } else { failure.with_hint(format!("Near matches:{}", lines(near))) }
+}

@@ -1,0 +1,250 @@
+//! The signs by which a recipe knows an element, and the elements that could be the one with given signs.
+
+use js_sys::Set;
+use web_sys::Element;
+use webext::js;
+use wu_core::mask;
+use wu_core::recipe::signs::{Candidate, Family, Seen, Signs};
+use wu_core::text::{cut, quote, squeeze};
+
+use super::{actionable, label, text};
+use crate::aria::{name, named, role};
+use crate::dom::control::CONTROL;
+use crate::dom::facts::Facts;
+use crate::dom::layout::is_visible;
+use crate::dom::node::{self, attribute_text, is};
+use crate::dom::secret::is_secret;
+use crate::dom::text::lower_case;
+use crate::dom::{query, root, tree};
+use crate::page::Page;
+
+const TEST_IDS: [&str; 5] = ["data-testid", "data-test-id", "data-test", "data-cy", "data-qa"];
+const SECTION: &str = "dialog,fieldset,section,form,nav,aside,header,footer,main,[role=dialog],[role=alertdialog],[role=group],[role=region],\
+    [role=navigation],[role=tabpanel],[role=menu],[role=toolbar]";
+const LANDMARK: &str = "dialog,nav,aside,header,footer,main,[role=dialog],[role=navigation],[role=menu]";
+const VALUED: &str = "button,input:is([type=submit],[type=radio],[type=checkbox])";
+const CELLS: usize = 8;
+const MOST_CLASSES: usize = 3;
+const SIGN_CHARS: usize = 200;
+/// Of those that have the name or an attribute, and of those that are only of the same kind.
+const MOST_ALIKE: usize = 500;
+const MOST_OTHERS: usize = 100;
+
+/// For a recording: the element, among those that a run would consider.
+pub fn seen(page: &Page, element: &Element) -> Seen {
+    let own = candidate(page, element);
+    let mut elements = elements(page, &Signs { row: Vec::new(), ..own.signs.clone() }, true);
+    if !elements.contains(element) {
+        elements.insert(elements.partition_point(|other| node::follows(element, other)), element.clone());
+    }
+    let is_secret = is_secret(element)
+        || tree::inside(element, "input").iter().take(3).any(is_secret)
+            && own.signs.family() != Family::Pressed;
+    let mut candidates = described(page, &own.signs, elements);
+    // The rest matter only by their names and attributes.
+    candidates
+        .iter_mut()
+        .filter(|other| other.signs.name != own.signs.name)
+        .for_each(|other| other.signs.row.clear());
+    Seen { reference: own.reference, candidates, is_secret }
+}
+
+/// `wanted.row` has texts that a row must hold. `is_wide` adds others of its kind, in case it has another name.
+pub fn gather(page: &Page, wanted: &Signs, is_wide: bool) -> Vec<Candidate> {
+    described(page, wanted, elements(page, wanted, is_wide))
+}
+
+fn described(page: &Page, wanted: &Signs, elements: Vec<Element>) -> Vec<Candidate> {
+    let is_kin = |element: &&Element| {
+        wanted.is_kin(&Signs {
+            role: role::of_element(element).unwrap_or("generic").into(),
+            ..Signs::default()
+        })
+    };
+    elements.iter().filter(is_kin).map(|element| candidate(page, element)).collect()
+}
+
+fn elements(page: &Page, wanted: &Signs, is_wide: bool) -> Vec<Element> {
+    let all = |css: &str| query::all(&page.shadow_roots, css);
+    let words = wanted.name.trim_end_matches('…');
+    let mut alike: Vec<_> = match wanted.family() {
+        _ if words.is_empty() => Vec::new(),
+        Family::Field | Family::Ticked => label::matches(page, words),
+        Family::Pressed | Family::Other => text::all_matches(page, words, is_wide),
+    }
+    .into_iter()
+    .map(|found| found.element)
+    .collect();
+    let field = wanted.field.split('=').next().unwrap_or_default();
+    let attributes = [("id", wanted.id.as_str()), ("name", field)]
+        .into_iter()
+        .chain(TEST_IDS.map(|name| (name, wanted.test_id.as_str())));
+    let mut selectors: Vec<_> = attributes
+        .filter(|(_, value)| !value.is_empty())
+        .map(|(name, value)| format!("[{name}={}]", quote(value)))
+        .collect();
+    selectors.extend((!wanted.href.is_empty()).then(|| format!("a[href$={}]", quote(&wanted.href))));
+    if !selectors.is_empty() {
+        alike.extend(all(&selectors.join(",")));
+    }
+    let mut others = Vec::new();
+    if is_wide {
+        let of_its_class = wanted
+            .classes
+            .split(' ')
+            .next()
+            .filter(|class| !class.is_empty())
+            .map(|class| all(&format!("[class~={}]", quote(class))));
+        // Its name may be a hint, by which no search finds it.
+        alike.extend(
+            of_its_class
+                .into_iter()
+                .flatten()
+                .chain(all(&wanted.tag).into_iter().filter(|_| wanted.classes.is_empty()))
+                .take(20 * MOST_ALIKE)
+                .filter(|element| {
+                    node::tag_name(element) == wanted.tag && named::name_of(element) == wanted.name
+                }),
+        );
+        others = all(if wanted.family() == Family::Pressed { CONTROL } else { label::FIELDS });
+    }
+    let needles: Vec<_> = wanted.row.iter().map(|cell| without_space(cell.trim_end_matches('…'))).collect();
+    let is_in_row = |element: &Element| {
+        let holds = |row: Element| {
+            Some(without_space(&node::text_content(&row)))
+                .is_some_and(|text| needles.iter().all(|needle| text.contains(needle)))
+        };
+        needles.is_empty() || tree::closest(element, named::ROW).is_none_or(holds)
+    };
+    let known = Set::default();
+    let mut is_new = |element: &Element| {
+        !known.has(element)
+            && known.add(element).has(element)
+            && (is_visible(element) || label::is_in_use(element))
+    };
+    let (in_row, elsewhere): (Vec<_>, Vec<_>) = alike.into_iter().filter(&mut is_new).partition(is_in_row);
+    let near_matches = elsewhere.into_iter().take(if is_wide { MOST_OTHERS } else { 0 });
+    let mut elements: Vec<_> = in_row
+        .into_iter()
+        .take(MOST_ALIKE)
+        .chain(near_matches)
+        .chain(others.into_iter().filter(is_new).take(MOST_OTHERS))
+        .collect();
+    if !elements.iter().all(actionable::is_set_aside) {
+        elements.retain(|element| !actionable::is_set_aside(element));
+    }
+    let mut in_order: Vec<Element> = Vec::new();
+    elements.into_iter().for_each(|element| {
+        in_order.insert(in_order.partition_point(|other| node::follows(&element, other)), element)
+    });
+    in_order
+}
+
+fn without_space(text: &str) -> String {
+    lower_case(text).split_whitespace().collect()
+}
+
+fn candidate(page: &Page, element: &Element) -> Candidate {
+    let brief = |text: String| String::from(cut(&mask::urls(&text), SIGN_CHARS));
+    let attribute = |name| brief(attribute_text(element, name));
+    let field = match attribute("name") {
+        name if name.is_empty() || !is(element, VALUED) || is(element, "input[type=submit]") => name,
+        name => format!("{name}={}", attribute("value")),
+    };
+    let href = is(element, "a[href]:not([href=''],[href='#'],[href^='javascript:' i])")
+        .then(|| js::get(element, "href").as_string())
+        .flatten();
+    let href = href
+        .map(|href| brief(href.strip_prefix(&gloo_utils::window().origin()).unwrap_or(&href).into()))
+        .unwrap_or_default();
+    let classes = attribute_text(element, "class");
+    let classes = classes.split_ascii_whitespace().filter(|class| {
+        !class.contains(|mark: char| mark.is_ascii_digit() || mark == ':') && !is_state(class)
+    });
+    let (row, listed) = row_of(element);
+    let signs = Signs {
+        role: role::of_element(element).unwrap_or("generic").into(),
+        name: named::name_of(element),
+        row,
+        section: tree::ancestors(element)
+            .filter(|outer| is(outer, SECTION))
+            .find_map(|outer| section_title(&outer))
+            .map(brief)
+            .unwrap_or_default(),
+        tag: node::tag_name(element),
+        id: attribute("id"),
+        test_id: TEST_IDS.into_iter().map(attribute).find(|id| !id.is_empty()).unwrap_or_default(),
+        classes: classes.take(MOST_CLASSES).collect::<Vec<_>>().join(" "),
+        in_frame: !root::is_top(),
+        field,
+        href,
+        ..Signs::default()
+    };
+    let form = wasm_bindgen::JsCast::dyn_into::<Element>(js::get(element, "form"))
+        .ok()
+        .filter(|_| is(element, "[type=submit]:not([onclick],[formaction])") && listed.is_none());
+    let deed = match form {
+        Some(form) => format!("{} {} {}", page.refs.of(&form), signs.field, signs.name),
+        None if signs.href.is_empty() || signs.href.contains('#') => String::new(),
+        None => format!("{} {}", signs.href, signs.name),
+    };
+    let is_alone = listed
+        .as_ref()
+        .is_some_and(|row| is(row, "tbody > tr:only-of-type,[role=rowgroup] > [role=row]:only-child"));
+    Candidate { reference: page.refs.of(element), signs, is_listed: listed.is_some(), is_alone, deed }
+}
+
+/// Such a class comes and goes with the pointer, the focus or a value.
+fn is_state(class: &str) -> bool {
+    [
+        "active", "focus", "hover", "select", "check", "open", "disabled", "valid", "dirty", "touched",
+        "pristine",
+    ]
+    .iter()
+    .any(|state| class.contains(state))
+}
+
+/// The texts of its row, with the row, or else those nearest to it.
+fn row_of(element: &Element) -> (Vec<String>, Option<Element>) {
+    let texts = |outer: &Element| {
+        named::pieces(outer, element, CELLS)
+            .iter()
+            .map(|cell| cut(&mask::urls(cell), SIGN_CHARS).into())
+            .collect::<Vec<String>>()
+    };
+    let is_listed = |outer: &Element| is(outer, named::ITEM) || named::is_one_of_several(outer);
+    let rows = tree::closest(element, named::ROW)
+        .into_iter()
+        .chain(tree::ancestors(element).take(8).filter(is_listed));
+    match rows
+        .map(|row| (texts(&row), Some(row)))
+        .find(|(cells, row)| !cells.is_empty() || row.as_ref().is_some_and(|row| is(row, named::ROW)))
+    {
+        Some(listed) => listed,
+        None => (
+            tree::ancestors(element)
+                .take(6)
+                .map(|outer| texts(&outer))
+                .find(|cells| !cells.is_empty())
+                .unwrap_or_default(),
+            None,
+        ),
+    }
+}
+
+fn section_title(section: &Element) -> Option<String> {
+    let heading = || {
+        node::select_in(section, ":scope > :is(legend,h1,h2,h3,h4,h5,h6),:scope > * > :is(h1,h2,h3,h4)")
+            .first(1)
+            .next()
+            .map(|heading| squeeze(&node::text_content(&heading)))
+    };
+    let given = Some(name::given(&Facts::of(section))).filter(|given| !given.is_empty());
+    if is(section, "main") {
+        Some("main".into())
+    } else {
+        given
+            .or_else(heading)
+            .or_else(|| is(section, LANDMARK).then(|| role::of_element(section).unwrap_or("region").into()))
+    }
+}

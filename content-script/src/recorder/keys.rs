@@ -1,0 +1,118 @@
+//! What the user types, chooses and presses.
+
+use std::rc::Rc;
+
+use js_sys::Array;
+use wasm_bindgen::{JsCast, JsValue};
+use web_sys::{Element, Event};
+use webext::js;
+use wu_core::Tool;
+use wu_core::text::squeeze;
+
+use super::steps::Recorder;
+use crate::dom::control::CONTROL;
+use crate::dom::event;
+use crate::dom::field::{self, FieldKind, TICKED};
+use crate::dom::node::{self, is};
+use crate::find::signs;
+use crate::state::clock;
+
+/// With Control or Meta, these edit a field, whose content is recorded anyway.
+const EDITING_KEYS: [&str; 12] =
+    ["a", "c", "v", "x", "y", "z", "Backspace", "Delete", "ArrowLeft", "ArrowRight", "Home", "End"];
+
+pub fn down(recorder: &Rc<Recorder>, event: &Event) {
+    let (Some(target), Some(key)) = (event::origin(event), js::get(event, "key").as_string()) else { return };
+    let kind = FieldKind::of(&target);
+    if kind.is_some() {
+        follow(recorder, &field::editing_host(&target), false);
+    }
+    let held: Vec<_> =
+        [("ctrlKey", "Control"), ("metaKey", "Meta"), ("altKey", "Alt"), ("shiftKey", "Shift")]
+            .into_iter()
+            .filter(|(flag, _)| js::get(event, flag).is_truthy())
+            .map(|(_, name)| name)
+            .collect();
+    let is_command = matches!(held.first(), Some(&"Control" | &"Meta")) && !held.contains(&"Alt");
+    let is_step = match key.as_str() {
+        "Control" | "Meta" | "Alt" | "Shift" | "Tab" | "AltGraph" | "CapsLock" | "Dead" | "Process"
+        | "Unidentified" => false,
+        _ if js::get(event, "isComposing").is_truthy() => false,
+        key if is_command => kind.is_none() || !EDITING_KEYS.contains(&key),
+        "Escape" => true,
+        "Enter" => {
+            matches!(kind, Some(FieldKind::Line | FieldKind::Picked))
+                || (kind.is_none() && !is(&target, "a[href],button,input,select,summary"))
+        }
+        "ArrowUp" | "ArrowDown" => {
+            is(&target, "[role=combobox],[aria-autocomplete]")
+                || (kind.is_none() && !is(&target, "select,input,body"))
+        }
+        _ => kind.is_none() && !is(&target, &format!("{CONTROL},body")),
+    };
+    if is_step {
+        let seen = recorder.field.take().map(|(_, seen, _)| seen).filter(|_| kind.is_some());
+        let chord = held
+            .into_iter()
+            .filter(|name| *name != "Shift" || is_command || key.len() > 1)
+            .chain([if key == " " { "Space" } else { &key }])
+            .collect::<Vec<_>>()
+            .join("+");
+        recorder.step(Tool::Press, &[("key", &chord.into())], [seen, None], Vec::new());
+        recorder.entered_at.set(clock::now());
+    }
+}
+
+/// An editor that takes its input over fires no `input`, so the end of each key is looked at too.
+pub fn edited(recorder: &Rc<Recorder>, event: &Event) {
+    let (Some(target), is_input) = (event::origin(event), event.type_() == "input") else { return };
+    let alone = || [Some(signs::seen(recorder.page, &target)), None];
+    let texts = |texts: &[String]| texts.iter().map(JsValue::from).collect::<Array>().into();
+    if FieldKind::of(&target).is_some() {
+        follow(recorder, &field::editing_host(&target), is_input);
+    } else if is_input && is(&target, TICKED) {
+        recorder.step(Tool::Click, &[("checked", &is(&target, ":checked").into())], alone(), Vec::new());
+    } else if is_input && is(&target, "select") {
+        let labels: Vec<_> = node::select_in(&target, "option:checked")
+            .iter()
+            .map(|option| squeeze(&js::get(&option, "label").as_string().unwrap_or_default()))
+            .collect();
+        let value = if is(&target, "[multiple]") { texts(&labels) } else { labels.concat().into() };
+        recorder.step(Tool::Select, &[("value", &value)], alone(), labels);
+    } else if is_input && is(&target, "[type=file]") {
+        let names: Vec<_> = Array::from(js::get(&target, "files").unchecked_ref())
+            .iter()
+            .filter_map(|file| js::get(&file, "name").as_string())
+            .collect();
+        recorder.step(Tool::Upload, &[("paths", &texts(&names))], alone(), Vec::new());
+    }
+}
+
+/// Records a field's whole content if that has changed.
+fn follow(recorder: &Rc<Recorder>, field: &Element, has_changed: bool) {
+    let (content, known) =
+        (field::content(field), recorder.field.take().filter(|(other, ..)| other == field));
+    let has_changed = known.as_ref().map_or(has_changed, |(.., before)| *before != content);
+    let seen = known.map_or_else(|| signs::seen(recorder.page, field), |(_, seen, _)| seen);
+    recorder.field.replace(Some((field.clone(), seen.clone(), content.clone())));
+    if has_changed {
+        let text = if seen.is_secret { stand_in(recorder, field, content) } else { content };
+        recorder.step(
+            Tool::Type,
+            &[("text", &text.into()), ("clear", &true.into())],
+            [Some(seen), None],
+            Vec::new(),
+        );
+    }
+}
+
+/// Equal for two fields with one secret, such as a password and its confirmation.
+fn stand_in(recorder: &Recorder, field: &Element, secret: String) -> String {
+    let mut secrets = recorder.secrets.borrow_mut();
+    match secrets.iter_mut().find(|(other, _)| other == field) {
+        Some((_, own)) => own.clone_from(&secret),
+        None => secrets.push((field.clone(), secret.clone())),
+    }
+    let first = secrets.iter().find(|(_, other)| *other == secret).map_or(field, |(first, _)| first);
+    format!("secret{}", recorder.page.refs.of(first))
+}

@@ -1,0 +1,12 @@
+//! Recipes: a job that was done once, as a document that runs again with no model.
+
+pub mod choose;
+pub mod document;
+pub mod expect;
+mod learn;
+pub mod recording;
+pub mod run;
+pub mod save;
+pub mod signs;
+pub mod table;
+pub mod template;

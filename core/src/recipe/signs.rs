@@ -1,0 +1,152 @@
+//! What a recipe knows an element by.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+/// In a recipe, its texts are templates.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields, rename_all = "camelCase")]
+pub struct Signs {
+    pub role: String,
+    /// Its accessible name, its label or its text.
+    pub name: String,
+    /// In a recipe, the texts that its row must have. In a page, all that the row has.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub row: Vec<String>,
+    /// The title of the dialog, section or landmark around it.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub section: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub tag: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub id: String,
+    /// The name under which a form sends it, and for a button or a box `=` and its value.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub field: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub test_id: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub href: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub classes: String,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub in_frame: bool,
+    /// What told it from others of its name. One of these must still agree.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub told_by: Vec<Sign>,
+    /// Where nothing did: it was this one, from 1, of so many.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub place: Option<[usize; 2]>,
+    /// The like names of other controls, which are not new names of this one.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub not: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub enum Sign {
+    Role,
+    Section,
+    Id,
+    Field,
+    TestId,
+    Href,
+    Classes,
+}
+
+/// An element of a page, in the order of the document.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Candidate {
+    pub reference: String,
+    pub signs: Signs,
+    /// Whether its `row` is that of a table, a list or a set of cards, and not just the text around it.
+    pub is_listed: bool,
+    /// It is in a table's only row, as after a search.
+    pub is_alone: bool,
+    /// Equal for elements that do the same, as two links to one address do. Empty where that is not known.
+    pub deed: String,
+}
+
+/// An element as it was when a recorded call found it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Seen {
+    pub reference: String,
+    /// Itself, and whatever a run would have considered beside it.
+    pub candidates: Vec<Candidate>,
+    pub is_secret: bool,
+}
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Gathered {
+    pub candidates: Vec<Candidate>,
+    /// The refs of the document's frames.
+    pub frames: Vec<String>,
+}
+
+/// A redesign may change an element's role within its family.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Family {
+    Pressed,
+    Ticked,
+    Field,
+    Other,
+}
+
+impl Seen {
+    pub fn own(&self) -> Option<&Candidate> {
+        self.candidates.iter().find(|candidate| candidate.reference == self.reference)
+    }
+}
+
+impl Signs {
+    pub fn family(&self) -> Family {
+        match self.role.as_str() {
+            "button" | "link" | "menuitem" | "tab" | "option" | "treeitem" | "generic" | "listitem" => {
+                Family::Pressed
+            }
+            "checkbox" | "radio" | "switch" | "menuitemcheckbox" | "menuitemradio" => Family::Ticked,
+            "textbox" | "searchbox" | "spinbutton" | "slider" | "combobox" | "listbox" => Family::Field,
+            _ => Family::Other,
+        }
+    }
+
+    pub fn is_kin(&self, other: &Self) -> bool {
+        self.family() == other.family() && (self.family() != Family::Other || self.role == other.role)
+    }
+
+    pub fn get(&self, sign: Sign) -> &str {
+        match sign {
+            Sign::Role => &self.role,
+            Sign::Section => &self.section,
+            Sign::Id => &self.id,
+            Sign::Field => &self.field,
+            Sign::TestId => &self.test_id,
+            Sign::Href => &self.href,
+            Sign::Classes => &self.classes,
+        }
+    }
+
+    /// With each text that may hold a parameter changed.
+    pub fn map(&self, change: impl Fn(&str) -> String) -> Self {
+        let [name, section, id, field, test_id, href] =
+            [&self.name, &self.section, &self.id, &self.field, &self.test_id, &self.href]
+                .map(|text| change(text));
+        Self {
+            name,
+            section,
+            id,
+            field,
+            test_id,
+            href,
+            row: self.row.iter().map(|cell| change(cell)).collect(),
+            ..self.clone()
+        }
+    }
+}
+
+impl Sign {
+    pub const ALL: [Self; 7] =
+        [Self::Role, Self::Section, Self::Id, Self::Field, Self::TestId, Self::Href, Self::Classes];
+    /// Those that a page's author gives to one element, to know it by.
+    pub const IDENTIFYING: [Self; 4] = [Self::Id, Self::Field, Self::TestId, Self::Href];
+}

@@ -1,0 +1,122 @@
+//! `browser_recipe`.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use super::facts::{
+    Bulk, Definition, Destination, Effect, InRecipe, PageHears, Sensitive, SiteSource, ToolFacts, require,
+};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Recipes {
+    pub op: RecipeOp,
+    pub name: Option<String>,
+    pub params: Option<Map<String, Value>>,
+    #[serde(default)]
+    pub rows: Vec<Map<String, Value>>,
+    /// A file of rows
+    pub csv: Option<String>,
+    /// First row
+    pub from: Option<u32>,
+    pub step: Option<u32>,
+    pub origin: Option<String>,
+    #[serde(default)]
+    pub replace: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum RecipeOp {
+    Record,
+    Save,
+    Run,
+    List,
+    Show,
+    Delete,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(untagged)]
+pub enum RecipeDone {
+    Recording { recording: bool },
+    Saved { saved: String, steps: usize, params: Vec<String> },
+    Ran(Ran),
+    Listed { recipes: Vec<ListedRecipe> },
+    Shown { recipe: Value },
+    Deleted { deleted: String },
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Ran {
+    pub done: usize,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub outputs: Vec<StepOutput>,
+    /// The steps whose element had changed.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub moved: Vec<usize>,
+    /// The row to go on from.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub next: Option<usize>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct StepOutput {
+    pub row: usize,
+    pub step: usize,
+    pub value: Value,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ListedRecipe {
+    pub name: String,
+    pub origin: String,
+    pub params: Vec<String>,
+    pub steps: usize,
+    pub author: Author,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Author {
+    Agent,
+    #[default]
+    User,
+}
+
+impl Recipes {
+    /// From 1. Some models fill in a 0.
+    pub fn first_row(&self) -> usize {
+        self.from.unwrap_or_default().max(1) as usize
+    }
+}
+
+impl Definition for Recipes {
+    type Output = RecipeDone;
+
+    const FACTS: ToolFacts = ToolFacts {
+        name: "browser_recipe",
+        description: "Repeat a job with no model: record, do it once, save with params {name: value used}, then run with params, rows or csv.",
+        effect: Effect::Acts,
+        needs: &[],
+        site: SiteSource::Parameters,
+        is_open_to_pages: false,
+        sensitive: Sensitive::AllBut(&["op", "name", "csv", "from", "step", "origin", "replace"]),
+        page_hears: PageHears::Nothing,
+        bulk: Bulk::Changes,
+        in_recipe: InRecipe::Never,
+    };
+
+    fn check(&self) -> Result<(), &'static str> {
+        require(
+            self.name.is_some() || matches!(self.op, RecipeOp::Record | RecipeOp::List),
+            "'name' is required",
+        )?;
+        require(self.rows.is_empty() || self.csv.is_none(), "'rows' and 'csv' exclude each other")
+    }
+
+    fn destination(&self) -> Destination<'_> {
+        Destination::Nowhere
+    }
+}

@@ -1,0 +1,139 @@
+// An agent records a job, and runs it again.
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import Ajv from "ajv/dist/2020.js";
+import { expect, ROOT, test } from "../../support";
+import { bodiesAt } from "../jobs/forms";
+import { answer, confirmation, confirmations } from "../ui/screens";
+import { file, recipe, recordAdd, shelf, stopped } from "./shelf";
+
+const ROW = { name: "Zoë {{size}}", size: "Large", pin: "hush2" };
+
+test("a job is recorded by ref, and runs with other values", { tag: "@quick" }, async ({ user, site, agent }) => {
+  const app = shelf(site);
+  expect(await recordAdd(agent, app)).toEqual({ saved: "add", steps: 3, params: ["name", "size", "pin"] });
+  const ran = await recipe(agent, "run", "ADD", { rows: [ROW, { NAME: 7, size: "Large plus" }], params: { pin: "hush3" } });
+  expect(app.added).toEqual([{ name: ROW.name, size: "l", pin: "hush2" }, { name: "7", size: "xl", pin: "hush3" }]);
+  expect(ran).toEqual({ done: 2, outputs: [1, 2].map((row) => ({ row, step: 3, value: expect.stringContaining(`${row} added`) })) });
+  expect((await agent.call("browser_info")).recipes).toEqual(["add"]);
+
+  const { recipe: document } = await recipe(agent, "show", "add");
+  const log = await user.audit();
+  expect(JSON.stringify([document, log])).not.toMatch(/hush/);
+  expect(JSON.stringify(document)).not.toMatch(/@[a-z]+\d/);
+  expect(log.filter((entry) => entry.recipe === "add").map(({ action }) => action).slice(0, 4)).toEqual(["browser_tabs", "browser_click", "browser_fill", "browser_read"]);
+  const schema = readFileSync(join(ROOT, "docs/recipe.schema.json"), "utf8");
+  expect(await user.command("recipes", "--schema")).toBe(schema);
+  expect(new Ajv({ validateFormats: false }).compile(JSON.parse(schema))(document)).toBe(true);
+});
+
+test("a value that named a row must match whole, and a missing row stops the run", async ({ site, agent, open }) => {
+  const app = shelf(site);
+  await open(app.url);
+  await recipe(agent, "record");
+  await agent.call("browser_click", { selector: "tr:nth-child(3) button", dialog: "accept" });
+  expect(await agent.fails("browser_recipe", { op: "save", name: "drop", params: { pump: "Pump 9" } })).toMatch(/^Invalid params: the value of "pump" stands nowhere/);
+  await recipe(agent, "save", "drop", { params: { pump: "Pump 2" } });
+  await recipe(agent, "run", "drop", { params: { pump: "Pump 1" } });
+  app.pumps = ["Pump 10", "Pump 1 Pro", "Pump 3"];
+  const stop = await stopped(agent, "drop", { rows: [{ pump: "Pump 3" }, { pump: "Pump 1" }] });
+  expect(stop).toMatch(/^Recipe stopped: row 2, step 1: Element not found: button "Delete" in "Pump 1". 1 row was done. This row had sent nothing.\nNear matches:\n.*Pump 1/);
+  app.pumps = ["Pump 4", "Pump 4"];
+  expect(await stopped(agent, "drop", { params: { pump: "Pump 4" } })).toMatch(/step 1: Ambiguous/);
+  expect(app.deleted).toEqual(["Pump 2", "Pump 1", "Pump 3"]);
+});
+
+test("a redesign is survived and told, on another deployment too", async ({ user, site, newSite, agent }) => {
+  await recordAdd(agent, shelf(site));
+  const other = await newSite();
+  const app = shelf(other);
+  app.look = (html) => `<nav><a href=/x>Add pump group</a></nav><main><div>${html.replace(">Save<", ">Create<").replace("Name <input", "Title <input id=f7 class=a")}</div></main>`;
+  expect(await stopped(agent, "add", { params: ROW, origin: other.origin })).toMatch(/row 1, step 1: Site not enabled/);
+  await user.switchOn(other.origin);
+  expect(await recipe(agent, "run", "add", { params: ROW, origin: `${other.origin}/` })).toMatchObject({ done: 1, moved: [2] });
+  expect(app.names()).toEqual([ROW.name]);
+});
+
+test("a rejection stops the run, and it goes on from a row or a step", async ({ site, agent }) => {
+  const app = shelf(site);
+  await recordAdd(agent, app);
+  const rows = ["One", "Taken", "Three"].map((name) => ({ ...ROW, name }));
+  expect(await stopped(agent, "add", { rows })).toMatch(/^Recipe stopped: row 2, step 2: Rejected: "Name": "That name is taken".* 1 row was done. This row had sent: POST \/new 200/);
+  await agent.call("browser_fill", { fields: { Name: "Two" }, submit: true });
+  expect((await recipe(agent, "run", "add", { rows, from: 2, step: 3 })).done).toBe(2);
+  expect(app.names()).toEqual(["One", "Two", "Three"]);
+  expect(await stopped(agent, "add", { rows: [ROW, { name: "x" }] })).toMatch(/^Invalid params: row 2: "size" has no value/);
+  expect(await stopped(agent, "add", { params: { ...ROW, size: "Larg" } })).toMatch(/step 2: Option not found/);
+  expect(app.added).toHaveLength(3);
+});
+
+test("a step that would now send is held back, and one that no longer does stops", async ({ site, agent }) => {
+  const [app, erased] = [shelf(site), bodiesAt(site, "/erase")];
+  await recordAdd(agent, app);
+  app.look = (html) => html.replace("<a href=/new>", `<a href=/new onclick="event.preventDefault(); fetch('/erase', { method: 'POST' })">`);
+  expect(await stopped(agent, "add", { params: ROW })).toMatch(/step 1: it would now send POST \/erase.*held back.*sent nothing/);
+  expect(erased).toEqual([]);
+  await agent.call("browser_click", { text: "Add pump" });
+  expect(erased).toHaveLength(1);
+  app.look = (html) => html.replace("<form ", `<form onsubmit="return false" `);
+  expect(await stopped(agent, "add", { params: ROW })).toMatch(/step 2: when it was recorded it sent POST \/new.*may have sent/);
+});
+
+test("a write that is answered late is waited for, and its refusal stops the run", async ({ site, agent, open }) => {
+  let reply = (response) => response.end();
+  site.route("/save", (_, response) => reply(response));
+  await open(`<iframe src=${site.page(`<button onclick="fetch('/save', { method: 'PUT' })">Save</button>`)}></iframe><button onclick="fetch('/save', { method: 'PUT' })">Keep</button>`);
+  await recipe(agent, "record");
+  for (const text of ["Save", "Keep"]) await agent.call("browser_click", { text });
+  await recipe(agent, "save", "late");
+  let count = 0;
+  reply = (response) => (++count === 1 ? response.end() : setTimeout(() => response.writeHead(409).end(), 3500));
+  expect(await stopped(agent, "late")).toMatch(/step 2: Rejected: PUT \/save 409/);
+});
+
+test("rows come from a file under --files, and so do uploads", async ({ user, site, newAgent }) => {
+  const bodies = bodiesAt(site, "/up");
+  const agent = await newAgent({ args: ["--files", user.folder] });
+  for (const name of ["a", "b"]) file(user, `${name}.txt`, `content of ${name}`);
+  await agent.call("browser_tabs", { op: "open", url: site.page(`<input type=file aria-label=File onchange="fetch('/up', { method: 'POST', body: files[0] })">`) });
+  await recipe(agent, "record");
+  await agent.call("browser_upload", { label: "File", paths: ["a.txt"] });
+  await recipe(agent, "save", "up", { params: { file: "a.txt" } });
+  expect(await recipe(agent, "run", "up", { csv: file(user, "rows.csv", "Files;\n\nNote;FILE\nx;b.txt\n") })).toEqual({ done: 1 });
+  expect(bodies).toEqual(["content of a", "content of b"]);
+  expect(await stopped(agent, "up", { csv: join(ROOT, "package.json") })).toMatch(/^Invalid params: .*not a file under a --files folder/);
+  expect(await stopped(agent, "up", { params: { file: join(ROOT, "package.json") } })).toMatch(/not a file under a --files folder/);
+});
+
+test("Ask first asks once for all rows, and Sending still holds", async ({ user, site, agent }) => {
+  const app = shelf(site);
+  await recordAdd(agent, app);
+  await user.change({ change: "setAskFirst", origin: site.origin, on: true });
+  const call = recipe(agent, "run", "add", { rows: [ROW, ROW] });
+  await expect((await confirmation(user)).locator("#action")).toContainText(/for 2 rows.*Click the link "Add pump".*Set the field "PIN" to \[filled\]/);
+  await answer(user, "Allow");
+  await call;
+  expect([app.added.length, confirmations(user)]).toEqual([2, []]);
+  await user.change({ change: "setAskFirst", origin: site.origin, on: false });
+  await user.change({ change: "setSending", origin: site.origin, sending: "never" });
+  expect(await stopped(agent, "add", { params: ROW })).toMatch(/step 2: Sending blocked: POST \/new/);
+  expect(app.added).toHaveLength(2);
+});
+
+test("an agent replaces its own recipe only when it says so, and never touches the user's", async ({ user, site, agent, open }) => {
+  const app = shelf(site);
+  await recordAdd(agent, app);
+  await user.ui({ request: "importRecipe", recipe: { ...(await recipe(agent, "show", "add")).recipe, name: "mine" } });
+  await recipe(agent, "record");
+  await agent.call("browser_click", { text: "Add pump" });
+  expect(await agent.fails("browser_recipe", { op: "save", name: "add" })).toMatch(/replace: true/);
+  for (const op of ["save", "delete"]) expect(await agent.fails("browser_recipe", { op, name: "mine", replace: true })).toMatch(/is the user's/);
+  await recipe(agent, "delete", "add");
+  expect((await recipe(agent, "list")).recipes.map(({ name }) => name)).toEqual(["mine"]);
+
+  const page = await open(app.url);
+  const fromPage = (name) => page.evaluate((tool) => wu.ai.execute(tool, tool === "browser_info" ? {} : { op: "list" }), name);
+  expect([(await fromPage("browser_recipe")).success, (await fromPage("browser_info")).result.recipes]).toEqual([false, undefined]);
+  await user.switchOff(site.origin);
+  expect((await recipe(agent, "list")).recipes).toEqual([]);
+});
