@@ -1,14 +1,15 @@
-// The demo: an MCP client places an order in the bundled shop, in a browser of its own.
+// The demo: an MCP client places an order in the bundled shop, in a browser of its own, and a recipe places three more.
 // Its arguments go to `wu-browser mcp --launch`.
 
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
-import { mkdtempSync } from "node:fs";
+import { execFile, execFileSync } from "node:child_process";
+import { mkdtempSync, writeFileSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 
+import { promisify } from "node:util";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 
@@ -45,7 +46,8 @@ async function placeOrder() {
   /** @param {string} name */
   const ref = (name) => outline.match(new RegExp(`"${name}" (@\\w+)`))?.[1];
 
-  heading("Place an order by ref; each action says what changed");
+  heading("Place an order by ref, and record it; each action says what changed");
+  await call("browser_recipe", { op: "record" });
   await call("browser_click", { selector: ref("Add Oolong") });
   await call("browser_type", { selector: ref("Address"), text: "1 Kettle Lane" });
   await call("browser_select", { selector: ref("Delivery"), value: "text:Express" });
@@ -55,12 +57,26 @@ async function placeOrder() {
   const order = { address: "1 Kettle Lane", delivery: "express", card: "4242424242424242", gift: "on" };
   assert.deepEqual(shop.orders, [{ ...order, teas: ["Oolong"], number: 1001 }]);
 
+  await call("browser_read", { selector: "[role=status]" });
+  await call("browser_recipe", { op: "save", name: "order", params: { tea: "Oolong", address: order.address, delivery: "Express" } });
+
   heading("The page offers an action of its own, which the user would have to confirm");
   await call("browser_page_tools");
 
   heading("What the user has not allowed is refused, with advice");
   const refusal = await call("browser_navigate", { route: "/account" }, { refused: true });
   assert.match(refusal, /^Permission denied: writeStore/);
+}
+
+async function runRecipe() {
+  heading("Run the recorded order for each row of a file, with no model");
+  const [csv, rows] = [join(env.WU_BROWSER_HOME, "orders.csv"), "Tea,Address,Delivery\nSencha,2 Cup Row,Standard\nRooibos,3 Pot Hill,Express\nOolong,4 Leaf Way,Standard\n"];
+  writeFileSync(csv, rows);
+  console.log(`${rows}\n> wu-browser run order --csv orders.csv --set-env card_number=CARD`);
+  const ran = await promisify(execFile)(command, ["run", "order", "--csv", csv, "--set-env", "card_number=CARD"], { env: { ...env, CARD: "4000056655665556" } });
+  console.log(ran.stdout + ran.stderr);
+  const stored = shop.orders.slice(1).map(({ teas, address, delivery }) => `${teas},${address},${delivery}\n`);
+  assert.equal(stored.join("").toLowerCase(), rows.slice(rows.indexOf("\n") + 1).toLowerCase());
 }
 
 try {
@@ -71,7 +87,8 @@ try {
   const log = execFileSync(command, ["audit"], { env, encoding: "utf8" });
   console.log(log);
   assert.doesNotMatch(log, /42424242/);
-  console.log("The shop's server received order 1001.");
+  await runRecipe();
+  console.log("The shop's server received orders 1001 to 1004.");
 } finally {
   await client.close();
   shop.close();

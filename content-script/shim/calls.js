@@ -21,7 +21,6 @@ import { keep, native } from "./natives.js";
  * @property {"accept" | "dismiss" | null} dialog
  * @property {string | null} promptText
  * @property {boolean} isAgents
- * @property {boolean} isChecked It is a recipe's step, whose writes are held for a ruling.
  * @property {boolean} isUsers It only follows what the user does, for a recording.
  * @property {boolean} isSettling Its own input is over.
  * @property {CallReport} report
@@ -42,7 +41,7 @@ export function currentCall() {
   return calls.at(-1);
 }
 
-/** @param {Pick<RunningCall, "id" | "dialog" | "promptText" | "isAgents" | "isChecked" | "isUsers">} call */
+/** @param {Pick<RunningCall, "id" | "dialog" | "promptText" | "isAgents"  | "isUsers">} call */
 export function beginCall(call) {
   if (!currentCall()) callHooks.onFirst();
   const report = { dialogs: [], popups: [], sent: [], copied: [], errors: [], failedRequests: [] };

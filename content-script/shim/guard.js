@@ -1,6 +1,5 @@
 // Holds the page's writes for the worker's ruling, while the Sending setting governs this tab or a recipe's step is checked.
 import { tellLoader } from "./bridge.js";
-import { calls } from "./calls.js";
 import { attempt, native } from "./natives.js";
 import { kindOf } from "./serialize.js";
 import { beginWork, finishWork, isCaused } from "./work.js";
@@ -14,6 +13,8 @@ const MOST_FIELDS = 1000;
 
 export const guard = {
   isOn: false,
+  /** Whether the last call was a recipe's step that may send only what it was recorded with. */
+  isChecked: false,
   /** When the user last gave input here. The worker takes a moment to lift the browser's rules after that. */
   userInputAt: -Infinity,
   /** How many held writes a call has set off. It waits for them for as long as the user takes. */
@@ -24,12 +25,8 @@ export const guard = {
 const held = new native.Map();
 let lastId = 0;
 
-function isChecked() {
-  return calls.some((call) => call.isChecked) && isCaused();
-}
-
 export function isGuarding() {
-  return guard.isOn || isChecked();
+  return guard.isOn || guard.isChecked;
 }
 
 /** @type {(method: unknown, url: string) => boolean} */
@@ -51,7 +48,7 @@ export function wholeUrl(address) {
  * @returns {Promise<T>}
  */
 export async function hold(write, body, then) {
-  const [id, caused, checked, work] = [++lastId, isCaused(), isChecked(), beginWork({ trace: 0, due: 0 })];
+  const [id, caused, checked, work] = [++lastId, isCaused(), guard.isChecked, beginWork({ trace: 0, due: 0 })];
   guard.awaited += +caused;
   const shown = await describe(body).catch(() => ({}));
   const goes = await new native.Promise((resolve) => {

@@ -2,6 +2,7 @@
 import { guard, hold, isGuarding, mustHold, wholeUrl } from "./guard.js";
 import { attempt, listen, native } from "./natives.js";
 import { kindOf } from "./serialize.js";
+import { isCaused } from "./work.js";
 
 /** How long after the user's input the browser's rules may still stand. */
 const LIFTING_MS = 150;
@@ -55,7 +56,7 @@ export function sendXhr(request, { method, address, isAsync, type }, body, send)
 
 /** @type {(write: {method: string, url: string}, shown: Response, send: () => void) => void} A synchronous request cannot wait. */
 function sendAtOnce(write, shown, send) {
-  if (guard.userInputAt === -Infinity) {
+  if (guard.isOn ? guard.userInputAt === -Infinity : isCaused()) {
     hold({ kind: "refused", ...write }, shown, () => {});
     throw new DOMException(`Failed to load '${write.url}'.`, "NetworkError");
   }

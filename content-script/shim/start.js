@@ -67,7 +67,7 @@ function revive() {
  * @param {boolean} wasNeverOn Firefox injects by host, and so on a host's other ports too.
  */
 function retire(wasNeverOn) {
-  capture.isOn = guard.isOn = false;
+  capture.isOn = guard.isOn = guard.isChecked = false;
   forgetRequests();
   messages.length = 0;
   if (wasNeverOn && window.wu === ownWu) Reflect.deleteProperty(window, "wu");
@@ -130,7 +130,8 @@ new MutationObserver(listenToWindow).observe(document, { childList: true });
 serve({
   retire,
   guard: (isOn) => void Object.assign(guard, { isOn, userInputAt: -Infinity }),
-  userInput: () => void (guard.userInputAt = native.now()),
+  check: (isChecked) => void (guard.isChecked = isChecked),
+  userInput: () => void Object.assign(guard, { userInputAt: native.now(), isChecked: false }),
   ruled,
   woken,
   executed,

@@ -17,7 +17,7 @@ import { isCaused, tracing } from "./work.js";
 
 /** @type {{url: string, event?: Event} | undefined} The form post that is about to replace this document. */
 let post;
-/** @type {SubmitEvent | undefined} The Navigation API does not name a button that is in a shadow root. */
+/** @type {{submitter?: HTMLButtonElement, defaultPrevented: boolean} | undefined} The Navigation API does not name a button that is in a shadow root. */
 let lastSubmit;
 /** @type {WeakMap<WebSocket, {trace: number, messages: number}>} */
 const socketCounts = new WeakMap();

@@ -18,6 +18,8 @@ use crate::worker::Worker;
 
 /// A page does not get to line up more questions than this.
 const MOST_WAITING: usize = 20;
+/// A shorter value would be found in writes that have nothing to do with it.
+const SHORTEST_SOUGHT: usize = 4;
 
 struct Case {
     worker: &'static Worker,
@@ -36,21 +38,7 @@ pub async fn rule(
     write: HeldWrite,
 ) -> webext::Result<bool> {
     let policy = worker.policy.get();
-    let is_unexpected = worker
-        .recipes
-        .checked
-        .borrow()
-        .get(&tab)
-        .is_some_and(|expect| write.is_checked && !expect.allows(&write.method, &write.url));
-    if let Some(site) = origins.first().filter(|_| {
-        is_unexpected && !write.is_harmless(&policy, origins) && !write.is_aside(&policy, origins)
-    }) {
-        worker
-            .governed
-            .stopped
-            .borrow_mut()
-            .entry(tab)
-            .or_insert(Failure::held_back(&write.shown(site).line));
+    if write.is_checked && is_held_back(worker, tab, origins, &write) {
         return Ok(false);
     }
     let site = origins.iter().rev().max_by_key(|origin| policy.sites.get(origin).map(|site| site.sending));
@@ -81,6 +69,31 @@ pub async fn rule(
             Ok(false)
         }
     }
+}
+
+/// Stops a recipe's run at a write that it was not recorded with.
+fn is_held_back(worker: &Worker, tab: i32, origins: &[Origin], write: &HeldWrite) -> bool {
+    let (policy, checked) = (worker.policy.get(), worker.recipes.checked.borrow());
+    let Some((check, site)) =
+        checked.get(&tab).zip(origins.first()).filter(|_| governed::actor(worker, tab).is_some())
+    else {
+        return false;
+    };
+    let is_the_rows = write.is_caused
+        || check.values.iter().any(|value| value.len() >= SHORTEST_SOUGHT && write.carries(value));
+    if !is_the_rows
+        || check.expect.allows(&write.method, &write.url)
+        || write.is_harmless(&policy, origins)
+        || write.is_aside(&policy, origins)
+    {
+        return false;
+    }
+    let failure = Failure::held_back(&write.shown(site).line);
+    match check.run.upgrade() {
+        Some(run) if !write.is_caused => run.stop(failure),
+        _ => _ = worker.governed.stopped.borrow_mut().entry(tab).or_insert(failure),
+    }
+    true
 }
 
 impl Case {

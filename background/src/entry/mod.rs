@@ -105,6 +105,7 @@ fn listen_to_tabs(worker: &'static Worker) {
             worker.current_tabs.update(|tabs| tabs.forget(tab));
             worker.earlier_logs.borrow_mut().retain(|(other, _), _| *other != tab);
             worker.governed.waiting.borrow_mut().remove(&tab);
+            worker.recipes.checked.borrow_mut().remove(&tab);
             loaders::set_blocked(worker, tab, None);
             governed::end(worker, tab).await
         });

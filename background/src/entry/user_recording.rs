@@ -1,21 +1,24 @@
 //! The user's own recording: it is begun and ended in the popup, and its steps come from the tab's documents.
 
 use webext::{runtime, tabs};
+use wu_core::Tool;
+use wu_core::recipe::document;
 use wu_core::recipe::recording::{RecordedStep, Recording};
 use wu_core::recipe::save::{self, Draft};
 use wu_core::result::WriteState;
 use wu_core::tools::recipe::Author;
 use wu_core::wire::document::{ToDocument, UserDeed};
 use wu_core::wire::ui::RECIPES_PAGE;
-use wu_core::{Tool, recipe::document};
 
 use super::recipes;
+use crate::context::{Caller, Context};
 use crate::documents::{inject, shim};
 use crate::settings;
 use crate::state::documents::Document;
 use crate::state::recipes::UserRecording;
 use crate::tabs::current;
-use crate::waiting::now;
+use crate::tools::logs::writes_since;
+use crate::waiting::{self, now};
 use crate::worker::Worker;
 
 /// A page that loads this soon after a step is that step's doing, though it may have no referrer.
@@ -23,7 +26,7 @@ const FOLLOWING_MS: f64 = 1_500.0;
 
 pub async fn start(worker: &'static Worker, tab: i32) -> webext::Result<()> {
     let url = current::enabled_address(worker, &tabs::get(tab).await?).ok_or("the site is off")?;
-    let recording = Recording { start: Some(url.clone()), ..Recording::default() };
+    let recording = Recording { start: Some(url.clone()), began: now(), ..Recording::default() };
     let own = UserRecording { tab, recording, has_ended: false, url, last_step_at: now() };
     worker
         .recipes
@@ -42,9 +45,20 @@ pub async fn start(worker: &'static Worker, tab: i32) -> webext::Result<()> {
 pub async fn stop(worker: &'static Worker) -> webext::Result<()> {
     let Some(tab) = worker.recipes.recorded_tab() else { return Ok(()) };
     let url = tabs::get(tab).await.ok().and_then(|tab| current::enabled_address(worker, &tab));
+    let began = worker.recipes.by_user.get().as_ref().map_or(0.0, |own| own.recording.began);
+    let context = Context::new(
+        worker,
+        Caller::Agent { session: String::new(), name: "user".into(), address: None },
+        Vec::new(),
+    );
+    // With no log, a run only holds more back.
+    let all_sent = waiting::at_most(FOLLOWING_MS, writes_since(&context, tab, began))
+        .await
+        .and_then(Result::ok)
+        .unwrap_or_default();
     worker.recipes.by_user.update(|own| {
         if let Some(own) = own {
-            own.has_ended = true;
+            (own.has_ended, own.recording.all_sent) = (true, all_sent);
             url.iter().for_each(|url| note_page(own, url));
         }
     });

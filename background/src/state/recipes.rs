@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
-use std::rc::Rc;
+use std::rc::{Rc, Weak};
 
 use futures_util::lock::Mutex;
 use serde::{Deserialize, Serialize};
@@ -26,13 +26,21 @@ pub struct RecipeState {
     /// Each session's. They hold secrets, and so stay in memory.
     pub recordings: RefCell<BTreeMap<String, Recording>>,
     pub by_user: SessionValue<Option<UserRecording>>,
-    /// What the running step in each tab may send.
-    pub checked: RefCell<BTreeMap<i32, Expect>>,
+    /// By tab. It outlasts its step, and a run that stopped, so that a late autosave is held back too.
+    pub checked: RefCell<BTreeMap<i32, Check>>,
     /// The session whose rows come one call at a time, and have the user's yes already.
     pub approved: RefCell<Vec<String>>,
     /// The manager's rows that are running, by session.
     pub running: RefCell<BTreeMap<String, Rc<RunningCall>>>,
     changing: Mutex<()>,
+}
+
+/// What a page may send after a recipe's step.
+pub struct Check {
+    pub expect: Expect,
+    /// The row's. A write that the page makes by itself is held back only if it carries one.
+    pub values: Vec<String>,
+    pub run: Weak<RunningCall>,
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]

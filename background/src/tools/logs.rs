@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use wu_core::earlier_logs::EarlierLogs;
-use wu_core::result::Effects;
+use wu_core::result::{Effects, Write, WriteState};
 use wu_core::tools::console::{Console, Messages};
 use wu_core::tools::network::{Network, NetworkRequest, Requests};
 use wu_core::wire::document::{Ask, PageLog};
@@ -12,6 +12,7 @@ use wu_core::{Failure, Permissions};
 use crate::context::Context;
 use crate::documents::shim;
 use crate::state::documents::{Document, TOP_FRAME};
+use crate::tabs::loading;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -30,10 +31,27 @@ pub async fn network(
     Ok((wanted.pick(requests, permissions), effects))
 }
 
-pub async fn requests(
-    context: &Context,
-    document: &Document,
-) -> Result<(Vec<NetworkRequest>, Effects), Failure> {
+/// The writes in a tab's log that began at this time or later, and have ended.
+pub async fn writes_since(context: &Context, tab: i32, since: f64) -> Result<Vec<Write>, Failure> {
+    let document = loading::top_document(context, tab).await?.usable()?;
+    context.admit_to(&document)?;
+    let site = document.origin.as_ref().map(ToString::to_string).unwrap_or_default();
+    let requests = requests(context, &document).await?.0.into_iter();
+    let writes = requests.filter(|request| {
+        request.timestamp as f64 >= since.floor()
+            && !["GET", "HEAD", "OPTIONS"].contains(&request.method.as_str())
+    });
+    let write = |request: NetworkRequest| Write {
+        address: request.url.strip_prefix(&site).unwrap_or(&request.url).into(),
+        state: if request.error.is_some() { WriteState::Failed } else { WriteState::Answered },
+        method: request.method,
+        status: request.status,
+        redirected_to: None,
+    };
+    Ok(writes.map(write).collect())
+}
+
+async fn requests(context: &Context, document: &Document) -> Result<(Vec<NetworkRequest>, Effects), Failure> {
     let (entries, effects) = read(context, document, PageLog::Requests).await?;
     Ok((with_earlier(context, document, |earlier| earlier.requests_with(entries)), effects))
 }

@@ -7,7 +7,7 @@ pub mod batch;
 mod extract;
 mod fill;
 mod info;
-mod logs;
+pub mod logs;
 mod navigate;
 mod page_actions;
 mod read;

@@ -99,7 +99,8 @@ pub fn text_of_lines(holder: &Element) -> String {
             let (bounds, text) = (layout::bounds(&line), text_of_line(&line));
             // The layers of the caret and the selection have no height.
             if bounds.height() > 0.0 || !text.trim().is_empty() {
-                lines.insert(lines.partition_point(|(other, _)| *other <= bounds.top()), (bounds.top(), text));
+                lines
+                    .insert(lines.partition_point(|(other, _)| *other <= bounds.top()), (bounds.top(), text));
             }
         }
         lines.into_iter().map(|(_, text)| text).collect::<Vec<_>>().join("\n")

@@ -23,6 +23,7 @@ const SECTION: &str = "dialog,fieldset,section,form,nav,aside,header,footer,main
     [role=navigation],[role=tabpanel],[role=menu],[role=toolbar]";
 const LANDMARK: &str = "dialog,nav,aside,header,footer,main,[role=dialog],[role=navigation],[role=menu]";
 const VALUED: &str = "button,input:is([type=submit],[type=radio],[type=checkbox])";
+const SUBMIT: &str = ":is(button:not([type]),[type=submit]):not([formaction])";
 const CELLS: usize = 8;
 const MOST_CLASSES: usize = 3;
 const SIGN_CHARS: usize = 200;
@@ -83,7 +84,9 @@ fn elements(page: &Page, wanted: &Signs, is_wide: bool) -> Vec<Element> {
         .filter(|(_, value)| !value.is_empty())
         .map(|(name, value)| format!("[{name}={}]", quote(value)))
         .collect();
-    selectors.extend((!wanted.href.is_empty()).then(|| format!("a[href$={}]", quote(&wanted.href))));
+    selectors.extend((!wanted.href.is_empty()).then(|| {
+        if wanted.role == "button" { SUBMIT.into() } else { format!("a[href$={}]", quote(&wanted.href)) }
+    }));
     if !selectors.is_empty() {
         alike.extend(all(&selectors.join(",")));
     }
@@ -154,7 +157,12 @@ fn candidate(page: &Page, element: &Element) -> Candidate {
     let href = is(element, "a[href]:not([href=''],[href='#'],[href^='javascript:' i])")
         .then(|| js::get(element, "href").as_string())
         .flatten();
+    let form = wasm_bindgen::JsCast::dyn_into::<Element>(js::get(element, "form"))
+        .ok()
+        .filter(|_| is(element, SUBMIT));
+    let action = |form: &Element| attribute_text(form, "action").split('?').next().map(String::from);
     let href = href
+        .or_else(|| form.as_ref().filter(|form| node::select_in(form, SUBMIT).count() == 1).and_then(action))
         .map(|href| brief(href.strip_prefix(&gloo_utils::window().origin()).unwrap_or(&href).into()))
         .unwrap_or_default();
     let classes = attribute_text(element, "class");
@@ -180,11 +188,20 @@ fn candidate(page: &Page, element: &Element) -> Candidate {
         href,
         ..Signs::default()
     };
-    let form = wasm_bindgen::JsCast::dyn_into::<Element>(js::get(element, "form"))
-        .ok()
-        .filter(|_| is(element, "[type=submit]:not([onclick],[formaction])") && listed.is_none());
     let deed = match form {
+        Some(_) if listed.is_some() || is(element, ":not([type]),[onclick]") => String::new(),
         Some(form) => format!("{} {} {}", page.refs.of(&form), signs.field, signs.name),
+        // A wrapper and what it wraps are one.
+        None if signs.role == "generic" && !signs.name.is_empty() => {
+            let text = node::text_content(element);
+            let is_wrapper =
+                |outer: &Element| !text.trim().is_empty() && node::text_content(outer).trim() == text.trim();
+            page.refs.of(&tree::ancestors(element)
+                .take(4)
+                .take_while(is_wrapper)
+                .last()
+                .unwrap_or_else(|| element.clone()))
+        }
         None if signs.href.is_empty() || signs.href.contains('#') => String::new(),
         None => format!("{} {}", signs.href, signs.name),
     };

@@ -76,7 +76,9 @@ impl Trace {
         let args = to_js(&plan)?;
         js::set(&args, "id", &call.id.into());
         js::set(&args, "isAgents", &call.terms.is_agents.into());
-        js::set(&args, "isChecked", &call.terms.is_checked.into());
+        if call.terms.is_agents {
+            call.shim.tell("check", &call.terms.is_checked.into());
+        }
         if call.terms.is_guarded {
             call.shim.tell("guard", &true.into());
         }

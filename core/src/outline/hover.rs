@@ -36,7 +36,12 @@ pub fn with_mark(selector: &str) -> Option<(String, Vec<String>)> {
             b':' if is_hover(&selector[at..]) => {
                 let subject = &selector[starts.last().copied().unwrap_or(at)..at];
                 subjects.push(
-                    if subject.is_empty() || subject.contains(['&', ':']) { "*" } else { subject }.into(),
+                    if subject.is_empty() || subject.replace("\\:", "").contains(['&', ':']) {
+                        "*"
+                    } else {
+                        subject
+                    }
+                    .into(),
                 );
                 marked.extend([&selector[copied..at], ":is(:hover, [", MARK, "])"]);
                 copied = at + HOVER.len();

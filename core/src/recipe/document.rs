@@ -22,7 +22,7 @@ const NAME_CHARS: usize = 60;
 
 /// A job that wu-browser runs with no model. In its texts, `{{name}}` stands for a parameter's value.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
 pub struct Recipe {
     /// For an editor.
     #[serde(default, rename = "$schema", skip_serializing_if = "Option::is_none")]
@@ -39,6 +39,9 @@ pub struct Recipe {
     pub params: Vec<Param>,
     #[schemars(length(min = 1, max = limits::RECIPE_STEPS))]
     pub steps: Vec<RecipeStep>,
+    /// Writes that the page made by itself during the recording, and may make at any time.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub may_send: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]

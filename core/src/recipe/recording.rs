@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
+use super::expect::path_of;
 use super::signs::Seen;
 use crate::result::Write;
 use crate::{Tool, limits};
@@ -14,6 +15,10 @@ pub struct Recording {
     pub steps: Vec<RecordedStep>,
     /// The tabs that it has been in. A step names one by its place here, from 1.
     pub tabs: Vec<i32>,
+    /// In milliseconds since 1970.
+    pub began: f64,
+    /// Every write in the tab's log since then, which is read as the recording ends.
+    pub all_sent: Vec<Write>,
     /// Why it cannot be saved.
     pub fault: Option<String>,
 }
@@ -67,6 +72,18 @@ impl Recording {
             }
             None => self.steps.push(step),
         }
+    }
+
+    /// Those that no step caused, such as a late autosave.
+    pub fn sent_by_page(&self) -> Vec<Write> {
+        let mut rest = self.all_sent.clone();
+        for own in self.steps.iter().flat_map(|step| &step.sent) {
+            let place = rest.iter().position(|write| {
+                write.method == own.method && path_of(&write.address) == path_of(&own.address)
+            });
+            place.map(|place| rest.remove(place));
+        }
+        rest
     }
 
     /// A person's keys come one by one, and a double click as two.

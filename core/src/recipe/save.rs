@@ -84,7 +84,10 @@ pub fn recipe(
     }
     let params =
         names.into_iter().map(|name| Param { secret: saver.secrets.contains(&name), name }).collect();
+    let may_send =
+        Expect::recorded(&[], &recording.sent_by_page(), None, &saver.site, &saver.values).may_send;
     let recipe = Recipe {
+        may_send,
         schema: None,
         version: FORMAT_VERSION,
         name: name.into(),

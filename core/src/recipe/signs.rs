@@ -25,6 +25,7 @@ pub struct Signs {
     pub field: String,
     #[serde(skip_serializing_if = "String::is_empty")]
     pub test_id: String,
+    /// Where a link leads, or where a form's only submit button sends it.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub href: String,
     #[serde(skip_serializing_if = "String::is_empty")]

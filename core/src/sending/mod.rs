@@ -26,7 +26,7 @@ pub struct HeldWrite {
     pub bytes: u64,
     /// Whether a running call set it off.
     pub is_caused: bool,
-    /// Whether that call is a recipe's step, which may send only what it was recorded with.
+    /// Whether the page's last call was a recipe's step, which may send only what it was recorded with.
     pub is_checked: bool,
     /// The page's fields that may be secret: every `type` and `autocomplete` that each has had, and its value.
     pub typed: Vec<(String, String)>,
@@ -84,6 +84,10 @@ impl HeldWrite {
             policy.sites.get(origin).is_some_and(|site| site.let_through.contains(&self.rule(origin)))
         };
         origins.iter().any(is_let_through) || self.only_reads()
+    }
+
+    pub fn carries(&self, value: &str) -> bool {
+        self.all_fields().iter().any(|(_, sent)| sent.contains(value))
     }
 
     pub fn only_reads(&self) -> bool {

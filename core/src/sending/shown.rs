@@ -41,7 +41,7 @@ impl HeldWrite {
         }
     }
 
-    fn all_fields(&self) -> Vec<(String, String)> {
+    pub(super) fn all_fields(&self) -> Vec<(String, String)> {
         let mut fields = self.fields.clone();
         match serde_json::from_str(&self.body) {
             _ if self.body.is_empty() => {}

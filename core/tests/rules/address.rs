@@ -1,7 +1,7 @@
 use proptest::prelude::*;
+use wu_core::Origin;
 use wu_core::address::{resolve, to_open};
 use wu_core::policy::{Change, Policy};
-use wu_core::{Origin, Permissions};
 
 fn site(text: &str) -> Origin {
     text.parse().unwrap()

@@ -191,7 +191,7 @@ proptest! {
     #[test]
     fn any_body_can_be_ruled_on_and_shown(body in "(\\{\"query\":\"|)([{}()\"#\\\\é=&%]|query|\"\"\"){0,12}(\"\\}|)") {
         let write = HeldWrite { content_type: "application/graphql".into(), ..post("https://app.shop.test/", &body) };
-        prop_assert!(!write.only_reads() || body.contains('}') || body.contains(')'));
+        prop_assert!(!write.only_reads() || body.contains('}'), "{}", body);
         prop_assert_eq!(write.shown(&shop()).line, "POST /");
     }
 }

@@ -29,6 +29,12 @@ fn calls() -> Vec<(&'static str, Value, &'static [Permission])> {
         ("browser_tabs", json!({"op": "open", "url": "https://a.test/"}), &[EmitEvents]),
         ("browser_wait", json!({"text": "a"}), &[]),
         ("browser_batch", json!({"steps": [{"tool": "browser_read"}]}), &[]),
+        ("browser_fill", json!({"fields": {"a": "b"}}), &[EmitEvents]),
+        ("browser_extract", json!({"selector": "a"}), &[]),
+        ("browser_extract", json!({"selector": "a", "next": "b"}), &[EmitEvents]),
+        ("browser_download", json!({"url": "https://a.test/"}), &[]),
+        ("browser_ask_user", json!({"message": "a"}), &[]),
+        ("browser_recipe", json!({"op": "list"}), &[]),
         ("browser_snapshot", json!({}), &[]),
         ("browser_screenshot", json!({}), &[]),
         ("browser_network", json!({}), &[]),
@@ -90,7 +96,7 @@ fn gate(caller: CallerKind, name: &str, params: &Value) -> Gate {
 
 fn all_on() -> Policy {
     let site = Site { permissions: Permission::ALL.into_iter().collect(), ..Site::default() };
-    Policy { sites: ('a'..='c').map(|letter| (origin(letter), site)).collect(), ..Policy::default() }
+    Policy { sites: ('a'..='c').map(|letter| (origin(letter), site.clone())).collect(), ..Policy::default() }
 }
 
 #[test]
@@ -138,12 +144,12 @@ proptest! {
                 }
                 Verdict::Run(pass) => {
                     prop_assert!(was_logged && !policy.paused && !sites.is_opaque);
-                    prop_assert!(!sites.origins.is_empty() || name == "browser_batch");
+                    prop_assert!(!sites.origins.is_empty() || ["browser_batch", "browser_recipe"].contains(&name));
                     prop_assert!(name != "browser_navigate" || policy.sites.contains_key(&origin('c')));
                     prop_assert!(was_confirmed || !(is_own && insists));
                     prop_assert!(!is_own || !pass.permissions.write_store || declared.write_store);
                     for origin in &sites.origins {
-                        let site = policy.sites[origin];
+                        let site = &policy.sites[origin];
                         let holds = |permission| site.permissions.has(permission) && !sites.withheld.has(permission);
                         prop_assert!(needs.iter().copied().chain(pass.permissions.iter()).all(holds));
                         let must_ask = site.ask_first && needs.contains(&EmitEvents) && !allowed.contains(origin);

@@ -12,6 +12,7 @@ mod mask;
 mod matching;
 mod page_event;
 mod policy;
+mod recipe;
 mod reference;
 mod result;
 mod truth;

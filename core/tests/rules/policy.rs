@@ -1,6 +1,6 @@
 use serde_json::{Value, json};
 use wu_core::policy::{Change, Policy};
-use wu_core::{Origin, Permission, Permissions};
+use wu_core::{Origin, Permission};
 
 /// Users have this on disk. It must open in every later release.
 #[test]

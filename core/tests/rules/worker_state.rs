@@ -2,7 +2,7 @@ use wu_core::current_tabs::CurrentTabs;
 use wu_core::notices::{Notices, Refusal};
 use wu_core::policy::{Change, Policy};
 use wu_core::rate::{Admission, Rate};
-use wu_core::{Origin, Permission, Permissions};
+use wu_core::{Origin, Permission};
 
 #[test]
 fn a_closed_tabs_opener_takes_its_place() {

@@ -79,6 +79,19 @@ test("a step that would now send is held back, and one that no longer does stops
   expect(await stopped(agent, "add", { params: ROW })).toMatch(/step 2: when it was recorded it sent POST \/new.*may have sent/);
 });
 
+test("an autosave that the recording did not have is held back, also after the run has stopped", async ({ user, site, agent }) => {
+  const [app, drafts] = [shelf(site), bodiesAt(site, "/draft")];
+  await recordAdd(agent, app);
+  const autosave = `<script>var save = () => fetch("/draft", { method: "POST", body: document.forms[0].name.value }).then(() => "went", () => "failed");
+    setInterval(() => document.forms[0]?.name.value && save(), 200)</script>`;
+  app.look = (html) => html.replace(/<button id=save.*/, "") + autosave;
+  expect(await stopped(agent, "add", { params: ROW })).toMatch(/step 2: it would now send POST \/draft.*sent nothing/);
+  const page = await user.pageAt(`${site.origin}/new`);
+  expect([await page.evaluate("save()"), drafts]).toEqual(["failed", []]);
+  await agent.call("browser_click", { text: "Gift" });
+  expect(await page.evaluate("save()")).toBe("went");
+});
+
 test("a write that is answered late is waited for, and its refusal stops the run", async ({ site, agent, open }) => {
   let reply = (response) => response.end();
   site.route("/save", (_, response) => reply(response));

@@ -14,6 +14,8 @@ use wu_core::{Failure, text};
 use super::batch::StepRunner;
 use crate::context::Context;
 use crate::tabs::current;
+use crate::tools::logs::writes_since;
+use crate::waiting::now;
 
 pub async fn run(context: &Context, params: Recipes, run_step: StepRunner) -> Result<RecipeDone, Failure> {
     let (worker, name) = (context.worker, params.name.as_deref().unwrap_or_default());
@@ -55,7 +57,7 @@ fn only_agents(listed: &ListedRecipe) -> Result<(), String> {
 }
 
 async fn begin_recording(context: &Context) -> Result<RecipeDone, Failure> {
-    let mut recording = Recording::default();
+    let mut recording = Recording { began: now(), ..Recording::default() };
     // With no page yet, the job starts where it first goes.
     if let Ok(tab) = current::tab(context).await
         && let Some(address) =
@@ -86,14 +88,15 @@ async fn save(context: &Context, params: &Recipes) -> Result<RecipeDone, Failure
         ))),
     };
     let given = params.params.iter().flatten().map(value).collect::<Result<Vec<_>, _>>()?;
-    let recipe = recipes
-        .recordings
-        .borrow()
-        .get(session)
-        .map(|recording| save::recipe(recording, &name, Author::Agent, &given));
-    let recipe = recipe
-        .unwrap_or_else(|| Err("nothing is being recorded. Call op \"record\", then do the job".into()))
-        .map_err(Failure::invalid_params)?;
+    let recording = recipes.recordings.borrow().get(session).cloned();
+    let mut recording = recording.ok_or_else(|| {
+        Failure::invalid_params("nothing is being recorded. Call op \"record\", then do the job")
+    })?;
+    if let Some(tab) = current::settled(context) {
+        // With no log, a run only holds more back.
+        recording.all_sent = writes_since(context, tab, recording.began).await.unwrap_or_default();
+    }
+    let recipe = save::recipe(&recording, &name, Author::Agent, &given).map_err(Failure::invalid_params)?;
     let may_replace = |other: &ListedRecipe| {
         only_agents(other)?;
         if params.replace {

@@ -37,6 +37,8 @@ pub async fn run(context: &Context, params: Recipes, run_step: StepRunner) -> Re
     let player = Player {
         context,
         run_step,
+        may_send: recipe.may_send.clone(),
+        values: Vec::new(),
         tabs: current::settled(context).into_iter().collect(),
         sent: Vec::new(),
         has_moved: false,
@@ -175,6 +177,7 @@ async fn play_rows(
         }
         run.passed(&player.sent);
     }
+    player.release();
     close_others(&mut player).await;
     Ok(Ran { done: run.done(), ..ran })
 }
@@ -182,6 +185,7 @@ async fn play_rows(
 /// The caller's tab is used again if it is on the recipe's site.
 async fn open(player: &mut Player<'_>, start: &str) -> Result<(), Failure> {
     let context = player.context;
+    player.release();
     close_others(player).await;
     let tab = match current::settled(context) {
         Some(id) => webext::tabs::get(id)

@@ -1,13 +1,15 @@
 //! Runs one step of a recipe through the gate, and checks its effect against the recording.
 
+use std::rc::Rc;
+
 use serde_json::{Value, json};
 use wu_core::catalogue::{Output, WorkerOutput};
 use wu_core::failure::Outcome;
 use wu_core::recipe::document::RecipeStep;
-use wu_core::recipe::expect::{self, Standing};
+use wu_core::recipe::expect::{self, Expect, Standing};
 use wu_core::recipe::run::Leftover;
 use wu_core::recipe::template::Values;
-use wu_core::result::{ToolResult, Write, WriteState};
+use wu_core::result::{ToolResult, Write};
 use wu_core::tools::facts::{Bulk, InRecipe};
 use wu_core::tools::tabs::TabsDone;
 use wu_core::wire::agent::FileStep;
@@ -17,9 +19,10 @@ use super::locate::{self, Located};
 use super::record::address_now;
 use crate::context::Context;
 use crate::saving::file;
-use crate::tabs::{current, loading};
+use crate::state::recipes::Check;
+use crate::tabs::current;
 use crate::tools::batch::StepRunner;
-use crate::tools::logs;
+use crate::tools::logs::writes_since;
 use crate::waiting::{self, now};
 
 const ANSWER_MS: f64 = 15_000.0;
@@ -33,6 +36,9 @@ pub struct Player<'a> {
     pub run_step: StepRunner,
     /// Those of this row, in the order in which it came to them.
     pub tabs: Vec<i32>,
+    /// The recipe's writes that may come at any time, and the row's values.
+    pub may_send: Vec<String>,
+    pub values: Vec<String>,
     /// Of the running step.
     pub sent: Vec<Write>,
     pub has_moved: bool,
@@ -45,6 +51,7 @@ impl Player<'_> {
     pub async fn play(&mut self, step: &RecipeStep, values: &Values) -> Result<Option<Value>, Failure> {
         let (began, tool) =
             (now(), Tool::from_name(&step.tool).ok_or_else(|| Failure::not_registered(&step.tool))?);
+        self.values = values.values().cloned().collect();
         let result = if tool == Tool::Fill {
             self.fill(step, values).await?
         } else {
@@ -148,6 +155,12 @@ impl Player<'_> {
         }
     }
 
+    /// The page may send what it likes again.
+    pub fn release(&self) {
+        current::settled(self.context)
+            .map(|tab| self.context.worker.recipes.checked.borrow_mut().remove(&tab));
+    }
+
     fn was_redrawn(&self, failure: &Failure) -> bool {
         failure.reason.starts_with("Stale ref") && self.leftover == Leftover::AsSent
     }
@@ -166,11 +179,19 @@ impl Player<'_> {
         if context.run.borrow().is_followed {
             file::order(context, FileStep::BeforeStep { may_send }).await?;
         }
-        let checked = current::settled(context)
-            .filter(|_| expect.sent.is_empty() || found.iter().any(|each| each.is_renamed));
-        context.worker.recipes.checked.borrow_mut().extend(checked.map(|tab| (tab, expect.clone())));
+        context.ensure_live("the step")?;
+        self.release();
+        if let Some(tab) = current::settled(context)
+            .filter(|_| expect.sent.is_empty() || found.iter().any(|each| each.is_renamed))
+        {
+            let expect =
+                Expect { may_send: [&expect.may_send[..], &self.may_send].concat(), ..expect.clone() };
+            context.worker.recipes.checked.borrow_mut().insert(
+                tab,
+                Check { expect, values: self.values.clone(), run: Rc::downgrade(&context.running) },
+            );
+        }
         let outcome = (self.run_step)(context, tool.name(), params).await;
-        checked.iter().for_each(|tab| _ = context.worker.recipes.checked.borrow_mut().remove(tab));
         self.sent.extend(context.last_sent.take());
         match &outcome {
             Err(failure) if failure.reason.starts_with(&Failure::rejected("").reason) => {
@@ -211,7 +232,9 @@ impl Player<'_> {
                 }
             }
             waiting::sleep(POLL_MS).await;
-            let late = late_writes(context, began).await.unwrap_or_default();
+            let late = writes_since(context, current::settled(context).unwrap_or_default(), began)
+                .await
+                .unwrap_or_default();
             let is_over = |write: &&Write| {
                 late.iter().all(|other| {
                     other.method != write.method
@@ -243,26 +266,6 @@ impl Player<'_> {
             waiting::sleep(POLL_MS).await;
         }
     }
-}
-
-/// Those that began during a step, and have ended since.
-async fn late_writes(context: &Context, since: f64) -> Result<Vec<Write>, Failure> {
-    let document = loading::top_document(context, current::tab(context).await?).await?.usable()?;
-    context.admit_to(&document)?;
-    let site = document.origin.as_ref().map(ToString::to_string).unwrap_or_default();
-    let requests = logs::requests(context, &document).await?.0.into_iter();
-    let writes = requests.filter(|request| {
-        request.timestamp as f64 >= since.floor()
-            && !["GET", "HEAD", "OPTIONS"].contains(&request.method.as_str())
-    });
-    let write = |request: wu_core::tools::network::NetworkRequest| Write {
-        address: request.url.strip_prefix(&site).unwrap_or(&request.url).into(),
-        state: if request.error.is_some() { WriteState::Failed } else { WriteState::Answered },
-        method: request.method,
-        status: request.status,
-        redirected_to: None,
-    };
-    Ok(writes.map(write).collect())
 }
 
 fn output(tool: Tool, result: &ToolResult) -> Option<Value> {

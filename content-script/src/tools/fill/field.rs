@@ -13,11 +13,11 @@ use wu_core::typed_text::{self, Held, Spelling};
 
 use crate::aria::describe::{caption, mention};
 use crate::call::Call;
-use crate::dom::control::labelled_control;
+use crate::dom::control::{self, labelled_control};
 use crate::dom::field::FieldKind;
 use crate::dom::node::{self, attribute_text, is};
 use crate::dom::secret::is_secret;
-use crate::dom::text::phrase;
+use crate::dom::text::{inner_text, phrase};
 use crate::dom::tree;
 use crate::find::{field_errors, locator, typing_target};
 use crate::input::defaults::controls::radio_group;
@@ -87,7 +87,14 @@ async fn choose_among(call: &Call, members: &[Element], value: &OneOrMany) -> Re
     let option = |member: &Element| Choice {
         element: member.clone(),
         value: member.get_attribute("value"),
-        label: phrase(&caption(member)),
+        // A group's own label is often tied to its first member.
+        label: phrase(
+            &control::labels(member)
+                .into_iter()
+                .skip(1)
+                .last()
+                .map_or_else(|| caption(member), |own| inner_text(&own)),
+        ),
     };
     let options: Vec<_> = members.iter().map(option).collect();
     let find = |value: &String| {

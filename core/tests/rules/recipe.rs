@@ -1,0 +1,355 @@
+use proptest::prelude::*;
+use serde_json::{Map, Value, json};
+use wu_core::Failure;
+use wu_core::failure::Outcome;
+use wu_core::recipe::choose::{Choice, choose};
+use wu_core::recipe::document::Recipe;
+use wu_core::recipe::expect::{Expect, Standing};
+use wu_core::recipe::recording::{RecordedStep, Recording};
+use wu_core::recipe::run::{self, Leftover, Next, Run};
+use wu_core::recipe::save;
+use wu_core::recipe::signs::{Candidate, Seen, Signs};
+use wu_core::recipe::table::Table;
+use wu_core::recipe::template::{self, Values};
+use wu_core::result::{Write, WriteState};
+use wu_core::tools::recipe::Author;
+
+use crate::seeded;
+
+const PUMPS: [&str; 6] = ["Pump 1", "Pump 10", "Pump 1 Pro", "Pump 1.5", "Big Pump 1", "Pump 2"];
+
+fn element(role: &str, name: &str, id: &str, row: &[&str]) -> Candidate {
+    let row: Vec<_> = row.iter().map(|cell| cell.to_string()).collect();
+    let signs = Signs {
+        role: role.into(),
+        name: name.into(),
+        id: id.into(),
+        classes: "btn".into(),
+        tag: "button".into(),
+        row,
+        ..Signs::default()
+    };
+    Candidate {
+        reference: format!("{name}/{}/{id}", signs.row.concat()),
+        is_listed: !signs.row.is_empty(),
+        signs,
+        ..Candidate::default()
+    }
+}
+
+/// A form, and a table whose rows all have the same two buttons.
+fn page() -> Vec<Candidate> {
+    let field = |name: &str, section: &str| {
+        let mut field = element("textbox", name, "", &[]);
+        (field.reference, field.signs.section, field.signs.field) =
+            (format!("{section} {name}"), section.into(), format!("{section}_{name}"));
+        field
+    };
+    let buttons = [("Save", "save"), ("Save and add another", "more"), ("Publish", "publish")]
+        .map(|(name, id)| element("button", name, id, &[]));
+    let rows = PUMPS.iter().enumerate().flat_map(|(place, pump)| {
+        ["Edit", "Delete"]
+            .map(|name| element("button", name, &format!("{name}{place}"), &[pump, "3", "Paid"]))
+    });
+    [field("Name", "Billing"), field("Name", "Shipping"), field("Email", "Billing")]
+        .into_iter()
+        .chain(buttons)
+        .chain(rows)
+        .collect()
+}
+
+fn values(pairs: &[(&str, &str)]) -> Values {
+    pairs.iter().map(|(name, value)| (name.to_string(), value.to_string())).collect()
+}
+
+fn step(tool: &str, params: Value, candidates: &[Candidate], place: usize) -> RecordedStep {
+    let target = Some(Seen {
+        reference: candidates[place].reference.clone(),
+        candidates: candidates.to_vec(),
+        is_secret: false,
+    });
+    RecordedStep {
+        tool: tool.into(),
+        params: params.as_object().unwrap().clone(),
+        target,
+        ..RecordedStep::default()
+    }
+}
+
+fn saved(start: &str, steps: Vec<RecordedStep>, given: &[(&str, &str)]) -> Result<Recipe, String> {
+    save::recipe(
+        &Recording { start: Some(start.into()), steps, ..Recording::default() },
+        "job",
+        Author::Agent,
+        &Vec::from_iter(values(given)),
+    )
+}
+
+fn learnt(candidates: &[Candidate], place: usize, given: &[(&str, &str)]) -> Signs {
+    saved("https://shop.test/", vec![step("browser_click", json!({}), candidates, place)], given)
+        .unwrap()
+        .steps[0]
+        .target
+        .clone()
+        .unwrap()
+}
+
+fn chosen(signs: &Signs, values: &Values, candidates: &[Candidate]) -> Option<String> {
+    if let Choice::One { candidate, .. } = choose(signs, values, candidates) {
+        Some(candidate.reference.clone())
+    } else {
+        None
+    }
+}
+
+/// Each bit of `changes` is one way in which a release changes a page.
+fn mutated(mut page: Vec<Candidate>, changes: u8, order: &[usize]) -> Vec<Candidate> {
+    let has = |bit: u8| changes & (1 << bit) != 0;
+    for (place, Candidate { signs, is_listed, .. }) in page.iter_mut().enumerate() {
+        if has(0) {
+            signs.id = if *is_listed {
+                format!("{}{}", signs.name, order[place] % 6)
+            } else {
+                format!(":r{}:", order[place])
+            };
+        }
+        if has(1) {
+            (signs.classes, signs.tag) = ("css-x".into(), "a".into());
+        }
+        if has(2) && signs.section.is_empty() {
+            signs.section = "main".into();
+        }
+        if has(3) {
+            signs.name = signs.name.to_uppercase() + ":";
+        }
+        if has(4) && *is_listed {
+            signs.row.insert(0, format!("{}", order[place]));
+        }
+        if has(5) {
+            signs.name = signs.name.replace("Email", "Mail address").replace("Publish", "Go live");
+        }
+    }
+    page.extend(has(6).then(|| element("button", "Delete", "", &["Pump 100", "3", "Paid"])));
+    let mut ordered: Vec<_> = page.into_iter().zip(order).collect();
+    ordered.sort_by_key(|(_, key)| if has(7) { **key } else { 0 });
+    ordered.into_iter().map(|(candidate, _)| candidate).collect()
+}
+
+fn write(address: &str, status: u16) -> Write {
+    Write {
+        method: "POST".into(),
+        address: address.into(),
+        state: WriteState::Answered,
+        status,
+        redirected_to: None,
+    }
+}
+
+fn rows(bytes: &[u8], wanted: &[&str]) -> Result<Vec<Map<String, Value>>, String> {
+    Table::read(bytes, &wanted.iter().map(|name| name.to_string()).collect::<Vec<_>>())
+        .map(|table| table.iter().collect())
+}
+
+proptest! {
+    #![proptest_config(seeded())]
+
+    #[test]
+    fn a_step_finds_its_element_in_a_changed_page_or_stops(place in 0..18_usize, changes: u8, order in prop::collection::vec(0..1000_usize, 19)) {
+        let (before, none) = (page(), Values::new());
+        let (signs, own) = (learnt(&before, place, &[]), &before[place].reference);
+        let mut after = mutated(before.clone(), changes, &order);
+        let found = chosen(&signs, &none, &after);
+        let has_lost_every_sign = own.starts_with("Publish") && changes & 0b101001 == 0b100001;
+        prop_assert_eq!(found.as_ref(), Some(own).filter(|_| !has_lost_every_sign));
+        after.retain(|candidate| candidate.reference != *own);
+        prop_assert_eq!(chosen(&signs, &none, &after), None);
+    }
+
+    #[test]
+    fn a_value_finds_its_own_row_or_none(recorded in 0..6_usize, wanted in 0..6_usize, changes: u8, order in prop::collection::vec(0..1000_usize, 19)) {
+        let before = page();
+        let (signs, own) = (learnt(&before, 7 + 2 * recorded, &[("pump", PUMPS[recorded])]), &before[7 + 2 * wanted].reference);
+        let (mut after, values) = (mutated(before.clone(), changes, &order), values(&[("pump", PUMPS[wanted])]));
+        let found = chosen(&signs, &values, &after);
+        prop_assert_eq!(found.as_ref(), Some(own));
+        let twin = Candidate { reference: "twin".into(), ..before[7 + 2 * wanted].clone() };
+        prop_assert_eq!(chosen(&signs, &values, &[before.clone(), vec![twin]].concat()), None);
+        after.retain(|candidate| candidate.reference != *own);
+        prop_assert_eq!(chosen(&signs, &values, &after), None);
+    }
+
+    #[test]
+    fn a_template_gives_its_text_back(text in "([a{}é 1]|ab){0,12}", value in "(a|ab|é|1|\\{\\{a)") {
+        let given = values(&[("it", &value)]);
+        prop_assert_eq!(template::fill(&template::of_text(&text, &given), &given), text);
+    }
+
+    #[test]
+    fn a_run_does_each_step_of_each_row_once_and_breaks_only_between_rows(rows in 1..8_usize, steps in 1..5_usize, pace in 1..9_000_u32) {
+        let (mut from, mut ran) = (1, Vec::new());
+        while from <= rows {
+            let (mut run, mut now) = (Run::new(from..=rows, steps, None, 0.0), 0.0);
+            loop {
+                match run.next(now, 50_000.0) {
+                    Next::Open { row } => ran.push((row, 0)),
+                    Next::Step { row, step } => ran.push((row, step)),
+                    Next::Finished | Next::OutOfTime { .. } => break,
+                }
+                run.passed(&[]);
+                now += f64::from(pace);
+                prop_assert!(now <= 50_000.0);
+            }
+            from += run.done();
+        }
+        prop_assert_eq!(ran, (1..=rows).flat_map(|row| (0..=steps).map(move |step| (row, step))).collect::<Vec<_>>());
+    }
+
+    #[test]
+    fn a_table_is_read_as_it_was_saved(cells in prop::collection::vec(("x[a,;\t\"\né]{0,5}x", "[a,;\"é]{0,5}"), 1..5), delimiter in prop::sample::select(&b",;\t"[..]), is_wide: bool, has_title: bool) {
+        let mut writer = csv::WriterBuilder::new().delimiter(delimiter).terminator(csv::Terminator::CRLF).flexible(true).from_writer(Vec::new());
+        if has_title {
+            writer.write_record(["People, by name"]).unwrap();
+        }
+        writer.write_record(["Spare", " FIRST NAME", "e-mail"]).unwrap();
+        for (name, email) in &cells {
+            writer.write_record(["1", name, email]).unwrap();
+            writer.write_record(["", "", ""]).unwrap();
+        }
+        let text = format!("\u{feff}{}", String::from_utf8(writer.into_inner().unwrap()).unwrap());
+        let bytes: Vec<u8> = if is_wide { text.encode_utf16().flat_map(u16::to_le_bytes).collect() } else { text.into() };
+        prop_assert_eq!(json!(rows(&bytes, &["first_name", "email"]).unwrap()), json!(cells.iter().map(|(name, email)| json!({ "first_name": name, "email": email })).collect::<Vec<_>>()));
+    }
+}
+
+#[test]
+fn a_table_that_is_in_doubt_is_refused_with_its_cause() {
+    let cases: [(&[u8], &str); 7] = [
+        (b"name\nAda\n", "no column \"email\""),
+        (b"name,email,Name\na,b,c\n", "more than one column \"name\""),
+        (b"name,email\na,b\nLovelace, Ada,b\n", "row 2 has more cells"),
+        (b"name,email\n\"a,b\nc,d\n", "row 1 opens a quote"),
+        (b"name,email\nZo\xeb,b\n", "CSV UTF-8"),
+        (b"name,email\n,\n", "no row"),
+        (b"", "empty"),
+    ];
+    for (bytes, cause) in cases {
+        assert!(rows(bytes, &["name", "email"]).unwrap_err().contains(cause), "{cause}");
+    }
+}
+
+#[test]
+fn a_switch_in_its_other_state_is_not_the_same_button() {
+    for (before, after, is_same) in
+        [("Enable", "Disable", false), ("Publish", "Unpublish", false), ("Go", "Run", true)]
+    {
+        let signs = learnt(&[element("button", before, "act", &[])], 0, &[]);
+        assert_eq!(
+            chosen(&signs, &Values::new(), &[element("button", after, "act", &[])]).is_some(),
+            is_same,
+            "{before}"
+        );
+    }
+}
+
+#[test]
+fn a_typed_number_does_not_name_a_row_that_shows_it_by_chance() {
+    let steps = vec![
+        step("browser_type", json!({ "text": "3" }), &page(), 2),
+        step("browser_click", json!({}), &page(), 7),
+    ];
+    let recipe = saved("https://shop.test/?page=3", steps, &[("count", "3")]).unwrap();
+    assert_eq!(
+        json!([recipe.start, recipe.steps[0].params, recipe.steps[1].target.as_ref().unwrap().row]),
+        json!(["https://shop.test/?page=3", { "text": "{{count}}" }, ["Pump 1"]])
+    );
+}
+
+#[test]
+fn values_and_secrets_leave_an_address_and_come_back_encoded() {
+    let typing = || vec![step("browser_type", json!({ "text": "Dear Zoë B" }), &page(), 2)];
+    let recipe =
+        saved("https://shop.test/u/Zo%C3%AB%20B/?q=Zo%C3%AB+B&token=hush", typing(), &[("name", "Zoë B")])
+            .unwrap();
+    assert_eq!(
+        json!([recipe.start, recipe.params]),
+        json!(["https://shop.test/u/{{name}}/?q={{name}}&token={{token}}", [{ "name": "name" }, { "name": "token", "secret": true }]])
+    );
+    assert_eq!(
+        template::fill_address(&recipe.start, &values(&[("name", "a/b&c"), ("token", "t")])),
+        "https://shop.test/u/a%2Fb%26c/?q=a%2Fb%26c&token=t"
+    );
+    assert!(saved("https://shop.test/", typing(), &[("name", "Zo")]).unwrap_err().contains("stands nowhere"));
+    assert!(
+        saved("https://shop.test/", typing(), &[("a", "Dear"), ("b", "Dear")])
+            .unwrap_err()
+            .contains("same value")
+    );
+}
+
+#[test]
+fn a_write_is_expected_by_its_kind() {
+    let recorded = [write("/pages/12/opening-hours/?x=1", 200), write("https://stats.example/hit", 200)];
+    let expect = Expect::recorded(
+        &recorded,
+        &[],
+        Some("https://shop.test/#/pages/12"),
+        &"https://shop.test".parse().unwrap(),
+        &values(&[("title", "Opening hours")]),
+    );
+    assert_eq!(
+        json!(expect),
+        json!({ "sent": ["POST /pages/*/*/"], "maySend": ["POST /hit"], "page": "/#/pages/*" })
+    );
+    assert_eq!(expect.standing(&[write("/pages/7/contact", 201)]), Standing::Met);
+    assert_eq!(
+        expect.standing(&[write("/pages/7/contact/delete", 200)]),
+        Standing::Awaited("POST /pages/*/*/")
+    );
+    assert_eq!(
+        expect.standing(&[write("/pages/7/contact", 403)]),
+        Standing::Refused("POST /pages/7/contact 403".into())
+    );
+    assert!(expect.is_page("https://other.test/#/pages/9?a") && !expect.is_page("https://shop.test/#/login"));
+}
+
+#[test]
+fn a_stop_says_whether_its_row_may_have_stored_something() {
+    let stop = |earlier: &[Write], own: &[Write], leftover| {
+        let mut run = Run::new(7..=9, 3, Some(2), 0.0);
+        run.passed(earlier);
+        run.stop(Failure::new("why"), own, leftover)
+    };
+    assert_eq!(
+        stop(&[], &[], Leftover::AsSent).reason,
+        "Recipe stopped: row 7, step 3: why. 0 rows were done. This row had sent nothing."
+    );
+    assert!(run::stored_nothing(&stop(&[], &[write("/a", 422)], Leftover::Refused)));
+    let in_doubt = [
+        stop(&[write("/a", 200)], &[write("/b", 422)], Leftover::Refused),
+        stop(&[], &[write("/a", 502)], Leftover::Refused),
+        stop(&[], &[write("/a", 200)], Leftover::AsSent),
+        stop(&[], &[], Leftover::Unknown),
+    ];
+    assert!(in_doubt.iter().all(|failure| failure.outcome == Outcome::Interrupted));
+}
+
+/// Users have this on disk. It must open in every later release.
+#[test]
+fn format_1_opens_whole_and_a_damaged_one_is_refused() {
+    let stored: Value = serde_json::from_str(include_str!("recipe-1.json")).unwrap();
+    assert_eq!(json!(Recipe::read(&stored).unwrap()), stored);
+    let damages = [
+        ("/version", json!(2), "newer"),
+        ("/start", json!("https://{{name}}.example/"), "'start'"),
+        ("/steps/0/tool", json!("browser_recipe"), "step 1: "),
+        ("/steps/1/fields/0/value", json!("{{nme}}"), "{{nme}}"),
+        ("/steps/2/params/selector", json!("@a1"), "no ref"),
+        ("/steps/0/target", json!({ "rol": "link" }), "damaged"),
+        ("/steps", json!(vec![&stored["steps"][0]; 201]), "201 steps"),
+    ];
+    for (place, value, cause) in damages {
+        let mut damaged = stored.clone();
+        *damaged.pointer_mut(place).unwrap() = value;
+        assert!(Recipe::read(&damaged).unwrap_err().contains(cause), "{cause}");
+    }
+}
