@@ -30,7 +30,7 @@ const run = (folder, name, ...args) => execFileSync(tool(folder, name), args, { 
 
 /** The rows of a query on the application's database. */
 function sqlIn(folder) {
-  const script = "import json, sqlite3, sys; db = sqlite3.connect('db.sqlite3', isolation_level=None); print(json.dumps(db.execute(sys.argv[1]).fetchall()))";
+  const script = "import json, sqlite3, sys; db = sqlite3.connect('db.sqlite3', isolation_level=None); print(json.dumps(db.execute(sys.argv[1]).fetchall(), default=bytes.hex))";
   return (query) => JSON.parse(run(folder, "python", "-c", script, query));
 }
 

@@ -59,7 +59,7 @@ const jupyter = [
     async run(operator) {
       await operator.call("wait", { text: "total = 0" });
       const selector = await operator.findLine(/textbox/, { selector: "[role=main]" });
-      const line = (await operator.call("read", { selector, format: "text", query: "[250]" })).text;
+      const line = (await operator.call("read", { selector, format: "text", query: "[250]" })).text.split("\n").at(-1);
       await operator.call("type", { selector, replace: line, text: "    total += 1001" });
       await operator.call("wait", { text: "| Idle" });
       await operator.call("press", { key: "Control+Enter" });

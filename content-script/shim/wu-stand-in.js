@@ -44,7 +44,10 @@ export function exposeWu(own) {
       writable: true,
       value(/** @type {(wu: unknown) => void} */ resolve) {
         whenReal(resolve);
+        const wasKnown = isKnownToPage;
         const plain = { ...own, __proto__: null };
+        // Copying reads `ai`, which is no use of it by the page.
+        isKnownToPage = wasKnown;
         if (isKnownToPage) resolve(plain);
         else native.setTimeout(() => resolve(realWu() ?? plain), PATIENCE_MS);
       },

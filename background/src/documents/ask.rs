@@ -67,7 +67,14 @@ impl Context {
             is_checked: self.recipe.borrow().is_some()
                 && !matches!(ask, Ask::Arrive(_))
                 && self.worker.recipes.checked.borrow().contains_key(&document.tab),
-            skips_changes: self.recipe.borrow().is_some(),
+            // The other tools look among the changes for their own effect.
+            skips_changes: self.recipe.borrow().is_some()
+                && matches!(
+                    ask,
+                    Ask::Arrive(_)
+                        | Ask::Fill(_)
+                        | Ask::Run(PageToolCall::Click(_) | PageToolCall::Type(_) | PageToolCall::Press(_))
+                ),
             is_agents: !self.is_page(),
             clipboard: self.clipboard_for(&ask),
             ..self.terms.borrow().clone()

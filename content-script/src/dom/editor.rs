@@ -58,11 +58,13 @@ pub fn lines_holder(field: &Element) -> Option<Element> {
             if are_stacked(&children) && is_monospace(&holder) && !node::contains(&holder, field) {
                 // A gutter has only digits.
                 let text = text_of_lines(&holder);
-                let score = (
-                    text.bytes().filter(|byte| *byte > b' ' && !byte.is_ascii_digit()).count(),
-                    children.len(),
-                    is(&holder, ":has(span)"),
-                );
+                let letters = text.bytes().filter(|byte| *byte > b' ' && !byte.is_ascii_digit()).count();
+                // What wraps the lines may have an empty spacer below them.
+                let lines = children
+                    .iter()
+                    .filter(|line| letters == 0 || !node::text_content(line).is_empty())
+                    .count();
+                let score = (letters, lines, is(&holder, ":has(span)"));
                 // With no text to go by, what wraps the lines also wraps the caret.
                 let is_within = |outer: &Element| score.0 == 0 && score.2 && node::contains(outer, &holder);
                 best = best

@@ -53,7 +53,8 @@ async fn run_and_settle(
     trace: &Trace,
     tool: LocalBoxFuture<'_, Result<JsValue, Failure>>,
 ) -> Result<JsValue, Failure> {
-    let (from, navigation, watch) = (root::address(), NavigationWatch::start(call), ChangeWatch::start(call));
+    let (from, navigation) = (root::address(), NavigationWatch::start(call));
+    let watch = (!call.terms.skips_changes).then(|| ChangeWatch::start(call));
     let outcome = tool.await;
     let so_far = trace.report();
     // A question that went unanswered is the likelier cause of whatever else went wrong.
@@ -72,14 +73,14 @@ async fn run_and_settle(
     }
     report.add_to(call);
     if navigation.add_to(call) {
-        call.follow_up.borrow_mut().known_lines.extend(watch.known_lines());
+        call.follow_up.borrow_mut().known_lines.extend(watch.iter().flat_map(|watch| watch.known_lines()));
     } else {
         if root::address() != from {
             let mut effects = call.effects.borrow_mut();
             (effects.url, effects.title) = (Some(mask::shortened(&root::address())), Some(root::title()));
         }
-        let mut changes =
-            watch.finish(&call.told_all.take().into_iter().chain(call.told.take()).collect::<Vec<_>>());
+        let told: Vec<_> = call.told_all.take().into_iter().chain(call.told.take()).collect();
+        let mut changes = watch.map(|watch| watch.finish(&told)).unwrap_or_default();
         call.read_back.take().map_or(Ok(()), |read_back| read_back(call, &changes))?;
         rejections::after_input(call, &mut changes);
         call.tell_changes(changes);

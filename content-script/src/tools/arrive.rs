@@ -51,11 +51,12 @@ pub async fn run(call: &Call, cause: Arrival) -> Result<bool, Failure> {
     }
     report.add_to(call);
     let was_redirected = js::get(&navigation_timing(), "redirectCount").is_truthy();
-    if !navigation.add_to(call)
-        && cause.wants_changes
-        && (cause.follows.is_some() || !call.terms.skips_changes)
-    {
-        let (mut changes, own_lines) = watch::after_navigation(call, &cause.known_lines);
+    if !navigation.add_to(call) && cause.wants_changes {
+        let (mut changes, own_lines) = if call.terms.skips_changes {
+            Default::default()
+        } else {
+            watch::after_navigation(call, &cause.known_lines)
+        };
         if let Some(submit) = cause.follows {
             let is_the_answer = submit == Submit::Post && !was_redirected;
             rejections::on_arrival(call, submit, is_the_answer, &cause.known_lines, &mut changes);

@@ -99,6 +99,7 @@ test("agents and their calls show as they come and go", async ({ user, site, new
   await agent.call("browser_info");
   await agent.fails("browser_navigate", { route: "/" });
   await expect(popup.locator("#agents")).toHaveText("Agent connected: mcp:shopper");
+  await button(popup, "Dismiss").click();
   await expect(popup.getByRole("listitem")).toHaveText([/Go to "\/".*denied$/, /Get the page's address.*ok$/]);
   await agent.close();
   await expect(popup.locator("#agents")).toHaveText("No agent connected");

@@ -108,7 +108,7 @@ impl Player<'_> {
                 )
                 .await?;
             }
-            match self.call(tool, &params, step, &found).await {
+            match self.call(tool, &params, step, &found, true).await {
                 Err(failure) if self.was_redrawn(&failure) && redraws < REDRAWS => redraws += 1,
                 outcome => return outcome,
             }
@@ -145,7 +145,7 @@ impl Player<'_> {
                     json!({ "fields": fields, "submit": is_last && step.params.contains_key("submit") }),
                 ),
             };
-            match self.call(tool, &params, step, &found).await {
+            match self.call(tool, &params, step, &found, is_last).await {
                 Err(failure) if self.was_redrawn(&failure) && redraws < REDRAWS + wanted.len() => {
                     redraws += 1
                 }
@@ -165,13 +165,14 @@ impl Player<'_> {
         failure.reason.starts_with("Stale ref") && self.leftover == Leftover::AsSent
     }
 
-    /// A step that sent nothing, or whose element has another name now, may send only what was recorded.
+    /// A step that sent nothing, or whose element has another name now, may send only what was recorded. So may a fill's first part.
     async fn call(
         &mut self,
         tool: Tool,
         params: &Value,
         step: &RecipeStep,
         found: &[Located],
+        ends_step: bool,
     ) -> Result<ToolResult, Failure> {
         let (context, expect) = (self.context, &step.expect);
         self.has_moved |= found.iter().any(|each| each.has_moved);
@@ -182,7 +183,7 @@ impl Player<'_> {
         context.ensure_live("the step")?;
         self.release();
         if let Some(tab) = current::settled(context)
-            .filter(|_| expect.sent.is_empty() || found.iter().any(|each| each.is_renamed))
+            .filter(|_| expect.sent.is_empty() || !ends_step || found.iter().any(|each| each.is_renamed))
         {
             let expect =
                 Expect { may_send: [&expect.may_send[..], &self.may_send].concat(), ..expect.clone() };
