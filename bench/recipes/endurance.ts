@@ -41,6 +41,7 @@ export async function endure(lab, count) {
     await sleep(1000);
     await reach(((place + 1) * count) / (2 * kills.length), running);
     await sleep((place * 137) % 500);
+    if (running.child.exitCode !== null) throw new Error(`The run had ended before kill ${place + 1}: ${(await running).stderr}`);
     await kill(lab, running);
     // A run may outlive its tab.
     await Promise.race([running, sleep(5000)]);

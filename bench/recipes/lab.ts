@@ -83,8 +83,13 @@ export class Lab {
     return Object.assign(ended, { child });
   }
 
+  /** Through the extension's API, since Playwright's `close` can be lost in a navigation. */
   async closeTabs() {
-    await Promise.all(this.user.context.pages().filter((page) => page.url().startsWith("http")).map((page) => page.close()));
+    const page = await this.user.ownPage();
+    await page.evaluate(async () => {
+      const tabs = await chrome.tabs.query({ url: "http://*/*" });
+      await Promise.allSettled(tabs.map(({ id }) => chrome.tabs.remove(id)));
+    });
   }
 
   async stop() {
