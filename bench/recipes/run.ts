@@ -31,8 +31,8 @@ async function runRows(lab, job, app, rows, ...args) {
       if (status !== "done") outcome.stops.push(Number(reason.match(/step (\d+)/)?.[1] ?? 1));
     }
     for (const step of stdout.split("\n").filter(Boolean).flatMap((line) => JSON.parse(line).moved ?? [])) outcome.moved.add(step);
+    await lab.closeTabs();
   }
-  await lab.closeTabs();
   return { ...outcome, wrong: outcome.wrong + count() };
 }
 

@@ -62,11 +62,30 @@ fn is_same_number(given: &str, now: &str) -> bool {
     given.contains('.') && number(given).is_some_and(|given| Some(given) == number(&now.replace(',', "")))
 }
 
-/// A number that has lost its sign or its decimal point is another number.
+/// A number that has lost its sign or its decimal mark is another number.
 fn keeps_number(given: &str, now: &str) -> bool {
-    number(given).is_none_or(|(is_negative, _, _)| {
-        let fraction = given.trim().split_once('.').map_or("", |(_, fraction)| fraction);
-        let has_fraction = || now.split(['.', ',']).skip(1).any(|rest| rest.starts_with(fraction));
-        (!is_negative || now.contains(['-', '−', '('])) && (fraction.is_empty() || has_fraction())
-    })
+    let unsigned = given.trim().trim_start_matches(['-', '+']);
+    if !unsigned.chars().all(|mark| mark.is_ascii_digit() || mark.is_whitespace() || ".,'".contains(mark)) {
+        return true;
+    }
+    let digits = |text: &str| text.replace(|mark: char| !mark.is_ascii_digit(), "");
+    let keeps_fraction = |(whole, fraction): (&str, &str)| {
+        now.match_indices(['.', ',']).any(|(place, _)| {
+            now[place + 1..].starts_with(fraction)
+                && digits(&now[..place]).ends_with(digits(whole).trim_start_matches('0'))
+        })
+    };
+    (!given.trim().starts_with('-') || now.contains(['-', '−', '(']))
+        && split_decimal(unsigned).is_none_or(keeps_fraction)
+}
+
+/// At a point or a comma that cannot be one between thousands.
+fn split_decimal(number: &str) -> Option<(&str, &str)> {
+    let (whole, rest) = number.split_at(number.rfind(['.', ','])?);
+    let (mark, fraction) = rest.split_at(1);
+    let may_group = mark == ","
+        && fraction.len() == 3
+        && !whole.contains('.')
+        && !whole.trim_start_matches('0').is_empty();
+    (!fraction.is_empty() && !whole.contains(mark) && !may_group).then_some((whole, fraction))
 }

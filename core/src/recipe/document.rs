@@ -120,6 +120,11 @@ impl Recipe {
             Some(version) if version > FORMAT_VERSION.into() => {
                 return Err(format!("its format, version {version}, is from a newer wu-browser"));
             }
+            None if !json["version"].is_null() => {
+                return Err(format!(
+                    "it is damaged: its 'version' must be a whole number, such as {FORMAT_VERSION}"
+                ));
+            }
             None | Some(0) => return Err("it is no recipe: it has no format version".into()),
             Some(_) => {}
         }

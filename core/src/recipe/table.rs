@@ -48,9 +48,10 @@ impl Table {
         }
         let text = format!("{text}\n{END}");
         let mut table = Self { header: Header::find(&text, wanted)?, text, rows: 0 };
-        let mut rows = 0;
+        let (mut rows, mut ends_in_total) = (0, false);
         for record in table.records() {
             rows += 1;
+            ends_in_total = rows > 1 && is_total(&record);
             let fault = match () {
                 () if record.iter().any(|cell| cell.ends_with(END)) => "opens a quote that is never closed",
                 () if record.iter().skip(table.header.width).any(|cell| !cell.trim().is_empty()) => {
@@ -60,6 +61,11 @@ impl Table {
                 () => continue,
             };
             return Err(format!("row {rows} {fault}"));
+        }
+        if ends_in_total {
+            return Err(format!(
+                "row {rows}, the last, seems to be a total. Remove it, or move it up if it is to run"
+            ));
         }
         table.rows = rows;
         Ok(table)
@@ -97,6 +103,13 @@ fn records(text: &str, delimiter: u8) -> impl Iterator<Item = StringRecord> {
         .into_records()
         .map_while(Result::ok)
         .filter(|record| record.iter().any(|cell| !cell.trim().is_empty()) && record.get(0) != Some(END))
+        // A model puts a Markdown fence around a table.
+        .filter(|record| record.len() > 1 || record.as_slice().trim() != "```")
+}
+
+fn is_total(record: &StringRecord) -> bool {
+    let first = record.iter().find(|cell| !cell.trim().is_empty()).map(key);
+    record.len() > 1 && ["total", "totals", "grand total"].iter().any(|word| first == Some(key(word)))
 }
 
 impl Header {

@@ -223,7 +223,8 @@ proptest! {
 
 #[test]
 fn a_table_that_is_in_doubt_is_refused_with_its_cause() {
-    let cases: [(&[u8], &str); 7] = [
+    let cases: [(&[u8], &str); 8] = [
+        (b"name,email\na,b\nTotal:,1\n", "row 2, the last, seems to be a total"),
         (b"name\nAda\n", "no column \"email\""),
         (b"name,email,Name\na,b,c\n", "more than one column \"name\""),
         (b"name,email\na,b\nLovelace, Ada,b\n", "row 2 has more cells"),
@@ -235,6 +236,11 @@ fn a_table_that_is_in_doubt_is_refused_with_its_cause() {
     for (bytes, cause) in cases {
         assert!(rows(bytes, &["name", "email"]).unwrap_err().contains(cause), "{cause}");
     }
+}
+
+#[test]
+fn a_markdown_fence_is_no_row() {
+    assert_eq!(json!(rows(b"```csv\nname,email\na,b\n```\n", &["name"]).unwrap()), json!([{ "name": "a" }]));
 }
 
 #[test]
@@ -340,6 +346,7 @@ fn format_1_opens_whole_and_a_damaged_one_is_refused() {
     assert_eq!(json!(Recipe::read(&stored).unwrap()), stored);
     let damages = [
         ("/version", json!(2), "newer"),
+        ("/version", json!("1"), "a whole number"),
         ("/start", json!("https://{{name}}.example/"), "'start'"),
         ("/steps/0/tool", json!("browser_recipe"), "step 1: "),
         ("/steps/1/fields/0/value", json!("{{nme}}"), "{{nme}}"),
