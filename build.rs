@@ -31,9 +31,11 @@ fn main() -> Result<()> {
     let wasm_target = out.ancestors().nth(4).unwrap_or(&out).join("wasm");
     let compiled = compile::wasm_crates(&wasm_target, quick)?;
 
+    let (worker_half, worker) = script::for_worker(&compiled.join("wu_background.wasm"), quick)?;
     let scripts = [
-        ("background.js", script::for_extension(&compiled.join("wu_background.wasm"), quick)?),
-        ("pages.js", script::for_extension(&compiled.join("wu_extension.wasm"), quick)?),
+        (script::WORKER_HALF, worker_half),
+        ("background.js", worker),
+        ("pages.js", script::for_extension_pages(&compiled.join("wu_extension.wasm"), quick)?),
         ("content.js", script::for_pages(&compiled.join("wu_content_script.wasm"), quick)?),
         ("shim.js", script::shim()?),
     ];

@@ -10,8 +10,27 @@ use wasm_bindgen_cli_support::Bindgen;
 
 use crate::{javascript, translate};
 
+/// Firefox's manifest names it too.
+pub const WORKER_HALF: &str = "background-half.js";
+
 /// The worker must add its listeners in its first turn, so the wasm is inlined and started at once.
-pub fn for_extension(wasm: &Path, quick: bool) -> Result<String> {
+/// Its first half is in a script of its own, since Firefox's add-on review refuses a script over 5 MB.
+pub fn for_worker(wasm: &Path, quick: bool) -> Result<(String, String)> {
+    let both = cached(wasm, || {
+        let (glue, module) = bind(wasm, quick)?;
+        let text = BASE64_STANDARD.encode(module);
+        let (first, second) = text.split_at(text.len() / 2);
+        Ok(format!(
+            "const WASM_FIRST_HALF = \"{first}\";\nglobalThis.importScripts?.(\"{WORKER_HALF}\");\n{glue}\n\
+             wasm_bindgen.initSync({{ module: {} }});\n",
+            decoding(&format!("WASM_FIRST_HALF + \"{second}\""))
+        ))
+    })?;
+    let (half, rest) = both.split_once('\n').context("the worker's script has one line")?;
+    Ok((half.into(), rest.into()))
+}
+
+pub fn for_extension_pages(wasm: &Path, quick: bool) -> Result<String> {
     cached(wasm, || {
         let (glue, module) = bind(wasm, quick)?;
         Ok(format!("{glue}\nwasm_bindgen.initSync({{ module: {} }});\n", bytes_expression(&module)))
@@ -58,10 +77,14 @@ fn bind(wasm: &Path, quick: bool) -> Result<(String, Vec<u8>)> {
 }
 
 fn bytes_expression(bytes: &[u8]) -> String {
+    decoding(&format!("\"{}\"", BASE64_STANDARD.encode(bytes)))
+}
+
+/// `base64` is an expression too.
+fn decoding(base64: &str) -> String {
     format!(
         "((text) => {{ const bytes = new Uint8Array(text.length); \
-         for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i); return bytes; }})(atob(\"{}\"))",
-        BASE64_STANDARD.encode(bytes)
+         for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i); return bytes; }})(atob({base64}))"
     )
 }
 

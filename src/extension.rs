@@ -65,7 +65,7 @@ fn manifest(family: Family) -> Result<Value> {
     if family == Family::Firefox {
         manifest.retain(|key, _| !matches!(key.as_str(), "key" | "minimum_chrome_version"));
         // Firefox runs an event page where Chromium runs a service worker.
-        manifest.insert("background".into(), json!({ "scripts": ["background.js"] }));
+        manifest.insert("background".into(), json!({ "scripts": ["background-half.js", "background.js"] }));
         let gecko = json!({
             "id": FIREFOX_ID,
             "strict_min_version": OLDEST_FIREFOX,

@@ -47,7 +47,7 @@ fn registers_with_each_browser_found_and_says_what_is_next() {
     let firefox = json_in(&user.path("wu/extension/firefox/manifest.json"));
     assert_eq!(
         (firefox.get("key"), &firefox["background"]),
-        (None, &json!({ "scripts": ["background.js"] }))
+        (None, &json!({ "scripts": ["background-half.js", "background.js"] }))
     );
     assert_eq!(
         json_in(&user.path(FIREFOX))["allowed_extensions"][0],

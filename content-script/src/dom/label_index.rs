@@ -5,7 +5,7 @@ use wasm_bindgen::JsCast;
 use web_sys::Element;
 
 use super::control::labelled_control;
-use super::{node, tree};
+use super::node;
 
 /// It is not kept up to date, so it must not outlive the task that made it.
 #[derive(Default)]
@@ -28,6 +28,6 @@ impl LabelIndex {
                 }
             }
         }
-        self.labels.get(control).dyn_into().map(|labels| tree::only_elements(&labels)).unwrap_or_default()
+        self.labels.get(control).dyn_into().map(|labels| node::only_elements(&labels)).unwrap_or_default()
     }
 }

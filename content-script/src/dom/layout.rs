@@ -129,7 +129,7 @@ pub fn element_at(point: Point) -> Option<Element> {
     let mut hit = gloo_utils::document().element_from_point(x, y)?;
     while let Some(root) = shadow::root(&hit) {
         // Over slotted text, `elementFromPoint` gives the host again, and only the list goes deeper.
-        let stack = tree::only_elements(&root.elements_from_point(x, y));
+        let stack = node::only_elements(&root.elements_from_point(x, y));
         match stack.into_iter().find(|inner| &inner.get_root_node() == root.unchecked_ref()) {
             Some(inner) => hit = inner,
             None => break,

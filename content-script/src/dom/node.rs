@@ -211,3 +211,7 @@ impl Elements {
         (0..self.count()).filter_map(move |index| self.at(index))
     }
 }
+
+pub fn only_elements(nodes: &Array) -> Vec<Element> {
+    nodes.iter().filter_map(|node| node.dyn_into().ok()).collect()
+}

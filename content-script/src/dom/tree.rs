@@ -142,7 +142,7 @@ pub fn descendants(element: &Element) -> impl Iterator<Item = Element> + use<> {
 fn rendered_children(element: &Element) -> Vec<Element> {
     let assigned = element.dyn_ref::<HtmlSlotElement>().map(HtmlSlotElement::assigned_nodes);
     match (assigned.filter(|nodes| nodes.length() > 0), shadow::root(element)) {
-        (Some(nodes), _) => only_elements(&nodes),
+        (Some(nodes), _) => node::only_elements(&nodes),
         (None, Some(root)) => children(&root).collect(),
         (None, None) => children(element).collect(),
     }
@@ -150,10 +150,6 @@ fn rendered_children(element: &Element) -> Vec<Element> {
 
 pub fn children(parent: &Node) -> impl Iterator<Item = Element> + use<> {
     Children::light(parent).filter(|child| node::kind(child) == NodeKind::Element).map(JsCast::unchecked_into)
-}
-
-pub fn only_elements(nodes: &Array) -> Vec<Element> {
-    nodes.iter().filter_map(|node| node.dyn_into().ok()).collect()
 }
 
 /// The matches that are drawn inside `ancestor`, through shadow roots and slots.

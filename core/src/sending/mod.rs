@@ -86,8 +86,12 @@ impl HeldWrite {
         origins.iter().any(is_let_through) || self.only_reads()
     }
 
+    /// Whole, or as far as it has been typed. A small number is likelier to be a counter.
     pub fn carries(&self, value: &str) -> bool {
-        self.all_fields().iter().any(|(_, sent)| sent.contains(value))
+        let is_its_start = |sent: &str| {
+            value.starts_with(sent) && (sent.len() > 3 || sent.contains(|mark: char| !mark.is_ascii_digit()))
+        };
+        self.all_fields().iter().any(|(_, sent)| sent.contains(value) || is_its_start(sent))
     }
 
     pub fn only_reads(&self) -> bool {

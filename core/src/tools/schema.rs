@@ -12,18 +12,22 @@ pub fn of<T: JsonSchema>() -> Value {
         settings.meta_schema = None;
     });
     let trim = RecursiveTransform(|schema: &mut schemars::Schema| trim(schema.ensure_object()));
-    let mut schema = settings.with_transform(trim).into_generator().into_root_schema_for::<T>();
+    let settings = settings.with_transform(trim).with_transform(RecursiveTransform(leave_open));
+    let mut schema = settings.into_generator().into_root_schema_for::<T>();
     schema.remove("description");
     schema.remove("additionalProperties");
     schema.ensure_object().entry("properties").or_insert(json!({}));
     schema.to_value()
 }
 
-fn trim(schema: &mut Map<String, Value>) {
-    // Some clients empty an object that has no properties, unless it is said to take others.
-    if !schema.contains_key("properties") && schema.get("type").is_some_and(|kind| kind == "object") {
+/// Some clients empty an object that has no properties, unless it is said to take others.
+fn leave_open(schema: &mut schemars::Schema) {
+    if schema.get("properties").is_none() && schema.get("type").is_some_and(|kind| kind == "object") {
         schema.insert("additionalProperties".into(), true.into());
     }
+}
+
+fn trim(schema: &mut Map<String, Value>) {
     for keyword in ["title", "format"] {
         schema.shift_remove(keyword);
     }

@@ -195,3 +195,17 @@ proptest! {
         prop_assert_eq!(write.shown(&shop()).line, "POST /");
     }
 }
+
+#[test]
+fn a_write_carries_a_value_that_is_half_typed() {
+    let write =
+        |sent: &str| HeldWrite { fields: vec![("draft".into(), sent.into())], ..HeldWrite::default() };
+    for (sent, value, carries) in [
+        ("Z", "Zoë Ray", true),
+        ("<p>Zoë Ray", "Zoë Ray", true),
+        ("", "Zoë Ray", false),
+        ("1", "1200", false),
+    ] {
+        assert_eq!(write(sent).carries(value), carries, "{sent}");
+    }
+}

@@ -70,7 +70,11 @@ test("no tool, event or log entry gives a secret away", { tag: "@quick" }, async
     ["browser_page_call", { name: "where" }],
     ["browser_click", { selector: "#link" }],
     ["browser_navigate", { route: "/next?password=hush16" }],
+    ["browser_recipe", { op: "record" }],
     ["browser_tabs", { op: "open", url: next + QUERY }],
+    ["browser_fill", { fields: { Password: "hush19" } }],
+    ["browser_recipe", { op: "save", name: "sign-in" }],
+    ["browser_recipe", { op: "show", name: "sign-in" }],
     ["browser_tabs", { op: "list" }],
   ];
   const { tools } = await agent.client.listTools();
