@@ -200,7 +200,8 @@ impl Player<'_> {
             }
             Err(failure)
                 if may_send
-                    && (failure.outcome == Outcome::Interrupted || context.ensure_live("").is_err()) =>
+                    && (failure.outcome == Outcome::Interrupted
+                        || ends_step && context.ensure_live("").is_err()) =>
             {
                 self.leftover = Leftover::Unknown
             }
