@@ -91,7 +91,9 @@ fn is_held_back(worker: &Worker, tab: i32, origins: &[Origin], write: &HeldWrite
     let failure = Failure::held_back(&write.shown(site).line);
     match check.run.upgrade() {
         Some(run) if !write.is_caused => run.stop(failure),
-        _ => _ = worker.governed.stopped.borrow_mut().entry(tab).or_insert(failure),
+        Some(_) => _ = worker.governed.stopped.borrow_mut().entry(tab).or_insert(failure),
+        // The run has said why it stopped, and the next call is not to blame.
+        None => {}
     }
     true
 }
