@@ -26,7 +26,7 @@ impl Definition for AskUser {
 
     const FACTS: ToolFacts = ToolFacts {
         name: "browser_ask_user",
-        description: "Ask the user to act in the tab, as for a login or a code. If waiting, call again.",
+        description: "Ask the user to act, as for a login or code. If waiting, call again.",
         effect: Effect::Moves,
         needs: &[],
         site: SiteSource::CurrentPage,

@@ -39,7 +39,7 @@ impl Definition for Batch {
 
     const FACTS: ToolFacts = ToolFacts {
         name: "browser_batch",
-        description: "Run tools in order, stopping at the first failure or rejected form.",
+        description: "Run tools in order, until one fails or is rejected.",
         effect: Effect::Acts,
         needs: &[],
         site: SiteSource::Parameters,

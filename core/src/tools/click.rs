@@ -23,7 +23,7 @@ pub struct Click {
     pub count: u32,
     #[serde(default)]
     pub modifiers: Vec<Modifier>,
-    /// Click only to reach this state
+    /// State to reach
     pub checked: Option<bool>,
     pub dialog: Option<DialogAnswer>,
     pub prompt_text: Option<String>,
@@ -75,8 +75,7 @@ impl Definition for Click {
 
     const FACTS: ToolFacts = ToolFacts {
         name: "browser_click",
-        description: "Click an element by text, ref or CSS; within picks among look-alikes. x and y are pixels from its corner, \
-            or the viewport's. dialog answers a confirm or prompt. Every action returns the page's changes.",
+        description: "Click by text, ref or CSS; within picks among look-alikes. x, y are pixels from its corner. dialog answers a confirm or prompt. Actions return what changed.",
         effect: Effect::Acts,
         needs: &[Permission::EmitEvents],
         site: SiteSource::CurrentPage,

@@ -50,7 +50,7 @@ impl Definition for Console {
 
     const FACTS: ToolFacts = ToolFacts {
         name: "browser_console",
-        description: "The page's latest console messages and uncaught errors.",
+        description: "Latest console messages and errors.",
         effect: Effect::Looks,
         needs: &[],
         site: SiteSource::CurrentPage,

@@ -24,7 +24,7 @@ impl Definition for Download {
 
     const FACTS: ToolFacts = ToolFacts {
         name: "browser_download",
-        description: "Save a URL to disk, with the user's login.",
+        description: "Save a URL to disk.",
         effect: Effect::Moves,
         needs: &[],
         site: SiteSource::Parameters,

@@ -42,8 +42,7 @@ impl Definition for Extract {
 
     const FACTS: ToolFacts = ToolFacts {
         name: "browser_extract",
-        description: "Use for any long table or list: all its rows as CSV, by scrolling, or across pages with next \
-            (the pager's text or selector). out names a file to save them in.",
+        description: "Use for any long table or list: all its rows as CSV. next is the pager's text or selector, out a file to save to.",
         effect: Effect::Moves,
         needs: &[Permission::EmitEvents],
         site: SiteSource::CurrentPage,

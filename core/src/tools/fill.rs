@@ -80,7 +80,7 @@ impl Definition for Fill {
 
     const FACTS: ToolFacts = ToolFacts {
         name: "browser_fill",
-        description: "Use for any form: sets every field (text, select, checkbox, radio, date, editor) in one call. \
+        description: "Use for any form: sets fields of every kind in one call. \
             fields is {label or ref: value}. submit is true or a button's text.",
         effect: Effect::Acts,
         needs: &[Permission::EmitEvents],

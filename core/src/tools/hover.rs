@@ -36,7 +36,7 @@ impl Definition for Hover {
 
     const FACTS: ToolFacts = ToolFacts {
         name: "browser_hover",
-        description: "Move the pointer onto an element.",
+        description: "Hover over an element.",
         effect: Effect::Moves,
         needs: &[Permission::EmitEvents],
         site: SiteSource::CurrentPage,

@@ -11,7 +11,7 @@ use crate::{Permission, Permissions};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Info {
-    /// Of a store value to get
+    /// Of a store value
     pub path: Option<String>,
 }
 
@@ -54,8 +54,7 @@ impl Definition for Info {
 
     const FACTS: ToolFacts = ToolFacts {
         name: "browser_info",
-        description: "Call this first: the current page's URL, title, permissions and log counts. Then look \
-            at the page with browser_read.",
+        description: "Call this first: the page's URL, title, permissions and log counts. Then use browser_read.",
         effect: Effect::Looks,
         needs: &[Permission::ReadStore],
         site: SiteSource::CurrentPage,

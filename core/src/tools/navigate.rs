@@ -23,7 +23,7 @@ impl Definition for Navigate {
 
     const FACTS: ToolFacts = ToolFacts {
         name: "browser_navigate",
-        description: "Go to a path or URL. Needs writeStore; without it, click a link or open a tab.",
+        description: "Go to a path or URL. Needs writeStore; else click a link or open a tab.",
         effect: Effect::Acts,
         needs: &[Permission::EmitEvents, Permission::WriteStore],
         site: SiteSource::CurrentPage,

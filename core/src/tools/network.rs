@@ -12,7 +12,7 @@ use crate::{Permissions, limits, mask};
 pub struct Network {
     pub method: Option<String>,
     pub status: Option<StatusClass>,
-    /// Part of the URL
+    /// A part
     pub url: Option<String>,
     #[serde(default = "number::<30>")]
     pub limit: u32,
@@ -70,7 +70,7 @@ impl Definition for Network {
 
     const FACTS: ToolFacts = ToolFacts {
         name: "browser_network",
-        description: "The tab's latest requests. bodies adds the start of their answers.",
+        description: "Latest requests. bodies adds their answers.",
         effect: Effect::Looks,
         needs: &[],
         site: SiteSource::CurrentPage,

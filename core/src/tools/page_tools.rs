@@ -21,7 +21,7 @@ impl Definition for PageTools {
 
     const FACTS: ToolFacts = ToolFacts {
         name: "browser_page_tools",
-        description: "List the actions that the page itself offers, with their schemas.",
+        description: "List the page's own actions.",
         effect: Effect::Looks,
         needs: &[],
         site: SiteSource::CurrentPage,

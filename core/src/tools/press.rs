@@ -41,7 +41,7 @@ impl Definition for Press {
 
     const FACTS: ToolFacts = ToolFacts {
         name: "browser_press",
-        description: "Press a key (Enter, a, Control+a) on an element, or on the focus.",
+        description: "Press a key (Enter, a, Control+a).",
         effect: Effect::Acts,
         needs: &[Permission::EmitEvents],
         site: SiteSource::CurrentPage,

@@ -18,7 +18,7 @@ pub struct Read {
     #[serde(default = "number::<4000>")]
     pub budget: u32,
     pub cursor: Option<String>,
-    /// Add links' addresses
+    /// Of links
     #[serde(default)]
     pub urls: bool,
     /// text is exact, as for an editor
@@ -44,7 +44,7 @@ impl Definition for Read {
 
     const FACTS: ToolFacts = ToolFacts {
         name: "browser_read",
-        description: "The page as an outline of its text and controls. Each control has a ref such as @e12, \
+        description: "The page as an outline. Each control has a ref such as @e12, \
             which any tool takes as selector.",
         effect: Effect::Looks,
         needs: &[],

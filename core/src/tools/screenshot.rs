@@ -41,7 +41,7 @@ impl Definition for Screenshot {
 
     const FACTS: ToolFacts = ToolFacts {
         name: "browser_screenshot",
-        description: "A PNG of the viewport or an element, redrawn from the DOM.",
+        description: "Redraws the viewport or an element.",
         effect: Effect::Looks,
         needs: &[],
         site: SiteSource::CurrentPage,

@@ -55,7 +55,7 @@ impl Definition for Scroll {
 
     const FACTS: ToolFacts = ToolFacts {
         name: "browser_scroll",
-        description: "Turn the wheel over the page or an element.",
+        description: "Scroll the page or an element.",
         effect: Effect::Moves,
         needs: &[],
         site: SiteSource::CurrentPage,

@@ -49,8 +49,7 @@ impl Definition for Select {
 
     const FACTS: ToolFacts = ToolFacts {
         name: "browser_select",
-        description: "Pick from a select, combobox or listbox. value is an option's value, \"text:Its label\", \
-            or a list of these.",
+        description: "Pick from any list. value is an option's value or \"text:Its label\".",
         effect: Effect::Acts,
         needs: &[Permission::EmitEvents],
         site: SiteSource::CurrentPage,

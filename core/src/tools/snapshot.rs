@@ -33,7 +33,7 @@ impl Definition for Snapshot {
 
     const FACTS: ToolFacts = ToolFacts {
         name: "browser_snapshot",
-        description: "The DOM's tags, ids and classes, to a depth. For content, use browser_read.",
+        description: "The DOM's tags, ids and classes.",
         effect: Effect::Looks,
         needs: &[],
         site: SiteSource::CurrentPage,

@@ -62,8 +62,7 @@ impl Definition for Tabs {
 
     const FACTS: ToolFacts = ToolFacts {
         name: "browser_tabs",
-        description: "List and manage tabs on the sites that are switched on. open and select set the current \
-            tab, where other tools work.",
+        description: "Tabs of the sites that are on. open and select set the tab where tools work.",
         effect: Effect::Acts,
         needs: &[Permission::EmitEvents],
         site: SiteSource::Parameters,

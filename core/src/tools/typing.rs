@@ -27,7 +27,7 @@ pub struct Type {
     pub role: Option<String>,
     pub label: Option<String>,
     pub at: Option<Place>,
-    /// Text in the field that text replaces
+    /// Old text
     pub replace: Option<String>,
 }
 
@@ -63,7 +63,7 @@ impl Definition for Type {
 
     const FACTS: ToolFacts = ToolFacts {
         name: "browser_type",
-        description: "Appends text to a field or editor, unless clear is true. Dates: 2031-02-28, 17:45.",
+        description: "Appends text to a field or editor, unless clear. Dates: 2031-02-28, 17:45.",
         effect: Effect::Acts,
         needs: &[Permission::EmitEvents],
         site: SiteSource::CurrentPage,

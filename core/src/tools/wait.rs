@@ -16,7 +16,7 @@ pub struct Wait {
     pub selector: Option<String>,
     #[serde(default)]
     pub gone: bool,
-    /// ms, at most 45000
+    /// ms
     #[serde(default = "number::<10000>")]
     pub timeout: u32,
     pub within: Option<String>,
