@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::HeldWrite;
+use super::held::HeldWrite;
 use crate::{Origin, mask, text};
 
 const MOST_FIELDS: usize = 200;
