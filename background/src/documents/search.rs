@@ -17,7 +17,7 @@ const POLL_MS: f64 = 50.0;
 const RELINK_MS: f64 = 400.0;
 /// A frame that is stuck must not cost the others their search.
 const FRAME_MS: f64 = 2_000.0;
-const MOST_FRAMES: usize = 50;
+pub const MOST_FRAMES: usize = 50;
 
 pub struct Hit {
     pub document: Document,

@@ -8,7 +8,7 @@ use wu_core::{Failure, text};
 
 use crate::context::Context;
 use crate::documents::frames;
-use crate::documents::search::Pace;
+use crate::documents::search::{MOST_FRAMES, Pace};
 use crate::state::documents::Document;
 use crate::tabs::{current, loading};
 use crate::waiting::now;
@@ -18,7 +18,6 @@ const APPEARING_MS: f64 = 8_000.0;
 /// How long a page that may still be drawing has to show a better match than a renamed one, or than several.
 const BETTER_MS: f64 = 300.0;
 const CLEARING_MS: f64 = 2_000.0;
-const MOST_FRAMES: usize = 50;
 const LISTED: usize = 5;
 
 pub struct Located {
