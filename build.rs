@@ -31,7 +31,7 @@ fn main() -> Result<()> {
     let wasm_target = out.ancestors().nth(4).unwrap_or(&out).join("wasm");
     let compiled = compile::wasm_crates(&wasm_target, quick)?;
 
-    let (worker_half, worker) = script::for_worker(&compiled.join("wu_background.wasm"), quick)?;
+    let [worker_half, worker] = script::for_worker(&compiled.join("wu_background.wasm"), quick)?;
     let scripts = [
         (script::WORKER_HALF, worker_half),
         ("background.js", worker),

@@ -1,5 +1,5 @@
 // The tools that are measured. Each is an MCP server on stdio with a Chromium of its own, and is
-// driven through the same four verbs.
+// driven through the same verbs.
 
 import { chmodSync, mkdtempSync, readFileSync, writeFileSync } from "node:fs";
 import { rm } from "node:fs/promises";
@@ -33,26 +33,36 @@ function caller(client) {
   };
 }
 
-/** Besides the verbs, it has `user`, `agent` and Playwright's `page`, for the rows that only it has. */
-export async function startOurs(site) {
+/** The extension in a browser that Playwright watches, for the rows that need a page's own figures. */
+export async function startWatched(site) {
   const user = await UserBrowser.start();
   await user.switchOn(site.origin);
   const agent = await Agent.connect(user.home);
   const page = await user.open(site.page("<p>Start</p>"));
+  await agent.text("browser_info");
+  return { user, agent, page, stop: () => agent.close().then(() => user.stop()) };
+}
+
+/** Like its peers, it starts a browser of its own, to which nothing else is attached. */
+export async function startOurs(origins, args = []) {
+  const home = mkdtempSync(join(tmpdir(), "bench-"));
+  const allowed = origins.flatMap((origin) => ["--allow", `${origin}=readStore,emitEvents,writeStore`]);
+  const agent = await Agent.connect(home, { args: [...args, "--launch", "--headless", "--browser", CHROMIUM_PATH, ...allowed, "--", ...FLAGS] });
   const call = caller(agent.client);
-  await call("browser_info");
+  const openTab = async (url) => JSON.parse((await call("browser_tabs", { op: "open", url })).split("\n")[0]).tab;
+  let firstTab;
   return {
     name: "wu-browser",
     client: agent.client,
-    user,
-    agent,
-    page,
-    open: (url) => page.goto(url),
+    home,
+    open: async (route) => (firstTab ? call("browser_navigate", { route }) : (firstTab = await openTab(route))),
+    openTab,
+    closeTab: () => call("browser_tabs", { op: "close" }).then(() => call("browser_tabs", { op: "select", tab: firstTab })),
     read: () => call("browser_read", { budget: 0 }),
     refPattern: / (@\w+)/,
     click: (selector) => call("browser_click", { selector }),
     type: (selector, text) => call("browser_type", { selector, text, clear: true }),
-    stop: () => agent.close().then(() => user.stop()),
+    stop: () => agent.close().then(() => rm(home, { recursive: true, force: true, maxRetries: 10 })),
   };
 }
 
@@ -68,10 +78,10 @@ async function startPeer(name, { command, args, env = {} }, verbs) {
     await client.close();
     await rm(folder, { recursive: true, force: true, maxRetries: 10 });
   };
-  return { name, version, client, stop, ...rest };
+  return { name, version, client, folder, stop, ...rest };
 }
 
-function playwright() {
+export function playwright() {
   const args = (folder) => {
     const config = join(folder, "config.json");
     writeFileSync(config, JSON.stringify({ browser: { launchOptions: { args: FLAGS } } }));
@@ -80,6 +90,8 @@ function playwright() {
   };
   return startPeer("@playwright/mcp", { command: process.execPath, args }, (call) => ({
     open: (url) => call("browser_navigate", { url }),
+    openTab: (url) => call("browser_tabs", { action: "new", url }),
+    closeTab: () => call("browser_tabs", { action: "close" }),
     read: () => call("browser_snapshot"),
     refPattern: /\[ref=(\w+)\]/,
     click: (target) => call("browser_click", { target }),
@@ -91,9 +103,11 @@ function devtools() {
   const args = () => [join(PACKAGES, ".bin/chrome-devtools-mcp"), "--headless", "--isolated", "--executablePath", CHROMIUM_PATH,
     "--viewport", "1280x720", "--no-usage-statistics", "--no-performance-crux", ...FLAGS.map((flag) => `--chromeArg=${flag}`)];
   const env = { CHROME_DEVTOOLS_MCP_NO_UPDATE_CHECKS: "1", CHROME_DEVTOOLS_MCP_NO_USAGE_STATISTICS: "1" };
-  const pageId = 1;
+  let pageId = 1;
   return startPeer("chrome-devtools-mcp", { command: process.execPath, args, env }, (call) => ({
     open: (url) => call("navigate_page", { pageId, type: "url", url }),
+    openTab: async (url) => (pageId = Number((await call("new_page", { url })).match(/^(\d+): .*\[selected\]/m)[1])),
+    closeTab: () => call("close_page", { pageId }).then(() => (pageId = 1)),
     read: () => call("take_snapshot", { pageId }),
     refPattern: /uid=(\w+)/,
     click: (uid) => call("click", { pageId, uid }),
@@ -108,6 +122,8 @@ function agentBrowser() {
   const env = { AGENT_BROWSER_EXECUTABLE_PATH: CHROMIUM_PATH, AGENT_BROWSER_ARGS: FLAGS.join("\n"), AGENT_BROWSER_IDLE_TIMEOUT_MS: "600000" };
   return startPeer("agent-browser", { command, args: () => ["mcp"], env }, (call) => ({
     open: (url) => call("agent_browser_open", { url }),
+    openTab: (url) => call("agent_browser_tab_new", { url }),
+    closeTab: () => call("agent_browser_tab_close"),
     // By default it gives the controls alone, without the page's text.
     read: () => call("agent_browser_snapshot", { interactive: false }),
     refPattern: /ref=(\w+)/,

@@ -1,5 +1,6 @@
 // Clocks, averages and the shape of a result.
 
+import { setTimeout as sleep } from "node:timers/promises";
 import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
 
 export const tokens = (text) => countTokens(text, { disallowedSpecial: new Set() });
@@ -14,14 +15,24 @@ export const median = (values) => values.toSorted((a, b) => a - b)[values.length
 
 export const geometricMean = (values) => Math.exp(values.reduce((sum, value) => sum + Math.log(value), 0) / values.length);
 
-/** Each contender's median time and last result. They take turns, so that noise falls on all alike. */
-export async function race(contenders, rounds, work) {
+/**
+ * Each contender's median time and last result. They take turns, so that noise falls on all alike.
+ * `before` and `after` are not timed.
+ */
+export async function race(contenders, rounds, work, { before, after } = {}) {
   const runs = contenders.map(() => []);
   for (let round = 0; round < rounds; round++) {
-    for (const [index, contender] of contenders.entries()) runs[index].push(await timed(() => work(contender, round)));
+    for (const [index, contender] of contenders.entries()) {
+      await before?.(contender);
+      runs[index].push(await timed(() => work(contender, round)));
+      await after?.(contender);
+    }
   }
   return runs.map((own) => ({ ms: median(own.map(({ ms }) => ms)), result: own.at(-1).result }));
 }
+
+/** A browser goes on drawing and collecting garbage after its answer, which would fall on the next contender. */
+export const rest = () => sleep(250);
 
 export function check(holds, message) {
   if (!holds) throw new Error(`The measurement is void: ${message}`);

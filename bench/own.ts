@@ -1,10 +1,15 @@
 // The measurements of wu-browser alone, against fixed goals.
 
 import { execFileSync } from "node:child_process";
-import { basename } from "node:path";
+import { mkdtempSync } from "node:fs";
+import { rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { basename, join } from "node:path";
 import { PNG } from "pngjs";
 import { ssim } from "ssim.js";
+import { Agent } from "../tests/support/agent";
 import { BIN } from "../tests/support/paths";
+import { Site } from "../tests/support/site";
 import { check, median, milliseconds, table, timed, whole } from "./measure";
 
 const under = (measure, value, format, limit) => ({ measure, ours: format(value), goal: `under ${format(limit)}`, met: value < limit });
@@ -49,29 +54,46 @@ export async function idle({ ours: { user, page: agentsPage }, site, rounds }) {
   return { rows: [under("Script time added to loading an idle page", added, milliseconds, 3)] };
 }
 
-export async function first({ ours, pages, rounds }) {
-  const firstCall = async (page, tool) => {
-    await page.screenshot();
-    await page.waitForTimeout(1000);
-    return (await timed(() => ours.agent.text(tool))).ms;
-  };
-  const inSameTab = (url, tool) => ours.page.goto(url).then(() => firstCall(ours.page, tool));
-  const ways = {
-    "`browser_info`, after another page of the site": (url) => inSameTab(url, "browser_info"),
-    "`browser_info`, in a new tab": (url) => inNewTab(ours, url, (page) => firstCall(page, "browser_info")),
-    "a default read, after another page of the site": (url) => inSameTab(url, "browser_read"),
-  };
-  const measured = [];
-  for (const [kind, url] of pages) {
-    const times = [];
-    for (const way of Object.values(ways)) times.push(await medianOf(rounds, () => way(url)));
-    measured.push({ kind, times });
+/** What a busy page does, timed by the page itself. */
+const CHORES = [
+  { chore: "2,000 fetches", most: 1.1, script: `for (let n = 0; n < 2000; n++) await (await fetch("/item?n=" + n)).json();` },
+  { chore: "20,000 logged objects", most: 1.5, script: `for (let n = 0; n < 20000; n++) console.log("row", { n, user: { name: "Row " + n, tags: ["a", "b"] } });` },
+];
+
+/** The same pages on a site that is on and on one that is off, in one browser, with no debugger attached. */
+export async function busy({ site, rounds }) {
+  const plain = await Site.start();
+  const home = mkdtempSync(join(tmpdir(), "bench-"));
+  const turns = CHORES.flatMap((chore) => Array.from({ length: 2 * rounds + 1 }, () => [site, plain].map((server) => ({ ...chore, server }))).flat());
+  const { promise: ended, resolve: end } = deferred();
+  // Each page reports its time as it asks for the next one.
+  const addresses = turns.map((turn, index) => turn.server.route(`/turn${index}`, (request, response) => {
+    if (index > 0) turns[index - 1].ms = Number(request.url.split("?")[1]);
+    response.writeHead(200, { "content-type": "text/html" }).end(`<script type="module">await new Promise((go) => setTimeout(go, 300));
+      const began = performance.now(); ${turn.script} location = "${addresses[index + 1] ?? last}?" + (performance.now() - began)</script>`);
+  }));
+  const last = plain.route("/last", (request, response) => end(response.end() && (turns.at(-1).ms = Number(request.url.split("?")[1]))));
+  for (const server of [site, plain]) server.file("/item", '{"name":"Pump","price":12}', { "content-type": "application/json" });
+  const start = plain.page(`<script>setTimeout(() => (location = "${addresses[0]}"), 3000)</script>`);
+  const agent = await Agent.connect(home, { args: ["--launch", "--headless", "--allow", site.origin, "--", "--disable-gpu", start] });
+  try {
+    await agent.text("browser_tabs", { op: "list" });
+    await ended;
+  } finally {
+    await Promise.all([agent.close(), plain.stop()]);
+    await rm(home, { recursive: true, force: true, maxRetries: 10 });
   }
-  const slowest = (column) => Math.max(...measured.map(({ times }) => times[column]));
-  return {
-    rows: Object.keys(ways).map((way, column) => under(`First call, slowest page: ${way}`, slowest(column), milliseconds, 100)),
-    details: table(["First call", ...Object.keys(ways)], measured.map(({ kind, times }) => [kind, ...times.map(milliseconds)])),
-  };
+  const rows = CHORES.map(({ chore, most }) => {
+    const [on, off] = [site, plain].map((server) => median(turns.filter((turn) => turn.chore === chore && turn.server === server).map(({ ms }) => ms)));
+    const ours = `${milliseconds(on)}, ${(on / off).toFixed(2)} times`;
+    return { measure: `A page that is on, with no agent: ${chore}`, ours, goal: `at most ${most} times a page that is off`, met: on / off <= most };
+  });
+  return { rows };
+}
+
+function deferred() {
+  let resolve;
+  return { promise: new Promise((settle) => (resolve = settle)), resolve };
 }
 
 /** Five elements a row. */
@@ -118,22 +140,27 @@ export async function scale({ ours, site, rounds }) {
 
 /** Controls cost more than text: each has a name, a ref and perhaps a label to find. */
 export async function controls({ ours, site, rounds }) {
-  const kinds = { buttons: (n) => `<button>Open ${n}</button>`, "labelled fields": (n) => `<label for=f${n}>Field ${n}</label><input id=f${n}>` };
+  const kinds = {
+    buttons: (n) => `<button>Open ${n}</button>`,
+    "labelled fields": (n) => `<label for=f${n}>Field ${n}</label><input id=f${n}>`,
+    links: (n) => `<a href=/${n}>Item ${n}</a> `,
+    rows: (n) => `${n === 0 ? "<table>" : ""}<tr><td>Order ${n}<td><input type=checkbox><td><button>Open</button>`,
+  };
   const rows = [];
   for (const [kind, html] of Object.entries(kinds)) {
     const times = [];
     for (const length of [1500, 15_000]) {
       const url = site.page(Array.from({ length }, (_, n) => html(n)).join(""));
-      times.push(await inNewTab(ours, url, () => medianOf(rounds, async () => (await timed(ours.read)).ms)));
+      times.push(await inNewTab(ours, url, () => medianOf(rounds, async () => (await timed(() => ours.agent.read({ budget: 0 }))).ms)));
     }
     const growth = times[1] / times[0];
-    rows.push({ measure: `A whole read of 15,000 ${kind}, against 1,500`, ours: `${milliseconds(times[1])}, ${growth.toFixed(1)} times`, goal: "at most 12 times", met: growth <= 12 });
+    rows.push({ measure: `Ten times the page: a whole read of 15,000 ${kind}, against 1,500`, ours: `${milliseconds(times[1])}, ${growth.toFixed(1)} times`, goal: "at most 12 times", met: growth <= 12 });
   }
   return { rows };
 }
 
-export async function memory({ ours: { agent, page, user, read }, pages }) {
-  for (const [, url] of pages) await page.goto(url).then(read);
+export async function memory({ ours: { agent, page, user }, pages }) {
+  for (const { url } of pages) await page.goto(url).then(() => agent.read({ budget: 0 }));
   const processes = execFileSync("ps", ["-axo", "pid=,ppid=,rss=,command="], { encoding: "utf8" }).trim().split("\n").map((line) => {
     const [pid, parent, kilobytes, command] = line.trim().split(/\s+/);
     return { pid: Number(pid), parent: Number(parent), megabytes: kilobytes / 1024, command };
@@ -146,7 +173,7 @@ export async function memory({ ours: { agent, page, user, read }, pages }) {
 
 export async function screenshot({ ours: { agent, page }, pages, rounds }) {
   const measured = [];
-  for (const [kind, url] of pages) {
+  for (const { kind, url } of pages) {
     await page.goto(url);
     await page.evaluate(() => document.fonts.ready.then(() => {}));
     let drawn;

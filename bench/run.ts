@@ -5,21 +5,24 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { availableParallelism, cpus, totalmem, type } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
-import { RUST_PAGES, rustDocs } from "../tests/browser/read/real-pages";
 import { ROOT } from "../tests/support/paths";
 import { Site } from "../tests/support/site";
 import * as compared from "./compared";
-import { CHROMIUM_PATH, PEERS, startOurs } from "./contenders";
+import { CHROMIUM_PATH, PEERS, startOurs, startWatched } from "./contenders";
 import { table } from "./measure";
 import * as own from "./own";
+import { realPages } from "./pages";
 
 // Memory comes before the pages of 200,000 elements, which are not what it is quoted for.
 const MEASURES = {
+  first: compared.first,
+  csp: compared.csp,
+  tab: compared.tab,
   read: compared.read,
   tools: compared.tools,
   act: compared.act,
   idle: own.idle,
-  first: own.first,
+  busy: own.busy,
   memory: own.memory,
   screenshot: own.screenshot,
   controls: own.controls,
@@ -61,29 +64,30 @@ function report(results, peers) {
 const { values, positionals } = options();
 const names = Object.keys(MEASURES).filter((name) => positionals.length === 0 || positionals.includes(name));
 const rounds = Number(values.rounds);
-const chosen = Object.entries(RUST_PAGES).filter(([kind]) => kind.toLowerCase().includes(values.page?.toLowerCase() ?? ""));
 const isPart = positionals.length > 0 || values.ours || values.page;
-if (positionals.some((name) => !names.includes(name)) || !(rounds >= 1) || chosen.length === 0 || (values.write && isPart)) refuse(USAGE);
-const docs = rustDocs() ?? refuse("The real pages are Rust's documentation. Install it: rustup component add rust-docs");
+if (positionals.some((name) => !names.includes(name)) || !(rounds >= 1) || (values.write && isPart)) refuse(USAGE);
 
 const site = await Site.start();
-const pages = chosen.map(([kind, path]) => [kind, site.folder("/docs/", docs) + path]);
-const ours = await startOurs(site);
-const [results, started] = [[], []];
-const peers = [];
-const stopPeers = () => Promise.all(peers.splice(0).map((peer) => peer.stop()));
+const watched = await startWatched(site);
+const [results, peers, contenders] = [[], [], []];
+const stopContenders = () => Promise.all(contenders.splice(0).map((contender) => contender.stop()));
 try {
+  const pages = await realPages(site, watched.page, values.page);
   for (const name of names) {
     console.error(`Measuring: ${name}`);
-    if (!(name in compared)) await stopPeers();
-    else if (!values.ours && peers.length === 0) for (const start of PEERS) started.push(peers[peers.push(await start()) - 1]);
-    results.push(await MEASURES[name]({ contenders: [ours, ...peers], ours, site, pages, rounds }));
+    if (!(name in compared)) await stopContenders();
+    else if (contenders.length === 0) {
+      contenders.push(await startOurs([site.origin]));
+      for (const start of values.ours ? [] : PEERS.slice(Number(process.env.SKIP ?? 0))) contenders.push(await start());
+      peers.push(...contenders.slice(1));
+    }
+    results.push(await MEASURES[name]({ contenders, ours: watched, site, pages, rounds }));
   }
 } finally {
-  await Promise.all([stopPeers(), ours.stop(), site.stop()]);
+  await Promise.all([stopContenders(), watched.stop(), site.stop()]);
 }
 
-const text = report(results, started);
+const text = report(results, peers);
 console.log(text);
 if (values.write) {
   const between = /(?<=<!-- results -->\n).*(?=<!-- end of results -->)/s;

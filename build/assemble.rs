@@ -17,7 +17,7 @@ pub fn extension(folder: &Path, scripts: &[(&str, String)]) -> Result<String> {
     for (name, source) in scripts {
         fs::write(folder.join(name), source)?;
     }
-    for name in ["guarded.js", "loader.js", "origin.js"] {
+    for name in ["guarded.js", "loader.js", "origin.js", "recording.js"] {
         fs::copy(Path::new("content-script").join(name), folder.join(name))?;
     }
     fs::copy("manifest.json", folder.join("manifest.json"))?;

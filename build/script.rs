@@ -5,6 +5,8 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 use base64::prelude::{BASE64_STANDARD, Engine};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 use sha2::{Digest, Sha256};
 use wasm_bindgen_cli_support::Bindgen;
 
@@ -15,19 +17,19 @@ pub const WORKER_HALF: &str = "background-half.js";
 
 /// The worker must add its listeners in its first turn, so the wasm is inlined and started at once.
 /// Its first half is in a script of its own, since Firefox's add-on review refuses a script over 5 MB.
-pub fn for_worker(wasm: &Path, quick: bool) -> Result<(String, String)> {
-    let both = cached(wasm, || {
+pub fn for_worker(wasm: &Path, quick: bool) -> Result<[String; 2]> {
+    cached(wasm, || {
         let (glue, module) = bind(wasm, quick)?;
         let text = BASE64_STANDARD.encode(module);
         let (first, second) = text.split_at(text.len() / 2);
-        Ok(format!(
-            "const WASM_FIRST_HALF = \"{first}\";\nglobalThis.importScripts?.(\"{WORKER_HALF}\");\n{glue}\n\
-             wasm_bindgen.initSync({{ module: {} }});\n",
-            decoding(&format!("WASM_FIRST_HALF + \"{second}\""))
-        ))
-    })?;
-    let (half, rest) = both.split_once('\n').context("the worker's script has one line")?;
-    Ok((half.into(), rest.into()))
+        let module = decoding(&format!("WASM_FIRST_HALF + \"{second}\""));
+        Ok([
+            format!("const WASM_FIRST_HALF = \"{first}\";\n"),
+            format!(
+                "globalThis.importScripts?.(\"{WORKER_HALF}\");\n{glue}\nwasm_bindgen.initSync({{ module: {module} }});\n"
+            ),
+        ])
+    })
 }
 
 pub fn for_extension_pages(wasm: &Path, quick: bool) -> Result<String> {
@@ -42,17 +44,17 @@ pub fn for_extension_pages(wasm: &Path, quick: bool) -> Result<String> {
 pub fn for_pages(wasm: &Path, quick: bool) -> Result<String> {
     cached(wasm, || {
         let (glue, module) = bind(wasm, quick)?;
-        let instantiate = if quick {
+        let (instantiate, glue) = if quick {
             let module = format!("new globalThis.WebAssembly.Module({})", bytes_expression(&module));
             let instance = format!("new globalThis.WebAssembly.Instance({module}, imports)");
-            format!("const instantiate = (imports) => {instance}.exports;")
+            (format!("const instantiate = (imports) => {instance}.exports;"), glue)
         } else {
-            translate::to_javascript(&module, wasm)?
+            (translate::to_javascript(&module, wasm)?, translate::fit_glue(glue)?)
         };
         let runtime = fs::read_to_string("content-script/runtime.js")?;
         let script = format!(
-            "if (!globalThis.wuBrowserRunning) (() => {{\n\"use strict\";\n{instantiate}\n{runtime}\n{glue}\n\
-             wasm_bindgen.initSync({{ module: new WebAssembly.Module() }});\n}})();\n"
+            "globalThis.wuBrowserStart = (function () {{\n\"use strict\";\n{instantiate}\n{runtime}\n{glue}\n\
+             wasm_bindgen.initSync({{ module: new WebAssembly.Module() }});\n}});\n"
         );
         if quick { Ok(script) } else { javascript::minify(&script) }
     })
@@ -89,7 +91,10 @@ fn decoding(base64: &str) -> String {
 }
 
 /// Makes a script again only if its wasm, or the way of making it, has changed.
-fn cached(wasm: &Path, make: impl FnOnce() -> Result<String>) -> Result<String> {
+fn cached<Script: Serialize + DeserializeOwned>(
+    wasm: &Path,
+    make: impl FnOnce() -> Result<Script>,
+) -> Result<Script> {
     let steps = ["build/javascript.rs", "build/script.rs", "build/translate.rs", "content-script/runtime.js"];
     let mut inputs = Sha256::new();
     for input in steps.map(Path::new).into_iter().chain([wasm]) {
@@ -99,9 +104,9 @@ fn cached(wasm: &Path, make: impl FnOnce() -> Result<String>) -> Result<String> 
     if let Some(script) =
         fs::read_to_string(&path).ok().as_deref().and_then(|cached| cached.strip_prefix(&stamp))
     {
-        return Ok(script.to_owned());
+        return serde_json::from_str(script).with_context(|| format!("delete {}", path.display()));
     }
     let script = make().with_context(|| format!("cannot make a script of {}", wasm.display()))?;
-    fs::write(path, stamp + &script)?;
+    fs::write(path, stamp + &serde_json::to_string(&script)?)?;
     Ok(script)
 }

@@ -23,12 +23,13 @@ const STD_FEATURES: [&str; 4] = [
 /// function that dispatches to it.
 const KEEP_FUNCTIONS_APART: &str = "--one-caller-inline-max-function-size=60";
 
-/// Changes to what wasm2js writes. Each must apply exactly once.
-const PATCHES: [(&str, &str); 3] = [
-    // wasm-bindgen notices that memory has grown by its old buffer being detached. wasm2js copies the
-    // buffer instead, which would leave the glue's views stale.
-    ("var newBuffer = new ArrayBuffer(", "var newBuffer = buffer.transferToFixedLength("),
-    ("newHEAP8.set(HEAP8);", ""),
+/// Changes to what wasm2js writes. `linearMemory` is in `content-script/runtime.js`.
+const PATCHES: [(&str, &str); 6] = [
+    ("var buffer = new ArrayBuffer(", "var buffer = linearMemory.create("),
+    ("return buffer.byteLength / 65536 | 0;", "return linearMemory.pagesInUse;"),
+    ("var newBuffer = new ArrayBuffer(", "var newBuffer = linearMemory.grow(buffer, "),
+    ("newHEAP8.set(HEAP8);", "if (newBuffer === buffer) return oldPages;"),
+    ("var b1, b2, i = 0,", "if (linearMemory.loadConstants(uint8Array, offset, b64)) return uint8Array; var b1, b2, i = 0,"),
     // Most copies are of a few bytes, for which a call of `copyWithin` costs more than a loop.
     (
         "bufferView.copyWithin(dest, source, source + size);",
@@ -37,6 +38,13 @@ const PATCHES: [(&str, &str); 3] = [
          else for (var at = 0; at < size; at++) view[dest + at] = view[source + at];",
     ),
 ];
+
+/// The same for wasm-bindgen's glue.
+const GLUE_PATCHES: [(&str, &str); 1] = [(
+    "function getStringFromWasm0(ptr, len) {",
+    "function getStringFromWasm0(ptr, len) { return linearMemory.textAt(ptr, len, decodeString); }
+     function decodeString(ptr, len) {",
+)];
 
 /// A copy of `wasm` in which wasm-bindgen finds no leave to use reference types.
 pub fn without_feature_list(wasm: &Path) -> Result<PathBuf> {
@@ -68,12 +76,19 @@ pub fn to_javascript(module: &[u8], original: &Path) -> Result<String> {
         "-O2",
         "--emscripten",
     ]))?;
-    PATCHES.into_iter().try_fold(javascript, |javascript, (old, new)| {
+    // The minifier leaves labels alone, and they are a twentieth of the script.
+    let javascript = javascript.replace(" block", " b");
+    patched(javascript, &PATCHES).context(HOW_TO_INSTALL)
+}
+
+pub fn fit_glue(glue: String) -> Result<String> {
+    patched(glue, &GLUE_PATCHES)
+}
+
+fn patched(javascript: String, patches: &[(&str, &str)]) -> Result<String> {
+    patches.iter().try_fold(javascript, |javascript, (old, new)| {
         let found = javascript.matches(old).count();
-        ensure!(
-            found == 1,
-            "wasm2js wrote `{old}` {found} times, and its patch needs it once. {HOW_TO_INSTALL}"
-        );
+        ensure!(found == 1, "the script has `{old}` {found} times, and its patch needs it once");
         Ok(javascript.replace(old, new))
     })
 }

@@ -1,11 +1,12 @@
-// Runs in the isolated world from the start of each document. It has the content script loaded
-// when the shim first needs it, tells the worker when the page is left or blocked, and remembers what
+// Runs in the isolated world from the start of each document. It starts the content script
+// when that is first needed, tells the worker when the page is left or blocked, and remembers what
 // fields were before the content script came.
 
 (() => {
   if (globalThis.wuLoader?.isAlive()) return;
 
   // Reloading the extension orphans this script, and a new one takes over.
+  if (globalThis.wuLoader) globalThis.wuBrowserStart = undefined;
   const { runtime } = chrome;
   const isAlive = () => {
     try {
@@ -15,10 +16,16 @@
     }
   };
 
-  /** @type {(op: string, args?: unknown) => void} */
-  const tellShim = (op, args) => {
-    window.performance.dispatchEvent(new CustomEvent("wu-browser:shim", { detail: JSON.stringify({ op, args }) }));
-  };
+  /** @type {(op: string, args?: unknown) => boolean} Whether there is a shim to hear it. */
+  const tellShim = (op, args) =>
+    !window.performance.dispatchEvent(new CustomEvent("wu-browser:shim", { detail: JSON.stringify({ op, args }), cancelable: true }));
+
+  // A content script that is running answers for itself.
+  runtime.onMessage.addListener((message, _sender, respond) => {
+    if (message !== "connect" || globalThis.wuBrowserRunning || !tellShim("revive")) return;
+    globalThis.wuBrowserStart?.();
+    respond(Boolean(globalThis.wuBrowserRunning));
+  });
 
   /** @param {object} message A `FromLoader`. */
   const tellWorker = (message) => void (isAlive() && runtime.sendMessage(message).catch(() => {}));

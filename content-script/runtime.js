@@ -25,6 +25,52 @@ function guarded(entry) {
   };
 }
 
+const PAGE_BYTES = 65_536;
+/** Enough for most documents. The system gives a page of it only once that is used. */
+const SPARE_BYTES = 64 * PAGE_BYTES;
+
+/** The build has the translated module and the glue call these. */
+// oxlint-disable-next-line no-unused-vars
+const linearMemory = {
+  pagesInUse: 0,
+  constants: { start: Infinity, end: 0 },
+  /** @type {Map<number, {length: number, text: string}>} By their address. */
+  texts: new Map(),
+
+  /** @param {number} bytes */
+  create(bytes) {
+    this.pagesInUse = bytes / PAGE_BYTES;
+    return new ArrayBuffer(bytes + SPARE_BYTES);
+  },
+
+  /**
+   * A new buffer costs the engine all the code that it has optimised. The glue notices one by the old one being detached.
+   * @param {ArrayBuffer} buffer @param {number} bytes
+   */
+  grow(buffer, bytes) {
+    const grown = bytes <= buffer.byteLength ? buffer : buffer.transferToFixedLength(bytes + (bytes >> 2 << 1));
+    this.pagesInUse = bytes / PAGE_BYTES;
+    return grown;
+  },
+
+  /** @type {(memory: Uint8Array, start: number, base64: string) => boolean} False where the engine is too old to decode it. */
+  loadConstants(memory, start, base64) {
+    this.constants = { start: Math.min(this.constants.start, start), end: Math.max(this.constants.end, start + Math.floor((base64.length * 3) / 4) - 2) };
+    return Boolean(memory.subarray(start).setFromBase64?.(base64));
+  },
+
+  /**
+   * Most texts that go to the browser are the names of properties and events, which need decoding only once.
+   * @type {(start: number, length: number, decode: (start: number, length: number) => string) => string}
+   */
+  textAt(start, length, decode) {
+    if (start < this.constants.start || start + length > this.constants.end) return decode(start, length);
+    let known = this.texts.get(start);
+    if (known?.length !== length) this.texts.set(start, (known = { length, text: decode(start, length) }));
+    return known.text;
+  },
+};
+
 // oxlint-disable-next-line no-unused-vars
 const WebAssembly = {
   Module: Object,

@@ -45,6 +45,8 @@ pub struct Worker {
     pub current_tabs: SessionValue<CurrentTabs>,
     pub created_tabs: CreatedTabs,
     pub attention: RefCell<Attention>,
+    /// The sites that agents have lately worked on, each with the time of the last call.
+    pub sites_in_use: RefCell<BTreeMap<Origin, f64>>,
     /// The tabs whose page runs no script, with the cause and its time.
     pub blocked_tabs: RefCell<BTreeMap<i32, (Blocker, f64)>>,
     pub earlier_logs: RefCell<BTreeMap<(i32, Origin), EarlierLogs>>,
@@ -85,6 +87,7 @@ impl Worker {
             current_tabs: SessionValue::new("currentTabs", problems.clone()),
             created_tabs: CreatedTabs::default(),
             attention: RefCell::default(),
+            sites_in_use: RefCell::default(),
             blocked_tabs: RefCell::default(),
             earlier_logs: RefCell::default(),
             turns: Turns::new(waiters.clone()),

@@ -12,8 +12,16 @@ import { isCaused } from "./work.js";
 const MESSAGES = 500;
 const LEVELS = { log: "log", info: "log", debug: "log", warn: "warn", error: "error" };
 
+/** Past this many in a second, messages are put into words later, since most will have left the log by then. */
+const FLOOD = 200;
+const SECOND_MS = 1000;
+const LATER_MS = 50;
+
 /** @type {ConsoleEntry[]} */
-export const messages = [];
+const messages = [];
+/** @type {{level: string, args: unknown[], timestamp: number}[]} Those of a flood, which follow the others. */
+const unworded = [];
+const rate = { since: 0, count: 0 };
 /** Reading a logged proxy runs the page's code, which may log. */
 let isFormatting = false;
 
@@ -37,12 +45,37 @@ export function wrapConsole() {
  */
 function noteMessage(level, args, place) {
   if (!capture.isOn || isFormatting) return;
+  const timestamp = native.date();
+  if (timestamp - rate.since > SECOND_MS) Object.assign(rate, { since: timestamp, count: 0 });
+  rate.count += 1;
+  if (rate.count > FLOOD && level !== "error") {
+    if (unworded.length === 0) native.setTimeout(listMessages, LATER_MS);
+    return keep(unworded, { level, args, timestamp }, MESSAGES);
+  }
+  listMessages();
+  const message = keepMessage({ level, args, timestamp }, place);
+  if (level === "error" && isCaused()) tellCall("errors", message);
+}
+
+/** @type {(logged: {level: string, args: unknown[], timestamp: number}, place?: string) => string} */
+function keepMessage({ level, args, timestamp }, place) {
   isFormatting = true;
   const message = cut(attempt(() => format(args)) ?? "[Unreadable]", MESSAGE_CHARS);
   const stack = attempt(() => cut(args.find(isError)?.stack ?? place ?? "", MESSAGE_CHARS)) || undefined;
   isFormatting = false;
-  keep(messages, { level, message, timestamp: native.date(), stack }, MESSAGES);
-  if (level === "error" && isCaused()) tellCall("errors", message);
+  keep(messages, { level, message, timestamp, stack }, MESSAGES);
+  return message;
+}
+
+/** The log, oldest first. */
+export function listMessages() {
+  for (let index = 0; index < unworded.length; index++) keepMessage(unworded[index]);
+  unworded.length = 0;
+  return messages;
+}
+
+export function forgetMessages() {
+  messages.length = unworded.length = 0;
 }
 
 /**

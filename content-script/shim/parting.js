@@ -2,7 +2,7 @@
 
 import { tellLoader } from "./bridge.js";
 import { capture } from "./capture.js";
-import { messages } from "./console.js";
+import { forgetMessages, listMessages } from "./console.js";
 import { forgetRequests, listRequests } from "./network.js";
 import { cut, MESSAGE_CHARS } from "./serialize.js";
 import { postingTo } from "./writes.js";
@@ -10,8 +10,8 @@ import { postingTo } from "./writes.js";
 /** @param {PageTransitionEvent} event */
 export function handLogsOver(event) {
   if (!event.isTrusted || !capture.isOn || window !== window.top) return;
-  tellLoader({ parting: { url: cut(location.href, MESSAGE_CHARS), requests: listRequests(), messages, posting: postingTo() } });
+  tellLoader({ parting: { url: cut(location.href, MESSAGE_CHARS), requests: listRequests(), messages: listMessages(), posting: postingTo() } });
   // The page may come back from the back/forward cache.
   forgetRequests();
-  messages.length = 0;
+  forgetMessages();
 }

@@ -5,13 +5,14 @@ import { serve, tellLoader, woken } from "./bridge.js";
 import { beginCall, callHooks, endCall, findCall, reportOf, tellCall } from "./calls.js";
 import { capture } from "./capture.js";
 import { lendClipboard } from "./clipboard.js";
-import { messages, noteError, noteRejection, wrapConsole } from "./console.js";
+import { forgetMessages, listMessages, noteError, noteRejection, wrapConsole } from "./console.js";
 import { currentWu, embeddedApps, embeddedWu, emitOwnEvent } from "./current-wu.js";
 import { adoptDialogs, expectArrival, wrapDialogs } from "./dialogs.js";
 import { selfAnnounced } from "./embedded-actions.js";
 import { subscribersOf } from "./events.js";
 import { guard, ruled } from "./guard.js";
 import { hearSubmit, wrapForms } from "./held-forms.js";
+import { heardInput, wrapListeners } from "./input-listeners.js";
 import { attempt, listen, native, wrapSourceText } from "./natives.js";
 import { adoptBodies, forgetRequests, hasFailed, listRequests, pendingRequests, requests, wrapNetwork } from "./network.js";
 import { wrapObservers } from "./observers.js";
@@ -69,7 +70,7 @@ function revive() {
 function retire(wasNeverOn) {
   capture.isOn = guard.isOn = guard.isChecked = false;
   forgetRequests();
-  messages.length = 0;
+  forgetMessages();
   if (wasNeverOn && window.wu === ownWu) Reflect.deleteProperty(window, "wu");
 }
 
@@ -83,10 +84,11 @@ function adoptLoad() {
   for (const entry of requests.filter(isNew)) tellRequest(entry, () => false);
   for (const pending of pendingRequests) tellRequest(pending.entry, () => pendingRequests.has(pending));
   for (const entry of requests.filter(isNew).filter(hasFailed)) tellCall("failedRequests", entry);
-  for (const { level, message } of messages.filter(isNew)) if (level === "error") tellCall("errors", message);
+  for (const { level, message } of listMessages().filter(isNew)) if (level === "error") tellCall("errors", message);
 }
 
 function summary() {
+  const messages = listMessages();
   return {
     apps: attempt(embeddedApps) ?? [],
     storeKeys: attempt(() => native.keys(currentWu().store.get(""))) ?? [],
@@ -122,6 +124,7 @@ wrapObservers();
 wrapDialogs();
 wrapNetwork();
 wrapForms();
+wrapListeners();
 wrapConsole();
 watchOwnPosts();
 revive();
@@ -129,6 +132,8 @@ revive();
 new MutationObserver(listenToWindow).observe(document, { childList: true });
 serve({
   retire,
+  revive,
+  heardInput,
   guard: (isOn) => void Object.assign(guard, { isOn, userInputAt: -Infinity }),
   check: (isChecked) => void (guard.isChecked = isChecked),
   userInput: () => void Object.assign(guard, { userInputAt: native.now(), isChecked: false }),
@@ -155,7 +160,7 @@ serve({
   report: reportOf,
   init: () => initState,
   requests: () => ({ entries: listRequests(), isLate: capture.isLate }),
-  messages: () => ({ entries: messages, isLate: capture.isLate }),
+  messages: () => ({ entries: listMessages(), isLate: capture.isLate }),
   emit: ({ name, data }) => emitOwnEvent(name, data),
   conclude: ({ name, data }) => void (selfAnnounced.delete(data.action) || emitOwnEvent(name, data)),
   // The script runs in a later task, for which the call waits a moment.

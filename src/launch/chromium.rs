@@ -50,7 +50,9 @@ pub fn configure(command: &mut Command, setup: &Setup) -> Result<()> {
     if setup.options.headless {
         // With no mouse, pages would be told that nothing can hover.
         let mouse = "--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4";
-        command.args(["--headless", "--window-size=1280,800", mouse]);
+        // The browser would run pages of its own interface, which nobody sees, at each navigation.
+        let interface = "--disable-features=PreloadTopChromeWebUI,WebUIOmniboxPopup,WebUIOmniboxAimPopup";
+        command.args(["--headless", "--window-size=1280,800", mouse, interface]);
     }
     #[cfg(unix)]
     if rustix::process::geteuid().is_root() {

@@ -73,8 +73,8 @@ export class Site {
   }
 
   /** `prefix` starts and ends with a slash. */
-  folder(prefix, directory) {
-    this.#folders.set(prefix, directory);
+  folder(prefix, directory, headers = {}) {
+    this.#folders.set(prefix, { directory, headers });
     return this.origin + prefix;
   }
 
@@ -89,11 +89,11 @@ export class Site {
     const { pathname } = new URL(request.url, this.origin);
     const handler = this.#routes.get(pathname);
     if (handler) return handler(request, response);
-    for (const [prefix, directory] of this.#folders) {
+    for (const [prefix, { directory, headers }] of this.#folders) {
       const file = join(directory, pathname.slice(prefix.length));
       if (pathname.startsWith(prefix) && existsSync(file) && statSync(file).isFile()) {
         const type = TYPES[extname(file)] ?? "application/octet-stream";
-        return response.writeHead(200, { "content-type": type }).end(readFileSync(file));
+        return response.writeHead(200, { "content-type": type, ...headers }).end(readFileSync(file));
       }
     }
     // A missing icon would show up among a page's errors.

@@ -1,7 +1,7 @@
-//! Gets our scripts into a document. The content script goes in at the first call, so that an idle
+//! Gets our scripts into a document. The content script starts at the first call, so that an idle
 //! page pays only for the shim and the loader.
 
-use futures_util::future::join3;
+use futures_util::future::join;
 use webext::scripting::{Frames, World};
 use webext::{scripting, tabs};
 use wu_core::Failure;
@@ -15,6 +15,8 @@ use crate::worker::Worker;
 
 /// What runs before a page's first script.
 pub const START_SCRIPTS: [(&str, World); 2] = [("loader.js", World::Isolated), ("shim.js", World::Main)];
+
+pub const CONTENT_SCRIPT: &str = "content.js";
 
 /// A script that has run sends its greeting at once, unless its document was just leaving.
 const GREETING_MS: f64 = 100.0;
@@ -63,12 +65,21 @@ pub async fn enabled_frames(worker: &Worker, tab: i32) -> Vec<i64> {
         .collect()
 }
 
+/// Has the content script open its port, and loads it if it is not there.
 pub async fn connect(tab: i32, frame: i64) -> webext::Result<()> {
-    if tabs::send_message(tab, frame, CONNECT).await == Ok(true) {
-        return Ok(());
-    }
     let run = |(file, world)| scripting::execute(tab, Frames::One(frame), world, file);
-    // The browser runs them in the order of these calls. The first two do nothing a second time.
-    let [loader, shim] = START_SCRIPTS;
-    join3(run(loader), run(shim), run(("content.js", World::Isolated))).await.2.map(drop)
+    let ask = || tabs::send_message::<bool>(tab, frame, CONNECT);
+    let mut is_running = ask().await;
+    if is_running.is_err() {
+        // The document has yet to begin, or began before its site was on. These do nothing a second time.
+        let [loader, shim] = START_SCRIPTS;
+        join(run(loader), run(shim)).await.0?;
+        is_running = ask().await;
+    }
+    if is_running != Ok(true) {
+        run((CONTENT_SCRIPT, World::Isolated)).await?;
+        // The caller looks for its port.
+        let _ = ask().await;
+    }
+    Ok(())
 }

@@ -142,6 +142,9 @@ impl Attempt<'_> {
         if let Some(document) = target.document.as_ref().filter(|_| is_current_tab) {
             attended::renew(context, document.tab);
         }
+        if let Some(site) = target.origin().filter(|_| !context.is_page()) {
+            settings::note_use(context.worker, site);
+        }
         let acts = tool.facts().effect != Effect::Looks && gate.request().takes_turns();
         let running = tools::run(context, pass, &target, run_step);
         let result = if acts { sending::governing(context, &target, running).await } else { running.await }?;

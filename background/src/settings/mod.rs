@@ -8,10 +8,12 @@ mod reconcile;
 use std::rc::Rc;
 
 use webext::storage;
-use wu_core::Failure;
+use wu_core::limits::ATTENTION_MS;
 use wu_core::policy::{Change, Policy};
+use wu_core::{Failure, Origin};
 
 use self::apply::apply;
+use crate::waiting::{self, now};
 use crate::worker::Worker;
 
 /// The policy, once no change is under way.
@@ -55,6 +57,24 @@ pub async fn toggle_pause(worker: &'static Worker) -> webext::Result<()> {
 /// The browser has granted a host, or taken one away.
 pub async fn follow_grants(worker: &'static Worker) -> webext::Result<()> {
     in_turn(worker, || reconcile::with_browser(worker)).await
+}
+
+/// An agent is at work on a site, whose next pages then come with the content script, until it has been idle for a while.
+pub fn note_use(worker: &'static Worker, site: Origin) {
+    if worker.sites_in_use.borrow_mut().insert(site.clone(), now()).is_some() {
+        return;
+    }
+    worker.spawn("load the content script ahead", async move {
+        let register = || in_turn(worker, || reconcile::register_scripts(worker));
+        let registered = register().await;
+        let time_left =
+            || worker.sites_in_use.borrow().get(&site).map_or(0.0, |used| used + ATTENTION_MS - now());
+        while time_left() > 0.0 {
+            waiting::sleep(time_left()).await;
+        }
+        worker.sites_in_use.borrow_mut().remove(&site);
+        register().await.and(registered)
+    });
 }
 
 async fn in_turn<T>(

@@ -8,11 +8,11 @@ use wasm_bindgen_futures::spawn_local;
 use webext::scripting::StartScript;
 use webext::{browser, permissions, scripting, storage, tabs};
 use wu_core::Origin;
-use wu_core::policy::{Change, Policy};
+use wu_core::policy::Change;
 use wu_core::wire::document::{CHECK, GOVERNED};
 
 use super::apply;
-use crate::documents::inject::{self, START_SCRIPTS};
+use crate::documents::inject::{self, CONTENT_SCRIPT, START_SCRIPTS};
 use crate::tabs::governed;
 use crate::waiting::now;
 use crate::worker::Worker;
@@ -52,25 +52,30 @@ pub async fn with_browser(worker: &'static Worker) -> webext::Result<()> {
             (true, true) | (false, false) => {}
         }
     }
-    register_scripts(&worker.policy.get(), worker.recipes.recorded_tab().is_some()).await?;
+    register_scripts(worker).await?;
     governed::update_rules(worker).await?;
     worker.governed.tabs.get().keys().for_each(|tab| tabs::notify(*tab, GOVERNED));
     update_open_tabs(worker).await
 }
 
-/// While the user records, the content script must be there before their first click.
-async fn register_scripts(policy: &Policy, is_recording: bool) -> webext::Result<()> {
+pub async fn register_scripts(worker: &Worker) -> webext::Result<()> {
+    let (policy, is_recording) = (worker.policy.get(), worker.recipes.recorded_tab().is_some());
     let patterns = |origins: &mut dyn Iterator<Item = &Origin>| {
         Vec::from_iter(origins.map(pattern).collect::<BTreeSet<_>>())
     };
     let (on, guarded) = (patterns(&mut policy.sites.keys()), patterns(&mut policy.guarded()));
+    let in_use =
+        patterns(&mut policy.sites.keys().filter(|site| worker.sites_in_use.borrow().contains_key(site)));
     let [(loader, isolated), (shim, main)] = START_SCRIPTS;
     scripting::run_at_start(&[
         StartScript { files: &[loader], world: isolated, patterns: &on },
         StartScript { files: &[shim], world: main, patterns: &on },
         StartScript { files: &[loader, "guarded.js"], world: isolated, patterns: &guarded },
+        // The browser hands a registered script to a page at no cost, while it reads and copies an injected one each time.
+        StartScript { files: &[CONTENT_SCRIPT], world: isolated, patterns: &in_use },
+        // While the user records, it must be running before their first click.
         StartScript {
-            files: &[loader, "content.js"],
+            files: &[loader, CONTENT_SCRIPT, "recording.js"],
             world: isolated,
             patterns: if is_recording { &on } else { &[] },
         },

@@ -1,5 +1,7 @@
 //! A field that text is typed into: taking its focus, finding its end, emptying it and reading it back.
 
+use serde::Deserialize;
+use wasm_bindgen::JsValue;
 use web_sys::Element;
 use webext::js;
 use wu_core::keys::{Key, Modifiers};
@@ -13,10 +15,10 @@ use super::editing::edit::Edit;
 use super::editing::{bulk, caret};
 use crate::aria::describe::mention;
 use crate::call::Call;
-use crate::dom::editor;
 use crate::dom::field::{self, FieldKind, is_read_only};
 use crate::dom::secret::is_secret;
 use crate::dom::text::inner_text;
+use crate::dom::{editor, shadow, tree};
 use crate::find::actionable::refusal;
 use crate::page::Page;
 use crate::state::focus;
@@ -26,6 +28,15 @@ const MOST_KEYS: usize = 200;
 pub const SHOWN_CHARS: usize = 200;
 /// How long a full box gets to pass the focus to the next.
 const HANDOVER_MS: f64 = 150.0;
+
+/// How much of the typing in a field the page listens for.
+#[derive(Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Heard {
+    Keys,
+    Edits,
+    Nothing,
+}
 
 pub struct Field {
     pub element: Element,
@@ -179,6 +190,14 @@ impl Field {
         }
     }
 
+    /// Of the field that has the focus. The shim cannot see into every shadow root.
+    fn heard(&self, page: &Page) -> Heard {
+        let is_plain = matches!(self.kind, FieldKind::Line | FieldKind::TextArea)
+            && !self.is_editor()
+            && tree::ancestors(&self.element).all(|ancestor| shadow::root(&ancestor).is_none());
+        is_plain.then(|| page.shim.ask("heardInput", &JsValue::NULL).ok()).flatten().unwrap_or(Heard::Keys)
+    }
+
     fn is_full(&self) -> bool {
         let most = js::get(&self.element, "maxLength").as_f64().filter(|most| *most >= 0.0);
         most.is_some_and(|most| self.text().encode_utf16().count() as f64 >= most)
@@ -186,11 +205,11 @@ impl Field {
     }
 
     /// A line break and a tab go in as text: their keys would send a message, or leave the field.
-    async fn put(&self, call: &Call, character: char) {
+    async fn put(&self, call: &Call, character: char, with_key: bool) {
         match (character, self.kind) {
             ('\n', FieldKind::TextArea) => _ = apply(call, &self.element, Edit::LineBreak).await,
             ('\n', FieldKind::Rich) => bulk::break_line(call, &self.element).await,
-            _ if character.is_control() => {
+            _ if character.is_control() || !with_key => {
                 _ = apply(call, &self.element, Edit::Text(&String::from(character))).await
             }
             _ => _ = keyboard::stroke(call, &Key::typing(character), Modifiers::default()).await,
@@ -218,7 +237,8 @@ pub async fn type_text(
 ) -> Result<TypingProgress, Failure> {
     let mut progress = TypingProgress { fields: vec![first.element.clone()], ..TypingProgress::default() };
     let total = text.chars().count();
-    if total > MOST_KEYS && first.kind != FieldKind::Scripted {
+    let heard = first.heard(call);
+    if (total > MOST_KEYS && first.kind != FieldKind::Scripted) || (total > 0 && heard == Heard::Nothing) {
         call.checkpoint()?;
         bulk::insert(call, &first.element, text, first.is_editor()).await;
         call.clock.next_task().await;
@@ -252,7 +272,7 @@ pub async fn type_text(
         }
         let (was_full, before) =
             (field.is_full(), (!progress.has_shown || field.is_full()).then(|| field.text()));
-        field.put(call, character).await;
+        field.put(call, character, heard != Heard::Edits || progress.fields.len() > 1).await;
         let has_changed = before.is_none_or(|before| before != field.text());
         progress.has_shown |= has_changed;
         progress.has_overflowed |=

@@ -33,6 +33,8 @@ pub struct Options {
     pub is_recalling: bool,
     /// Where to stop: so many elements after this reach.
     pub limit: Option<(Reach, usize)>,
+    /// Another place to stop: once the lines have at least so many tokens.
+    pub enough_tokens: Option<usize>,
     /// When to give up, in milliseconds since 1970.
     pub deadline: Option<f64>,
 }
@@ -117,6 +119,9 @@ impl Walker<'_> {
         if self.elements & 0x3ff == 0
             && self.options.deadline.is_some_and(|deadline| js_sys::Date::now() > deadline)
         {
+            return true;
+        }
+        if self.options.enough_tokens.is_some_and(|enough| self.builder.least_tokens() >= enough) {
             return true;
         }
         let Some((reach, beyond)) = self.options.limit else { return false };

@@ -141,8 +141,9 @@ fn own_link_to(page: &Page, target: &str) -> Option<Element> {
     if document().query_selector("base[target]").ok()?.is_some() {
         return None;
     }
-    let scopes =
-        root::document().into_iter().chain(page.shadow_roots.all().into_iter().map(JsCast::unchecked_into));
+    let scopes = root::document()
+        .into_iter()
+        .chain(page.shadow_roots.likely().into_iter().map(JsCast::unchecked_into));
     let target = JsValue::from(target);
     scopes
         .flat_map(|scope| scope.select(PLAIN_LINK).iter())

@@ -126,6 +126,16 @@ impl Changes {
         self.marked.is_empty()
     }
 
+    /// Whether the lines outside the margins take all that `tell` may give.
+    pub fn has_no_room_for_more(&self) -> bool {
+        let content = self.marked.iter().filter(|(_, entry)| entry.priority != Priority::Margin);
+        let mut tokens = 0;
+        content.map(|(mark, entry)| tokens::estimate(&spell(*mark, &entry.line, CHANGE_CHARS))).any(|cost| {
+            tokens += cost;
+            tokens >= limits::CHANGES_TOKENS
+        })
+    }
+
     pub fn has_invalid_field(&self) -> bool {
         self.marked.iter().any(|(mark, entry)| *mark != Mark::Went && entry.line.states.contains(&"invalid"))
     }

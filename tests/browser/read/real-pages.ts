@@ -24,7 +24,8 @@ export function rustDocs() {
   return folders.find((folder) => existsSync(join(folder, "std/all.html")));
 }
 
-const words = (text) => text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
+/** Chinese has no spaces, so each of its characters counts as a word. */
+const words = (text) => text.toLowerCase().match(/\p{sc=Han}|(?:(?!\p{sc=Han})[\p{L}\p{N}])+/gu) ?? [];
 
 /** The share of the words of `shown` that `read` holds, each as often as it is shown. */
 export function shareOfWords(shown, read) {

@@ -1,6 +1,7 @@
 //! The lines of a subtree, made ready to compare.
 
 use web_sys::Element;
+use wu_core::limits;
 use wu_core::outline::changes::{ComparedLine, Priority};
 use wu_core::outline::{Reach, changes};
 
@@ -26,6 +27,24 @@ pub fn read(page: &Page, root: &Element, most: usize, is_recalling: bool) -> Wal
     walk(page, roots, Options { is_for_changes: true, is_recalling, limit, ..Options::default() })
 }
 
+/// The start of a new page's content, with its alerts, and whether that is all of the page. Most pages have far
+/// more than a result can tell. None if its main content is short.
+pub fn opening(page: &Page, root: &Element) -> Option<(Vec<ComparedLine>, bool)> {
+    let main = node::select_in(root, MAIN).first(3).find(layout::is_rendered);
+    // With no landmark to go by, the menus come first.
+    let enough_tokens = Some(limits::CHANGES_TOKENS * if main.is_some() { 1 } else { 3 });
+    let (start, limit) = (main.as_ref().unwrap_or(root), Some((Reach::default(), SMALL_PAGE)));
+    let options = Options { is_for_changes: true, enough_tokens, limit, ..Options::default() };
+    let walked = layout::is_displayed(start).then(|| walk(page, std::slice::from_ref(start), options))?;
+    if walked.stopped_at.is_none() {
+        return main.is_none().then(|| (entries(walked, root), true));
+    }
+    let mut lines = entries(walked, start);
+    let urgent = node::select_in(root, URGENT).first(100).filter(layout::is_rendered).take(10);
+    add_parts(page, &mut lines, urgent);
+    Some((lines, false))
+}
+
 pub fn entries(walked: Walked, root: &Element) -> Vec<ComparedLine> {
     let roles: Vec<_> = tree::ancestors(root).filter_map(|ancestor| role::of_element(&ancestor)).collect();
     changes::entries(walked.lines, roles.into_iter().rev().fold(Priority::Elsewhere, Priority::within))
@@ -40,12 +59,19 @@ pub fn survey(page: &Page, root: &Element, most: usize) -> (Vec<ComparedLine>, b
         let is_ahead =
             |part: &Element| part == stop || (node::follows(part, stop) && layout::is_rendered(part));
         let urgent = node::select_in(root, URGENT).iter().rev().take(100).filter(is_ahead).take(10);
-        for part in urgent.chain(node::select_in(root, MAIN).iter().take(3).filter(is_ahead)) {
-            let fresh: Vec<_> = entries(read(page, &part, NEIGHBOURHOOD, false), &part);
-            let fresh: Vec<_> =
-                fresh.into_iter().filter(|entry| !surveyed.iter().any(|old| old.is_same(entry))).collect();
-            surveyed.extend(fresh);
-        }
+        add_parts(
+            page,
+            &mut surveyed,
+            urgent.chain(node::select_in(root, MAIN).iter().take(3).filter(is_ahead)),
+        );
     }
     (surveyed, stop.is_none())
+}
+
+fn add_parts(page: &Page, lines: &mut Vec<ComparedLine>, parts: impl Iterator<Item = Element>) {
+    for part in parts {
+        let mut fresh = entries(read(page, &part, NEIGHBOURHOOD, false), &part);
+        fresh.retain(|entry| !lines.iter().any(|old| old.is_same(entry)));
+        lines.extend(fresh);
+    }
 }

@@ -7,7 +7,7 @@ use web_sys::Element;
 use wu_core::outline::changes::{Changes, ComparedLine, Mark};
 
 use super::distant::DistantChanges;
-use super::survey::{GROWTH, NEIGHBOURHOOD, SMALL_PAGE, entries, read, survey};
+use super::survey::{GROWTH, NEIGHBOURHOOD, SMALL_PAGE, entries, opening, read, survey};
 use crate::call::Call;
 use crate::dom::{node, root, tree};
 use crate::page::Page;
@@ -100,9 +100,23 @@ impl ChangeWatch {
 
 /// The lines of a page that has just arrived, and their fingerprints. Those that are `known` are left out.
 pub fn after_navigation(page: &Page, known: &[u32]) -> (Changes, Vec<u32>) {
+    let modal = modal::in_front(page);
+    let first_look = root::root_element().filter(|_| modal.is_none()).and_then(|root| opening(page, &root));
+    if let Some((changes, prints)) = first_look.map(|lines| appeared([lines], known))
+        && (!changes.is_partial || changes.has_no_room_for_more())
+    {
+        return (changes, prints);
+    }
+    let roots = modal.unwrap_or_else(|| Vec::from_iter(root::root_element()));
+    appeared(roots.iter().map(|root| survey(page, root, SMALL_PAGE)), known)
+}
+
+fn appeared(
+    surveys: impl IntoIterator<Item = (Vec<ComparedLine>, bool)>,
+    known: &[u32],
+) -> (Changes, Vec<u32>) {
     let (mut changes, mut prints) = (Changes::default(), Vec::new());
-    for root in modal::in_front(page).unwrap_or_else(|| Vec::from_iter(root::root_element())) {
-        let (entries, is_whole) = survey(page, &root, SMALL_PAGE);
+    for (entries, is_whole) in surveys {
         prints.extend(entries.iter().filter_map(ComparedLine::fingerprint));
         changes.add(Mark::Appeared, entries);
         changes.is_partial |= !is_whole;

@@ -1,0 +1,2 @@
+// Runs after the content script while the user records a job.
+if (!globalThis.wuBrowserRunning) globalThis.wuBrowserStart?.();
