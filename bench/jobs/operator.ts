@@ -36,6 +36,14 @@ export class Operator {
     return { ...result, text };
   }
 
+  open(url) {
+    return this.call("tabs", { op: "open", url });
+  }
+
+  async closeTabs() {
+    for (const { tab } of (await this.#agent.call("browser_tabs", { op: "list" })).tabs) await this.#agent.raw("browser_tabs", { op: "close", tab });
+  }
+
   /** The ref of the line with this role and a name that starts so. It reads if no result has shown one, and waits if the read does not. */
   async find(role, name) {
     const shown = () => this.#shown.find((line) => line.includes(`${role} "${name}`))?.match(/ (@\w+)/)[1];

@@ -4,8 +4,8 @@ import { logIn, openProduct, STOCK } from "./admin-jobs";
 import { LONG_CELL } from "./apps";
 import { excalidraw, wireFlow } from "./drawing-jobs";
 
-const CODE = "def total(rows):\n    if rows:\n        return sum(row['n'] for row in rows)\n    return 0\nprint('total is', total([{'n': 40}, {'n': 2}]))";
-const FUNCTION = "if (msg.payload.n) {\n    msg.payload = { total: 2 * msg.payload.n };\n}\nreturn msg;";
+export const CODE = "def total(rows):\n    if rows:\n        return sum(row['n'] for row in rows)\n    return 0\nprint('total is', total([{'n': 40}, {'n': 2}]))";
+export const FUNCTION = "if (msg.payload.n) {\n    msg.payload = { total: 2 * msg.payload.n };\n}\nreturn msg;";
 
 /** Opens the editor that a launcher's card makes, and types in it. */
 async function writeIn(operator, card, text) {

@@ -71,7 +71,7 @@ fn keeps_number(given: &str, now: &str) -> bool {
     let digits = |text: &str| text.replace(|mark: char| !mark.is_ascii_digit(), "");
     let keeps_fraction = |(whole, fraction): (&str, &str)| {
         now.match_indices(['.', ',']).any(|(place, _)| {
-            now[place + 1..].starts_with(fraction)
+            now[place + 1..].trim_start().starts_with(fraction)
                 && digits(&now[..place]).ends_with(digits(whole).trim_start_matches('0'))
         })
     };

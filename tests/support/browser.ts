@@ -2,6 +2,7 @@
 // Playwright only watches. A tab that is behind is really hidden.
 
 import { execFile, spawn } from "node:child_process";
+import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { mkdirSync, mkdtempSync, writeFileSync } from "node:fs";
 import { rm } from "node:fs/promises";
@@ -206,12 +207,14 @@ export class UserBrowser {
     this.context.on("dialog", () => {});
   }
 
+  /** It opens blank: Playwright can miss the end of a load that is under way as it attaches. */
   async #openBehind(url) {
+    const blank = `about:blank#${randomUUID()}`;
     const session = await this.cdp.newBrowserCDPSession();
-    await session.send("Target.createTarget", { url, background: true });
+    await session.send("Target.createTarget", { url: blank, background: true });
     await session.detach();
-    const page = await this.pageAt(url);
-    await page.waitForLoadState();
+    const page = await this.pageAt(blank);
+    await page.goto(url);
     return page;
   }
 }

@@ -80,7 +80,8 @@ fn is_held_back(worker: &Worker, tab: i32, origins: &[Origin], write: &HeldWrite
         return false;
     };
     let is_the_rows = write.is_caused
-        || check.values.iter().any(|value| value.len() >= SHORTEST_SOUGHT && write.carries(value));
+        || write
+            .carries(check.values.iter().map(String::as_str).filter(|value| value.len() >= SHORTEST_SOUGHT));
     if !is_the_rows
         || check.expect.allows(&write.method, &write.url)
         || write.is_harmless(&policy, origins)

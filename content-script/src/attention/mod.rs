@@ -4,7 +4,6 @@ mod notices;
 
 use wasm_bindgen_futures::spawn_local;
 
-use self::notices::NoticeWatch;
 use crate::page::Page;
 use crate::state::{clock, link};
 
@@ -18,8 +17,7 @@ pub fn attend(page: &'static Page, until: f64) {
     if page.look_for_notices.borrow().is_some() {
         return;
     }
-    let watch = NoticeWatch::start(page);
-    page.look_for_notices.replace(Some(Box::new(move || watch.look())));
+    page.look_for_notices.replace(Some(notices::follow(page)));
     spawn_local(async move {
         while js_sys::Date::now() < page.attended_until.get() && !link::is_orphaned() {
             if clock::is_hidden() && !page.is_pumping.get() {

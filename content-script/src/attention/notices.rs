@@ -1,6 +1,10 @@
 //! Tells the worker of each alert, status line and toast as it comes and goes.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
+use std::rc::Rc;
+
+use gloo_events::EventListenerPhase::Capture;
+use gloo_utils::document;
 
 use js_sys::{Array, Set};
 use wasm_bindgen::closure::Closure;
@@ -15,8 +19,9 @@ use crate::aria::name;
 use crate::dom::node::{self, Elements, NodeKind, Scope, is};
 use crate::dom::style::{self, Keyword};
 use crate::dom::tree::{self, closest};
-use crate::dom::{layout, root};
+use crate::dom::{event, layout, root};
 use crate::page::Page;
+use crate::state::clock;
 
 const NOTICE: &str =
     "[role=alert],[role=status],[aria-live]:not([aria-live=off]),[class*=toast i],[class*=snackbar i]";
@@ -26,7 +31,27 @@ const MOST_SHOWING: usize = 30;
 const MOST_ELEMENTS: usize = 40;
 const NOTICE_CHARS: usize = 200;
 
-pub struct NoticeWatch {
+/// A page that is still being parsed after this long may never end.
+const PARSING_MS: f64 = 1_000.0;
+
+/// Gives a way to look for notices. The watch begins once the page is parsed, or it would hear of every node.
+pub fn follow(page: &'static Page) -> Box<dyn Fn()> {
+    let (watch, latest_start) = (OnceCell::new(), clock::now() + PARSING_MS);
+    let look = Rc::new(move || {
+        if watch.get().is_some() || document().ready_state() != "loading" || clock::now() > latest_start {
+            watch.get_or_init(|| NoticeWatch::start(page)).look();
+        }
+    });
+    let look_once_parsed = Rc::clone(&look);
+    let listener = event::listen(&document(), "readystatechange", Capture, move |_| look_once_parsed());
+    look();
+    Box::new(move || {
+        let _kept = &listener;
+        look();
+    })
+}
+
+struct NoticeWatch {
     page: &'static Page,
     observer: Option<MutationObserver>,
     _callback: Closure<dyn Fn(Array)>,
@@ -36,7 +61,7 @@ pub struct NoticeWatch {
 }
 
 impl NoticeWatch {
-    pub fn start(page: &'static Page) -> Self {
+    fn start(page: &'static Page) -> Self {
         let records = Array::new();
         let kept = records.clone();
         let callback = Closure::<dyn Fn(Array)>::new(move |batch: Array| {
@@ -70,7 +95,7 @@ impl NoticeWatch {
         watch
     }
 
-    pub fn look(&self) {
+    fn look(&self) {
         let (mut candidates, looked_at) = (Vec::new(), Set::default());
         for record in self.records.iter().map(MutationRecord::unchecked_from_js) {
             let added = Elements::of(record.added_nodes())

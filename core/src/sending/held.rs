@@ -83,12 +83,15 @@ impl HeldWrite {
         origins.iter().any(is_let_through) || self.only_reads()
     }
 
-    /// Whole, or as far as it has been typed. A small number is likelier to be a counter.
-    pub fn carries(&self, value: &str) -> bool {
-        let is_its_start = |sent: &str| {
-            value.starts_with(sent) && (sent.len() > 3 || sent.contains(|mark: char| !mark.is_ascii_digit()))
-        };
-        self.all_fields().iter().any(|(_, sent)| sent.contains(value) || is_its_start(sent))
+    /// Any of the values, whole or as far as it has been typed. A small number is likelier to be a counter.
+    pub fn carries<'a>(&self, values: impl IntoIterator<Item = &'a str>) -> bool {
+        let fields = self.all_fields();
+        let is_telling = |sent: &str| sent.len() > 3 || sent.contains(|mark: char| !mark.is_ascii_digit());
+        values.into_iter().any(|value| {
+            fields
+                .iter()
+                .any(|(_, sent)| sent.contains(value) || (value.starts_with(sent) && is_telling(sent)))
+        })
     }
 
     pub fn only_reads(&self) -> bool {

@@ -206,6 +206,6 @@ fn a_write_carries_a_value_that_is_half_typed() {
         ("", "Zoë Ray", false),
         ("1", "1200", false),
     ] {
-        assert_eq!(write(sent).carries(value), carries, "{sent}");
+        assert_eq!(write(sent).carries([value]), carries, "{sent}");
     }
 }
