@@ -78,7 +78,7 @@ try {
     if (!(name in compared)) await stopContenders();
     else if (contenders.length === 0) {
       contenders.push(await startOurs([site.origin]));
-      for (const start of values.ours ? [] : PEERS.slice(Number(process.env.SKIP ?? 0))) contenders.push(await start());
+      for (const start of values.ours ? [] : PEERS) contenders.push(await start());
       peers.push(...contenders.slice(1));
     }
     results.push(await MEASURES[name]({ contenders, ours: watched, site, pages, rounds }));

@@ -72,7 +72,7 @@ export class PeerOperator {
     for (const [index, [name, value]] of Object.entries(values).entries()) {
       const target = await this.find(wanted[index], name);
       const role = this.#shown.find((line) => refOf(line) === target).match(FIELD)[0];
-      fields.push({ target, name, type: /box$|spin/.test(role) && !/^c/.test(role) ? "textbox" : role, value: `${value}` });
+      fields.push({ target, name, type: ["searchbox", "spinbutton"].includes(role) ? "textbox" : role, value: `${value}` });
     }
     await this.call("fill_form", { fields });
     if (button) await this.click("button", button);

@@ -1,6 +1,6 @@
 //! The short animations that a call started, such as a menu that fades in or a row that slides out.
 
-use js_sys::{Array, Object};
+use js_sys::Array;
 use wasm_bindgen::prelude::*;
 use webext::js;
 
@@ -61,25 +61,13 @@ fn is_reaction(animation: &JsValue, since: f64) -> bool {
     let timing = effect.computed_timing().unwrap_or_default();
     js::get(&timing, "endTime").as_f64().is_some_and(|end| end <= LONGEST_MS)
         && !DECORATIONS.iter().any(|decoration| property.contains(decoration))
-        && !only_turns(&effect)
+        && !(property == "transform" && only_turns(&effect))
 }
 
-/// Like the arrow of a section that opens: it is feedback too.
+/// A transition like that of the arrow of a section that opens. It is feedback too.
 fn only_turns(effect: &Effect) -> bool {
-    const TIMING: [&str; 4] = ["offset", "computedOffset", "easing", "composite"];
     let is_flat_turn =
         |value: String| value == "none" || (value.starts_with("rotate(") && !value.contains(' '));
     let keyframes = effect.keyframes().unwrap_or_default();
-    // A script may use one with no keyframes as a timer.
-    keyframes.length() > 0
-        && keyframes.iter().all(|keyframe| {
-            let mut properties = Object::keys(keyframe.unchecked_ref::<Object>())
-                .into_iter()
-                .filter_map(|name| name.as_string());
-            properties.all(|name| {
-                TIMING.contains(&name.as_str())
-                    || (name == "transform"
-                        && js::get(&keyframe, &name).as_string().is_some_and(is_flat_turn))
-            })
-        })
+    keyframes.iter().all(|keyframe| js::get(&keyframe, "transform").as_string().is_some_and(is_flat_turn))
 }

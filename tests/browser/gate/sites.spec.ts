@@ -136,3 +136,16 @@ test("a content script can neither read nor change the policy", async ({ user, s
   expect(result).toEqual([null, null, null]);
   expect((await agent.call("browser_info")).permissions.writeStore).toBe(false);
 });
+
+test("the content script is loaded ahead only where an agent works, and only while the site is on", async ({ user, site, newSite, agent }) => {
+  await user.switchOn((await newSite()).origin);
+  const loadedAhead = async () => {
+    const scripts = await (await user.ownPage()).evaluate(() => chrome.scripting.getRegisteredContentScripts());
+    return scripts.filter(({ js }) => js.some((file) => file.endsWith("content.js"))).flatMap(({ matches }) => matches);
+  };
+  await agent.call("browser_tabs", { op: "open", url: site.page("<p>Work") });
+  await agent.read();
+  await expect.poll(loadedAhead).toEqual([`${site.origin}/*`]);
+  await user.switchOff(site.origin);
+  await expect.poll(loadedAhead).toEqual([]);
+});

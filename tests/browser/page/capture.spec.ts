@@ -134,3 +134,17 @@ test("the rings keep the last 300 requests and 500 messages", async ({ open, age
   const { requests, total } = await agent.call("browser_network", { url: "data:,2", limit: 1000 });
   expect([requests[0].url, total]).toEqual(["data:,21", 300]);
 });
+
+test("a flood of messages keeps its order, and its errors their stacks", async ({ open, agent }) => {
+  const page = await open("<p>Flood");
+  await page.evaluate(() => {
+    for (let number = 1; number <= 20_000; number++) {
+      if (number === 19_999) console.error(new Error("late"));
+      else console.log("row", { number });
+    }
+  });
+  expect(await agent.call("browser_console", { limit: 3 })).toMatchObject({
+    messages: [{ message: 'row {"number":19998}' }, { level: "error", stack: expect.stringContaining("late") }, { message: 'row {"number":20000}' }],
+    total: 500,
+  });
+});

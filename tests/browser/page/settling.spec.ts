@@ -28,6 +28,16 @@ for (const tab of ["in front", "hidden"]) {
   });
 }
 
+test("an arrow that turns is not waited for, and a panel that slides is", async ({ openHidden, agent }) => {
+  for (const [transform, state] of [["rotate(90deg)", "running"], ["translateX(90px)", "finished"]]) {
+    // It hardly moves by itself, so it has ended only if the call saw to that.
+    const start = `out.style.transform = "${transform}"; [window.motion] = out.getAnimations(); motion.playbackRate = 0.001`;
+    const page = await openHidden(`<style>#out { transition: transform 700ms }</style>${buttonPage(start)}`);
+    await agent.call("browser_click", GO);
+    expect(await page.evaluate("motion.playState"), transform).toBe(state);
+  }
+});
+
 test("the page's own loops, and a slow timer, are not waited for", async ({ open, agent, site }) => {
   slowRoute(site, "/poll", 50, "");
   const loops = `const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));

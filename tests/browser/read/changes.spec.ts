@@ -65,3 +65,10 @@ test("after a navigation, alerts and main content come before a long menu", asyn
   const { changes } = await agent.call("browser_click", { text: "Next" });
   expect(changes).toMatch(/^\+ alert "Late"\n\+ main\n\+ heading "Order"\n\+ navigation\n/);
 });
+
+test("after a navigation to a long page, an alert at its end comes first, and more lines are announced", async ({ open, agent, site }) => {
+  const next = site.page(`<main>${repeat(2000, (row) => `<p>Row ${row}</p>`)}</main><p role="alert">Late</p>`);
+  await open(`<a href="${next}">Next</a>`);
+  const { changes } = await agent.call("browser_click", { text: "Next" });
+  expect(changes).toMatch(/^\+ alert "Late"\n\+ main\n\+ "Row 0"\n[^]*\n# more lines: use browser_read$/);
+});
