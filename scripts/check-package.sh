@@ -36,6 +36,8 @@ git -C "$repository" -c user.name=check -c user.email=check@localhost -c commit.
 # In the usual target folder, so that only this project's own crates are compiled again.
 (cd "$outside" && cargo install --quiet --locked --git "file://$repository" wu-browser --root installed \
   --target-dir "$target")
+# `cargo install` has moved the built command away, and a browser may be set up to start it.
+cp "$outside/wu-browser" "$target/release/"
 places_an_order "$outside/installed/bin/wu-browser"
 
 echo "Package check: $passed passed"

@@ -7,6 +7,7 @@ use std::ffi::OsString;
 use std::path::Path;
 
 use tokio::process::Command;
+use wu_core::Origin;
 
 use super::setup::Setup;
 
@@ -26,6 +27,12 @@ const SWITCHES: &[&str] = &[
     "--password-store=basic",
     "--use-mock-keychain",
 ];
+
+/// Chromium can lose a request for good if it loads an extension with network rules just then. So the extension opens these.
+pub fn take_web_pages(arguments: &mut Vec<OsString>) -> Vec<String> {
+    let is_web_page = |argument: &mut OsString| argument.to_str().and_then(Origin::of).is_some();
+    arguments.extract_if(.., is_web_page).filter_map(|page| page.into_string().ok()).collect()
+}
 
 pub fn configure(command: &mut Command, setup: &Setup) -> Result<()> {
     let preferences = setup.profile.join("Default/Preferences");

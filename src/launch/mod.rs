@@ -38,6 +38,10 @@ pub struct Launched {
 impl Launched {
     pub fn start(home: &Home, mut options: LaunchOptions) -> Result<Self> {
         let program = Program::find(options.browser.as_deref())?;
+        let pages = match program.family {
+            Family::Chromium => chromium::take_web_pages(&mut options.browser_args),
+            Family::Firefox => Vec::new(),
+        };
         if !options.headless && display::variables().is_none() {
             terminal::warn("There is no display, so the browser runs headless.");
             options.headless = true;
@@ -51,7 +55,7 @@ impl Launched {
             Sockets::of(home)?.address(&dir.path().file_name().unwrap_or_default().to_string_lossy());
 
         let setup = Setup { program, options, dir, profile, address };
-        let launch = Launch { sites: setup.options.allow.clone(), sending: setup.options.sending };
+        let launch = Launch { sites: setup.options.allow.clone(), sending: setup.options.sending, pages };
         extension::unpack_for_launch(&setup.extension(), setup.program.family, &launch)?;
         setup.register_host(home)?;
         let (browser, loading) = (setup.spawn()?, setup.load_extension());

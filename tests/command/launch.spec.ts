@@ -101,6 +101,14 @@ for (const browser of ["chromium", "firefox"]) {
   });
 }
 
+test("Chromium's first pages load once their site is on, the first of them in front", async ({ newAgent, newSite }) => {
+  const site = await newSite();
+  const pages = ["First", "Second"].map((name) => site.page(`<script>document.title = "${name}: " + typeof wu</script>`));
+  const agent = await newAgent({ args: ["--launch", "--headless", "--allow", site.origin, "--", ...pages] });
+  expect(await agent.read()).toMatch(/^# First: object/);
+  await expect.poll(async () => (await agent.call("browser_tabs", { op: "list" })).tabs.map(({ title }) => title)).toEqual(["First: object", "Second: object"]);
+});
+
 test("it talks only to its own browser, which other commands of its home reach", async ({ user, site, newAgent, newSite }) => {
   const own = await newSite();
   const agent = await newAgent({ args: ["--launch", "--headless", "--allow", own.origin] });

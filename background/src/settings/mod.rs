@@ -94,9 +94,16 @@ async fn load(worker: &'static Worker) -> webext::Result<()> {
     // Older releases of Chromium cannot restrict this area. Pages are kept out of it either way.
     let _ = storage::local().close_to_content_scripts().await;
     worker.policy.load().await?;
-    for change in launch::changes(worker).await? {
-        apply(worker, change, "launch").await?;
+    let launch = launch::take(worker).await?;
+    if let Some(launch) = &launch {
+        for change in launch::changes(launch).await? {
+            apply(worker, change, "launch").await?;
+        }
     }
     worker.news.announce();
-    reconcile::with_browser(worker).await
+    reconcile::with_browser(worker).await?;
+    if let Some(launch) = &launch {
+        worker.problems.check("open the pages of --launch", launch::open_pages(launch).await);
+    }
+    Ok(())
 }

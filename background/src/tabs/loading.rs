@@ -17,8 +17,6 @@ use crate::worker::Worker;
 const POLL_MS: f64 = 10.0;
 /// A tab looks idle for a moment before a load starts, and a port closes a moment after it ends.
 const IDLE_MS: f64 = 300.0;
-/// A tab whose first load gave no page looks the same as one that is held back.
-const HELD_BACK_MS: f64 = 10_000.0;
 const PAGE_TO_LOAD: &str = "the page to load. Its server may be slow, or a leave-page prompt may be open";
 
 /// What a tab holds.
@@ -57,7 +55,7 @@ pub async fn top_document(context: &Context, id: i32) -> Result<TabContent, Fail
     {
         return Ok(TabContent::Page(document, Box::default()));
     }
-    let Ok(tab) = once_begun(context.worker, id).await else { return Ok(TabContent::Closed) };
+    let Ok(tab) = tabs::get(id).await else { return Ok(TabContent::Closed) };
     if current::enabled_origin(context.worker, &tab).is_none()
         && !is_bound_for_enabled_site(context.worker, &tab)
     {
@@ -82,22 +80,6 @@ pub async fn top_document(context: &Context, id: i32) -> Result<TabContent, Fail
         return Ok(TabContent::Page(document, Box::default()));
     }
     arrival(context, id, &Arrival::default()).await
-}
-
-/// A browser that has just started holds its first page back until its extensions are ready, and calls the tab complete.
-async fn once_begun(worker: &Worker, id: i32) -> webext::Result<Tab> {
-    let deadline = now() + HELD_BACK_MS;
-    loop {
-        let tab = tabs::get(id).await?;
-        let is_held_back = !tab.is_loading()
-            && !tab.is_unloaded()
-            && (tab.url.is_none() || tab.is_blank())
-            && worker.policy.enabled_origin(tab.pending_url.as_deref()).is_some();
-        if !is_held_back || now() > deadline {
-            return Ok(tab);
-        }
-        waiting::sleep(POLL_MS).await;
-    }
 }
 
 pub fn crashed() -> Failure {

@@ -22,6 +22,8 @@ pub struct Launch {
     pub sites: Vec<(Origin, Permissions)>,
     /// For all of them. With none, each keeps its own.
     pub sending: Option<Sending>,
+    /// For the worker to open, once the sites are on.
+    pub pages: Vec<String>,
 }
 
 /// Native messages from the host. It numbers its socket's connections as `client`.

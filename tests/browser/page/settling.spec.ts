@@ -28,14 +28,15 @@ for (const tab of ["in front", "hidden"]) {
   });
 }
 
-test("an arrow that turns is not waited for, and a panel that slides is", async ({ openHidden, agent }) => {
-  for (const [transform, state] of [["rotate(90deg)", "running"], ["translateX(90px)", "finished"]]) {
-    // It hardly moves by itself, so it has ended only if the call saw to that.
-    const start = `out.style.transform = "${transform}"; [window.motion] = out.getAnimations(); motion.playbackRate = 0.001`;
-    const page = await openHidden(`<style>#out { transition: transform 700ms }</style>${buttonPage(start)}`);
-    await agent.call("browser_click", GO);
-    expect(await page.evaluate("motion.playState"), transform).toBe(state);
-  }
+test("an arrow that turns is not waited for, and a panel that slides is", async ({ open, agent }) => {
+  // It hardly moves, so a call that waits for it always outlasts the timer, which is too far off to be waited for itself.
+  const shownAfter = async (transform) => {
+    const start = `out.style.transform = "${transform}"; out.getAnimations()[0].playbackRate = 0.001; show("began"); setTimeout(show, 900, "late")`;
+    await open(`<style>#out { transition: transform 700ms }</style>${buttonPage(start)}`);
+    return (await agent.call("browser_click", GO)).changes;
+  };
+  expect(await shownAfter("translateX(90px)")).toContain("late");
+  await expect.poll(() => shownAfter("rotate(90deg)")).toContain("began");
 });
 
 test("the page's own loops, and a slow timer, are not waited for", async ({ open, agent, site }) => {
