@@ -2,7 +2,7 @@
 
 import { join } from "node:path";
 import { LOGIN } from "./apps";
-import { CODE, FUNCTION } from "./workbench-jobs";
+import { CODE } from "./workbench-jobs";
 
 const SAVED = "[Ss]uccessfully";
 const REFUSED = "already exists|field is required|Please enter the correct|could not be (created|saved)";
@@ -81,7 +81,7 @@ async function addPage(peer, title) {
   await peer.click("link", "Add child page");
   if (title) await peer.type("textbox", "Title", title);
   await peer.click("button", "More actions");
-  await peer.click("button", "Publish");
+  await peer.call("click", { target: await peer.find('(button "|: )Publish("|$)') });
   await peer.confirm("created and published", REFUSED);
 }
 
@@ -91,14 +91,15 @@ const wagtail = {
   async "Upload a document"(peer, { stockFile }) {
     await peer.click("link", "Documents");
     await peer.click("link", "Add a document");
-    await peer.upload('button "Choose', stockFile);
+    await peer.call("drop", { target: await peer.find(": Drag and drop"), paths: [stockFile] });
     await peer.call("wait_for", { text: "Upload successful" });
   },
   async "Add a redirect, from a submenu"(peer) {
     await peer.click("button", "Settings");
     await peer.click("link", "Redirects");
     await peer.click("link", "Add redirect");
-    await peer.fill({ "Redirect from": "/old-hours", Permanent: false, "Redirect to any URL": "https://example.org/hours" }, "Create");
+    await peer.fill({ "Redirect from": "/old-hours", Permanent: false, "Redirect to any URL": "https://example.org/hours" });
+    await peer.clickWords("Create");
     await peer.confirm("added", REFUSED);
   },
 };
@@ -111,12 +112,12 @@ async function saveAs(peer, name) {
 
 const jupyter = {
   async "Write a Python file, and save it under a name"(peer) {
-    await peer.click("button", "Python File");
+    await peer.clickWords("Python File");
     await peer.call("type", { target: await peer.find("textbox.*\\[active"), text: CODE });
     await saveAs(peer, "total.py");
   },
   async "Write a notebook cell, run it and save"(peer) {
-    await peer.click("button", "Python 3");
+    await peer.clickWords("Python 3 (ipykernel)");
     await peer.call("wait_for", { text: "| Idle" });
     await peer.call("type", { target: await peer.find("textbox.*\\[active"), text: CODE });
     await peer.call("press_key", { key: "Control+Enter" });
@@ -124,17 +125,20 @@ const jupyter = {
     await saveAs(peer, "total.ipynb");
   },
   async "Run a command in a terminal"(peer) {
-    await peer.click("button", "Terminal");
+    await peer.call("wait_for", { text: "Python File" });
+    await peer.clickWords("Terminal");
     await peer.type("textbox", "Terminal input", "echo 'It ran' > ~/ran.txt", { submit: true });
   },
 };
 
 async function saveRule(peer, name) {
-  await peer.click("link", "Thresholds");
-  await peer.fill({ "Rule name": name ?? "", "Reorder level": name ? 40 : 77 });
+  await peer.clickWords("Thresholds");
+  await peer.fill({ "Rule name": name ?? "", "Reorder level": name ? 39 : 76 });
+  // A fill alone does not make the slider commit.
+  await peer.call("press_key", { key: "ArrowRight" });
   await peer.type("combobox", "Region", "West", { submit: true });
   await peer.call("click", { target: await peer.find("paragraph.*Urgent") });
-  await peer.click("button", "Save rule");
+  await peer.clickWords("Save rule");
   await peer.confirm("Rule saved", "needs a name");
 }
 
@@ -142,16 +146,16 @@ const streamlit = {
   "Save a form with a slider, a list and a tick box": (peer) => saveRule(peer, "Low pumps"),
   "The same with no name": (peer) => saveRule(peer),
   async "Upload a file, tag it and import it"(peer, { stockFile }) {
-    await peer.click("link", "Imports");
-    await peer.upload('button ".*(Upload|Browse)', stockFile);
+    await peer.clickWords("Imports");
+    await peer.upload(": Upload$", stockFile);
     const target = await peer.named("combobox", "Tags");
     for (const text of ["Fragile", "Heavy"]) await peer.call("type", { target, text, submit: true });
     await peer.call("press_key", { key: "Escape" });
-    await peer.click("button", "Import");
+    await peer.clickWords("Import");
     await peer.confirm("Imported");
   },
   async "Download a report, and attach it to a product in Django"(peer, { other, files }) {
-    const [, path] = (await peer.click("button", "Download report")).match(/Downloaded file .* to "(.*)"/);
+    const [, path] = (await peer.clickWords("Download report")).match(/Downloaded file .* to "(.*)"/);
     if ((await peer.open(other.url)).includes("Log in")) await logIn(peer);
     await openProduct(peer, "Pump 9");
     await peer.upload('button "Datasheet', join(files, path));
@@ -159,21 +163,13 @@ const streamlit = {
   },
 };
 
-async function editNode(peer, name, edit) {
-  await peer.call("click", { target: await peer.find(`: ${name}$`, name), doubleClick: true });
-  await edit();
-  await peer.click("button", "Done");
-  await peer.click("link", "Deploy");
-  await peer.confirm(SAVED);
-}
-
 const nodeRed = {
-  "Rewrite a function in its code editor, and deploy": (peer) => editNode(peer, "Total", async () => {
-    const target = await peer.named("textbox", "Editor content");
-    await peer.call("press_key", { key: "Control+a" });
-    await peer.call("type", { target, text: FUNCTION });
-  }),
-  "Change an endpoint's method and address, and deploy": (peer) => editNode(peer, "Ask", () => peer.fill({ Method: "POST", URL: "/sum" })),
+  async "Change an endpoint's method and address, and deploy"(peer) {
+    await peer.clickWords("Ask", { doubleClick: true });
+    await peer.fill({ Method: "POST", URL: "/sum" }, "Done");
+    await peer.click("link", "Deploy");
+    await peer.confirm(SAVED);
+  },
 };
 
 export const PEER_JOBS = { ...django, ...wagtail, ...jupyter, ...streamlit, ...nodeRed };

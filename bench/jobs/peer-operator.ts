@@ -50,8 +50,14 @@ export class PeerOperator {
     return shown();
   }
 
+  /** Its names can start with an icon's character. */
   named(role, name) {
-    return this.find(`${role} "${escaped(name)}`, name.replaceAll('"', ""));
+    return this.find(`${role} "\\W*${escaped(name)}`, name.replaceAll('"', ""));
+  }
+
+  /** For a control that its snapshot gives no name, with these words inside. */
+  async clickWords(words, more = {}) {
+    return this.call("click", { target: await this.find(`: ${escaped(words)}$`, words), ...more });
   }
 
   async click(role, name, more = {}) {
@@ -64,9 +70,9 @@ export class PeerOperator {
 
   /** One search shows the fields and the button, one call fills them, and one presses it. */
   async fill(values, button) {
-    const wanted = [...Object.keys(values).map((name) => `(${FIELD}) "${escaped(name)}`), ...(button ? [`button "${escaped(button)}`] : [])];
+    const wanted = [...Object.keys(values).map((name) => `(${FIELD}) "\\W*${escaped(name)}`), ...(button ? [`button "${escaped(button)}`] : [])];
     if (!wanted.every((pattern) => this.#shown.some((line) => new RegExp(pattern).test(line)))) {
-      await this.call("find", { regex: `(${FIELD}|button) "(${[...Object.keys(values), button ?? []].flat().map(escaped).join("|")})` });
+      await this.call("find", { regex: `(${FIELD}|button) "\\W*(${[...Object.keys(values), button ?? []].flat().map(escaped).join("|")})` });
     }
     const fields = [];
     for (const [index, [name, value]] of Object.entries(values).entries()) {

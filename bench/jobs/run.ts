@@ -134,7 +134,7 @@ if (chosen.some((name) => !Object.hasOwn(JOBS, name))) {
 }
 
 const names = chosen.length > 0 ? chosen : Object.keys(JOBS);
-const results = process.env.NOTOURS ? [] : await doJobs(names, startOurs);
+const results = await doJobs(names, startOurs);
 report(results);
 if (words.includes("--peer")) {
   const peers = await doJobs(names, startPeer);
