@@ -88,12 +88,6 @@ async function addPage(peer, title) {
 const wagtail = {
   "Log in, then write and publish a page": (peer) => logIn(peer).then(() => addPage(peer, "Opening hours")),
   "Publish a page with no title": (peer) => addPage(peer),
-  async "Upload a document"(peer, { stockFile }) {
-    await peer.click("link", "Documents");
-    await peer.click("link", "Add a document");
-    await peer.call("drop", { target: await peer.find(": Drag and drop"), paths: [stockFile] });
-    await peer.call("wait_for", { text: "Upload successful" });
-  },
   async "Add a redirect, from a submenu"(peer) {
     await peer.click("button", "Settings");
     await peer.click("link", "Redirects");

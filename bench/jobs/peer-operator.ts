@@ -1,7 +1,7 @@
 // Does a job through Playwright's MCP server, by the same rule: it acts only on what a result has shown. It looks
 // with `browser_find`, that server's cheapest way, and fills a form in one call.
 
-import { tokens } from "../measure";
+import { milliseconds, timed, tokens } from "../measure";
 import { ReportedFailure } from "./operator";
 
 const FIELD = "textbox|searchbox|spinbutton|combobox|checkbox|radio|slider";
@@ -21,11 +21,11 @@ export class PeerOperator {
   }
 
   async call(tool, params = {}) {
-    const { isError, content } = await this.#client.callTool({ name: `browser_${tool}`, arguments: params });
+    const { ms, result: { isError, content } } = await timed(() => this.#client.callTool({ name: `browser_${tool}`, arguments: params }));
     const [asked, told] = [`browser_${tool} ${JSON.stringify(params)}`, content.map((block) => block.text).join("\n")];
     this.calls += 1;
     this.tokens += tokens(asked) + tokens(told);
-    this.transcript.push(`> ${asked}`, told);
+    this.transcript.push(`> ${milliseconds(ms)}: ${asked}`, told);
     if (isError) throw new Error(told.slice(0, 300));
     const mayHaveLeft = tool === "click" || tool === "navigate" || params.submit;
     this.#shown = [...told.split("\n").filter(refOf), ...(mayHaveLeft ? [] : this.#shown)];
