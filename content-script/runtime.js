@@ -48,7 +48,7 @@ const linearMemory = {
    * @param {ArrayBuffer} buffer @param {number} bytes
    */
   grow(buffer, bytes) {
-    const grown = bytes <= buffer.byteLength ? buffer : buffer.transferToFixedLength(bytes + (bytes >> 2 << 1));
+    const grown = bytes <= buffer.byteLength ? buffer : buffer.transferToFixedLength(bytes + (bytes >> 2));
     this.pagesInUse = bytes / PAGE_BYTES;
     return grown;
   },
