@@ -72,3 +72,10 @@ test("after a navigation to a long page, an alert at its end comes first, and mo
   const { changes } = await agent.call("browser_click", { text: "Next" });
   expect(changes).toMatch(/^\+ alert "Late"\n\+ main\n\+ "Row 0"\n[^]*\n# more lines: use browser_read$/);
 });
+
+test("on a large page, a distant control with several changed attributes is told once", async ({ open, agent }) => {
+  await open(`<div><button onclick="far.ariaExpanded = true; far.ariaPressed = true; far.className = 'on'">Go</button></div>
+    ${repeat(2000, (row) => `<p>Row ${row}</p>`)}<button id="far" aria-expanded="false">Far</button>`);
+  const { changes } = await agent.call("browser_click", { text: "Go" });
+  expect(changes).toMatch(/^~ button "Far" @\w+ \[[^\n]*expanded[^\n]*$/);
+});

@@ -122,7 +122,9 @@ impl DistantChanges {
         changes.compare(&before, &after, true);
         for (element, with_content) in findings.changed.iter().take(MOST_SUBTREES) {
             if is_new(element) && is_apart(element) {
-                changes.add(Mark::Changed, changed_lines(page, element, *with_content));
+                let mut lines = changed_lines(page, element, *with_content);
+                lines.retain(|line| !changes.has(line));
+                changes.add(Mark::Changed, lines);
                 if *with_content {
                     told.add(element);
                 }
