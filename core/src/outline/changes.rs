@@ -1,8 +1,7 @@
 //! The `changes` of an action: which lines appeared, changed or went, the most telling first.
 
-use std::cmp::Ordering;
-
 use super::line::Line;
+use super::pairing::Pairs;
 use super::tokens;
 use crate::{limits, mask, text};
 
@@ -190,12 +189,11 @@ impl Changes {
         let tail = before.iter().rev().zip(after.iter().rev()).take_while(is_same).count();
         let (before, after) = (&before[..before.len() - tail], &after[..after.len() - tail]);
 
-        let mut pairs =
-            Pairs { before, after, taken: vec![false; before.len()], partners: vec![None; after.len()] };
+        let mut pairs = Pairs::new(before, after);
         let by_text = |a: &ComparedLine, b: &ComparedLine| a.spelled.cmp(&b.spelled);
         let by_origin = |a: &ComparedLine, b: &ComparedLine| a.line.origin.cmp(&b.line.origin);
         pairs.pair(&|a, b| by_origin(a, b).then_with(|| by_text(a, b)));
-        let moved = out_of_order(&pairs.partners);
+        let moved = pairs.out_of_order();
         pairs.pair(&by_text);
         pairs.pair(&by_origin);
         // A control that was drawn again has a new ref, which is all that needs telling.
@@ -295,52 +293,6 @@ fn spell(mark: Mark, line: &Line, chars: usize) -> String {
         Mark::Went => '-',
     };
     format!("{sign} {}\n", line.spelled())
-}
-
-struct Pairs<'a> {
-    before: &'a [ComparedLine],
-    after: &'a [ComparedLine],
-    taken: Vec<bool>,
-    /// For each line after, its line before.
-    partners: Vec<Option<usize>>,
-}
-
-impl Pairs<'_> {
-    /// Pairs, in their order, the lines that are still single and that `order` finds equal.
-    fn pair(&mut self, order: &dyn Fn(&ComparedLine, &ComparedLine) -> Ordering) {
-        let sorted = |entries: &[ComparedLine], is_single: &dyn Fn(usize) -> bool| {
-            let mut indices: Vec<_> = (0..entries.len()).filter(|&index| is_single(index)).collect();
-            indices.sort_unstable_by(|&a, &b| order(&entries[a], &entries[b]).then(a.cmp(&b)));
-            indices
-        };
-        let mut olds = sorted(self.before, &|index| !self.taken[index]).into_iter().peekable();
-        for new in sorted(self.after, &|index| self.partners[index].is_none()) {
-            let against = |&old: &usize| order(&self.before[old], &self.after[new]);
-            while olds.next_if(|old| against(old).is_lt()).is_some() {}
-            if let Some(old) = olds.next_if(|old| against(old).is_eq()) {
-                (self.taken[old], self.partners[new]) = (true, Some(old));
-            }
-        }
-    }
-}
-
-/// Marks the fewest paired lines whose removal leaves the rest in their old order: those outside a
-/// longest increasing subsequence.
-fn out_of_order(partners: &[Option<usize>]) -> Vec<bool> {
-    let mut ends: Vec<usize> = Vec::new();
-    let mut previous = vec![None; partners.len()];
-    for (index, partner) in partners.iter().enumerate().filter(|(_, partner)| partner.is_some()) {
-        let length = ends.partition_point(|&end| partners[end] < *partner);
-        previous[index] = length.checked_sub(1).map(|shorter| ends[shorter]);
-        match ends.get_mut(length) {
-            Some(end) => *end = index,
-            None => ends.push(index),
-        }
-    }
-    let mut moved: Vec<_> = partners.iter().map(Option::is_some).collect();
-    std::iter::successors(ends.last().copied(), |&index| previous[index])
-        .for_each(|index| moved[index] = false);
-    moved
 }
 
 #[cfg(test)]

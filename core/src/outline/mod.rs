@@ -8,6 +8,7 @@ pub mod hint;
 pub mod hover;
 pub mod line;
 pub mod paging;
+mod pairing;
 pub mod prose;
 pub mod query;
 pub mod roles;
