@@ -1,31 +1,23 @@
 // Does a job as an agent would: it acts only on what a result or a read has shown, and believes what it is told.
 
-import { milliseconds, timed, tokens } from "../measure";
+import { Meter } from "./meter";
 
 /** The tools said that a step failed, or that the page refused it. */
 export class ReportedFailure extends Error {}
 
-export class Operator {
-  calls = 0;
-  tokens = 0;
-  lastTokens = 0;
-  transcript = [];
+export class Operator extends Meter {
   #agent;
   /** The outline lines that results have shown since the page last loaded, newest first. */
   #shown = [];
 
   constructor(agent) {
+    super();
     this.#agent = agent;
   }
 
   /** Gives the result's fields, and its outline or changes as `text`. */
   async call(tool, params = {}) {
-    const { ms, result: { isError, content } } = await timed(() => this.#agent.raw(`browser_${tool}`, params));
-    const [asked, told] = [`browser_${tool} ${JSON.stringify(params)}`, content.map((block) => block.text).join("\n")];
-    this.calls += 1;
-    this.lastTokens = tokens(asked) + tokens(told);
-    this.tokens += this.lastTokens;
-    this.transcript.push(`> ${milliseconds(ms)}: ${asked}`, told);
+    const { isError, content, told } = await this.measure(`browser_${tool}`, params, (...call) => this.#agent.raw(...call));
     if (isError) throw new ReportedFailure(told.split("\n")[0]);
     const [result, text] = tool === "read" ? [{}, told] : [JSON.parse(content[0].text), content[1]?.text ?? ""];
     if (result.rejected) throw new ReportedFailure(`rejected: ${result.rejected.map(({ field, message }) => [field, message].filter(Boolean).join(": ")).join("; ")}`);

@@ -1,31 +1,25 @@
 // Does a job through Playwright's MCP server, by the same rule: it acts only on what a result has shown. It looks
 // with `browser_find`, that server's cheapest way, and fills a form in one call.
 
-import { milliseconds, timed, tokens } from "../measure";
+import { Meter } from "./meter";
 import { ReportedFailure } from "./operator";
 
 const FIELD = "textbox|searchbox|spinbutton|combobox|checkbox|radio|slider";
 const escaped = (text) => text.replaceAll(/[.*+?^${}()|[\]\\]/g, "\\$&");
 const refOf = (line) => line?.match(/\[ref=(\w+)\]/)?.[1];
 
-export class PeerOperator {
-  calls = 0;
-  tokens = 0;
-  transcript = [];
+export class PeerOperator extends Meter {
   #client;
   /** The snapshot lines that results have shown since the last click. */
   #shown = [];
 
   constructor(client) {
+    super();
     this.#client = client;
   }
 
   async call(tool, params = {}) {
-    const { ms, result: { isError, content } } = await timed(() => this.#client.callTool({ name: `browser_${tool}`, arguments: params }));
-    const [asked, told] = [`browser_${tool} ${JSON.stringify(params)}`, content.map((block) => block.text).join("\n")];
-    this.calls += 1;
-    this.tokens += tokens(asked) + tokens(told);
-    this.transcript.push(`> ${milliseconds(ms)}: ${asked}`, told);
+    const { isError, told } = await this.measure(`browser_${tool}`, params, (name) => this.#client.callTool({ name, arguments: params }));
     if (isError) throw new Error(told.slice(0, 300));
     const mayHaveLeft = tool === "click" || tool === "navigate" || params.submit;
     this.#shown = [...told.split("\n").filter(refOf), ...(mayHaveLeft ? [] : this.#shown)];
