@@ -34,6 +34,11 @@ pub fn take_web_pages(arguments: &mut Vec<OsString>) -> Vec<String> {
     arguments.extract_if(.., is_web_page).filter_map(|page| page.into_string().ok()).collect()
 }
 
+/// Headless Chromium takes only one address.
+pub fn starts_blank(arguments: &[OsString]) -> bool {
+    arguments.iter().all(|argument| argument.as_encoded_bytes().starts_with(b"-"))
+}
+
 pub fn configure(command: &mut Command, setup: &Setup) -> Result<()> {
     let preferences = setup.profile.join("Default/Preferences");
     if !preferences.exists() {
@@ -68,7 +73,7 @@ pub fn configure(command: &mut Command, setup: &Setup) -> Result<()> {
     }
     let own = &setup.options.browser_args;
     command.args(own);
-    if own.iter().all(|argument| argument.as_encoded_bytes().starts_with(b"-")) {
+    if starts_blank(own) {
         command.arg("about:blank");
     }
     Ok(())

@@ -55,7 +55,12 @@ impl Launched {
             Sockets::of(home)?.address(&dir.path().file_name().unwrap_or_default().to_string_lossy());
 
         let setup = Setup { program, options, dir, profile, address };
-        let launch = Launch { sites: setup.options.allow.clone(), sending: setup.options.sending, pages };
+        let launch = Launch {
+            sites: setup.options.allow.clone(),
+            sending: setup.options.sending,
+            pages,
+            starts_blank: chromium::starts_blank(&setup.options.browser_args),
+        };
         extension::unpack_for_launch(&setup.extension(), setup.program.family, &launch)?;
         setup.register_host(home)?;
         let (browser, loading) = (setup.spawn()?, setup.load_extension());

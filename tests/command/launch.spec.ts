@@ -109,6 +109,14 @@ test("Chromium's first pages load once their site is on, the first of them in fr
   await expect.poll(async () => (await agent.call("browser_tabs", { op: "list" })).tabs.map(({ title }) => title)).toEqual(["First: object", "Second: object"]);
 });
 
+test("a file that Chromium is given keeps its tab beside a first page", async ({ home, newAgent, newSite }) => {
+  const site = await newSite();
+  writeFileSync(join(home, "note.html"), "A note");
+  const agent = await newAgent({ args: ["--launch", "--headless", "--allow", site.origin, "--", `file://${home}/note.html`, site.page("<title>Page</title>")] });
+  expect(await agent.read()).toMatch(/^# Page/);
+  expect(await agent.call("browser_tabs", { op: "list" })).toMatchObject({ tabs: [{ title: "Page" }], hidden: 1 });
+});
+
 test("it talks only to its own browser, which other commands of its home reach", async ({ user, site, newAgent, newSite }) => {
   const own = await newSite();
   const agent = await newAgent({ args: ["--launch", "--headless", "--allow", own.origin] });

@@ -9,11 +9,14 @@ use wu_core::Origin;
 use wu_core::policy::Change;
 use wu_core::wire::agent::{LAUNCH_FILE, Launch};
 
+use crate::waiting;
 use crate::worker::Worker;
 
 const APPLIED_KEY: &str = "launchApplied";
 /// The sites of the last run in this profile. An `--allow` holds for its own run only.
 const SITES_KEY: &str = "launchSites";
+const WINDOW_MS: f64 = 10_000.0;
+const POLL_MS: f64 = 10.0;
 
 #[wasm_bindgen]
 extern "C" {
@@ -51,16 +54,26 @@ pub async fn changes(launch: &Launch) -> webext::Result<Vec<Change>> {
     Ok(dropped.map(|origin| Change::SwitchOff { origin }).chain(switched_on).chain(sending).collect())
 }
 
-/// The first page takes the blank tab that the browser started with.
-pub async fn open_pages(launch: &Launch) -> webext::Result<()> {
-    let mut blank = tabs::active().await?.into_iter().next();
-    for page in &launch.pages {
-        match blank.take() {
-            Some(tab) => tabs::load(tab.id, page).await?,
-            None => drop(tabs::create(page, false).await?),
-        }
+/// Each gets a new tab. In the tab that the browser starts with, a page could lose its pending address to that tab's
+/// own load, and be taken for a site that is off.
+pub async fn open_pages(worker: &Worker, launch: &Launch) -> webext::Result<()> {
+    if launch.pages.is_empty() {
+        return Ok(());
     }
-    Ok(())
+    let first = waiting::at_most(WINDOW_MS, first_tab()).await.ok_or("the browser opened no window")??;
+    for (index, page) in launch.pages.iter().enumerate() {
+        worker.created_tabs.create(page, index == 0).await?;
+    }
+    if launch.starts_blank { tabs::remove(first).await } else { Ok(()) }
+}
+
+async fn first_tab() -> webext::Result<i32> {
+    loop {
+        if let Some(tab) = tabs::active().await?.first() {
+            return Ok(tab.id);
+        }
+        waiting::sleep(POLL_MS).await;
+    }
 }
 
 async fn read_file() -> Result<JsValue, JsValue> {

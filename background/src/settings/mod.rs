@@ -103,7 +103,7 @@ async fn load(worker: &'static Worker) -> webext::Result<()> {
     worker.news.announce();
     reconcile::with_browser(worker).await?;
     if let Some(launch) = &launch {
-        worker.problems.check("open the pages of --launch", launch::open_pages(launch).await);
+        worker.problems.check("open the pages of --launch", launch::open_pages(worker, launch).await);
     }
     Ok(())
 }

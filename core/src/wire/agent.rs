@@ -24,6 +24,8 @@ pub struct Launch {
     pub sending: Option<Sending>,
     /// For the worker to open, once the sites are on.
     pub pages: Vec<String>,
+    /// Whether the browser's first tab is one that they replace.
+    pub starts_blank: bool,
 }
 
 /// Native messages from the host. It numbers its socket's connections as `client`.
