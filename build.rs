@@ -32,11 +32,13 @@ fn main() -> Result<()> {
     let compiled = compile::wasm_crates(&wasm_target, quick)?;
 
     let [worker_half, worker] = script::for_worker(&compiled.join("wu_background.wasm"), quick)?;
+    let [translated, as_wasm] = script::for_pages(&compiled.join("wu_content_script.wasm"), quick)?;
     let scripts = [
         (script::WORKER_HALF, worker_half),
         ("background.js", worker),
         ("pages.js", script::for_extension_pages(&compiled.join("wu_extension.wasm"), quick)?),
-        ("content.js", script::for_pages(&compiled.join("wu_content_script.wasm"), quick)?),
+        ("content.js", translated),
+        ("content-wasm.js", as_wasm),
         ("shim.js", script::shim()?),
     ];
     let id = assemble::extension(&out.join("extension"), &scripts)?;

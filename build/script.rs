@@ -3,11 +3,13 @@
 use std::fs;
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use sha2::{Digest, Sha256};
+use walrus::ir::Value;
+use walrus::{ConstExpr, DataKind};
 use wasm_bindgen_cli_support::Bindgen;
 
 use crate::{javascript, translate};
@@ -39,25 +41,52 @@ pub fn for_extension_pages(wasm: &Path, quick: bool) -> Result<String> {
     })
 }
 
-/// A page's CSP can forbid compiling wasm even in a content script, so this one is translated to
-/// JavaScript. A quick build skips that, and does not run under such a policy.
-pub fn for_pages(wasm: &Path, quick: bool) -> Result<String> {
+/// A page's CSP can forbid compiling wasm even in a content script, so this one has two forms: translated to
+/// JavaScript, and as wasm. A quick build skips the translation, and does not run under such a policy.
+pub fn for_pages(wasm: &Path, quick: bool) -> Result<[String; 2]> {
     cached(wasm, || {
-        let (glue, module) = bind(wasm, quick)?;
-        let (instantiate, glue) = if quick {
-            let module = format!("new globalThis.WebAssembly.Module({})", bytes_expression(&module));
-            let instance = format!("new globalThis.WebAssembly.Instance({module}, imports)");
-            (format!("const instantiate = (imports) => {instance}.exports;"), glue)
-        } else {
-            (translate::to_javascript(&module, wasm)?, translate::fit_glue(glue)?)
-        };
-        let runtime = fs::read_to_string("content-script/runtime.js")?;
-        let script = format!(
-            "globalThis.wuBrowserStart = (function () {{\n\"use strict\";\n{instantiate}\n{runtime}\n{glue}\n\
-             wasm_bindgen.initSync({{ module: new WebAssembly.Module() }});\n}});\n"
+        let (glue, mut module) = bind(wasm, quick)?;
+        let start = format!(
+            "const CONSTANTS = {};\n{}\n{}\nwasm_bindgen.initSync({{ module: new WebAssembly.Module() }});",
+            constants(&module)?,
+            fs::read_to_string("content-script/runtime.js")?,
+            translate::fit_glue(glue)?
         );
-        if quick { Ok(script) } else { javascript::minify(&script) }
+        let starter = |instantiate: &str| {
+            format!(
+                "globalThis.wuBrowserStart = (function () {{\n\"use strict\";\n{instantiate}\n{start}\n}});\n"
+            )
+        };
+        let starter_of = |module: &str| {
+            starter(&format!(
+                "const instantiate = (imports) => new globalThis.WebAssembly.Instance({module}, imports).exports;"
+            ))
+        };
+        let for_any_page = if quick {
+            starter_of(&format!("new globalThis.WebAssembly.Module({})", bytes_expression(&module)))
+        } else {
+            let lowered = translate::lowered(&module, wasm)?;
+            module = fs::read(&lowered)?;
+            javascript::minify(&starter(&translate::to_javascript(&lowered)?))?
+        };
+        let as_wasm = format!(
+            "(() => {{\n{}\nconst compiled = compileOrDecline(\"{}\");\nif (compiled) {}}})();\n",
+            fs::read_to_string("content-script/compile.js")?,
+            BASE64_STANDARD.encode(module),
+            starter_of("compiled")
+        );
+        Ok([for_any_page, javascript::minify(&as_wasm)?])
     })
+}
+
+/// The addresses of the module's read-only data, which the linker puts first.
+fn constants(module: &[u8]) -> Result<String> {
+    let module = walrus::Module::from_buffer(module)?;
+    let first = module.data.iter().next().context("the module has no data")?;
+    let DataKind::Active { offset: ConstExpr::Value(Value::I32(start)), .. } = first.kind else {
+        bail!("the module's data has no fixed address");
+    };
+    Ok(format!("{{ start: {start}, end: {start} + {} }}", first.value.len()))
 }
 
 pub fn shim() -> Result<String> {
@@ -95,7 +124,13 @@ fn cached<Script: Serialize + DeserializeOwned>(
     wasm: &Path,
     make: impl FnOnce() -> Result<Script>,
 ) -> Result<Script> {
-    let steps = ["build/javascript.rs", "build/script.rs", "build/translate.rs", "content-script/runtime.js"];
+    let steps = [
+        "build/javascript.rs",
+        "build/script.rs",
+        "build/translate.rs",
+        "content-script/compile.js",
+        "content-script/runtime.js",
+    ];
     let mut inputs = Sha256::new();
     for input in steps.map(Path::new).into_iter().chain([wasm]) {
         inputs.update(fs::read(input)?);

@@ -54,8 +54,8 @@ pub fn without_feature_list(wasm: &Path) -> Result<PathBuf> {
     Ok(stripped)
 }
 
-/// The source of a function `instantiate(imports)`. Work files go beside `original`.
-pub fn to_javascript(module: &[u8], original: &Path) -> Result<String> {
+/// An optimised copy of `module` beside `original`, with no instruction that wasm2js lacks.
+pub fn lowered(module: &[u8], original: &Path) -> Result<PathBuf> {
     let lowered = original.with_extension("lowered.wasm");
     fs::write(&lowered, module)?;
     run(binaryen("wasm-opt")
@@ -69,7 +69,12 @@ pub fn to_javascript(module: &[u8], original: &Path) -> Result<String> {
             "-o",
         ])
         .arg(&lowered))?;
-    let javascript = run(binaryen("wasm2js").arg(&lowered).args([
+    Ok(lowered)
+}
+
+/// The source of a function `instantiate(imports)`.
+pub fn to_javascript(lowered: &Path) -> Result<String> {
+    let javascript = run(binaryen("wasm2js").arg(lowered).args([
         "--enable-bulk-memory",
         "--enable-mutable-globals",
         KEEP_FUNCTIONS_APART,

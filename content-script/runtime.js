@@ -1,10 +1,8 @@
-// Stands in for the engine's WebAssembly, so that wasm-bindgen's glue starts the translated module.
-// The build puts this between that module, which defines `instantiate`, and the glue.
+// Stands in for the engine's WebAssembly, so that wasm-bindgen's glue starts either form of the module.
+// The build puts this between the module, which defines `instantiate`, and the glue.
 
 /** Exists while an instance is alive in this document. Rust keeps its port here. */
 const running = /** @type {{ port?: { disconnect(): void } }} */ ({});
-Reflect.set(globalThis, "wuBrowserRunning", running);
-
 /**
  * A panic, or an exception that passes through Rust, leaves its state half changed. So the instance
  * falls silent and drops its port: the worker fails the calls in flight, and injects a new instance
@@ -29,11 +27,10 @@ const PAGE_BYTES = 65_536;
 /** Enough for most documents. The system gives a page of it only once that is used. */
 const SPARE_BYTES = 64 * PAGE_BYTES;
 
-/** The build has the translated module and the glue call these. */
+/** The build has the translated module call these, and the glue `textAt`. */
 // oxlint-disable-next-line no-unused-vars
 const linearMemory = {
   pagesInUse: 0,
-  constants: { start: Infinity, end: 0 },
   /** @type {Map<number, {length: number, text: string}>} By their address. */
   texts: new Map(),
 
@@ -55,7 +52,6 @@ const linearMemory = {
 
   /** @type {(memory: Uint8Array, start: number, base64: string) => boolean} False where the engine is too old to decode it. */
   loadConstants(memory, start, base64) {
-    this.constants = { start: Math.min(this.constants.start, start), end: Math.max(this.constants.end, start + Math.floor((base64.length * 3) / 4) - 2) };
     return Boolean(memory.subarray(start).setFromBase64?.(base64));
   },
 
@@ -64,7 +60,7 @@ const linearMemory = {
    * @type {(start: number, length: number, decode: (start: number, length: number) => string) => string}
    */
   textAt(start, length, decode) {
-    if (start < this.constants.start || start + length > this.constants.end) return decode(start, length);
+    if (start < CONSTANTS.start || start + length > CONSTANTS.end) return decode(start, length);
     let known = this.texts.get(start);
     if (known?.length !== length) this.texts.set(start, (known = { length, text: decode(start, length) }));
     return known.text;
@@ -79,6 +75,7 @@ const WebAssembly = {
     constructor(_module, imports) {
       /** @type {Record<string, any>} */
       this.exports = { ...instantiate(imports) };
+      Reflect.set(globalThis, "wuBrowserRunning", running);
       for (const [name, value] of Object.entries(this.exports)) {
         // The allocator is only called from within another entry, and too often to be wrapped.
         if (typeof value === "function" && !/alloc|free/.test(name)) this.exports[name] = guarded(value);

@@ -1,7 +1,7 @@
 //! The owner of all the worker's state. There is one, for as long as the worker lives.
 
 use std::cell::{Cell, RefCell};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use futures_util::lock::Mutex;
 use webext::runtime::Port;
@@ -47,6 +47,8 @@ pub struct Worker {
     pub attention: RefCell<Attention>,
     /// The sites that agents have lately worked on, each with the time of the last call.
     pub sites_in_use: RefCell<BTreeMap<Origin, f64>>,
+    /// The sites where a document could not compile wasm.
+    pub sites_without_wasm: RefCell<BTreeSet<Origin>>,
     /// The tabs whose page runs no script, with the cause and its time.
     pub blocked_tabs: RefCell<BTreeMap<i32, (Blocker, f64)>>,
     pub earlier_logs: RefCell<BTreeMap<(i32, Origin), EarlierLogs>>,
@@ -88,6 +90,7 @@ impl Worker {
             created_tabs: CreatedTabs::default(),
             attention: RefCell::default(),
             sites_in_use: RefCell::default(),
+            sites_without_wasm: RefCell::default(),
             blocked_tabs: RefCell::default(),
             earlier_logs: RefCell::default(),
             turns: Turns::new(waiters.clone()),

@@ -16,7 +16,10 @@ use crate::worker::Worker;
 /// What runs before a page's first script.
 pub const START_SCRIPTS: [(&str, World); 2] = [("loader.js", World::Isolated), ("shim.js", World::Main)];
 
+/// Translated to JavaScript, so it runs in any document.
 pub const CONTENT_SCRIPT: &str = "content.js";
+/// Faster, but only for the start of a document in Chromium: see `content-script/compile.js`.
+pub const CONTENT_SCRIPT_AS_WASM: &str = "content-wasm.js";
 
 /// A script that has run sends its greeting at once, unless its document was just leaving.
 const GREETING_MS: f64 = 100.0;

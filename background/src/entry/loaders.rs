@@ -40,6 +40,7 @@ async fn answer(worker: &'static Worker, sender: Sender, message: &JsValue) -> w
             return held_writes::rule(worker, tab.id, &origins, write).await;
         }
         (FromLoader::Opening, _) => governed::expect_tab(worker, tab.id).await?,
+        (FromLoader::DeclinesWasm, Some(origin)) => settings::give_up_wasm(worker, origin).await?,
         (FromLoader::Blocked(blocker), Some(_)) => set_blocked(worker, tab.id, blocker),
         (FromLoader::Parting(logs), Some(origin)) => {
             set_blocked(worker, tab.id, None);
@@ -50,7 +51,8 @@ async fn answer(worker: &'static Worker, sender: Sender, message: &JsValue) -> w
                 worker.earlier_logs.borrow_mut().entry((tab.id, origin)).or_default().add(logs, now() as u64);
             }
         }
-        (FromLoader::UserInput, _) | (FromLoader::Blocked(_) | FromLoader::Parting(_), None) => {}
+        (FromLoader::UserInput, _)
+        | (FromLoader::Blocked(_) | FromLoader::Parting(_) | FromLoader::DeclinesWasm, None) => {}
     }
     Ok(false)
 }

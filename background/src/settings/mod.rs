@@ -77,6 +77,14 @@ pub fn note_use(worker: &'static Worker, site: Origin) {
     });
 }
 
+/// The site's next pages come with the translated content script.
+pub async fn give_up_wasm(worker: &'static Worker, site: Origin) -> webext::Result<()> {
+    if !worker.sites_without_wasm.borrow_mut().insert(site) {
+        return Ok(());
+    }
+    in_turn(worker, || reconcile::register_scripts(worker)).await
+}
+
 async fn in_turn<T>(
     worker: &'static Worker,
     work: impl AsyncFnOnce() -> webext::Result<T>,

@@ -12,7 +12,7 @@ use wu_core::policy::Change;
 use wu_core::wire::document::{CHECK, GOVERNED};
 
 use super::apply;
-use crate::documents::inject::{self, CONTENT_SCRIPT, START_SCRIPTS};
+use crate::documents::inject::{self, CONTENT_SCRIPT, CONTENT_SCRIPT_AS_WASM, START_SCRIPTS};
 use crate::tabs::governed;
 use crate::waiting::now;
 use crate::worker::Worker;
@@ -64,15 +64,21 @@ pub async fn register_scripts(worker: &Worker) -> webext::Result<()> {
         Vec::from_iter(origins.map(pattern).collect::<BTreeSet<_>>())
     };
     let (on, guarded) = (patterns(&mut policy.sites.keys()), patterns(&mut policy.guarded()));
-    let in_use =
-        patterns(&mut policy.sites.keys().filter(|site| worker.sites_in_use.borrow().contains_key(site)));
+    let (takes_wasm, takes_javascript): (Vec<_>, Vec<_>) = policy
+        .sites
+        .keys()
+        .filter(|site| worker.sites_in_use.borrow().contains_key(site))
+        .partition(|site| !browser::is_firefox() && !worker.sites_without_wasm.borrow().contains(site));
+    let [takes_wasm, takes_javascript] =
+        [takes_wasm, takes_javascript].map(|sites| patterns(&mut sites.into_iter()));
     let [(loader, isolated), (shim, main)] = START_SCRIPTS;
     scripting::run_at_start(&[
         StartScript { files: &[loader], world: isolated, patterns: &on },
         StartScript { files: &[shim], world: main, patterns: &on },
         StartScript { files: &[loader, "guarded.js"], world: isolated, patterns: &guarded },
         // The browser hands a registered script to a page at no cost, while it reads and copies an injected one each time.
-        StartScript { files: &[CONTENT_SCRIPT], world: isolated, patterns: &in_use },
+        StartScript { files: &[CONTENT_SCRIPT], world: isolated, patterns: &takes_javascript },
+        StartScript { files: &[CONTENT_SCRIPT_AS_WASM], world: isolated, patterns: &takes_wasm },
         // While the user records, it must be running before their first click.
         StartScript {
             files: &[loader, CONTENT_SCRIPT, "recording.js"],

@@ -46,6 +46,8 @@ pub enum FromLoader {
     Held(JsonText),
     /// The page is about to open a window.
     Opening,
+    /// The content script could not be compiled as wasm here.
+    DeclinesWasm,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]

@@ -141,7 +141,7 @@ test("the content script is loaded ahead only where an agent works, and only whi
   await user.switchOn((await newSite()).origin);
   const loadedAhead = async () => {
     const scripts = await (await user.ownPage()).evaluate(() => chrome.scripting.getRegisteredContentScripts());
-    return scripts.filter(({ js }) => js.some((file) => file.endsWith("content.js"))).flatMap(({ matches }) => matches);
+    return scripts.filter(({ js }) => js.some((file) => file.includes("content"))).flatMap(({ matches }) => matches);
   };
   await agent.call("browser_tabs", { op: "open", url: site.page("<p>Work") });
   await agent.read();
