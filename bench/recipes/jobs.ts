@@ -23,7 +23,7 @@ export const JOBS = [
   },
   {
     name: "change-price", app: "django", path: "/admin/shop/product/", counted: "SELECT count(*) FROM shop_product WHERE price > 500",
-    row: (n) => ({ product: `Pump ${n + 1}`, price: `${600 + n}.25` }),
+    row: (n) => ({ product: `Pump ${(n % 60) + 1}`, price: `${600 + n}.25` }),
     async record(operator, { product, price }) {
       await operator.call("type", { selector: "#searchbar", text: product, submit: true });
       await operator.click("link", `${product}"`);

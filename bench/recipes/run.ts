@@ -5,7 +5,7 @@ import { chromium } from "@playwright/test";
 import { CHROMIUM } from "../../tests/support/paths";
 import { logInByHand } from "../jobs/apps";
 import { Operator } from "../jobs/operator";
-import { milliseconds, table, timed } from "../measure";
+import { milliseconds, race, table, timed } from "../measure";
 import { endure } from "./endurance";
 import { ADD_MOVEMENT, JOBS } from "./jobs";
 import { Lab, numbers } from "./lab";
@@ -13,6 +13,7 @@ import { Lab, numbers } from "./lab";
 const ROWS = Number(process.env.ROWS ?? 50);
 const UPGRADED_ROWS = 3;
 const TIMED_ROWS = 20;
+const TIMED_ROUNDS = 3;
 const jobs = JOBS.filter(({ name }) => name.includes(process.env.JOB ?? ""));
 
 /** A write is wrong if it belongs to no row that is right. */
@@ -62,16 +63,21 @@ const PARTS = {
     const page = await browser.contexts()[0].newPage();
     for (const job of jobs.filter(({ script }) => script)) {
       await lab.record({ ...job, row: () => job.row(10) }, app);
-      lab.table(numbers(11, TIMED_ROWS).map(job.row));
-      const ours = await lab.user.unwatched(() => timed(() => lab.run(job)));
-      if (!ours.result.isDone) throw new Error(ours.result.stderr);
-      const theirs = await timed(async () => {
-        for (const row of numbers(11 + TIMED_ROWS, TIMED_ROWS).map(job.row)) {
+      const asRecipe = async (rows) => {
+        lab.table(rows);
+        const { isDone, stderr } = await lab.run(job);
+        if (!isDone) throw new Error(stderr);
+      };
+      const asScript = async (rows) => {
+        for (const row of rows) {
           if (!job.endsAtStart || page.url() !== app.origin + job.path) await page.goto(app.origin + job.path);
           await job.script(page, row);
         }
-      });
-      results.push([job.name, ours.ms / TIMED_ROWS, theirs.ms / TIMED_ROWS]);
+      };
+      let turn = 0;
+      const nextRows = () => numbers(11 + TIMED_ROWS * turn++, TIMED_ROWS).map(job.row);
+      const times = await lab.user.unwatched(() => race([asRecipe, asScript], TIMED_ROUNDS, (run) => run(nextRows())));
+      results.push([job.name, ...times.map(({ ms }) => ms / TIMED_ROWS)]);
     }
     await browser.close();
     console.log(`${table(["Time for a row", "Recipe", "Playwright script", "Ratio"], results.map(([name, ours, theirs]) => [name, milliseconds(ours), milliseconds(theirs), (ours / theirs).toFixed(2)]))}\n`);

@@ -8,6 +8,7 @@ import { mkdirSync, mkdtempSync, writeFileSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
 import { expect } from "@playwright/test";
 import { devtoolsEndpoint, watch } from "./devtools";
@@ -83,7 +84,7 @@ export class UserBrowser {
     this.endpoint = await devtoolsEndpoint(this.process);
     await this.#attach();
     this.extensionId = new URL((await this.worker()).url()).host;
-    if (install) await expect.poll(async () => (await this.ui({ request: "overview" })).host, { timeout: 30_000 }).toBe("connected");
+    if (install) await expect.poll(() => this.#hostLink(), { timeout: 30_000 }).toBe("connected");
   }
 
   /** Runs `work` with no debugger attached, as in a user's browser. Playwright's pages from before are void afterwards. */
@@ -198,6 +199,15 @@ export class UserBrowser {
     await this.quit("SIGKILL");
     // The browser's other processes may still be writing. Unlike `rmSync`, this lists the folder again when it retries.
     await rm(this.folder, { recursive: true, force: true, maxRetries: 10 });
+  }
+
+  /** Chromium can lose a request that is made as an extension starts, so one that hangs is made again from a new page. */
+  async #hostLink() {
+    const answer = await Promise.race([this.ui({ request: "overview" }), sleep(10_000, undefined, { ref: false })]);
+    if (answer) return answer.host;
+    const lost = this.#own ? "the worker's answer" : "the extension's page";
+    this.#own = undefined;
+    return `still waiting for ${lost}`;
   }
 
   async #attach() {
