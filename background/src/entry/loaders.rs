@@ -3,12 +3,12 @@
 use wasm_bindgen::JsValue;
 use webext::js::from_js;
 use webext::runtime::{Responder, Sender};
-use wu_core::wire::document::{Blocker, FromLoader};
+use wu_core::wire::document::FromLoader;
 
 use super::held_writes;
 use crate::documents::shim;
 use crate::settings;
-use crate::tabs::governed;
+use crate::tabs::{blocked, governed};
 use crate::waiting::now;
 use crate::worker::Worker;
 
@@ -41,9 +41,9 @@ async fn answer(worker: &'static Worker, sender: Sender, message: &JsValue) -> w
         }
         (FromLoader::Opening, _) => governed::expect_tab(worker, tab.id).await?,
         (FromLoader::DeclinesWasm, Some(origin)) => settings::give_up_wasm(worker, origin).await?,
-        (FromLoader::Blocked(blocker), Some(_)) => set_blocked(worker, tab.id, blocker),
+        (FromLoader::Blocked(blocker), Some(_)) => blocked::hear_from_page(worker, tab.id, blocker),
         (FromLoader::Parting(logs), Some(origin)) => {
-            set_blocked(worker, tab.id, None);
+            blocked::set(worker, tab.id, None);
             // Its questions are about writes that can no longer go.
             worker.governed.waiting.borrow_mut().remove(&tab.id);
             // A page can send anything in their place, and only loses its own logs by it.
@@ -55,13 +55,4 @@ async fn answer(worker: &'static Worker, sender: Sender, message: &JsValue) -> w
         | (FromLoader::Blocked(_) | FromLoader::Parting(_) | FromLoader::DeclinesWasm, None) => {}
     }
     Ok(false)
-}
-
-pub fn set_blocked(worker: &Worker, tab: i32, blocker: Option<Blocker>) {
-    let mut blocked = worker.blocked_tabs.borrow_mut();
-    match blocker {
-        Some(blocker) => blocked.insert(tab, (blocker, now())),
-        None => blocked.remove(&tab),
-    };
-    worker.waiters.wake_all();
 }

@@ -20,7 +20,7 @@ use wu_core::wire::ui::UserAnswer;
 
 use crate::settings;
 use crate::state::news::NewsReceiver;
-use crate::tabs::{attended, current, governed};
+use crate::tabs::{attended, blocked, current, governed};
 use crate::worker::Worker;
 
 const RECONNECT_MINUTES: f64 = 0.5;
@@ -86,9 +86,11 @@ fn listen_to_tabs(worker: &'static Worker) {
             if let Some(address) = current::enabled_address(worker, &tab) {
                 worker.current_tabs.update(|tabs| tabs.note_address(tab.id, &address));
             }
-            if tab.frozen || tab.is_unloaded() {
-                loaders::set_blocked(worker, tab.id, tab.frozen.then_some(Blocker::Frozen));
-            } else if !tab.is_loading() {
+            // The browser's word of a freeze can come after the page's own word that it is over.
+            if tab.frozen || tab.is_unloaded() || blocked::is_frozen(worker, tab.id) {
+                blocked::set(worker, tab.id, tab.frozen.then_some(Blocker::Frozen));
+            }
+            if !tab.frozen && !tab.is_unloaded() && !tab.is_loading() {
                 attended::follow_load(worker, tab.id).await;
             }
             Ok(())
@@ -106,7 +108,7 @@ fn listen_to_tabs(worker: &'static Worker) {
             worker.earlier_logs.borrow_mut().retain(|(other, _), _| *other != tab);
             worker.governed.waiting.borrow_mut().remove(&tab);
             worker.recipes.checked.borrow_mut().remove(&tab);
-            loaders::set_blocked(worker, tab, None);
+            blocked::set(worker, tab, None);
             governed::end(worker, tab).await
         });
     });

@@ -21,6 +21,8 @@ pub struct RunningCall {
     stop: RefCell<Option<Failure>>,
     /// The sites that the call has been let into.
     sites: RefCell<Vec<Origin>>,
+    /// The tab whose page it needs an answer from.
+    pub tab: Cell<Option<i32>>,
     /// Those that it may upload.
     pub files: RefCell<Vec<UploadedFile>>,
     /// The command's answer to the last step of a file.
@@ -33,6 +35,7 @@ impl RunningCalls {
         let call = Rc::new(RunningCall {
             stop: RefCell::default(),
             sites: RefCell::default(),
+            tab: Cell::default(),
             files: RefCell::default(),
             saved: RefCell::default(),
             waiters: waiters.clone(),
@@ -41,6 +44,10 @@ impl RunningCalls {
         running.retain(|other| other.strong_count() > 0);
         running.push(Rc::downgrade(&call));
         call
+    }
+
+    pub fn need_tab(&self, tab: i32) -> bool {
+        self.running.borrow().iter().filter_map(Weak::upgrade).any(|call| call.tab.get() == Some(tab))
     }
 
     /// Stops those that `policy` no longer allows.

@@ -62,7 +62,7 @@ pub async fn top_document(context: &Context, id: i32) -> Result<TabContent, Fail
         return Ok(off(&tab));
     }
     if tab.frozen {
-        blocked::wake(context, id).await?;
+        blocked::wake(context.worker, id).await?;
     }
     if tab.is_unloaded() {
         if context.tabs_used.borrow().contains(&id) {

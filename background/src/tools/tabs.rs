@@ -3,7 +3,7 @@
 use webext::tabs::{self, Tab};
 use wu_core::result::Effects;
 use wu_core::tools::tabs::{ListedTab, TabOp, Tabs, TabsDone};
-use wu_core::wire::document::{Arrival, Ask, Blocker};
+use wu_core::wire::document::{Arrival, Ask};
 use wu_core::{Failure, mask, text};
 
 use super::navigate;
@@ -128,7 +128,7 @@ async fn close(context: &Context, tab: i32) -> Result<TabsDone, Failure> {
 /// Through the page where it can answer: `tabs.goBack` skips entries that no real click made.
 async fn traverse(context: &Context, tab: i32, target: &Target, delta: i32) -> Result<Effects, Failure> {
     let is_frozen = target.document.as_ref().is_some_and(|document| document.is_silent.get())
-        || matches!(context.worker.blocked_tabs.borrow().get(&tab), Some((Blocker::Frozen, _)));
+        || blocked::is_frozen(context.worker, tab);
     if is_frozen && delta == 0 {
         return navigate::load(context, tab, None, None).await;
     }

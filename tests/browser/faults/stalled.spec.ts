@@ -30,13 +30,36 @@ test("a tab that is discarded is loaded again, under either id", async ({ user, 
   expect(page.clicks).toBe(1);
 });
 
-test("a frozen tab is woken, and the user's tab stays in front", async ({ user, openHidden, agent }) => {
-  const page = await openHidden("<p>Asleep</p><script>document.onresume = () => (window.hasResumed = true)</script>");
+test("a tab that freezes before a call or during one is woken, and the user's tab stays in front", async ({ user, openHidden, agent }) => {
+  const page = await openHidden("<p>Asleep</p><script>wakes = 0; document.onresume = () => document.body.append(`Wake ${++wakes}. `)</script>");
   const inFront = async () => (await user.ownPage()).evaluate(async () => (await chrome.tabs.query({ active: true }))[0].id);
   const before = await inFront();
-  await (await user.context.newCDPSession(page)).send("Page.setWebLifecycleState", { state: "frozen" });
-  await expect.poll(async () => (await agent.read()).includes("Asleep") && page.evaluate("window.hasResumed")).toBe(true);
-  expect(await inFront()).toBe(before);
+  const session = await user.context.newCDPSession(page);
+  const freeze = () => session.send("Page.setWebLifecycleState", { state: "frozen" });
+  await freeze();
+  await expect.poll(() => agent.read()).toContain("Wake 1.");
+  await expect.poll(inFront).toBe(before);
+
+  const waiting = agent.call("browser_wait", { text: "Wake 2.", timeout: 20_000 });
+  await expect.poll(async () => (await user.audit()).at(-1).action).toBe("browser_wait");
+  await freeze();
+  await waiting;
+  expect(await page.evaluate("wakes")).toBe(2);
+  await expect.poll(inFront).toBe(before);
+});
+
+test("a page that comes out of the back/forward cache is not taken for frozen", async ({ user, site, openHidden, agent }) => {
+  const own = await user.ownPage();
+  await openHidden(`<a href="${site.page("Second")}">On</a><script>onpageshow = (event) => (document.title = event.persisted)</script>`);
+  await own.evaluate(() => chrome.tabs.onActivated.addListener(() => (window.activations = (window.activations ?? 0) + 1)));
+  for (let round = 0; round < 5; round++) {
+    await agent.call("browser_click", { text: "On" });
+    await agent.call("browser_tabs", { op: "back" });
+    expect(await agent.read()).toMatch(/^# true/);
+  }
+  // This one activation shows that the listener hears them.
+  await own.evaluate(() => chrome.tabs.create({ url: "about:blank" }));
+  await expect.poll(() => own.evaluate("window.activations")).toBe(1);
 });
 
 for (const [cause, code] of Object.entries({ "leave-page prompt": "onbeforeunload = (e) => e.preventDefault(); location.reload()", dialog: "alert('Hi')" })) {
