@@ -54,7 +54,7 @@ export async function first(bench) {
 }
 
 export async function csp(bench) {
-  const raced = await firstLook({ ...bench, pages: bench.pages.filter(({ urlWithoutWasm }) => urlWithoutWasm) }, ({ urlWithoutWasm }) => urlWithoutWasm);
+  const raced = await firstLook({ ...bench, site: bench.strictSite, pages: bench.pages.filter(({ urlWithoutWasm }) => urlWithoutWasm) }, ({ urlWithoutWasm }) => urlWithoutWasm);
   return { rows: [against("The same, under a CSP that forbids wasm", means(raced, "ms"), milliseconds, 0.7)] };
 }
 

@@ -8,6 +8,7 @@ import { basename, join } from "node:path";
 import { PNG } from "pngjs";
 import { ssim } from "ssim.js";
 import { Agent } from "../tests/support/agent";
+import { scriptBytes } from "../tests/support/devtools";
 import { BIN } from "../tests/support/paths";
 import { Site } from "../tests/support/site";
 import { check, median, milliseconds, table, timed, whole } from "./measure";
@@ -101,13 +102,8 @@ const listing = (elements) =>
   `<button onclick="this.textContent++">0</button><main>${Array.from({ length: elements / 5 }, (_, row) =>
     `<div><span>Order ${row}</span> <b>paid</b> <a href="/${row}">Open <i>${row}</i></a></div>`).join("")}</main>`;
 
-async function costsOfSize({ agent, user }, page, elements, rounds) {
-  const session = await user.context.newCDPSession(page);
-  const heap = async () => {
-    await session.send("HeapProfiler.collectGarbage");
-    const { usedSize, backingStorageSize } = await session.send("Runtime.getHeapUsage");
-    return (usedSize + backingStorageSize) / 2 ** 20;
-  };
+async function costsOfSize({ agent }, page, elements, rounds) {
+  const heap = async () => (await scriptBytes(page)) / 2 ** 20;
   await page.screenshot();
   await agent.text("browser_info");
   const before = await heap();

@@ -9,11 +9,14 @@ import { check } from "./measure";
 const SAVED = process.env.WU_BROWSER_PAGES ?? join(ROOT, "../shared/pages");
 const WITHOUT_WASM = { "content-security-policy": "script-src 'self' 'unsafe-inline'" };
 
-/** Those whose name holds `wanted`. `tab` is a page of Playwright's, which says what each shows. */
-export async function realPages(site, tab, wanted = "") {
+/**
+ * Those whose name holds `wanted`. `tab` is a page of Playwright's, which says what each shows.
+ * A site where one page forbids wasm gets none on any page, so `strictSite` serves those apart.
+ */
+export async function realPages({ site, strictSite }, tab, wanted = "") {
   const docs = rustDocs();
   check(docs, "the real pages are Rust's documentation. Install it: rustup component add rust-docs");
-  const [open, guarded] = [site.folder("/docs/", docs), site.folder("/guarded/", docs, WITHOUT_WASM)];
+  const [open, guarded] = [site.folder("/docs/", docs), strictSite.folder("/docs/", docs, WITHOUT_WASM)];
   const saved = existsSync(SAVED) ? readdirSync(SAVED).filter((name) => name.endsWith(".html")) : [];
   const pages = [
     ...Object.entries(RUST_PAGES).map(([kind, path]) => ({ kind, url: open + path, urlWithoutWasm: guarded + path })),

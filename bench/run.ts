@@ -67,24 +67,24 @@ const rounds = Number(values.rounds);
 const isPart = positionals.length > 0 || values.ours || values.page;
 if (positionals.some((name) => !names.includes(name)) || !(rounds >= 1) || (values.write && isPart)) refuse(USAGE);
 
-const site = await Site.start();
+const [site, strictSite] = [await Site.start(), await Site.start()];
 const watched = await startWatched(site);
 const [results, peers, contenders] = [[], [], []];
 const stopContenders = () => Promise.all(contenders.splice(0).map((contender) => contender.stop()));
 try {
-  const pages = await realPages(site, watched.page, values.page);
+  const pages = await realPages({ site, strictSite }, watched.page, values.page);
   for (const name of names) {
     console.error(`Measuring: ${name}`);
     if (!(name in compared)) await stopContenders();
     else if (contenders.length === 0) {
-      contenders.push(await startOurs([site.origin]));
+      contenders.push(await startOurs([site.origin, strictSite.origin]));
       for (const start of values.ours ? [] : PEERS) contenders.push(await start());
       peers.push(...contenders.slice(1));
     }
-    results.push(await MEASURES[name]({ contenders, ours: watched, site, pages, rounds }));
+    results.push(await MEASURES[name]({ contenders, ours: watched, site, strictSite, pages, rounds }));
   }
 } finally {
-  await Promise.all([stopContenders(), watched.stop(), site.stop()]);
+  await Promise.all([stopContenders(), watched.stop(), site.stop(), strictSite.stop()]);
 }
 
 const text = report(results, peers);

@@ -70,12 +70,13 @@ pub fn for_pages(wasm: &Path, quick: bool) -> Result<[String; 2]> {
             javascript::minify(&starter(&translate::to_javascript(&lowered)?))?
         };
         let as_wasm = format!(
-            "(() => {{\n{}\nconst compiled = compileOrDecline(\"{}\");\nif (compiled) {}}})();\n",
+            "(() => {{\n{}\nconst compiled = compileOrDecline(WASM_BASE64);\nif (compiled) {}}})();\n",
             fs::read_to_string("content-script/compile.js")?,
-            BASE64_STANDARD.encode(module),
             starter_of("compiled")
         );
-        Ok([for_any_page, javascript::minify(&as_wasm)?])
+        // Each new process parses this script, and passes over a comment several times as fast as a string.
+        let base64 = format!("String(()=>{{/*{}*/}}).slice(7,-3)", BASE64_STANDARD.encode(module));
+        Ok([for_any_page, translate::patched(javascript::minify(&as_wasm)?, &[("WASM_BASE64", &base64)])?])
     })
 }
 

@@ -90,7 +90,7 @@ pub fn fit_glue(glue: String) -> Result<String> {
     patched(glue, &GLUE_PATCHES)
 }
 
-fn patched(javascript: String, patches: &[(&str, &str)]) -> Result<String> {
+pub fn patched(javascript: String, patches: &[(&str, &str)]) -> Result<String> {
     patches.iter().try_fold(javascript, |javascript, (old, new)| {
         let found = javascript.matches(old).count();
         ensure!(found == 1, "the script has `{old}` {found} times, and its patch needs it once");

@@ -3,23 +3,16 @@
 import { execFileSync } from "node:child_process";
 import { hostPid } from "../browser/faults/support";
 import { test } from "../support";
+import { scriptBytes } from "../support/devtools";
 import { runLoad } from "./scenario";
 
 test.use({ ownBrowser: {} });
 
-/** The JavaScript heap and array buffers of a page, which hold all of the content script's memory. */
-async function scriptBytes(user, page) {
-  const session = await user.context.newCDPSession(page);
-  const { usedSize, backingStorageSize } = await session.send("Runtime.getHeapUsage");
-  await session.detach();
-  return usedSize + backingStorageSize;
-}
-
 /** Megabytes, resident but for the scripts', after the browser has collected its garbage. */
 async function memory(user, site) {
   const pages = user.context.pages().filter((page) => page.url().startsWith(site.origin));
-  await Promise.all([...pages, await user.ownPage()].map((page) => page.requestGC()));
-  const scripts = await Promise.all(pages.map((page) => scriptBytes(user, page)));
+  await (await user.ownPage()).requestGC();
+  const scripts = await Promise.all(pages.map((page) => scriptBytes(page)));
   const { processInfo } = await (await user.cdp.newBrowserCDPSession()).send("SystemInfo.getProcessInfo");
   const pids = [hostPid(user), ...processInfo.map(({ id }) => id)].join();
   const lines = execFileSync("ps", ["-ww", "-o", "rss=,args=", "-p", pids], { encoding: "utf8" }).split("\n");

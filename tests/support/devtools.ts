@@ -32,3 +32,22 @@ export async function watch(endpoint) {
   socket.on("close", () => transport.onclose?.()).on("error", () => socket.terminate());
   return chromium.connectOverCDP(transport, { noDefaults: true });
 }
+
+/** What a page's scripts keep after garbage collection: the JavaScript heap, array buffers and wasm memories. */
+export async function scriptBytes(page) {
+  const session = await page.context().newCDPSession(page);
+  const worlds = [];
+  session.on("Runtime.executionContextCreated", ({ context }) => worlds.push(context.id));
+  await session.send("Runtime.enable");
+  await session.send("HeapProfiler.collectGarbage");
+  const { usedSize, backingStorageSize } = await session.send("Runtime.getHeapUsage");
+  let bytes = usedSize + backingStorageSize;
+  for (const contextId of worlds) {
+    const { result: prototype } = await session.send("Runtime.evaluate", { expression: "WebAssembly.Memory.prototype", contextId });
+    const { objects } = await session.send("Runtime.queryObjects", { prototypeObjectId: prototype.objectId });
+    const functionDeclaration = "function () { return this.reduce((sum, memory) => sum + memory.buffer.byteLength, 0) }";
+    bytes += (await session.send("Runtime.callFunctionOn", { objectId: objects.objectId, functionDeclaration })).result.value;
+  }
+  await session.detach();
+  return bytes;
+}
