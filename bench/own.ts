@@ -34,7 +34,7 @@ async function inNewTab({ user, agent, page }, url, work) {
 }
 
 /** The extension's scripts in the browser's trace of a load, compiling included. */
-export async function idle({ ours: { user, page: agentsPage }, site, rounds }) {
+async function scriptTime({ user, page: agentsPage }, site, rounds) {
   const url = site.page("<p>Idle</p>");
   // An agent's own tab is not idle: each of its pages gets the tools as it loads.
   const page = await user.open(url);
@@ -43,7 +43,7 @@ export async function idle({ ours: { user, page: agentsPage }, site, rounds }) {
     await page.goto(url);
     await page.waitForTimeout(200);
     const { traceEvents } = JSON.parse(await user.cdp.stopTracing());
-    const isScript = ({ name, args }) => ["EvaluateScript", "FunctionCall"].includes(name) && args.data?.url?.startsWith("chrome-extension:");
+    const isScript = ({ name, args }) => ["EvaluateScript", "FunctionCall"].includes(name) && /^(chrome-extension:|wu-browser-shim)/.test(args.data?.url);
     const pageProcess = traceEvents.find(({ name, args }) => name === "ParseHTML" && args.beginData?.url === url).pid;
     const scripts = traceEvents.filter((event) => event.pid === pageProcess && isScript(event));
     check(scripts.length > 0, "the trace has no script of the extension's");
@@ -52,7 +52,16 @@ export async function idle({ ours: { user, page: agentsPage }, site, rounds }) {
   });
   await page.close();
   await agentsPage.bringToFront();
-  return { rows: [under("Script time added to loading an idle page", added, milliseconds, 3)] };
+  return added;
+}
+
+export async function idle({ ours, site, rounds }) {
+  const unused = await Site.start();
+  await ours.user.switchOn(unused.origin);
+  const added = await scriptTime(ours, unused, rounds).finally(() => unused.stop());
+  await ours.agent.text("browser_info");
+  const inUse = { measure: "The same, within five minutes of an agent's call on that site", ours: milliseconds(await scriptTime(ours, site, rounds)) };
+  return { rows: [under("Script time added to loading an idle page", added, milliseconds, 3), inUse] };
 }
 
 /** What a busy page does, timed by the page itself. */

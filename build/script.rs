@@ -95,9 +95,12 @@ pub fn shim() -> Result<String> {
     let tools = wu_core::text::quote(&wu_core::catalogue::listed_in_pages().to_string());
     // Injected again, it must touch nothing: by then the page may have replaced any built-in.
     let once = "if (window.wuBrowserRevive) return window.wuBrowserRevive();";
-    javascript::minify(&format!(
+    let script = javascript::minify(&format!(
         "(() => {{\n\"use strict\";\n{once}\nconst BUILT_IN_TOOLS = {tools};\n{body}\n}})();\n"
-    ))
+    ))?;
+    // Under its own address, Chromium would report each of the page's console messages as the extension's,
+    // which doubles what a message costs.
+    Ok(format!("{script}\n//# sourceURL=wu-browser-shim.js\n"))
 }
 
 /// wasm-bindgen's glue, and the module that goes with it.

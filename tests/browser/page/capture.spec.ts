@@ -67,6 +67,13 @@ test("wrapped functions look and behave as the browser's own", async ({ open, ag
   expect((await agent.call("browser_network", { method: "post" })).requests).toMatchObject([{ method: "POST", status: 200, size: 11 }]);
 });
 
+test("a page's stack names the shim, and no address of the extension's", async ({ open }) => {
+  const page = await open("<script>console.log('%s', { toString: () => (window.stack = new Error().stack) })</script>");
+  const stack = await page.evaluate("window.stack");
+  expect(stack).toContain("wu-browser-shim.js");
+  expect(stack).not.toContain("chrome-extension:");
+});
+
 test("requests are filtered by method, status and address", async ({ open, agent, site, newSite }) => {
   const other = await newSite();
   other.route("/theirs", (_, response) => response.writeHead(500, { "access-control-allow-origin": "*" }).end("private"));
