@@ -1,6 +1,6 @@
 //! Walks the rendered tree in reading order, with a stack of its own, and feeds the builder.
 //!
-//! The hot functions here and below are `inline(never)`: the content script ships as JavaScript,
+//! The hot functions here and below are `inline(never)`: the content script also ships as JavaScript,
 //! and V8 does not optimise a function that has grown very large.
 
 use wasm_bindgen::prelude::*;
