@@ -14,7 +14,7 @@ use wu_core::result::Write;
 use wu_core::tools::element::ElementQuery;
 use wu_core::tools::fill::FieldValue;
 use wu_core::wire::agent::{RunInput, UploadedFile};
-use wu_core::wire::document::CallTerms;
+use wu_core::wire::ask::CallTerms;
 use wu_core::{Failure, limits};
 
 use crate::state::calls::RunningCall;

@@ -10,7 +10,8 @@ use wu_core::attention::Attention;
 use wu_core::current_tabs::CurrentTabs;
 use wu_core::earlier_logs::EarlierLogs;
 use wu_core::notices::Notices;
-use wu_core::wire::document::{Blocker, Clip};
+use wu_core::wire::ask::Clip;
+use wu_core::wire::one_off::Blocker;
 
 use crate::audit::database::AuditLog;
 use crate::state::calls::RunningCalls;

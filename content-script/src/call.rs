@@ -12,7 +12,8 @@ use wu_core::named::NamedElement;
 use wu_core::outline::changes::Changes;
 use wu_core::result::Effects;
 use wu_core::tools::element::ElementQuery;
-use wu_core::wire::document::{Answer, CallTerms, FollowUp, FromDocument};
+use wu_core::wire::ask::{Answer, CallTerms, FollowUp};
+use wu_core::wire::document::FromDocument;
 
 use crate::dom::node::Scope;
 use crate::page::Page;

@@ -9,7 +9,8 @@ use wu_core::Failure;
 use wu_core::catalogue::{PageOutput, PageToolCall};
 use wu_core::outline::Format;
 use wu_core::recipe::signs::Gathered;
-use wu_core::wire::document::{Ask, FromDocument, PageLog};
+use wu_core::wire::ask::{Ask, PageLog};
+use wu_core::wire::document::FromDocument;
 
 use crate::call::Call;
 use crate::dom::query;

@@ -7,7 +7,8 @@ use wasm_bindgen_futures::spawn_local;
 use web_sys::{Event, EventTarget};
 use webext::{js, runtime};
 use wu_core::Failure;
-use wu_core::wire::document::{CONNECT, FromDocument, ToDocument};
+use wu_core::wire::document::{FromDocument, ToDocument};
+use wu_core::wire::one_off::CONNECT;
 
 use crate::call::Call;
 use crate::dom::event;

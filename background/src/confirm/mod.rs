@@ -8,7 +8,7 @@ use std::rc::Rc;
 use wu_core::gate::Confirmation;
 use wu_core::shown_step::{self, ShownStep};
 use wu_core::validate::ValidCall;
-use wu_core::wire::document::{Ask, Pin};
+use wu_core::wire::ask::{Ask, Pin};
 use wu_core::wire::ui::{Question, UserAnswer};
 use wu_core::{Failure, Origin, limits};
 

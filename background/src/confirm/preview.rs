@@ -3,7 +3,7 @@
 use wu_core::shown_step::{self, Identified};
 use wu_core::tools::element::ElementQuery;
 use wu_core::validate::ValidCall;
-use wu_core::wire::document::Ask;
+use wu_core::wire::ask::Ask;
 use wu_core::{Failure, Tool};
 
 use crate::context::Context;

@@ -7,7 +7,8 @@ use wu_core::Failure;
 use wu_core::catalogue::PageToolCall;
 use wu_core::result::Write;
 use wu_core::wire::agent::UploadedFile;
-use wu_core::wire::document::{Ask, CallTerms, Clip, ToDocument};
+use wu_core::wire::ask::{Ask, CallTerms, Clip};
+use wu_core::wire::document::ToDocument;
 
 use crate::context::{Context, timed_out};
 use crate::state::documents::{AskProgress, Document};

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use futures_util::future::join_all;
 use wasm_bindgen::prelude::wasm_bindgen;
 use wu_core::Failure;
-use wu_core::wire::document::Ask;
+use wu_core::wire::ask::Ask;
 
 use super::inject;
 use crate::context::{Caller, Context};

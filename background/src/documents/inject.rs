@@ -5,7 +5,7 @@ use futures_util::future::join;
 use webext::scripting::{Frames, World};
 use webext::{scripting, tabs};
 use wu_core::Failure;
-use wu_core::wire::document::CONNECT;
+use wu_core::wire::one_off::CONNECT;
 
 use super::ask::PAGE_TO_ANSWER;
 use crate::context::Context;

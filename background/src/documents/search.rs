@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::rc::Rc;
 
 use wu_core::tools::element::ElementQuery;
-use wu_core::wire::document::{Ask, BEST_RANK, Pin, SearchFor, Searched};
+use wu_core::wire::ask::{Ask, BEST_RANK, Pin, SearchFor, Searched};
 use wu_core::{Failure, limits};
 
 use crate::context::Context;

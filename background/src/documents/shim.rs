@@ -3,8 +3,9 @@
 use serde::de::DeserializeOwned;
 use wu_core::Failure;
 use wu_core::page_action::PageAction;
-use wu_core::wire::document::{Ask, JsonText};
+use wu_core::wire::ask::Ask;
 use wu_core::wire::framing;
+use wu_core::wire::json_text::JsonText;
 
 use crate::context::Context;
 use crate::state::documents::Document;

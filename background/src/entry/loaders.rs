@@ -3,7 +3,7 @@
 use wasm_bindgen::JsValue;
 use webext::js::from_js;
 use webext::runtime::{Responder, Sender};
-use wu_core::wire::document::FromLoader;
+use wu_core::wire::one_off::FromLoader;
 
 use super::held_writes;
 use crate::documents::shim;

@@ -15,7 +15,8 @@ mod user_recording;
 use wasm_bindgen_futures::spawn_local;
 use webext::{alarms, commands, permissions, runtime, tabs, windows};
 use wu_core::wire::agent::ToHost;
-use wu_core::wire::document::{self, Blocker};
+use wu_core::wire::document;
+use wu_core::wire::one_off::{self, Blocker};
 use wu_core::wire::ui::UserAnswer;
 
 use crate::settings;
@@ -39,8 +40,8 @@ pub fn listen(worker: &'static Worker, news: NewsReceiver) {
         let Some(sender) = worker.problems.check("tell who sent a message", sender) else { return false };
         if sender.is_extension_page() {
             ui::serve(worker, message, responder);
-        } else if message == document::WAKE || message == document::CHECK {
-            documents::wake(worker, sender, responder, message == document::WAKE);
+        } else if message == one_off::WAKE || message == one_off::CHECK {
+            documents::wake(worker, sender, responder, message == one_off::WAKE);
         } else if message.is_object() {
             loaders::receive(worker, sender, message, responder);
         } else {

@@ -4,8 +4,9 @@ use serde_json::Value;
 use wasm_bindgen_futures::spawn_local;
 use wu_core::limits::PAGE_CALLS_PER_SECOND;
 use wu_core::rate::Admission;
-use wu_core::wire::document::{JsonText, ToDocument};
+use wu_core::wire::document::ToDocument;
 use wu_core::wire::framing;
+use wu_core::wire::json_text::JsonText;
 use wu_core::{Failure, page_event};
 
 use crate::context::{Caller, Context};

@@ -11,7 +11,8 @@ use wu_core::page_event::{self, Progress};
 use wu_core::result::{self, ToolResult, Write};
 use wu_core::tools::facts::{Bulk, Destination, Effect};
 use wu_core::validate::ValidCall;
-use wu_core::wire::document::{JsonText, ToDocument};
+use wu_core::wire::document::ToDocument;
+use wu_core::wire::json_text::JsonText;
 use wu_core::{Failure, Origin, Tool, audit};
 
 use crate::audit::record::Record;

@@ -4,7 +4,7 @@ use wu_core::result::Download;
 use wu_core::result::Effects;
 use wu_core::tools::download::SavedFile;
 use wu_core::wire::agent::{FileStep, NameSources};
-use wu_core::wire::document::{Ask, CaughtDownload, FilePiece};
+use wu_core::wire::ask::{Ask, CaughtDownload, FilePiece};
 use wu_core::{Failure, mask};
 
 use crate::context::Context;

@@ -9,7 +9,7 @@ use webext::scripting::StartScript;
 use webext::{browser, permissions, scripting, storage, tabs};
 use wu_core::Origin;
 use wu_core::policy::Change;
-use wu_core::wire::document::{CHECK, GOVERNED};
+use wu_core::wire::one_off::{CHECK, GOVERNED};
 
 use super::apply;
 use crate::documents::inject::{self, CONTENT_SCRIPT, CONTENT_SCRIPT_AS_WASM, START_SCRIPTS};

@@ -3,7 +3,7 @@
 use wasm_bindgen_futures::spawn_local;
 use webext::tabs;
 use wu_core::Failure;
-use wu_core::wire::document::Blocker;
+use wu_core::wire::one_off::Blocker;
 
 use crate::context::Context;
 use crate::waiting::now;

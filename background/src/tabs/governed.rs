@@ -4,7 +4,7 @@
 use serde_json::{Value, json};
 use webext::{net_rules, tabs};
 use wu_core::policy::Sending;
-use wu_core::wire::document::GOVERNED;
+use wu_core::wire::one_off::GOVERNED;
 use wu_core::{Failure, Origin};
 
 use crate::context::Context;

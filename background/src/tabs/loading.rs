@@ -3,7 +3,7 @@
 
 use webext::tabs::{self, Tab};
 use wu_core::result::Effects;
-use wu_core::wire::document::{Answer, Arrival, Ask};
+use wu_core::wire::ask::{Answer, Arrival, Ask};
 use wu_core::{Failure, Origin, Permission, file_name, limits};
 
 use super::{blocked, current};

@@ -3,7 +3,7 @@
 use wasm_bindgen_futures::spawn_local;
 use webext::tabs::{self, Tab};
 use wu_core::result::OpenedTab;
-use wu_core::wire::document::Arrival;
+use wu_core::wire::ask::Arrival;
 use wu_core::{Failure, Origin};
 
 use super::loading::{self, TabContent};

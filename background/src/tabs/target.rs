@@ -3,7 +3,7 @@
 use wu_core::gate::{Denial, Sites};
 use wu_core::tools::element::ElementQuery;
 use wu_core::tools::facts::{Destination, TabPurpose};
-use wu_core::wire::document::Ask;
+use wu_core::wire::ask::Ask;
 use wu_core::{Failure, Origin, address, reference};
 
 use super::current;

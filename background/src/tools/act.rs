@@ -4,7 +4,7 @@
 use futures_util::future::join;
 use serde::de::DeserializeOwned;
 use wu_core::result::{Effects, Landing, Write, WriteState};
-use wu_core::wire::document::{Answer, Arrival, Ask, NewTab, Submit};
+use wu_core::wire::ask::{Answer, Arrival, Ask, NewTab, Submit};
 use wu_core::{Failure, Origin, limits, mask, text};
 
 use crate::context::Context;

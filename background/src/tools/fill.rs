@@ -7,7 +7,7 @@ use serde_json::json;
 use wu_core::result::Effects;
 use wu_core::tools::element::ElementQuery;
 use wu_core::tools::fill::{FieldValue, Fill, Filled, FormFill, SetField, after_setting};
-use wu_core::wire::document::{Ask, SearchFor};
+use wu_core::wire::ask::{Ask, SearchFor};
 use wu_core::{Failure, Tool, reference};
 
 use crate::context::Context;

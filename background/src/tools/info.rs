@@ -6,7 +6,8 @@ use wu_core::page_action::PageAction;
 use wu_core::result::Effects;
 use wu_core::tools::console::LogLevel;
 use wu_core::tools::info::{App, Info, PageInfo};
-use wu_core::wire::document::{Ask, DocumentInfo, JsonText};
+use wu_core::wire::ask::{Ask, DocumentInfo};
+use wu_core::wire::json_text::JsonText;
 use wu_core::{Failure, Origin, Permissions, limits, mask};
 
 use super::logs;

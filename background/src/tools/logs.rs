@@ -6,7 +6,7 @@ use wu_core::earlier_logs::EarlierLogs;
 use wu_core::result::{Effects, Write, WriteState};
 use wu_core::tools::console::{Console, Messages};
 use wu_core::tools::network::{Network, NetworkRequest, Requests};
-use wu_core::wire::document::{Ask, PageLog};
+use wu_core::wire::ask::{Ask, PageLog};
 use wu_core::{Failure, Permissions};
 
 use crate::context::Context;

@@ -20,7 +20,7 @@ use wu_core::catalogue::{Output, PageOutput, PageToolCall, WorkerOutput, WorkerT
 use wu_core::gate::Pass;
 use wu_core::result::{Effects, ToolResult};
 use wu_core::tools::facts::Effect;
-use wu_core::wire::document::{Answer, Ask};
+use wu_core::wire::ask::{Answer, Ask};
 use wu_core::{Failure, ToolCall};
 
 use self::batch::StepRunner;

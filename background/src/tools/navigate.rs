@@ -3,7 +3,7 @@
 use webext::tabs;
 use wu_core::result::Effects;
 use wu_core::tools::navigate::{Navigate, Navigated};
-use wu_core::wire::document::{Arrival, Ask};
+use wu_core::wire::ask::{Arrival, Ask};
 use wu_core::{Failure, Origin, address};
 
 use super::act::{self, Acted};

@@ -4,7 +4,8 @@ use serde_json::Value;
 use wu_core::result::Effects;
 use wu_core::tools::page_call::{PageCall, PageValue};
 use wu_core::tools::page_tools::PageActions;
-use wu_core::wire::document::{Ask, JsonText};
+use wu_core::wire::ask::Ask;
+use wu_core::wire::json_text::JsonText;
 use wu_core::{Failure, Permissions};
 
 use super::act;

@@ -4,7 +4,7 @@ use wu_core::Failure;
 use wu_core::result::Effects;
 use wu_core::tools::element::ElementQuery;
 use wu_core::tools::screenshot::{Image, Screenshot};
-use wu_core::wire::document::{Answer, Ask, SearchFor, Searched};
+use wu_core::wire::ask::{Answer, Ask, SearchFor, Searched};
 
 use crate::context::Context;
 use crate::documents::frames;

@@ -3,7 +3,7 @@
 use webext::tabs::{self, Tab};
 use wu_core::result::Effects;
 use wu_core::tools::tabs::{ListedTab, TabOp, Tabs, TabsDone};
-use wu_core::wire::document::{Arrival, Ask};
+use wu_core::wire::ask::{Arrival, Ask};
 use wu_core::{Failure, mask, text};
 
 use super::navigate;

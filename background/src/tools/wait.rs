@@ -2,7 +2,7 @@
 
 use wu_core::Failure;
 use wu_core::tools::wait::{Wait, Waited};
-use wu_core::wire::document::{Arrival, Ask, SearchFor};
+use wu_core::wire::ask::{Arrival, Ask, SearchFor};
 
 use crate::context::Context;
 use crate::documents::ask::Ended;

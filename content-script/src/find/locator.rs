@@ -3,7 +3,8 @@
 use web_sys::Element;
 use wu_core::matching::Fit;
 use wu_core::tools::element::ElementQuery;
-use wu_core::wire::document::{BEST_RANK, FromDocument, Pin};
+use wu_core::wire::ask::{BEST_RANK, Pin};
+use wu_core::wire::document::FromDocument;
 use wu_core::{Failure, limits, reference};
 
 use super::{approved, signs};

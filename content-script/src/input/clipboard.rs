@@ -4,7 +4,7 @@ use js_sys::JsString;
 use wasm_bindgen::JsCast;
 use web_sys::{DataTransfer, Element};
 use webext::js;
-use wu_core::wire::document::Clip;
+use wu_core::wire::ask::Clip;
 
 use crate::call::Call;
 use crate::dom::event::{self, Synthetic};

@@ -10,7 +10,7 @@ use web_sys::{Element, Event, EventTarget};
 use webext::js;
 use wu_core::Failure;
 use wu_core::text::{self, cut};
-use wu_core::wire::document::{NewTab, Submit};
+use wu_core::wire::ask::{NewTab, Submit};
 
 use super::defaults::activation::names_new_tab;
 use crate::aria::describe::mention;

@@ -10,7 +10,7 @@ use js_sys::JsString;
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::Event;
 use webext::js;
-use wu_core::wire::document::CaughtDownload;
+use wu_core::wire::ask::CaughtDownload;
 
 use crate::call::Call;
 use crate::dom::event;

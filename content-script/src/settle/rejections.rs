@@ -2,7 +2,7 @@
 
 use wu_core::outline::changes::Changes;
 use wu_core::result::{Rejection, Write};
-use wu_core::wire::document::Submit;
+use wu_core::wire::ask::Submit;
 use wu_core::{mask, text};
 
 use crate::call::Call;

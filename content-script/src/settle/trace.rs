@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use webext::js;
 use wu_core::result::{Dialog, FailedRequest, Write};
 use wu_core::tools::dialog::DialogAnswer;
-use wu_core::wire::document::{Clip, FollowUp, NewTab};
+use wu_core::wire::ask::{Clip, FollowUp, NewTab};
 use wu_core::{Failure, mask, text};
 
 use crate::call::Call;

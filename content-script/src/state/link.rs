@@ -7,7 +7,9 @@ use wasm_bindgen::prelude::*;
 use webext::runtime::Port;
 use webext::{js, runtime};
 use wu_core::Failure;
-use wu_core::wire::document::{CHECK, FromDocument, JsonText, PORT_NAME, ToDocument};
+use wu_core::wire::document::{FromDocument, PORT_NAME, ToDocument};
+use wu_core::wire::json_text::JsonText;
+use wu_core::wire::one_off::CHECK;
 
 use super::convert::{from_js, to_js};
 

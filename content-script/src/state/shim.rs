@@ -9,7 +9,8 @@ use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
 use web_sys::{CustomEvent, CustomEventInit, EventTarget};
 use webext::js;
-use wu_core::wire::document::{Init, JsonText};
+use wu_core::wire::document::Init;
+use wu_core::wire::json_text::JsonText;
 use wu_core::{Failure, limits, mask, text};
 
 use super::convert::from_js;

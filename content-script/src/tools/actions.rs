@@ -5,7 +5,7 @@ use std::pin::pin;
 use futures_util::future::{Either, select};
 use wasm_bindgen::JsValue;
 use webext::js;
-use wu_core::wire::document::JsonText;
+use wu_core::wire::json_text::JsonText;
 use wu_core::{Failure, Permissions, text};
 
 use crate::call::Call;

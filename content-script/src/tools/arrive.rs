@@ -4,7 +4,7 @@ use gloo_utils::{document, window};
 use wasm_bindgen::JsValue;
 use webext::js;
 use wu_core::result::Effects;
-use wu_core::wire::document::{Arrival, Submit};
+use wu_core::wire::ask::{Arrival, Submit};
 use wu_core::{Failure, mask};
 
 use crate::call::Call;

@@ -5,7 +5,8 @@ use wasm_bindgen::JsValue;
 use webext::js;
 use wu_core::mask;
 use wu_core::tools::info::Viewport;
-use wu_core::wire::document::{DocumentInfo, JsonText};
+use wu_core::wire::ask::DocumentInfo;
+use wu_core::wire::json_text::JsonText;
 
 use super::actions;
 use crate::call::Call;

@@ -2,7 +2,7 @@
 
 use web_sys::Element;
 use wu_core::tools::element::ElementQuery;
-use wu_core::wire::document::{BEST_RANK, FrameToSearch, SearchFor, Searched};
+use wu_core::wire::ask::{BEST_RANK, FrameToSearch, SearchFor, Searched};
 
 use crate::aria::describe::describe;
 use crate::call::Call;

@@ -11,7 +11,7 @@ use webext::js;
 use wu_core::keys::Modifiers;
 use wu_core::text::quote;
 use wu_core::tools::upload::{Upload, Uploaded};
-use wu_core::wire::document::Submit;
+use wu_core::wire::ask::Submit;
 use wu_core::{Failure, matching};
 
 use crate::aria::describe::mention;

@@ -1,6 +1,9 @@
-//! The messages between the parts, one module for each link.
+//! The messages between the parts.
 
 pub mod agent;
+pub mod ask;
 pub mod document;
 pub mod framing;
+pub mod json_text;
+pub mod one_off;
 pub mod ui;

@@ -5,7 +5,7 @@ use wu_core::catalogue::PageOutput;
 use wu_core::outline::table;
 use wu_core::result::Effects;
 use wu_core::rows::{DrawnRows, Move, Pager, RowsScrolled};
-use wu_core::wire::document::Ask;
+use wu_core::wire::ask::Ask;
 use wu_core::{Failure, Origin, Tool, ToolCall, mask, reference, text, validate};
 
 use crate::context::Context;

@@ -5,7 +5,7 @@ use wu_core::outline::Format;
 use wu_core::outline::paging::Outline;
 use wu_core::outline::{DocumentOutline, OutlineRequest, line, query, table};
 use wu_core::tools::element::ElementQuery;
-use wu_core::wire::document::Ask;
+use wu_core::wire::ask::Ask;
 use wu_core::{Failure, mask};
 
 use crate::context::Context;

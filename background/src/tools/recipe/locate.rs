@@ -3,7 +3,7 @@
 use wu_core::recipe::choose::{self, Choice};
 use wu_core::recipe::signs::{Candidate, Gathered, Signs};
 use wu_core::recipe::template::{self, Values};
-use wu_core::wire::document::Ask;
+use wu_core::wire::ask::Ask;
 use wu_core::{Failure, text};
 
 use crate::context::Context;

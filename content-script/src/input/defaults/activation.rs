@@ -12,7 +12,7 @@ use web_sys::{Element, Event, EventTarget};
 use webext::js;
 use wu_core::keys::Modifiers;
 use wu_core::tools::click::Button;
-use wu_core::wire::document::NewTab;
+use wu_core::wire::ask::NewTab;
 
 use crate::call::Call;
 use crate::dom::event::Synthetic;

@@ -7,7 +7,7 @@ use wu_core::result::Effects;
 use wu_core::tools::click::Click;
 use wu_core::tools::element::ElementQuery;
 use wu_core::tools::fill::{FormFill, SetField, after_setting};
-use wu_core::wire::document::BEST_RANK;
+use wu_core::wire::ask::BEST_RANK;
 
 use self::field::Set;
 use crate::call::Call;

@@ -1,0 +1,236 @@
+//! What the background worker can ask of a document, on what terms, and the answers that it gets.
+
+use serde::{Deserialize, Serialize};
+
+use crate::Permissions;
+use crate::catalogue::PageToolCall;
+use crate::named::NamedElement;
+use crate::outline::OutlineRequest;
+use crate::recipe::signs::Signs;
+use crate::result::{Effects, Write, WriteState};
+use crate::rows::RowsRequest;
+use crate::tools::element::ElementQuery;
+use crate::tools::fill::FormFill;
+use crate::tools::info::Viewport;
+use crate::tools::screenshot::Screenshot;
+use crate::tools::wait::Wait;
+use crate::wire::json_text::JsonText;
+
+/// What holds for a whole call.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct CallTerms {
+    /// A page's own calls leave its downloads and its clipboard to the browser.
+    pub is_agents: bool,
+    /// The page must hold its writes for the worker's ruling.
+    pub is_guarded: bool,
+    /// The same for just those that the call sets off, as a recipe's step.
+    pub is_checked: bool,
+    /// The worker must hear of each element that is found.
+    pub is_recorded: bool,
+    /// Nobody will read the call's `changes`.
+    pub skips_changes: bool,
+    /// The elements that the worker's search, or the user's yes, has settled on.
+    pub pins: Vec<Pin>,
+    /// That search has waited for the element already.
+    pub has_waited: bool,
+    /// Where this frame's viewport starts in the top page's, for a position with no element.
+    pub frame_offset: [f64; 2],
+    pub clipboard: Clip,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Pin {
+    pub query: ElementQuery,
+    pub reference: String,
+    /// How it was put to the user.
+    pub approved: Option<NamedElement>,
+}
+
+/// What a clipboard holds: a text for each of its types.
+pub type Clip = Vec<(String, String)>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum SearchFor {
+    /// Only which document has it, so a top page with no frames need not look.
+    Document,
+    Element,
+    /// Whether it is visible.
+    Presence,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Searched {
+    /// How well the best match fits. None if there is none.
+    pub rank: Option<u8>,
+    /// None too where the query is at fault, which the tool itself will say.
+    pub reference: Option<String>,
+    pub line: String,
+    /// The frames in which to go on.
+    pub frames: Vec<FrameToSearch>,
+}
+
+/// No frame can have a better match.
+pub const BEST_RANK: u8 = 100;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct FrameToSearch {
+    pub reference: String,
+    /// The whole frame lies in what `within` names.
+    pub is_within: bool,
+    /// Where its viewport starts.
+    pub offset: [f64; 2],
+}
+
+/// A download that the content script has kept from the browser.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct CaughtDownload {
+    pub url: String,
+    pub filename: String,
+    /// Of a file that only the page has, for `Ask::FilePiece`.
+    pub key: Option<u32>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct FilePiece {
+    pub base64: String,
+    pub next: Option<f64>,
+    pub size: f64,
+    pub mime: String,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Ask {
+    /// Gives [`Searched`].
+    Search { query: ElementQuery, purpose: SearchFor },
+    /// Gives `Identified`. `is_next` is for the element that the call is about to act on.
+    Identify { query: ElementQuery, is_next: bool },
+    /// Gives a `Gathered` for each: the elements that could be the one with these signs.
+    Gather { wanted: Vec<Signs>, is_wide: bool },
+    /// Outlines an element until `Unmark`.
+    Mark { reference: String },
+    /// Gives an `Answer<Vec<SetField>>`.
+    Fill(FormFill),
+    /// Gives an `Answer<Image>`. `frames` has the ref of each frame that could be drawn, and its PNG in base64.
+    Screenshot { params: Screenshot, frames: Vec<(String, String)> },
+    /// Gives `DrawnRows`.
+    Rows(RowsRequest),
+    /// Scrolls on past the row with this ref. Gives `RowsScrolled`.
+    ScrollRows { last: String },
+    /// Gives the `Pager` that `next` names, or with none any that the page has.
+    Pager { next: Option<String> },
+    /// Gives a [`FilePiece`].
+    FilePiece { key: u32, offset: f64 },
+    /// Gives an `Answer<PageOutput>`.
+    Run(PageToolCall),
+    /// Gives a `DocumentOutline`.
+    Outline(ElementQuery, OutlineRequest),
+    /// Gives a [`DocumentInfo`].
+    Info { store_path: Option<String> },
+    /// Gives `Waited`, or nothing once the page has frames to look into.
+    Wait(Wait),
+    /// Gives the [`JsonText`] of the page's requests or console messages.
+    Log(PageLog),
+    /// Gives the [`JsonText`] of the declarations of the page's actions, or of those with one name.
+    Declarations { name: Option<String> },
+    /// Gives an `Answer<JsonText>` with what the handler returned.
+    RunAction { name: String, params: JsonText, granted: Permissions },
+    /// Gives an `Answer<()>`.
+    Navigate { route: String },
+    /// Moves through the page's history: -1, 1, or 0 to reload. Gives an `Answer<()>`.
+    Traverse { delta: i32 },
+    /// Gives an `Answer<bool>` once the page can be used: whether its load was redirected.
+    Arrive(Arrival),
+    /// Gives the ref of the frame that holds the focus, if one does.
+    FocusedFrame,
+    /// Posts `token` to the parent frame, whose content script then sends `Child`.
+    Announce { token: String },
+    /// Scrolls the frame with this ref into view, and fails if a user could not act in it.
+    Reveal { reference: String },
+}
+
+/// How something was submitted, from the weakest sign of it to the surest.
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd, Serialize, Deserialize)]
+pub enum Submit {
+    /// A button or Enter was pressed.
+    Press,
+    /// A form fired its `submit` event.
+    Form,
+    /// Either of them, and the page's script sent a write.
+    Write,
+    /// A form was posted, and the next page is its answer.
+    Post,
+}
+
+impl Submit {
+    /// What an input comes to, given the writes that it caused.
+    pub fn with_writes(input: Option<Self>, sent: &[Write]) -> Option<Self> {
+        if sent.iter().any(|write| write.state == WriteState::Loading) {
+            return Some(Self::Post);
+        }
+        input.map(|input| {
+            if sent.iter().any(|write| write.state != WriteState::Unseen) { Self::Write } else { input }
+        })
+    }
+}
+
+/// What led to a page that has just loaded.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Arrival {
+    pub wants_changes: bool,
+    /// That of `browser_navigate`, which becomes the page's `currentPath`.
+    pub route: Option<String>,
+    /// It answers a form, so the errors that it shows are rejections.
+    pub follows: Option<Submit>,
+    /// The origin of the page before, and the fingerprints of the lines around its content.
+    pub from: Option<String>,
+    pub known_lines: Vec<u32>,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub enum PageLog {
+    Requests,
+    Messages,
+}
+
+/// What an ask that may give input comes to.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Answer<Value> {
+    pub value: Value,
+    pub effects: Effects,
+    pub follow_up: FollowUp,
+}
+
+/// What the worker must see through, because it outlives the document or lies outside it.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct FollowUp {
+    /// The address of another document that has begun to load. Empty where the browser does not tell it.
+    pub leaving_for: Option<String>,
+    pub new_tab: Option<NewTab>,
+    pub downloads: Vec<CaughtDownload>,
+    pub copied: Option<Clip>,
+    pub submit: Option<Submit>,
+    /// The fingerprints of the lines around this page's content, for the next page to leave out.
+    pub known_lines: Vec<u32>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum NewTab {
+    /// The page has asked for one at this time, which the browser will report unless it blocked it.
+    Expected { url: String, asked: f64, is_certain: bool },
+    /// A link's address, which only the worker can open in a tab behind.
+    ToOpen(String),
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct DocumentInfo {
+    pub url: String,
+    pub title: String,
+    pub viewport: Viewport,
+    /// The names in `data-wu-app` attributes.
+    pub marked_apps: Vec<String>,
+    /// The shim's counts, and the page's actions without their schemas. None if the shim did not answer.
+    pub summary: Option<JsonText>,
+    pub actions: Option<JsonText>,
+    pub store_value: Option<JsonText>,
+    pub note: Option<String>,
+}
