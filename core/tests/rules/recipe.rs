@@ -239,6 +239,16 @@ fn a_table_that_is_in_doubt_is_refused_with_its_cause() {
 }
 
 #[test]
+fn a_table_past_its_limits_is_refused() {
+    let count =
+        |text: String| Table::read(text.as_bytes(), &["name".into()]).map(|table| table.iter().count());
+    let with_rows = |rows| format!("name\n{}", "a\n".repeat(rows));
+    assert_eq!(count(with_rows(100_000)), Ok(100_000));
+    assert!(count(with_rows(100_001)).unwrap_err().contains("100,000 rows"));
+    assert!(count(format!("name\n{}", "a".repeat(50 << 20))).unwrap_err().contains("50 MB"));
+}
+
+#[test]
 fn a_markdown_fence_is_no_row() {
     assert_eq!(json!(rows(b"```csv\nname,email\na,b\n```\n", &["name"]).unwrap()), json!([{ "name": "a" }]));
 }

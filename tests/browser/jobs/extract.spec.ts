@@ -77,3 +77,18 @@ test("rows that do not fit one result come from the same call again", async ({ a
   }
   expect(lines.join("\n")).toBe(csvOf(3000));
 });
+
+test("an extract that runs out of time goes on in the same file, with each row once", async ({ agent, open, site }) => {
+  let delay = 2000;
+  await open(site.route("/list", (request, response) => {
+    const page = Number(new URL(request.url, site.origin).searchParams.get("p") ?? 1);
+    const html = `<!doctype html>${TABLE}${page < 30 ? `<a href="?p=${page + 1}">Next</a>` : ""}<script>${ROW} list.innerHTML = rows(${page * 5 - 4}, 5)</script>`;
+    setTimeout(() => response.writeHead(200, { "content-type": "text/html" }).end(html), delay);
+  }));
+  const extract = () => agent.call("browser_extract", { selector: "table", next: "Next", out: "items" });
+  expect(await extract()).toMatchObject({ complete: false, note: expect.stringContaining("ran out of time") });
+  delay = 0;
+  const result = await extract();
+  expect(result).toMatchObject({ rows: 150, complete: true });
+  expect([agent.savedFiles(), readFileSync(result.path, "utf8")]).toEqual([["items.csv"], `${csvOf(150)}\n`]);
+});

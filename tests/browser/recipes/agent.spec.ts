@@ -150,3 +150,36 @@ test("an agent replaces its own recipe only when it says so, and never touches t
   await user.switchOff(site.origin);
   expect((await recipe(agent, "list")).recipes).toEqual([]);
 });
+
+test("a run whose time runs out stops between rows, and goes on from next", async ({ site, agent }) => {
+  const app = shelf(site);
+  await recordAdd(agent, app);
+  const names = Array.from({ length: 14 }, (_, place) => `Row ${place + 1}`);
+  const job = { rows: names.map((name) => ({ name })), params: { size: "Small", pin: "hush2" } };
+  app.onPost = () => new Promise((done) => setTimeout(done, 4000));
+  const { done, next } = await recipe(agent, "run", "add", job);
+  expect([next, app.names()]).toEqual([done + 1, names.slice(0, done)]);
+  app.onPost = () => {};
+  expect(await recipe(agent, "run", "add", { ...job, from: next })).not.toHaveProperty("next");
+  expect(app.names()).toEqual(names);
+});
+
+test.describe("in a browser of its own", () => {
+  test.use({ ownBrowser: {} });
+
+  test("a recipe past the thousandth is refused, and one can still be replaced", async ({ user, site, agent }) => {
+    const app = shelf(site);
+    await recordAdd(agent, app);
+    const { recipe: document } = await recipe(agent, "show", "add");
+    const store = (name) => user.ui({ request: "importRecipe", recipe: { ...document, name } });
+    // Importing them one by one would take most of a minute.
+    await (await user.ownPage()).evaluate(async () => {
+      const { recipes } = await chrome.storage.local.get("recipes");
+      recipes.list.push(...Array.from({ length: 998 }, (_, place) => ({ ...recipes.list[0], name: `copy-${1000 + place}` })));
+      await chrome.storage.local.set({ recipes });
+    });
+    await store("thousandth");
+    await expect(store("one-more")).rejects.toThrow(/1,000 recipes/);
+    expect(await recordAdd(agent, app)).toMatchObject({ saved: "add" });
+  });
+});
