@@ -1,7 +1,8 @@
 // A program written against a release keeps working, and what a release stored opens whole.
 
-import { readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { command, file, shelf } from "../browser/recipes/shelf";
 import { expect, test } from "../support";
 import { copyIn } from "./storage";
 import { flags, shapes } from "./surface";
@@ -60,13 +61,29 @@ for (const version of readdirSync(import.meta.dirname).filter((name) => /^\d/.te
       await user.restart();
 
       expect((await user.ui({ request: "overview" })).policy).toMatchObject({ paused: policy.paused, sites: policy.sites });
-      expect(Object.values((await user.ui({ request: "overview" })).policy.sites).map(({ sending }) => sending)).toEqual(Object.keys(policy.sites).map(() => "allow"));
+      expect(Object.values((await user.ui({ request: "overview" })).policy.sites).map(({ sending }) => sending)).toEqual(Object.values(policy.sites).map(({ sending = "allow" }) => sending));
       expect(await (await newAgent()).fails("browser_info")).toMatch(/^Paused/);
       expect(await user.audit()).toEqual([...log, expect.objectContaining({ action: "browser_info", outcome: "denied" })]);
       const denied = await user.ui({ request: "log", filter: { outcome: "denied" }, limit: 100 });
       expect(denied.entries.slice(1)).toEqual(log.filter(({ outcome }) => outcome === "denied").toReversed());
+      const writes = await user.ui({ request: "log", filter: { onlyWrites: true }, limit: 100 });
+      expect(writes.entries).toEqual(log.filter(({ sent, reason }) => sent || reason?.startsWith("Sending blocked")).toReversed());
+    });
+
+    if (!existsSync(join(import.meta.dirname, version, "report.csv"))) return;
+    test(`a recipe that ${version} stored runs, and its report is resumed`, async ({ user, newSite }) => {
+      const { recipes, storage } = kept("stored.json");
+      await copyIn(user, storage);
+      await user.restart();
+      expect(await Promise.all(recipes.map(({ name }) => user.ui({ request: "recipes", name })))).toMatchObject(recipes);
+
+      const site = await newSite();
+      const app = shelf(site);
+      await user.change({ change: "setPaused", paused: false });
+      await user.switchOn(site.origin);
+      const [rows, report] = ["rows.csv", "report.csv"].map((name) => file(user, name, readFileSync(join(import.meta.dirname, version, name))));
+      const { stderr } = await command(user, "run", "add", "--origin", site.origin, "--csv", rows, "--report", report, "--resume", "--keep-going", "--set", "pin=hush");
+      expect([stderr, app.names()]).toEqual([expect.stringContaining("2 of 4 done, 1 failed, 1 unknown"), ["Four"]]);
     });
   });
 }
-
-
