@@ -2,6 +2,8 @@
 
 #[path = "build/assemble.rs"]
 mod assemble;
+#[path = "build/bundle.rs"]
+mod bundle;
 #[path = "build/compile.rs"]
 mod compile;
 #[path = "build/javascript.rs"]

@@ -17,13 +17,16 @@ pub fn extension(folder: &Path, scripts: &[(&str, String)]) -> Result<String> {
     for (name, source) in scripts {
         fs::write(folder.join(name), source)?;
     }
-    for name in ["guarded.js", "loader.js", "origin.js", "recording.js"] {
+    for name in ["holding.js", "loader.js", "origin.js", "recording.js"] {
         fs::copy(Path::new("content-script").join(name), folder.join(name))?;
     }
     fs::copy("manifest.json", folder.join("manifest.json"))?;
 
     let manifest: Value = serde_json::from_slice(&fs::read("manifest.json")?)?;
-    ensure!(manifest["version"] == wu_core::VERSION, "manifest.json and Cargo.toml differ in version");
+    ensure!(
+        manifest["version"] == env!("CARGO_PKG_VERSION"),
+        "manifest.json and Cargo.toml differ in version"
+    );
     extension_id(manifest["key"].as_str().context("manifest.json has no key")?)
 }
 

@@ -1,79 +1,44 @@
-//! Bundles and minifies JavaScript.
+//! Parses and minifies JavaScript.
 
-use std::collections::HashMap;
-use std::path::Path;
-
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Result, ensure};
 use oxc_allocator::Allocator;
+use oxc_ast::ast::{LabelIdentifier, LabeledStatement, Program};
+use oxc_ast_visit::{VisitMut, walk_mut};
 use oxc_codegen::{Codegen, CodegenOptions};
-use oxc_minifier::{MangleOptions, Minifier, MinifierOptions};
-use oxc_span::SourceType;
-use swc_bundler::{Bundler, Config, Hook, Load, ModuleData, ModuleRecord, Resolve};
-use swc_common::sync::Lrc;
-use swc_common::{FileName, Globals, SourceMap, Span};
-use swc_ecma_ast::{EsVersion, KeyValueProp};
-use swc_ecma_loader::resolve::Resolution;
+use oxc_mangler::Mangler;
+use oxc_parser::Parser;
+use oxc_span::{Atom, SourceType};
 
-/// The statements of an ES module and all that it imports, in one scope.
-pub fn bundle(entry: &Path) -> Result<String> {
-    let (globals, sources) = (Globals::new(), Lrc::<SourceMap>::default());
-    let files = Files(sources.clone());
-    let config = Config { disable_inliner: true, disable_dce: true, ..Config::default() };
-    let mut bundler = Bundler::new(&globals, sources, files.clone(), files.clone(), config, Box::new(files));
-    let entries = HashMap::from([(String::new(), FileName::Real(entry.to_owned()))]);
-    let bundle = bundler.bundle(entries)?.pop().context("nothing was bundled")?;
-    Ok(swc_ecma_codegen::to_code(&bundle.module))
+pub fn parse<'a>(allocator: &'a Allocator, source: &'a str, kind: SourceType) -> Result<Program<'a>> {
+    let parsed = Parser::new(allocator, source, kind).parse();
+    ensure!(parsed.errors.is_empty(), "the script does not parse: {:?}", parsed.errors);
+    Ok(parsed.program)
 }
 
 /// Shortens names and drops space. It rewrites no expression: a page can replace the built-ins that such
 /// rewrites take for granted.
 pub fn minify(script: &str) -> Result<String> {
     let allocator = Allocator::default();
-    let mut parsed = oxc_parser::Parser::new(&allocator, script, SourceType::cjs()).parse();
-    ensure!(parsed.errors.is_empty(), "the script does not parse: {:?}", parsed.errors);
-    let options = MinifierOptions { mangle: Some(MangleOptions::default()), compress: None };
-    let minified = Minifier::new(options).minify(&allocator, &mut parsed.program);
-    Ok(Codegen::new()
-        .with_options(CodegenOptions::minify())
-        .with_scoping(minified.scoping)
-        .build(&parsed.program)
-        .code)
+    let mut program = parse(&allocator, script, SourceType::cjs())?;
+    ShortLabels(&allocator, Vec::new()).visit_program(&mut program);
+    let scoping = Mangler::new().build(&program).scoping;
+    Ok(Codegen::new().with_options(CodegenOptions::minify()).with_scoping(Some(scoping)).build(&program).code)
 }
 
-/// Modules on disk that import each other by relative paths.
-#[derive(Clone)]
-struct Files(Lrc<SourceMap>);
+/// The mangler leaves labels alone, and they are a twentieth of what wasm2js writes. This names each
+/// by its depth among the labels around it.
+struct ShortLabels<'a>(&'a Allocator, Vec<Atom<'a>>);
 
-impl Load for Files {
-    fn load(&self, name: &FileName) -> Result<ModuleData> {
-        let FileName::Real(path) = name else { bail!("{name} is no file") };
-        let fm = self.0.load_file(path).with_context(|| name.to_string())?;
-        let module = swc_ecma_parser::parse_file_as_module(
-            &fm,
-            Default::default(),
-            EsVersion::EsNext,
-            None,
-            &mut Vec::new(),
-        );
-        Ok(ModuleData {
-            module: module.map_err(|error| anyhow!("{name}: {}", error.kind().msg()))?,
-            fm,
-            helpers: Default::default(),
-        })
+impl<'a> VisitMut<'a> for ShortLabels<'a> {
+    fn visit_labeled_statement(&mut self, statement: &mut LabeledStatement<'a>) {
+        self.1.push(statement.label.name);
+        walk_mut::walk_labeled_statement(self, statement);
+        self.1.pop();
     }
-}
 
-impl Resolve for Files {
-    fn resolve(&self, importer: &FileName, specifier: &str) -> Result<Resolution> {
-        let (FileName::Real(importer), Some(name)) = (importer, specifier.strip_prefix("./")) else {
-            bail!("{importer} imports {specifier}, which is not beside it");
-        };
-        Ok(Resolution { filename: FileName::Real(importer.with_file_name(name)), slug: None })
-    }
-}
-
-impl Hook for Files {
-    fn get_import_meta_props(&self, _: Span, _: &ModuleRecord) -> Result<Vec<KeyValueProp>> {
-        bail!("a classic script has no import.meta")
+    fn visit_label_identifier(&mut self, label: &mut LabelIdentifier<'a>) {
+        if let Some(depth) = self.1.iter().rposition(|name| *name == label.name) {
+            label.name = self.0.alloc_str(&format!("b{depth}")).into();
+        }
     }
 }

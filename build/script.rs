@@ -12,7 +12,7 @@ use walrus::ir::Value;
 use walrus::{ConstExpr, DataKind};
 use wasm_bindgen_cli_support::Bindgen;
 
-use crate::{javascript, translate};
+use crate::{bundle, javascript, translate};
 
 /// Firefox's manifest names it too.
 pub const WORKER_HALF: &str = "background-half.js";
@@ -90,13 +90,13 @@ fn constants(module: &[u8]) -> Result<String> {
     Ok(format!("{{ start: {start}, end: {start} + {} }}", first.value.len()))
 }
 
+/// The command fills in `TOOLS_JSON` as it unpacks the shim, which spares compiling wu-core for this script too.
 pub fn shim() -> Result<String> {
-    let body = javascript::bundle(Path::new("content-script/shim/start.js"))?;
-    let tools = wu_core::text::quote(&wu_core::catalogue::listed_in_pages().to_string());
+    let body = bundle::bundle(Path::new("content-script/shim/start.js"))?;
     // Injected again, it must touch nothing: by then the page may have replaced any built-in.
     let once = "if (window.wuBrowserRevive) return window.wuBrowserRevive();";
     let script = javascript::minify(&format!(
-        "(() => {{\n\"use strict\";\n{once}\nconst BUILT_IN_TOOLS = {tools};\n{body}\n}})();\n"
+        "(() => {{\n\"use strict\";\n{once}\nconst BUILT_IN_TOOLS = TOOLS_JSON;\n{body}\n}})();\n"
     ))?;
     // Under its own address, Chromium would report each of the page's console messages as the extension's,
     // which doubles what a message costs.

@@ -81,8 +81,6 @@ pub fn to_javascript(lowered: &Path) -> Result<String> {
         "-O2",
         "--emscripten",
     ]))?;
-    // The minifier leaves labels alone, and they are a twentieth of the script.
-    let javascript = javascript.replace(" block", " b");
     patched(javascript, &PATCHES).context(HOW_TO_INSTALL)
 }
 

@@ -48,7 +48,7 @@
     if (!isAlive()) return;
     event.preventDefault();
     const { parting, blocked, held, id, opening, started } = JSON.parse(/** @type {CustomEvent<string>} */ (event).detail) ?? {};
-    if (started) tellShim("guard", isGuarding);
+    if (started) tellShim("hold", isHolding);
     else if (held) tellShim("ruled", { id, goes: await askWorker({ held: JSON.stringify({ ...held, typed: typedSecrets() }) }, false) });
     else if (opening) tellWorker({ opening: null });
     else if (parting) tellWorker({ parting: JSON.stringify(parting) });
@@ -59,14 +59,14 @@
   /** @type {(message: object, otherwise: boolean) => Promise<boolean>} */
   const askWorker = async (message, otherwise) => (await runtime.sendMessage(message).catch(() => undefined)) ?? otherwise;
 
-  let isGuarding = false;
+  let isHolding = false;
   /** Whether the worker would learn something from the user's next input. */
   let awaitsUser = true;
   /** @param {boolean} isOn */
-  const setGuard = (isOn) => tellShim("guard", (isGuarding = isOn));
-  const followGuard = async () => {
+  const setHolding = (isOn) => tellShim("hold", (isHolding = isOn));
+  const followWorker = async () => {
     awaitsUser = true;
-    setGuard(await askWorker({ guarded: null }, isGuarding));
+    setHolding(await askWorker({ mustHold: null }, isHolding));
   };
   /** @param {Event & {key?: string}} event A modifier alone may be on its way to another window. */
   const hearInput = ({ isTrusted, key = "" }) => {
@@ -76,8 +76,8 @@
     tellShim("userInput");
   };
   for (const type of ["pointerdown", "keydown", "drop"]) window.addEventListener(type, hearInput, { capture: true, passive: true });
-  window.addEventListener("pageshow", (event) => event.persisted && isAlive() && followGuard());
-  runtime.onMessage.addListener((message) => void (message === "governed" && followGuard()));
+  window.addEventListener("pageshow", (event) => event.persisted && isAlive() && followWorker());
+  runtime.onMessage.addListener((message) => void (message === "changedHands" && followWorker()));
 
   /** The worker masks these wherever they stand in a write. */
   const typedSecrets = () =>
@@ -115,9 +115,9 @@
 
   globalThis.wuLoader = {
     isAlive,
-    guard() {
-      setGuard(true);
-      followGuard();
+    hold() {
+      setHolding(true);
+      followWorker();
     },
     hintsOf(field) {
       rememberChanges(observer.takeRecords());

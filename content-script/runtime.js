@@ -9,7 +9,7 @@ const running = /** @type {{ port?: { disconnect(): void } }} */ ({});
  * for the next one.
  * @param {(...args: unknown[]) => unknown} entry
  */
-function guarded(entry) {
+function fused(entry) {
   return (/** @type {unknown[]} */ ...args) => {
     // The glue reads anything but 0 as true, which from a message listener promises an answer.
     if (Reflect.get(globalThis, "wuBrowserRunning") !== running) return 0;
@@ -78,7 +78,7 @@ const WebAssembly = {
       Reflect.set(globalThis, "wuBrowserRunning", running);
       for (const [name, value] of Object.entries(this.exports)) {
         // The allocator is only called from within another entry, and too often to be wrapped.
-        if (typeof value === "function" && !/alloc|free/.test(name)) this.exports[name] = guarded(value);
+        if (typeof value === "function" && !/alloc|free/.test(name)) this.exports[name] = fused(value);
       }
     }
   },

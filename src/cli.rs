@@ -1,4 +1,4 @@
-//! The command line and its help.
+//! Defines the command line and its help.
 
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -163,7 +163,7 @@ fn call_help() -> String {
 }
 
 pub fn completions(shell: Shell) -> String {
-    // Only here: `call` itself takes any name, so that the browser refuses and logs a wrong one.
+    // Only completion lists the names. `call` takes any, so that the browser refuses and logs a wrong one.
     let tools: Vec<_> = Tool::ALL.iter().map(|tool| tool.name()).collect();
     let mut command = Cli::command().mut_subcommand("call", |call| {
         call.mut_args(|arg| if arg.get_id() == "name" { arg.value_parser(tools.clone()) } else { arg })

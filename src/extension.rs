@@ -1,9 +1,9 @@
-//! The extension that is built into the command, and the manifests derived from its own.
+//! Unpacks the extension that is built into the command, and derives each browser's manifest.
 
 use std::path::Path;
 use std::process::Command;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use include_dir::{Dir, DirEntry, include_dir};
 use serde_json::{Value, json};
 use wu_core::wire::agent::{LAUNCH_FILE, Launch};
@@ -13,6 +13,7 @@ use crate::home::write_file;
 
 static FILES: Dir = include_dir!("$OUT_DIR/extension");
 const MANIFEST: &str = "manifest.json";
+const SHIM: &str = "shim.js";
 
 pub const CHROMIUM_ID: &str = env!("WU_EXTENSION_ID");
 pub const FIREFOX_ID: &str = "wu-browser@wu.ai";
@@ -23,13 +24,14 @@ pub fn unpack(dir: &Path, family: Family) -> Result<()> {
     while let Some(entry) = pending.pop() {
         match entry {
             DirEntry::Dir(folder) => pending.extend(folder.entries()),
+            DirEntry::File(file) if file.path() == Path::new(SHIM) => write_shim(dir, file.contents())?,
             DirEntry::File(file) => write_file(&dir.join(file.path()), file.contents())?,
         }
     }
     write_manifest(dir, &manifest(family)?)
 }
 
-/// A copy for `--launch`. It holds its sites' host permissions and the optional ones, since nobody is there to grant them.
+/// Unpacks a copy for `--launch`, with its sites' and the optional permissions, which nobody could grant.
 pub fn unpack_for_launch(dir: &Path, family: Family, launch: &Launch) -> Result<()> {
     let mut manifest = manifest(family)?;
     let patterns = launch.sites.iter().map(|(site, _)| site.match_pattern(family == Family::Chromium));
@@ -42,17 +44,26 @@ pub fn unpack_for_launch(dir: &Path, family: Family, launch: &Launch) -> Result<
         .cloned()
         .collect();
     manifest["optional_permissions"] = json!([]);
-    // In a process of its own, or the files' megabytes would stay in the MCP server's memory.
+    // A separate process unpacks, or the files' megabytes would stay in the MCP server's memory.
     let unpacked = Command::new(std::env::current_exe()?).arg("unpack").arg(dir).output()?;
     ensure!(unpacked.status.success(), "{}", String::from_utf8_lossy(&unpacked.stderr).trim_end());
     write_manifest(dir, &manifest)?;
     write_file(&dir.join(LAUNCH_FILE), serde_json::to_vec(launch)?)
 }
 
-/// The release of the unpacked extension in `dir`.
+/// Reads the version of the unpacked extension in `dir`.
 pub fn version_in(dir: &Path) -> Option<String> {
     let manifest: Value = serde_json::from_slice(&std::fs::read(dir.join(MANIFEST)).ok()?).ok()?;
     manifest["version"].as_str().map(str::to_owned)
+}
+
+/// The build leaves a place in the shim for the list of built-in tools.
+fn write_shim(dir: &Path, shim: &[u8]) -> Result<()> {
+    let [before, after] = str::from_utf8(shim)?.split("TOOLS_JSON").collect::<Vec<_>>()[..] else {
+        bail!("This build's {SHIM} has no single place for the tools");
+    };
+    let tools = wu_core::catalogue::listed_in_pages().to_string().replace('\\', r"\\").replace('\'', r"\'");
+    write_file(&dir.join(SHIM), format!("{before}'{tools}'{after}"))
 }
 
 fn write_manifest(dir: &Path, manifest: &Value) -> Result<()> {

@@ -1,4 +1,4 @@
-//! The two kinds of browser.
+//! Tells the two kinds of browser apart.
 
 use clap::ValueEnum;
 

@@ -32,7 +32,6 @@ impl Gauge {
         }
     }
 
-    /// How many lists and objects are open.
     pub fn depth(&self) -> usize {
         self.depth
     }

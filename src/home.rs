@@ -1,4 +1,4 @@
-//! The folder of the command's own files.
+//! Finds the folder of the command's own files, and names the paths in it.
 
 use std::fs::DirBuilder;
 use std::path::{Path, PathBuf};
@@ -21,7 +21,7 @@ impl Home {
         Ok(Self(std::path::absolute(path)?.components().collect()))
     }
 
-    /// MCP clients start a server without `XDG_DATA_HOME`, so `install` leaves word of where that led.
+    /// MCP clients start a server without `XDG_DATA_HOME`, so `install` records the folder in a pointer file.
     fn usual() -> Result<PathBuf> {
         let pointer = pointer()?;
         if std::env::var_os("XDG_DATA_HOME").is_none() && pointer.exists() {
@@ -33,7 +33,7 @@ impl Home {
         Ok(user_dirs()?.data_local_dir().join("wu-browser"))
     }
 
-    /// Leaves that word, or with `is_installed` false takes it back.
+    /// Writes the pointer file that `usual` reads, or removes it if `is_installed` is false.
     pub fn leave_word(&self, is_installed: bool) -> Result<()> {
         let pointer = pointer()?;
         match (Self::moved_to(), is_installed && cfg!(target_os = "linux") && !pointer.starts_with(&self.0)) {
@@ -85,7 +85,7 @@ fn pointer() -> Result<PathBuf> {
     Ok(user_dirs()?.home_dir().join(".local/share/wu-browser/moved-to"))
 }
 
-/// A path as a shell would have read it. A client's JSON passes `~` on as it is.
+/// Expands `~` as a shell would, because a client's JSON passes it on as it is.
 pub fn with_home_expanded(path: &Path) -> Result<PathBuf> {
     Ok(match path.strip_prefix("~") {
         Ok(rest) => user_dirs()?.home_dir().join(rest),
@@ -105,7 +105,6 @@ pub fn create_private_dir(path: &Path) -> Result<()> {
     builder.recursive(true).create(path).with_context(|| format!("Cannot create {}", path.display()))
 }
 
-/// Writes a file, and the folders above it.
 pub fn write_file(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
     let write = || {
         path.parent().map_or(Ok(()), std::fs::create_dir_all)?;

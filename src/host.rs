@@ -29,7 +29,7 @@ pub async fn serve(home: &Home) -> Result<()> {
         outcome = host.accept(&listener) => outcome,
         outcome = host.relay_replies(&address) => outcome,
     };
-    // Before the listener closes: until then no other host takes this address.
+    // The files go before the listener closes, because until then no other host takes this address.
     address.remove();
     outcome
 }

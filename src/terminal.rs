@@ -1,10 +1,9 @@
-//! Printing. What is printed may come from a page, so it never carries a control sequence.
+//! Prints text with its control sequences escaped, since it may come from a page.
 
 use std::io::{self, Write};
 
 use anyhow::Result;
 
-/// Prints `text` and a line end on standard output.
 pub fn print(text: &str) -> Result<()> {
     let text = inert(text);
     Ok(writeln!(io::stdout(), "{}", text.strip_suffix('\n').unwrap_or(&text))?)

@@ -7,6 +7,9 @@ mod context;
 mod documents;
 mod entry;
 mod gate;
+mod job;
+mod jobs;
+mod questions;
 mod saving;
 mod settings;
 mod state;
@@ -14,6 +17,7 @@ mod tabs;
 mod tools;
 mod waiting;
 mod worker;
+mod writes;
 
 use wasm_bindgen::prelude::wasm_bindgen;
 

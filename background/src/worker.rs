@@ -20,7 +20,6 @@ use crate::state::created_tabs::CreatedTabs;
 use crate::state::cursors::Cursors;
 use crate::state::documents::Documents;
 use crate::state::extracts::Extracts;
-use crate::state::governed::Governed;
 use crate::state::host_port::HostPort;
 use crate::state::news::News;
 use crate::state::policy::PolicyStore;
@@ -30,6 +29,7 @@ use crate::state::questions::Questions;
 use crate::state::recipes::RecipeState;
 use crate::state::session_value::SessionValue;
 use crate::state::turns::Turns;
+use crate::state::writes::Writes;
 use crate::waiting::Waiters;
 
 pub struct Worker {
@@ -53,19 +53,19 @@ pub struct Worker {
     /// The tabs whose page runs no script, with the cause and its time.
     pub blocked_tabs: RefCell<BTreeMap<i32, (Blocker, f64)>>,
     pub earlier_logs: RefCell<BTreeMap<(i32, Origin), EarlierLogs>>,
-    /// Among clients' acting calls.
+    /// The line of clients' acting calls.
     pub turns: Turns,
-    /// Among all who use a tab's one pointer and keyboard. A page's action may, within a client's turn.
+    /// The line of all who use a tab's one pointer and keyboard. A page's action may, within a client's turn.
     pub input_turns: Turns,
     pub cursors: Cursors,
     pub extracts: Extracts,
-    /// Each session's own.
+    /// Each session has a clipboard of its own.
     pub clipboards: RefCell<BTreeMap<String, Clip>>,
     /// The browser's downloads that a call has reported.
     pub claimed_downloads: RefCell<Vec<u32>>,
     pub wants_downloads: Cell<bool>,
     pub questions: Questions,
-    pub governed: Governed,
+    pub writes: Writes,
     pub recipes: RecipeState,
     pub has_seen_agent: SessionValue<bool>,
     pub notices: SessionValue<Notices>,
@@ -102,7 +102,7 @@ impl Worker {
             claimed_downloads: RefCell::default(),
             wants_downloads: Cell::new(false),
             questions: Questions::default(),
-            governed: Governed::new(problems.clone()),
+            writes: Writes::new(problems.clone()),
             recipes: RecipeState::new(problems.clone()),
             has_seen_agent: SessionValue::new("hasSeenAgent", problems.clone()),
             notices: SessionValue::new("notices", problems.clone()),
@@ -123,7 +123,7 @@ impl Worker {
                 self.recipes.by_user.restore(),
                 self.current_tabs.restore(),
                 self.notices.restore(),
-                self.governed.tabs.restore(),
+                self.writes.actors.restore(),
                 self.has_seen_agent.restore(),
             )
             .await;

@@ -13,7 +13,7 @@ import { keep, native } from "./natives.js";
  * @property {(() => object | undefined)[]} sent Each gives a write as it stands, unless it was called off.
  * @property {[type: string, text: string][][]} copied
  * @property {string[]} errors
- * @property {{method: string, url: string, status: number, error?: string}[]} failedRequests
+ * @property {{method: string, url: string, status: number, error?: string, isResource: boolean}[]} failedRequests
  *
  * @typedef {object} RunningCall
  * @property {number} id

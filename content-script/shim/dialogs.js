@@ -3,7 +3,7 @@
 
 import { tellLoader } from "./bridge.js";
 import { calls, currentCall, REPORTED, tellCall } from "./calls.js";
-import { guard } from "./guard.js";
+import { holding } from "./hold.js";
 import { attempt, keep, listen, native, wrap } from "./natives.js";
 import { absolute, cut, MESSAGE_CHARS } from "./serialize.js";
 
@@ -37,7 +37,7 @@ export function wrapDialogs() {
   }
   listen(native.performance, TO_RELATIVES, (event) => answerInCall(event.detail) && event.preventDefault());
   wrap(window, "open", (original, self, args) => {
-    if (guard.isOn) tellLoader({ opening: true });
+    if (holding.isOn) tellLoader({ opening: true });
     const asked = native.date();
     const opened = native.apply(original, self, args);
     if (calls.length > 0) attempt(() => notePopup(opened, asked, args));

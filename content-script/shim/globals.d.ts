@@ -2,7 +2,7 @@
 declare const BUILT_IN_TOOLS: string;
 
 /** What the loader leaves in the isolated world for the content script. */
-declare var wuLoader: { isAlive(): boolean; guard(): void; hintsOf(field: Element): string } | undefined;
+declare var wuLoader: { isAlive(): boolean; hold(): void; hintsOf(field: Element): string } | undefined;
 /** All that either form of the content script does at first is to define this. */
 declare var wuBrowserStart: (() => void) | undefined;
 /** The content script as wasm, for this document and its frames. */

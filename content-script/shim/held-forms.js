@@ -1,5 +1,5 @@
-// A form's post while the guard is on. It is called off, and after a yes a stand-in posts the same entries.
-import { hold, isGuarding, mustHold, wholeUrl } from "./guard.js";
+// A form's post while the page holds its writes. It is called off, and after a yes a stand-in posts the same entries.
+import { hold, isHolding, mustHold, wholeUrl } from "./hold.js";
 import { attempt, listen, native, wrap } from "./natives.js";
 import { formSetting, noteSubmit } from "./writes.js";
 
@@ -26,13 +26,13 @@ export function hearSubmit(event) {
   if (!event.isTrusted) return;
   const form = /** @type {HTMLFormElement} */ (event.target);
   attempt(() => noteSubmit(form, event));
-  if (isGuarding()) afterThePage(event, () => isPostToHold(form, event.submitter), () => holdPost(form, event.submitter));
+  if (isHolding()) afterThePage(event, () => isPostToHold(form, event.submitter), () => holdPost(form, event.submitter));
 }
 
 /** @type {(form: HTMLFormElement, submitter?: HTMLElement | null) => boolean} */
 function isPostToHold(form, submitter) {
   const isPost = () => formSetting(form, submitter, "method").toLowerCase() === "post" && mustHold("POST", addressOf(form, submitter));
-  return isGuarding() && !standIns.has(form) && form.isConnected && attempt(isPost) === true;
+  return isHolding() && !standIns.has(form) && form.isConnected && attempt(isPost) === true;
 }
 
 /** @type {(form: HTMLFormElement, submitter?: HTMLElement | null) => string} */
@@ -77,7 +77,7 @@ function holdPost(form, submitter) {
   listen(standIn, "formdata", ({ formData }) => entries.forEach((value, name) => formData.append(name, value)));
   standIns.add(standIn);
   begun.set(form, mark);
-  queueMicrotask(() => begun.get(form) === mark && hold({ kind: "form", method: "POST", url }, entries, (goes) => goes && post(standIn)));
+  queueMicrotask(() => begun.get(form) === mark && hold({ channel: "form", method: "POST", url }, entries, (goes) => goes && post(standIn)));
 }
 
 /** @param {HTMLFormElement} standIn In a shadow root, the page's own `formdata` listeners do not add to it again. */

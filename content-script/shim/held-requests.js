@@ -1,5 +1,5 @@
-// A script's writes while the guard is on. Each is copied as it stands, so that what goes is what was shown.
-import { guard, hold, isGuarding, mustHold, wholeUrl } from "./guard.js";
+// A script's writes while the page holds its writes. Each is copied as it stands, so that what goes is what was shown.
+import { holding, hold, isHolding, mustHold, wholeUrl } from "./hold.js";
 import { attempt, listen, native } from "./natives.js";
 import { kindOf } from "./serialize.js";
 import { isCaused } from "./work.js";
@@ -14,12 +14,12 @@ const heldSends = new WeakMap();
 export function sendFetch(original, self, args) {
   const [input, init] = args;
   const { url, method } = kindOf(input) === "Request" ? input : { url: input, method: "GET" };
-  if (!isGuarding() || !mustHold(init?.method ?? method, wholeUrl(url))) return native.apply(original, self, args);
+  if (!isHolding() || !mustHold(init?.method ?? method, wholeUrl(url))) return native.apply(original, self, args);
   return new native.Promise((resolve, reject) => {
     const request = new Request(input, init);
     request.signal.throwIfAborted();
     listen(request.signal, "abort", () => reject(request.signal.reason));
-    hold({ kind: "request", method: request.method.toUpperCase(), url: request.url }, request.clone(), (goes) =>
+    hold({ channel: "request", method: request.method.toUpperCase(), url: request.url }, request.clone(), (goes) =>
       goes ? resolve(native.apply(original, self, [request])) : reject(new TypeError("Failed to fetch")),
     );
   });
@@ -27,10 +27,10 @@ export function sendFetch(original, self, args) {
 
 /** @type {(address: unknown, body: any, send: (body: unknown) => boolean) => boolean} */
 export function sendBeacon(address, body, send) {
-  const url = isGuarding() ? wholeUrl(address) : "";
+  const url = isHolding() ? wholeUrl(address) : "";
   if (!mustHold("POST", url)) return send(body);
   const copy = copied(body);
-  hold({ kind: "beacon", method: "POST", url }, new Response(copy), (goes) => goes && send(copy));
+  hold({ channel: "beacon", method: "POST", url }, new Response(copy), (goes) => goes && send(copy));
   return true;
 }
 
@@ -41,13 +41,13 @@ export function sendBeacon(address, body, send) {
  * @param {(body: unknown) => void} send
  */
 export function sendXhr(request, { method, address, isAsync, type }, body, send) {
-  const url = isGuarding() ? wholeUrl(address) : "";
+  const url = isHolding() ? wholeUrl(address) : "";
   if (!mustHold(method, url)) return send(body);
   const [write, copy, mark] = [{ method: `${method}`.toUpperCase(), url }, copied(body), {}];
   const shown = new Response(copy instanceof Node ? new XMLSerializer().serializeToString(copy) : copy, type ? { headers: { "content-type": type } } : {});
   if (!isAsync) return sendAtOnce(write, shown, () => send(body));
   heldSends.set(request, mark);
-  hold({ kind: "request", ...write }, shown, (goes) => {
+  hold({ channel: "request", ...write }, shown, (goes) => {
     if (heldSends.get(request) !== mark) return;
     if (goes && heldSends.delete(request)) send(copy);
     else endHeldXhr(request, "error");
@@ -56,11 +56,11 @@ export function sendXhr(request, { method, address, isAsync, type }, body, send)
 
 /** @type {(write: {method: string, url: string}, shown: Response, send: () => void) => void} A synchronous request cannot wait. */
 function sendAtOnce(write, shown, send) {
-  if (guard.isOn ? guard.userInputAt === -Infinity : isCaused()) {
-    hold({ kind: "refused", ...write }, shown, () => {});
+  if (holding.isOn ? holding.userInputAt === -Infinity : isCaused()) {
+    hold({ channel: "synchronous", ...write }, shown, () => {});
     throw new DOMException(`Failed to load '${write.url}'.`, "NetworkError");
   }
-  while (native.now() < guard.userInputAt + LIFTING_MS);
+  while (native.now() < holding.userInputAt + LIFTING_MS);
   send();
 }
 

@@ -113,8 +113,13 @@ function endRequest(pending, outcome) {
   if (!pendingRequests.delete(pending)) return;
   const entry = Object.assign(pending.entry, { duration: (native.now() - pending.began + 0.5) | 0 }, outcome);
   if (capture.isOn) keep(requests, entry, REQUESTS);
-  if (hasFailed(entry) && pending.trace === tracing.id) tellCall("failedRequests", entry);
+  if (hasFailed(entry) && pending.trace === tracing.id) tellFailure(entry);
   finishWork(pending);
+}
+
+/** @param {RequestEntry} entry */
+export function tellFailure(entry) {
+  tellCall("failedRequests", { ...entry, isResource: entry.type === "resource" });
 }
 
 /** @param {RequestEntry} entry */

@@ -4,7 +4,7 @@ import { findCall } from "./calls.js";
 import { wrapClipboard } from "./clipboard.js";
 import { wrapDroppedFiles } from "./dropped-files.js";
 import { wrapFileChoosers } from "./file-chooser.js";
-import { guard } from "./guard.js";
+import { holding } from "./hold.js";
 import { native } from "./natives.js";
 import { tellObservers } from "./observers.js";
 import { awaitLoad, wrapReplies } from "./replies.js";
@@ -64,7 +64,7 @@ export function pendingWork({ id, isFirst }) {
   const isNear = (/** @type {Work} */ work) => work.due === 0 || (!work.isSlow && work.due < tracing.horizon && now < tracing.horizon);
   return {
     isBusy: [...awaited].some(isNear),
-    isHolding: guard.awaited > 0,
+    isHolding: holding.awaited > 0,
     hasSlowWork: awaited.size > 0,
     activity: now < tracing.horizon ? tracing.activity : 0,
     mutations: tracing.mutations,

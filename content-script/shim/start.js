@@ -10,11 +10,11 @@ import { currentWu, embeddedApps, embeddedWu, emitOwnEvent } from "./current-wu.
 import { adoptDialogs, expectArrival, wrapDialogs } from "./dialogs.js";
 import { selfAnnounced } from "./embedded-actions.js";
 import { subscribersOf } from "./events.js";
-import { guard, ruled } from "./guard.js";
+import { holding, ruled } from "./hold.js";
 import { hearSubmit, wrapForms } from "./held-forms.js";
 import { heardInput, wrapListeners } from "./input-listeners.js";
 import { attempt, listen, native, wrapSourceText } from "./natives.js";
-import { adoptBodies, forgetRequests, hasFailed, listRequests, pendingRequests, requests, wrapNetwork } from "./network.js";
+import { adoptBodies, forgetRequests, hasFailed, listRequests, pendingRequests, requests, tellFailure, wrapNetwork } from "./network.js";
 import { wrapObservers } from "./observers.js";
 import { handLogsOver } from "./parting.js";
 import { pump } from "./pump.js";
@@ -68,7 +68,7 @@ function revive() {
  * @param {boolean} wasNeverOn Firefox injects by host, and so on a host's other ports too.
  */
 function retire(wasNeverOn) {
-  capture.isOn = guard.isOn = guard.isChecked = false;
+  capture.isOn = holding.isOn = holding.isLimited = false;
   forgetRequests();
   forgetMessages();
   if (wasNeverOn && window.wu === ownWu) Reflect.deleteProperty(window, "wu");
@@ -83,7 +83,7 @@ function adoptLoad() {
   const isNew = (/** @type {{timestamp: number}} */ entry) => entry.timestamp >= shownAt;
   for (const entry of requests.filter(isNew)) tellRequest(entry, () => false);
   for (const pending of pendingRequests) tellRequest(pending.entry, () => pendingRequests.has(pending));
-  for (const entry of requests.filter(isNew).filter(hasFailed)) tellCall("failedRequests", entry);
+  requests.filter(isNew).filter(hasFailed).forEach(tellFailure);
   for (const { level, message } of listMessages().filter(isNew)) if (level === "error") tellCall("errors", message);
 }
 
@@ -134,9 +134,9 @@ serve({
   retire,
   revive,
   heardInput,
-  guard: (isOn) => void Object.assign(guard, { isOn, userInputAt: -Infinity }),
-  check: (isChecked) => void (guard.isChecked = isChecked),
-  userInput: () => void Object.assign(guard, { userInputAt: native.now(), isChecked: false }),
+  hold: (isOn) => void Object.assign(holding, { isOn, userInputAt: -Infinity }),
+  limit: (isLimited) => void (holding.isLimited = isLimited),
+  userInput: () => void Object.assign(holding, { userInputAt: native.now(), isLimited: false }),
   ruled,
   woken,
   executed,

@@ -9,7 +9,8 @@ import { isCaused, tracing } from "./work.js";
 /**
  * @typedef {object} Write
  * @property {string} method
- * @property {string} address A path on this origin, else a whole URL.
+ * @property {string} url
+ * @property {string} from
  * @property {"answered" | "unanswered" | "failed" | "unseen" | "loading" | {messages: number}} state
  * @property {number} status
  * @property {string} [redirectedTo]
@@ -22,15 +23,9 @@ let lastSubmit;
 /** @type {WeakMap<WebSocket, {trace: number, messages: number}>} */
 const socketCounts = new WeakMap();
 
-/** @param {string} url */
-function relative(url) {
-  const [address] = url.split("#");
-  return address.replace(/^ws/, "http").startsWith(`${window.origin}/`) ? address.replace(/^\w+:\/\/[^/]+/, "") : address;
-}
-
 /** @type {(method: string, url: string, state: Write["state"]) => Write} */
 function writeOf(method, url, state) {
-  return { method, address: relative(url), state, status: 0 };
+  return { method, url, from: window.origin, state, status: 0 };
 }
 
 /** @type {(entry: RequestEntry, isPending: () => boolean) => void} */
@@ -39,7 +34,7 @@ export function tellRequest(entry, isPending) {
   tellCall("sent", () => {
     const { method, url, status, error, redirectedTo } = entry;
     const state = isPending() ? "unanswered" : error ? "failed" : status ? "answered" : "unseen";
-    return { ...writeOf(method, url, state), status, redirectedTo: redirectedTo && relative(redirectedTo) };
+    return { ...writeOf(method, url, state), status, redirectedTo };
   });
 }
 

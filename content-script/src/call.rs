@@ -1,4 +1,4 @@
-//! One ask of the worker's while it runs: whether it may go on, and what it has to report.
+//! Holds one request from the worker while it runs: whether it may go on, and what it has to report.
 
 use std::cell::{Cell, RefCell};
 use std::ops::Deref;
@@ -19,8 +19,7 @@ use crate::dom::node::Scope;
 use crate::page::Page;
 use crate::state::clock;
 use crate::state::convert::to_js;
-
-const POLL_MS: f64 = 15.0;
+use crate::waits;
 
 type TargetListener = Box<dyn Fn(&Element)>;
 
@@ -34,17 +33,17 @@ pub struct Call {
     pub follow_up: RefCell<FollowUp>,
     /// Hears of each element that is about to be acted on.
     pub on_target: RefCell<Option<TargetListener>>,
-    /// The control whose new value the result gives, so that `changes` need not.
+    /// The control whose new value is in the result, so that `changes` need not repeat it.
     pub told: RefCell<Option<Element>>,
-    /// The same for the fields of a fill.
+    /// The fields of a fill, whose new values are in the result too.
     pub told_all: RefCell<Vec<Element>>,
-    /// Checks the action's effect once the page has settled, unless it has been left.
+    /// Reads the action's effect back once the page has settled, unless the page has been left.
     pub read_back: RefCell<Option<ReadBack>>,
     pub submission: RefCell<Option<Submission>>,
     pub deadline: f64,
     pub is_filling: Cell<bool>,
     pub has_given_input: Cell<bool>,
-    /// Those that the worker has been told of.
+    /// The elements that the worker has been told this call acts on.
     pub targets: RefCell<Vec<Element>>,
     pub recorded: RefCell<Vec<(ElementQuery, Element)>>,
 }
@@ -105,7 +104,7 @@ impl Call {
         }
     }
 
-    /// Goes before each input to the page.
+    /// Must run before each input, so that a stopped call gives none and the worker hears of the first.
     pub fn checkpoint(&self) -> Result<(), Failure> {
         self.ensure_live()?;
         if !self.has_given_input.replace(true) {
@@ -122,13 +121,13 @@ impl Call {
             if clock::now() >= deadline || self.ensure_live().is_err() {
                 return false;
             }
-            self.clock.sleep(POLL_MS).await;
+            self.clock.sleep(waits::CONDITION_POLL_MS).await;
             self.focus.announce();
         }
         true
     }
 
-    /// `named` puts it into words for the log, before the call changes it.
+    /// Reports the target for the log. `named` puts it into words now, before the call changes it.
     pub fn will_act_on(&self, target: &Element, named: fn(&Element) -> NamedElement) {
         if !self.targets.borrow().contains(target) {
             self.targets.borrow_mut().push(target.clone());
@@ -164,7 +163,7 @@ impl Call {
         self.effects.borrow_mut().matches = Some(count).filter(|&count| count > 1);
     }
 
-    /// An [`Answer`] with this value, and all that has been reported so far.
+    /// Builds an [`Answer`] from this value and all that has been reported so far.
     pub fn answer(&self, value: &JsValue) -> Result<JsValue, Failure> {
         let (effects, follow_up) = (self.effects.borrow().clone(), self.follow_up.borrow().clone());
         let answer = to_js(&Answer { value: (), effects, follow_up })?;
@@ -172,7 +171,7 @@ impl Call {
         Ok(answer)
     }
 
-    /// The same for a tool that may be one step of a fill, which has a value of its own.
+    /// Calls `acted`, unless the tool is one step of a fill, which reports a value of its own.
     pub fn acted_alone(&self, value: &impl Serialize) -> Result<(), Failure> {
         if self.is_filling.get() { Ok(()) } else { self.acted(value) }
     }

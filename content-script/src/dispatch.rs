@@ -25,21 +25,19 @@ use crate::tools::{
     actions, arrive, click, drag, extract, fill, hover, identify, info, navigate, press, scroll, search,
     select, snapshot, typing, upload, wait, whole_text,
 };
-use crate::{frames, screenshot};
+use crate::{frames, screenshot, waits};
 
 /// An ask this late was held up by a blocked page, and an order to stop may be queued behind it.
 const LATE_MS: f64 = 250.0;
-const CATCH_UP_MS: f64 = 20.0;
-const FRAME_MS: f64 = 16.0;
 
-/// Boxed, so that each tool stays a function of its own, and is only compiled when it is first used.
+/// The future is boxed so that each tool stays a separate function, compiled only when it is first used.
 type Answering<'a> = LocalBoxFuture<'a, Result<JsValue, Failure>>;
 
 pub fn start(call: Call, sent: f64, ask: Ask) {
     pump_while_calls_run(call.page);
     spawn_local(async move {
         if js_sys::Date::now() - sent > LATE_MS {
-            call.clock.sleep(CATCH_UP_MS).await;
+            call.clock.sleep(waits::QUEUED_STOP_MS).await;
         }
         let (id, link) = (call.id, call.link);
         let sent = answer(&call, ask).await;
@@ -178,7 +176,7 @@ fn pump_while_calls_run(page: &'static Page) {
         while !page.running.borrow().is_empty() && clock::is_hidden() {
             page.shim.pump();
             page.catch_up();
-            page.clock.sleep(FRAME_MS).await;
+            page.clock.sleep(waits::HIDDEN_FRAME_MS).await;
         }
         page.is_pumping.set(false);
     });

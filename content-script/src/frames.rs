@@ -52,7 +52,6 @@ pub fn announce(token: &str) {
     }
 }
 
-/// The ref of the frame that holds the focus.
 pub fn focused(page: &Page) -> Option<String> {
     let is_frame =
         |element: &Element| js::get(element, "contentWindow").is_object() && element.local_name() != "form";

@@ -17,6 +17,7 @@ mod screenshot;
 mod settle;
 mod state;
 mod tools;
+mod waits;
 
 use wasm_bindgen::prelude::wasm_bindgen;
 

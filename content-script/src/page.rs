@@ -1,4 +1,4 @@
-//! The owner of all that this script knows of its document. There is one, for as long as the document lives.
+//! Owns all that this script knows of its document. There is one `Page`, for as long as the document lives.
 
 use std::cell::{Cell, RefCell};
 
@@ -40,7 +40,7 @@ pub struct Page {
     pub is_pumping: Cell<bool>,
     /// Until when the tab is a client's current one, in milliseconds since 1970.
     pub attended_until: Cell<f64>,
-    /// There while it is.
+    /// This is set while the tab is a client's current one.
     pub look_for_notices: RefCell<Option<Box<dyn Fn()>>>,
     pub init: Cell<Init>,
     /// The animations that outline the elements of an open question.
@@ -78,7 +78,6 @@ impl Page {
         self.marks.take().iter().for_each(|mark| _ = js::invoke(mark, "cancel", &[]));
     }
 
-    /// The calls that match must fail like this before their next input.
     pub fn stop_calls(&self, matches: impl Fn(u32) -> bool, failure: &Failure) {
         for (_, stop) in self.running.borrow_mut().iter_mut().filter(|(id, _)| matches(*id)) {
             stop.get_or_insert_with(|| failure.clone());
@@ -91,12 +90,10 @@ impl Page {
         self.hidden_animations.finish_now_and_then(&self.shadow_roots);
     }
 
-    /// Tells the worker of the notices that have come or gone.
     pub fn report_notices(&self) {
         self.look_for_notices.borrow().iter().for_each(|look| look());
     }
 
-    /// Where the pointer was left, for those who continue from there.
     pub fn last_hovered(&self) -> Option<Element> {
         self.pointer.borrow().1.iter().find(|element| element.is_connected()).cloned()
     }

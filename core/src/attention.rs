@@ -1,4 +1,4 @@
-//! Which tab each client is attending to, and the notices that it has missed there.
+//! Tracks which tab each client is attending to, and the notices that it has missed there.
 
 use std::collections::{BTreeMap, VecDeque};
 
@@ -7,7 +7,7 @@ use crate::{Origin, limits};
 const NOTICES_KEPT: usize = 100;
 const MOST_MISSED: usize = 5;
 
-/// Times are in milliseconds.
+/// All times here are in milliseconds.
 #[derive(Default)]
 pub struct Attention {
     /// Each session's current tab, and the time of its last call.
@@ -18,11 +18,10 @@ pub struct Attention {
     last_number: u64,
 }
 
-/// An alert, a status line or a toast.
 struct Notice {
     number: u64,
     tab: i32,
-    /// Its document's letters, and its key there.
+    /// The ref letters of the notice's document, and its key within that document.
     id: (String, u32),
     origin: Origin,
     text: String,
@@ -30,7 +29,7 @@ struct Notice {
 }
 
 impl Attention {
-    /// The session has made a call, with this as its current tab. Gives the tab that it has left.
+    /// Notes a session's call on its current tab. Returns the tab that the session has left, if it moved.
     pub fn attend(&mut self, session: &str, tab: i32, now: f64) -> Option<i32> {
         self.sessions.retain(|other, (_, called)| other == session || now - *called < limits::ATTENTION_MS);
         self.told.retain(|(other, _), _| self.sessions.contains_key(other));
@@ -38,12 +37,12 @@ impl Attention {
         self.sessions.insert(session.into(), (tab, now)).map(|(left, _)| left).filter(|left| *left != tab)
     }
 
-    /// Gives the tab that it has left.
+    /// Forgets the session, and returns the tab that it has left.
     pub fn leave(&mut self, session: &str) -> Option<i32> {
         self.sessions.remove(session).map(|(tab, _)| tab)
     }
 
-    /// Until when the tab acts as if it were in front. 0 if it is nobody's.
+    /// Until when the tab acts as if it were in front, or 0 if it is no client's current tab.
     pub fn until(&self, tab: i32) -> f64 {
         let calls = self.sessions.values().filter(|(other, _)| *other == tab);
         calls.map(|(_, called)| called + limits::ATTENTION_MS).fold(0.0, f64::max)
@@ -55,7 +54,7 @@ impl Attention {
         self.notices.drain(..self.notices.len().saturating_sub(NOTICES_KEPT));
     }
 
-    /// With no key, all those of the document.
+    /// Marks a notice as gone. With no key, it marks all the notices of the document.
     pub fn notice_went(&mut self, document: &str, key: Option<u32>) {
         let is_meant =
             |(letters, own): &(String, u32)| letters == document && key.is_none_or(|key| key == *own);
@@ -65,7 +64,7 @@ impl Attention {
             .for_each(|notice| notice.is_gone = true);
     }
 
-    /// The latest that came and went since this was last asked, on the sites that are on.
+    /// Takes the latest notices that came and went since the session last asked, on the sites that are on.
     pub fn take_missed(&mut self, session: &str, tab: i32, is_on: impl Fn(&Origin) -> bool) -> Vec<String> {
         let told = self.told.insert((session.into(), tab), self.last_number).unwrap_or(self.last_number);
         let mut missed = Vec::new();

@@ -3,20 +3,23 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
-use crate::catalogue::{Output, PageOutput, WorkerOutput};
+use crate::catalogue::{JobOutput, Output, PageOutput, WorkerOutput};
 use crate::failure::Outcome;
 use crate::named::NamedElement;
 use crate::result::ToolResult;
+use crate::secrets::Secrets;
 use crate::tools::facts::Sensitive;
 use crate::tools::fill::Fields;
 use crate::tools::tabs::TabsDone;
-use crate::{Failure, Tool, limits, mask, text, validate};
+use crate::{Kind, Tool, limits, mask, text, validate};
 
 /// Raise this, and migrate in the worker's database upgrade, when the stored shape changes.
 pub const FORMAT_VERSION: u32 = 1;
 
 /// The `caller` of a page's own calls. An agent's is `mcp:NAME` or `cli`.
 pub const PAGE_CALLER: &str = "page";
+/// The `caller` of what the user does in the extension's own pages.
+pub const USER_CALLER: &str = "user";
 /// The `action` of a policy change. Its caller is `user`, `browser` or `launch`.
 pub const POLICY_ACTION: &str = "policy";
 
@@ -41,6 +44,9 @@ pub struct Entry {
     pub outcome: Outcome,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
+    /// The kind of its failure. Entries that release 0.2 stored have none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub kind: Option<Kind>,
     pub ms: u32,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub target: Option<NamedElement>,
@@ -74,10 +80,22 @@ impl Entry {
     pub fn is_write(&self) -> bool {
         !self.sent.is_empty()
             || self.action == SEND_ACTION
-            || self
-                .reason
-                .as_ref()
-                .is_some_and(|reason| reason.starts_with(&Failure::sending_blocked("").reason))
+            || self.failure_kind() == Some(Kind::SendingBlocked)
+    }
+
+    /// Migrates an entry of release 0.2 as it is read: its reason is all that it has stored of its kind.
+    fn failure_kind(&self) -> Option<Kind> {
+        let blocked = Kind::SendingBlocked;
+        self.kind.or(self.reason.as_ref()?.starts_with(blocked.start()).then_some(blocked))
+    }
+
+    /// Takes the secrets out of all that a caller or a page has had a part in.
+    pub fn hide(&mut self, secrets: &Secrets) {
+        secrets.hide_in(&mut self.params);
+        self.target = self.target.as_ref().and_then(|target| secrets.hidden(target));
+        for text in self.sent.iter_mut().chain(&mut self.reason) {
+            *text = secrets.hide(text).into_owned();
+        }
     }
 
     fn searched_text(&self) -> String {
@@ -129,7 +147,7 @@ pub fn complete(entry: &mut Entry, params: &Value, result: &ToolResult) {
     {
         entry.params = with_typed_text(params);
     }
-    if let Output::Worker(WorkerOutput::Fill(filled)) = &result.output {
+    if let Output::Job(JobOutput::Fill(filled)) = &result.output {
         let mut logged = without_typing(Some(Tool::Fill), params);
         logged["fields"] = logged_fields(&params["fields"], &filled.is_loggable);
         entry.params = bounded(logged);
@@ -250,7 +268,7 @@ fn length(value: &Value) -> usize {
 }
 
 fn bounded(mut params: Value) -> Value {
-    mask::urls_in_json(&mut params);
+    Secrets::default().hide_in(&mut params);
     let mut json = params.to_string();
     if json.len() <= limits::LOGGED_PARAMS_BYTES {
         return params;

@@ -8,10 +8,10 @@ use crate::tools::facts::{Definition, Destination, ToolFacts};
 use crate::tools::{self, schema};
 
 /// Makes the enums of tools, calls and outputs. The calls are split by where their handler is, so that
-/// each of the two dispatchers matches on just its own.
+/// each of the three dispatchers matches on just its own.
 macro_rules! catalogue {
     ($($module:ident::$tool:ident in $place:ident,)*) => {
-        catalogue!(@split [] [] $($module::$tool in $place,)*);
+        catalogue!(@split [] [] [] $($module::$tool in $place,)*);
 
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub enum Tool { $($tool,)* }
@@ -34,15 +34,19 @@ macro_rules! catalogue {
             }
         }
     };
-    (@split [$($page:tt)*] [$($worker:tt)*] $module:ident::$tool:ident in Page, $($rest:tt)*) => {
-        catalogue!(@split [$($page)* $module::$tool,] [$($worker)*] $($rest)*);
+    (@split [$($page:tt)*] $worker:tt $job:tt $module:ident::$tool:ident in Page, $($rest:tt)*) => {
+        catalogue!(@split [$($page)* $module::$tool,] $worker $job $($rest)*);
     };
-    (@split [$($page:tt)*] [$($worker:tt)*] $module:ident::$tool:ident in Worker, $($rest:tt)*) => {
-        catalogue!(@split [$($page)*] [$($worker)* $module::$tool,] $($rest)*);
+    (@split $page:tt [$($worker:tt)*] $job:tt $module:ident::$tool:ident in Worker, $($rest:tt)*) => {
+        catalogue!(@split $page [$($worker)* $module::$tool,] $job $($rest)*);
     };
-    (@split [$($page:tt)*] [$($worker:tt)*]) => {
+    (@split $page:tt $worker:tt [$($job:tt)*] $module:ident::$tool:ident in Job, $($rest:tt)*) => {
+        catalogue!(@split $page $worker [$($job)* $module::$tool,] $($rest)*);
+    };
+    (@split [$($page:tt)*] [$($worker:tt)*] [$($job:tt)*]) => {
         catalogue!(@place Page, PageToolCall, PageOutput, [Serialize, Deserialize], $($page)*);
         catalogue!(@place Worker, WorkerToolCall, WorkerOutput, [], $($worker)*);
+        catalogue!(@place Job, JobCall, JobOutput, [], $($job)*);
     };
     (@place $place:ident, $call:ident, $output:ident, [$($sent:ident),*], $($module:ident::$tool:ident,)*) => {
         #[derive(Clone, Debug, PartialEq, $($sent),*)]
@@ -66,6 +70,10 @@ macro_rules! catalogue {
         }
 
         impl $output {
+            fn tool(&self) -> Tool {
+                match self { $(Self::$tool(_) => Tool::$tool,)* }
+            }
+
             fn to_json(&self) -> Value {
                 match self { $(Self::$tool(output) => json!(output),)* }
             }
@@ -84,7 +92,7 @@ catalogue! {
     info::Info in Worker,
     read::Read in Worker,
     click::Click in Page,
-    fill::Fill in Worker,
+    fill::Fill in Job,
     typing::Type in Page,
     select::Select in Page,
     press::Press in Page,
@@ -92,13 +100,13 @@ catalogue! {
     drag::Drag in Page,
     upload::Upload in Page,
     scroll::Scroll in Page,
-    extract::Extract in Worker,
+    extract::Extract in Job,
     download::Download in Worker,
     navigate::Navigate in Worker,
     tabs::Tabs in Worker,
     wait::Wait in Worker,
-    batch::Batch in Worker,
-    recipe::Recipes in Worker,
+    batch::Batch in Job,
+    recipe::Recipes in Job,
     ask_user::AskUser in Worker,
     snapshot::Snapshot in Page,
     screenshot::Screenshot in Worker,
@@ -114,6 +122,8 @@ pub enum ToolCall {
     /// The content script has its handler.
     Page(PageToolCall),
     Worker(WorkerToolCall),
+    /// It is made of steps, each of which passes the gate.
+    Job(JobCall),
 }
 
 /// A tool's own value.
@@ -121,6 +131,7 @@ pub enum ToolCall {
 pub enum Output {
     Page(PageOutput),
     Worker(WorkerOutput),
+    Job(JobOutput),
 }
 
 impl Tool {
@@ -139,6 +150,7 @@ impl ToolCall {
         match self {
             Self::Page(call) => call.tool(),
             Self::Worker(call) => call.tool(),
+            Self::Job(call) => call.tool(),
         }
     }
 
@@ -146,6 +158,7 @@ impl ToolCall {
         match self {
             Self::Page(call) => call.destination(),
             Self::Worker(call) => call.destination(),
+            Self::Job(call) => call.destination(),
         }
     }
 
@@ -153,15 +166,25 @@ impl ToolCall {
         match self {
             Self::Page(call) => call.check(),
             Self::Worker(call) => call.check(),
+            Self::Job(call) => call.check(),
         }
     }
 }
 
 impl Output {
+    pub fn tool(&self) -> Tool {
+        match self {
+            Self::Page(output) => output.tool(),
+            Self::Worker(output) => output.tool(),
+            Self::Job(output) => output.tool(),
+        }
+    }
+
     pub(crate) fn to_json(&self) -> Value {
         match self {
             Self::Page(output) => output.to_json(),
             Self::Worker(output) => output.to_json(),
+            Self::Job(output) => output.to_json(),
         }
     }
 }

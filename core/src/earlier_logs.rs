@@ -4,7 +4,7 @@ use serde::Deserialize;
 
 use crate::tools::console::ConsoleMessage;
 use crate::tools::network::NetworkRequest;
-use crate::{limits, mask};
+use crate::{limits, text};
 
 /// What a page hands over as it is left.
 #[derive(Deserialize)]
@@ -27,7 +27,7 @@ pub struct EarlierLogs {
 impl EarlierLogs {
     /// `now` is in milliseconds since 1970.
     pub fn add(&mut self, mut parting: PartingLogs, now: u64) {
-        let page = Some(mask::shortened(&parting.url));
+        let page = Some(text::brief(&parting.url));
         parting.requests.iter_mut().for_each(|request| request.page = page.clone());
         parting.messages.iter_mut().for_each(|message| message.page = page.clone());
         (self.requests, self.messages) =

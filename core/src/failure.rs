@@ -1,13 +1,11 @@
-//! Why a call did not succeed. The start of each reason is part of the public interface, so
-//! each is spelled here alone.
+//! Why a call did not succeed. Code goes by a failure's [`Kind`], never by its words. Each kind's reason has a fixed
+//! start, which is part of the public interface.
 
 use std::fmt::{self, Display};
 
 use serde::{Deserialize, Serialize};
 
 use crate::permission::Permission;
-
-const NO_ANSWER: &str = "The confirmation got no answer in time.";
 
 /// How a call ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -20,14 +18,90 @@ pub enum Outcome {
     Interrupted,
 }
 
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Kind {
+    SiteOff,
+    PermissionDenied,
+    UserDenied,
+    SendingBlocked,
+    Paused,
+    Cancelled,
+    Replaced,
+    NoBrowser,
+    NotRegistered,
+    InvalidParams,
+    NotFound,
+    Ambiguous,
+    StaleRef,
+    NotActionable,
+    DialogDismissed,
+    PopupBlocked,
+    OptionNotFound,
+    Rejected,
+    TimedOut,
+    Interrupted,
+    RecipeStopped,
+    /// The reason has no fixed start. A kind that only another release knows is read as this too.
+    #[default]
+    #[serde(other)]
+    Other,
+}
+
+impl Kind {
+    /// The words with which a reason of this kind begins.
+    pub fn start(self) -> &'static str {
+        match self {
+            Self::SiteOff => "Site not enabled",
+            Self::PermissionDenied => "Permission denied",
+            Self::UserDenied => "User denied action",
+            Self::SendingBlocked => "Sending blocked",
+            Self::Paused => "Paused",
+            Self::Cancelled => "Cancelled by the caller",
+            Self::Replaced => "The page was replaced or closed during the call",
+            Self::NoBrowser => "No browser connected",
+            Self::NotRegistered => "Action",
+            Self::InvalidParams => "Invalid params",
+            Self::NotFound => "Element not found",
+            Self::Ambiguous => "Ambiguous",
+            Self::StaleRef => "Stale ref",
+            Self::NotActionable => "Not actionable",
+            Self::DialogDismissed => "Dialog dismissed",
+            Self::PopupBlocked => "Popup blocked",
+            Self::OptionNotFound => "Option not found",
+            Self::Rejected => "Rejected",
+            Self::TimedOut => "Timed out",
+            Self::Interrupted => "Interrupted",
+            Self::RecipeStopped => "Recipe stopped",
+            Self::Other => "",
+        }
+    }
+
+    fn outcome(self) -> Outcome {
+        match self {
+            Self::SiteOff
+            | Self::PermissionDenied
+            | Self::UserDenied
+            | Self::SendingBlocked
+            | Self::Paused => Outcome::Denied,
+            _ => Outcome::Error,
+        }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Failure {
+    #[serde(default)]
+    pub kind: Kind,
     pub reason: String,
-    /// What to do about it.
+    /// What the caller can do about it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub hint: Option<String>,
     pub outcome: Outcome,
-    /// Of a batch that stopped: the results of its steps that ran, one a line.
+    /// Nobody refused the call: its question ran out.
+    #[serde(default)]
+    pub is_unanswered: bool,
+    /// The results of the steps that a job had run before it stopped, one a line.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub earlier_results: Option<Box<str>>,
 }
@@ -35,15 +109,30 @@ pub struct Failure {
 impl Failure {
     /// A failure with no fixed wording.
     pub fn new(reason: impl Into<String>) -> Self {
-        Self { reason: reason.into(), hint: None, outcome: Outcome::Error, earlier_results: None }
+        Self::worded(Kind::Other, reason.into())
     }
 
-    fn prefixed(prefix: &str, detail: &dyn Display) -> Self {
-        Self::new(format!("{prefix}: {detail}"))
+    fn worded(kind: Kind, reason: String) -> Self {
+        Self {
+            kind,
+            reason,
+            hint: None,
+            outcome: kind.outcome(),
+            is_unanswered: false,
+            earlier_results: None,
+        }
     }
 
-    fn denied(reason: impl Into<String>) -> Self {
-        Self { outcome: Outcome::Denied, ..Self::new(reason) }
+    fn bare(kind: Kind) -> Self {
+        Self::worded(kind, kind.start().into())
+    }
+
+    fn detailed(kind: Kind, detail: &dyn Display) -> Self {
+        Self::worded(kind, format!("{}: {detail}", kind.start()))
+    }
+
+    pub fn is(&self, kind: Kind) -> bool {
+        self.kind == kind
     }
 
     pub fn with_hint(self, hint: impl Into<String>) -> Self {
@@ -61,35 +150,31 @@ impl Failure {
         Self { outcome: Outcome::Interrupted, ..warned }
     }
 
+    /// Marks a refusal that nobody gave: its question ran out.
+    pub fn unanswered(self) -> Self {
+        Self { is_unanswered: true, ..self.with_hint("The confirmation got no answer in time.") }
+    }
+
     pub fn site_not_enabled() -> Self {
-        Self::denied("Site not enabled")
+        Self::bare(Kind::SiteOff)
     }
 
     pub fn permission_denied(permission: Permission) -> Self {
-        Self::denied(format!("Permission denied: {}", permission.name()))
+        Self::detailed(Kind::PermissionDenied, &permission.name())
     }
 
     pub fn user_denied() -> Self {
-        Self::denied("User denied action")
+        Self::bare(Kind::UserDenied)
     }
 
     pub fn sending_blocked(write: &str) -> Self {
-        Self::denied(format!("Sending blocked: {write}"))
+        Self::detailed(Kind::SendingBlocked, &write)
     }
 
     pub fn held_back(write: &str) -> Self {
         Self::new(format!(
             "it would now send {write}, which it did not when it was recorded. That was held back"
         ))
-    }
-
-    /// Marks a refusal that nobody gave: its question ran out.
-    pub fn unanswered(self) -> Self {
-        self.with_hint(NO_ANSWER)
-    }
-
-    pub fn is_unanswered(&self) -> bool {
-        self.hint.as_deref() == Some(NO_ANSWER)
     }
 
     pub fn changed_since_approval() -> Self {
@@ -99,17 +184,17 @@ impl Failure {
     }
 
     pub fn paused() -> Self {
-        Self::denied("Paused")
+        Self::bare(Kind::Paused)
             .with_hint("The user paused wu-browser. Ask them to resume it in the extension's popup.")
     }
 
     pub fn cancelled() -> Self {
-        Self::new("Cancelled by the caller")
+        Self::bare(Kind::Cancelled)
     }
 
     /// A call never lands on the document that follows the one it was judged for.
     pub fn replaced() -> Self {
-        Self::new("The page was replaced or closed during the call")
+        Self::bare(Kind::Replaced)
     }
 
     pub fn leave_page_prompt() -> Self {
@@ -122,56 +207,63 @@ impl Failure {
     }
 
     pub fn not_registered(action: &str) -> Self {
-        Self::new(format!("Action '{}' not registered", crate::text::cut(action, 100)))
+        Self::worded(
+            Kind::NotRegistered,
+            format!("Action '{}' not registered", crate::text::cut(action, 100)),
+        )
     }
 
     pub fn no_browser() -> Self {
-        Self::new("No browser connected")
-    }
-
-    pub fn invalid_params(detail: impl Display) -> Self {
-        Self::prefixed("Invalid params", &detail)
-    }
-
-    pub fn not_found(detail: impl Display) -> Self {
-        Self::prefixed("Element not found", &detail)
-    }
-
-    pub fn ambiguous(detail: impl Display) -> Self {
-        Self::prefixed("Ambiguous", &detail)
+        Self::bare(Kind::NoBrowser)
     }
 
     pub fn stale_ref(reference: &str) -> Self {
-        Self::prefixed("Stale ref", &format_args!("{reference} is gone. Get a new one from browser_read."))
-    }
-
-    pub fn not_actionable(detail: impl Display) -> Self {
-        Self::prefixed("Not actionable", &detail)
-    }
-
-    pub fn dialog_dismissed(detail: impl Display) -> Self {
-        Self::prefixed("Dialog dismissed", &detail)
-    }
-
-    pub fn popup_blocked(detail: impl Display) -> Self {
-        Self::prefixed("Popup blocked", &detail)
-    }
-
-    pub fn option_not_found(detail: impl Display) -> Self {
-        Self::prefixed("Option not found", &detail)
-    }
-
-    pub fn rejected(detail: impl Display) -> Self {
-        Self::prefixed("Rejected", &detail)
-    }
-
-    pub fn timed_out(detail: impl Display) -> Self {
-        Self::prefixed("Timed out", &detail)
+        Self::detailed(Kind::StaleRef, &format_args!("{reference} is gone. Get a new one from browser_read."))
     }
 
     /// The browser broke the call off, and it may or may not have run.
     pub fn interrupted(detail: impl Display) -> Self {
-        Self::prefixed("Interrupted", &detail).with_unknown_outcome()
+        Self::detailed(Kind::Interrupted, &detail).with_unknown_outcome()
+    }
+
+    pub fn invalid_params(detail: impl Display) -> Self {
+        Self::detailed(Kind::InvalidParams, &detail)
+    }
+
+    pub fn not_found(detail: impl Display) -> Self {
+        Self::detailed(Kind::NotFound, &detail)
+    }
+
+    pub fn ambiguous(detail: impl Display) -> Self {
+        Self::detailed(Kind::Ambiguous, &detail)
+    }
+
+    pub fn not_actionable(detail: impl Display) -> Self {
+        Self::detailed(Kind::NotActionable, &detail)
+    }
+
+    pub fn dialog_dismissed(detail: impl Display) -> Self {
+        Self::detailed(Kind::DialogDismissed, &detail)
+    }
+
+    pub fn popup_blocked(detail: impl Display) -> Self {
+        Self::detailed(Kind::PopupBlocked, &detail)
+    }
+
+    pub fn option_not_found(detail: impl Display) -> Self {
+        Self::detailed(Kind::OptionNotFound, &detail)
+    }
+
+    pub fn rejected(detail: impl Display) -> Self {
+        Self::detailed(Kind::Rejected, &detail)
+    }
+
+    pub fn timed_out(detail: impl Display) -> Self {
+        Self::detailed(Kind::TimedOut, &detail)
+    }
+
+    pub fn recipe_stopped(detail: impl Display) -> Self {
+        Self::detailed(Kind::RecipeStopped, &detail)
     }
 }
 

@@ -1,4 +1,4 @@
-//! Key chords such as `Control+a`, and what a US keyboard reports for each key.
+//! Parses key chords such as `Control+a`, and knows what a US keyboard reports for each key.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -80,7 +80,6 @@ impl Modifiers {
     }
 }
 
-/// One key, as a `KeyboardEvent` describes it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Key {
     pub name: String,
@@ -111,7 +110,6 @@ impl Key {
         }
     }
 
-    /// The character that the key types.
     pub fn character(&self) -> Option<char> {
         only_character(&self.name)
     }
@@ -163,7 +161,6 @@ impl Key {
     }
 }
 
-/// A key, and the modifiers that go down before it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Chord {
     pub held: Vec<Modifier>,
@@ -203,7 +200,7 @@ fn leading_modifier(chord: &str) -> Option<(Modifier, &str)> {
     Some((Key::parse(name.trim())?.modifier()?, after))
 }
 
-/// White space alone is a key.
+/// Trims the spelling, unless it is only white space, which is a key itself.
 fn trimmed(spelling: &str) -> &str {
     Some(spelling.trim()).filter(|trimmed| !trimmed.is_empty()).unwrap_or(spelling)
 }

@@ -2,6 +2,7 @@
 //! a socket or a clock.
 
 pub mod address;
+pub mod approval;
 pub mod attention;
 pub mod audit;
 pub mod catalogue;
@@ -26,21 +27,25 @@ pub mod permission;
 pub mod policy;
 pub mod rate;
 pub mod recipe;
+pub mod recorder;
 pub mod reference;
 pub mod result;
 pub mod rows;
+pub mod secrets;
 #[cfg(test)]
 mod seeded;
 pub mod sending;
 pub mod shown_step;
+pub mod step;
 pub mod text;
 pub mod tools;
 pub mod typed_text;
 pub mod validate;
 pub mod wire;
+pub mod write;
 
 pub use catalogue::{Tool, ToolCall};
-pub use failure::Failure;
+pub use failure::{Failure, Kind};
 pub use origin::Origin;
 pub use permission::{Permission, Permissions};
 

@@ -5,8 +5,6 @@ use std::ops::Range;
 
 use serde_json::Value;
 
-use crate::{limits, text};
-
 /// Stands for the value of a secret field.
 pub const FILLED: &str = "[filled]";
 /// Stands for a secret part of a URL. It needs no escaping there.
@@ -68,29 +66,6 @@ pub fn by_name(json: &mut Value) {
         Value::Array(items) => items.iter_mut().for_each(by_name),
         Value::String(text) if is_card_number(text) => *json = FILLED.into(),
         _ => {}
-    }
-}
-
-/// A message or URL of a page's, as callers get it. It is masked first, since a cut could leave a secret
-/// unrecognisable.
-pub fn shortened(text: &str) -> String {
-    text::cut(&urls(text), limits::MESSAGE_CHARS).into_owned()
-}
-
-/// Masks the URLs in every string of `json`.
-pub fn urls_in_json(json: &mut Value) {
-    let mut pending = vec![json];
-    while let Some(value) = pending.pop() {
-        match value {
-            Value::String(text) => {
-                if let Cow::Owned(masked) = urls(text) {
-                    *text = masked;
-                }
-            }
-            Value::Array(items) => pending.extend(items),
-            Value::Object(fields) => pending.extend(fields.values_mut()),
-            _ => {}
-        }
     }
 }
 
@@ -159,14 +134,17 @@ fn end_of_json_value(bytes: &[u8], start: usize) -> usize {
     bytes.len()
 }
 
-/// All before the last `@` of the authority that starts at `start`.
+/// All before the last `@` of the authority that starts at `start`. Where the text was cut inside that authority,
+/// any of what is left may be a password.
 fn user_info(bytes: &[u8], start: usize, encoded: bool) -> Option<Range<usize>> {
     let is_inside = |&at: &usize| {
         let ends_encoded = encoded && (bytes[at] == b'&' || starts_with_any(&bytes[at..], &["%2F"]));
         !(ends_url(bytes[at]) || matches!(bytes[at], b'/' | b'?' | b'#') || ends_encoded)
     };
     let is_at_sign = |&at: &usize| starts_with_any(&bytes[at..], &[if encoded { "%40" } else { "@" }]);
-    let end = (start..bytes.len()).take_while(is_inside).filter(is_at_sign).last()?;
+    let authority = start..(start..bytes.len()).find(|at| !is_inside(at)).unwrap_or(bytes.len());
+    let cut = bytes[authority.clone()].strip_suffix("…".as_bytes()).map(|kept| start + kept.len());
+    let end = authority.clone().rfind(is_at_sign).or(cut)?;
     (end > start).then_some(start..end)
 }
 

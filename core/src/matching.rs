@@ -1,4 +1,4 @@
-//! How well a text that a caller gave fits one of the page's, and which of several candidates is meant.
+//! Rates how well a caller's text fits one of the page's, and chooses among several candidates.
 //!
 //! Texts come with their lower-case forms, made by the browser, so that the content script need not carry
 //! Unicode's tables.
@@ -8,14 +8,13 @@ use crate::text::{cut, quote};
 
 const OPTIONS_LISTED: usize = 50;
 
-/// A text on one line, with single spaces.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Phrase {
     pub text: String,
     pub lower_case: String,
 }
 
-/// From worst to best.
+/// The variants are ordered from worst to best.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Fit {
     Part,
@@ -34,7 +33,7 @@ impl Phrase {
         }
     }
 
-    /// The same, but a part must be whole words: "Pump 1" is not in "Pump 10" or "Pump 1.5".
+    /// Like `fit`, but a part must be whole words: "Pump 1" is not in "Pump 10" or "Pump 1.5".
     pub fn whole_fit(&self, candidate: &Self) -> Option<Fit> {
         self.fit(candidate).filter(|fit| {
             *fit > Fit::Part || whole_matches(&candidate.lower_case, &self.lower_case).next().is_some()
@@ -57,7 +56,7 @@ impl Phrase {
 
 /// Where `part` stands in `text` with no more of a word or a number on either side.
 pub fn whole_matches<'a>(text: &'a str, part: &'a str) -> impl Iterator<Item = usize> + 'a {
-    // Scripts from here on put no spaces between words.
+    // Writing systems from U+0E00 on put no spaces between words, so their letters do not count.
     let is_letter = |letter: char| letter.is_ascii_alphanumeric() || ('\u{c0}'..'\u{e00}').contains(&letter);
     let runs_on = move |edge: Option<char>, beyond: &mut dyn Iterator<Item = char>| {
         edge.is_some_and(is_letter)
@@ -101,14 +100,14 @@ impl WantedOption {
         }
     }
 
-    /// An option with this value, else one with this whole label.
+    /// Finds an option with this value, else one with this whole label.
     pub fn exactly<'a, E>(&self, options: &'a [ListOption<E>]) -> Option<&'a ListOption<E>> {
         let by_label = |fit| options.iter().find(|option| self.label.fit(&option.label) == Some(fit));
         let by_value = options.iter().find(|option| option.value.as_ref() == Some(&self.given));
         by_value.or_else(|| by_label(Fit::Exact)).or_else(|| by_label(Fit::IgnoringCase))
     }
 
-    /// The same, or else the one option that has the label as a part.
+    /// Tries `exactly`, and then looks for the one option that has the label as a part.
     pub fn among<'a, E>(&self, options: &'a [ListOption<E>]) -> Result<Option<&'a ListOption<E>>, Failure> {
         let exact = self.exactly(options);
         if exact.is_some() || !self.may_be_part {

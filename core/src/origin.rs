@@ -59,11 +59,6 @@ impl Origin {
         Url::parse(&self.0).ok().and_then(|url| url.host_str().map(String::from)).unwrap_or_default()
     }
 
-    /// Whether the hosts end in the same two labels, as an application's and its API's do.
-    pub fn shares_domain(&self, other: &Self) -> bool {
-        self.host().rsplit('.').take(2).eq(other.host().rsplit('.').take(2))
-    }
-
     pub fn as_str(&self) -> &str {
         &self.0
     }

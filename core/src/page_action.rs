@@ -1,4 +1,4 @@
-//! An action that a page offers: its declaration, made safe to list and judge.
+//! Turns a page's declaration of an action into one that is safe to list and judge.
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};

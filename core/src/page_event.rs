@@ -6,8 +6,9 @@ use serde_json::{Value, json};
 use crate::failure::Outcome;
 use crate::gate::CallerKind;
 use crate::result::ToolResult;
+use crate::secrets::Secrets;
 use crate::tools::facts::PageHears;
-use crate::{Failure, Tool, mask};
+use crate::{Failure, Kind, Tool};
 
 /// How far an agent's call got before it ended.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -41,7 +42,7 @@ pub fn of(
             let mut result = result.clone();
             result.effects.opened.take_if(|_| caller == CallerKind::Agent);
             result.effects.frame.take_if(|_| caller == CallerKind::Agent);
-            ("ai:action:executed", "result", result.for_page(tool, params))
+            ("ai:action:executed", "result", result.for_page(params, &Secrets::default()))
         }
         Err(failure) => {
             let is_denied = failure.outcome == Outcome::Denied;
@@ -49,9 +50,11 @@ pub fn of(
                 Progress::StoppedOutside => "Not actionable: the frame is out of reach",
                 _ if hears == PageHears::NoParams => "The upload failed",
                 // What is wrong with a parameter tells of its value.
-                Progress::Refused if caller == CallerKind::Agent && !is_denied => {
-                    failure.reason.split(':').next().unwrap_or_default()
-                }
+                Progress::Refused if caller == CallerKind::Agent && !is_denied => match failure.kind {
+                    Kind::NotRegistered => &failure.reason,
+                    Kind::Other => "The call failed",
+                    kind => kind.start(),
+                },
                 Progress::Refused | Progress::Ran => &failure.reason,
             };
             let (name, field) =
@@ -69,7 +72,7 @@ pub fn of(
     if let Some(fields) = data.as_object_mut().filter(|_| caller == CallerKind::Agent && !was_let_through) {
         fields.shift_remove("params");
     }
-    mask::urls_in_json(&mut data);
+    Secrets::default().hide_in(&mut data);
     Some(json!({ "name": name, "data": data }))
 }
 

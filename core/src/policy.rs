@@ -148,7 +148,7 @@ impl Policy {
     }
 
     /// The sites that are on, and whose writes are not simply allowed.
-    pub fn guarded(&self) -> impl Iterator<Item = &Origin> {
+    pub fn holding_sites(&self) -> impl Iterator<Item = &Origin> {
         self.sites.iter().filter(|(_, site)| site.sending != Sending::Allow).map(|(origin, _)| origin)
     }
 

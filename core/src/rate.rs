@@ -1,4 +1,4 @@
-//! How many calls a page may make.
+//! Limits how many calls a page may make in a second.
 
 use std::collections::VecDeque;
 

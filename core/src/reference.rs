@@ -1,10 +1,9 @@
-//! Refs, such as `@e12`: the letters of one document, then the number of an element in it.
+//! Spells and parses refs such as `@e12`: the letters of one document, then the number of an element in it.
 
 pub fn is_ref(selector: &str) -> bool {
     selector.trim_start().starts_with('@')
 }
 
-/// The letters of a ref's document, in lower case.
 pub fn prefix_of(selector: &str) -> Option<String> {
     parse(selector).map(|(prefix, _)| prefix)
 }

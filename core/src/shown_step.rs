@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::catalogue::{PageToolCall, WorkerToolCall};
+use crate::catalogue::{JobCall, PageToolCall, WorkerToolCall};
 use crate::named::NamedElement;
 use crate::tools::element::ElementQuery;
 use crate::tools::facts::Destination;
@@ -34,7 +34,7 @@ pub struct Identified {
 /// The elements that a call names. An empty query stands for the one with the focus.
 pub fn queries(call: &ToolCall) -> Vec<ElementQuery> {
     match (call, call.destination()) {
-        (ToolCall::Worker(WorkerToolCall::Fill(fill)), _) => {
+        (ToolCall::Job(JobCall::Fill(fill)), _) => {
             let form = fill.form().unwrap_or_default();
             form.fields
                 .into_iter()
@@ -55,13 +55,15 @@ pub fn queries(call: &ToolCall) -> Vec<ElementQuery> {
 pub fn of(valid: &ValidCall, found: &[Option<Identified>]) -> Vec<ShownStep> {
     let element = |place: usize| found.get(place).and_then(Option::as_ref);
     let named = |place| element(place).map(|found| found.named.clone());
-    let step = |action: &str, mut params: Value, place| {
-        mask::urls_in_json(&mut params);
-        ShownStep { action: action.into(), params, target: named(place), to: None }
+    let step = |action: &str, params, place| ShownStep {
+        action: action.into(),
+        params,
+        target: named(place),
+        to: None,
     };
     let mut params = valid.params.clone();
     match &valid.call {
-        ToolCall::Worker(WorkerToolCall::Fill(fill)) => {
+        ToolCall::Job(JobCall::Fill(fill)) => {
             let form = fill.form().unwrap_or_default();
             let fields = form.fields.iter().enumerate().map(|(place, each)| {
                 let value = shown(&each.value.as_slice().join(", "), &each.field, element(place));
@@ -88,7 +90,7 @@ pub fn of(valid: &ValidCall, found: &[Option<Identified>]) -> Vec<ShownStep> {
         ToolCall::Page(PageToolCall::Select(_)) if element(0).is_some_and(|found| found.is_secret) => {
             params["value"] = mask::FILLED.into()
         }
-        ToolCall::Page(_) | ToolCall::Worker(_) => {}
+        ToolCall::Page(_) | ToolCall::Worker(_) | ToolCall::Job(_) => {}
     }
     // Nothing says what a prompt will ask for.
     params.get_mut("promptText").into_iter().for_each(|answer| *answer = mask::FILLED.into());

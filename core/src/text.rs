@@ -1,6 +1,15 @@
-//! Measuring and cutting text.
+//! Cuts, quotes and hashes text.
 
 use std::borrow::Cow;
+
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+
+const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.').remove(b'~');
+
+/// `text` as one segment or one parameter of an address.
+pub fn percent_encoded(text: &str) -> String {
+    utf8_percent_encode(text, RESERVED).to_string()
+}
 
 /// At most `chars` characters of `text`, the last of them `…` if some were dropped.
 pub fn cut(text: &str, chars: usize) -> Cow<'_, str> {
@@ -11,6 +20,11 @@ pub fn cut(text: &str, chars: usize) -> Cow<'_, str> {
     }
 }
 
+/// A page's message or address, cut to the length at which callers get it.
+pub fn brief(text: &str) -> String {
+    cut(text, crate::limits::MESSAGE_CHARS).into_owned()
+}
+
 /// `text` as a JSON string, so that it stays text wherever it is written.
 pub fn quote(text: &str) -> String {
     let mut quoted = String::new();
@@ -18,7 +32,6 @@ pub fn quote(text: &str) -> String {
     quoted
 }
 
-/// `text` on one line, with single spaces.
 pub fn squeeze(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
 }

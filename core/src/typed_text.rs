@@ -1,4 +1,4 @@
-//! Whether a field holds the text that was typed into it.
+//! Judges whether a field holds the text that was typed into it.
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Held {
@@ -17,8 +17,7 @@ pub enum Spelling {
     Rich,
 }
 
-/// Compares what a field holds `now` with what it held `before` the text was `given`. The texts are in
-/// lower case.
+/// Compares what a field holds `now` with what it held `before` the text was `given`, all in lower case.
 pub fn compare(before: &str, given: &str, now: &str, spelling: Spelling) -> Held {
     if now.strip_suffix(given).is_some_and(|start| start == before) {
         return Held::AsGiven;
@@ -79,7 +78,7 @@ fn keeps_number(given: &str, now: &str) -> bool {
         && split_decimal(unsigned).is_none_or(keeps_fraction)
 }
 
-/// At a point or a comma that cannot be one between thousands.
+/// Splits at a point or a comma that cannot be a thousands separator.
 fn split_decimal(number: &str) -> Option<(&str, &str)> {
     let (whole, rest) = number.split_at(number.rfind(['.', ','])?);
     let (mark, fraction) = rest.split_at(1);

@@ -70,7 +70,6 @@ impl<'a> Saver<'a> {
             FileStep::Finish => {
                 return self.draft.take().context("no file was begun")?.finish(self.folder).map(Some);
             }
-            FileStep::Read { .. } | FileStep::BeforeStep { .. } => {}
             FileStep::Adopt { path } => return self.adopt(path.as_ref()).map(Some),
         }
         Ok(None)

@@ -11,7 +11,7 @@ use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader, ReadHalf, WriteHalf};
 use tokio::sync::{Mutex, mpsc, watch};
 use tokio::task::AbortHandle;
 use wu_core::Failure;
-use wu_core::wire::agent::{ClientMessage, FileOrder, FileStep, Hello, Reply};
+use wu_core::wire::agent::{ClientMessage, Hello, Order, Ordered, Reply};
 use wu_core::wire::framing;
 
 use crate::socket::{Address, Stream};
@@ -19,7 +19,7 @@ use crate::socket::{Address, Stream};
 pub type PendingReply = mpsc::UnboundedReceiver<FromWorker>;
 
 pub enum FromWorker {
-    File(FileStep),
+    Order(Order),
     Reply(Result<Value, Failure>),
 }
 /// Who waits for which reply. None once the host has gone.
@@ -100,8 +100,8 @@ pub fn line(message: &ClientMessage) -> Vec<u8> {
 async fn read_replies(reader: ReadHalf<Stream>, waiting: Arc<Waiting>) {
     let mut lines = BufReader::new(reader).split(b'\n');
     while let Ok(Some(line)) = lines.next_segment().await {
-        let order = line.starts_with(br#"{"file""#).then(|| framing::parse(&line).ok()).flatten();
-        let order = order.map(|FileOrder { file, id }| (id, FromWorker::File(file)));
+        let order = line.starts_with(br#"{"order""#).then(|| framing::parse(&line).ok()).flatten();
+        let order = order.map(|Ordered { order, id }| (id, FromWorker::Order(order)));
         let Some((id, message)) =
             order.or_else(|| reply(&line).map(|Reply { id, result }| (id, FromWorker::Reply(result))))
         else {

@@ -19,8 +19,8 @@ use tokio::sync::Mutex;
 use tokio::time::{Instant, sleep, timeout_at};
 use wu_core::failure::Outcome;
 use wu_core::recipe::document::Recipe;
-use wu_core::wire::agent::{ClientKind, ClientMessage, ClientRequest, FileStep, Hello, RawCall};
-use wu_core::{Failure, Tool, limits, text, validate};
+use wu_core::wire::agent::{ClientKind, ClientMessage, ClientRequest, Hello, Order, RawCall};
+use wu_core::{Failure, Kind, Tool, limits, text, validate};
 
 use self::downloads::Saver;
 use self::link::{FromWorker, HostConnection, PendingReply};
@@ -97,7 +97,7 @@ impl Client {
         }
         let refusal = call.refusal.clone();
         self.request(caller, ClientRequest::Call(call), cancelled).await.map_err(|failure| match refusal {
-            Some(refusal) if failure.reason.starts_with(&Failure::no_browser().reason) => refusal,
+            Some(refusal) if failure.is(Kind::NoBrowser) => refusal,
             _ => failure,
         })
     }
@@ -175,18 +175,20 @@ impl Client {
                         return Err(Failure::interrupted("the link to the browser broke during the call"));
                     }
                     Some(FromWorker::Reply(result)) => return result,
-                    Some(FromWorker::File(FileStep::BeforeStep { may_send })) => {
+                    Some(FromWorker::Order(Order::BeforeStep { may_send })) => {
                         deadline = Instant::now() + 2 * GIVE_UP;
                         if may_send { before_sending().map(|()| None) } else { Ok(None) }
                     }
-                    Some(FromWorker::File(FileStep::Read { paths })) => match self.folders.read_all(&paths) {
-                        Ok(files) => {
-                            link.tell(&ClientMessage::Files { id, files }).await;
-                            Ok(None)
+                    Some(FromWorker::Order(Order::ReadFiles { paths })) => {
+                        match self.folders.read_all(&paths) {
+                            Ok(files) => {
+                                link.tell(&ClientMessage::Files { id, files }).await;
+                                Ok(None)
+                            }
+                            Err(refusal) => Err(Failure { outcome: Outcome::Error, ..refusal }),
                         }
-                        Err(refusal) => Err(Failure { outcome: Outcome::Error, ..refusal }),
-                    },
-                    Some(FromWorker::File(step)) => saver.take(step),
+                    }
+                    Some(FromWorker::Order(Order::File(step))) => saver.take(step),
                 };
                 link.tell(&ClientMessage::Saved { id, outcome }).await;
             }

@@ -1,7 +1,7 @@
 //! Reads the CSV file that an agent names for a recipe's run.
 
 use serde_json::Value;
-use wu_core::catalogue::WorkerToolCall;
+use wu_core::catalogue::JobCall;
 use wu_core::recipe::document::Recipe;
 use wu_core::recipe::table::Table;
 use wu_core::tools::recipe::{RecipeOp, Recipes};
@@ -17,10 +17,8 @@ const ROWS_A_CALL: usize = 1_000;
 pub fn run_with_csv(tool: &str, params: &Value) -> Option<Recipes> {
     match validate::tool_call(Tool::from_name(tool).filter(|tool| *tool == Tool::Recipes)?, params).ok()?.call
     {
-        ToolCall::Worker(WorkerToolCall::Recipes(run)) if run.op == RecipeOp::Run && run.csv.is_some() => {
-            Some(run)
-        }
-        ToolCall::Worker(_) | ToolCall::Page(_) => None,
+        ToolCall::Job(JobCall::Recipes(run)) if run.op == RecipeOp::Run && run.csv.is_some() => Some(run),
+        _ => None,
     }
 }
 

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use serde_json::Value;
-use wu_core::catalogue::{PageToolCall, WorkerToolCall};
+use wu_core::catalogue::{JobCall, PageToolCall};
 use wu_core::failure::Outcome;
 use wu_core::limits::UPLOAD_BYTES;
 use wu_core::tools::facts::Bulk;
@@ -101,7 +101,7 @@ fn read(path: &str, real: &Path, size: u64) -> Result<UploadedFile, Failure> {
 fn paths(tool: Option<Tool>, loose: &Value) -> Vec<String> {
     match tool.and_then(|tool| validate::tool_call(tool, loose).ok()).map(|valid| valid.call) {
         Some(ToolCall::Page(PageToolCall::Upload(upload))) => upload.paths,
-        Some(ToolCall::Worker(WorkerToolCall::Batch(batch))) => batch
+        Some(ToolCall::Job(JobCall::Batch(batch))) => batch
             .steps
             .into_iter()
             .flat_map(|step| paths(Tool::from_name(&step.tool), &step.params.into()))

@@ -1,4 +1,4 @@
-//! `wu-browser audit`: the log as JSON Lines, a page at a time.
+//! `wu-browser audit` prints the log as JSON Lines, a page at a time.
 
 use anyhow::Result;
 use wu_core::wire::agent::{AuditPage, ClientRequest};

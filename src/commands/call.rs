@@ -1,4 +1,4 @@
-//! `wu-browser call`: one tool call from a shell.
+//! `wu-browser call` makes one tool call from a shell.
 
 use std::fs::{self, File};
 use std::io::{self, BufRead, IsTerminal};
@@ -57,7 +57,7 @@ fn within_limits(input: impl BufRead) -> Result<Vec<u8>, Failure> {
     input.bytes().map(measured).collect()
 }
 
-/// Before the call, so that an action does not run only for its result to be lost.
+/// This runs before the call, so that an action does not run only for its result to be lost.
 fn check_writable(path: &Path) -> Result<()> {
     let checked = match path.metadata() {
         Ok(found) if found.is_file() || found.is_dir() => File::options().append(true).open(path).map(drop),

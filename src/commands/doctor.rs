@@ -1,4 +1,4 @@
-//! `wu-browser doctor`: walks the links from the command to a page, and stops at the first that is broken.
+//! `wu-browser doctor` walks the links from the command to a page, and stops at the first that is broken.
 
 use std::fs;
 use std::io::{self, Write};
@@ -7,7 +7,7 @@ use std::time::Duration;
 use anyhow::{Result, anyhow, bail, ensure};
 use clap::builder::styling::AnsiColor;
 use wu_core::wire::agent::{ClientRequest, Status};
-use wu_core::{Failure, VERSION};
+use wu_core::{Failure, Kind, VERSION};
 
 use crate::client::Client;
 use crate::extension::{self};
@@ -27,7 +27,10 @@ pub async fn run(home: &Home) -> Result<()> {
     let answer = tokio::time::timeout(ANSWER_WITHIN, client.ask::<Status>(ClientRequest::Status)).await;
     let answer = answer.unwrap_or_else(|_| Err(anyhow!("It does not answer.\nRestart the browser.")));
     // A browser that answers, such as a launched one, needs no installation.
-    if answer.as_ref().is_err_and(|error| error.to_string().starts_with(&Failure::no_browser().reason)) {
+    if answer
+        .as_ref()
+        .is_err_and(|error| error.downcast_ref().is_some_and(|failure: &Failure| failure.is(Kind::NoBrowser)))
+    {
         report("extension files", extension_files(home), String::clone)?;
         report("native host", native_host(home), String::clone)?;
         report("registration", registration(home), String::clone)?;

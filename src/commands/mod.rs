@@ -1,4 +1,4 @@
-//! The subcommands that ask one thing and print the answer.
+//! These subcommands ask one thing and print the answer.
 
 pub mod audit;
 pub mod call;

@@ -1,4 +1,4 @@
-//! `wu-browser recipes`: the stored recipes, or one of them.
+//! `wu-browser recipes` lists the stored recipes, or prints one of them.
 
 use anyhow::Result;
 use serde_json::Value;

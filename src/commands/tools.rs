@@ -1,4 +1,4 @@
-//! `wu-browser tools`: the catalogue as JSON, or as the reference page in `docs/`.
+//! `wu-browser tools` prints the catalogue as JSON, or as the reference page in `docs/`.
 
 use anyhow::Result;
 use serde_json::Value;

@@ -1,4 +1,4 @@
-//! The browsers that wu-browser knows, and where each keeps its things on each system.
+//! Lists the browsers that wu-browser knows, and where each keeps its files on each system.
 
 use std::env;
 use std::path::PathBuf;
@@ -20,15 +20,15 @@ pub enum Browser {
 
 struct Places {
     label: &'static str,
-    /// Its names on PATH.
+    /// These are the browser's names on PATH.
     commands: &'static [&'static str],
-    /// Its data folder: under ~/.config, ~/Library/Application Support and %LOCALAPPDATA%.
+    /// The data folder lies under ~/.config, ~/Library/Application Support or %LOCALAPPDATA%.
     data: [&'static str; 3],
-    /// Its program: under /Applications, and under the Windows program folders.
+    /// The program lies under /Applications, or under the Windows program folders.
     program: [&'static str; 2],
-    /// Under HKEY_CURRENT_USER\Software.
+    /// The registry key lies under HKEY_CURRENT_USER\Software.
     registry: &'static str,
-    /// Its names as a Snap and as a Flatpak.
+    /// These are the browser's names as a Snap and as a Flatpak.
     sandboxed: [&'static str; 2],
 }
 
@@ -137,7 +137,7 @@ impl Browser {
         Ok(match (self, cfg!(target_os = "macos")) {
             (Self::Firefox, false) => dirs.home_dir().join(FIREFOX_HOSTS),
             (Self::Firefox, true) => dirs.config_dir().join("Mozilla").join(HOSTS),
-            // Brave reads Chrome's folder there.
+            // On macOS, Brave reads Chrome's folder.
             (Self::Brave, true) => Self::Chrome.hosts_dir()?,
             _ => self.data_dir()?.join(HOSTS),
         })
@@ -158,7 +158,7 @@ impl Browser {
 }
 
 pub const BRAVE_DATA: &str = "BraveSoftware/Brave-Browser";
-/// Under a Chromium user-data folder.
+/// Chromium looks for native hosts here, under its user-data folder.
 pub const HOSTS: &str = "NativeMessagingHosts";
-/// Under the home folder, on Linux.
+/// Firefox on Linux looks for native hosts here, under the home folder.
 pub const FIREFOX_HOSTS: &str = ".mozilla/native-messaging-hosts";

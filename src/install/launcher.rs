@@ -1,5 +1,5 @@
-//! The script that a browser starts as the native host. A host's manifest can give neither
-//! arguments nor environment, and the host needs both.
+//! Writes the script that a browser starts as the native host. A host's manifest can give neither arguments
+//! nor environment, and the host needs both.
 
 use std::io::Write;
 use std::path::{Path, PathBuf};

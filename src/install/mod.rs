@@ -1,5 +1,4 @@
-//! `wu-browser install` and `uninstall`. The policy and the log live in the browser, and neither
-//! command touches them.
+//! Runs `wu-browser install` and `uninstall`. Neither touches the policy or the log, which the browser keeps.
 
 mod browsers;
 pub mod launcher;
@@ -105,7 +104,6 @@ pub fn uninstall(home: &Home) -> Result<()> {
     terminal::print(&report)
 }
 
-/// The registrations that `install` has made for this home.
 pub fn receipt(home: &Home) -> Result<Vec<Registration>> {
     let path = home.receipt();
     let read =
@@ -113,7 +111,6 @@ pub fn receipt(home: &Home) -> Result<Vec<Registration>> {
     read().with_context(|| format!("Cannot read {}. Remove it, and run `wu-browser install`", path.display()))
 }
 
-/// How to load the extension into a browser of this family.
 pub fn how_to_load(home: &Home, family: Family) -> String {
     let dir = home.extension(family);
     match family {
@@ -172,7 +169,7 @@ fn next_steps(home: &Home, families: &[Family]) -> Result<String> {
      {config}
 4. Check every link:
      {run}{program} doctor",
-        // PowerShell takes a quoted path by itself for text.
+        // Without `&`, PowerShell takes a quoted path for text and does not run it.
         run = if cfg!(windows) && shell_word(&program).starts_with('"') { "& " } else { "" },
         load = load.join("\n   "),
         program = shell_word(&program),

@@ -1,4 +1,4 @@
-//! The native host's entry in one browser: a manifest, and on Windows a registry key that names it.
+//! Registers the native host in one browser: a manifest, and on Windows a registry key that names it.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -69,7 +69,7 @@ impl Registration {
     pub fn remove(&self) -> Result<()> {
         #[cfg(windows)]
         if let Some(key) = &self.registry_key {
-            // Browsers share the manifest there, so it goes later, with its folder.
+            // On Windows browsers share the manifest, so it is removed later, with its folder.
             return Ok(user_registry().delete_subkey(key)?);
         }
         Ok(fs::remove_file(&self.manifest)?)

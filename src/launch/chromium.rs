@@ -1,4 +1,4 @@
-//! The command line of a launched Chromium.
+//! Builds the command line of a launched Chromium.
 
 use crate::home::write_file;
 use anyhow::Result;
@@ -28,7 +28,7 @@ const SWITCHES: &[&str] = &[
     "--use-mock-keychain",
 ];
 
-/// Chromium can lose a request for good if it loads an extension with network rules just then. So the extension opens these.
+/// Takes out web addresses for the extension to open, since Chromium can lose a request while it loads rules.
 pub fn take_web_pages(arguments: &mut Vec<OsString>) -> Vec<String> {
     let is_web_page = |argument: &mut OsString| argument.to_str().and_then(Origin::of).is_some();
     arguments.extract_if(.., is_web_page).filter_map(|page| page.into_string().ok()).collect()

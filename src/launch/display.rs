@@ -1,10 +1,10 @@
-//! The display on which a launched browser shows. MCP clients start a server with few of their own variables.
+//! Finds the display for a launched browser, since MCP clients pass few of their variables to a server.
 
 use std::env;
 
 const VARIABLES: [&str; 4] = ["DISPLAY", "WAYLAND_DISPLAY", "XAUTHORITY", "XDG_RUNTIME_DIR"];
 
-/// What the browser must be told to find the display. None if there is none.
+/// Gives the variables that lead the browser to the display, or None if there is no display.
 pub fn variables() -> Option<Vec<(String, String)>> {
     // Set to nothing, a variable says that there is no display.
     let own: Vec<_> = VARIABLES[..2].iter().filter_map(env::var_os).collect();
@@ -17,7 +17,7 @@ pub fn variables() -> Option<Vec<(String, String)>> {
 
 #[cfg(unix)]
 fn of_parent() -> Vec<(String, String)> {
-    // The parent may be another user's.
+    // The parent may belong to another user, and then its environment cannot be read.
     let all =
         std::fs::read(format!("/proc/{}/environ", std::os::unix::process::parent_id())).unwrap_or_default();
     let all = String::from_utf8_lossy(&all);

@@ -58,7 +58,7 @@ pub async fn load_extension(debugger: String, extension: PathBuf) -> Result<()> 
             Err(_) => tokio::time::sleep(Duration::from_millis(50)).await,
         }
     };
-    // Nobody else is to connect.
+    // The socket's file is removed so that nobody else can connect.
     #[cfg(unix)]
     std::fs::remove_file(&debugger)?;
 

@@ -1,4 +1,4 @@
-//! `--launch`: a browser of the command's own, with its own profile, extension copy and socket.
+//! Runs `--launch`: a browser of the command's own, with its own profile, extension copy and socket.
 
 mod chromium;
 mod display;

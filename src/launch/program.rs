@@ -1,4 +1,4 @@
-//! Which browser `--launch` starts.
+//! Chooses the browser that `--launch` starts.
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -50,7 +50,7 @@ fn product(path: &Path) -> String {
         return name.into();
     }
     if cfg!(windows) {
-        // There `--version` opens a window.
+        // On Windows `--version` opens a window, so the path has to do.
         return path.to_string_lossy().replace('\\', " ");
     }
     let version = Command::new(path).arg("--version").stdin(Stdio::null()).output();

@@ -1,4 +1,4 @@
-//! What a browser is started with.
+//! Holds the program, options and folders that a browser is started with.
 
 use std::path::PathBuf;
 
@@ -22,7 +22,6 @@ impl Setup {
         self.dir.path().join("extension")
     }
 
-    /// Stands in for `~/.config`.
     pub fn config_home(&self) -> PathBuf {
         self.dir.path().join("config")
     }

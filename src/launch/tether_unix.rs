@@ -1,5 +1,5 @@
-//! A browser that cannot outlive the command. A shell waits on a pipe from the command, which closes
-//! however that ends, and then ends the browser and removes its files.
+//! Keeps a browser from outliving the command. A shell waits on a pipe from the command, which closes however
+//! that ends, and then ends the browser and removes its files.
 
 use std::io;
 use std::path::Path;
@@ -9,7 +9,7 @@ use std::time::Duration;
 use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 use tokio::process::{Child, Command};
 
-/// Its arguments are the browser's process id, then the files to remove.
+/// The script's arguments are the browser's process id, then the files to remove.
 const WATCHDOG: &str = r#"
 read -r _
 browser=$1; shift
@@ -18,7 +18,7 @@ for _ in 1 2 3 4 5 6 7 8 9 10; do kill -0 "$browser" && sleep 0.2; done
 kill -KILL "-$browser"
 rm -rf -- "$@" || { sleep 1; rm -rf -- "$@"; }
 "#;
-/// For the browser to save its profile.
+/// The browser gets this long to save its profile before it is killed.
 const GRACE: Duration = Duration::from_millis(1_500);
 
 pub struct Tethered {

@@ -1,5 +1,4 @@
-//! A browser that cannot outlive the command: it is in a job that Windows ends when the command's
-//! handle to it closes.
+//! Keeps a browser from outliving the command, in a job that Windows ends when the command's handle closes.
 
 use std::io;
 use std::path::Path;

@@ -1,5 +1,4 @@
-//! A call's outcome as MCP content. Long text and images leave the JSON, where escaping them would
-//! cost tokens.
+//! Turns a call's outcome into MCP content. Long text and images leave the JSON, where they would cost more.
 
 use rmcp::model::{CallToolResult, ContentBlock};
 use serde_json::Value;

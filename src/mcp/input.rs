@@ -1,5 +1,5 @@
-//! Standard input, made fit for the MCP library. That drops a line which is too long, too deep or
-//! holds half a surrogate pair, and its client would wait for ever.
+//! Prepares standard input for the MCP library, which drops a line that is too long, too deep or holds half a
+//! surrogate pair, and so would leave its client waiting for ever.
 
 use std::io;
 
@@ -10,11 +10,11 @@ use wu_core::wire::framing;
 
 use crate::gauge::Gauge;
 
-/// The one key of the arguments that stand in for those over the limits.
+/// Arguments over the limits are replaced by an object with only this key.
 const REFUSAL: &str = "wu-browser/refusal";
-/// They are an object in the `params` of a message.
+/// The arguments are an object in the `params` of a message, and so lie at this depth.
 const ARGUMENTS_DEPTH: usize = 3;
-/// Of a message around refused arguments.
+/// The message around refused arguments may be this long.
 const ENVELOPE_BYTES: usize = 64 << 10;
 
 /// Ends when standard input does.

@@ -1,4 +1,4 @@
-//! The MCP server on standard input and output.
+//! Serves MCP on standard input and output.
 
 mod content;
 mod input;
@@ -63,7 +63,7 @@ pub async fn serve(connection: Connection) -> Result<()> {
     outcome
 }
 
-/// The fixed tool list. It leaves out the hints that equal MCP's defaults.
+/// Builds the fixed tool list, without the hints that equal MCP's defaults.
 pub fn tools() -> Vec<rmcp::model::Tool> {
     // Without this, Claude Code puts a result of over 50,000 characters in a file. This is the most that it allows.
     let meta = rmcp::model::MetaObject(serde_json::Map::from_iter([(

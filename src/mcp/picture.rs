@@ -8,7 +8,7 @@ use image::ImageFormat;
 use image::imageops::thumbnail;
 use serde_json::{Map, Value};
 
-/// Claude Desktop refuses a whole result of over 1 MB. This is of base64, and leaves room for the text.
+/// Claude Desktop refuses a result of over 1 MB. This counts base64, and leaves room for the text.
 pub const MOST_BYTES: usize = 900_000;
 
 /// Scales the PNG in `field` down until it is no longer than `room`, and corrects the fields that describe it.

@@ -1,4 +1,4 @@
-//! The files of one host's socket.
+//! Names the files of one host's socket.
 
 use std::fs::File;
 use std::path::PathBuf;
@@ -17,7 +17,7 @@ impl Address {
     }
 
     pub fn remove(&self) {
-        // Either may be gone already.
+        // Either file may be gone already.
         let _ = fs::remove_file(self.marker());
         let _ = fs::remove_file(self.socket());
     }

@@ -1,5 +1,5 @@
-//! How commands find browsers. Each native host listens on a socket of its own, and keeps a marker
-//! file whose date says when its browser was last used.
+//! Lets commands find browsers. Each native host listens on a socket of its own, and keeps a marker file
+//! whose date says when its browser was last used.
 
 mod address;
 #[cfg_attr(unix, path = "unix.rs")]
@@ -34,7 +34,6 @@ impl Address {
     }
 }
 
-/// The folder of one home's sockets.
 pub struct Sockets(PathBuf);
 
 impl Sockets {
@@ -47,7 +46,7 @@ impl Sockets {
         Address(self.0.join(name))
     }
 
-    /// The browser last used comes first. Some may be dead.
+    /// Lists the hosts' addresses, the last used first. Some of the hosts may be dead.
     pub fn addresses(&self) -> Vec<Address> {
         let paths = fs::read_dir(&self.0).into_iter().flatten().flatten().map(|entry| entry.path());
         let mut markers: Vec<_> = paths.filter(|path| path.extension() == Some(MARKER.as_ref())).collect();

@@ -1,4 +1,4 @@
-//! Unix sockets, in a folder that only this user can enter.
+//! Makes Unix sockets, in a folder that only this user can enter.
 
 use std::fs::{self, Permissions};
 use std::io;
@@ -21,7 +21,7 @@ pub fn private_dir(home: &Home) -> Result<PathBuf> {
     create_private_dir(&home.sockets())?;
     let mut dir = home.sockets().canonicalize()?;
     if dir.as_os_str().len() > LONGEST_DIR {
-        // Not TMPDIR: the browser and the command may not agree on it.
+        // TMPDIR is not used, because the browser and the command may not agree on it.
         dir = format!("/tmp/wu-browser-{user}-{}", digest(&dir)).into();
         create_private_dir(&dir)?;
     }

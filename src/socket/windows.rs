@@ -1,4 +1,4 @@
-//! Named pipes that only their owner can open.
+//! Makes named pipes that only their owner can open.
 
 use std::io;
 use std::path::PathBuf;

@@ -1,4 +1,4 @@
-//! Where Chromium and Firefox differ.
+//! Detects where Chromium and Firefox differ.
 
 use wasm_bindgen::JsValue;
 

@@ -14,7 +14,6 @@ extern "C" {
     fn raw_all() -> std::result::Result<Promise, JsValue>;
 }
 
-/// The keys that the browser has given to a command, if any.
 pub async fn shortcut(command: &str) -> Result<Option<String>> {
     #[derive(Deserialize)]
     struct Command {

@@ -22,7 +22,7 @@ pub struct DownloadItem {
     pub id: u32,
     pub url: String,
     pub referrer: Option<String>,
-    /// Its whole path.
+    /// The file's whole path.
     pub filename: String,
     pub state: DownloadState,
     pub error: Option<String>,
@@ -42,7 +42,7 @@ pub async fn started_after(time: f64) -> crate::Result<Vec<DownloadItem>> {
     js::resolved(raw_search(&js::json(&json!({ "startedAfter": time })))).await
 }
 
-/// Takes one off the browser's list, and leaves its file.
+/// Takes a download off the browser's list, and leaves its file.
 pub async fn erase(id: u32) -> crate::Result<()> {
     js::done(raw_erase(&js::json(&json!({ "id": id })))).await
 }

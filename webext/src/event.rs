@@ -11,7 +11,6 @@ extern "C" {
 }
 
 impl Event {
-    /// The event `chrome.API.NAME`.
     pub fn of(api: &str, name: &str) -> Self {
         crate::js::get(&crate::js::api(api), name).unchecked_into()
     }

@@ -1,4 +1,4 @@
-//! `chrome.i18n`.
+//! `chrome.i18n`: the extension's translated messages.
 
 use wasm_bindgen::prelude::*;
 
@@ -6,12 +6,9 @@ use wasm_bindgen::prelude::*;
 extern "C" {
     #[wasm_bindgen(js_name = getMessage)]
     fn get_message(name: &str, substitutions: &JsValue) -> String;
-
-    #[wasm_bindgen(js_name = getUILanguage)]
-    pub fn ui_language() -> String;
 }
 
-/// Empty if there is no such message.
+/// The text is empty if there is no such message.
 pub fn message(name: &str, substitutions: &[&str]) -> String {
     get_message(name, &crate::js::json(&substitutions.into()))
 }

@@ -1,4 +1,4 @@
-//! Moving values between Rust and JavaScript.
+//! Moves values between Rust and JavaScript.
 
 use gloo_utils::format::JsValueSerdeExt;
 use js_sys::{Function, Object, Promise, Reflect};
@@ -15,7 +15,6 @@ extern "C" {
     static CHROME: JsValue;
 }
 
-/// `chrome.NAME`.
 pub(crate) fn api(name: &str) -> JsValue {
     CHROME.with(|chrome| get(chrome, name))
 }
@@ -24,7 +23,7 @@ pub fn to_js(value: &impl Serialize) -> crate::Result<JsValue> {
     <JsValue as JsValueSerdeExt>::from_serde(value).map_err(|error| error.to_string())
 }
 
-/// The same for what is JSON already, which cannot fail.
+/// Converts as `to_js` does, but cannot fail, since the value is JSON already.
 pub fn json(value: &serde_json::Value) -> JsValue {
     parse(&value.to_string())
 }
@@ -54,13 +53,12 @@ pub fn set(object: &JsValue, name: &str, value: &JsValue) {
     let _ = Reflect::set(object, &name.into(), value);
 }
 
-/// The message of whatever was thrown.
 pub fn error_text(error: &JsValue) -> String {
     let message = get(error, "message").as_string().or_else(|| error.as_string());
     message.unwrap_or_else(|| "an error with no message".into())
 }
 
-/// What an API call resolves to. It can also throw before it gives a promise.
+/// Awaits an API call, which can also throw before it gives a promise.
 pub(crate) async fn resolved<T: DeserializeOwned>(call: Result<Promise, JsValue>) -> crate::Result<T> {
     let promise = call.map_err(|error| error_text(&error))?;
     from_js(&JsFuture::from(promise).await.map_err(|error| error_text(&error))?)

@@ -1,4 +1,4 @@
-//! `chrome.declarativeNetRequest`.
+//! `chrome.declarativeNetRequest`: rules that block or allow requests.
 
 use js_sys::Promise;
 use serde_json::{Value, json};

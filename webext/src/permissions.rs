@@ -31,7 +31,7 @@ pub async fn contains(pattern: &str) -> Result<bool> {
     js::resolved(raw_contains(&hosts(pattern))).await
 }
 
-/// The same two for an optional API, such as `downloads`.
+/// Asks for an optional API, such as `downloads`, as `request` does for a host.
 pub fn request_api(name: &str) -> impl Future<Output = Result<bool>> + use<> {
     js::resolved(raw_request(&js::json(&json!({ "permissions": [name] }))))
 }
@@ -44,7 +44,6 @@ pub async fn remove(pattern: &str) -> Result<()> {
     js::done(raw_remove(&hosts(pattern))).await
 }
 
-/// A host was granted or taken away.
 pub fn on_changed(listener: impl Fn() + Copy + 'static) {
     for name in ["onAdded", "onRemoved"] {
         Event::of("permissions", name).listen(move |_| listener());

@@ -20,8 +20,6 @@ extern "C" {
     fn raw_connect(info: &JsValue) -> std::result::Result<Port, JsValue>;
     #[wasm_bindgen(catch, js_name = connectNative)]
     fn raw_connect_native(host: &str) -> std::result::Result<Port, JsValue>;
-    #[wasm_bindgen(catch, js_name = openOptionsPage)]
-    fn raw_open_options() -> std::result::Result<Promise, JsValue>;
 }
 
 #[wasm_bindgen]
@@ -44,7 +42,6 @@ pub struct Sender {
     pub origin: Option<String>,
     pub tab: Option<Tab>,
     pub frame_id: i64,
-    pub document_lifecycle: Option<String>,
 }
 
 impl Sender {
@@ -58,7 +55,7 @@ impl Port {
         self.post_message(message).map_err(|error| error_text(&error))
     }
 
-    /// Only the other end hears of it.
+    /// Closes the port. Only the other end gets `onDisconnect`.
     pub fn disconnect(&self) {
         let _ = self.raw_disconnect();
     }
@@ -85,7 +82,6 @@ fn disconnect_error(port: &JsValue) -> Option<String> {
     errors.iter().find(|error| error.is_object()).map(js::error_text)
 }
 
-/// Sends the one answer to a message.
 pub struct Responder(Function);
 
 impl Responder {
@@ -95,12 +91,12 @@ impl Responder {
     }
 }
 
-/// Empty in a content script whose extension has been unloaded.
+/// The address is empty in a content script whose extension has been unloaded.
 pub fn url(path: &str) -> String {
     get_url(path).unwrap_or_default()
 }
 
-/// False in a content script whose extension has been unloaded.
+/// This is false in a content script whose extension has been unloaded.
 pub fn is_alive() -> bool {
     js::get(&js::api("runtime"), "id").is_string()
 }
@@ -126,10 +122,6 @@ pub fn connect_native(host: &str) -> Result<Port> {
     raw_connect_native(host).map_err(|error| error_text(&error))
 }
 
-pub async fn open_options_page() -> Result<()> {
-    js::done(raw_open_options()).await
-}
-
 /// The listener returns whether it will respond.
 pub fn on_message(listener: impl Fn(JsValue, Result<Sender>, Responder) -> bool + 'static) {
     Event::of("runtime", "onMessage").listen_with_three(move |message, sender, respond| {
@@ -137,7 +129,7 @@ pub fn on_message(listener: impl Fn(JsValue, Result<Sender>, Responder) -> bool 
     });
 }
 
-/// The same for a listener that needs no sender.
+/// Listens as `on_message` does, for a listener that needs no sender.
 pub fn on_any_message(listener: impl Fn(JsValue, Responder) + 'static) {
     Event::of("runtime", "onMessage").listen_with_three(move |message, _, respond| {
         listener(message, Responder(respond.unchecked_into()));

@@ -1,4 +1,4 @@
-//! `chrome.scripting`.
+//! `chrome.scripting`: running the extension's scripts in pages.
 
 use js_sys::Promise;
 use serde::{Deserialize, Serialize};
@@ -32,7 +32,7 @@ pub enum World {
 #[derive(Clone, Copy, Debug)]
 pub enum Frames {
     One(i64),
-    /// All that the extension has a host grant for.
+    /// Every frame that the extension has a host grant for.
     All,
 }
 
@@ -63,7 +63,7 @@ pub struct StartScript<'a> {
     pub patterns: &'a [String],
 }
 
-/// Makes these the only ones, with no moment in between at which one that stays does not run.
+/// Makes these the only start scripts. One that stays is updated in place, so no page misses it.
 pub async fn run_at_start(scripts: &[StartScript<'_>]) -> Result<()> {
     let described = |script: &StartScript| {
         json!({

@@ -1,4 +1,4 @@
-//! `chrome.storage`.
+//! `chrome.storage`: the values that outlive the worker.
 
 use js_sys::Promise;
 use serde::Serialize;
@@ -23,12 +23,12 @@ extern "C" {
     fn raw_set_access_level(this: &Area, level: &JsValue) -> std::result::Result<Promise, JsValue>;
 }
 
-/// Kept for good.
+/// This area is kept for good.
 pub fn local() -> Area {
     area("local")
 }
 
-/// Kept until the browser closes or the extension is reloaded.
+/// This area is kept until the browser closes or the extension is reloaded.
 pub fn session() -> Area {
     area("session")
 }
@@ -38,7 +38,6 @@ fn area(name: &str) -> Area {
 }
 
 impl Area {
-    /// None if nothing is stored under the key.
     pub async fn get<T: DeserializeOwned>(&self, key: &str) -> Result<Option<T>> {
         let mut items: serde_json::Map<_, _> = js::resolved(self.raw_get(key)).await?;
         serde_json::from_value(items.remove(key).unwrap_or_default())
@@ -50,7 +49,7 @@ impl Area {
         js::done(self.raw_set(&js::json(&json!({ key: value }))))
     }
 
-    /// Each member of an object under its name, all or none.
+    /// Stores each member of an object under its name, all or none.
     pub async fn set_all(&self, items: &serde_json::Value) -> Result<()> {
         js::done(self.raw_set(&js::json(items))).await
     }

@@ -33,7 +33,6 @@ extern "C" {
 pub struct Tab {
     pub id: i32,
     pub window_id: i32,
-    pub opener_tab_id: Option<i32>,
     pub active: bool,
     pub discarded: bool,
     pub frozen: bool,
@@ -48,12 +47,11 @@ impl Tab {
         self.status.as_deref() == Some("loading")
     }
 
-    /// It has crashed, or the browser has dropped its page to save memory.
+    /// Whether the tab has crashed, or the browser has dropped its page to save memory.
     pub fn is_unloaded(&self) -> bool {
         !self.is_loading() && (self.discarded || self.status.as_deref() == Some("unloaded"))
     }
 
-    /// It has yet to show its first page.
     pub fn is_blank(&self) -> bool {
         matches!(self.url.as_deref(), Some("" | "about:blank"))
     }
@@ -78,7 +76,6 @@ pub async fn active() -> Result<Vec<Tab>> {
     Ok(tabs)
 }
 
-/// The active tab of the window that the calling page belongs to.
 pub async fn active_in_current_window() -> Result<Option<Tab>> {
     let filter = json!({ "active": true, "currentWindow": true });
     Ok(js::resolved::<Vec<Tab>>(raw_query(&js::json(&filter))).await?.pop())

@@ -1,4 +1,4 @@
-//! `chrome.windows`.
+//! `chrome.windows`: opening windows, and hearing which is in front.
 
 use js_sys::Promise;
 use serde::Deserialize;
@@ -41,7 +41,6 @@ pub fn on_removed(listener: impl Fn(i32) + 'static) {
     Event::of("windows", "onRemoved").listen(move |window| listener(window.unchecked_into_f64() as i32));
 }
 
-/// One of this browser's windows came to the front.
 pub fn on_focused(listener: impl Fn() + 'static) {
     Event::of("windows", "onFocusChanged").listen(move |window| {
         // -1 stands for no window.

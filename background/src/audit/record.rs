@@ -5,6 +5,7 @@ use serde_json::Value;
 use wasm_bindgen_futures::spawn_local;
 use wu_core::audit::Entry;
 use wu_core::failure::Outcome;
+use wu_core::secrets::Secrets;
 use wu_core::{Failure, audit, text};
 
 use super::database::{AuditLog, Durability, Position};
@@ -15,6 +16,8 @@ const LONGEST_ACTION: usize = 100;
 pub struct Record {
     log: &'static AuditLog,
     pub entry: Entry,
+    /// These are taken out of the entry each time that it is stored.
+    pub secrets: Secrets,
     started: f64,
     position: Option<Position>,
 }
@@ -30,6 +33,7 @@ impl Record {
             params,
             outcome: Outcome::Interrupted,
             reason: None,
+            kind: None,
             ms: 0,
             target: None,
             sent: Vec::new(),
@@ -37,11 +41,12 @@ impl Record {
             run: None,
             recipe: None,
         };
-        Self { log, entry, started: now(), position: None }
+        Self { log, entry, secrets: Secrets::default(), started: now(), position: None }
     }
 
     /// Puts the entry on disk, as `interrupted` until it is closed. Nothing may run before this.
     pub async fn open(&mut self) -> Result<(), Failure> {
+        self.entry.hide(&self.secrets);
         let stored = self.log.put(&self.entry, self.position, Durability::Strict).await.map_err(|error| {
             Failure::new(format!("The audit log cannot be written, so the action did not run: {error}"))
                 .with_hint("Ask the user to free disk space, or to clear the log in the extension's options.")
@@ -61,7 +66,9 @@ impl Record {
         self.entry.outcome = failure.map_or(Outcome::Ok, |failure| failure.outcome);
         self.entry.reason =
             failure.map(|failure| audit::loggable_reason(&self.entry.action, params, &failure.reason));
-        self.entry.unanswered = failure.is_some_and(Failure::is_unanswered);
+        self.entry.kind = failure.map(|failure| failure.kind);
+        self.entry.unanswered = failure.is_some_and(|failure| failure.is_unanswered);
+        self.entry.hide(&self.secrets);
         self.entry.ms = (now() - self.started) as u32;
         let is_stored = self.position.is_some();
         let mut writing = Box::pin(async move {

@@ -1,6 +1,7 @@
 //! Looks up the elements that a call names, before the user is asked about it.
 
-use wu_core::shown_step::{self, Identified};
+use wu_core::approval::Sighting;
+use wu_core::shown_step;
 use wu_core::tools::element::ElementQuery;
 use wu_core::validate::ValidCall;
 use wu_core::wire::ask::Ask;
@@ -8,10 +9,9 @@ use wu_core::{Failure, Tool};
 
 use crate::context::Context;
 use crate::state::documents::TOP_FRAME;
-use crate::state::plan::Sighting;
 use crate::tabs::target::{self, Target};
 
-/// Of the call that is about to run. It fails now if its own element is missing, while a fill's fields may yet appear.
+/// Looks up those of the call that is about to run. It fails now if its own element is missing, while a fill's fields may yet appear.
 pub async fn now(
     context: &Context,
     valid: &ValidCall,
@@ -22,20 +22,18 @@ pub async fn now(
     }
     let mut found = Vec::new();
     for query in shown_step::queries(&valid.call) {
-        let document = target.page()?.clone();
-        let element = context.ask(&document, Ask::Identify { query: query.clone(), is_next: true }).await?;
-        found.push(Some(Sighting { document, query, element }));
+        let element =
+            context.ask(target.page()?, Ask::Identify { query: query.clone(), is_next: true }).await?;
+        found.push(Some(Sighting { query, element }));
     }
     Ok(found)
 }
 
-/// Of a later step, as far as the page shows its elements already.
+/// Looks up those of a later step, as far as the page shows its elements already.
 pub async fn ahead(context: &Context, valid: &ValidCall, target: &Target) -> Vec<Option<Sighting>> {
     let mut found = Vec::new();
     for query in shown_step::queries(&valid.call) {
-        let terms = context.terms.take();
         found.push(anywhere(context, query, target).await);
-        context.terms.replace(terms);
     }
     found
 }
@@ -49,8 +47,10 @@ async fn anywhere(context: &Context, query: ElementQuery, target: &Target) -> Op
         .in_frame(tab, TOP_FRAME)
         .filter(|_| !context.is_page())
         .or(target.document.clone())?;
-    let document = target::document_with(context, top, &query, false, false).await.ok()?;
-    let element: Identified =
-        context.ask(&document, Ask::Identify { query: query.clone(), is_next: false }).await.ok()?;
-    Some(Sighting { document, query, element })
+    let mut looking = Context::new(&context.long(), context.terms.clone());
+    let (document, aim) = target::document_with(&looking, top, &query, false, false).await.ok()?;
+    looking.aim = aim;
+    let element =
+        looking.ask(&document, Ask::Identify { query: query.clone(), is_next: false }).await.ok()?;
+    Some(Sighting { query, element })
 }

@@ -5,10 +5,10 @@ use wasm_bindgen::JsValue;
 use webext::js::from_js;
 use wu_core::Failure;
 use wu_core::catalogue::PageToolCall;
-use wu_core::result::Write;
 use wu_core::wire::agent::UploadedFile;
 use wu_core::wire::ask::{Ask, CallTerms, Clip};
 use wu_core::wire::document::ToDocument;
+use wu_core::write::Write;
 
 use crate::context::{Context, timed_out};
 use crate::state::documents::{AskProgress, Document};
@@ -61,27 +61,7 @@ impl Context {
         self.ensure_live(PAGE_TO_ANSWER)?;
         let (id, files) = (self.worker.documents.next_ask_id(), self.files_for(&ask));
         document.asks.borrow_mut().insert(id, AskProgress::default());
-        let finds =
-            matches!(ask, Ask::Run(_) | Ask::Fill(_) | Ask::Outline(..) | Ask::Rows(_) | Ask::Wait(_));
-        let mut terms = CallTerms {
-            is_recorded: finds && self.is_recorded(),
-            is_checked: self.recipe.borrow().is_some()
-                && !matches!(ask, Ask::Arrive(_))
-                && self.worker.recipes.checked.borrow().contains_key(&document.tab),
-            // The other tools look among the changes for their own effect.
-            skips_changes: self.recipe.borrow().is_some()
-                && matches!(
-                    ask,
-                    Ask::Arrive(_)
-                        | Ask::Fill(_)
-                        | Ask::Run(PageToolCall::Click(_) | PageToolCall::Type(_) | PageToolCall::Press(_))
-                ),
-            is_agents: !self.is_page(),
-            clipboard: self.clipboard_for(&ask),
-            ..self.terms.borrow().clone()
-        };
-        // A yes holds the action to its elements, and not what follows it.
-        terms.pins.retain(|pin| pin.approved.is_none() || matches!(ask, Ask::Run(_) | Ask::Fill(_)));
+        let terms = self.terms_for(&ask);
         let message = ToDocument::Ask {
             id,
             sent: now(),
@@ -102,9 +82,10 @@ impl Context {
         }
         let AskProgress { has_given_input, targets, found, early_answer, sent, outcome } =
             document.asks.borrow_mut().remove(&id).unwrap_or_default();
-        self.targets.borrow_mut().extend(targets);
-        self.found.borrow_mut().extend(found);
-        sent.iter().for_each(|sent| self.sent.borrow_mut().clone_from(sent));
+        let mut observed = self.observed.borrow_mut();
+        observed.targets.extend(targets);
+        observed.found.extend(found);
+        sent.iter().for_each(|sent| observed.sent.clone_from(sent));
         match outcome {
             Some(outcome) => outcome.map(Ended::Answered),
             None if !document.is_open() => Ok(Ended::Gone { has_given_input, early_answer, sent }),
@@ -119,6 +100,26 @@ impl Context {
                     failure.and("Nothing was done.")
                 })
             }
+        }
+    }
+
+    fn terms_for(&self, ask: &Ask) -> CallTerms {
+        use PageToolCall::{Click, Press, Type};
+        let finds =
+            matches!(ask, Ask::Run(_) | Ask::Fill(_) | Ask::Outline(..) | Ask::Rows(_) | Ask::Wait(_));
+        let mut aim = self.aim.clone();
+        // A yes holds the action to its elements, and not what follows it.
+        aim.pins.retain(|pin| pin.approved.is_none() || matches!(ask, Ask::Run(_) | Ask::Fill(_)));
+        CallTerms {
+            is_agents: !self.is_page(),
+            holds_writes: self.holds_writes,
+            limits_writes: self.terms.write_limit.is_some() && !matches!(ask, Ask::Arrive(_)),
+            is_recorded: finds && self.terms.is_recorded,
+            // The other tools look among the changes for their own effect.
+            skips_changes: self.terms.recipe.is_some()
+                && matches!(ask, Ask::Arrive(_) | Ask::Fill(_) | Ask::Run(Click(_) | Type(_) | Press(_))),
+            aim,
+            clipboard: self.clipboard_for(ask),
         }
     }
 

@@ -8,7 +8,8 @@ use wu_core::Failure;
 use wu_core::wire::ask::Ask;
 
 use super::inject;
-use crate::context::{Caller, Context};
+use crate::context::Context;
+use crate::job::Caller;
 use crate::state::documents::{Document, TOP_FRAME};
 use crate::waiting::now;
 use crate::worker::Worker;
@@ -74,7 +75,7 @@ async fn link(context: &Context, tab: i32) {
     let reached = join_all(frames.iter().map(|&frame| inject::reach(context, tab, frame))).await;
     let is_in_reach = |document: &Document| match &context.caller {
         Caller::Page(own) => own.origin == document.origin,
-        Caller::Agent { .. } => true,
+        Caller::Agent { .. } | Caller::User { .. } => true,
     };
     let untied = reached.into_iter().flatten().flatten().filter(is_untied).filter(is_in_reach);
     join_all(untied.map(|child| announce(context, child))).await;

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::rc::Rc;
 
 use wu_core::tools::element::ElementQuery;
-use wu_core::wire::ask::{Ask, BEST_RANK, Pin, SearchFor, Searched};
+use wu_core::wire::ask::{Aim, Ask, BEST_RANK, Pin, SearchFor, Searched};
 use wu_core::{Failure, limits};
 
 use crate::context::Context;
@@ -25,13 +25,13 @@ pub struct Hit {
     offset: [f64; 2],
 }
 
-/// The document to work in. The call's terms get the element, and `waits` gives that a moment to appear.
+/// The document to work in, and what was found there. `waits` gives the element a moment to appear.
 pub async fn document_of(
     context: &Context,
     top: Document,
     query: &ElementQuery,
     waits: bool,
-) -> Result<Document, Failure> {
+) -> Result<(Document, Aim), Failure> {
     let deadline = now() + if waits { limits::ELEMENT_MS } else { 0.0 };
     let mut pace = Pace::default();
     loop {
@@ -39,19 +39,15 @@ pub async fn document_of(
         if let Some(Hit { document, searched, offset }) =
             best(hits, query)?.filter(|hit| hit.searched.rank > Some(0) || now() >= deadline)
         {
-            let mut terms = context.terms.borrow_mut();
-            terms.frame_offset = offset;
             let reference = searched.reference.filter(|_| !Rc::ptr_eq(&document, &top));
-            terms.pins.extend(reference.map(|reference| Pin {
-                query: query.clone(),
-                reference,
-                approved: None,
-            }));
-            return Ok(document);
+            let pin = reference.map(|reference| Pin { query: query.clone(), reference, approved: None });
+            return Ok((
+                document,
+                Aim { pins: Vec::from_iter(pin), frame_offset: offset, has_waited: false },
+            ));
         }
         if !has_frames || now() >= deadline {
-            context.terms.borrow_mut().has_waited = has_frames;
-            return Ok(top);
+            return Ok((top, Aim { has_waited: has_frames, ..Aim::default() }));
         }
         pace.rest(context).await;
     }

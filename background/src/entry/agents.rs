@@ -9,8 +9,8 @@ use wu_core::{Failure, VERSION, text};
 
 use super::{recipes, status};
 use crate::audit::query;
-use crate::context::{Caller, Context};
-use crate::gate;
+use crate::job::{Caller, Job};
+use crate::jobs;
 use crate::tabs::attended;
 use crate::worker::Worker;
 
@@ -71,22 +71,18 @@ pub fn drop_where(worker: &Worker, is_gone: impl Fn(u32) -> bool) {
 }
 
 fn serve(worker: &'static Worker, client: u32, id: u32, hello: Hello, mut request: ClientRequest) {
-    let files = if let ClientRequest::Call(call) = &mut request {
-        std::mem::take(&mut call.files)
-    } else {
-        Vec::new()
+    let (files, run) = match &mut request {
+        ClientRequest::Call(call) => (std::mem::take(&mut call.files), call.run.take()),
+        _ => (Vec::new(), None),
     };
-    let context = Context::new(
-        worker,
-        Caller::Agent { name: hello.caller.name(), session: hello.session, address: Some((client, id)) },
-        files,
-    );
-    worker.clients.with(client, |state| state.calls.insert(id, context.running.clone()));
+    let caller = Caller::Agent { name: hello.caller.name(), session: hello.session, client, request: id };
+    let job = Job::new(worker, caller, *run.unwrap_or_default());
+    job.running.files.replace(files);
+    worker.clients.with(client, |state| state.calls.insert(id, job.running.clone()));
     spawn_local(async move {
         let result = match request {
             ClientRequest::Call(call) => {
-                context.run.replace(*call.run.unwrap_or_default());
-                gate::call(&context, &call.tool, &call.params, call.refusal).await
+                jobs::call(&job, &call.tool, call.params, call.refusal).await.for_agent()
             }
             ClientRequest::Recipes { name } => {
                 recipes::look_up(worker, name).await.map_err(Failure::invalid_params)
@@ -94,11 +90,11 @@ fn serve(worker: &'static Worker, client: u32, id: u32, hello: Hello, mut reques
             ClientRequest::Audit { after } => {
                 query::oldest(&worker.log, after).await.map(|page| json!(page)).map_err(Failure::new)
             }
-            ClientRequest::Status => Ok(json!(status::check(&context).await)),
+            ClientRequest::Status => Ok(json!(status::check(&job).await)),
         };
         // A restarted host numbers its clients afresh, so the reply goes only to the one that asked.
         let is_awaited = worker.clients.0.borrow_mut().get_mut(&client).is_some_and(|state| {
-            state.calls.get(&id).is_some_and(|call| Rc::ptr_eq(call, &context.running))
+            state.calls.get(&id).is_some_and(|call| Rc::ptr_eq(call, &job.running))
                 && state.calls.remove(&id).is_some()
         });
         if is_awaited {

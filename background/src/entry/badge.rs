@@ -15,7 +15,7 @@ const RECORDING: Badge = ("REC", "#c5221f");
 const NONE: Badge = ("", "#188038");
 
 pub fn is_acting(worker: &Worker) -> bool {
-    worker.calls.agents_running.get() > 0 || now() - worker.calls.agent_last_finished.get() < LINGER_MS
+    worker.calls.have_run_since(now() - LINGER_MS)
 }
 
 /// A fresh refusal shows at once. An older one gives way while an agent acts.

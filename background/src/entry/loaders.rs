@@ -5,12 +5,12 @@ use webext::js::from_js;
 use webext::runtime::{Responder, Sender};
 use wu_core::wire::one_off::FromLoader;
 
-use super::held_writes;
 use crate::documents::shim;
 use crate::settings;
-use crate::tabs::{blocked, governed};
+use crate::tabs::blocked;
 use crate::waiting::now;
 use crate::worker::Worker;
+use crate::writes::{hold, rules, ruling};
 
 pub fn receive(worker: &'static Worker, sender: Sender, message: JsValue, responder: Responder) {
     worker.spawn("read a message from a page's loader", async move {
@@ -23,29 +23,28 @@ pub fn receive(worker: &'static Worker, sender: Sender, message: JsValue, respon
 async fn answer(worker: &'static Worker, sender: Sender, message: &JsValue) -> webext::Result<bool> {
     let (Some(tab), message) = (sender.tab, from_js(message)?) else { return Ok(false) };
     if matches!(message, FromLoader::UserInput) {
-        return governed::end(worker, tab.id).await.map(|()| false);
+        return hold::end(worker, tab.id).await.map(|()| false);
     }
-    if matches!(message, FromLoader::Guarded | FromLoader::Held(_)) {
+    if matches!(message, FromLoader::MustHold | FromLoader::Held(_)) {
         settings::current(worker).await.map_err(|failure| failure.reason)?;
     }
     let [own, top] = [sender.origin, tab.url].map(|address| worker.policy.enabled_origin(address.as_deref()));
     let origins: Vec<_> = own.iter().chain(&top).cloned().collect();
     match (message, own) {
-        (FromLoader::Guarded, _) => {
-            governed::update_rules(worker).await?;
-            return Ok(governed::guards(worker, tab.id, &origins));
+        (FromLoader::MustHold, _) => {
+            rules::update(worker).await?;
+            return Ok(hold::applies(worker, tab.id, &origins));
         }
         (FromLoader::Held(write), _) => {
             let Ok(write) = shim::parse(&write) else { return Ok(false) };
-            return held_writes::rule(worker, tab.id, &origins, write).await;
+            return ruling::rule(worker, tab.id, &origins, write).await;
         }
-        (FromLoader::Opening, _) => governed::expect_tab(worker, tab.id).await?,
+        (FromLoader::Opening, _) => hold::expect_tab(worker, tab.id).await?,
         (FromLoader::DeclinesWasm, Some(origin)) => settings::give_up_wasm(worker, origin).await?,
         (FromLoader::Blocked(blocker), Some(_)) => blocked::hear_from_page(worker, tab.id, blocker),
         (FromLoader::Parting(logs), Some(origin)) => {
             blocked::set(worker, tab.id, None);
-            // Its questions are about writes that can no longer go.
-            worker.governed.waiting.borrow_mut().remove(&tab.id);
+            hold::forget_page(worker, tab.id);
             // A page can send anything in their place, and only loses its own logs by it.
             if let Ok(logs) = shim::parse(&logs) {
                 worker.earlier_logs.borrow_mut().entry((tab.id, origin)).or_default().add(logs, now() as u64);

@@ -3,7 +3,6 @@
 mod agents;
 mod badge;
 mod documents;
-mod held_writes;
 mod host;
 mod loaders;
 mod page_calls;
@@ -21,8 +20,9 @@ use wu_core::wire::ui::UserAnswer;
 
 use crate::settings;
 use crate::state::news::NewsReceiver;
-use crate::tabs::{attended, blocked, current, governed};
+use crate::tabs::{attended, blocked, current};
 use crate::worker::Worker;
+use crate::writes::hold;
 
 const RECONNECT_MINUTES: f64 = 0.5;
 
@@ -77,7 +77,7 @@ pub fn listen(worker: &'static Worker, news: NewsReceiver) {
 fn listen_to_tabs(worker: &'static Worker) {
     tabs::on_created(move |tab| {
         let Some(tab) = worker.problems.check("read a new tab", tab) else { return };
-        worker.spawn("apply the Sending setting to a new tab", governed::follow_new_tab(worker, tab.id));
+        worker.spawn("apply the Sending setting to a new tab", hold::follow_new_tab(worker, tab.id));
         worker.created_tabs.add(tab);
         worker.waiters.wake_all();
     });
@@ -107,10 +107,8 @@ fn listen_to_tabs(worker: &'static Worker) {
         worker.spawn("forget a closed tab", async move {
             worker.current_tabs.update(|tabs| tabs.forget(tab));
             worker.earlier_logs.borrow_mut().retain(|(other, _), _| *other != tab);
-            worker.governed.waiting.borrow_mut().remove(&tab);
-            worker.recipes.checked.borrow_mut().remove(&tab);
             blocked::set(worker, tab, None);
-            governed::end(worker, tab).await
+            hold::forget_tab(worker, tab).await
         });
     });
 }

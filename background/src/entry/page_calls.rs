@@ -9,8 +9,8 @@ use wu_core::wire::framing;
 use wu_core::wire::json_text::JsonText;
 use wu_core::{Failure, page_event};
 
-use crate::context::{Caller, Context};
-use crate::gate;
+use crate::job::{Caller, Job};
+use crate::jobs;
 use crate::state::documents::Document;
 use crate::waiting::now;
 use crate::worker::Worker;
@@ -27,13 +27,8 @@ pub fn serve(worker: &'static Worker, document: Document, id: u32, name: String,
                 Ok(params) => (params, (admission == Admission::Refused).then_some(too_many)),
                 Err(error) => (Value::Null, Some(Failure::invalid_params(format!("not JSON: {error}")))),
             };
-            gate::call(
-                &Context::new(worker, Caller::Page(document.clone()), Vec::new()),
-                &name,
-                &params,
-                fault,
-            )
-            .await
+            let job = Job::new(worker, Caller::Page(document.clone()), Default::default());
+            jobs::call(&job, &name, params, fault).await.for_page()
         };
         document
             .send(&ToDocument::Executed { id, outcome: JsonText(page_event::answer(outcome).to_string()) });

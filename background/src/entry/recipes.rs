@@ -1,15 +1,15 @@
 //! What the user does with recipes, in the popup and the manager.
 
 use serde_json::{Map, Value, json};
-use wu_core::audit::RECIPE_ACTION;
+use wu_core::audit::{RECIPE_ACTION, USER_CALLER};
 use wu_core::recipe::document::Recipe;
 use wu_core::tools::recipe::{Author, ListedRecipe};
 use wu_core::wire::agent::RunInput;
 use wu_core::{Failure, Tool, text};
 
 use crate::audit::record::Record;
-use crate::context::{Caller, Context};
-use crate::gate;
+use crate::job::{Caller, Job};
+use crate::jobs;
 use crate::worker::Worker;
 
 /// Every recipe's listing, or with a name that recipe.
@@ -41,7 +41,7 @@ pub async fn delete(worker: &'static Worker, name: &str) -> webext::Result<()> {
 
 async fn log(worker: &'static Worker, op: &str, recipe: ListedRecipe) {
     let mut record =
-        Record::new(&worker.log, "user", RECIPE_ACTION, json!({ "op": op, "name": recipe.name }));
+        Record::new(&worker.log, USER_CALLER, RECIPE_ACTION, json!({ "op": op, "name": recipe.name }));
     record.entry.origin = Some(recipe.origin);
     record.close(None, &Value::Null, worker.hear_logged()).await;
 }
@@ -53,16 +53,11 @@ pub async fn run_row(
     [row, total]: [usize; 2],
     run: String,
 ) -> Result<Value, Failure> {
-    let context = Context::new(
-        worker,
-        Caller::Agent { session: run.clone(), name: "user".into(), address: None },
-        Vec::new(),
-    );
-    context.run.replace(RunInput { rows: vec![values], total, is_patient: true, ..RunInput::default() });
-    worker.recipes.running.borrow_mut().insert(run.clone(), context.running.clone());
-    let outcome =
-        gate::call(&context, Tool::Recipes.name(), &json!({ "op": "run", "name": name, "from": row }), None)
-            .await;
+    let input = RunInput { rows: vec![values], total, waits_for_user: true, ..RunInput::default() };
+    let job = Job::new(worker, Caller::User { session: run.clone() }, input);
+    worker.recipes.running.borrow_mut().insert(run.clone(), job.running.clone());
+    let report =
+        jobs::call(&job, Tool::Recipes.name(), json!({ "op": "run", "name": name, "from": row }), None).await;
     worker.recipes.running.borrow_mut().remove(&run);
-    outcome
+    report.for_agent()
 }

@@ -1,20 +1,22 @@
 //! Tries each link from the worker to a page, for `doctor`.
 
 use webext::tabs::Tab;
+use wu_core::Failure;
+use wu_core::step::Terms;
 use wu_core::wire::agent::Status;
-use wu_core::{Failure, mask};
 
 use crate::context::{Context, timed_out};
 use crate::documents::ask::PAGE_TO_ANSWER;
 use crate::documents::shim;
+use crate::job::Job;
 use crate::tabs::{current, loading};
 use crate::{settings, waiting};
 
 /// A person is waiting for the answer.
 const PATIENCE_MS: f64 = 5_000.0;
 
-pub async fn check(context: &Context) -> Status {
-    let worker = context.worker;
+pub async fn check(job: &Job) -> Status {
+    let (worker, context) = (job.worker, &Context::new(job, Terms::default()));
     let policy =
         settings::current(worker).await.map(|policy| (*policy).clone()).map_err(|failure| failure.reason);
     let log = worker.log.check().await;
@@ -33,5 +35,5 @@ pub async fn check(context: &Context) -> Status {
 async fn address_of(context: &Context, tab: Tab) -> Result<String, Failure> {
     let document = loading::top_document(context, tab.id).await?.usable()?;
     shim::actions(context, &document, Some("")).await?;
-    Ok(mask::urls(&tab.url.unwrap_or_default()).into_owned())
+    Ok(context.terms.secrets.hide(&tab.url.unwrap_or_default()).into_owned())
 }

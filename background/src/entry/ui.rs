@@ -7,10 +7,11 @@ use webext::js::{from_js, to_js};
 use webext::runtime::{self, Port, Responder};
 use webext::{action, downloads, permissions, tabs};
 use wu_core::Failure;
-use wu_core::audit::CLEAR_ACTION;
+use wu_core::audit::{CLEAR_ACTION, USER_CALLER};
 use wu_core::notices::Notices;
+use wu_core::policy::Change;
 use wu_core::recipe::document::Recipe;
-use wu_core::wire::ui::{Overview, RecordingState, UiRequest, WELCOME_PAGE};
+use wu_core::wire::ui::{Overview, RecordingState, UiRequest, UserAnswer, WELCOME_PAGE};
 
 use super::{badge, host, recipes, user_recording};
 use crate::audit::query;
@@ -100,15 +101,31 @@ async fn answer(worker: &'static Worker, message: &JsValue) -> webext::Result<Va
         UiRequest::EndAllowance { origin } => worker.questions.forget_answers(Some(&origin)),
         UiRequest::ClearLog => {
             worker.log.clear().await?;
-            Record::new(&worker.log, "user", CLEAR_ACTION, json!({}))
+            Record::new(&worker.log, USER_CALLER, CLEAR_ACTION, json!({}))
                 .close(None, &Value::Null, worker.hear_logged())
                 .await;
         }
-        UiRequest::Answer { id, answer } => worker.questions.answer_where(|other, _| other == id, answer),
+        UiRequest::Answer { id, answer } => take_answer(worker, &id, answer).await?,
     }
     worker.waiters.wake_all();
     worker.news.announce();
     Ok(Value::Null)
+}
+
+/// The policy changes before the answer counts, so that the writes which wait behind this one go by it.
+async fn take_answer(worker: &'static Worker, id: &str, answer: UserAnswer) -> webext::Result<()> {
+    let question = worker.questions.open.borrow().get(id).map(|open| open.question.clone());
+    if let Some((question, UserAnswer::AllowAlways)) = question.zip(Some(answer))
+        && let Some(write) = question.write
+    {
+        settings::change(
+            worker,
+            Change::SetLetThrough { origin: question.origin, rule: write.rule, on: true },
+        )
+        .await?;
+    }
+    worker.questions.answer_where(|other, _| other == id, answer);
+    Ok(())
 }
 
 async fn overview(worker: &'static Worker) -> webext::Result<Overview> {

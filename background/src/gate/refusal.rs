@@ -4,7 +4,7 @@ use serde_json::Value;
 use wu_core::gate::Denial;
 use wu_core::gate::advice::{self, Alternatives};
 use wu_core::notices::Refusal;
-use wu_core::{Failure, Origin, Permission, text};
+use wu_core::{Failure, Kind, Origin, Permission, text};
 
 use crate::context::Context;
 use crate::tabs::current;
@@ -19,7 +19,7 @@ pub async fn explain(context: &Context, action: &str, denial: Denial) -> Failure
     }
     let is_launched = context.worker.policy.is_launched.get();
     let failure = advice::failure(denial, context.caller_kind(), is_launched);
-    if failure != Failure::site_not_enabled() {
+    if !failure.is(Kind::SiteOff) || failure.hint.is_some() {
         return failure;
     }
     let alternatives = if context.is_page() { None } else { alternatives(context).await.ok() };

@@ -5,7 +5,7 @@ use webext::downloads::{self, DownloadItem, DownloadState};
 use webext::{permissions, tabs};
 use wu_core::result::{Download, Effects};
 use wu_core::wire::agent::FileStep;
-use wu_core::{Failure, Origin, mask};
+use wu_core::{Failure, Origin, text};
 
 use crate::context::Context;
 use crate::saving::fetched::{self, Fetched};
@@ -29,7 +29,7 @@ pub struct EndedLoad<'a> {
 }
 
 pub async fn follow(context: &Context, load: EndedLoad<'_>, effects: &mut Effects) -> Result<(), Failure> {
-    let download = Download::of(mask::shortened(load.url));
+    let download = Download::of(text::brief(load.url));
     if context.is_page() {
         effects.add_download(download);
         return Ok(());
@@ -113,7 +113,7 @@ async fn take_over(
             .into_iter()
             .find(|item| item.id == id);
         let item = item.ok_or_else(|| Failure::new("The user removed the download"))?;
-        let download = Download::of(mask::shortened(if load.url.is_empty() { &item.url } else { load.url }));
+        let download = Download::of(text::brief(if load.url.is_empty() { &item.url } else { load.url }));
         match item.state {
             DownloadState::Interrupted => {
                 return Err(Failure::new(format!(

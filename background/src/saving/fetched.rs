@@ -8,7 +8,7 @@ use web_sys::{AbortController, Response};
 use webext::js;
 use wu_core::tools::download::SavedFile;
 use wu_core::wire::agent::{FileStep, NameSources};
-use wu_core::{Failure, mask};
+use wu_core::{Failure, text};
 
 use crate::context::Context;
 use crate::saving::file;
@@ -47,7 +47,7 @@ impl Fetched {
             |url: &str| context.worker.policy.enabled_origin(Some(url)).ok_or_else(Failure::site_not_enabled);
         context.running.enter(&[is_on(url)?]);
         let unreachable = |error: JsValue| {
-            Failure::new(format!("{} cannot be fetched: {}", mask::shortened(url), js::error_text(&error)))
+            Failure::new(format!("{} cannot be fetched: {}", text::brief(url), js::error_text(&error)))
                 .with_hint("Its server may be down, or may send it on to a site that is off.")
         };
         let abort = AbortOnDrop(AbortController::new().map_err(unreachable)?);
@@ -75,12 +75,12 @@ impl Fetched {
         let header = |name| response.headers().get(name).ok().flatten().unwrap_or_default();
         let (content_disposition, content_type) = (header("content-disposition"), header("content-type"));
         if !response.ok() {
-            return Err(Failure::new(format!("{} answered {}", mask::shortened(&url), response.status())));
+            return Err(Failure::new(format!("{} answered {}", text::brief(&url), response.status())));
         }
         if response.redirected() && content_type.starts_with("text/html") && content_disposition.is_empty() {
             return Err(Failure::new(format!(
                 "The address leads to the page {}, as it does when the user must sign in",
-                mask::shortened(&url)
+                text::brief(&url)
             )));
         }
         file::ensure_within_limit(js_sys::parse_float(&header("content-length")))?;

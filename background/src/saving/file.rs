@@ -3,10 +3,11 @@
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::json;
 use wu_core::tools::download::SavedFile;
-use wu_core::wire::agent::{FileOrder, FileStep, NameSources, ToHost};
+use wu_core::wire::agent::{FileStep, NameSources, Order, Ordered, ToHost};
 use wu_core::{Failure, limits};
 
-use crate::context::{Caller, Context};
+use crate::context::Context;
+use crate::job::Caller;
 
 pub async fn begin(context: &Context, name: NameSources) -> Result<(), Failure> {
     order(context, FileStep::Begin(name)).await.map(drop)
@@ -21,8 +22,12 @@ pub async fn conclude(context: &Context, step: FileStep) -> Result<SavedFile, Fa
     order(context, step).await?.ok_or_else(|| Failure::new("The command did not save the file"))
 }
 
-pub async fn order(context: &Context, file: FileStep) -> Result<Option<SavedFile>, Failure> {
-    let Caller::Agent { address: Some((client, request)), .. } = context.caller else {
+pub async fn order(context: &Context, step: FileStep) -> Result<Option<SavedFile>, Failure> {
+    ask_command(context, Order::File(step)).await
+}
+
+pub async fn ask_command(context: &Context, order: Order) -> Result<Option<SavedFile>, Failure> {
+    let Caller::Agent { client, request, .. } = context.caller else {
         return Err(Failure::new(
             "Only the wu-browser command reads and saves files. Run this recipe with `wu-browser run`",
         ));
@@ -31,7 +36,7 @@ pub async fn order(context: &Context, file: FileStep) -> Result<Option<SavedFile
     context
         .worker
         .host
-        .send(&ToHost::Reply { client, text: json!(FileOrder { file, id: request }).to_string() });
+        .send(&ToHost::Reply { client, text: json!(Ordered { order, id: request }).to_string() });
     context.until("the file to be saved", || context.running.saved.take()).await?
 }
 

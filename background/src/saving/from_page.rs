@@ -5,7 +5,7 @@ use wu_core::result::Effects;
 use wu_core::tools::download::SavedFile;
 use wu_core::wire::agent::{FileStep, NameSources};
 use wu_core::wire::ask::{Ask, CaughtDownload, FilePiece};
-use wu_core::{Failure, mask};
+use wu_core::{Failure, text};
 
 use crate::context::Context;
 use crate::saving::fetched::Fetched;
@@ -32,7 +32,7 @@ pub async fn save(
             }
         },
     };
-    effects.add_download(Download::of(mask::shortened(&caught.url)).saved_as(saved));
+    effects.add_download(Download::of(text::brief(&caught.url)).saved_as(saved));
     Ok(())
 }
 

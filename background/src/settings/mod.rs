@@ -8,6 +8,7 @@ mod reconcile;
 use std::rc::Rc;
 
 use webext::storage;
+use wu_core::audit::USER_CALLER;
 use wu_core::limits::ATTENTION_MS;
 use wu_core::policy::{Change, Policy};
 use wu_core::{Failure, Origin};
@@ -30,11 +31,11 @@ pub async fn change(worker: &'static Worker, change: Change) -> webext::Result<(
         match &change {
             Change::SwitchOn { .. } => reconcile::await_grant(&change).await?,
             Change::SwitchOff { origin } => {
-                apply(worker, change.clone(), "user").await?;
+                apply(worker, change.clone(), USER_CALLER).await?;
                 reconcile::release_grant(worker, origin).await;
             }
             Change::SetSending { .. } | Change::LoseAccess { .. } => {
-                apply(worker, change.clone(), "user").await?
+                apply(worker, change.clone(), USER_CALLER).await?
             }
             Change::SetPermission { .. }
             | Change::SetAskFirst { .. }
@@ -42,7 +43,7 @@ pub async fn change(worker: &'static Worker, change: Change) -> webext::Result<(
             | Change::Forget { .. }
             | Change::Remember { .. }
             | Change::SetPaused { .. } => {
-                return apply(worker, change.clone(), "user").await;
+                return apply(worker, change.clone(), USER_CALLER).await;
             }
         }
         reconcile::with_browser(worker).await
@@ -51,7 +52,8 @@ pub async fn change(worker: &'static Worker, change: Change) -> webext::Result<(
 }
 
 pub async fn toggle_pause(worker: &'static Worker) -> webext::Result<()> {
-    in_turn(worker, || apply(worker, Change::SetPaused { paused: !worker.policy.get().paused }, "user")).await
+    in_turn(worker, || apply(worker, Change::SetPaused { paused: !worker.policy.get().paused }, USER_CALLER))
+        .await
 }
 
 /// The browser has granted a host, or taken one away.

@@ -8,14 +8,15 @@ use wasm_bindgen_futures::spawn_local;
 use webext::scripting::StartScript;
 use webext::{browser, permissions, scripting, storage, tabs};
 use wu_core::Origin;
+use wu_core::audit::USER_CALLER;
 use wu_core::policy::Change;
-use wu_core::wire::one_off::{CHECK, GOVERNED};
+use wu_core::wire::one_off::CHECK;
 
 use super::apply;
 use crate::documents::inject::{self, CONTENT_SCRIPT, CONTENT_SCRIPT_AS_WASM, START_SCRIPTS};
-use crate::tabs::governed;
 use crate::waiting::now;
 use crate::worker::Worker;
+use crate::writes::hold;
 
 const INTENT_KEY: &str = "awaitedGrant";
 const EQUIPPED_KEY: &str = "equippedSites";
@@ -53,8 +54,7 @@ pub async fn with_browser(worker: &'static Worker) -> webext::Result<()> {
         }
     }
     register_scripts(worker).await?;
-    governed::update_rules(worker).await?;
-    worker.governed.tabs.get().keys().for_each(|tab| tabs::notify(*tab, GOVERNED));
+    hold::follow_policy(worker).await?;
     update_open_tabs(worker).await
 }
 
@@ -63,7 +63,7 @@ pub async fn register_scripts(worker: &Worker) -> webext::Result<()> {
     let patterns = |origins: &mut dyn Iterator<Item = &Origin>| {
         Vec::from_iter(origins.map(pattern).collect::<BTreeSet<_>>())
     };
-    let (on, guarded) = (patterns(&mut policy.sites.keys()), patterns(&mut policy.guarded()));
+    let (on, holding) = (patterns(&mut policy.sites.keys()), patterns(&mut policy.holding_sites()));
     let (takes_wasm, takes_javascript): (Vec<_>, Vec<_>) = policy
         .sites
         .keys()
@@ -75,7 +75,7 @@ pub async fn register_scripts(worker: &Worker) -> webext::Result<()> {
     scripting::run_at_start(&[
         StartScript { files: &[loader], world: isolated, patterns: &on },
         StartScript { files: &[shim], world: main, patterns: &on },
-        StartScript { files: &[loader, "guarded.js"], world: isolated, patterns: &guarded },
+        StartScript { files: &[loader, "holding.js"], world: isolated, patterns: &holding },
         // The browser hands a registered script to a page at no cost, while it reads and copies an injected one each time.
         StartScript { files: &[CONTENT_SCRIPT], world: isolated, patterns: &takes_javascript },
         StartScript { files: &[CONTENT_SCRIPT_AS_WASM], world: isolated, patterns: &takes_wasm },
@@ -96,7 +96,7 @@ async fn fulfil_intent(worker: &'static Worker) -> webext::Result<()> {
         && is_granted(origin).await?
     {
         storage::session().set(INTENT_KEY, &()).await?;
-        apply(worker, change, "user").await?;
+        apply(worker, change, USER_CALLER).await?;
     }
     Ok(())
 }

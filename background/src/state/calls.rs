@@ -8,13 +8,13 @@ use wu_core::tools::download::SavedFile;
 use wu_core::wire::agent::UploadedFile;
 use wu_core::{Failure, Origin};
 
-use crate::waiting::Waiters;
+use crate::waiting::{Waiters, now};
 
 #[derive(Default)]
 pub struct RunningCalls {
     running: RefCell<Vec<Weak<RunningCall>>>,
-    pub agents_running: Cell<u32>,
-    pub agent_last_finished: Cell<f64>,
+    /// When the last call ended that was not a page's own.
+    last_ended: Rc<Cell<f64>>,
 }
 
 pub struct RunningCall {
@@ -23,15 +23,17 @@ pub struct RunningCall {
     sites: RefCell<Vec<Origin>>,
     /// The tab whose page it needs an answer from.
     pub tab: Cell<Option<i32>>,
-    /// Those that it may upload.
+    /// The files that it may upload.
     pub files: RefCell<Vec<UploadedFile>>,
-    /// The command's answer to the last step of a file.
+    /// The command's answer to the last order.
     pub saved: RefCell<Option<Result<Option<SavedFile>, Failure>>>,
     waiters: Waiters,
+    /// Where it notes the time of its end. A page's own call does not.
+    ended: Option<Rc<Cell<f64>>>,
 }
 
 impl RunningCalls {
-    pub fn add(&self, waiters: &Waiters) -> Rc<RunningCall> {
+    pub fn add(&self, waiters: &Waiters, is_page: bool) -> Rc<RunningCall> {
         let call = Rc::new(RunningCall {
             stop: RefCell::default(),
             sites: RefCell::default(),
@@ -39,11 +41,18 @@ impl RunningCalls {
             files: RefCell::default(),
             saved: RefCell::default(),
             waiters: waiters.clone(),
+            ended: (!is_page).then(|| self.last_ended.clone()),
         });
         let mut running = self.running.borrow_mut();
         running.retain(|other| other.strong_count() > 0);
         running.push(Rc::downgrade(&call));
         call
+    }
+
+    /// Whether a call that is not a page's own is running, or has ended since `time`.
+    pub fn have_run_since(&self, time: f64) -> bool {
+        self.last_ended.get() > time
+            || self.running.borrow().iter().filter_map(Weak::upgrade).any(|call| call.ended.is_some())
     }
 
     pub fn need_tab(&self, tab: i32) -> bool {
@@ -82,5 +91,11 @@ impl RunningCall {
 
     pub fn stopped(&self) -> Option<Failure> {
         self.stop.borrow().clone()
+    }
+}
+
+impl Drop for RunningCall {
+    fn drop(&mut self) {
+        self.ended.iter().for_each(|ended| ended.set(now()));
     }
 }

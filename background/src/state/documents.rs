@@ -12,10 +12,10 @@ use wu_core::gate::Sites;
 use wu_core::named::NamedElement;
 use wu_core::rate::Rate;
 use wu_core::recipe::signs::Seen;
-use wu_core::result::Write;
 use wu_core::tools::element::ElementQuery;
 use wu_core::wire::agent::UploadedFile;
 use wu_core::wire::document::{Init, ToDocument};
+use wu_core::write::Write;
 use wu_core::{Failure, Origin};
 
 use crate::waiting::{Waiters, now};

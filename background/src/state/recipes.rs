@@ -2,15 +2,15 @@
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
-use std::rc::{Rc, Weak};
+use std::rc::Rc;
 
 use futures_util::lock::Mutex;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use webext::storage;
 use wu_core::recipe::document::{self, Recipe};
-use wu_core::recipe::expect::Expect;
 use wu_core::recipe::recording::Recording;
+use wu_core::recorder::by_user::UserRecording;
 use wu_core::tools::recipe::ListedRecipe;
 use wu_core::{limits, text};
 
@@ -23,34 +23,14 @@ const INDEX_KEY: &str = "recipes";
 const INDEX_VERSION: u32 = 1;
 
 pub struct RecipeState {
-    /// Each session's. They hold secrets, and so stay in memory.
+    /// The agents' recordings, by session. They hold secrets, and so stay in memory.
     pub recordings: RefCell<BTreeMap<String, Recording>>,
     pub by_user: SessionValue<Option<UserRecording>>,
-    /// By tab. It outlasts its step, and a run that stopped, so that a late autosave is held back too.
-    pub checked: RefCell<BTreeMap<i32, Check>>,
-    /// The session whose rows come one call at a time, and have the user's yes already.
+    /// The sessions whose rows come one call at a time, and have the user's yes already.
     pub approved: RefCell<Vec<String>>,
     /// The manager's rows that are running, by session.
     pub running: RefCell<BTreeMap<String, Rc<RunningCall>>>,
     changing: Mutex<()>,
-}
-
-/// What a page may send after a recipe's step.
-pub struct Check {
-    pub expect: Expect,
-    /// The row's. A write that the page makes by itself is held back only if it carries one.
-    pub values: Vec<String>,
-    pub run: Weak<RunningCall>,
-}
-
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub struct UserRecording {
-    pub tab: i32,
-    pub recording: Recording,
-    pub has_ended: bool,
-    /// The tab's address, and the time, as the last step began.
-    pub url: String,
-    pub last_step_at: f64,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -68,7 +48,6 @@ impl RecipeState {
         Self {
             recordings: RefCell::default(),
             by_user: SessionValue::new("userRecording", problems),
-            checked: RefCell::default(),
             approved: RefCell::default(),
             running: RefCell::default(),
             changing: Mutex::new(()),

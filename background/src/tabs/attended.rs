@@ -1,8 +1,8 @@
 //! A client's current tab acts as if it were in front, and its notices are followed.
 
 use webext::tabs;
+use wu_core::text;
 use wu_core::wire::document::ToDocument;
-use wu_core::{mask, text};
 
 use crate::context::Context;
 use crate::documents::inject;
@@ -74,7 +74,6 @@ pub fn take_missed(context: &Context, tab: i32) -> Vec<String> {
 
 /// The same, for a result that is text.
 pub fn missed_line(context: &Context, tab: i32) -> Option<String> {
-    let quoted: Vec<_> =
-        take_missed(context, tab).iter().map(|notice| text::quote(&mask::urls(notice))).collect();
+    let quoted: Vec<_> = take_missed(context, tab).iter().map(|notice| text::quote(notice)).collect();
     (!quoted.is_empty()).then(|| format!("missed: {}", quoted.join(", ")))
 }

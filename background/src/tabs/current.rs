@@ -5,39 +5,44 @@ use webext::tabs::Tab;
 use wu_core::current_tabs::Session;
 use wu_core::{Failure, Origin};
 
-use crate::context::Context;
+use crate::job::Job;
 use crate::worker::Worker;
 
 /// What is known of the caller's tab. None for a page, and for a client that has had no tab yet.
-pub fn session(context: &Context) -> Option<Session> {
-    context.worker.current_tabs.get().session(context.session()?).cloned()
+pub fn session(job: &Job) -> Option<Session> {
+    job.worker.current_tabs.get().session(job.session()?).cloned()
 }
 
 /// The client's current tab, or the active one if it has had none yet.
-pub async fn tab(context: &Context) -> Result<i32, Failure> {
-    match session(context) {
+pub async fn tab(job: &Job) -> Result<i32, Failure> {
+    match session(job) {
         Some(session) => session.tab.ok_or_else(closed),
         None => tabs::active().await.map_err(Failure::new)?.first().map(|tab| tab.id).ok_or_else(closed),
     }
 }
 
 /// The tab that the client has settled on, if any.
-pub fn settled(context: &Context) -> Option<i32> {
-    session(context)?.tab
+pub fn settled(job: &Job) -> Option<i32> {
+    session(job)?.tab
+}
+
+/// The address that the client's tab shows now.
+pub async fn address(job: &Job) -> Option<String> {
+    tabs::get(settled(job)?).await.ok()?.url
 }
 
 /// `address` stands in where the tab has moved on to a site that is off.
-pub async fn set(context: &Context, id: i32, address: Option<String>) {
-    let now = tabs::get(id).await.ok().and_then(|tab| enabled_address(context.worker, &tab));
-    if let Some(session) = context.session() {
-        context.worker.current_tabs.update(|tabs| tabs.set(session, id, now.or(address)));
+pub async fn set(job: &Job, id: i32, address: Option<String>) {
+    let now = tabs::get(id).await.ok().and_then(|tab| enabled_address(job.worker, &tab));
+    if let Some(session) = job.session() {
+        job.worker.current_tabs.update(|tabs| tabs.set(session, id, now.or(address)));
     }
 }
 
 /// Settles a client that has no current tab yet on this one.
-pub async fn adopt(context: &Context, tab: i32, address: Option<String>) {
-    if !context.is_page() && session(context).is_none() {
-        set(context, tab, address).await;
+pub async fn adopt(job: &Job, tab: i32, address: Option<String>) {
+    if !job.is_page() && session(job).is_none() {
+        set(job, tab, address).await;
     }
 }
 

@@ -65,7 +65,7 @@ pub async fn top_document(context: &Context, id: i32) -> Result<TabContent, Fail
         blocked::wake(context.worker, id).await?;
     }
     if tab.is_unloaded() {
-        if context.tabs_used.borrow().contains(&id) {
+        if context.terms.tabs_used.contains(&id) {
             return Err(crashed());
         }
         if tab.discarded {

@@ -3,7 +3,6 @@
 pub mod attended;
 pub mod blocked;
 pub mod current;
-pub mod governed;
 pub mod loading;
 pub mod opened;
 pub mod target;

@@ -3,13 +3,14 @@
 use wu_core::gate::{Denial, Sites};
 use wu_core::tools::element::ElementQuery;
 use wu_core::tools::facts::{Destination, TabPurpose};
-use wu_core::wire::ask::Ask;
-use wu_core::{Failure, Origin, address, reference};
+use wu_core::wire::ask::{Aim, Ask};
+use wu_core::{Failure, Kind, Origin, address, reference};
 
 use super::current;
 use super::loading::{self, TabContent};
-use crate::context::{Caller, Context};
+use crate::context::Context;
 use crate::documents::{frames, search};
+use crate::job::Caller;
 use crate::state::documents::{Document, TOP_FRAME};
 
 #[derive(Default)]
@@ -20,6 +21,7 @@ pub struct Target {
     origin: Option<Origin>,
     /// What the call loads without the help of a page.
     pub address: Option<String>,
+    pub aim: Aim,
 }
 
 impl Target {
@@ -47,7 +49,7 @@ pub async fn tab_of(context: &Context, destination: &Destination<'_>) -> Result<
         (Destination::Nowhere | Destination::Address { .. }, _) => None,
         (_, Caller::Page(own)) => Some(own.tab),
         (Destination::Tab { id: Some(id), .. }, _) => Some(context.worker.current_tabs.get().present_id(*id)),
-        (_, Caller::Agent { .. }) => Some(current::tab(context).await?),
+        (_, Caller::Agent { .. } | Caller::User { .. }) => Some(current::tab(context).await?),
     })
 }
 
@@ -75,13 +77,14 @@ pub async fn find(
     if context.admit_to(&document).is_err() {
         return Ok(Target::of(&document));
     }
-    Ok(Target::of(&match destination {
-        Destination::Focus => focused_frame(context, document).await?,
+    let (document, aim) = match destination {
+        Destination::Focus => (focused_frame(context, document).await?, Aim::default()),
         Destination::Element { query, is_optional } => {
             document_with(context, document, &query, is_optional, waits).await?
         }
-        _ => document,
-    }))
+        _ => (document, Aim::default()),
+    };
+    Ok(Target { aim, ..Target::of(&document) })
 }
 
 /// The document, at or below `top`, that has an element.
@@ -91,11 +94,11 @@ pub async fn document_with(
     query: &ElementQuery,
     is_optional: bool,
     waits: bool,
-) -> Result<Document, Failure> {
+) -> Result<(Document, Aim), Failure> {
     match query.reference() {
-        Some(reference) => frame_of(context, top, reference, is_optional).await,
+        Some(reference) => Ok((frame_of(context, top, reference, is_optional).await?, Aim::default())),
         None => search::document_of(context, top, query, waits).await.map_err(|failure| {
-            if failure == Failure::replaced() { failure.and("Nothing was done.") } else { failure }
+            if failure.is(Kind::Replaced) { failure.and("Nothing was done.") } else { failure }
         }),
     }
 }
@@ -115,14 +118,14 @@ async fn whole_tab(context: &Context, id: i32, purpose: TabPurpose) -> Result<Ta
     if let origin @ Some(_) = current::enabled_origin(context.worker, &tab) {
         let document =
             context.worker.documents.in_frame(id, TOP_FRAME).filter(|document| document.origin == origin);
-        return Ok(Target { tab: Some(id), document, origin, address: None });
+        return Ok(Target { tab: Some(id), document, origin, ..Target::default() });
     }
     // A current tab that has wandered off is judged by the site that it left.
     let may_recall = matches!(purpose, TabPurpose::Back | TabPurpose::Close | TabPurpose::Show);
     let session = current::session(context).filter(|session| may_recall && session.tab == Some(id));
     let address = session.and_then(|session| session.address);
     match address.as_deref().and_then(Origin::of) {
-        origin @ Some(_) => Ok(Target { tab: Some(id), document: None, origin, address }),
+        origin @ Some(_) => Ok(Target { tab: Some(id), origin, address, ..Target::default() }),
         None => Err(Denial::SiteOff(tab.url.as_deref().and_then(Origin::of))),
     }
 }

@@ -3,9 +3,10 @@
 
 use futures_util::future::join;
 use serde::de::DeserializeOwned;
-use wu_core::result::{Effects, Landing, Write, WriteState};
+use wu_core::result::Effects;
 use wu_core::wire::ask::{Answer, Arrival, Ask, NewTab, Submit};
-use wu_core::{Failure, Origin, limits, mask, text};
+use wu_core::write::{Landing, Write, WriteState};
+use wu_core::{Failure, Origin, limits, text};
 
 use crate::context::Context;
 use crate::documents::ask::Ended;
@@ -13,10 +14,10 @@ use crate::documents::frames;
 use crate::saving::by_browser::{self, EndedLoad};
 use crate::saving::from_page;
 use crate::state::documents::{Document, TOP_FRAME};
-use crate::tabs::governed;
 use crate::tabs::loading::{self, Arrived, TabContent};
 use crate::tabs::opened::{self, TabsBefore};
 use crate::waiting::now;
+use crate::writes::hold;
 
 /// What is known when the tool has ended in the page.
 pub struct Acted<T> {
@@ -63,7 +64,9 @@ pub async fn perform<T: DeserializeOwned>(
     route: Option<&str>,
 ) -> Result<Acted<T>, Failure> {
     document.is_untouched.set(false);
-    reveal(context, document).await.inspect_err(|_| context.has_failed_outside.set(true))?;
+    reveal(context, document)
+        .await
+        .inspect_err(|_| context.observed.borrow_mut().has_failed_outside = true)?;
     let (top, since) = (context.worker.documents.in_frame(document.tab, TOP_FRAME), now());
     // The browser answers the question about tabs before it passes the ask on.
     let (tabs_before, ended) =
@@ -74,12 +77,7 @@ pub async fn perform<T: DeserializeOwned>(
             answer.effects.sent = sent.unwrap_or(answer.effects.sent);
             answer
         }
-        Ended::Gone { has_given_input, sent, .. } => {
-            return Err(Effects::after_sending(
-                &sent.unwrap_or_default(),
-                why_gone(document, has_given_input).await,
-            ));
-        }
+        Ended::Gone { has_given_input, .. } => return Err(why_gone(document, has_given_input).await),
     };
 
     let cause = Arrival {
@@ -90,8 +88,7 @@ pub async fn perform<T: DeserializeOwned>(
         from: document.origin.as_ref().map(Origin::to_string),
         known_lines: [follow_up.known_lines, document.known_lines.borrow().clone()].concat(),
     };
-    let sent = effects.sent.clone();
-    context.sent.replace(sent.clone());
+    context.observed.borrow_mut().sent.clone_from(&effects.sent);
     if let Some((session, clip)) = context.session().zip(follow_up.copied) {
         effects.copied = clip
             .iter()
@@ -99,12 +96,9 @@ pub async fn perform<T: DeserializeOwned>(
             .map(|(_, text)| text::cut(text, limits::MESSAGE_CHARS).into());
         context.worker.clipboards.borrow_mut().insert(session.into(), clip);
     }
-    follow_new_tab(context, &tabs_before, follow_up.new_tab, &mut effects)
-        .await
-        .map_err(|failure| Effects::after_sending(&sent, failure))?;
+    follow_new_tab(context, &tabs_before, follow_up.new_tab, &mut effects).await?;
 
-    let done_but =
-        |failure: Failure| Effects::after_sending(&sent, failure.and("The action itself was done."));
+    let done_but = |failure: Failure| failure.and("The action itself was done.");
     for caught in follow_up.downloads {
         from_page::save(context, document, caught, &mut effects).await.map_err(done_but)?;
     }
@@ -138,13 +132,13 @@ pub async fn perform<T: DeserializeOwned>(
     match &landing {
         TabContent::Closed => context.worker.current_tabs.update(|tabs| tabs.forget(document.tab)),
         TabContent::Broken(_) if has_crashed(document.tab).await => {
-            return Err(Effects::after_sending(&sent, loading::crashed()));
+            return Err(loading::crashed());
         }
         TabContent::Broken(_) => posts(&mut effects).for_each(|post| post.state = WriteState::Failed),
         TabContent::Off(_) => posts(&mut effects).for_each(|post| post.state = WriteState::Unseen),
-        TabContent::Page(_, page) => land_posts(document, page, &mut effects),
+        TabContent::Page(_, page) => land_posts(page, &mut effects),
     }
-    context.sent.borrow_mut().clone_from(&effects.sent);
+    context.observed.borrow_mut().sent.clone_from(&effects.sent);
     let shows_why = matches!(&landing, TabContent::Page(_, page) if !page.effects.rejected.is_empty());
     if cause.follows.is_some() && !shows_why {
         effects.reject_refused_write();
@@ -157,11 +151,10 @@ fn posts(effects: &mut Effects) -> impl Iterator<Item = &mut Write> {
     effects.sent.iter_mut().filter(|write| write.state == WriteState::Loading)
 }
 
-fn land_posts(from: &Document, page: &Arrived, effects: &mut Effects) {
+fn land_posts(page: &Arrived, effects: &mut Effects) {
     let url = page.effects.url.as_deref().unwrap_or_default();
     let landing = Landing { url, status: page.effects.status, was_redirected: page.was_redirected };
-    let origin = from.origin.as_ref().map_or("", Origin::as_str);
-    posts(effects).for_each(|post| post.land(origin, &landing));
+    posts(effects).for_each(|post| post.land(&landing));
 }
 
 async fn has_crashed(tab: i32) -> bool {
@@ -211,7 +204,7 @@ async fn follow_new_tab(
         None => None,
     };
     if let Some(tab) = tab {
-        governed::begin(context, tab).await?;
+        hold::begin(context, tab).await?;
         effects.opened = opened::describe(context, tab).await;
     }
     match new_tab {
@@ -227,7 +220,7 @@ async fn follow_new_tab(
             return Err(Failure::popup_blocked(format!(
                 "{}. The action itself was done. Ask the user to allow pop-ups for this site, in the address \
                  bar, or open the address with browser_tabs.",
-                mask::shortened(&url)
+                text::brief(&url)
             )));
         }
         Some(_) | None => {}
@@ -257,7 +250,7 @@ async fn follow_frame(
                 .await
         {
             let mut page = Arrived { effects: page.effects, was_redirected: page.value };
-            land_posts(frame, &page, effects);
+            land_posts(&page, effects);
             effects.rejected.append(&mut page.effects.rejected);
             effects.changes = page.effects.changes.take().or(effects.changes.take());
             effects.frame = Some(Box::new(page.effects));

@@ -5,8 +5,8 @@ use wu_core::Failure;
 use wu_core::tools::ask_user::{AskUser, UserReply};
 use wu_core::wire::ui::{Question, UserAnswer};
 
-use crate::confirm;
 use crate::context::Context;
+use crate::questions;
 use crate::tabs::current;
 use crate::tabs::target::Target;
 use crate::waiting::now;
@@ -29,7 +29,7 @@ pub async fn run(
         Some(id) if is_same(&id) => id,
         earlier => {
             if let Some(id) = earlier {
-                confirm::window::close(context.worker, &id).await;
+                questions::close(context.worker, &id).await;
             }
             let window = tabs::get(tab).await.map_err(Failure::new)?.window_id;
             tabs::activate(tab).await.map_err(Failure::new)?;
@@ -39,7 +39,7 @@ pub async fn run(
                 None,
             );
             questions.requests.borrow_mut().insert(session.into(), id.clone());
-            confirm::window::open(context.worker, &id).await?;
+            questions::open(context.worker, &id).await?;
             id
         }
     };
@@ -50,6 +50,6 @@ pub async fn run(
         return Ok(UserReply::Waiting { waiting: true });
     };
     questions.requests.borrow_mut().remove(session);
-    confirm::window::close(context.worker, &id).await;
+    questions::close(context.worker, &id).await;
     Ok(UserReply::Answered { done: answer? != UserAnswer::Deny })
 }

@@ -3,10 +3,11 @@
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use wu_core::earlier_logs::EarlierLogs;
-use wu_core::result::{Effects, Write, WriteState};
+use wu_core::result::Effects;
 use wu_core::tools::console::{Console, Messages};
 use wu_core::tools::network::{Network, NetworkRequest, Requests};
 use wu_core::wire::ask::{Ask, PageLog};
+use wu_core::write::{Write, WriteState};
 use wu_core::{Failure, Permissions};
 
 use crate::context::Context;
@@ -42,11 +43,12 @@ pub async fn writes_since(context: &Context, tab: i32, since: f64) -> Result<Vec
             && !["GET", "HEAD", "OPTIONS"].contains(&request.method.as_str())
     });
     let write = |request: NetworkRequest| Write {
-        address: request.url.strip_prefix(&site).unwrap_or(&request.url).into(),
+        url: request.url,
+        from: site.clone(),
         state: if request.error.is_some() { WriteState::Failed } else { WriteState::Answered },
         method: request.method,
         status: request.status,
-        redirected_to: None,
+        ..Write::default()
     };
     Ok(writes.map(write).collect())
 }

@@ -1,17 +1,13 @@
 //! Runs a call that the gate has passed. The worker handles what spans documents or needs no DOM, and
 //! sends the rest to the page.
 
-mod act;
+pub mod act;
 mod ask_user;
-pub mod batch;
-mod extract;
-mod fill;
 mod info;
 pub mod logs;
 mod navigate;
 mod page_actions;
 mod read;
-pub mod recipe;
 mod screenshot;
 mod tabs;
 mod wait;
@@ -23,32 +19,23 @@ use wu_core::tools::facts::Effect;
 use wu_core::wire::ask::{Answer, Ask};
 use wu_core::{Failure, ToolCall};
 
-use self::batch::StepRunner;
 use crate::context::Context;
 use crate::saving::fetched;
 use crate::state::documents::Document;
 use crate::tabs::target::Target;
 
-pub async fn run(
-    context: &Context,
-    pass: Pass,
-    target: &Target,
-    run_step: StepRunner,
-) -> Result<ToolResult, Failure> {
-    let call = match pass.call {
+pub async fn run(context: &Context, pass: &Pass, target: &Target) -> Result<ToolResult, Failure> {
+    let call = match pass.call.clone() {
         ToolCall::Worker(call) => call,
         ToolCall::Page(call) => return in_page(context, call, target.page()?).await,
+        ToolCall::Job(call) => {
+            return Err(Failure::invalid_params(format!("{} cannot be a step here", call.tool().name())));
+        }
     };
     let permissions = pass.permissions;
     let (output, effects) = match call {
         WorkerToolCall::Info(params) => {
             with(WorkerOutput::Info, info::run(context, target.page()?, params, permissions).await?)
-        }
-        WorkerToolCall::Fill(params) => {
-            with(WorkerOutput::Fill, fill::run(context, target.page()?, params, run_step).await?)
-        }
-        WorkerToolCall::Extract(params) => {
-            with(WorkerOutput::Extract, extract::run(context, target.page()?, params).await?)
         }
         WorkerToolCall::Download(_) => alone(WorkerOutput::Download(
             fetched::save(context, target.address.as_deref().unwrap_or_default(), "").await?,
@@ -68,12 +55,6 @@ pub async fn run(
         WorkerToolCall::Tabs(params) => with(WorkerOutput::Tabs, tabs::run(context, target, params).await?),
         WorkerToolCall::Wait(params) => {
             alone(WorkerOutput::Wait(wait::run(context, target.page()?, params).await?))
-        }
-        WorkerToolCall::Batch(params) => {
-            alone(WorkerOutput::Batch(batch::run(context, params, run_step).await?))
-        }
-        WorkerToolCall::Recipes(params) => {
-            alone(WorkerOutput::Recipes(Box::pin(recipe::run(context, params, run_step)).await?))
         }
         WorkerToolCall::Network(params) => {
             with(WorkerOutput::Network, logs::network(context, target.page()?, params, permissions).await?)

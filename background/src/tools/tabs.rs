@@ -4,15 +4,16 @@ use webext::tabs::{self, Tab};
 use wu_core::result::Effects;
 use wu_core::tools::tabs::{ListedTab, TabOp, Tabs, TabsDone};
 use wu_core::wire::ask::{Arrival, Ask};
-use wu_core::{Failure, mask, text};
+use wu_core::{Failure, text};
 
 use super::navigate;
 use crate::context::Context;
 use crate::saving::by_browser::{self, EndedLoad};
 use crate::tabs::loading::{self, TabContent};
 use crate::tabs::target::Target;
-use crate::tabs::{attended, blocked, current, governed};
+use crate::tabs::{attended, blocked, current};
 use crate::waiting::{self, now};
+use crate::writes::hold;
 
 const LONGEST_TITLE: usize = 200;
 /// A tab can be selected even if its page is stuck.
@@ -60,7 +61,7 @@ async fn list(context: &Context) -> Result<TabsDone, Failure> {
 }
 
 async fn open(context: &Context, url: &str) -> Result<(TabsDone, Effects), Failure> {
-    if let Some(tab) = context.reused_tab.take() {
+    if let Some(tab) = context.terms.reused_tab {
         return Ok((TabsDone::Reached { tab }, open_in(context, tab, url).await?));
     }
     let since = now();
@@ -71,7 +72,7 @@ async fn open(context: &Context, url: &str) -> Result<(TabsDone, Effects), Failu
         .await
         .map_err(Failure::new)?
         .id;
-    governed::begin(context, tab).await?;
+    hold::begin(context, tab).await?;
     attended::renew(context, tab);
     let landing =
         loading::arrival(context, tab, &Arrival { wants_changes: true, ..Arrival::default() }).await;
@@ -94,7 +95,7 @@ async fn open(context: &Context, url: &str) -> Result<(TabsDone, Effects), Failu
 
 /// A new document, even where only the fragment differs.
 async fn open_in(context: &Context, tab: i32, url: &str) -> Result<Effects, Failure> {
-    governed::begin(context, tab).await?;
+    hold::begin(context, tab).await?;
     attended::renew(context, tab);
     let shown = tabs::get(tab).await.map_err(Failure::new)?.url.unwrap_or_default();
     let stays = url.split_once('#').is_some_and(|(page, _)| shown.split('#').next() == Some(page));
@@ -154,6 +155,6 @@ async fn traverse(context: &Context, tab: i32, target: &Target, delta: i32) -> R
 }
 
 fn address_and_title(tab: &Tab) -> (String, String) {
-    let title = mask::urls(tab.title.as_deref().unwrap_or_default());
-    (mask::shortened(tab.url.as_deref().unwrap_or_default()), text::cut(&title, LONGEST_TITLE).into())
+    let title = tab.title.as_deref().unwrap_or_default();
+    (text::brief(tab.url.as_deref().unwrap_or_default()), text::cut(title, LONGEST_TITLE).into())
 }

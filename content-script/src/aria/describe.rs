@@ -1,9 +1,9 @@
-//! How a message names an element.
+//! Describes an element for a message, in the outline's notation.
 
 use web_sys::Element;
 use wu_core::outline::line::Line;
+use wu_core::text;
 use wu_core::text::{cut, squeeze};
-use wu_core::{mask, text};
 
 use super::{name, role, states, value};
 use crate::dom::control::tag_and_id;
@@ -12,10 +12,9 @@ use crate::dom::node::attribute_text;
 use crate::dom::text::inner_text;
 use crate::page::Page;
 
-/// How much of a name or a value a message repeats.
 const BRIEF_CHARS: usize = 80;
 
-/// The element's line with its ref, for a message. One with no name is told by its text.
+/// Spells the element's outline line with its ref. An element with no name shows its text instead.
 pub fn describe(page: &Page, element: &Element) -> String {
     let facts = Facts::of(element);
     let role = role::of(&facts);
@@ -24,18 +23,16 @@ pub fn describe(page: &Page, element: &Element) -> String {
         line.name = name::opening_text(element);
     }
     for part in [&mut line.name, &mut line.value] {
-        *part = text::cut(&mask::urls(part), BRIEF_CHARS).into_owned();
+        *part = text::cut(part, BRIEF_CHARS).into_owned();
     }
     Line { reference: Some(page.refs.of(element)), ..line }.spelled()
 }
 
-/// The line without a ref.
 pub fn line(facts: &Facts, role: Option<&'static str>, name: String) -> Line {
     let value = value::of(facts, role).unwrap_or_default();
     Line { role: role.unwrap_or("generic"), name, states: states::of(facts), value, ..Line::default() }
 }
 
-/// What the element says: its accessible name, else its text.
 pub fn caption(element: &Element) -> String {
     Some(name::of_element(element))
         .filter(|name| !name.is_empty())

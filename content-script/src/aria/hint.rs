@@ -1,4 +1,4 @@
-//! What a control with no name may be for, by its tooltip, its icon or the label beside it.
+//! Guesses what a control with no name is for, from its tooltip, its icon or the label beside it.
 
 use wasm_bindgen::JsCast;
 use web_sys::{Element, Node};
@@ -60,7 +60,7 @@ fn icon(part: &Element, is_control: bool) -> Option<String> {
     named.or_else(|| hint::from_classes(&classes).filter(|_| is_icon))
 }
 
-/// The short text next to the control, or next to a wrapper that holds nothing else.
+/// Finds the short text next to the control, or next to a wrapper that holds nothing else.
 fn label_beside(control: &Element, step: fn(&Node) -> Option<Node>) -> Option<String> {
     let is_something = |sibling: &Node| match node::kind(sibling) {
         NodeKind::Text => !node::text_content(sibling).trim().is_empty(),

@@ -1,4 +1,4 @@
-//! What assistive technology is told about an element: its role, name, value and states.
+//! Computes what assistive technology is told about an element: its role, name, value and states.
 
 pub mod describe;
 pub mod hint;

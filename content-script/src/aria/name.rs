@@ -1,5 +1,5 @@
-//! The accessible name, by the steps of accname 1.2 and HTML-AAM, with no recursion on the
-//! page's depth.
+//! Computes the accessible name, without recursion, so that a deep page cannot overflow the stack. The step
+//! numbers are those of <https://www.w3.org/TR/accname-1.2/#computation-steps>.
 
 use std::rc::Rc;
 
@@ -32,7 +32,7 @@ pub struct Name {
     pub is_whole_content: bool,
 }
 
-/// Whether or not the element is rendered.
+/// Computes the name even if the element is not rendered.
 pub fn of_element(element: &Element) -> String {
     let facts = Facts::of(element);
     of(&facts, role::of(&facts))
@@ -53,12 +53,11 @@ pub fn with_source(facts: &Facts, role: Option<&str>) -> Name {
     Name { text: compute(&mut reader, facts, from_content), is_whole_content: reader.has_met_only_text }
 }
 
-/// The name without the step that reads the element's own content.
+/// Computes the name that the author gave, which leaves out the element's own content.
 pub fn given(facts: &Facts) -> String {
     compute(&mut Reader::new(&facts.element), facts, false)
 }
 
-/// The elements' `<label>`s.
 pub fn labels(facts: &Facts) -> impl Iterator<Item = Element> + use<> {
     use Tag::*;
     let is_labelable = matches!(facts.tag, Input | Select | Textarea | Button | Meter | Output | Progress);
@@ -71,12 +70,12 @@ pub fn labels(facts: &Facts) -> impl Iterator<Item = Element> + use<> {
     is_labelable.then(labels).into_iter().flatten()
 }
 
-/// All that a table's cell shows, with fields' values and images' names.
+/// Reads all that the element shows, including its fields' values and its images' names.
 pub fn shown_text(element: &Element) -> String {
     seen_text(element, u32::MAX)
 }
 
-/// The start of `shown_text`, at a cost that does not grow with the element.
+/// Reads the start of `shown_text`, at a cost that does not grow with the element.
 pub fn opening_text(element: &Element) -> String {
     seen_text(element, MOST_NODES)
 }
@@ -150,19 +149,17 @@ fn native_text(facts: &Facts) -> Option<String> {
     }
 }
 
-/// How the reader came to a node.
 #[derive(Clone, Copy, Default)]
 struct Route {
     is_labelled_by: bool,
-    /// Under a hidden element that was referenced, where hidden nodes count.
+    /// Hidden nodes count here, because the referenced element above them is hidden itself.
     takes_hidden: bool,
 }
 
-/// An element whose children are being read.
 struct Open {
     facts: Facts,
     children: Children,
-    /// What `aria-owns` adds to them, last first.
+    /// The nodes that `aria-owns` adds to the children, last first.
     owned: Vec<Node>,
     ends_with_owned: bool,
     start: usize,
@@ -262,7 +259,7 @@ impl<'a> Reader<'a> {
         AsRef::<Node>::as_ref(self.target) == child
     }
 
-    /// Adds the element's text if something stands for its content, and else opens it.
+    /// Adds the label or value that replaces the element's content, or else opens the element to be read.
     fn enter(&mut self, facts: Facts, route: Route) -> Option<Open> {
         let style = style::of(&facts.element);
         let display = style.display();
@@ -315,7 +312,7 @@ impl<'a> Reader<'a> {
             .is_some()
     }
 
-    /// What a control with no value of its own stands for.
+    /// Gives the text of a control that has a choice but no value, such as a listbox.
     fn chosen(&self, facts: &Facts, role: Option<&str>) -> Option<String> {
         match role? {
             "listbox" => {
@@ -357,7 +354,7 @@ impl<'a> Reader<'a> {
     }
 
     fn close(&mut self, open: &Open) {
-        // Chromium lets the text run on after what is owned.
+        // Chromium puts no space between an owned element and the text that follows it.
         if open.ends_with_owned {
             self.text.truncate(self.text.trim_end().len().max(open.start));
         }

@@ -1,7 +1,6 @@
-//! An element in the words that a person would use for it, with the row or section that it is in.
+//! Names an element as a person would, with the row or section that it is in.
 
 use web_sys::Element;
-use wu_core::mask;
 use wu_core::named::{NamedElement, Part};
 use wu_core::text::{cut, squeeze};
 
@@ -16,10 +15,10 @@ pub const ITEM: &str = "li,article,[role=listitem],[role=article]";
 const DIALOG: &str = "dialog,[role=dialog],[role=alertdialog]";
 const SECTION: &str = "fieldset,section,form,[role=group],[role=region]";
 const HEADING: &str = "h1,h2,h3,h4,h5,h6,[role=heading],legend";
-/// Their text is a value, which may be secret, and which the call itself may change.
+/// A field's text is no name: it may be secret, and the call itself may change it.
 const FIELD: &str = "input,select,textarea,[contenteditable],[role=textbox],[role=combobox]";
 const WORDLESS: &str = "script,style,template,svg,[hidden],[aria-hidden=true],button,[role=button]";
-/// A row is told by this many of its first texts at most.
+/// A row is identified by at most this many of its first texts.
 const MOST_PIECES: usize = 3;
 const MOST_LOOKED_AT: usize = 60;
 
@@ -34,7 +33,6 @@ pub fn of(element: &Element) -> NamedElement {
     }
 }
 
-/// Its accessible name, else its text, else a hint of what it is for.
 pub fn name_of(element: &Element) -> String {
     let filled = |name: String| Some(name).filter(|name| !name.is_empty());
     let text = || {
@@ -47,7 +45,7 @@ pub fn name_of(element: &Element) -> String {
 }
 
 fn brief(words: &str) -> String {
-    cut(&mask::urls(words), NAME_CHARS).into()
+    cut(words, NAME_CHARS).into()
 }
 
 fn as_part(outer: &Element, element: &Element) -> Option<(Part, String)> {
@@ -66,7 +64,7 @@ fn as_part(outer: &Element, element: &Element) -> Option<(Part, String)> {
     (!words.is_empty()).then_some((part, words))
 }
 
-/// As cards are, and not the lines of a form, each of which has a label.
+/// Whether the element looks like its neighbours, as a card does. A form's labelled lines do not count.
 pub fn is_one_of_several(element: &Element) -> bool {
     let shape = |element: &Element| {
         let inner: Vec<_> = tree::children(element).take(2).map(|child| node::tag_name(&child)).collect();
@@ -85,7 +83,7 @@ fn neighbours(element: &Element) -> impl Iterator<Item = Element> + use<> {
     [element.previous_element_sibling(), element.next_element_sibling()].into_iter().flatten()
 }
 
-/// Its first texts: as many as it takes to have a word, and to differ from its neighbours.
+/// Takes as many of the part's first texts as it needs to have a word and to differ from its neighbours.
 fn leading_words(part: &Element, without: &Element) -> String {
     let own = pieces(part, without, MOST_PIECES);
     let others: Vec<_> = neighbours(part).map(|other| pieces(&other, without, MOST_PIECES)).collect();

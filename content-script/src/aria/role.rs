@@ -1,4 +1,4 @@
-//! An element's role: the one that ARIA gives it, else the one from HTML-AAM.
+//! Finds an element's role: the one that ARIA gives it, else the one from HTML-AAM.
 
 use web_sys::Element;
 use wu_core::outline::roles;
@@ -8,7 +8,7 @@ use crate::dom::names::{Attr, Tag};
 use crate::dom::node::{NodeKind, is};
 use crate::dom::{node, tree};
 
-/// None for an element with no role of its own, such as a `div`.
+/// Gives None for an element with no role of its own, such as a `div`.
 pub fn of_element(element: &Element) -> Option<&'static str> {
     of(&Facts::of(element))
 }
@@ -17,7 +17,7 @@ pub fn of(facts: &Facts) -> Option<&'static str> {
     let explicit =
         facts.get(Attr::Role).and_then(|list| list.split_ascii_whitespace().find_map(roles::parse));
     match explicit {
-        // ARIA, "Presentational Roles Conflict Resolution".
+        // https://www.w3.org/TR/wai-aria-1.2/#conflict_resolution_presentation_none
         Some("none") if !is_focusable(facts) && !is_labelled(facts) => None,
         Some("none") | None => implicit(facts),
         Some("generic") => None,

@@ -1,4 +1,4 @@
-//! The states that a line shows in brackets.
+//! Collects the states that an outline line shows in brackets.
 
 use wasm_bindgen::prelude::*;
 use web_sys::{Element, HtmlOptionElement};
@@ -18,7 +18,7 @@ const FLAGS: [(Attr, &str); 6] = [
     (Attr::AriaBusy, "busy"),
 ];
 
-/// Inputs whose role does not say what they take.
+/// These input types are shown as a state, because the role does not say what they take.
 const KINDS: [&str; 7] = ["file", "date", "time", "datetime-local", "month", "week", "color"];
 
 pub fn of(facts: &Facts) -> Vec<&'static str> {
@@ -64,7 +64,7 @@ pub fn of(facts: &Facts) -> Vec<&'static str> {
     states
 }
 
-/// Adds the states that HTML gives, and says whether `checked` is one of them.
+/// Adds the states that HTML gives, and returns whether the element is a native box that can be ticked.
 fn native(facts: &Facts, add: &mut dyn FnMut(&'static str)) -> bool {
     let element = &facts.element;
     let mut is_checkable = false;

@@ -1,4 +1,4 @@
-//! The value that a control shows. A secret never leaves this file.
+//! Reads the value that a control shows. A secret never leaves this file.
 
 use wasm_bindgen::JsCast;
 use web_sys::{HtmlOptionElement, HtmlSelectElement, HtmlTextAreaElement};
@@ -9,7 +9,7 @@ use crate::dom::names::{Attr, Tag};
 use crate::dom::node::Elements;
 use crate::dom::secret;
 
-/// None where the element has no value, or shows it as its content.
+/// Gives None if the element has no value, or shows it as its content.
 pub fn of(facts: &Facts, role: Option<&str>) -> Option<String> {
     let native = native(facts);
     if native.as_ref().is_some_and(|value| !value.is_empty()) && secret::is_secret(&facts.element) {

@@ -6,11 +6,9 @@ use wasm_bindgen_futures::spawn_local;
 
 use crate::page::Page;
 use crate::state::{clock, link};
+use crate::waits;
 
-/// Between calls. A call gives a hidden page its frames at the usual rate.
-const TICK_MS: f64 = 100.0;
-
-/// `until` is in milliseconds since 1970, and 0 ends it.
+/// Attends to the page up to `until`, in milliseconds since 1970. 0 ends the attention.
 pub fn attend(page: &'static Page, until: f64) {
     page.attended_until.set(until);
     page.shim.tell("attend", &until.into());
@@ -25,7 +23,7 @@ pub fn attend(page: &'static Page, until: f64) {
                 page.catch_up();
             }
             page.report_notices();
-            page.clock.sleep(TICK_MS).await;
+            page.clock.sleep(waits::ATTENTION_POLL_MS).await;
         }
         page.look_for_notices.take();
         page.hover.move_to(&[]);

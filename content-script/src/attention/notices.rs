@@ -11,7 +11,6 @@ use wasm_bindgen::closure::Closure;
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{Element, MutationObserver, MutationObserverInit, MutationRecord};
 use webext::js;
-use wu_core::mask;
 use wu_core::text::{cut, squeeze};
 use wu_core::wire::document::FromDocument;
 
@@ -22,6 +21,7 @@ use crate::dom::tree::{self, closest};
 use crate::dom::{event, layout, root};
 use crate::page::Page;
 use crate::state::clock;
+use crate::waits;
 
 const NOTICE: &str =
     "[role=alert],[role=status],[aria-live]:not([aria-live=off]),[class*=toast i],[class*=snackbar i]";
@@ -31,12 +31,9 @@ const MOST_SHOWING: usize = 30;
 const MOST_ELEMENTS: usize = 40;
 const NOTICE_CHARS: usize = 200;
 
-/// A page that is still being parsed after this long may never end.
-const PARSING_MS: f64 = 1_000.0;
-
-/// Gives a way to look for notices. The watch begins once the page is parsed, or it would hear of every node.
+/// Returns a function that looks for notices. It waits for parsing to end, or it would hear of every node.
 pub fn follow(page: &'static Page) -> Box<dyn Fn()> {
-    let (watch, latest_start) = (OnceCell::new(), clock::now() + PARSING_MS);
+    let (watch, latest_start) = (OnceCell::new(), clock::now() + waits::PARSING_MS);
     let look = Rc::new(move || {
         if watch.get().is_some() || document().ready_state() != "loading" || clock::now() > latest_start {
             watch.get_or_init(|| NoticeWatch::start(page)).look();
@@ -55,7 +52,6 @@ struct NoticeWatch {
     page: &'static Page,
     observer: Option<MutationObserver>,
     _callback: Closure<dyn Fn(Array)>,
-    /// The mutation records since the last look.
     records: Array,
     showing: RefCell<Vec<(Element, String)>>,
 }
@@ -65,7 +61,7 @@ impl NoticeWatch {
         let records = Array::new();
         let kept = records.clone();
         let callback = Closure::<dyn Fn(Array)>::new(move |batch: Array| {
-            // The latest are kept: a notice tends to follow the work that it tells of.
+            // The latest records are kept, because a notice tends to follow the work that it reports.
             batch
                 .slice(batch.length().saturating_sub(MOST_TOUCHED), u32::MAX)
                 .iter()
@@ -87,7 +83,7 @@ impl NoticeWatch {
         for (scope, observer) in
             scopes.iter().flat_map(|scope| observer.iter().map(move |observer| (scope, observer)))
         {
-            // It throws only for options that ask for nothing.
+            // `observe` throws only for options that ask for nothing.
             let _ = observer.observe_with_options(scope, &options);
         }
         let watch = Self { page, observer, _callback: callback, records, showing: RefCell::default() };
@@ -149,7 +145,7 @@ impl Drop for NoticeWatch {
     }
 }
 
-/// A small box that has come to float over the page, with nothing to fill in.
+/// Takes a small box for a toast if it floats over the page and has nothing to fill in.
 fn is_toast(element: &Element) -> bool {
     node::has_at_most(element, MOST_ELEMENTS)
         && tree::lineage(element).take(2).any(|outer| style::of(&outer).position() == Keyword::Fixed)
@@ -162,5 +158,5 @@ fn text_of(notice: &Element) -> Option<String> {
         && layout::is_rendered(notice)
         && !layout::is_for_screen_readers(notice);
     let text = shows.then(|| squeeze(&name::opening_text(notice))).filter(|text| !text.is_empty())?;
-    Some(cut(&mask::urls(&text), NOTICE_CHARS).into())
+    Some(cut(&text, NOTICE_CHARS).into())
 }

@@ -1,4 +1,4 @@
-//! Reading a blob.
+//! Reads a blob as a `data:` URL.
 
 use js_sys::{JsString, Promise};
 use wasm_bindgen::JsValue;

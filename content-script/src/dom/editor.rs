@@ -1,4 +1,4 @@
-//! Code editors and terminals, which draw their text line by line and may take keys in a hidden field.
+//! Reads code editors and terminals, which draw their text line by line and may take keys in a hidden field.
 
 use wasm_bindgen::JsCast;
 use web_sys::{Element, Node};
@@ -12,7 +12,7 @@ use super::{layout, style};
 /// An editor's lines are no deeper than this in the box that shows it.
 const DEEPEST_LINES: usize = 8;
 
-/// Where the text shows, if this field only catches the keys.
+/// Finds the box that shows the text, if this field is hidden and only catches the keys.
 pub fn display_of(field: &Element) -> Option<Element> {
     let is_sliver = |element: &Element| {
         let rect = element.get_bounding_client_rect();
@@ -28,8 +28,8 @@ pub fn display_of(field: &Element) -> Option<Element> {
     tree::ancestors(field).take_while(|_| only_catches_keys).find(|outer| layout::area(outer) > 1_000.0)
 }
 
-/// A terminal sends each key to a program, so it has no caret that is ours to move. It says that it takes one
-/// line at a time, or calls itself a terminal.
+/// A terminal sends each key to a program, so its caret must not be moved. It is recognised by taking one
+/// line at a time, or by calling itself a terminal.
 pub fn is_terminal(field: &Element) -> bool {
     let says_so = |element: Element| {
         is(&element, "textarea[aria-multiline=false],[aria-label*=terminal i],[class~=terminal i]")
@@ -42,7 +42,7 @@ pub fn is_monospace(element: &Element) -> bool {
     ["mono", "courier", "consolas", "menlo"].iter().any(|name| family.contains(name))
 }
 
-/// The element whose children are the lines of an editor that has this field.
+/// Finds the element whose children are the lines of this field's editor.
 pub fn lines_holder(field: &Element) -> Option<Element> {
     let Some(display) = display_of(field) else {
         return Some(field.clone())
@@ -56,7 +56,7 @@ pub fn lines_holder(field: &Element) -> Option<Element> {
                 .filter(|child| layout::is_rendered(child) && is(child, "div,pre"))
                 .collect();
             if are_stacked(&children) && is_monospace(&holder) && !node::contains(&holder, field) {
-                // A gutter has only digits.
+                // Letters tell the text from the gutter, which has only digits.
                 let text = text_of_lines(&holder);
                 let letters = text.bytes().filter(|byte| *byte > b' ' && !byte.is_ascii_digit()).count();
                 // What wraps the lines may have an empty spacer below them.
@@ -65,7 +65,7 @@ pub fn lines_holder(field: &Element) -> Option<Element> {
                     .filter(|line| letters == 0 || !node::text_content(line).is_empty())
                     .count();
                 let score = (letters, lines, is(&holder, ":has(span)"));
-                // With no text to go by, what wraps the lines also wraps the caret.
+                // In an empty editor the inner element wins, because the outer one also wraps the caret.
                 let is_within = |outer: &Element| score.0 == 0 && score.2 && node::contains(outer, &holder);
                 best = best
                     .filter(|(most, outer): &((usize, _, _), _)| {
@@ -85,7 +85,7 @@ fn are_stacked(lines: &[Element]) -> bool {
     !tops.is_empty() && tops.windows(2).all(|pair| (pair[0] - pair[1]).abs() > 4.0)
 }
 
-/// The lines that are drawn, with their spaces.
+/// Joins the lines that are drawn, and keeps their spaces.
 pub fn text_of_lines(holder: &Element) -> String {
     let is_line = |child: &Node| {
         node::kind(child) == NodeKind::Element && !style::of(child.unchecked_ref()).display().is_inline()
@@ -97,7 +97,7 @@ pub fn text_of_lines(holder: &Element) -> String {
         for line in tree::children(holder)
             .filter(|line| is_line(line) && layout::is_rendered(line) && !is(line, DECORATION))
         {
-            // An editor reuses its lines' elements in any order.
+            // Lines are sorted by position, because an editor reuses their elements in any order.
             let (bounds, text) = (layout::bounds(&line), text_of_line(&line));
             // The layers of the caret and the selection have no height.
             if bounds.height() > 0.0 || !text.trim().is_empty() {
@@ -112,7 +112,7 @@ pub fn text_of_lines(holder: &Element) -> String {
     text.replace(['\u{feff}', '\u{200b}', '\u{200c}'], "").replace('\u{a0}', " ")
 }
 
-/// Placeholders, line numbers and the room kept for lines that are not drawn.
+/// Matches placeholders, line numbers and the room kept for lines that are not drawn.
 const DECORATION: &str = "[contenteditable=false],[aria-hidden=true]";
 
 fn text_of_line(line: &Element) -> String {

@@ -1,4 +1,4 @@
-//! Building and dispatching one synthetic event.
+//! Builds and dispatches one synthetic event.
 
 use gloo_events::{EventListener, EventListenerOptions, EventListenerPhase};
 use js_sys::{Array, Function, Object, Reflect};
@@ -20,7 +20,6 @@ pub struct Synthetic<'a> {
 }
 
 impl<'a> Synthetic<'a> {
-    /// An event that stays on its target, and cannot be cancelled.
     pub fn plain(interface: &'static str, name: &'a str) -> Self {
         Self { interface, name, init: Object::new() }
     }
@@ -49,7 +48,7 @@ impl<'a> Synthetic<'a> {
             .fold(self, |event, (flag, _)| event.with(flag, true))
     }
 
-    /// Returns whether the default may follow.
+    /// Dispatches the event, and returns whether its default action may follow.
     pub fn fire(self, target: &EventTarget) -> bool {
         self.dispatched(target).is_some_and(|event| !event.default_prevented())
     }

@@ -1,5 +1,4 @@
-//! An element with its tag and the set of its attributes, read once so that asking about an
-//! absent attribute costs no call.
+//! Reads an element's tag and attribute names once, so that asking about an absent attribute costs no call.
 
 use std::rc::Rc;
 
@@ -15,7 +14,7 @@ use crate::dom::names::Tag;
 pub struct Facts {
     pub element: Element,
     pub tag: Tag,
-    /// For work that asks for the labels of many elements.
+    /// Speeds up work that asks for the labels of many elements.
     pub label_index: Option<Rc<LabelIndex>>,
     attributes: [u32; 2],
 }
@@ -55,12 +54,10 @@ impl Facts {
         if self.has(name) { node::attribute(&self.element, name) } else { None }
     }
 
-    /// The attribute, unless it is blank.
     pub fn text(&self, name: Attr) -> Option<String> {
         self.get(name).filter(|text| !text.trim_ascii().is_empty())
     }
 
-    /// Whether the attribute is this keyword, in any letter case.
     pub fn is(&self, name: Attr, keyword: &str) -> bool {
         self.get(name).is_some_and(|value| value.trim_ascii().eq_ignore_ascii_case(keyword))
     }
@@ -74,12 +71,10 @@ impl Facts {
         self.html(Tag::Input)
     }
 
-    /// The element as the interface of `tag`, if it has that tag.
     pub fn html<T: JsCast>(&self, tag: Tag) -> Option<&T> {
         (self.tag == tag).then(|| self.element.unchecked_ref())
     }
 
-    /// Whether this is the root of an editor.
     pub fn is_editing_host(&self) -> bool {
         let edits =
             |mode: String| ["", "true", "plaintext-only"].iter().any(|on| mode.eq_ignore_ascii_case(on));

@@ -1,4 +1,4 @@
-//! The kinds of element that take text or the focus.
+//! Classifies the elements that take text or the focus.
 
 use wasm_bindgen::JsCast;
 use web_sys::Element;
@@ -22,7 +22,6 @@ const SCRIPTED: &str =
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum FieldKind {
-    /// An input that takes text.
     Line,
     TextArea,
     Picked,
@@ -64,7 +63,7 @@ pub fn is_read_only(field: &Element) -> bool {
     is(field, READ_ONLY)
 }
 
-/// The editor that an editable element is part of. Any other element is its own.
+/// Finds the root of the editor that holds this element. An element outside any editor is returned as it is.
 pub fn editing_host(element: &Element) -> Element {
     let editable =
         lineage(element).take_while(|outer| is_content_editable(outer) && !is(outer, "input,textarea,html"));
@@ -75,7 +74,7 @@ pub fn is_focusable(element: &Element) -> bool {
     (is(element, FOCUSABLE) || js::get(element, "editContext").is_object()) && !is(element, ":disabled")
 }
 
-/// What a field holds, as text.
+/// Reads what a field holds, as text.
 pub fn content(field: &Element) -> String {
     match FieldKind::of(field) {
         Some(FieldKind::Line | FieldKind::TextArea | FieldKind::Picked) => {

@@ -1,4 +1,4 @@
-//! Numbers that stay with elements, and keep none alive.
+//! Gives elements lasting numbers, without keeping them alive.
 
 use std::cell::Cell;
 
@@ -33,7 +33,7 @@ impl ElementIds {
         self.numbers.get(element)
     }
 
-    /// The element's number, from 1, which it gets now if it has none.
+    /// Returns the element's number, and assigns one if it has none. Numbers start at 1.
     pub fn of(&self, element: &Element) -> u32 {
         self.known(element).unwrap_or_else(|| {
             self.last.update(|last| last.wrapping_add(1));

@@ -1,4 +1,4 @@
-//! The areas of an image map, which have no box of their own.
+//! Locates the areas of an image map, which have no box of their own.
 
 use web_sys::{DomRect, Element};
 
@@ -14,7 +14,6 @@ pub fn image_of(area: &Element) -> Option<Element> {
         .find(|image| names.contains(&attribute_text(image, "usemap")))
 }
 
-/// The rectangle around an area's shape.
 pub fn bounds(area: &Element) -> Option<DomRect> {
     let image = image_of(area)?.get_bounding_client_rect();
     let numbers = coordinates(area);
@@ -39,7 +38,7 @@ pub fn bounds(area: &Element) -> Option<DomRect> {
     .ok()
 }
 
-/// Firefox's own test for what lies at a point stops at the image.
+/// Finds the area at a point by hand, because Firefox's `elementFromPoint` stops at the image.
 pub fn area_at(image: &Element, x: f64, y: f64) -> Option<Element> {
     let rect = image.has_attribute("usemap").then(|| image.get_bounding_client_rect())?;
     let (x, y) = (x - rect.left(), y - rect.top());

@@ -1,4 +1,4 @@
-//! Each control's labels, for work that asks about many. The browser searches the whole tree for each one.
+//! Indexes each control's labels, because the browser would search the whole tree for every control.
 
 use js_sys::{Array, Map, Set};
 use wasm_bindgen::JsCast;
@@ -7,7 +7,7 @@ use web_sys::Element;
 use super::control::labelled_control;
 use super::node;
 
-/// It is not kept up to date, so it must not outlive the task that made it.
+/// The index is not kept up to date, so it must not outlive the task that made it.
 #[derive(Default)]
 pub struct LabelIndex {
     /// The documents and shadow roots whose labels are in `labels`.

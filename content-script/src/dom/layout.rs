@@ -1,4 +1,4 @@
-//! Whether an element is drawn, and where.
+//! Tells whether an element is drawn, and where.
 
 use js_sys::{Object, Reflect};
 use wasm_bindgen::prelude::*;
@@ -43,7 +43,6 @@ pub fn is_displayed(element: &Element) -> bool {
     check_visibility(element, &Object::new()) || is_boxless_but_shown(element)
 }
 
-/// Whether the element is rendered, and neither it nor an ancestor is wholly transparent.
 pub fn is_opaque(element: &Element) -> bool {
     OPAQUE.with(|opaque| check_visibility(element, opaque))
 }

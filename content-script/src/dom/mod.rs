@@ -1,4 +1,4 @@
-//! The DOM as the user sees it, for every tool: the rendered tree, styles, layout, fields and refs.
+//! Shows every tool the DOM as the user sees it: the rendered tree, styles, layout, fields and refs.
 
 pub mod blob;
 pub mod control;

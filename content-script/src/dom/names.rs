@@ -107,7 +107,7 @@ pub enum Tag {
     Video = "video",
 }
 
-// At most 63, to fit `node::attribute_bits`.
+// There may be at most 63 variants, to fit `node::attribute_bits`.
 #[wasm_bindgen]
 #[derive(Clone, Copy, PartialEq)]
 pub enum Attr {

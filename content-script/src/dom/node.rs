@@ -1,5 +1,6 @@
-//! The few reads that a walk makes of every node. They go through the prototypes, because a
-//! form's fields shadow its own properties, and they convert no string.
+//! Makes the few reads that a walk needs of every node, and converts no string. They go through the
+//! prototypes, because fields shadow their form's properties:
+//! <https://html.spec.whatwg.org/#dom-form-nameditem>.
 
 use js_sys::{Array, Function, Object, Reflect};
 use wasm_bindgen::prelude::*;
@@ -9,7 +10,6 @@ use super::names::{Attr, Tag};
 
 #[wasm_bindgen]
 extern "C" {
-    /// A property's getter function.
     type Getter;
 
     #[wasm_bindgen(method, js_name = call)]
@@ -38,7 +38,7 @@ extern "C" {
 
     #[wasm_bindgen(js_namespace = ["Element", "prototype", "getAttribute"], js_name = call)]
     pub fn attribute_named(element: &Element, name: &str) -> Option<String>;
-    /// Outside shadow roots.
+    /// Does not look into shadow roots, as `tree::contains` does.
     #[wasm_bindgen(js_namespace = ["Node", "prototype", "contains"], js_name = call)]
     pub fn contains(outer: &Node, inner: &Node) -> bool;
     #[wasm_bindgen(js_namespace = ["Node", "prototype", "compareDocumentPosition"], js_name = call)]
@@ -63,7 +63,6 @@ extern "C" {
     #[wasm_bindgen(method, js_name = elementFromPoint)]
     pub fn element_at(this: &Scope, x: f64, y: f64) -> Option<Element>;
 
-    /// Any list of elements.
     #[derive(Clone)]
     pub type Elements;
     #[wasm_bindgen(method, getter, js_name = length)]
@@ -149,12 +148,11 @@ pub fn text_content(node: &Node) -> String {
     getter!("Node", "textContent", string(node)).unwrap_or_default()
 }
 
-/// Empty if it is absent.
 pub fn attribute_text(element: &Element, name: &str) -> String {
     attribute_named(element, name).unwrap_or_default()
 }
 
-/// One bit for each `Attr` that the element has.
+/// Sets one bit for each `Attr` that the element has.
 pub fn attribute_bits(element: &Element) -> [u32; 2] {
     let mut bits = [0; 2];
     if has_attributes(element) {
@@ -167,7 +165,7 @@ pub fn attribute_bits(element: &Element) -> [u32; 2] {
     bits
 }
 
-/// False too if the browser does not know the selector.
+/// Whether the element matches. A selector that the browser does not know matches nothing.
 pub fn is(element: &Element, css: &str) -> bool {
     try_matches(element, css).unwrap_or(false)
 }
@@ -187,7 +185,7 @@ impl Scope {
         self.try_select(css).unwrap_or_else(|_| Elements::none())
     }
 
-    /// None too in a detached tree, whose root has no ids.
+    /// Gives None in a detached tree, whose root has no `getElementById`.
     pub fn by_id(&self, id: &str) -> Option<Element> {
         self.try_by_id(id).ok().flatten()
     }

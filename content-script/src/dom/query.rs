@@ -1,4 +1,4 @@
-//! Matching CSS in the document, and then inside each shadow root.
+//! Matches CSS in the document, and then inside each shadow root.
 
 use wasm_bindgen::JsCast;
 use web_sys::Element;
@@ -30,7 +30,7 @@ impl Matches {
     }
 }
 
-/// Every match of one of our own selectors. There are none if the browser does not know it.
+/// Finds every match of one of our own selectors, and none if the browser does not know it.
 pub fn all(roots: &ShadowRoots, css: &str) -> Vec<Element> {
     Matches::of(roots, css).map(|matches| matches.iter().collect()).unwrap_or_default()
 }

@@ -38,7 +38,7 @@ impl Refs {
         self.prefix.replace(Some(prefix));
     }
 
-    /// The element's ref, which it gets now if it has none.
+    /// Returns the element's ref, and assigns one if it has none.
     pub fn of(&self, element: &Element) -> String {
         let number = self.numbers.known(element).unwrap_or_else(|| self.add(element));
         format!("@{}{number}", self.prefix.borrow().as_deref().unwrap_or_default())

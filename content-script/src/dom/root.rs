@@ -1,9 +1,9 @@
-//! The document, its root element and its body.
+//! Gives access to the document, its root element and its body.
 
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::Element;
 use webext::js;
-use wu_core::mask;
+use wu_core::text;
 
 use super::node;
 
@@ -11,12 +11,10 @@ pub fn document() -> Option<node::Scope> {
     web_sys::window()?.document().map(JsCast::unchecked_into)
 }
 
-/// The root element.
 pub fn root_element() -> Option<Element> {
     web_sys::window()?.document()?.document_element()
 }
 
-/// The body, or the root element of a document that has none.
 pub fn body() -> Option<Element> {
     web_sys::window()?.document()?.body().map(Element::from).or_else(root_element)
 }
@@ -26,7 +24,7 @@ pub fn address() -> String {
 }
 
 pub fn title() -> String {
-    mask::shortened(&gloo_utils::document().title())
+    text::brief(&gloo_utils::document().title())
 }
 
 /// The browser shows a PDF in a viewer that no script can enter.

@@ -1,5 +1,5 @@
-//! Which fields hold a secret. The loader remembers what each field has been since the document began, so
-//! one that was secret stays so, as after a "show password" button.
+//! Tells which fields hold a secret. The loader remembers what each field has been since the document began,
+//! so a password stays secret after a "show password" button.
 
 use wasm_bindgen::prelude::*;
 use web_sys::Element;

@@ -1,4 +1,4 @@
-//! An element's shadow root, open or closed.
+//! Finds an element's shadow root, open or closed.
 
 use wasm_bindgen::prelude::*;
 use web_sys::{Element, ShadowRoot};

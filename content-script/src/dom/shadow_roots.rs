@@ -1,5 +1,4 @@
-//! The document's shadow roots. Nothing lists them, and asking one element for a closed root takes
-//! microseconds, so those that were met are remembered.
+//! Remembers the shadow roots that were met, because nothing lists them and asking every element is slow.
 
 use js_sys::{Array, WeakSet};
 use wasm_bindgen::prelude::*;
@@ -8,9 +7,9 @@ use web_sys::{Element, ShadowRoot};
 use super::node::Scope;
 use super::{node, root, shadow, tree};
 
-/// Up to this many elements, every one of them is asked.
+/// In a document of up to this many elements, each is asked for its shadow root.
 const SMALL_SCOPE: usize = 600;
-/// In a larger scope: what is not a common built-in element, and empty mount points.
+/// In a larger document, only uncommon elements and empty mount points are asked.
 const LIKELY_HOSTS: &str = ":not(div,span,a,td,li,p,tr,code,b,i,em,strong,img,button,input,label,option,path,\
     svg,br,ul,th,dd,dt,h2,h3,h4,section,article,pre,details,summary),div:empty";
 const MOST_GUESSES: usize = 3_000;
@@ -39,12 +38,11 @@ impl ShadowRoots {
         }
     }
 
-    /// Notes those of an element and its ancestors.
     pub fn note_around(&self, element: &Element) {
         tree::lineage(element).for_each(|host| drop(self.of(&host)));
     }
 
-    /// Every one in the document, outer ones first. It asks every element.
+    /// Finds every shadow root, outer ones first. This is slow, since it asks every element.
     pub fn all(&self) -> Vec<ShadowRoot> {
         let mut roots: Vec<ShadowRoot> = Vec::new();
         let mut scope = root::document();
@@ -57,18 +55,18 @@ impl ShadowRoots {
         roots
     }
 
-    /// Searches the whole page, which is slow, and returns whether it met new ones.
+    /// Searches the whole page, which is slow, and returns whether it met new shadow roots.
     pub fn finds_more(&self) -> bool {
         self.likely().len() < self.all().len()
     }
 
-    /// Those that have been met, at no cost.
+    /// Lists the shadow roots that were met earlier, without searching.
     pub fn met(&self) -> Vec<ShadowRoot> {
         self.met_in_order.iter().filter_map(|weak| weak.unchecked_into::<WeakRoot>().upgrade()).collect()
     }
 
-    /// Those that can be had in a few milliseconds on a page of any size. On a large page this misses a
-    /// root that sits on a built-in element with children and was never met.
+    /// Finds the shadow roots that can be had in a few milliseconds on a page of any size. On a large page
+    /// this misses a root that was never met and sits on a built-in element with children.
     pub fn likely(&self) -> Vec<ShadowRoot> {
         let mut guesses = MOST_GUESSES;
         let mut guess_in = |scope: &Scope, css: &str| {

@@ -1,4 +1,4 @@
-//! Computed styles, read as numbers where the values are keywords.
+//! Reads computed styles. Keywords cross from JavaScript as numbers, so that no string is copied.
 
 use wasm_bindgen::prelude::*;
 use web_sys::Element;
@@ -15,7 +15,7 @@ pub enum Display {
     InlineGrid = "inline-grid",
     Ruby = "ruby",
     Math = "math",
-    /// An element that is in no document.
+    /// The value is empty for an element that is in no document.
     Detached = "",
 }
 
@@ -35,7 +35,7 @@ pub enum Keyword {
     Move = "move",
     Fixed = "fixed",
     Absolute = "absolute",
-    /// Of an element that is in no document.
+    /// The value is empty for an element that is in no document.
     Unset = "",
 }
 
@@ -93,7 +93,7 @@ impl Display {
         matches!(self, Self::Inline | Self::Contents | Self::Ruby)
     }
 
-    /// A box of its own that still sits in a line of text.
+    /// Whether the element is a box of its own that still sits in a line of text.
     pub fn is_inline_box(self) -> bool {
         matches!(self, Self::InlineBlock | Self::InlineFlex | Self::InlineGrid | Self::Math)
     }
@@ -114,7 +114,6 @@ pub fn generated_text(element: &Element, pseudo: Pseudo) -> Option<String> {
     }
 }
 
-/// Any computed property, as text.
 pub fn property(element: &Element, name: &str) -> String {
     let computed = gloo_utils::window().get_computed_style(element).ok().flatten();
     computed.and_then(|style| style.get_property_value(name).ok()).unwrap_or_default()

@@ -1,4 +1,4 @@
-//! An element's text, and texts made ready to compare.
+//! Reads an element's text, and prepares texts to be compared.
 
 use js_sys::JsString;
 use wasm_bindgen::JsCast;

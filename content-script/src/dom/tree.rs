@@ -1,4 +1,4 @@
-//! The rendered tree: through shadow roots, open or closed, and slots.
+//! Walks the rendered tree, through slots and through shadow roots, open or closed.
 
 use js_sys::Array;
 use wasm_bindgen::JsCast;
@@ -29,7 +29,7 @@ fn host(fragment: &Node) -> Option<Element> {
     Some(fragment.unchecked_ref::<ShadowRoot>().host()).filter(|host| !host.is_undefined())
 }
 
-/// `assignedSlot` is null under a closed root, so there the slots are asked instead.
+/// `assignedSlot` is null under a closed root (<https://dom.spec.whatwg.org/#dom-slotable-assignedslot>).
 fn slot_of(child: &Node, root: &ShadowRoot) -> Option<Element> {
     let assigned = child.unchecked_ref::<Element>().assigned_slot().map(Element::from);
     assigned.or_else(|| {
@@ -45,7 +45,6 @@ fn assigned_nodes(facts: &Facts) -> Option<Array> {
         .filter(|nodes| nodes.length() > 0)
 }
 
-/// The parent, its parent, and so on.
 pub fn ancestors(node: &Node) -> impl Iterator<Item = Element> + use<> {
     std::iter::successors(parent(node), |element| parent(element))
 }
@@ -61,7 +60,6 @@ pub fn active_element() -> Option<Element> {
     std::iter::successors(root::document()?.active_element(), inner).last()
 }
 
-/// An element's children in the rendered tree.
 pub enum Children {
     Siblings(Option<Node>),
     Listed(Array, u32),
@@ -74,7 +72,7 @@ impl Children {
         Self::noting(facts, |_| {})
     }
 
-    /// `met` hears of the element's shadow root.
+    /// Like `of`, and also passes the element's shadow root to `met`.
     pub fn noting(facts: &Facts, met: impl FnOnce(&ShadowRoot)) -> Self {
         // A canvas's fallback content stands for what is drawn on it.
         if facts.hides_children() && facts.tag != Tag::Canvas {
@@ -91,7 +89,7 @@ impl Children {
         }
     }
 
-    /// The children in the DOM, whatever is rendered.
+    /// Lists the children in the DOM, ignoring shadow roots and slots.
     pub fn light(parent: &Node) -> Self {
         Self::Siblings(node::first_child(parent))
     }

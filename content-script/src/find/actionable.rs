@@ -1,4 +1,4 @@
-//! The states in which a user cannot act on an element.
+//! Refuses an element that a user could not act on, because it is hidden, disabled or inert.
 
 use web_sys::Element;
 use wu_core::Failure;
@@ -19,7 +19,6 @@ pub fn ensure_rendered(page: &Page, element: &Element) -> Result<(), Failure> {
     if layout::is_rendered(element) { Ok(()) } else { Err(refusal(page, element, "is hidden")) }
 }
 
-/// Refuses what is disabled or inert.
 pub fn ensure_usable(page: &Page, element: &Element) -> Result<(), Failure> {
     if is_disabled(element) {
         Err(refusal(page, element, "is disabled"))

@@ -1,4 +1,4 @@
-//! Finding a point of the viewport at which an element is really on top.
+//! Finds a point of the viewport at which an element is really on top.
 
 use web_sys::{DomRect, Element, ScrollLogicalPosition as Align};
 use wu_core::Failure;
@@ -44,8 +44,8 @@ pub fn reaches(hit: &Element, element: &Element) -> bool {
         || is_its_shape()
 }
 
-/// A point on the element as it now lies, clear of the other controls inside it if there is one.
-/// The error is what lies in the way.
+/// Finds a point on the element without scrolling, clear of the controls inside it if it can. The error is
+/// the element that lies in the way.
 pub fn point_on(element: &Element) -> Result<Point, Option<Element>> {
     let (mut on_inner_control, mut obstacle) = (None, None);
     for point in boxes(element).iter().flat_map(points_in) {
@@ -86,7 +86,7 @@ fn points_in(rect: &DomRect) -> Vec<Point> {
     FRACTIONS.into_iter().flat_map(row).collect()
 }
 
-/// A point on the element, after scrolling it into view and clear of sticky bars if it needs that.
+/// Finds a point on the element, and scrolls it into view and clear of sticky bars if need be.
 pub fn bring_into_reach(page: &Page, element: &Element) -> Result<Point, Failure> {
     let Some(first_box) = boxes(element).into_iter().next() else {
         return Err(refusal(page, element, "is hidden: it has no size"));
@@ -117,7 +117,7 @@ pub fn bring_into_reach(page: &Page, element: &Element) -> Result<Point, Failure
     Err(refusal(page, element, &why))
 }
 
-/// The whole of what covers the element, such as a banner, and not the part that was hit.
+/// Finds the whole of what covers the element, such as a banner, since `hit` may be a small part of it.
 fn cover(hit: &Element, element: &Element) -> Element {
     let mut outside = lineage(hit).take_while(|outer| !tree::contains(outer, element));
     outside.find(|outer| style::property(outer, "position") != "static").unwrap_or_else(|| hit.clone())

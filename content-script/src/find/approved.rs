@@ -9,9 +9,10 @@ use crate::call::Call;
 use crate::dom::layout::{self, Point};
 use crate::state::focus;
 
-/// Fails if one of them is gone or reads otherwise. Once the call has given input, that may be its own doing.
+/// Fails if an approved element is gone or has changed, unless the call's own input may be the cause.
 pub fn verify(call: &Call) -> Result<(), Failure> {
-    for pin in call.terms.pins.iter().filter(|pin| pin.approved.is_some() && !call.has_given_input.get()) {
+    for pin in call.terms.aim.pins.iter().filter(|pin| pin.approved.is_some() && !call.has_given_input.get())
+    {
         let is_it = |element: &Element| {
             pin.query.names_element() || unnamed(call, &pin.query).as_ref() == Some(element)
         };
@@ -24,9 +25,9 @@ pub fn verify(call: &Call) -> Result<(), Failure> {
     Ok(())
 }
 
-/// The element of a query that names none: the one at its point, else the one with the focus.
+/// Finds the target of a query that names no element: the one at its point, else the one with the focus.
 pub fn unnamed(call: &Call, query: &ElementQuery) -> Option<Element> {
-    let [left, top] = call.terms.frame_offset;
+    let [left, top] = call.terms.aim.frame_offset;
     query
         .position
         .map_or_else(focus::key_target, |[x, y]| layout::element_at(Point { x: x - left, y: y - top }))

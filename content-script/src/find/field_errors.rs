@@ -1,5 +1,5 @@
-//! The errors that a page shows, each with the field that it is about. Pages mark them by ARIA, by a word in a class
-//! or an id, or only by their colour.
+//! Finds the errors that a page shows, and the field that each is about. Pages mark them by ARIA, by a word
+//! in a class or an id, or only by their colour.
 
 use web_sys::Element;
 use webext::js;
@@ -18,7 +18,7 @@ pub const FIELD: &str = "input:not([type=hidden],[type=submit],[type=button],[ty
 const INVALID: &str = "[aria-invalid=true]";
 const MAY_BE_ERROR: &str = "[class*=error i],[class*=invalid i],[id*=error i],[data-testid*=error i],[data-type=error],\
     [role=alert],[class*=danger],[class*=-red],[class*=negative],[class*=destructive]";
-/// What these hold is data or a caption, whatever it is called.
+/// Text in these is data or a caption, even if its class says "error".
 const NO_MESSAGE: &str = "pre,code,button,option,nav,legend,[contenteditable=true],[role=option],[role=tab]";
 const ABOUT_ALL: &str = "[class*=alert],[class*=nonfield],[class*=summary],[class*=note],[class*=banner]";
 const MOST_CANDIDATES: usize = 300;
@@ -27,12 +27,12 @@ const LONGEST_MESSAGE: usize = 400;
 #[derive(Clone, PartialEq)]
 pub struct ShownError {
     pub field: Option<Element>,
-    /// What shows the message. The field itself if it is only marked as invalid.
+    /// The element that shows the message, or the field itself if it is only marked as invalid.
     pub source: Element,
     pub message: String,
 }
 
-/// In the order of their messages in the page.
+/// Lists the errors in the order in which the page has their messages.
 pub fn in_scope(scope: &Scope) -> Vec<ShownError> {
     let invalid: Vec<_> = scope.select(INVALID).first(MOST_CANDIDATES).filter(is_in_use).collect();
     let mut sources: Vec<_> = scope.select(MAY_BE_ERROR).first(MOST_CANDIDATES).filter(is_message).collect();
@@ -80,7 +80,7 @@ pub fn in_scope(scope: &Scope) -> Vec<ShownError> {
     errors
 }
 
-/// What the browser's validation says of a field. It may quote the value.
+/// Gives the browser's validation message, except for a secret field, whose value it may quote.
 pub fn browser_message(field: &Element) -> String {
     let message = js::get(field, "validationMessage")
         .as_string()
@@ -88,7 +88,7 @@ pub fn browser_message(field: &Element) -> String {
     message.unwrap_or_else(|| "invalid".into())
 }
 
-/// What a user would call the field.
+/// Names the field as a user would.
 pub fn name_of(field: &Element) -> String {
     let group = closest(field, "fieldset,[role=radiogroup]").filter(|_| is(field, "[type=radio]"));
     let names = group
@@ -119,7 +119,7 @@ fn text_of(source: &Element) -> String {
 }
 
 fn is_message(element: &Element) -> bool {
-    // A class such as `invalid:border-red` is only for when it is.
+    // A class such as `invalid:border-red` is a condition, and is there on valid fields too.
     let says_error = |word: &str| !word.contains(':') && (word.contains("error") || word.contains("invalid"));
     let is_named = || {
         let names = ["class", "id", "data-testid", "data-type"]
@@ -186,7 +186,7 @@ fn field_around(message: &Element) -> Option<Element> {
     })
 }
 
-/// For a form that lists its labels, fields and errors one after another.
+/// Finds the field next to a message, in a form that lists labels, fields and errors as siblings.
 fn field_beside(message: &Element, marks_invalid: bool) -> Option<Element> {
     if is(message, "td,th") {
         return None;

@@ -1,4 +1,4 @@
-//! Finding a field by its label.
+//! Finds a field by its label.
 
 use std::rc::Rc;
 
@@ -18,7 +18,7 @@ pub const FIELDS: &str = "input:not([type=hidden],[type=submit],[type=button],[t
     [contenteditable]:not([contenteditable=false]),[role=textbox],[role=searchbox],[role=combobox],[role=listbox],[role=checkbox],\
     [role=radio],[role=switch],[role=slider],[role=spinbutton],[role=radiogroup],[aria-haspopup=listbox]";
 const GROUPS: &str = "fieldset,[role=group]";
-/// These are often hidden behind what is drawn for them.
+/// Pages often hide these fields behind a drawing, so a hidden one may still be in use.
 const RESTYLED: &str = "select,[type=checkbox],[type=radio],[type=file]";
 
 pub fn matches(page: &Page, label: &str) -> Vec<Match> {
@@ -28,7 +28,7 @@ pub fn matches(page: &Page, label: &str) -> Vec<Match> {
     if found.is_empty() { loose_groups(page, label) } else { found }
 }
 
-/// Radio buttons or checkboxes that follow the label, with nothing but their place to tie them to it.
+/// Finds radio buttons or checkboxes that are tied to the label only by following it.
 fn loose_groups(page: &Page, label: &str) -> Vec<Match> {
     let is_group = |next: &Element| {
         let fields = tree::inside(next, FIELDS);
@@ -80,14 +80,14 @@ fn among_fields(page: &Page, label: &str) -> Vec<Match> {
         is(&found.element, "input:not([role]),select,textarea")
             || !widgets.iter().any(|widget| node::contains(widget, &found.element))
     });
-    // A list that is open takes the name of its field.
+    // An open list has the name of its field, and must not compete with it.
     if found.iter().any(|found| !is(&found.element, "[role=listbox]")) {
         found.retain(|found| !is(&found.element, "[role=listbox]"));
     }
     found
 }
 
-/// Without the marks that forms put around a label.
+/// Strips the marks that forms put around a label, such as `*` and "(required)".
 fn bare(label: &str) -> Phrase {
     let trim = |text: &'_ str| text.trim_matches([':', '*', '：', ' ', '\u{a0}', '\n']).to_owned();
     let label = trim(label);

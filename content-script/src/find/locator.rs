@@ -1,4 +1,4 @@
-//! Looking for the element that a caller has named.
+//! Looks for the element that a caller has named.
 
 use web_sys::Element;
 use wu_core::matching::Fit;
@@ -17,14 +17,12 @@ use crate::find::text::{self, Match, Standing};
 use crate::find::{label, near, within};
 use crate::page::Page;
 use crate::state::clock;
-
-const POLL_MS: f64 = 25.0;
+use crate::waits;
 
 pub struct Found {
     pub element: Element,
-    /// How many elements the CSS matched.
     pub matches: usize,
-    /// How well it fits, for comparing with other frames. 0 if it is hidden.
+    /// How well the element fits, for comparing with other frames. It is 0 for a hidden element.
     pub rank: u8,
 }
 
@@ -34,7 +32,7 @@ impl Found {
     }
 }
 
-/// The selector's element, unless that is missing or hidden and the words name another.
+/// Looks once. The selector wins, unless its element is missing or hidden and the words name another.
 pub fn look(call: &Call, query: &ElementQuery) -> Result<Option<Found>, Failure> {
     let found = best_for(call, query)?;
     if let Some(Found { element, .. }) = found.as_ref().filter(|_| call.terms.is_recorded) {
@@ -68,7 +66,7 @@ fn best_for(call: &Call, query: &ElementQuery) -> Result<Option<Found>, Failure>
                 && pin.approved.is_some()
                 && call.refs.resolve(&pin.reference).is_err())
     };
-    if let Some(pin) = call.terms.pins.iter().find(holds) {
+    if let Some(pin) = call.terms.aim.pins.iter().find(holds) {
         return call.refs.resolve(&pin.reference).map(|element| Some(Found::only(element)));
     }
     let selected = query.selector.as_deref().map_or(Ok(None), |selector| first_match(call, selector, query));
@@ -123,7 +121,7 @@ fn as_number(rank: (Fit, Standing)) -> u8 {
     if rank == (Fit::Exact, Standing::Control) { BEST_RANK } else { 2 + 3 * rank.0 as u8 + rank.1 as u8 }
 }
 
-/// The rank of a query that has failed. A frame may have a better match than those that a text could not choose among.
+/// Ranks a query that has failed, since another frame may have a better match than this one's ambiguous ones.
 pub fn rank_of_failed(page: &Page, query: &ElementQuery) -> u8 {
     let matches = query
         .text
@@ -133,7 +131,7 @@ pub fn rank_of_failed(page: &Page, query: &ElementQuery) -> u8 {
     matches.map(|found| as_number(found.rank)).max().unwrap_or(BEST_RANK)
 }
 
-/// The one element of a role, or the row or section that `within` names.
+/// Finds the only element of a role, or the row or section that `within` names.
 fn without_name(page: &Page, query: &ElementQuery) -> Result<Option<Found>, Failure> {
     let candidates = match (&query.role, &query.within) {
         (Some(role), _) => {
@@ -173,7 +171,7 @@ fn not_found(page: &Page, query: &ElementQuery) -> Failure {
     }
 }
 
-/// For a tool that does not wait, and takes the whole page when no element is named.
+/// Looks without waiting. It gives None if no element is named, so that the tool takes the whole page.
 pub fn if_named(call: &Call, query: &ElementQuery) -> Result<Option<Found>, Failure> {
     query.names_element().then(|| look(call, query)?.ok_or_else(|| not_found(call, query))).transpose()
 }
@@ -190,7 +188,7 @@ pub async fn when_ready<T>(
     Ok((found, prepared))
 }
 
-/// The same for an element that is only looked at.
+/// Waits as `when_ready` does, but does not report the element as the call's target.
 pub async fn when_found<T>(
     call: &Call,
     query: &ElementQuery,
@@ -207,14 +205,14 @@ pub async fn when_found<T>(
             },
             None => None,
         };
-        if clock::now() >= deadline || (refusal.is_none() && call.terms.has_waited) {
+        if clock::now() >= deadline || (refusal.is_none() && call.terms.aim.has_waited) {
             return Err(refusal.unwrap_or_else(|| not_found(call, query)));
         }
         rest(call, started, deadline).await;
     }
 }
 
-/// The element of a ref, or the first visible match of some CSS, else its first match.
+/// Resolves a ref. For CSS it takes the first visible match, else the first match.
 pub fn first_match(page: &Page, selector: &str, query: &ElementQuery) -> Result<Option<Found>, Failure> {
     if reference::is_ref(selector) {
         return page.refs.resolve(selector).map(|element| Some(Found::only(element)));
@@ -247,5 +245,7 @@ pub fn first_match(page: &Page, selector: &str, query: &ElementQuery) -> Result<
 /// Pauses between two looks, for longer where a look is costly, so that the page gets to run.
 pub async fn rest(page: &Page, look_started: f64, deadline: f64) {
     let now = clock::now();
-    page.clock.sleep(POLL_MS.max(2.0 * (now - look_started)).min(deadline - now).max(0.0)).await;
+    page.clock
+        .sleep(waits::ELEMENT_POLL_MS.max(2.0 * (now - look_started)).min(deadline - now).max(0.0))
+        .await;
 }

@@ -1,4 +1,4 @@
-//! Finding the element that a caller means, and judging whether a user could act on it.
+//! Finds the element that a caller means, and judges whether a user could act on it.
 
 pub mod actionable;
 pub mod aim;

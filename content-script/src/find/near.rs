@@ -1,4 +1,4 @@
-//! Near matches, for a caller whose element was not found.
+//! Suggests near matches to a caller whose element was not found.
 
 use std::rc::Rc;
 

@@ -1,4 +1,4 @@
-//! The point that a caller names by `x` and `y`.
+//! Reaches the point that a caller names by `x` and `y`.
 
 use web_sys::Element;
 use webext::js;
@@ -22,7 +22,7 @@ pub async fn reach(call: &Call, query: &ElementQuery, [x, y]: [f64; 2]) -> Resul
     if query.names_element() {
         return locator::when_ready(call, query, &|element| on_element(call, element, Point { x, y })).await;
     }
-    let point = Point { x: x - call.terms.frame_offset[0], y: y - call.terms.frame_offset[1] };
+    let point = Point { x: x - call.terms.aim.frame_offset[0], y: y - call.terms.aim.frame_offset[1] };
     let hit = layout::element_at(point)
         .ok_or_else(|| Failure::invalid_params("'x' and 'y' are outside the viewport"))?;
     if is(&hit, "iframe,frame") {

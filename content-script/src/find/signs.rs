@@ -1,4 +1,4 @@
-//! The signs by which a recipe knows an element, and the elements that could be the one with given signs.
+//! Reads the signs by which a recipe knows an element, and finds the elements that could have given signs.
 
 use js_sys::Set;
 use web_sys::Element;
@@ -27,11 +27,11 @@ const SUBMIT: &str = ":is(button:not([type]),[type=submit]):not([formaction])";
 const CELLS: usize = 8;
 const MOST_CLASSES: usize = 3;
 const SIGN_CHARS: usize = 200;
-/// Of those that have the name or an attribute, and of those that are only of the same kind.
+/// These cap the candidates: those with the name or an attribute, and others that are only of the same kind.
 const MOST_ALIKE: usize = 500;
 const MOST_OTHERS: usize = 100;
 
-/// For a recording: the element, among those that a run would consider.
+/// Describes the element for a recording, among the candidates that a run would consider.
 pub fn seen(page: &Page, element: &Element) -> Seen {
     let own = candidate(page, element);
     let mut elements = elements(page, &Signs { row: Vec::new(), ..own.signs.clone() }, true);
@@ -42,7 +42,7 @@ pub fn seen(page: &Page, element: &Element) -> Seen {
         || tree::inside(element, "input").iter().take(3).any(is_secret)
             && own.signs.family() != Family::Pressed;
     let mut candidates = described(page, &own.signs, elements);
-    // The rest matter only by their names and attributes.
+    // Candidates with another name are told apart by that, so their rows are dropped.
     candidates
         .iter_mut()
         .filter(|other| other.signs.name != own.signs.name)
@@ -50,7 +50,7 @@ pub fn seen(page: &Page, element: &Element) -> Seen {
     Seen { reference: own.reference, candidates, is_secret }
 }
 
-/// `wanted.row` has texts that a row must hold. `is_wide` adds others of its kind, in case it has another name.
+/// Finds the candidates, whose row must hold `wanted.row`. `is_wide` adds their kind, in case of a new name.
 pub fn gather(page: &Page, wanted: &Signs, is_wide: bool) -> Vec<Candidate> {
     described(page, wanted, elements(page, wanted, is_wide))
 }
@@ -98,7 +98,7 @@ fn elements(page: &Page, wanted: &Signs, is_wide: bool) -> Vec<Element> {
             .next()
             .filter(|class| !class.is_empty())
             .map(|class| all(&format!("[class~={}]", quote(class))));
-        // Its name may be a hint, by which no search finds it.
+        // The class is searched too, because the name may be a hint, which no search finds.
         alike.extend(
             of_its_class
                 .into_iter()
@@ -191,7 +191,7 @@ fn candidate(page: &Page, element: &Element) -> Candidate {
     let deed = match form {
         Some(_) if listed.is_some() || is(element, ":not([type]),[onclick]") => String::new(),
         Some(form) => format!("{} {} {}", page.refs.of(&form), signs.field, signs.name),
-        // A wrapper and what it wraps are one.
+        // A wrapper and what it wraps count as one element.
         None if signs.role == "generic" && !signs.name.is_empty() => {
             let text = node::text_content(element);
             let is_wrapper =
@@ -211,7 +211,7 @@ fn candidate(page: &Page, element: &Element) -> Candidate {
     Candidate { reference: page.refs.of(element), signs, is_listed: listed.is_some(), is_alone, deed }
 }
 
-/// Such a class comes and goes with the pointer, the focus or a value.
+/// Whether the class comes and goes with the pointer, the focus or a value.
 fn is_state(class: &str) -> bool {
     [
         "active", "focus", "hover", "select", "check", "open", "disabled", "valid", "dirty", "touched",
@@ -221,7 +221,7 @@ fn is_state(class: &str) -> bool {
     .any(|state| class.contains(state))
 }
 
-/// The texts of its row, with the row, or else those nearest to it.
+/// Gives the texts of the element's row and the row itself, or else the texts nearest to the element.
 fn row_of(element: &Element) -> (Vec<String>, Option<Element>) {
     let texts = |outer: &Element| {
         named::pieces(outer, element, CELLS)

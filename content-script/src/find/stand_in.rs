@@ -1,4 +1,4 @@
-//! What a user points at when a control is hidden behind its label or a styled stand-in.
+//! Finds what a user points at when a control is hidden behind its label or a styled stand-in.
 
 use web_sys::Element;
 use wu_core::Failure;
@@ -17,7 +17,6 @@ const OFTEN_RESTYLED: &str = "input[type=checkbox],input[type=radio],input[type=
 const TALLEST_PX: f64 = 100.0;
 const WRAPPERS_TRIED: usize = 3;
 
-/// Where the pointer goes for an element.
 pub struct PointerTarget {
     /// The element itself, or what is drawn in its place.
     pub surface: Element,

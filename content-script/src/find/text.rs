@@ -1,4 +1,4 @@
-//! Finding an element by what a user sees on it, or a screen reader says of it.
+//! Finds an element by what a user sees on it, or a screen reader says of it.
 
 use std::rc::Rc;
 
@@ -47,7 +47,6 @@ pub struct Match {
     pub rank: (Fit, Standing),
 }
 
-/// A text to look for.
 pub struct Needle {
     phrase: Phrase,
     /// Finds the words in `textContent`, which lacks the spaces that layout puts between blocks.
@@ -109,7 +108,7 @@ pub fn is_shown_exactly(page: &Page, text: &str) -> bool {
     innermost_holders(page, &Needle::new(text)).iter().any(|(_, fit)| *fit > Fit::Part)
 }
 
-/// What shows a text as whole words, has it as its label, or holds it as its value. Only the best fits count.
+/// Finds the elements that best show the text as whole words, or have it as their label or value.
 pub fn whole_holders(page: &Page, text: &str) -> Vec<Element> {
     let needle = Needle::new(text);
     let whole_fit = |shown: &str| needle.phrase.whole_fit(&phrase(shown));
@@ -137,7 +136,7 @@ pub fn whole_holders(page: &Page, text: &str) -> Vec<Element> {
     holders.into_iter().filter(|(fit, _)| Some(*fit) == best).map(|(_, holder)| holder).collect()
 }
 
-/// `is_thorough` is for a search that may pass over an exact match.
+/// `is_thorough` searches on after an exact match, for a caller that may filter that match out.
 pub fn all_matches(page: &Page, text: &str, is_thorough: bool) -> Vec<Match> {
     let needle = Needle::new(text);
     let mut found = matches(page, &needle);
@@ -145,7 +144,7 @@ pub fn all_matches(page: &Page, text: &str, is_thorough: bool) -> Vec<Match> {
         if page.shadow_roots.finds_more() {
             found = matches(page, &needle);
         }
-        // A name can be pieced together from images and slots. Computing every name is the slow way.
+        // Computing every name is slow, but only that finds one pieced together from images and slots.
         found.extend(
             query::all(&page.shadow_roots, CONTROL).iter().filter_map(|control| by_name(&needle, control)),
         );
@@ -153,7 +152,7 @@ pub fn all_matches(page: &Page, text: &str, is_thorough: bool) -> Vec<Match> {
     found
 }
 
-/// The one element that equally good matches come to.
+/// Reduces equally good matches to one element, or fails if they are different things.
 pub fn only_one(page: &Page, text: &str, mut rivals: Vec<Element>) -> Result<Option<Element>, Failure> {
     if rivals.len() > 1 && !rivals.iter().all(actionable::is_set_aside) {
         rivals.retain(|rival| !actionable::is_set_aside(rival));
@@ -242,7 +241,7 @@ fn promote(needle: &Needle, holder: Element, fit: Fit) -> Match {
     }
 }
 
-/// The first few that differ. Links to one address are one, and so are nested elements.
+/// Keeps the first few that differ. Links to one address count as one, and so do nested elements.
 fn distinct(rivals: Vec<Element>) -> Vec<Element> {
     let mut kept: Vec<Element> = Vec::new();
     for rival in rivals {

@@ -1,4 +1,4 @@
-//! Which element takes the keys when a caller names a field, its label or its wrapper.
+//! Decides which element takes the keys when a caller names a field, its label or its wrapper.
 
 use web_sys::Element;
 use wu_core::Failure;

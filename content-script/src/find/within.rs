@@ -1,4 +1,4 @@
-//! The part of a page that `within` names: a selector's element, or the row, item, card, section or dialog around a text.
+//! Finds the part of a page that `within` names: a selector's element, or the row or section around a text.
 
 use js_sys::Set;
 use web_sys::Element;
@@ -23,7 +23,7 @@ pub fn narrow(page: &Page, within: Option<&str>, candidates: Vec<Element>) -> Re
     Ok(by_part(page, within, candidates)?.concat())
 }
 
-/// The candidates in each part that has some. A part never grows into its neighbours to find one.
+/// Groups the candidates by the part that holds them. A part never grows into its neighbours to find one.
 pub fn by_part(
     page: &Page,
     within: Option<&str>,
@@ -54,7 +54,6 @@ pub fn by_part(
     Ok(parts.iter().take(MOST_HOLDERS).map(inside).collect())
 }
 
-/// The parts themselves.
 pub fn parts(page: &Page, within: &str) -> Result<Vec<Element>, Failure> {
     let around = |holder: &Element| {
         part_around(holder, None).and_then(|roots| roots.into_iter().next()).unwrap_or_else(|| holder.clone())
@@ -63,7 +62,7 @@ pub fn parts(page: &Page, within: &str) -> Result<Vec<Element>, Failure> {
         .unwrap_or_else(|| text::whole_holders(page, within).iter().take(MOST_HOLDERS).map(around).collect()))
 }
 
-/// The visible elements of a name that may be a ref, CSS or words. None if it is words. "Details" is valid CSS too.
+/// Resolves a name that is a ref or CSS, and gives None for words. A word like "Details" is valid CSS too.
 pub fn selected(page: &Page, name: &str) -> Result<Option<Vec<Element>>, Failure> {
     if reference::parse(name).is_some() {
         return Ok(Some(vec![page.refs.resolve(name)?]));
@@ -74,8 +73,8 @@ pub fn selected(page: &Page, name: &str) -> Result<Option<Vec<Element>>, Failure
     Ok(Some(matches.into_iter().filter(is_visible).collect::<Vec<_>>()).filter(|visible| !visible.is_empty()))
 }
 
-/// The smallest part around a text: an element, or a heading's run of them. With `holding`, which has every element that
-/// holds a candidate, it is the smallest that holds one.
+/// Finds the smallest part around a text: one element, or all those under a heading. `holding` has the
+/// candidates and their ancestors; if it is given, the part must hold a candidate.
 fn part_around(holder: &Element, holding: Option<&Set>) -> Option<Vec<Element>> {
     let holds = |element: &Element| holding.is_some_and(|holding| holding.has(element));
     for outer in lineage(holder).take_while(|outer| !is(outer, WHOLE_PAGE)) {
@@ -92,7 +91,7 @@ fn part_around(holder: &Element, holding: Option<&Set>) -> Option<Vec<Element>> 
     None
 }
 
-/// What follows a heading up to the next, where sections have no element of their own.
+/// Collects what follows a heading up to the next, for sections that have no element of their own.
 fn run_under(heading: &Element) -> Option<Vec<Element>> {
     let tag = is(heading, HEADING).then(|| node::tag_name(heading))?;
     let is_peer = |other: &Element| is(other, HEADING) && node::tag_name(other) <= tag;

@@ -1,4 +1,4 @@
-//! Where on the screen some words of an element's text are.
+//! Finds where on the screen some words of an element's text are.
 
 use js_sys::{JsString, RegExp};
 use wasm_bindgen::JsCast;
@@ -13,7 +13,7 @@ use crate::dom::text::inner_text;
 
 const MOST_TEXTS: usize = 5_000;
 
-/// A point early in the first of these words, if the element has more text than that. A whole word goes before a part.
+/// Aims at the first of these words, if the element has other text too. Whole words are preferred.
 pub fn point_of(element: &Element, words: &str) -> Option<Point> {
     let word = words
         .split_whitespace()

@@ -1,4 +1,4 @@
-//! Bringing an element into view, and the pointer onto it.
+//! Brings an element into view, and the pointer onto it.
 
 use web_sys::{Element, ScrollLogicalPosition};
 use wu_core::Failure;
@@ -33,7 +33,7 @@ pub fn reveal_usable(page: &Page, element: &Element) -> Result<(PointerTarget, b
     reveal(page, select.as_ref().unwrap_or(element))
 }
 
-/// Shows an element that takes keys. Those reach it whatever lies on top.
+/// Scrolls to an element that takes keys. It may stay covered, since keys reach it anyway.
 pub async fn show(page: &Page, element: &Element) {
     let positions = Positions::around(element);
     let has_size = !layout::boxes(element).is_empty();

@@ -1,4 +1,4 @@
-//! The state of a checkbox, radio button or switch, for a click that is meant to set it.
+//! Reads and confirms whether a checkbox, radio button or switch is ticked, for a click that is to set it.
 
 use std::cell::Cell;
 use std::rc::Rc;
@@ -21,9 +21,9 @@ use crate::dom::tree::{self, closest};
 use crate::find::actionable::refusal;
 use crate::find::locator;
 use crate::page::Page;
+use crate::waits;
 
 const CHECKABLE: &str = "input[type=checkbox],input[type=radio],[aria-checked],[aria-pressed],[role=checkbox],[role=radio],[role=switch]";
-const PATIENCE_MS: f64 = 1_000.0;
 
 fn holder_of(element: &Element) -> Option<Element> {
     let own = || Some(element.clone()).filter(|element| is(element, CHECKABLE));
@@ -36,7 +36,7 @@ fn holder_of(element: &Element) -> Option<Element> {
         .or_else(|| closest(element, "[aria-selected]"))
 }
 
-/// A tab is never unchecked by a click, and nor is the row that a button or a link is in.
+/// A click never unticks a tab, nor the row that a button or a link is in.
 pub fn can_be_unchecked(element: &Element) -> bool {
     let is_its_own = |holder: &Element| holder == element || !is(element, "a,button");
     holder_of(element).is_some_and(|holder| {
@@ -44,7 +44,7 @@ pub fn can_be_unchecked(element: &Element) -> bool {
     })
 }
 
-/// A page may put the old state back, once its server has said no.
+/// Reads the state back after settling, since a page may undo it once its server has said no.
 pub fn read_back(call: &Call, clicked: Element, wanted: bool) {
     call.told.replace(Some(clicked.clone()));
     call.when_settled(move |call, _| match state(call, &clicked) {
@@ -56,7 +56,7 @@ pub fn read_back(call: &Call, clicked: Element, wanted: bool) {
     });
 }
 
-/// Gives no state for one that is mixed.
+/// Whether the box is ticked, or None if its state is mixed.
 pub fn state(page: &Page, element: &Element) -> Result<Option<bool>, Failure> {
     let holder = holder_of(element)
         .ok_or_else(|| refusal(page, element, "has no checked state: it is no checkbox, radio or switch"))?;
@@ -83,14 +83,14 @@ pub async fn confirm(
             .or_else(|| Some(locator::look(call, query).ok()??.element))
             .unwrap_or_else(|| clicked.clone())
     };
-    if call.eventually(PATIENCE_MS, &|| state(call, &current()) == Ok(Some(wanted))).await {
+    if call.eventually(waits::TOGGLE_MS, &|| state(call, &current()) == Ok(Some(wanted))).await {
         return Ok(());
     }
     let state = if wanted { "not checked" } else { "checked" };
     Err(Failure::new(format!("{} was clicked, but is still {state}", mention(call, &current()))))
 }
 
-/// An input that is clicked through a drawing of it, which may have no handler to pass the click on.
+/// Watches an input that is clicked through a drawing of it, which may not pass the click on.
 pub struct StandIn(Option<(Element, bool, Rc<Cell<bool>>, EventListener)>);
 
 impl StandIn {

@@ -1,4 +1,4 @@
-//! Typing into a field, and reading back whether it holds the text.
+//! Types into a field, and reads back whether it holds the text.
 
 use web_sys::Element;
 use wu_core::Failure;
@@ -12,9 +12,7 @@ use crate::dom::text::{inner_text, phrase};
 use crate::dom::{node, tree};
 use crate::find::text::is_shown;
 use crate::page::Page;
-
-/// How long a field gets to show text that it seems to have dropped.
-const PATIENCE_MS: f64 = 400.0;
+use crate::waits;
 
 /// `part` is the field, or the place in an editor that the caller named.
 pub async fn run(
@@ -43,7 +41,7 @@ pub async fn run(
         || is_replaced() || field.value() == text || !field.value().starts_with(&original);
     if is_stuck
         && !(text.is_empty() && has_placeholder(field))
-        && !call.eventually(PATIENCE_MS, &has_lost_original).await
+        && !call.eventually(waits::TYPED_TEXT_MS, &has_lost_original).await
     {
         return Err(field.failure(call, "could not be cleared"));
     }
@@ -61,7 +59,7 @@ pub async fn run(
     if text.is_empty() || (!is_held() && has_moved_on()) {
         return Ok(progress);
     }
-    if call.eventually(PATIENCE_MS, &is_held).await {
+    if call.eventually(waits::TYPED_TEXT_MS, &is_held).await {
         if field.kind == FieldKind::TextArea
             && !field.is_editor()
             && field.value().len() > kept.len() + text.len()
@@ -96,7 +94,7 @@ fn compare(field: &Field, progress: &TypingProgress, before: &str, given: &str) 
     let now: String = fields.map(|field| field.value()).collect();
     let before = if progress.fields.len() > 1 { "" } else { before };
     let spelling = if field.kind == FieldKind::Line { Spelling::Masked } else { Spelling::Rich };
-    // A long text that is there as given is not worth folding.
+    // A long text that is there as given need not be put in lower case, which is slow.
     if now.strip_suffix(given) == Some(before) {
         return Held::AsGiven;
     }
@@ -128,7 +126,6 @@ fn shows_elsewhere(page: &Page, field: &Field, text: &str, has_holder_grown: boo
         && words.all(|word| is_shown(page, word))
 }
 
-/// How much text there is in and beside an editor.
 fn held_around(field: &Field) -> usize {
     let holder = field.element.parent_node().filter(|_| field.is_editor());
     holder.map_or(0, |holder| node::text_content(&holder).len())

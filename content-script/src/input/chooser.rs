@@ -1,4 +1,4 @@
-//! The file input behind a control that opens a file chooser.
+//! Finds the file input behind a control that opens a file chooser.
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -15,9 +15,7 @@ use crate::dom::node::is;
 use crate::dom::tree::lineage;
 use crate::dom::{event, shadow};
 use crate::input::click;
-
-/// A page may ask for the chooser a moment after the click.
-const ASKING_MS: f64 = 500.0;
+use crate::waits;
 
 /// Clicks the control, and gives the input whose chooser that would have opened.
 pub async fn opened_by(call: &Call, control: &Element) -> Result<Option<HtmlInputElement>, Failure> {
@@ -42,6 +40,6 @@ pub async fn opened_by(call: &Call, control: &Element) -> Result<Option<HtmlInpu
     };
     let _listeners: Vec<_> = roots.flat_map(listen).collect();
     click::once(call, control, Modifiers::default()).await?;
-    call.eventually(ASKING_MS, &|| asked.borrow().is_some()).await;
+    call.eventually(waits::FILE_CHOOSER_MS, &|| asked.borrow().is_some()).await;
     Ok(asked.take())
 }

@@ -1,4 +1,4 @@
-//! Clicks of the pointer on an element.
+//! Clicks an element with the pointer.
 
 use web_sys::Element;
 use wu_core::Failure;
@@ -10,7 +10,7 @@ use super::device::pointer::Pointer;
 use crate::call::Call;
 use crate::find::actionable::refusal;
 
-/// One click on an element, as a step of another tool.
+/// Clicks once, as a step of another tool.
 pub async fn once(call: &Call, element: &Element, held: Modifiers) -> Result<(), Failure> {
     let mut pointer = Pointer::take(call, held);
     for _ in 0..APPROACHES {

@@ -1,4 +1,4 @@
-//! Copy, cut and paste, with the caller's own clipboard.
+//! Copies, cuts and pastes, with the caller's own clipboard and never the user's.
 
 use js_sys::JsString;
 use wasm_bindgen::JsCast;

@@ -1,4 +1,4 @@
-//! Putting text into a code editor exactly. Keys would set off its automatic indents and brackets, and only the
+//! Puts text into a code editor exactly. Keys would set off its automatic indents and brackets, and only the
 //! editor knows the lines that it has not drawn.
 
 use wu_core::Failure;
@@ -8,11 +8,9 @@ use super::text_field::{Field, type_text};
 use crate::call::Call;
 use crate::dom::field::{self, FieldKind};
 use crate::input::clipboard;
+use crate::waits;
 
-/// How long an editor gets to take a paste, or to draw it.
-const PATIENCE_MS: f64 = 500.0;
-
-/// Gives the editor's whole text afterwards, if that can be had.
+/// Puts the text in, and returns the editor's whole text if that can be had.
 pub async fn put(call: &Call, field: &Field, text: &str, clears: bool) -> Result<Option<String>, Failure> {
     let before = if clears { Some(String::new()) } else { copied_text(call, field).await };
     if clears {
@@ -28,7 +26,7 @@ pub async fn put(call: &Call, field: &Field, text: &str, clears: bool) -> Result
     let Some(expected) = before.map(|before| before + text) else {
         let solid = |text: &str| text.split_whitespace().collect::<String>();
         let is_drawn = || solid(&field.value()).ends_with(&solid(text));
-        return if call.eventually(PATIENCE_MS, &is_drawn).await {
+        return if call.eventually(waits::CODE_EDITOR_MS, &is_drawn).await {
             Ok(None)
         } else {
             Err(field.failure(call, "did not take the text as given"))
@@ -40,7 +38,7 @@ pub async fn put(call: &Call, field: &Field, text: &str, clears: bool) -> Result
             return Ok(Some(expected));
         }
         let held = copied_text(call, field).await;
-        if held.as_ref() == Some(&expected) || call.eventually(PATIENCE_MS, &is_drawn).await {
+        if held.as_ref() == Some(&expected) || call.eventually(waits::CODE_EDITOR_MS, &is_drawn).await {
             return Ok(Some(expected));
         }
         if held.is_none() && field.drawn_whole().is_none() {
@@ -61,7 +59,7 @@ pub async fn paste(call: &Call, field: &Field, text: &str) -> Result<(), Failure
         && clipboard::send(call, "paste", &field.element, &[("text/plain".into(), text.into())]).await.1;
     let has_changed = || text.is_empty() || field.value() != before;
     call.clock.next_frame().await;
-    if !call.eventually(if is_left_to_browser { 0.0 } else { PATIENCE_MS }, &has_changed).await
+    if !call.eventually(if is_left_to_browser { 0.0 } else { waits::CODE_EDITOR_MS }, &has_changed).await
         && is_left_to_browser
     {
         bulk::insert(call, &field.element, text, false).await;
@@ -70,7 +68,7 @@ pub async fn paste(call: &Call, field: &Field, text: &str) -> Result<(), Failure
     Ok(())
 }
 
-/// What select all and copy would give a user. It leaves the caret at the end, and the real clipboard alone.
+/// Gets the text by select all and copy. It leaves the caret at the end, and the real clipboard alone.
 pub async fn copied_text(call: &Call, field: &Field) -> Option<String> {
     field.select(call, &field.element).await;
     let (clip, is_left_to_browser) = clipboard::send(call, "copy", &field.element, &[]).await;

@@ -1,4 +1,4 @@
-//! Typing somewhere other than at a field's end: at its start, at its caret, or over a text that stands in it.
+//! Types somewhere other than at a field's end: at its start, at its caret, or over some of its text.
 
 use js_sys::JsString;
 use web_sys::{Element, Node};
@@ -15,8 +15,7 @@ use crate::input::device::keyboard;
 use crate::input::editing::caret;
 use crate::input::text_field::{Field, type_text};
 use crate::input::{checked_typing, code_editor};
-
-const PATIENCE_MS: f64 = 400.0;
+use crate::waits;
 
 #[derive(Clone, Copy)]
 pub enum Spot<'a> {
@@ -25,7 +24,7 @@ pub enum Spot<'a> {
     Over(&'a str),
 }
 
-/// The field has the focus, and its caret has not been moved. Gives its whole text afterwards, if that is known.
+/// Expects a focused field whose caret has not been moved. Returns its whole text, if that is known.
 pub async fn run(call: &Call, field: &Field, spot: Spot<'_>, text: &str) -> Result<Option<String>, Failure> {
     match spot {
         Spot::Caret if field.is_editor() || caret::offsets(&field.element).is_none() => {
@@ -42,7 +41,6 @@ pub async fn run(call: &Call, field: &Field, spot: Spot<'_>, text: &str) -> Resu
     }
 }
 
-/// Where a spot is in a text.
 fn range_in(call: &Call, field: &Field, whole: &str, spot: Spot) -> Result<std::ops::Range<usize>, Failure> {
     let Spot::Over(old) = spot else { return Ok(0..0) };
     let fails = |how: &str| {
@@ -90,11 +88,11 @@ async fn in_text_control(call: &Call, field: &Field, spot: Spot<'_>, text: &str)
     let expected = spliced(&whole, &range, text);
     if caret::set_offsets(&field.element, units(&whole[..range.start]), units(&whole[..range.end])) {
         type_over(call, field, text, !range.is_empty()).await?;
-        if call.eventually(PATIENCE_MS, &|| field.value() == expected).await {
+        if call.eventually(waits::TYPED_TEXT_MS, &|| field.value() == expected).await {
             return Ok(());
         }
     }
-    // It hides its caret, has a mask, or adds brackets of its own.
+    // The field hides its caret, has a mask or adds brackets of its own, so its whole text is typed again.
     checked_typing::run(call, field, &field.element, &expected, true).await.map(drop)
 }
 
@@ -129,7 +127,7 @@ async fn in_rich_text(call: &Call, field: &Field, spot: Spot<'_>, text: &str) ->
     let expected = solid(&spliced(&whole, &range, text));
     let is_held =
         || solid(&text_nodes(&field.element).iter().map(node::text_content).collect::<String>()) == expected;
-    call.eventually(PATIENCE_MS, &is_held)
+    call.eventually(waits::TYPED_TEXT_MS, &is_held)
         .await
         .then_some(())
         .ok_or_else(|| field.failure(call, "did not take the text as given"))
@@ -143,7 +141,7 @@ async fn at_unknown_caret(call: &Call, field: &Field, text: &str) -> Result<(), 
         type_over(call, field, text, false).await?
     }
     let is_drawn = || field.value() != before && solid(&field.value()).contains(&solid(text));
-    call.eventually(PATIENCE_MS, &is_drawn)
+    call.eventually(waits::TYPED_TEXT_MS, &is_drawn)
         .await
         .then_some(())
         .ok_or_else(|| field.failure(call, "did not take the text as given"))

@@ -1,4 +1,4 @@
-//! What input set off in a form: it was sent or stopped, or a file chooser was asked for.
+//! Watches what input sets off in a form: it is sent or stopped, or a file chooser is asked for.
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -23,17 +23,17 @@ use crate::page::Page;
 
 const INVALID_LISTED: usize = 10;
 const MOST_FIELDS: usize = 200;
-/// A click on one of these goes somewhere, or into a field.
+/// A click on one of these submits nothing: it goes somewhere, or into a field.
 const NO_SUBMIT: &str = "a[href]:not([href^='#'],[href^=javascript],[role=button]),label,textarea,select,summary,[role=tab],\
     [contenteditable=true],input:not([type=submit],[type=button],[type=image])";
 
 #[derive(Default)]
 struct Seen {
-    /// With their forms, since an event forgets a target in a shadow root.
+    /// Each event is kept with its form, since an event forgets a target in a shadow root.
     submits: Vec<(Event, Element)>,
-    /// Once something has been pressed that may submit.
+    /// This is set once something has been pressed that may submit.
     submission: Option<Submission>,
-    /// In milliseconds since 1970.
+    /// When the watch began, in milliseconds since 1970.
     began: f64,
     invalid: Vec<Element>,
     file_clicks: Vec<(Event, Option<Element>)>,
@@ -45,7 +45,7 @@ pub struct FormWatch {
 }
 
 impl FormWatch {
-    /// Watches the trees that `target` is in. A form's events do not leave theirs.
+    /// Listens in each tree that `target` is in, because a form's events do not leave their shadow root.
     pub fn around(target: &Element) -> Self {
         let seen = Rc::new(RefCell::new(Seen { began: js_sys::Date::now(), ..Seen::default() }));
         let shadow_roots = lineage(target).filter_map(|host| shadow::root(&host));
@@ -63,8 +63,7 @@ impl FormWatch {
         !self.seen.borrow().submits.is_empty()
     }
 
-    /// The fields that validation stopped at. One that a script merely checked in a form that
-    /// was then sent does not count.
+    /// Describes the fields that validation stopped at and that are still invalid.
     pub fn invalid_fields(&self, page: &Page) -> Vec<String> {
         let describe = |field: &Element| {
             format!("{}: {}", mention(page, field), cut(&field_errors::browser_message(field), 150))

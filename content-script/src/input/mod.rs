@@ -1,4 +1,4 @@
-//! Input as a user gives it. The `device`s send its events. Where the page does not prevent it, `defaults`
+//! Gives input as a user does. The `device`s send its events. Where the page does not prevent it, `defaults`
 //! and `editing` then do what the browser does only for real events. The other modules work one kind of
 //! control each.
 

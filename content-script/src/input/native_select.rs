@@ -1,11 +1,11 @@
-//! Picking from a native `select`, or from the suggestions of an input.
+//! Picks from a native `select`, or from the suggestions of an input.
 
 use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlOptionElement, HtmlSelectElement};
 use webext::js;
 use wu_core::matching::{ListOption, WantedOption};
-use wu_core::result::Write;
-use wu_core::{Failure, limits};
+use wu_core::write::Write;
+use wu_core::{Failure, Kind, limits};
 
 use super::send::value_picked;
 use super::text_field::{Field, type_text};
@@ -59,7 +59,7 @@ pub async fn choose(
     call.checkpoint()?;
     call.focus.give(select);
     // Options are often fetched, on focus or after a choice in another select.
-    let is_awaited = |failure: Failure| failure.reason.starts_with("Option not found");
+    let is_awaited = |failure: Failure| failure.is(Kind::OptionNotFound);
     call.eventually(limits::ELEMENT_MS, &|| !resolve(call, select, wanted).is_err_and(is_awaited)).await;
     let chosen = resolve(call, select, wanted)?;
     set_selected(call, select, &chosen.iter().map(|choice| choice.element.clone()).collect::<Vec<_>>())
@@ -67,7 +67,7 @@ pub async fn choose(
     Ok(chosen)
 }
 
-/// What a click on a native option does. `toggles` keeps the others of a multiple select.
+/// Does what a click on a native option does. `toggles` keeps the others of a multiple select.
 pub async fn pick_option(call: &Call, option: &Element, toggles: bool) -> Result<(), Failure> {
     let select: HtmlSelectElement =
         closest(option, "select").ok_or_else(|| refusal(call, option, "is in no select"))?.unchecked_into();

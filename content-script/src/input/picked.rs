@@ -1,4 +1,4 @@
-//! Date, time, colour and range inputs, which take their whole value at once.
+//! Sets date, time, colour and range inputs, which take their whole value at once.
 
 use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlInputElement};
@@ -10,8 +10,9 @@ use crate::aria::describe::mention;
 use crate::call::Call;
 use crate::dom::node::attribute_text;
 use crate::page::Page;
+use crate::waits;
 
-/// The value as the input would hold it. It is tried on a copy, so a bad one loses nothing.
+/// Gives the value as the input would hold it. It is tried on a copy, so a bad one loses nothing.
 pub fn standard_value(page: &Page, input: &Element, text: &str) -> Result<String, Failure> {
     let text = text.trim();
     let copy: HtmlInputElement =
@@ -65,7 +66,7 @@ pub async fn set(call: &Call, input: &HtmlInputElement, value: &str) -> Result<(
 }
 
 pub async fn ensure_kept(call: &Call, input: &HtmlInputElement, value: &str) -> Result<(), Failure> {
-    if call.eventually(300.0, &|| input.value() == value).await {
+    if call.eventually(waits::SET_VALUE_MS, &|| input.value() == value).await {
         return Ok(());
     }
     Err(Failure::new(format!(

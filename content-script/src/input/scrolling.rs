@@ -1,4 +1,4 @@
-//! Scrolling areas. A hidden tab sends no scroll events, so there they are sent from here.
+//! Scrolls areas. A hidden tab sends no scroll events, so there they are sent from here.
 
 use gloo_utils::document;
 use web_sys::{Element, ScrollBehavior, ScrollToOptions};
@@ -30,7 +30,6 @@ impl Axis {
         self.measure(area, "scrollLeft", "scrollTop")
     }
 
-    /// How much of the area shows at once.
     pub fn page(self, area: &Element) -> f64 {
         self.measure(area, "clientWidth", "clientHeight")
     }
@@ -44,7 +43,6 @@ impl Axis {
         style::property(element, self.pick("overflow-x", "overflow-y"))
     }
 
-    /// Whether a user could scroll the element.
     pub fn scrolls(self, element: &Element) -> bool {
         if is_page(element) {
             return self.range(element) > 0.0 && !matches!(self.page_overflow().as_str(), "hidden" | "clip");
@@ -58,7 +56,8 @@ impl Axis {
             && !lends_overflow_to_page()
     }
 
-    /// The root's overflow, or else the body's, is the viewport's.
+    /// The viewport takes the root's overflow, or the body's:
+    /// <https://drafts.csswg.org/css-overflow/#overflow-propagation>.
     fn page_overflow(self) -> String {
         let holders = document().document_element().into_iter().chain(document().body().map(Into::into));
         holders
@@ -67,7 +66,6 @@ impl Axis {
             .unwrap_or_default()
     }
 
-    /// The element or its nearest ancestor that scrolls.
     pub fn area_around(self, element: &Element) -> Option<Element> {
         lineage(element).find(|area| self.scrolls(area))
     }

@@ -1,4 +1,4 @@
-//! Sending an event as part of a user's input.
+//! Sends an event as part of a user's input.
 
 use web_sys::EventTarget;
 
@@ -16,8 +16,11 @@ impl Synthetic<'_> {
     }
 }
 
-/// Tells the page that the user picked a control's value.
-pub async fn value_picked(page: &Page, control: &EventTarget) {
+pub async fn value_moved(page: &Page, control: &EventTarget) {
     Synthetic::plain("Event", "input").with("bubbles", true).with("composed", true).send(page, control).await;
+}
+
+pub async fn value_picked(page: &Page, control: &EventTarget) {
+    value_moved(page, control).await;
     Synthetic::plain("Event", "change").with("bubbles", true).send(page, control).await;
 }

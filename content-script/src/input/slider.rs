@@ -1,4 +1,4 @@
-//! Sliders. Most commit their value only when the hand lets go, so the value is set within a real gesture.
+//! Sets sliders. Most commit their value only when the hand lets go, so it is set within a whole gesture.
 
 use wasm_bindgen::JsValue;
 use web_sys::{Element, HtmlInputElement};
@@ -10,15 +10,14 @@ use super::defaults::mouse;
 use super::device::keyboard;
 use super::device::pointer::Pointer;
 use super::picked;
-use super::send::value_picked;
+use super::send::{value_moved, value_picked};
 use crate::aria::describe::mention;
 use crate::call::Call;
-use crate::dom::event::Synthetic;
 use crate::dom::layout;
 use crate::dom::node::attribute_text;
 use crate::find::aim;
+use crate::waits;
 
-const PATIENCE_MS: f64 = 300.0;
 const MOST_KEYS: usize = 1_000;
 
 pub async fn set_range(call: &Call, input: &HtmlInputElement, value: &str) -> Result<(), Failure> {
@@ -42,23 +41,19 @@ pub async fn set_range(call: &Call, input: &HtmlInputElement, value: &str) -> Re
     picked::ensure_kept(call, input, value).await
 }
 
-/// For an input that is drawn by something else, and so is only worked by keys. It goes to a step beside the value,
-/// as in a drag, and an arrow key takes the last step.
+/// Sets an input that the pointer cannot reach, because something else is drawn for it. The value goes to one
+/// step from the goal, as in a drag, and an arrow key takes the last step.
 async fn by_last_key(call: &Call, input: &HtmlInputElement, value: &str) -> bool {
     let (wanted, before) = (js_sys::parse_float(value), input.value());
     let step = Some(js_sys::parse_float(&input.step())).filter(|step| *step > 0.0).unwrap_or(1.0);
     let is_upwards = wanted > input.value_as_number();
     input.set_value_as_number(if is_upwards { wanted - step } else { wanted + step });
     if input.value() != before {
-        Synthetic::plain("Event", "input")
-            .with("bubbles", true)
-            .with("composed", true)
-            .send(call, input)
-            .await;
+        value_moved(call, input).await;
         call.clock.next_frame().await;
     }
     keyboard::press_named(call, if is_upwards { "ArrowUp" } else { "ArrowDown" }).await;
-    call.eventually(PATIENCE_MS, &|| input.value() == value).await
+    call.eventually(waits::SET_VALUE_MS, &|| input.value() == value).await
 }
 
 /// Moves a slider that is no input with its keys, as far as its `aria-valuenow` says.
@@ -85,7 +80,7 @@ pub async fn step_to(call: &Call, slider: &Element, text: &str) -> Result<(), Fa
         let before = number("aria-valuenow");
         call.checkpoint()?;
         keyboard::press_named(call, pair[usize::from(wanted > before)]).await;
-        let has_moved = call.eventually(PATIENCE_MS / 3.0, &|| number("aria-valuenow") != before).await;
+        let has_moved = call.eventually(waits::SLIDER_STEP_MS, &|| number("aria-valuenow") != before).await;
         if !has_moved || (wanted > before) != (wanted > number("aria-valuenow")) {
             keys.next();
         }

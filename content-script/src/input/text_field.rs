@@ -1,4 +1,4 @@
-//! A field that text is typed into: taking its focus, finding its end, emptying it and reading it back.
+//! Works a field that text is typed into: takes its focus, finds its end, empties it and reads it back.
 
 use serde::Deserialize;
 use wasm_bindgen::JsValue;
@@ -22,12 +22,11 @@ use crate::dom::{editor, shadow, tree};
 use crate::find::actionable::refusal;
 use crate::page::Page;
 use crate::state::focus;
+use crate::waits;
 
-/// More characters than this go in at once.
+/// A longer text is inserted at once, and not key by key.
 const MOST_KEYS: usize = 200;
 pub const SHOWN_CHARS: usize = 200;
-/// How long a full box gets to pass the focus to the next.
-const HANDOVER_MS: f64 = 150.0;
 
 /// How much of the typing in a field the page listens for.
 #[derive(Clone, Copy, PartialEq, Deserialize)]
@@ -72,7 +71,7 @@ impl Field {
         Some(editor::text_of_lines(&holder))
     }
 
-    /// `what` says what the field did with the text.
+    /// Builds a failure in which `what` says what the field did with the text.
     pub fn failure(&self, page: &Page, what: &str) -> Failure {
         let held = if is_secret(&self.element) {
             mask::FILLED.into()
@@ -176,7 +175,7 @@ impl Field {
         self.let_caret_be_seen(call).await;
     }
 
-    /// What a page refuses to delete, or refills, is left selected, to be typed over.
+    /// Empties the field. What the page refuses to delete, or refills, is left selected to be typed over.
     pub async fn clear(&self, call: &Call, part: &Element) {
         // Backspace in an empty field often means more, such as removing the tag before it.
         if self.text().is_empty() && !self.is_editor() {
@@ -190,7 +189,7 @@ impl Field {
         }
     }
 
-    /// Of the field that has the focus. The shim cannot see into every shadow root.
+    /// Asks the shim what the page listens for. Keys are assumed in shadow roots, where it may not see.
     fn heard(&self, page: &Page) -> Heard {
         let is_plain = matches!(self.kind, FieldKind::Line | FieldKind::TextArea)
             && !self.is_editor()
@@ -218,17 +217,15 @@ impl Field {
     }
 }
 
-/// What became of typed text.
 #[derive(Default)]
 pub struct TypingProgress {
-    /// Every field that got some, in order.
     pub fields: Vec<Element>,
     /// Whether a field held any of it, if only for a moment.
     pub has_shown: bool,
     pub has_overflowed: bool,
 }
 
-/// Types into whichever field has the focus at each key. `replaces` is for the boxes that follow the first.
+/// Types into whichever field has the focus at each key. `replaces` overwrites the boxes after the first.
 pub async fn type_text(
     call: &Call,
     first: &Field,
@@ -260,7 +257,8 @@ pub async fn type_text(
             && progress.fields.last() == Some(&field.element)
             && field.is_full()
         {
-            call.eventually(HANDOVER_MS, &|| focus::current().as_ref() != Some(&field.element)).await;
+            call.eventually(waits::FOCUS_HANDOVER_MS, &|| focus::current().as_ref() != Some(&field.element))
+                .await;
             field = Field::focused().ok_or_else(lost)?;
         }
         call.checkpoint().map_err(after_some)?;

@@ -1,4 +1,4 @@
-//! A list of like items, read as a table: each text of an item is a cell, known by its place in the item.
+//! Reads a list of like items as a table: each text of an item is a cell, known by its place in the item.
 
 use wasm_bindgen::JsCast;
 use web_sys::Element;
@@ -12,7 +12,7 @@ use crate::dom::tree::{self, Children};
 
 const MOST_CELLS: usize = 60;
 
-/// The most numerous like children on the way down from `root`.
+/// Finds the items: the most numerous like children on the way down from `root`.
 pub fn of(root: &Element) -> Vec<Element> {
     let fullest = |parent: &Element| {
         tree::children(parent).take(50).max_by_key(|child| node::by_tag(child, "*").count())
@@ -50,7 +50,6 @@ fn kind(element: &Element) -> String {
     format!("{}.{}", node::tag_name(element), class.unwrap_or_default())
 }
 
-/// Each cell's place and text.
 pub fn cells(item: &Element) -> Vec<(String, String)> {
     let (mut cells, mut pending) = (Vec::<(String, String)>::new(), vec![(item.clone(), String::from("/"))]);
     while let Some((element, place)) = pending.pop() {

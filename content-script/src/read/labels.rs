@@ -1,5 +1,5 @@
-//! Text that names something else: labels, legends, captions and the targets of
-//! `aria-labelledby`. It is given once, as that name.
+//! Finds text that names something else: labels, legends, captions and the targets of `aria-labelledby`. The
+//! outline gives it once, as that name.
 
 use std::rc::Rc;
 
@@ -19,9 +19,8 @@ const LABELLED: &str = "[aria-labelledby]";
 
 pub struct Labels {
     roots: Vec<Element>,
-    /// The documents and shadow roots whose `aria-labelledby` are in `named`.
     searched: Set,
-    /// From a label to the element that it names.
+    /// Maps each label to the element that it names.
     named: Map,
     pub index: Rc<LabelIndex>,
 }

@@ -1,4 +1,4 @@
-//! Reading a document: its outline, its tables, and what an action changed.
+//! Reads a document: its outline, its tables, and what an action changed.
 
 pub mod changes;
 mod items;

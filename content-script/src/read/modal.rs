@@ -1,4 +1,4 @@
-//! The modal dialog in front, and what it has opened outside itself.
+//! Finds the modal dialog in front, and what it has opened outside itself.
 
 use wasm_bindgen::JsCast;
 use web_sys::Element;
@@ -16,7 +16,7 @@ const POPUPS: &str = "[role=menu],[role=listbox],[role=tree],[role=dialog],[popo
 const OPENERS: &str = "[aria-controls],[aria-owns]";
 const SHUT_OFF: &str = "[aria-hidden=true],[inert]";
 
-/// The dialog, then its menus and lists. None when no modal dialog is open.
+/// Gives the dialog, then its menus and lists, or None when no modal dialog is open.
 pub fn in_front(page: &Page) -> Option<Vec<Element>> {
     let shadows = page.shadow_roots.likely().into_iter().map(JsCast::unchecked_into);
     let scopes: Vec<Scope> = root::document().into_iter().chain(shadows).collect();
@@ -63,7 +63,7 @@ fn is_modal(dialog: &Element, has_focus: bool) -> bool {
         }
 }
 
-/// The older way to be modal: all else in the body that has text is `aria-hidden` or inert.
+/// Detects the older way to be modal: all else in the body that has text is `aria-hidden` or inert.
 fn shuts_off_the_rest(dialog: &Element) -> bool {
     let Some(body) = root::body() else { return false };
     let others = node::select_in(&body, ":scope > :not([aria-live],[role=alert],[role=status])").iter();
@@ -84,7 +84,6 @@ fn is_on_top(element: &Element) -> bool {
     hit.is_some_and(|hit| tree::contains(element, &hit))
 }
 
-/// The middle of the part of the element that is in the viewport.
 fn centre_in_view(element: &Element) -> Option<(f64, f64)> {
     let (bounds, window) = (layout::bounds(element), web_sys::window()?);
     let (width, height) = (window.inner_width().ok()?.as_f64()?, window.inner_height().ok()?.as_f64()?);

@@ -1,10 +1,10 @@
-//! This document's part of `browser_read`.
+//! Reads this document's part of `browser_read`.
 
 use web_sys::Element;
 use wu_core::outline::line::Line;
 use wu_core::outline::{DocumentOutline, Format, OutlineRequest, roles};
 use wu_core::tools::element::ElementQuery;
-use wu_core::{Failure, mask, text};
+use wu_core::{Failure, text};
 
 use super::walk::{Options, walk};
 use super::{modal, partial, plan, table};
@@ -110,7 +110,7 @@ fn lines(
     text
 }
 
-/// What is not rendered has no name and no content, but a control behind its label is in use.
+/// Spells a hidden element without name or content, unless it is a control in use behind its label.
 fn unrendered(page: &Page, element: &Element) -> String {
     let facts = Facts::of(element);
     let line = if name::labels(&facts).any(|label| layout::is_rendered(&label)) && facts.input().is_some() {
@@ -126,8 +126,7 @@ fn unrendered(page: &Page, element: &Element) -> String {
 }
 
 fn map_line(role: &'static str, name: &str, reference: String) -> String {
-    Line { role, reference: Some(reference), ..Line::text(text::cut(&mask::urls(name), MAP_NAME_CHARS)) }
-        .spelled()
+    Line { role, reference: Some(reference), ..Line::text(text::cut(name, MAP_NAME_CHARS)) }.spelled()
 }
 
 /// The landmarks in `root` that the walk did not reach, without walking there.

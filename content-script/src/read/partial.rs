@@ -1,4 +1,4 @@
-//! Lists and tables that draw only the rows in view.
+//! Detects lists and tables that draw only the rows in view.
 
 use web_sys::Element;
 
@@ -11,7 +11,6 @@ pub fn note(reference: &str) -> String {
     format!("{reference} draws only part of its content: scroll it, and read again")
 }
 
-/// Whether a table or a grid says that it has more rows than it holds.
 pub fn counts_more_rows(table: &Element) -> bool {
     let count = node::attribute_named(table, "aria-rowcount")
         .and_then(|count| count.trim_ascii().parse::<i64>().ok());
@@ -51,7 +50,7 @@ pub fn keeps_empty_room(area: &Element) -> bool {
     drawn > shown * 0.6 && drawn + shown < whole * 0.9 && !is_filled_otherwise()
 }
 
-/// For a table that is read by itself: it, or the area in or around it that scrolls it.
+/// Whether a table draws only some rows, going by itself or by a scrolling area in or around it.
 pub fn is_table_partial(table: &Element) -> bool {
     let mut areas = tree::lineage(table).take(4).chain(tree::descendants(table).take(300));
     let scrolls = |area: &Element| matches!(style::of(area).overflow_y(), Keyword::Auto | Keyword::Scroll);

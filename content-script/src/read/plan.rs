@@ -6,7 +6,7 @@ use webext::js;
 use wu_core::outline::builder::Shape;
 use wu_core::outline::line::Line;
 use wu_core::outline::roles;
-use wu_core::{limits, mask, text};
+use wu_core::text;
 
 use super::told::ToldText;
 use crate::aria::describe::line;
@@ -25,9 +25,9 @@ pub struct Surroundings {
     pub is_in_control: bool,
     /// The element holds only text, and its name is that text.
     pub is_all_told: bool,
-    /// Its text is there for screen readers alone.
+    /// The text here is for screen readers alone.
     pub is_unseen: bool,
-    /// A cursor is inherited, so only the element where it starts shows anything by it.
+    /// The inherited cursor. Only an element that changes it is marked as usable by it.
     cursor: Keyword,
     is_inert: bool,
 }
@@ -67,7 +67,7 @@ struct Uses {
     scroll: bool,
 }
 
-/// The element's line, if it has one. `inside` comes as its surroundings and leaves as its children's.
+/// Plans the element's line, if it has one, and updates `inside` from its surroundings to its children's.
 #[inline(never)]
 pub fn plan(page: &Page, facts: &Facts, look: &Look, inside: &mut Surroundings) -> Option<(Line, Shape)> {
     let role = role::of(facts);
@@ -150,7 +150,7 @@ pub fn plan(page: &Page, facts: &Facts, look: &Look, inside: &mut Surroundings) 
     Some((line, shape))
 }
 
-/// None for an element that has a line only if it has a label or a use.
+/// Gives None for an element that has a line only if it has a label or a use.
 fn shape(facts: &Facts, role: Option<&str>, uses: Uses) -> Option<Shape> {
     let Some(role) = role else {
         return match facts.tag {
@@ -179,7 +179,7 @@ fn shape(facts: &Facts, role: Option<&str>, uses: Uses) -> Option<Shape> {
     })
 }
 
-/// Not a control by its role, but something to act on all the same.
+/// Whether the element can be acted on although its role is not a control's.
 fn is_operable(facts: &Facts, role: Option<&str>) -> bool {
     matches!(facts.tag, Tag::Iframe | Tag::Frame | Tag::Canvas | Tag::Video | Tag::Audio)
         || facts.has(Attr::AriaSort)
@@ -234,10 +234,9 @@ fn scrolls_apart_from_page(body: &Facts, look: &Look) -> bool {
 fn address(link: &Facts) -> String {
     let resolved = js::get(link.element.unchecked_ref::<JsValue>(), "href").as_string();
     let address = resolved.or_else(|| link.get(Attr::Href)).unwrap_or_default();
-    text::cut(&mask::urls(&address), limits::MESSAGE_CHARS).into_owned()
+    text::brief(&address)
 }
 
-/// The line of a checkbox, radio or file input that only its label shows.
 pub fn hidden_control(page: &Page, control: &Facts) -> Line {
     let role = role::of(control);
     Line { reference: Some(page.refs.of(&control.element)), ..line(control, role, name::of(control, role)) }

@@ -1,4 +1,4 @@
-//! The rows of a table, a grid or a list that are drawn now, for `browser_extract`.
+//! Reads the rows of a table, a grid or a list that are drawn now, for `browser_extract`.
 
 use js_sys::Map;
 use wasm_bindgen::JsValue;
@@ -20,7 +20,6 @@ const MOST_VIRTUAL: usize = 400;
 pub struct Source {
     pub root: Element,
     is_table: bool,
-    /// The elements of each row. A grid with pinned columns has several.
     rows: Vec<Vec<Element>>,
 }
 
@@ -67,7 +66,7 @@ impl Source {
         self.rows.len() <= MOST_VIRTUAL && (partial::is_table_partial(&self.root) || self.has_empty_room())
     }
 
-    /// For a list that scrolls with the page.
+    /// Detects the rows that are not drawn in a list that scrolls with the page.
     fn has_empty_room(&self) -> bool {
         let drawn: f64 = self.rows.iter().flatten().map(|row| layout::bounds(row).height()).sum();
         layout::bounds(&self.root).height() > 2.0 * drawn + 1_000.0

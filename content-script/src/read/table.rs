@@ -1,4 +1,4 @@
-//! The rows of a table or a grid, for `format: "csv"`.
+//! Reads the rows of a table or a grid, for `format: "csv"`.
 
 use wasm_bindgen::JsCast;
 use web_sys::Element;

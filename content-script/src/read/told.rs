@@ -1,10 +1,9 @@
-//! Text that a line already gives.
+//! Remembers the text that a line already gives, so that the outline does not repeat it.
 
 use std::rc::Rc;
 
 use wu_core::outline::prose;
 
-/// Text that a line already gives, and that is therefore not given again.
 #[derive(Clone)]
 pub struct ToldText {
     name: Rc<str>,

@@ -31,9 +31,9 @@ pub struct Options {
     pub is_for_changes: bool,
     /// The roots have just been hidden or removed, and are read as if they had not.
     pub is_recalling: bool,
-    /// Where to stop: so many elements after this reach.
+    /// The walk stops this many elements after the reach.
     pub limit: Option<(Reach, usize)>,
-    /// Another place to stop: once the lines have at least so many tokens.
+    /// The walk also stops once its lines have this many tokens.
     pub enough_tokens: Option<usize>,
     /// When to give up, in milliseconds since 1970.
     pub deadline: Option<f64>,
@@ -41,14 +41,11 @@ pub struct Options {
 
 pub struct Walked {
     pub lines: Vec<Line>,
-    /// The first element that was not read.
     pub stopped_at: Option<Element>,
     pub elements: usize,
-    /// The lists and editors that draw only part of their content.
     pub partly_drawn: Vec<Element>,
 }
 
-/// An element whose children are being read.
 struct Level {
     element: Element,
     style: Style,
@@ -67,9 +64,9 @@ struct Walker<'a> {
     labels: Labels,
     elements: usize,
     partly_drawn: Vec<Element>,
-    /// The lines of the last editor, which its field's line has given.
+    /// The element that holds the last editor's lines. It is skipped, since the field's line gave them.
     told_lines: Option<Element>,
-    /// The builder's tokens when the reach's lines were passed, and the elements when its tokens were.
+    /// The token count when the reach's lines were passed, and the element count when its tokens were.
     passed: (Option<usize>, Option<usize>),
 }
 
@@ -92,7 +89,6 @@ pub fn walk(page: &Page, roots: &[Element], options: Options) -> Walked {
 }
 
 impl Walker<'_> {
-    /// Gives the element at which it stopped, if it did.
     fn subtree(&mut self, root: &Element) -> Option<Element> {
         let mut stack = Vec::from_iter(self.enter(root.clone(), &Surroundings::around(root), true));
         while let Some(level) = stack.last_mut() {
@@ -144,7 +140,7 @@ impl Walker<'_> {
         if !solid.is_empty() && level.inside.told.as_ref().is_some_and(|told| told.covers(solid)) {
             return self.builder.space();
         }
-        // The style is asked only when the answer would show.
+        // Asking for the style is slow, so it is done only where white space would show.
         let is_spaced = text != " " && (solid.len() < text.len() || prose::has_loose_space(solid));
         let is_preformatted = is_spaced
             && !(solid.is_empty() && self.builder.is_between_texts())
@@ -227,7 +223,6 @@ impl Walker<'_> {
         })
     }
 
-    /// Gives a code editor's field the exact text of its lines.
     #[inline(never)]
     fn read_editor(&mut self, field: &Facts, line: &mut Line, inside: &mut Surroundings) {
         let is_main = !field.is(Attr::AriaHidden, "true") && !secret::is_secret(&field.element);
@@ -280,7 +275,6 @@ impl Walker<'_> {
     }
 }
 
-/// Whether a block of code has an element or a break for each line, and nothing to act on.
 fn is_drawn_by_line(code: &Element) -> bool {
     node::select_in(code, "div,br").count() > 0 && node::select_in(code, CONTROL).count() == 0
 }

@@ -9,8 +9,8 @@ use web_sys::Element;
 use webext::js;
 use wu_core::Tool;
 use wu_core::recipe::signs::Seen;
-use wu_core::result::Write;
 use wu_core::wire::document::{FromDocument, UserDeed};
+use wu_core::write::Write;
 
 use crate::dom::layout::Point;
 use crate::dom::root;

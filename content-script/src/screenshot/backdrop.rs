@@ -1,4 +1,4 @@
-//! What the viewport itself draws: the page's background and its scroll bars.
+//! Paints what the viewport itself draws: the page's background and its scroll bars.
 
 use gloo_utils::document;
 use webext::js;

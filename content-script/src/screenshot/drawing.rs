@@ -1,4 +1,4 @@
-//! The copy of the page, and what it still lacks.
+//! Holds the copy of the page, and the images and fonts that it still lacks.
 
 use js_sys::{JsString, Set};
 use web_sys::Element;
@@ -7,7 +7,6 @@ use super::markup::{Markup, Slot};
 use super::omitted::Omitted;
 use super::style::Sheet;
 
-/// The copy of the page, before its images and fonts are embedded.
 #[derive(Default)]
 pub struct Drawing {
     pub markup: Markup,
@@ -18,9 +17,7 @@ pub struct Drawing {
 
 #[derive(Default)]
 pub struct WantedAssets {
-    /// Where the style sheet goes.
     pub sheet: Option<Slot>,
-    /// Where the symbols of other SVG files go.
     pub sprites: Option<Slot>,
     /// The ids of the SVG elements that are in the copy.
     pub defined: Set,
@@ -30,7 +27,6 @@ pub struct WantedAssets {
 }
 
 impl Drawing {
-    /// Writes an attribute whose value will be the image at `url`.
     pub fn want_image(&mut self, attribute: &str, url: JsString) {
         self.markup.raw(&format!(" {attribute}=\""));
         self.wanted.images.push((self.markup.slot(), url));

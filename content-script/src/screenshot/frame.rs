@@ -1,5 +1,5 @@
-//! Where a box is within its parent. The browser only says where it is on the screen, so
-//! transforms are undone here.
+//! Works out where a box is within its parent. The browser only says where it is on the screen, so transforms
+//! are undone here.
 
 use wasm_bindgen::prelude::*;
 use web_sys::Element;
@@ -47,13 +47,13 @@ impl Matrix {
 /// An element's border box as layout made it, before any transform.
 #[derive(Clone, Copy)]
 pub struct Space {
-    /// In the element's own pixels, which `zoom` makes larger than its parent's.
+    /// The size is in the element's own pixels, which `zoom` makes larger than its parent's.
     pub width: f64,
     pub height: f64,
     pub zoom: f64,
-    /// From the element's own pixels to the screen's.
+    /// Maps the element's own pixels to the screen's.
     pub to_screen: Matrix,
-    /// On the screen. A transform keeps a box's centre at the centre of its bounding rectangle.
+    /// The centre on the screen, which under any transform is that of the bounding rectangle.
     centre: Offset,
     /// How far the element's own transform moves its centre.
     shift: Offset,
@@ -72,7 +72,6 @@ impl Space {
         }
     }
 
-    /// `outer` is the parent's `to_screen`.
     pub fn of(element: &Element, style: &Computed, outer: Matrix) -> Self {
         let mut frame = Self::plain(Rect::of(element));
         frame.zoom = Some(style.px("zoom")).filter(|&zoom| zoom > 0.0).unwrap_or(1.0);
@@ -91,7 +90,7 @@ impl Space {
         frame
     }
 
-    /// The top left corner, from that of `parent` and in its pixels.
+    /// Gives the top left corner, measured from that of `parent` and in its pixels.
     pub fn offset_in(&self, parent: &Self) -> Offset {
         let (x, y) =
             parent.to_screen.undo((self.centre.0 - parent.centre.0, self.centre.1 - parent.centre.1));

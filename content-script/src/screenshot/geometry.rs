@@ -1,4 +1,4 @@
-//! Rectangles on the screen, and lengths as CSS.
+//! Measures rectangles on the screen, and writes lengths as CSS.
 
 use wasm_bindgen::prelude::*;
 use web_sys::{DomRect, DomRectList, Element, Node};
@@ -7,7 +7,7 @@ use crate::dom::layout;
 
 #[wasm_bindgen]
 extern "C" {
-    // Through the prototype, which a form's fields cannot shadow.
+    // This goes through the prototype, which a form's fields cannot shadow.
     #[wasm_bindgen(js_namespace = ["Element", "prototype", "getClientRects"], js_name = call)]
     fn client_rects(element: &Element) -> DomRectList;
 }
@@ -19,18 +19,17 @@ pub fn px(length: f64) -> String {
     number(length + 0.001) + "px"
 }
 
-/// To four decimals, without Rust's float formatting, which is large and slow as JavaScript.
+/// Writes four decimals by hand, because Rust's float formatting is large, and slow as JavaScript.
 pub fn number(value: f64) -> String {
     let sign = if value < 0.0 { "-" } else { "" };
     format!("{sign}{}.{:04}", value.abs() as u32, (value.abs().fract() * 10_000.0) as u32)
 }
 
-/// Whether lines or columns have broken the element's box up.
 pub fn is_in_pieces(element: &Element) -> bool {
     client_rects(element).length() > 1
 }
 
-/// In the viewport's CSS pixels.
+/// A rectangle in the viewport's CSS pixels.
 #[derive(Clone, Copy, Default)]
 pub struct Rect {
     pub left: f64,
@@ -82,7 +81,6 @@ impl Rect {
             && other.left <= self.right()
     }
 
-    /// Declarations that put a box here.
     pub fn css(self) -> String {
         let [left, top, width, height] = [self.left, self.top, self.width, self.height].map(px);
         format!(

@@ -1,4 +1,4 @@
-//! XML text, gathered in JavaScript so that the page's strings are never copied into Rust.
+//! Gathers XML text in JavaScript, so that the page's strings are never copied into Rust.
 
 use js_sys::{Array, JsString, RegExp};
 
@@ -26,11 +26,10 @@ pub fn escape(text: &JsString) -> JsString {
 #[derive(Default)]
 pub struct Markup(Array);
 
-/// A place in the markup whose content comes later.
 pub struct Slot(u32);
 
 impl Markup {
-    /// Only for text of our own. What comes from the page goes through [`Self::text`].
+    /// Adds our own markup unescaped. What comes from the page must go through [`Self::text`].
     pub fn raw(&self, markup: &str) {
         self.0.push(&markup.into());
     }

@@ -1,4 +1,4 @@
-//! What a screenshot could not draw. It holds no addresses, which may be of sites that are off.
+//! Lists what a screenshot could not draw. It holds no addresses, which may be of sites that are off.
 
 use web_sys::Element;
 use wu_core::text;

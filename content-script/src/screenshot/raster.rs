@@ -35,7 +35,7 @@ pub async fn png(svg: &JsString, region: Rect) -> Result<Picture, JsValue> {
     Ok(Picture { width: canvas.element.width(), height: canvas.element.height(), base64 })
 }
 
-/// From a `data:` URL, because a `foreignObject` from a `blob:` URL taints the canvas.
+/// Loads the SVG from a `data:` URL, because a `foreignObject` from a `blob:` URL taints the canvas.
 pub async fn load(svg: &JsString) -> Result<HtmlImageElement, JsValue> {
     let options = BlobPropertyBag::new();
     options.set_type("image/svg+xml");
@@ -80,7 +80,6 @@ impl Canvas {
         self.data_url()
     }
 
-    /// Whether `url`, which [`Self::draw`] gave, shows nothing.
     pub fn is_blank(&self, url: &JsString) -> bool {
         let empty = Self::new(self.element.width().into(), self.element.height().into());
         empty.and_then(|empty| empty.data_url()).is_ok_and(|empty| empty == *url)

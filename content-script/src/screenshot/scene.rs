@@ -1,4 +1,4 @@
-//! What a screenshot is of, and what stands in for the browser's viewport around it.
+//! Chooses what a screenshot shows, and draws a stand-in for the browser's viewport around it.
 
 use gloo_utils::{document, window};
 use web_sys::Element;
@@ -106,7 +106,7 @@ impl Scene {
         ));
     }
 
-    /// The canvas, and then each ancestor of the subject.
+    /// Paints the page's canvas, and then the background of each ancestor of the subject.
     fn paint_backgrounds(&self, painter: &Painter) {
         painter.raw(&format!("<div style=\"{}background:Canvas\"/>", self.region.css()));
         let lender = viewport::background_lender().unwrap_or_else(|| self.root.clone());
@@ -151,7 +151,6 @@ impl Scene {
     }
 }
 
-/// The element, then its parent, and so on.
 fn ancestors(element: &Element) -> impl Iterator<Item = Element> + use<> {
     std::iter::once(element.clone()).chain(tree::ancestors(element))
 }

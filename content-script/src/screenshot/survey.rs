@@ -17,7 +17,7 @@ const BLEED: f64 = 100.0;
 
 #[wasm_bindgen]
 extern "C" {
-    // Through the prototype, which a form's fields cannot shadow.
+    // This goes through the prototype, which a form's fields cannot shadow.
     #[wasm_bindgen(js_namespace = ["Element", "prototype", "checkVisibility"], js_name = call)]
     fn check_visibility(element: &Element, options: &JsValue) -> bool;
 }
@@ -56,7 +56,6 @@ impl Survey {
         survey
     }
 
-    /// Whether the element, or something inside it, shows.
     pub fn shows(&self, element: &Element) -> bool {
         self.shown.has(element)
     }
@@ -72,7 +71,7 @@ pub fn is_laid_out(element: &Element) -> bool {
     OPTIONS.with(|options| check_visibility(element, options))
 }
 
-/// In the rendered tree.
+/// Lists the children in the rendered tree, without a canvas's fallback content.
 pub fn children(element: &Element) -> Children {
     let facts = Facts::of(element);
     if facts.hides_children() { Children::NONE } else { Children::of(&facts) }

@@ -1,4 +1,4 @@
-//! What the browser draws around the document: the canvas behind it, and its scroll bars.
+//! Reads the viewport's size and colour scheme, and which element lends it a background and overflow.
 
 use gloo_utils::{document, window};
 use wasm_bindgen::JsCast;

@@ -3,9 +3,8 @@
 use futures_util::future::LocalBoxFuture;
 use gloo_events::EventListenerPhase;
 use wasm_bindgen::JsValue;
-use wu_core::result::Effects;
 use wu_core::wire::document::FromDocument;
-use wu_core::{Failure, mask};
+use wu_core::{Failure, text};
 
 use super::navigation::NavigationWatch;
 use super::trace::{DialogPlan, Trace};
@@ -31,10 +30,8 @@ pub async fn settled(
         });
     let outcome = run_and_settle(call, &trace, tool).await;
     downloads.hand_over(call);
-    outcome.map_err(|failure| {
-        let sent = trace.report().sent;
-        call.link.send(&FromDocument::Sending { id: call.id, sent: sent.clone() });
-        Effects::after_sending(&sent, failure)
+    outcome.inspect_err(|_| {
+        _ = call.link.send(&FromDocument::Sending { id: call.id, sent: trace.report().sent })
     })
 }
 
@@ -77,7 +74,7 @@ async fn run_and_settle(
     } else {
         if root::address() != from {
             let mut effects = call.effects.borrow_mut();
-            (effects.url, effects.title) = (Some(mask::shortened(&root::address())), Some(root::title()));
+            (effects.url, effects.title) = (Some(text::brief(&root::address())), Some(root::title()));
         }
         let told: Vec<_> = call.told_all.take().into_iter().chain(call.told.take()).collect();
         let mut changes = watch.map(|watch| watch.finish(&told)).unwrap_or_default();

@@ -10,7 +10,7 @@ use web_sys::{Event, EventTarget};
 use webext::js;
 use wu_core::result::Download;
 use wu_core::wire::document::FromDocument;
-use wu_core::{Failure, mask, text};
+use wu_core::{Failure, text};
 
 use super::trace;
 use crate::call::Call;
@@ -91,8 +91,8 @@ impl NavigationWatch {
             call.effects.borrow_mut().add_download(Download {
                 path: None,
                 bytes: None,
-                url: text::cut(&mask::shortened(&destination(event)), DOWNLOAD_URL_CHARS).into(),
-                filename: name.as_deref().map(mask::shortened),
+                url: text::cut(&destination(event), DOWNLOAD_URL_CHARS).into(),
+                filename: name.as_deref().map(text::brief),
             });
         }
         if has_begun {

@@ -1,9 +1,10 @@
 //! What the page refused after a submit.
 
 use wu_core::outline::changes::Changes;
-use wu_core::result::{Rejection, Write};
+use wu_core::result::Rejection;
+use wu_core::text;
 use wu_core::wire::ask::Submit;
-use wu_core::{mask, text};
+use wu_core::write::Write;
 
 use crate::call::Call;
 use crate::dom::node::is;
@@ -85,7 +86,7 @@ fn report(call: &Call, mut errors: Vec<ShownError>, changes: &mut Changes) {
         changes.drop_message(&message);
         let rejection = Rejection {
             field: field.as_ref().map(field_errors::name_of).unwrap_or_default(),
-            message: text::cut(&mask::urls(&message), MESSAGE_CHARS).into(),
+            message: text::cut(&message, MESSAGE_CHARS).into(),
             reference: field.map(|field| call.refs.of(&field)),
         };
         if !rejected.contains(&rejection) {

@@ -2,10 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 use webext::js;
-use wu_core::result::{Dialog, FailedRequest, Write};
+use wu_core::result::{Dialog, FailedRequest};
 use wu_core::tools::dialog::DialogAnswer;
 use wu_core::wire::ask::{Clip, FollowUp, NewTab};
-use wu_core::{Failure, mask, text};
+use wu_core::write::Write;
+use wu_core::{Failure, text};
 
 use crate::call::Call;
 use crate::page::Page;
@@ -77,10 +78,10 @@ impl Trace {
         js::set(&args, "id", &call.id.into());
         js::set(&args, "isAgents", &call.terms.is_agents.into());
         if call.terms.is_agents {
-            call.shim.tell("check", &call.terms.is_checked.into());
+            call.shim.tell("limit", &call.terms.limits_writes.into());
         }
-        if call.terms.is_guarded {
-            call.shim.tell("guard", &true.into());
+        if call.terms.holds_writes {
+            call.shim.tell("hold", &true.into());
         }
         call.shim.tell("beginCall", &args);
         Ok(Self { shim: call.shim, id: call.id })
@@ -117,19 +118,18 @@ impl ShimReport {
     /// What the page tried and could not do, which fails the call.
     pub fn failure(&self) -> Option<Failure> {
         let blocked = self.popups.iter().find(|popup| popup.state == PopupState::Blocked);
-        let blocked =
-            blocked.map(|popup| Failure::popup_blocked(mask::shortened(&popup.url)).and(POPUP_ADVICE));
+        let blocked = blocked.map(|popup| Failure::popup_blocked(text::brief(&popup.url)).and(POPUP_ADVICE));
         self.unanswered.as_ref().map(unanswered).or(blocked)
     }
 
     /// No call can answer a question that a page asks as it loads.
     pub fn failure_on_arrival(&self) -> Option<Failure> {
-        let question = text::quote(&mask::shortened(&self.unanswered.as_ref()?.message));
+        let question = text::quote(&text::brief(&self.unanswered.as_ref()?.message));
         Some(Failure::dialog_dismissed(question).and("The new page has loaded, and asked this as it did."))
     }
 
     pub fn add_to(self, call: &Call) {
-        let brief = |text: &str| text::cut(&mask::urls(text), ENTRY_CHARS).into_owned();
+        let brief = |text: &str| text::cut(text, ENTRY_CHARS).into_owned();
         let failed = |request: FailedRequest| FailedRequest {
             url: brief(&request.url),
             error: request.error.as_deref().map(brief),
@@ -158,7 +158,7 @@ fn unanswered(dialog: &Dialog) -> Failure {
     if dialog.kind == "print" {
         return Failure::new("The page asked for the print dialog, which only the user can answer");
     }
-    let question = text::quote(&mask::shortened(&dialog.message));
+    let question = text::quote(&text::brief(&dialog.message));
     let accepting =
         if dialog.kind == "prompt" { "dialog \"accept\" and promptText" } else { "dialog \"accept\"" };
     Failure::dialog_dismissed(format_args!(

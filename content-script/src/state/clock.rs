@@ -1,5 +1,5 @@
-//! Waiting, in ways that also work in a hidden tab. There, timers tick once a second and no frames
-//! are drawn, but posted messages and the worker's timers keep their pace.
+//! Waits in ways that also work in a hidden tab. There, timers tick once a second and no frames are drawn,
+//! but posted messages and the worker's timers keep their pace.
 
 use std::cell::RefCell;
 use std::collections::VecDeque;
@@ -14,9 +14,7 @@ use web_sys::MessageChannel;
 
 use super::link::Link;
 use super::shim::Shim;
-
-/// A frame that is scrolled out of view, or a covered window, may draw nothing while not hidden.
-const LATEST_FRAME_MS: i32 = 50;
+use crate::waits;
 
 #[wasm_bindgen]
 extern "C" {
@@ -70,7 +68,7 @@ impl Clock {
         } else {
             resumed_by(&mut |resume| {
                 let _ = window().request_animation_frame(&resume);
-                after(&resume, LATEST_FRAME_MS);
+                after(&resume, waits::NEXT_FRAME_MS);
             })
             .await;
         }

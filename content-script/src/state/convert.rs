@@ -1,5 +1,5 @@
-//! Between Rust's types and JavaScript's values, with no JSON text in between: this script runs as
-//! translated JavaScript, where parsing and formatting are slow.
+//! Converts between Rust's types and JavaScript's values with no JSON text in between, because this script
+//! may run as translated JavaScript, where parsing and formatting are slow.
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;

@@ -1,5 +1,4 @@
-//! Moving the focus. A tab that is not in front moves it without a word, so there the page is told
-//! of each move from here.
+//! Moves the focus. A tab that is not in front gets no focus events, so there they are sent from here.
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
@@ -28,16 +27,14 @@ pub struct Focus {
     pub change: PendingChange,
     /// The element that the page believes has the focus.
     announced: Rc<RefCell<Option<Element>>>,
-    /// Until the first input, the page's focus is none of our business.
+    /// This is false until the first input, so that a call that only reads sends no focus events.
     is_tracking: Cell<bool>,
 }
 
-/// The element with the focus, unless that is just the page.
 pub fn current() -> Option<Element> {
     tree::active_element().filter(|active| !is(active, ":is(body,html):not(:read-write)"))
 }
 
-/// Where keys go.
 pub fn key_target() -> Option<Element> {
     current().or_else(root::body)
 }

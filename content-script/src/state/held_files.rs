@@ -1,4 +1,4 @@
-//! The files that a page has made and offered as downloads, until the worker has taken them.
+//! Holds the files that a page has made and offered as downloads, until the worker has taken them.
 
 use std::cell::Cell;
 
@@ -14,7 +14,6 @@ const PIECE_BYTES: f64 = 1_048_576.0;
 
 #[derive(Default)]
 pub struct HeldFiles {
-    /// A promise of each one's blob.
     blobs: Map,
     last_key: Cell<u32>,
 }
@@ -40,7 +39,7 @@ impl HeldFiles {
             self.blobs.delete(&key.into());
         }
         let url = blob::data_url(&blob.slice_with_f64_and_f64(offset, offset + PIECE_BYTES)?).await?;
-        // A `FilePiece`, whose text never enters Rust.
+        // The `FilePiece` is built by hand, so that its text is never copied into Rust.
         let base64 = url
             .slice(u32::try_from(url.index_of(",", 0)).map_or(url.length(), |comma| comma + 1), url.length());
         Ok(js::object(&[

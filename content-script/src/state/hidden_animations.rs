@@ -1,5 +1,5 @@
-//! Animations in a hidden tab. There they stand still and never end, so a menu that slides open or a
-//! dialog that fades out would stay in the way for ever.
+//! Finishes animations in a hidden tab. There they stand still, so a menu that slides open or a dialog that
+//! fades out would stay in the way for ever.
 
 use std::cell::Cell;
 
@@ -11,10 +11,10 @@ use webext::js;
 use super::clock;
 use crate::dom::event::Synthetic;
 use crate::dom::shadow_roots::ShadowRoots;
+use crate::waits;
 
 /// A longer one is no transition, and may be a timer, such as that of a toast.
 const LONGEST_MS: f64 = 1_000.0;
-const INTERVAL_MS: f64 = 50.0;
 
 #[derive(Default)]
 pub struct HiddenAnimations {
@@ -47,7 +47,7 @@ impl HiddenAnimations {
                 announce_end(animation.unchecked_ref(), &effect, length);
             }
         }
-        self.next_look.set(clock::now() + INTERVAL_MS);
+        self.next_look.set(clock::now() + waits::ANIMATION_POLL_MS);
     }
 }
 

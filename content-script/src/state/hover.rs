@@ -30,7 +30,7 @@ impl Default for HoverStyles {
     fn default() -> Self {
         let marked = Rc::<RefCell<Vec<Element>>>::default();
         let ours = Rc::clone(&marked);
-        // A page that moves under a still mouse also gets this event.
+        // A page that moves under a still mouse also gets this event, so the movement is tested.
         let listener =
             event::listen(&gloo_utils::window(), "pointermove", EventListenerPhase::Capture, move |event| {
                 if event.is_trusted()
@@ -153,7 +153,7 @@ fn items(list: JsValue) -> impl Iterator<Item = JsValue> {
     list.iter().map(Into::into)
 }
 
-/// The rest would come later in the cascade than they did.
+/// Deletes all other rules, because an adopted copy would rank later in the cascade than they did.
 fn keep_hover_rules(group: &JsValue) {
     let rules: Vec<_> = items(js::get(group, "cssRules")).collect();
     for (place, rule) in rules.iter().enumerate().rev() {

@@ -1,4 +1,4 @@
-//! This document's port to the background worker.
+//! Keeps this document's port to the background worker.
 
 use std::cell::{Cell, OnceCell, RefCell};
 
@@ -15,7 +15,7 @@ use super::convert::{from_js, to_js};
 
 #[wasm_bindgen]
 extern "C" {
-    /// From `runtime.js`, which closes the port kept here if this instance breaks.
+    /// `runtime.js` provides this object, and closes the port kept in it if this instance breaks.
     #[wasm_bindgen(thread_local_v2, js_name = running)]
     static INSTANCE: JsValue;
 }
@@ -23,7 +23,6 @@ extern "C" {
 pub struct LinkHandlers {
     /// Gives the first message on each port.
     pub greeting: Box<dyn Fn() -> FromDocument>,
-    /// Gets a message, and the files beside it.
     pub on_message: Box<dyn Fn(ToDocument, JsValue)>,
     pub on_close: Box<dyn Fn()>,
 }
@@ -48,7 +47,6 @@ impl Link {
         self.handlers.get_or_init(|| handlers);
     }
 
-    /// The open port, else a new one.
     pub fn connect(&'static self) -> Option<Port> {
         if let Some(port) = self.port.borrow().clone() {
             return Some(port);
@@ -111,7 +109,6 @@ impl Link {
         awake.await.is_ok()
     }
 
-    /// Ends an `execute` or a `sleep`.
     pub fn resolve(&self, id: u32, outcome: Option<JsonText>) {
         let mut awaited = self.awaited.borrow_mut();
         if let Some(index) = awaited.iter().position(|(awaited_id, _)| *awaited_id == id) {

@@ -1,4 +1,4 @@
-//! The parts of a document's state that are not about its elements: its links, its clock and its focus.
+//! Holds the parts of a document's state that are not about its elements: its links, clock and focus.
 
 pub mod clock;
 pub mod convert;

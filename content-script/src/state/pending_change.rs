@@ -1,5 +1,5 @@
-//! The one `change` event of an edited field. A call sends it before it ends, with the focus still
-//! in the field, so the browser's own at the later blur would be a second.
+//! Gives an edited field exactly one `change` event. A call sends it before it ends, with the focus still in
+//! the field, so the browser's own at the later blur must be stopped.
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -16,7 +16,7 @@ struct Edited {
     field: Element,
     /// The value that the page last had a `change` for.
     committed: Rc<RefCell<String>>,
-    /// Later edits are the user's, and the browser's to commit.
+    /// This is false after a commit: later edits are the user's, and the browser commits them.
     is_ours: bool,
     _listeners: [EventListener; 2],
 }
@@ -44,7 +44,7 @@ impl PendingChange {
                 }
             }
         });
-        // The shim asks first, from ahead of the page's own listeners.
+        // The shim listens ahead of the page, and asks through this event whether to stop a `change`.
         let (known, watched) = (Rc::clone(&committed), field.clone());
         let veto = event::listen(field, "wu-change", Capture, move |question: &Event| {
             if *known.borrow() == content(&watched) {

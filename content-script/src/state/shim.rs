@@ -1,5 +1,5 @@
-//! The content script's end of its link to the shim: synchronous DOM events that carry JSON text.
-//! A page can forge and read all of it, so only what is the page's own goes this way.
+//! Talks to the shim, by synchronous DOM events that carry JSON text. A page can forge and read all of it, so
+//! only what is the page's own goes this way.
 
 use std::cell::{Cell, RefCell};
 
@@ -18,19 +18,14 @@ use super::link;
 
 const TO_SHIM: &str = "wu-browser:shim";
 const FROM_SHIM: &str = "wu-browser:content-script";
-/// More than the shim ever sends.
+/// The shim never sends this much, so a longer message is forged.
 const MESSAGE_CHARS: u32 = 8_000_000;
 
 type ReplySender = oneshot::Sender<Result<JsValue, Failure>>;
 pub type ShimReply = oneshot::Receiver<Result<JsValue, Failure>>;
 
 pub enum FromShim {
-    /// `wu.ai.execute`.
-    Execute {
-        id: u32,
-        name: String,
-        params: JsonText,
-    },
+    Execute { id: u32, name: String, params: JsonText },
     Init(Init),
 }
 
@@ -41,14 +36,14 @@ pub struct Shim {
 
 impl Default for Shim {
     fn default() -> Self {
-        // It starts anywhere, so that a late reply to an earlier instance matches nothing.
+        // Ids start at random, so that a late reply to an earlier instance matches nothing.
         Self { awaited: RefCell::default(), last_id: Cell::new((js_sys::Math::random() * 1e9) as u32) }
     }
 }
 
 impl Shim {
     pub fn listen(&'static self, on_message: impl Fn(FromShim) + 'static) {
-        // Not a `FnMut`: a reply can arrive while another message is being handled.
+        // This cannot be a `FnMut`, because a reply can arrive while another message is being handled.
         let listener = Closure::<dyn Fn(CustomEvent)>::new(move |event: CustomEvent| {
             let text = js::get(&event, "detail").dyn_into::<JsString>().ok();
             let text = text.filter(|text| text.length() <= MESSAGE_CHARS && !link::is_orphaned());
@@ -69,7 +64,6 @@ impl Shim {
         self.tell("pump", &JsValue::NULL);
     }
 
-    /// Emits one of wu's `browser:*` events in the page.
     pub fn emit(&self, name: &str, data: &[(&str, &JsValue)]) {
         self.tell("emit", &js::object(&[("name", &name.into()), ("data", &js::object(data))]));
     }
@@ -79,7 +73,7 @@ impl Shim {
         from_js(self.ask_now(op, args)?).map_err(|_| Failure::silent_shim())
     }
 
-    /// The same, for the worker to read.
+    /// Asks as `ask` does, but leaves the reply as JSON for the worker to read.
     pub fn ask_json(&self, op: &str, args: &JsValue) -> Result<JsonText, Failure> {
         stringify(&self.ask_now(op, args)?)
     }
@@ -97,7 +91,7 @@ impl Shim {
         self.request(op, args)?.try_recv().ok().flatten().ok_or_else(Failure::silent_shim)?
     }
 
-    /// None for what only a forger would send.
+    /// Gives None for a malformed message, which only a forger would send.
     fn receive(&self, message: &JsValue, on_message: &dyn Fn(FromShim)) -> Option<()> {
         let [reply, execute, init] = ["Reply", "Execute", "Init"].map(|kind| js::get(message, kind));
         let id_of = |body: &JsValue| from_js::<u32>(js::get(body, "id")).ok();
@@ -129,7 +123,7 @@ extern "C" {
     fn parse_trusted(json: &str) -> JsValue;
 }
 
-/// For JSON that the worker wrote.
+/// Parses JSON that the worker wrote, and that is therefore valid.
 pub fn parse(json: &JsonText) -> JsValue {
     parse_trusted(&json.0)
 }
@@ -144,7 +138,7 @@ pub fn masked(text: &str) -> JsValue {
     mask::urls(text).as_ref().into()
 }
 
-/// Both worlds share it, and its listeners outlive `document.open()`.
+/// Both worlds share the `performance` object, and its listeners outlive `document.open()`.
 fn channel() -> EventTarget {
     js::get(&gloo_utils::window(), "performance").unchecked_into()
 }

@@ -1,4 +1,4 @@
-//! The page's own actions, whose declarations and handlers are in its world.
+//! Lists and runs the page's own actions, whose declarations and handlers are in its world.
 
 use std::pin::pin;
 
@@ -11,20 +11,20 @@ use wu_core::{Failure, Permissions, text};
 use crate::call::Call;
 use crate::state::convert::to_js;
 use crate::state::shim;
+use crate::waits;
 
-/// A page that imitates WebMCP may never give its list.
-const LISTING_MS: f64 = 2_000.0;
-/// How often a wait for the page looks whether its call may go on.
-const WATCH_MS: f64 = 50.0;
-
-/// Those of every action, or of the ones with this name.
+/// Asks for the declarations of every action, or only of those with this name.
 pub async fn declarations(
     call: &Call,
     name: Option<String>,
     with_schemas: bool,
 ) -> Result<JsonText, Failure> {
     let wanted = js::object(&[("name", &name.into()), ("withSchemas", &with_schemas.into())]);
-    match select(pin!(ask_and_wait(call, "declarations", &wanted)), pin!(call.clock.sleep(LISTING_MS))).await
+    match select(
+        pin!(ask_and_wait(call, "declarations", &wanted)),
+        pin!(call.clock.sleep(waits::PAGE_ACTIONS_MS)),
+    )
+    .await
     {
         Either::Left((declarations, _)) => declarations,
         Either::Right(_) => Err(Failure::timed_out("the page did not list its actions")),
@@ -54,7 +54,9 @@ pub async fn run(
 async fn ask_and_wait(call: &Call, op: &str, args: &JsValue) -> Result<JsonText, Failure> {
     let mut reply = call.shim.request(op, args)?;
     loop {
-        if let Either::Left((reply, _)) = select(&mut reply, pin!(call.clock.sleep(WATCH_MS))).await {
+        if let Either::Left((reply, _)) =
+            select(&mut reply, pin!(call.clock.sleep(waits::STOP_POLL_MS))).await
+        {
             return shim::stringify(&reply.map_err(|_| Failure::silent_shim())??);
         }
         call.ensure_live()?;

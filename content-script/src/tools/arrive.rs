@@ -1,11 +1,11 @@
-//! Arrival on a page that has just loaded.
+//! Waits for a page that has just loaded, and describes it.
 
 use gloo_utils::{document, window};
 use wasm_bindgen::JsValue;
 use webext::js;
 use wu_core::result::Effects;
 use wu_core::wire::ask::{Arrival, Submit};
-use wu_core::{Failure, mask};
+use wu_core::{Failure, text};
 
 use crate::call::Call;
 use crate::dom::root;
@@ -14,10 +14,7 @@ use crate::settle::navigation::NavigationWatch;
 use crate::settle::trace::{DialogPlan, Trace};
 use crate::settle::{quiet, rejections};
 use crate::state::clock;
-
-/// How long images and frames may hold back a page whose scripts have run.
-const LOAD_MS: f64 = 500.0;
-const POLL_MS: f64 = 5.0;
+use crate::waits;
 
 /// Describes the page once it can be used, and gives whether its load was redirected.
 pub async fn run(call: &Call, cause: Arrival) -> Result<bool, Failure> {
@@ -26,18 +23,18 @@ pub async fn run(call: &Call, cause: Arrival) -> Result<bool, Failure> {
     let navigation = NavigationWatch::start(call);
     while !has_run_its_scripts() && !navigation.has_begun() {
         call.ensure_live()?;
-        call.clock.sleep(POLL_MS).await;
+        call.clock.sleep(waits::NAVIGATION_POLL_MS).await;
     }
-    let deadline = clock::now() + LOAD_MS;
+    let deadline = clock::now() + waits::LOAD_MS;
     while document().ready_state() != "complete" && clock::now() < deadline {
-        call.clock.sleep(POLL_MS).await;
+        call.clock.sleep(waits::NAVIGATION_POLL_MS).await;
     }
     if let Some(route) = cause.route {
         call.shim.tell("setCurrentPath", &route.into());
     }
     quiet::until(call, &navigation, &|| false).await;
     let status = js::get(&navigation_timing(), "responseStatus").as_f64().filter(|&status| status > 0.0);
-    let (url, title) = (Some(mask::shortened(&root::address())), Some(root::title()));
+    let (url, title) = (Some(text::brief(&root::address())), Some(root::title()));
     call.effects.replace(Effects {
         url,
         title,

@@ -1,4 +1,4 @@
-//! `browser_click`.
+//! Runs `browser_click`.
 
 use wasm_bindgen::JsValue;
 use web_sys::Element;

@@ -1,5 +1,4 @@
-//! `browser_drag`: a press, moves in steps and a release, which become HTML drag and drop on an
-//! element that is draggable.
+//! Runs `browser_drag`: a press, moves and a release, which become HTML drag and drop on a draggable element.
 
 use web_sys::Element;
 use webext::js;
@@ -19,13 +18,13 @@ use crate::input::approach::{approach, reveal};
 use crate::input::device::keyboard;
 use crate::input::device::pointer::Pointer;
 use crate::input::device::transfer::Transfer;
+use crate::waits;
 
 const STEPS: u32 = 10;
 /// The first move passes the distance that pages and browsers ask for before they call it a drag.
 const THRESHOLD_PX: f64 = 6.0;
 /// Pages sample a drag on timers, so the pointer rests on its goal for a few of their ticks.
 const RESTS: u32 = 3;
-const REST_MS: f64 = 40.0;
 
 pub async fn run(call: &Call, params: Drag) -> Result<Dragged, Failure> {
     let destination = match &params.to {
@@ -133,7 +132,7 @@ impl Gesture<'_> {
             self.step(between(from, goal, f64::from(step) / f64::from(STEPS))).await;
         }
         for _ in 0..RESTS {
-            call.clock.sleep(REST_MS).await;
+            call.clock.sleep(waits::DRAG_REST_MS).await;
             call.checkpoint()?;
             self.step(goal).await;
         }

@@ -1,4 +1,4 @@
-//! `browser_hover`.
+//! Runs `browser_hover`.
 
 use web_sys::Element;
 use wu_core::Failure;

@@ -13,7 +13,7 @@ use crate::dom::layout;
 use crate::dom::secret::is_secret;
 use crate::find::{approved, locator, typing_target};
 
-/// The element that `is_next` gets a moment to appear, and is scrolled to.
+/// If `is_next`, the call is about to act on the element, so it gets a moment to appear and is scrolled to.
 pub async fn run(call: &Call, query: &ElementQuery, is_next: bool) -> Result<Identified, Failure> {
     let element = match (query.names_element(), is_next) {
         (false, _) => approved::unnamed(call, query),

@@ -1,9 +1,9 @@
-//! This document's part of `browser_info`.
+//! Gathers this document's part of `browser_info`.
 
 use gloo_utils::window;
 use wasm_bindgen::JsValue;
 use webext::js;
-use wu_core::mask;
+use wu_core::text;
 use wu_core::tools::info::Viewport;
 use wu_core::wire::ask::DocumentInfo;
 use wu_core::wire::json_text::JsonText;
@@ -17,7 +17,7 @@ pub async fn run(call: &Call, store_path: Option<String>) -> DocumentInfo {
     let pixels = |side| js::get(&window(), side).as_f64().unwrap_or_default() as u32;
     let marked = root::document().into_iter().flat_map(|document| document.select("[data-wu-app]").iter());
     DocumentInfo {
-        url: mask::shortened(&root::address()),
+        url: text::brief(&root::address()),
         title: root::title(),
         viewport: Viewport { width: pixels("innerWidth"), height: pixels("innerHeight") },
         marked_apps: marked.map(|app| attribute_text(&app, "data-wu-app")).collect(),

@@ -1,4 +1,4 @@
-//! The handler of each tool that runs in the page, and the page's part of those that run in the worker.
+//! Handles each tool that runs in the page, and the page's part of those that run in the worker.
 
 pub mod actions;
 pub mod arrive;

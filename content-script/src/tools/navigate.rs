@@ -1,10 +1,10 @@
-//! Getting to another page: `browser_navigate`, and the history.
+//! Goes to another page, by `browser_navigate` or through the history.
 
 use gloo_utils::{document, window};
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{Element, HtmlElement, MouseEvent, MouseEventInit, Url};
 use webext::js;
-use wu_core::{Failure, mask};
+use wu_core::{Failure, text};
 
 use crate::call::Call;
 use crate::dom::root;
@@ -14,12 +14,9 @@ use crate::settle::navigation::NavigationWatch;
 use crate::settle::quiet::PendingWork;
 use crate::settle::{quiet, trace};
 use crate::state::clock;
+use crate::waits;
 
-/// How long a listener's slow timer, or the browser's history, may take to start a navigation.
-const START_MS: f64 = 1_500.0;
-const POLL_MS: f64 = 5.0;
-
-/// Tells whether the page has gone anywhere since it was made.
+/// Remembers where the page was, to tell whether it has gone anywhere since.
 struct StartingPoint {
     from: String,
     entry: JsValue,
@@ -58,7 +55,7 @@ pub async fn run(call: &Call, route: &str) -> Result<(), Failure> {
         go_as_a_link(call, &start, &target).await?;
     }
     let url = if start.navigation.has_begun() { target } else { address() };
-    call.effects.borrow_mut().url = Some(mask::shortened(&url));
+    call.effects.borrow_mut().url = Some(text::brief(&url));
     Ok(())
 }
 
@@ -68,7 +65,7 @@ async fn went_by_listener(call: &Call, start: &StartingPoint, route: &str, targe
     if !call.shim.ask("announceRoute", &route.into()).is_ok_and(|has_listener| has_listener) {
         return start.has_moved();
     }
-    let deadline = clock::now() + START_MS;
+    let deadline = clock::now() + waits::NAVIGATION_START_MS;
     loop {
         if start.shows_reaction(call, &before).await || start.has_moved() || address() == target {
             return true;
@@ -76,7 +73,7 @@ async fn went_by_listener(call: &Call, start: &StartingPoint, route: &str, targe
         if !PendingWork::of(call).has_slow_work || clock::now() > deadline || call.ensure_live().is_err() {
             return false;
         }
-        call.clock.sleep(POLL_MS).await;
+        call.clock.sleep(waits::NAVIGATION_POLL_MS).await;
     }
 }
 
@@ -101,7 +98,7 @@ async fn go_as_a_link(call: &Call, start: &StartingPoint, target: &str) -> Resul
 }
 
 fn stayed(target: &str) -> Failure {
-    let (target, here) = (mask::shortened(target), mask::shortened(&address()));
+    let (target, here) = (text::brief(target), text::brief(&address()));
     Failure::new(format!("The page refused to go to {target}, and is still at {here}"))
 }
 
@@ -128,7 +125,6 @@ fn click_link_to(page: &Page, target: &str) -> Result<bool, JsValue> {
     clicked.map(|_| true)
 }
 
-/// A link of the page's that only goes to `target`, as far as its attributes tell.
 fn own_link_to(page: &Page, target: &str) -> Option<Element> {
     const PLAIN_LINK: &str =
         "a[href]:not([download], [onclick], [role=button], [target]:not([target=_self]))";
@@ -162,15 +158,15 @@ pub async fn traverse(call: &Call, delta: i32) -> Result<(), Failure> {
     let start = StartingPoint::begin(call);
     history.go_with_delta(delta).map_err(|error| Failure::new(js::error_text(&error)))?;
     call.acted(&())?;
-    let deadline = clock::now() + START_MS;
+    let deadline = clock::now() + waits::NAVIGATION_START_MS;
     while !start.has_moved() {
         call.ensure_live()?;
         if clock::now() > deadline {
             return Err(if delta == 0 { stayed(&start.from) } else { nowhere() });
         }
-        call.clock.sleep(POLL_MS).await;
+        call.clock.sleep(waits::NAVIGATION_POLL_MS).await;
     }
     let mut effects = call.effects.borrow_mut();
-    (effects.url, effects.title) = (Some(mask::shortened(&address())), Some(root::title()));
+    (effects.url, effects.title) = (Some(text::brief(&address())), Some(root::title()));
     Ok(())
 }

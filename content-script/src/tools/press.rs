@@ -1,4 +1,4 @@
-//! `browser_press`.
+//! Runs `browser_press`.
 
 use web_sys::Element;
 use wu_core::keys::{Chord, Modifiers};

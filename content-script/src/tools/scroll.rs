@@ -1,4 +1,4 @@
-//! `browser_scroll`.
+//! Runs `browser_scroll`.
 
 use web_sys::Element;
 use webext::js;

@@ -1,4 +1,4 @@
-//! This document's part of a search through a tab's frames.
+//! Does this document's part of a search through a tab's frames.
 
 use web_sys::Element;
 use wu_core::tools::element::ElementQuery;

@@ -1,4 +1,4 @@
-//! `browser_select`.
+//! Runs `browser_select`.
 
 use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlSelectElement};
@@ -6,7 +6,7 @@ use webext::js;
 use wu_core::catalogue::PageOutput;
 use wu_core::matching::WantedOption;
 use wu_core::tools::select::{OneOrMany, Select, Selected};
-use wu_core::{Failure, mask};
+use wu_core::{Failure, Kind};
 
 use crate::call::Call;
 use crate::dom::control::labelled_control;
@@ -69,7 +69,7 @@ fn selected(chosen: &[Choice], asked: &OneOrMany) -> Selected {
         ([only], OneOrMany::One(_)) => OneOrMany::One(part(only)),
         (all, _) => OneOrMany::Many(all.iter().map(part).collect()),
     };
-    let selected = each(|choice| mask::urls(choice.value.as_ref().unwrap_or(&choice.label.text)).into());
+    let selected = each(|choice| choice.value.as_ref().unwrap_or(&choice.label.text).clone());
     Selected { selected, text: each(|choice| choice.label.text.clone()) }
 }
 
@@ -84,11 +84,11 @@ async fn through_widget(
     let by_label = |choice: &Choice| WantedOption::new(&format!("text:{}", choice.label.text), phrase);
     let labels = match native_select::resolve(call, select, wanted) {
         Ok(native) => native.iter().map(by_label).collect(),
-        Err(failure) if failure.reason.starts_with("Option not found") => wanted.to_vec(),
+        Err(failure) if failure.is(Kind::OptionNotFound) => wanted.to_vec(),
         Err(failure) => return Err(failure),
     };
     let picked = pick::choose(call, widget, &labels, on_pick).await?;
-    // The select is what the form sends.
+    // The hidden select is read back, because it is what the form sends.
     let native = native_select::resolve(call, select, &picked.iter().map(by_label).collect::<Vec<_>>()).ok();
     let is_committed =
         native.as_ref().is_some_and(|native| native.iter().all(|choice| is(&choice.element, ":checked")));

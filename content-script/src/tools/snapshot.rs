@@ -1,11 +1,11 @@
-//! `browser_snapshot`: the DOM's elements, a line each, to a depth.
+//! Runs `browser_snapshot`, which lists the DOM's elements, a line each, to a depth.
 
 use wasm_bindgen::JsCast;
 use web_sys::Element;
 use wu_core::outline::{prose, tokens};
 use wu_core::text::{self, push_quoted};
 use wu_core::tools::snapshot::{Snapshot, SnapshotText};
-use wu_core::{Failure, limits, mask};
+use wu_core::{Failure, limits};
 
 use crate::aria::value;
 use crate::call::Call;
@@ -95,8 +95,7 @@ fn is_code(tag: Tag) -> bool {
 }
 
 fn write_element(line: &mut String, facts: &Facts, own_text: &str) {
-    let push_cut =
-        |line: &mut String, text: &str, chars| push_quoted(line, &text::cut(&mask::urls(text), chars));
+    let push_cut = |line: &mut String, text: &str, chars| push_quoted(line, &text::cut(text, chars));
     line.extend(["<", &text::cut(&node::tag_name(&facts.element), TEXT_CHARS)]);
     for (attribute, name, chars) in ATTRIBUTES {
         if let Some(value) = facts.text(attribute) {

@@ -1,4 +1,4 @@
-//! `browser_type`.
+//! Runs `browser_type`.
 
 use wasm_bindgen::JsCast;
 use web_sys::Element;
@@ -86,7 +86,7 @@ pub async fn run(call: &Call, params: Type) -> Result<Typed, Failure> {
 #[derive(Default)]
 struct Filled {
     progress: TypingProgress,
-    /// Where the field does not show all of it, or not just that.
+    /// The text to report, if the field shows only a part of it, or more besides.
     whole_text: Option<String>,
 }
 
@@ -136,7 +136,7 @@ async fn into_terminal(call: &Call, field: &Field, text: &str, clears: bool) -> 
     Ok(())
 }
 
-/// A page may put the old value back a moment later.
+/// Reads the field back after settling, since a page may put the old value back a moment later.
 fn read_back(call: &Call, field: Field, original: String, typed: &str) {
     let typed = typed.to_owned();
     call.told.replace(Some(field.element.clone()));
@@ -162,7 +162,7 @@ pub async fn submit(call: &Call) -> Result<bool, Failure> {
     let (enter, held) = (Chord::parse("Enter")?.key, Modifiers::default());
     let forms = FormWatch::around(&target);
     let mut obstacle = None;
-    // In a textarea too, since the caller asked to submit, and not for one more line.
+    // Enter submits from a textarea too, since the caller asked to submit and not for one more line.
     if submission::form_of(&target).is_some() && FieldKind::of(&target).is_some() {
         if keyboard::down(call, &enter, held).await {
             obstacle = submission::submit(call, &target, held).await.err();

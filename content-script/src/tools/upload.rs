@@ -1,4 +1,4 @@
-//! `browser_upload`.
+//! Runs `browser_upload`.
 
 use std::cell::Cell;
 use std::rc::Rc;
@@ -30,10 +30,9 @@ use crate::input::device::pointer::Pointer;
 use crate::input::device::transfer::Transfer;
 use crate::input::send::value_picked;
 use crate::page::Page;
+use crate::waits;
 
 const FILE_INPUT: &str = "input[type=file]";
-/// How long a page that has accepted a drop gets to look at its files.
-const TAKING_MS: f64 = 300.0;
 
 #[wasm_bindgen]
 extern "C" {
@@ -189,7 +188,9 @@ async fn drop_on(
         event::listen(&gloo_utils::window(), "wu-files-taken", EventListenerPhase::Capture, move |_| {
             taken.set(true)
         });
-    if transfer.finish(&pointer, true).await && call.eventually(TAKING_MS, &|| is_taken.get()).await {
+    if transfer.finish(&pointer, true).await
+        && call.eventually(waits::DROPPED_FILES_MS, &|| is_taken.get()).await
+    {
         return Ok(());
     }
     let inputs: Vec<_> = query::all(&call.shadow_roots, FILE_INPUT)

@@ -1,8 +1,8 @@
-//! `browser_wait`, within one document.
+//! Runs `browser_wait` within one document.
 
-use wu_core::Failure;
 use wu_core::tools::element::ElementQuery;
 use wu_core::tools::wait::{Wait, Waited};
+use wu_core::{Failure, Kind};
 
 use crate::call::Call;
 use crate::dom::layout::is_visible;
@@ -12,7 +12,7 @@ use crate::find::text::is_shown;
 use crate::page::Page;
 use crate::state::clock;
 
-/// None once there are frames to look into, which only the worker can.
+/// Gives None once there are frames to search, which only the worker can do.
 pub async fn run(call: &Call, params: Wait) -> Result<Option<Waited>, Failure> {
     let (query, began) = (params.query(), clock::now());
     let deadline = began + f64::from(params.timeout);
@@ -42,7 +42,7 @@ pub fn shows(call: &Call, query: &ElementQuery, awaits_gone: bool) -> Result<boo
         call,
         &ElementQuery { text: query.text.clone().filter(|_| is_narrowed), ..query.clone() },
     ) {
-        Err(failure) if failure.reason.starts_with("Ambiguous") => return Ok(true),
+        Err(failure) if failure.is(Kind::Ambiguous) => return Ok(true),
         // A stale ref is gone for good.
         Err(_) if awaits_gone && query.reference().is_some() => None,
         found => found?,

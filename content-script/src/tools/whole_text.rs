@@ -1,4 +1,4 @@
-//! `browser_read` with `format: "text"`: an element's text, exactly.
+//! Reads an element's text exactly, for `browser_read` with `format: "text"`.
 
 use web_sys::Element;
 use wu_core::outline::{DocumentOutline, OutlineRequest};
@@ -45,7 +45,6 @@ pub async fn read(
     Ok(reply)
 }
 
-/// The element as a field, or the one editor that it wraps.
 fn field_of(element: &Element) -> Option<Field> {
     let is_editor = |inner: &Element| {
         !is(inner, "[aria-hidden=true]")

@@ -2,7 +2,7 @@
 
 use super::request::CallerKind;
 use super::verdict::Denial;
-use crate::{Failure, Origin, Permission, mask, text};
+use crate::{Failure, Origin, Permission, text};
 
 const MOST_LISTED: usize = 8;
 const LONGEST_ADDRESS: usize = 100;
@@ -61,8 +61,7 @@ pub fn for_site(alternatives: Option<&Alternatives>, is_launched: bool) -> Strin
     hint +=
         &format!(" browser_tabs with op \"open\" works on {}.", listed(sites.iter().map(Origin::to_string)));
     if !tabs.is_empty() {
-        let tab =
-            |(id, url): &(i32, String)| format!("{id} ({})", text::cut(&mask::urls(url), LONGEST_ADDRESS));
+        let tab = |(id, url): &(i32, String)| format!("{id} ({})", text::cut(url, LONGEST_ADDRESS));
         hint += &format!(" Op \"select\" works with tab {}.", listed(tabs.iter().map(tab)));
     }
     if current_tab.is_some_and(|current| tabs.iter().all(|(id, _)| *id != current)) {

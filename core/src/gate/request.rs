@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::catalogue::{Tool, ToolCall, WorkerToolCall};
+use crate::catalogue::{JobCall, Tool, ToolCall};
 use crate::tools::facts::{Destination, Effect, SiteSource, TabPurpose};
 use crate::tools::page_call::PageCall;
 use crate::validate::{self, ValidCall};
@@ -10,6 +10,7 @@ use crate::{Failure, Permission};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum CallerKind {
+    /// An agent, or a recipe that the user runs.
     Agent,
     Page,
 }
@@ -52,7 +53,7 @@ impl ToolRequest {
 
     pub fn needs(&self) -> &'static [Permission] {
         let call = self.call.as_ref().map(|valid| &valid.call);
-        if matches!(call, Ok(ToolCall::Worker(WorkerToolCall::Extract(extract))) if extract.next.is_none()) {
+        if matches!(call, Ok(ToolCall::Job(JobCall::Extract(extract))) if extract.next.is_none()) {
             return &[];
         }
         match self.destination() {

@@ -15,17 +15,17 @@ const LONGEST_RUN: usize = 32 * LINE_BYTES;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Shape {
     Kept,
-    /// Dropped when it is empty.
+    /// The line is dropped when the element is empty.
     Region,
     /// Takes its opening text as its name, and is dropped when it is empty.
     Titled,
     /// Takes its text as its name.
     Captioned,
-    /// As `Captioned`, but dropped when all that it holds is one control.
+    /// The line is treated as `Captioned`, but dropped when all that it holds is one control.
     Clickable,
     /// Takes its text as its value.
     Field,
-    /// As `Titled`, but dropped around a single line.
+    /// The line is treated as `Titled`, but dropped around a single line.
     Row,
     /// Has no line. If it holds only text, that joins the text of the cell before.
     Cell,
@@ -44,7 +44,7 @@ pub struct Builder {
     /// The run began with white space that the page keeps.
     is_indented: bool,
     has_gap: bool,
-    /// Where the last text cell ended, and how many cells were empty if its line has yet to begin.
+    /// The line count after the last text cell, and how many empty cells wait for their line to begin.
     last_cell: Option<(usize, usize)>,
     least_tokens: usize,
 }
@@ -54,7 +54,7 @@ impl Builder {
         self.lines.len()
     }
 
-    /// A count on the low side of the tokens so far.
+    /// Estimates the tokens so far, on the low side.
     pub fn least_tokens(&self) -> usize {
         self.least_tokens
     }
@@ -93,7 +93,7 @@ impl Builder {
         }
     }
 
-    /// A space, unless punctuation shows that the texts belong together.
+    /// Adds a space before the next text, unless punctuation shows that the texts belong together.
     pub fn gap(&mut self) {
         self.has_gap = !self.run.ends_with('(');
     }
@@ -228,7 +228,7 @@ impl Builder {
         self.lines
     }
 
-    /// The lines that more content could not have changed.
+    /// Ends early, and keeps only the lines that more content could not have changed.
     pub fn stop(mut self) -> Vec<Line> {
         self.run.clear();
         let mut lines = self.finish();

@@ -1,4 +1,4 @@
-//! The builder on hand-written pages, and on random ones.
+//! Tests the builder on hand-written pages, and on random ones.
 
 use proptest::prelude::*;
 

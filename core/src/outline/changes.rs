@@ -1,15 +1,14 @@
-//! The `changes` of an action: which lines appeared, changed or went, the most telling first.
+//! Works out the `changes` of an action: which lines appeared, changed or went, the most important first.
 
 use super::line::Line;
 use super::pairing::Pairs;
 use super::tokens;
-use crate::{limits, mask, text};
+use crate::{limits, text};
 
-/// How much of a name or a value one change repeats.
 const CHANGE_CHARS: usize = 200;
-/// A list's further options are told after everything else.
+/// Options after this many in a list are reported after everything else.
 const FIRST_OPTIONS: usize = 6;
-/// More than fit in the limit.
+/// No more alerts are compared, since this many already overflow the limit.
 const MOST_ALERTS: usize = 100;
 /// Room for the line that counts what was left out.
 const FOOTER_TOKENS: usize = 20;
@@ -26,7 +25,6 @@ pub enum Priority {
 }
 
 impl Priority {
-    /// The priority inside an element of this role.
     pub fn within(self, role: &str) -> Self {
         match role {
             "alert" | "alertdialog" | "status" => Self::Alert,
@@ -51,7 +49,7 @@ impl ComparedLine {
         self.line.origin == other.line.origin && self.spelled == other.spelled
     }
 
-    /// Equal for lines of two pages that differ only in their ref. None for the content, which is always told.
+    /// Hashes a line without its ref, to match it across pages. Main content has no hash, and is always reported.
     pub fn fingerprint(&self) -> Option<u32> {
         let Line { role, name, value, .. } = &self.line;
         (self.priority > Priority::Main).then(|| text::fingerprint(&[role, name, value]))
@@ -89,7 +87,7 @@ pub struct Changes {
     marked: Vec<(Mark, ComparedLine)>,
     /// Not all that changed was looked at.
     pub is_partial: bool,
-    /// The elements whose value or checked state the caller knows.
+    /// The elements whose value or tick the result gives already.
     pub told_origins: Vec<u32>,
 }
 
@@ -167,7 +165,6 @@ impl Changes {
         }
     }
 
-    /// Whether a line that came or changed holds this text.
     pub fn shows(&self, text: &str) -> bool {
         self.marked.iter().any(|(mark, entry)| *mark != Mark::Went && entry.spelled.contains(text))
     }
@@ -223,7 +220,7 @@ impl Changes {
         self.is_partial |= !is_whole;
     }
 
-    /// At most `limits::CHANGES_TOKENS`, and empty if nothing changed.
+    /// Writes the changes in at most `limits::CHANGES_TOKENS`. The text is empty if nothing changed.
     pub fn tell(mut self) -> String {
         use Priority::*;
         self.drop_echoes();
@@ -285,7 +282,7 @@ fn is_field(line: &Line) -> bool {
 }
 
 fn spell(mark: Mark, line: &Line, chars: usize) -> String {
-    let brief = |part: &str| text::cut(&mask::urls(part), chars).into_owned();
+    let brief = |part: &str| text::cut(part, chars).into_owned();
     let line = Line { name: brief(&line.name), value: brief(&line.value), ..line.clone() };
     let sign = match mark {
         Mark::Appeared => '+',

@@ -1,4 +1,4 @@
-//! The text in a computed value of CSS's `content`.
+//! Extracts the text from a computed value of CSS's `content`.
 
 /// The strings of `value`, or those of its alternative text if it has one. Functions, such as
 /// `url()` and `counter()`, give nothing, and nor do the private characters of icon fonts.

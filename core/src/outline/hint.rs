@@ -1,4 +1,4 @@
-//! The hint of a control that has no name.
+//! Turns a tooltip, a label or an icon's name into the hint of a control that has no name.
 
 /// Words of a class, an id or a file name that say nothing of what a control does.
 const PLUMBING: &str = "active app bg btn button class control default el enabled fa far fas glyph hidden ico icon \
@@ -7,12 +7,12 @@ const PLUMBING: &str = "active app bg btn button class control default el enable
 const MOST_WORDS: usize = 5;
 const LONGEST: usize = 40;
 
-/// A tooltip or a label as a hint. It stands unquoted, so it keeps only letters and digits.
+/// Makes a hint of a tooltip or a label. A hint is not quoted, so it keeps only letters and digits.
 pub fn from_text(text: &str) -> Option<String> {
     joined(text.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty()))
 }
 
-/// What a name such as `fa-trash-can`, `DeleteIcon` or `#icon-bin` says.
+/// Makes a hint of a name such as `fa-trash-can`, `DeleteIcon` or `#icon-bin`.
 pub fn from_identifier(name: &str) -> Option<String> {
     let mut spaced = String::new();
     for (letter, previous) in name.chars().zip(std::iter::once(' ').chain(name.chars())).take(200) {
@@ -28,7 +28,7 @@ pub fn from_identifier(name: &str) -> Option<String> {
     joined(spaced.split(|letter: char| !letter.is_ascii_alphanumeric()).filter(is_telling))
 }
 
-/// What an icon's classes say. A set's name comes by itself or as a prefix, and its icon's after it.
+/// Makes a hint of an icon's classes. The icon set's name stands alone or as a prefix, and is skipped.
 pub fn from_classes(classes: &str) -> Option<String> {
     let is_prefix =
         |word: &str| word.len() <= 3 || classes.split_ascii_whitespace().any(|class| class == word);

@@ -1,11 +1,10 @@
 //! Makes a style rule's `:hover` apply to a marked element too. The browser's own answers only to a real pointer.
 
-/// The attribute of an element that the agent's pointer is over.
 pub const MARK: &str = "data-wu-hover";
 const HOVER: &str = ":hover";
 
 /// The new selector, which is as specific as the old, and a selector for each element that it may want marked.
-/// None if there is nothing to change. `selector` is as the browser spells it.
+/// Gives None if there is nothing to change. `selector` is as the browser spells it.
 pub fn with_mark(selector: &str) -> Option<(String, Vec<String>)> {
     let (mut marked, mut subjects) = (String::new(), Vec::new());
     // Where the compound selector starts, at each depth of brackets.

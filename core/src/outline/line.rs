@@ -1,11 +1,11 @@
-//! One line of the outline: `role "name" @ref [states] = "value"`, or a quoted text.
+//! Spells one line of the outline: `role "name" @ref [states] = "value"`, or a quoted text.
 
 use crate::text::push_quoted;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Line {
     pub depth: usize,
-    /// Empty for a text, which is then in `name`.
+    /// The role is empty for a text, which is then in `name`.
     pub role: &'static str,
     pub name: String,
     pub reference: Option<String>,
@@ -38,7 +38,6 @@ impl Line {
         self.write(out);
     }
 
-    /// The line with no indentation.
     pub fn spelled(&self) -> String {
         let mut out = String::new();
         self.write(&mut out);

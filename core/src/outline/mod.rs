@@ -25,7 +25,7 @@ pub struct OutlineRequest {
     pub format: Format,
     /// Whether an editor may be given the keys that make it tell its whole text.
     pub may_press_keys: bool,
-    /// None for all lines.
+    /// How far to read, or None for all lines.
     pub reach: Option<Reach>,
 }
 
@@ -45,12 +45,10 @@ pub struct Reach {
     pub tokens: usize,
 }
 
-/// One document's answer.
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct DocumentOutline {
     pub title: String,
     pub url: String,
-    /// What the tool has to say about this read.
     pub notes: Vec<String>,
     /// Each line ends with `\n`.
     pub text: String,

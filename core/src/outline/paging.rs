@@ -5,16 +5,15 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use super::tokens::estimate;
 use crate::{limits, mask, text};
 
-/// Lines of the map, at its start and at its end.
+/// The map lists this many of the first landmarks ahead, and this many of the last.
 const MAP_LINES: (usize, usize) = (5, 2);
-/// How many of the lines already given a bookmark knows.
+/// A bookmark remembers this many of the lines before its cut.
 const KNOWN_LINES: usize = 4;
 
-/// The lines of a page and its frames.
 #[derive(Debug, Default)]
 pub struct Outline {
     pub lines: Vec<String>,
-    /// As in [`super::DocumentOutline`].
+    /// These have the same form as in [`super::DocumentOutline`].
     pub landmarks: Vec<(usize, String)>,
     /// The page goes on after these lines.
     pub is_partial: bool,
@@ -42,12 +41,11 @@ impl Bookmark {
         Self { index, behind, ahead: lines.get(index).map(|line| hash(line)) }
     }
 
-    /// Whether the place is still where it was.
     pub fn holds(&self, lines: &[String]) -> bool {
         self.index <= lines.len() && Self::at(lines, self.index) == *self
     }
 
-    /// The place that agrees best, and among those the nearest. None if no line is left to go by.
+    /// Finds the nearest of the places that agree best, or None if no known line is left.
     pub fn find(&self, lines: &[String]) -> Option<usize> {
         if self.holds(lines) {
             return Some(self.index);
@@ -64,12 +62,12 @@ impl Bookmark {
     }
 }
 
-/// The tokens that a read may take. 0 is no limit.
+/// Gives the tokens that a read may take. A budget of 0 means no limit.
 pub fn allowance(budget: u32) -> Option<usize> {
     (budget > 0).then(|| limits::RESULT_TOKENS.min(budget as usize))
 }
 
-/// The first line. The title is the page's text, so nothing in it may end the line.
+/// Writes the first line. The title comes from the page, so it must not be able to end the line.
 pub fn header(title: &str, url: &str) -> String {
     let title: String =
         title.replace(|end: char| end.is_control() || matches!(end, '\u{2028}' | '\u{2029}'), " ");
@@ -79,7 +77,7 @@ pub fn header(title: &str, url: &str) -> String {
 }
 
 impl Outline {
-    /// `head`, then the lines from `start` that fit, and at least one. A part that is cut ends with
+    /// Writes `head`, then the lines from `start` that fit, and at least one. A part that is cut ends with
     /// the map and `cursor`, and comes with the bookmark that the cursor must stand for.
     pub fn part(
         &self,

@@ -5,9 +5,9 @@ use std::cmp::Ordering;
 pub struct Pairs<'a, T> {
     before: &'a [T],
     after: &'a [T],
-    /// For each line before, whether it has a line after.
+    /// For each old line, whether it has been paired with a new one.
     pub taken: Vec<bool>,
-    /// For each line after, its line before.
+    /// For each new line, the index of the old line that it is paired with.
     pub partners: Vec<Option<usize>>,
 }
 

@@ -1,4 +1,4 @@
-//! White space in a page's text, and where a long text is split.
+//! Collapses white space in a page's text, and splits long texts into lines.
 
 /// The most bytes of text on one line, so that a small budget still takes whole lines.
 pub const LINE_BYTES: usize = 800;

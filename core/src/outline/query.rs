@@ -1,12 +1,11 @@
-//! `query`: the lines that hold its words, with their ancestors.
+//! Filters an outline by `query`, keeping the lines that hold its words and their ancestors.
 
 use super::roles;
 
-/// Letters that a query may leave unaccented, after the plain one.
+/// Each entry is a plain letter, followed by the accented ones that it matches in a query.
 const ACCENTED: [&str; 8] = ["aàáâãäå", "cç", "eèéêë", "iìíîï", "nñ", "oòóôõöø", "uùúûü", "yýÿ"];
 
 pub struct QueryHits {
-    /// For each line, whether it is given.
     pub kept: Vec<bool>,
     /// No line has all the words, so those that have any were taken.
     pub is_loose: bool,

@@ -1,4 +1,4 @@
-//! ARIA's roles, and what each means to the outline.
+//! Lists ARIA's roles, and says what each means to the outline.
 
 const ROLES: &str = "alert alertdialog application article banner blockquote button caption cell checkbox \
     code columnheader combobox comment complementary contentinfo definition deletion dialog document \

@@ -1,8 +1,8 @@
-//! A table as CSV. The content script lays its cells on a grid, and the worker quotes them.
+//! Writes a table as CSV. The content script lays its cells on a grid, and the worker quotes them.
 
-/// Collapsing white space leaves no tab in a cell.
+/// A tab is safe as a separator, since collapsing white space leaves none in a cell.
 const SEPARATOR: char = '\t';
-/// HTML's own limit on `colspan`.
+/// This is HTML's own limit: <https://html.spec.whatwg.org/#attr-tdth-colspan>.
 const WIDEST_SPAN: usize = 1000;
 
 pub struct Cell {
@@ -19,7 +19,6 @@ pub struct Grid {
 }
 
 impl Grid {
-    /// The next row, on one line.
     pub fn record(&mut self, cells: Vec<Cell>) -> String {
         let mut fields = Vec::new();
         for cell in cells {

@@ -26,7 +26,7 @@ const fn followers(lists: [&str; 26]) -> [u32; 26] {
     sets
 }
 
-/// A count on the high side, in any script. It is never over four for a character.
+/// Counts on the high side in any script, and never more than four tokens for a character.
 pub fn estimate(text: &str) -> usize {
     let (mut cost, mut previous, mut run) = (0, '\n', 0_usize);
     for next in text.chars() {

@@ -8,8 +8,10 @@ use super::expect::Expect;
 use super::signs::Signs;
 use super::template::{self, Values};
 use crate::named::{NamedElement, Part};
+use crate::result::ToolResult;
+use crate::secrets::Secrets;
 use crate::shown_step::{SET_FIELD, SUBMIT_FORM, ShownStep};
-use crate::tools::facts::InRecipe;
+use crate::tools::facts::{Bulk, InRecipe};
 use crate::tools::fill::ticked;
 use crate::tools::recipe::{Author, ListedRecipe};
 use crate::{Failure, Origin, Tool, limits, mask, reference, text, validate};
@@ -251,28 +253,10 @@ impl Recipe {
         self.params.iter().map(value).collect()
     }
 
-    /// `text` with no secret of this row in it.
-    pub fn without_secrets(&self, text: &str, values: &Values) -> String {
-        let secrets = self
-            .params
-            .iter()
-            .filter(|param| param.secret)
-            .filter_map(|param| values.get(&param.name))
-            .filter(|secret| !secret.is_empty());
-        let spellings = |secret: &String| {
-            [
-                secret.clone(),
-                text::quote(secret).trim_matches('"').into(),
-                template::fill_address("{{it}}", &Values::from([("it".into(), secret.clone())])),
-            ]
-        };
-        secrets.flat_map(spellings).filter(|secret| !secret.is_empty()).fold(
-            text.into(),
-            |text: String, secret| {
-                template::of_text(&text, &Values::from([("it".into(), secret)]))
-                    .replace("{{it}}", mask::FILLED)
-                    .replace("{{{{", "{{")
-            },
+    /// The values of a row that must not leave the extension.
+    pub fn secrets(&self, values: &Values) -> Secrets {
+        Secrets::of(
+            self.params.iter().filter(|param| param.secret).filter_map(|param| values.get(&param.name)),
         )
     }
 
@@ -333,6 +317,27 @@ impl RecipeStep {
         Ok(params.into())
     }
 
+    /// What a run gives back of the step's result.
+    pub fn output(&self, result: &ToolResult, secrets: &Secrets) -> Option<Value> {
+        let facts = result.output.tool().facts();
+        if facts.in_recipe != InRecipe::Output {
+            return secrets.hidden(&json!(result.effects.download.as_ref()?));
+        }
+        let alone = ToolResult { output: result.output.clone(), effects: Default::default() };
+        let alone = alone.for_agent(&Value::Null, secrets);
+        let Bulk::Text(field) = facts.bulk else { return Some(alone) };
+        // An outline begins with lines about the page, which are for a model.
+        let is_outline = self.params.get("format").is_none_or(|format| format == "outline");
+        let lines = alone[field].as_str().unwrap_or_default().lines();
+        Some(
+            lines
+                .skip_while(|line| is_outline && line.starts_with("# "))
+                .collect::<Vec<_>>()
+                .join("\n")
+                .into(),
+        )
+    }
+
     pub fn is(&self, tool: Tool) -> bool {
         Tool::from_name(&self.tool) == Some(tool)
     }
@@ -346,7 +351,7 @@ impl RecipeStep {
             template::map_strings(&mut params, &mut |text| {
                 template::fill(text.strip_prefix("label:").unwrap_or(text), values)
             });
-            mask::urls_in_json(&mut params);
+            Secrets::default().hide_in(&mut params);
             ShownStep {
                 action: action.into(),
                 params,

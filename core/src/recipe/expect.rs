@@ -5,8 +5,7 @@ use serde::{Deserialize, Serialize};
 use url::{Position, Url};
 
 use super::template::{self, Values};
-use crate::Origin;
-use crate::result::{Write, WriteState};
+use crate::write::{Write, WriteState};
 
 /// A path has `*` for each segment that differs from one run to the next.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -34,19 +33,9 @@ pub enum Standing<'a> {
 
 impl Expect {
     /// `in_passing` are the writes that the next page made as it loaded.
-    pub fn recorded(
-        sent: &[Write],
-        in_passing: &[Write],
-        page: Option<&str>,
-        site: &Origin,
-        values: &Values,
-    ) -> Self {
-        let is_ours = |write: &Write| {
-            Origin::of(&write.address.replacen("ws", "http", usize::from(write.address.starts_with("ws"))))
-                .is_none_or(|to| to.shares_domain(site))
-        };
+    pub fn recorded(sent: &[Write], in_passing: &[Write], page: Option<&str>, values: &Values) -> Self {
         let is_needed = |write: &&Write| {
-            is_ours(write)
+            write.is_sites_own()
                 && write.status < 400
                 && !matches!(write.state, WriteState::Unseen | WriteState::Failed)
         };
@@ -54,7 +43,7 @@ impl Expect {
             let mut kinds: Vec<String> = Vec::new();
             for kind in writes
                 .into_iter()
-                .map(|write| format!("{} {}", write.method, kind_of_path(&write.address, values)))
+                .map(|write| format!("{} {}", write.method, kind_of_path(&write.url, values)))
             {
                 kinds.extend((!kinds.contains(&kind)).then_some(kind));
             }
@@ -72,14 +61,14 @@ impl Expect {
         *self == Self::default()
     }
 
-    pub fn allows(&self, method: &str, address: &str) -> bool {
-        self.sent.iter().chain(&self.may_send).any(|kind| is_of_kind(kind, method, address))
+    pub fn allows(&self, write: &Write) -> bool {
+        self.sent.iter().chain(&self.may_send).any(|kind| is_of_kind(kind, write))
     }
 
     pub fn standing(&self, sent: &[Write]) -> Standing<'_> {
         let mut standing = Standing::Met;
         for kind in &self.sent {
-            let mut of_kind = sent.iter().filter(|write| is_of_kind(kind, &write.method, &write.address));
+            let mut of_kind = sent.iter().filter(|write| is_of_kind(kind, write));
             // A page may send it again after a refusal, as with a token that had lapsed.
             match of_kind.rfind(|write| !matches!(write.state, WriteState::Unanswered | WriteState::Loading))
             {
@@ -98,9 +87,15 @@ impl Expect {
     }
 }
 
-fn is_of_kind(kind: &str, method: &str, address: &str) -> bool {
-    kind.split_once(' ')
-        .is_some_and(|(wanted, path)| wanted.eq_ignore_ascii_case(method) && is_of_path(path.trim(), address))
+/// Whether two writes have one method and one path.
+pub fn are_alike(one: &Write, other: &Write) -> bool {
+    one.method == other.method && path_of(&one.url) == path_of(&other.url)
+}
+
+fn is_of_kind(kind: &str, write: &Write) -> bool {
+    kind.split_once(' ').is_some_and(|(wanted, path)| {
+        wanted.eq_ignore_ascii_case(&write.method) && is_of_path(path.trim(), &write.url)
+    })
 }
 
 fn is_of_path(kind: &str, address: &str) -> bool {

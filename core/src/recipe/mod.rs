@@ -5,6 +5,7 @@ pub mod document;
 pub mod expect;
 mod learn;
 pub mod recording;
+pub mod row;
 pub mod run;
 pub mod save;
 pub mod signs;

@@ -3,9 +3,9 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::expect::path_of;
+use super::expect::are_alike;
 use super::signs::Seen;
-use crate::result::Write;
+use crate::write::Write;
 use crate::{Tool, limits};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -78,9 +78,7 @@ impl Recording {
     pub fn sent_by_page(&self) -> Vec<Write> {
         let mut rest = self.all_sent.clone();
         for own in self.steps.iter().flat_map(|step| &step.sent) {
-            let place = rest.iter().position(|write| {
-                write.method == own.method && path_of(&write.address) == path_of(&own.address)
-            });
+            let place = rest.iter().position(|write| are_alike(write, own));
             place.map(|place| rest.remove(place));
         }
         rest

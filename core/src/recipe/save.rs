@@ -12,7 +12,7 @@ use super::template::{self, Values};
 use crate::shown_step::ShownStep;
 use crate::tools::fill::ticked;
 use crate::tools::recipe::Author;
-use crate::{Origin, Tool, mask, text};
+use crate::{Tool, mask, text};
 
 /// The parameters of a tool that hold the job's own data, and not a setting of the tool.
 const DATA: [&str; 11] = [
@@ -46,7 +46,6 @@ struct Saver {
     secrets: Vec<String>,
     /// The parameters whose values may stand in any text by chance.
     incidental: Vec<String>,
-    site: Origin,
 }
 
 /// `given` has the value that each parameter had in the recording.
@@ -58,12 +57,8 @@ pub fn recipe(
 ) -> Result<Recipe, String> {
     let start =
         recording.fault.clone().map_or(recording.start.as_ref().ok_or("nothing was recorded".into()), Err)?;
-    let mut saver = Saver {
-        values: given.iter().cloned().collect(),
-        secrets: Vec::new(),
-        incidental: Vec::new(),
-        site: start.parse()?,
-    };
+    let mut saver =
+        Saver { values: given.iter().cloned().collect(), secrets: Vec::new(), incidental: Vec::new() };
     let mut names: Vec<_> = given.iter().map(|(name, _)| name.clone()).collect();
     for (hint, secret) in secrets(recording) {
         let name = saver.values.iter().find(|(_, value)| **value == secret).map(|(name, _)| name.clone());
@@ -84,8 +79,7 @@ pub fn recipe(
     }
     let params =
         names.into_iter().map(|name| Param { secret: saver.secrets.contains(&name), name }).collect();
-    let may_send =
-        Expect::recorded(&[], &recording.sent_by_page(), None, &saver.site, &saver.values).may_send;
+    let may_send = Expect::recorded(&[], &recording.sent_by_page(), None, &saver.values).may_send;
     let recipe = Recipe {
         may_send,
         schema: None,
@@ -300,13 +294,7 @@ impl Saver {
             fields: step.fields.iter().map(field).collect::<Result<_, String>>()?,
             target: step.target.as_ref().map(signs).transpose()?,
             to: step.to.as_ref().map(signs).transpose()?,
-            expect: Expect::recorded(
-                &step.sent,
-                &step.in_passing,
-                step.page.as_deref(),
-                &self.site,
-                &self.values,
-            ),
+            expect: Expect::recorded(&step.sent, &step.in_passing, step.page.as_deref(), &self.values),
         })
     }
 

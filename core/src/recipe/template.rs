@@ -2,15 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
+use percent_encoding::percent_decode_str;
 use serde_json::Value;
 
 use crate::matching::whole_matches;
+use crate::text::percent_encoded;
 
 /// By the parameters' names.
 pub type Values = BTreeMap<String, String>;
-
-const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.').remove(b'~');
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Piece<'a> {
@@ -60,7 +59,7 @@ pub fn fill(template: &str, values: &Values) -> String {
 
 /// A value cannot add a segment or a parameter to the address.
 pub fn fill_address(template: &str, values: &Values) -> String {
-    fill_with(template, values, |value| utf8_percent_encode(value, RESERVED).to_string())
+    fill_with(template, values, percent_encoded)
 }
 
 fn fill_with(template: &str, values: &Values, spell: fn(&str) -> String) -> String {
@@ -105,7 +104,7 @@ pub fn of_address(address: &str, values: &Values) -> String {
         let templated = of_text(&percent_decode_str(&spaced).decode_utf8_lossy(), values);
         if has_params(&templated) && !part.ends_with('=') {
             template.extend(pieces(&templated).into_iter().map(|piece| match piece {
-                Piece::Text(text) => utf8_percent_encode(text, RESERVED).to_string(),
+                Piece::Text(text) => percent_encoded(text),
                 Piece::Param(name) => placeholder(name),
             }));
         } else {

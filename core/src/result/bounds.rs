@@ -6,13 +6,11 @@ use crate::limits::RESULT_TOKENS;
 use crate::outline::tokens::estimate;
 use crate::tools::batch::StepResult;
 use crate::tools::facts::Bulk;
-use crate::{Failure, Tool, mask, text, validate};
+use crate::{Tool, text, validate};
 
 const CUT: &str = "Cut at the limit of 20,000 tokens";
 /// Left for the note that says so.
 const NOTE_TOKENS: usize = 60;
-/// Short enough for the limit at four tokens a character.
-const LONGEST_REASON: usize = 4_000;
 
 /// The result, cut to the limit on tokens. A `cut` field then says what is missing.
 pub fn bounded(tool: Tool, params: &Value, result: Value) -> Value {
@@ -21,12 +19,6 @@ pub fn bounded(tool: Tool, params: &Value, result: Value) -> Value {
         (Value::Object(fields), Bulk::Changes) => within(fields, RESULT_TOKENS).into(),
         (result, Bulk::Text(_) | Bulk::Image(_) | Bulk::Steps | Bulk::Changes) => result,
     }
-}
-
-/// A failure as it may leave the extension: masked, and short.
-pub fn bounded_failure(failure: Failure) -> Failure {
-    let bounded = |words: &str| text::cut(&mask::urls(words), LONGEST_REASON).into_owned();
-    Failure { reason: bounded(&failure.reason), hint: failure.hint.as_deref().map(bounded), ..failure }
 }
 
 /// The results of a batch that has stopped, one a line. A failure is text alone, so images are left out.

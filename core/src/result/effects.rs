@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
-use super::{Write, WriteState};
 use crate::tools::download::SavedFile;
+use crate::write::{Write, WriteState};
 use crate::{Failure, text};
 
 /// Callers get only the fields that are not empty.
@@ -91,6 +91,9 @@ pub struct FailedRequest {
     pub status: u16,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub error: Option<String>,
+    /// Whether an element asked for it, as an image does, and no script.
+    #[serde(default, rename = "isResource", skip_serializing_if = "std::ops::Not::not")]
+    pub is_resource: bool,
 }
 
 impl Download {
@@ -166,10 +169,7 @@ impl Effects {
 
     /// A write that was refused is a rejection, even if the page shows none.
     pub fn reject_refused_write(&mut self) {
-        let last = self
-            .sent
-            .iter()
-            .rfind(|write| write.address.starts_with('/') && write.state != WriteState::Unseen);
+        let last = self.sent.iter().rfind(|write| write.is_sites_own() && write.state != WriteState::Unseen);
         if let Some(write) = last.filter(|write| write.was_refused() && self.rejected.is_empty()) {
             self.rejected.push(Rejection { field: String::new(), message: write.line(), reference: None });
         }
@@ -188,19 +188,12 @@ impl Effects {
         (!all.is_empty()).then(|| Failure::rejected(all.join("; ")))
     }
 
-    /// Adds to a failure what was sent before it.
-    pub fn after_sending(sent: &[Write], failure: Failure) -> Failure {
-        let lines: Vec<_> = sent.iter().map(Write::line).collect();
-        if lines.is_empty() {
-            failure
-        } else {
-            failure.and(format_args!("It had sent: {}.", lines.join(", ")))
-        }
-    }
-
     pub(super) fn to_json(&self) -> Map<String, Value> {
         let mut all = json!(self);
         all["sent"] = self.sent.iter().map(Write::line).collect();
+        for request in all["failedRequests"].as_array_mut().into_iter().flatten() {
+            request.as_object_mut().map(|fields| fields.shift_remove("isResource"));
+        }
         all["frame"] = json!(self.frame.as_ref().map(|frame| frame.to_json()));
         if self.download.as_ref().is_some_and(|download| download.url.is_empty() && download.path.is_none()) {
             all["download"] = true.into();

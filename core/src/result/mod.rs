@@ -2,21 +2,17 @@
 
 mod bounds;
 mod effects;
-mod sent;
 
-use serde_json::{Map, Value, json};
+use serde_json::{Map, Value};
 
-pub use self::bounds::{bounded, bounded_failure, of_steps_that_ran};
+pub use self::bounds::{bounded, of_steps_that_ran};
 pub use self::effects::{Dialog, Download, Effects, FailedRequest, OpenedTab, Rejection};
-pub use self::sent::{Landing, Write, WriteState};
-
-/// Effects that came later than [`ALWAYS_NESTED`]. Where a page's own object has a field of such a name, it keeps
-/// it, and the effect gets a `$` in front.
-const YIELDING: [&str; 6] = ["sent", "rejected", "missed", "unverified", "copied", "downloads"];
-use crate::catalogue::{Output, Tool, WorkerOutput};
-use crate::mask;
+use crate::catalogue::{JobOutput, Output, WorkerOutput};
+use crate::secrets::Secrets;
 use crate::tools::page_call::PageValue;
 
+/// Where a page's own object has a field named like one of these effects, it keeps it, and the effect gets a `$` in front.
+const YIELDING: [&str; 6] = ["sent", "rejected", "missed", "unverified", "copied", "downloads"];
 /// A page's object that has one of these fields goes under `result`, so that it cannot pass its own off as
 /// the extension's. Programs rely on which objects do, so this list never grows.
 const ALWAYS_NESTED: [&str; 11] = [
@@ -40,8 +36,12 @@ pub struct ToolResult {
 }
 
 impl ToolResult {
+    pub fn of_job(output: JobOutput, effects: Effects) -> Self {
+        Self { output: Output::Job(output), effects }
+    }
+
     /// As an agent gets it: one object, masked, and within the limit on tokens. `params` are as it sent them.
-    pub fn for_agent(&self, tool: Tool, params: &Value) -> Value {
+    pub fn for_agent(&self, params: &Value, secrets: &Secrets) -> Value {
         let effects = self.effects.to_json();
         let mut fields = match (self.page_value(), self.output.to_json()) {
             (None, Value::Object(fields)) => fields,
@@ -51,16 +51,22 @@ impl ToolResult {
             let is_taken = YIELDING.contains(&name.as_str()) && fields.contains_key(&name);
             fields.insert(if is_taken { format!("${name}") } else { name }, effect);
         }
-        publish(tool, params, fields)
+        self.publish(fields, params, secrets)
     }
 
     /// As a page gets it. That of its own action is the handler's value alone.
-    pub fn for_page(&self, tool: Tool, params: &Value) -> Value {
-        let Some(PageValue(value)) = self.page_value() else { return self.for_agent(tool, params) };
+    pub fn for_page(&self, params: &Value, secrets: &Secrets) -> Value {
+        let Some(PageValue(value)) = self.page_value() else { return self.for_agent(params, secrets) };
         match unless_nested(value.clone(), &Map::new()) {
-            Ok(fields) => publish(tool, params, fields),
-            Err(value) => publish(tool, params, nested(value))["result"].take(),
+            Ok(fields) => self.publish(fields, params, secrets),
+            Err(value) => self.publish(nested(value), params, secrets)["result"].take(),
         }
+    }
+
+    fn publish(&self, fields: Map<String, Value>, params: &Value, secrets: &Secrets) -> Value {
+        let mut result = Value::Object(fields);
+        secrets.hide_in(&mut result);
+        bounded(self.output.tool(), params, result)
     }
 
     fn page_value(&self) -> Option<&PageValue> {
@@ -83,10 +89,4 @@ fn unless_nested(value: Value, effects: &Map<String, Value>) -> Result<Map<Strin
 
 fn nested(value: Value) -> Map<String, Value> {
     Map::from_iter([("result".into(), value)])
-}
-
-fn publish(tool: Tool, params: &Value, fields: Map<String, Value>) -> Value {
-    let mut result = json!(fields);
-    mask::urls_in_json(&mut result);
-    bounded(tool, params, result)
 }

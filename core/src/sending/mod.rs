@@ -1,8 +1,10 @@
-//! The Sending setting.
+//! The Sending setting: what becomes of a write that a page holds, and how the user is shown it.
 
-mod graphql;
-mod held;
+mod limit;
+pub mod net_rules;
+mod ruling;
 mod shown;
 
-pub use self::held::{HeldWrite, Ruling, WriteKind};
+pub use self::limit::WriteLimit;
+pub use self::ruling::{HeldWrite, Ruling};
 pub use self::shown::ShownWrite;

@@ -1,9 +1,8 @@
 //! A held write as the user sees it: its address and its fields, with secrets masked.
 
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
-use super::held::HeldWrite;
+use super::ruling::HeldWrite;
 use crate::{Origin, mask, text};
 
 const MOST_FIELDS: usize = 200;
@@ -26,32 +25,17 @@ pub struct ShownWrite {
 
 impl HeldWrite {
     pub fn shown(&self, site: &Origin) -> ShownWrite {
-        let url = self.url.split('#').next().unwrap_or_default();
-        let address = url.strip_prefix(site.as_str()).filter(|path| path.starts_with('/')).unwrap_or(url);
-        let fields = self.all_fields();
+        let fields = self.write.content.values();
         let shown = |(name, value): &(String, String)| {
             (text::cut(name, NAME_CHARS).into(), text::cut(&self.masked(name, value), VALUE_CHARS).into())
         };
         ShownWrite {
-            line: text::cut(&format!("{} {}", self.method, mask::urls(address)), 300).into(),
-            rule: self.rule(site),
+            line: self.write.request_line(),
+            rule: self.write.rule(site),
             fields: fields.iter().take(MOST_FIELDS).map(shown).collect(),
             more_fields: fields.len().saturating_sub(MOST_FIELDS),
-            bytes: self.bytes,
+            bytes: self.write.content.bytes,
         }
-    }
-
-    pub(super) fn all_fields(&self) -> Vec<(String, String)> {
-        let mut fields = self.fields.clone();
-        match serde_json::from_str(&self.body) {
-            _ if self.body.is_empty() => {}
-            Ok(json) => flatten(String::new(), json, &mut fields),
-            Err(_) if self.content_type.contains("urlencoded") => {
-                fields.extend(url::form_urlencoded::parse(self.body.as_bytes()).into_owned())
-            }
-            Err(_) => fields.push((String::new(), self.body.clone())),
-        }
-        fields
     }
 
     fn masked(&self, name: &str, value: &str) -> String {
@@ -68,22 +52,5 @@ impl HeldWrite {
         secrets()
             .filter(|secret| secret.len() >= SHORTEST_SOUGHT)
             .fold(mask::named_values(value), |value, secret| value.replace(secret, mask::FILLED))
-    }
-}
-
-/// serde_json bounds the depth.
-fn flatten(path: String, json: Value, fields: &mut Vec<(String, String)>) {
-    let below = |name: &dyn std::fmt::Display| {
-        if path.is_empty() { name.to_string() } else { format!("{path}.{name}") }
-    };
-    match json {
-        Value::Object(members) if !members.is_empty() => members
-            .into_iter()
-            .for_each(|(name, member)| flatten(below(&text::cut(&name, NAME_CHARS)), member, fields)),
-        Value::Array(items) if !items.is_empty() => {
-            items.into_iter().enumerate().for_each(|(place, item)| flatten(below(&place), item, fields))
-        }
-        Value::String(text) => fields.push((path, text)),
-        other => fields.push((path, other.to_string())),
     }
 }

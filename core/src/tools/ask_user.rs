@@ -1,5 +1,3 @@
-//! `browser_ask_user`.
-
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 

@@ -1,5 +1,3 @@
-//! `browser_batch`.
-
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
@@ -12,11 +10,11 @@ use crate::limits;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Batch {
     #[schemars(length(max = limits::BATCH_STEPS))]
-    pub steps: Vec<Step>,
+    pub steps: Vec<BatchStep>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Step {
+pub struct BatchStep {
     pub tool: String,
     #[serde(default)]
     pub params: Map<String, Value>,
@@ -30,7 +28,7 @@ pub struct StepsRun {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct StepResult {
     pub tool: String,
-    /// As a call of that tool alone gives it to its caller.
+    /// The result is the same as if the tool had been called alone.
     pub result: Value,
 }
 
@@ -51,7 +49,7 @@ impl Definition for Batch {
     };
 
     fn check(&self) -> Result<(), &'static str> {
-        let is_batch = |step: &Step| step.tool.trim().eq_ignore_ascii_case(Self::FACTS.name);
+        let is_batch = |step: &BatchStep| step.tool.trim().eq_ignore_ascii_case(Self::FACTS.name);
         require(!self.steps.is_empty(), "'steps' must hold a step")?;
         require(!self.steps.iter().any(is_batch), "a batch cannot be nested in another")
     }

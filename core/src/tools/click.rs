@@ -1,5 +1,3 @@
-//! `browser_click`.
-
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -45,7 +43,7 @@ pub enum Button {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Clicked {
-    /// `tag#id`.
+    /// The element is spelled as `tag#id`.
     pub clicked: String,
     pub text: String,
     pub rect: ClickedBox,

@@ -1,12 +1,10 @@
-//! `browser_console`.
-
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::facts::{
     Bulk, Definition, Destination, Effect, InRecipe, PageHears, Sensitive, SiteSource, ToolFacts, number,
 };
-use crate::mask;
+use crate::{mask, text};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Console {
@@ -40,7 +38,7 @@ pub struct ConsoleMessage {
     pub timestamp: u64,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub stack: Option<String>,
-    /// The address of the earlier page that it is from.
+    /// A message from an earlier page has that page's address.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub page: Option<String>,
 }
@@ -71,12 +69,12 @@ impl Definition for Console {
 }
 
 impl Console {
-    /// The last matches among all the messages, which are oldest first.
+    /// Picks the last matches among the messages, which are oldest first.
     pub fn pick(&self, mut messages: Vec<ConsoleMessage>) -> Messages {
         let total = messages.len();
         messages.retain(|entry| self.level == LogLevel::All || entry.level == self.level);
         messages.drain(..messages.len().saturating_sub(self.limit as usize));
-        messages.iter_mut().for_each(|entry| entry.message = mask::shortened(&entry.message));
+        messages.iter_mut().for_each(|entry| entry.message = text::brief(&mask::urls(&entry.message)));
         Messages { showing: messages.len(), messages, total }
     }
 }

@@ -1,4 +1,4 @@
-//! How a call answers the page's `confirm` or `prompt`.
+//! Says how a call answers the page's `confirm` or `prompt`.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};

@@ -1,5 +1,3 @@
-//! `browser_download`.
-
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 

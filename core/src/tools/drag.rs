@@ -1,5 +1,3 @@
-//! `browser_drag`.
-
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 

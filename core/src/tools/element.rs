@@ -1,11 +1,11 @@
-//! What a caller gives to name an element.
+//! Holds what a caller gives to name an element.
 
 use serde::{Deserialize, Serialize};
 
 use crate::reference;
 use crate::text::{cut, quote};
 
-/// Its texts are trimmed, and none is empty.
+/// A query's texts are trimmed, and none is empty.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct ElementQuery {
     pub selector: Option<String>,
@@ -13,7 +13,7 @@ pub struct ElementQuery {
     pub label: Option<String>,
     pub within: Option<String>,
     pub role: Option<String>,
-    /// From the element's top left corner, or with no element from the viewport's.
+    /// The position counts from the element's top left corner, or from the viewport's if no element is named.
     pub position: Option<[f64; 2]>,
 }
 
@@ -37,14 +37,14 @@ impl ElementQuery {
         Self { label: given(label), ..self }
     }
 
-    /// Beside an element, two zeros are what some models fill in.
+    /// Adds a position. Two zeros beside an element are ignored, because some models fill them in.
     pub fn at(self, x: Option<f64>, y: Option<f64>) -> Self {
         let position =
             x.zip(y).map(|(x, y)| [x, y]).filter(|position| *position != [0.0, 0.0] || !self.names_element());
         Self { position, ..self }
     }
 
-    /// Whether it says what to look for, and not only where.
+    /// Whether the query says what to look for, and not only where.
     pub fn names_target(&self) -> bool {
         self.selector.is_some() || self.text.is_some() || self.label.is_some() || self.role.is_some()
     }
@@ -53,7 +53,7 @@ impl ElementQuery {
         self.names_target() || self.within.is_some()
     }
 
-    /// The ref that tells which document it is about.
+    /// Finds the ref that tells which document the query is about.
     pub fn reference(&self) -> Option<&str> {
         [&self.selector, &self.within]
             .into_iter()
@@ -62,7 +62,7 @@ impl ElementQuery {
             .find(|name| reference::parse(name).is_some())
     }
 
-    /// For a message.
+    /// Spells the query for a message.
     pub fn describe(&self) -> String {
         let quoted = |kind: &str, words: Given| {
             words.as_ref().map(|words| format!("{kind} {}", quote(&cut(words, 200))))

@@ -1,5 +1,3 @@
-//! `browser_extract`.
-
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -63,7 +61,7 @@ impl Definition for Extract {
     }
 
     fn destination(&self) -> Destination<'_> {
-        // One that goes on has left the page of its ref.
+        // The ref may be stale, because an extract that is being continued has left that page.
         Destination::Element { query: Box::new(self.query()), is_optional: true }
     }
 }

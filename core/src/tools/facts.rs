@@ -1,24 +1,23 @@
-//! What every tool must say about itself. Nothing here has a default, so the compiler names whatever
+//! Lists what every tool must say about itself. Nothing here has a default, so the compiler names whatever
 //! a new tool has left undecided.
 
 use crate::permission::Permission;
 use crate::tools::element::ElementQuery;
 
-/// Implemented by a tool's parameters.
+/// Each tool's parameter type implements this.
 pub trait Definition {
-    /// What the tool gives when it succeeds.
     type Output;
 
     const FACTS: ToolFacts;
 
-    /// The rules that a schema could only state with `anyOf` at its root, which some clients reject.
+    /// Checks the rules that a schema could only state with `anyOf` at its root, which some clients reject.
     fn check(&self) -> Result<(), &'static str>;
 
-    /// What this call will touch, and so what the gate judges it by.
+    /// Says what this call will touch, and so what the gate judges it by.
     fn destination(&self) -> Destination<'_>;
 }
 
-/// The catalogue's columns.
+/// These are the columns of a tool's row in the catalogue.
 #[derive(Clone, Copy, Debug)]
 pub struct ToolFacts {
     pub name: &'static str,
@@ -37,28 +36,27 @@ pub struct ToolFacts {
 /// What a recording makes of a call that succeeded.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum InRecipe {
-    /// Nothing. A batch's steps are recorded by themselves.
+    /// The call is not recorded. A batch's steps are recorded by themselves.
     Never,
     Step,
-    /// A step whose result comes back from a run.
+    /// The call becomes a step whose result a run returns.
     Output,
 }
 
 /// What a tool does to the page.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Effect {
-    /// Nothing.
     Looks,
-    /// It moves the view or the pointer, which loses nothing.
+    /// The tool moves the view or the pointer, which loses nothing.
     Moves,
-    /// Anything that a user could do.
+    /// The tool may do anything that a user could.
     Acts,
 }
 
 /// What tells which site a call is on.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum SiteSource {
-    /// The caller's page. The site and its permissions are judged even if the parameters are invalid.
+    /// The caller's page tells the site, whose permissions are judged even if the parameters are invalid.
     CurrentPage,
     Parameters,
 }
@@ -66,13 +64,13 @@ pub enum SiteSource {
 /// The parameters that may hold typed text, which is logged as its length.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Sensitive {
-    /// Only an answer to a prompt.
+    /// Only the answer to a prompt is typed text.
     PromptText,
-    /// A refused call is logged too, and may have its text under a misspelt name.
+    /// All other parameters count, because a refused call is logged too and may have misspelt a name.
     AllBut(&'static [&'static str]),
-    /// The value of each of `fields`.
+    /// The value of each of `fields` is typed text.
     Fields,
-    /// Whatever each step's own tool says.
+    /// Each step's own tool decides.
     Steps,
 }
 
@@ -83,7 +81,7 @@ pub enum PageHears {
     Nothing,
     /// The result may hold other frames' content, and is left out.
     NoResult,
-    /// The parameters, and the reason of a failure, name the user's files.
+    /// The parameters and the reason of a failure are left out, because they name the user's files.
     NoParams,
     Everything,
 }
@@ -92,50 +90,50 @@ pub enum PageHears {
 /// escaping.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Bulk {
-    /// `changes`, if there are any.
+    /// The long field is `changes`, if there are any.
     Changes,
-    /// Text that is the whole result, and that the tool keeps within the limit on tokens.
+    /// The field is the whole result, and the tool keeps it within the limit on tokens.
     Text(&'static str),
-    /// A PNG in base64.
+    /// The field is a PNG in base64.
     Image(&'static str),
-    /// That of each step.
+    /// Each step has the long field of its own tool.
     Steps,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Destination<'a> {
-    /// It touches no site itself.
+    /// The call touches no site itself.
     Nowhere,
-    /// An address that is loaded without the help of a page.
+    /// The call loads an address without the help of a page.
     Address { url: &'a str },
-    /// A tab as a whole, whose page may be broken, frozen or off. With no id, the current one.
+    /// The call is about a whole tab, by default the current one. Its page may be broken, frozen or off.
     Tab { id: Option<i32>, purpose: TabPurpose },
-    /// The top document of the caller's tab, or a calling page's own.
+    /// The call goes to the top document of the caller's tab, or to a calling page's own.
     Page,
-    /// The document that has the element. `is_optional` lets a stale ref pass.
+    /// The call goes to the document that has the element. `is_optional` lets a stale ref pass.
     Element { query: Box<ElementQuery>, is_optional: bool },
-    /// The document that holds the focus.
+    /// The call goes to the document that holds the focus.
     Focus,
-    /// The page, and then the site that this route leads to.
+    /// The call touches the page, and then the site that this route leads to.
     Route(&'a str),
-    /// The page's own action of this name.
+    /// The call runs the page's own action of this name.
     PageAction(&'a str),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum TabPurpose {
-    /// It changes nothing in the tab, so it needs no permission and no turn.
+    /// Selecting changes nothing in the tab, so it needs no permission and no turn.
     Select,
-    /// It waits for no turn, as it is the way out of a page that has frozen.
+    /// Closing waits for no turn, as it is the way out of a page that has frozen.
     Close,
-    /// It is brought to the front, wherever it has got to.
+    /// The tab is brought to the front, wherever it has got to.
     Show,
     Back,
     Load,
 }
 
 impl Destination<'_> {
-    /// The element that `query` names, if it names one. A text is tried after a stale ref.
+    /// Leads to the element that `query` names, or else to the page. A text is tried after a stale ref.
     pub fn element(query: ElementQuery) -> Self {
         if query == ElementQuery::default() {
             return Self::Page;
@@ -144,12 +142,12 @@ impl Destination<'_> {
     }
 }
 
-/// For [`Definition::check`].
+/// States one rule of a [`Definition::check`].
 pub fn require(holds: bool, otherwise: &'static str) -> Result<(), &'static str> {
     if holds { Ok(()) } else { Err(otherwise) }
 }
 
-/// For `#[serde(default = "…")]`.
+/// Gives a default to `#[serde(default = "…")]`, which takes only a function.
 pub fn number<const DEFAULT: u32>() -> u32 {
     DEFAULT
 }

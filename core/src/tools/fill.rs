@@ -1,5 +1,3 @@
-//! `browser_fill`.
-
 use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
@@ -49,12 +47,12 @@ pub struct FieldValue {
     pub value: OneOrMany,
 }
 
-/// A field as it was read back.
+/// Describes a field as it was read back after being set.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct SetField {
     pub name: String,
     pub is_secret: bool,
-    /// What it shows, if it has respelled the text.
+    /// This is what the field shows, if it has respelled the text.
     pub respelled: Option<String>,
 }
 
@@ -153,7 +151,7 @@ impl Fill {
 }
 
 impl Fields {
-    /// As `{label or selector, value}`, whichever way they were given.
+    /// Lists the fields as `{label or selector, value}`, whichever way they were given.
     pub fn listed(&self) -> Vec<Map<String, Value>> {
         let entry = |(name, value): (&String, &Value)| {
             let kind = if is_selector(name) { "selector" } else { "label" };
@@ -166,7 +164,7 @@ impl Fields {
     }
 }
 
-/// No label is spelled as a ref, an id or an attribute's value.
+/// Whether the name is spelled as a ref, an id or an attribute's value, which no label is.
 fn is_selector(name: &str) -> bool {
     let is_id = name
         .strip_prefix('#')
@@ -184,7 +182,7 @@ fn as_text(value: &Value) -> Option<String> {
     }
 }
 
-/// The state that a value asks of a checkbox, as people and spreadsheets spell it.
+/// Reads the state that a value asks of a checkbox, as people and spreadsheets spell it.
 pub fn ticked(value: &str) -> Option<bool> {
     match value.trim().to_ascii_lowercase().as_str() {
         "true" | "yes" | "y" | "on" | "1" | "x" | "checked" => Some(true),

@@ -1,5 +1,3 @@
-//! `browser_hover`.
-
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 

@@ -1,5 +1,3 @@
-//! `browser_info`.
-
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;

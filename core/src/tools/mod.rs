@@ -1,4 +1,4 @@
-//! Each tool's entry in the catalogue: its parameters, its output and its [`facts`].
+//! Defines each tool's entry in the catalogue: its parameters, its output and its [`facts`].
 //!
 //! A tool's JSON Schema is derived from its parameters' type, so a doc comment on a field there is
 //! sent to every agent. Keep it short, and leave it out if the name is enough.

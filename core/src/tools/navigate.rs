@@ -1,5 +1,3 @@
-//! `browser_navigate`.
-
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 

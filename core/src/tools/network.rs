@@ -1,12 +1,10 @@
-//! `browser_network`.
-
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::facts::{
     Bulk, Definition, Destination, Effect, InRecipe, PageHears, Sensitive, SiteSource, ToolFacts, number,
 };
-use crate::{Permissions, limits, mask};
+use crate::{Permissions, limits, mask, text};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Network {
@@ -48,7 +46,7 @@ pub struct NetworkRequest {
     pub kind: String,
     pub method: String,
     pub url: String,
-    /// 0 when there was no answer.
+    /// The status is 0 when there was no answer.
     pub status: u16,
     pub status_text: String,
     pub duration: u32,
@@ -60,7 +58,7 @@ pub struct NetworkRequest {
     pub body: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub redirected_to: Option<String>,
-    /// The address of the earlier page that it is from.
+    /// A request from an earlier page has that page's address.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub page: Option<String>,
 }
@@ -91,12 +89,12 @@ impl Definition for Network {
 }
 
 impl Network {
-    /// The last matches among all the requests, which are oldest first. Only `readStore` shows what a good answer held.
+    /// Picks the last matches, oldest first. Showing a good answer's body needs `readStore`.
     pub fn pick(&self, mut requests: Vec<NetworkRequest>, permissions: Permissions) -> Requests {
         let total = requests.len();
         let part = self.url.as_ref().map(|part| part.trim().to_ascii_lowercase());
         requests.retain_mut(|request| {
-            request.url = mask::shortened(&request.url);
+            request.url = text::brief(&mask::urls(&request.url));
             let is_shown = self.bodies && (permissions.read_store || request.status >= 400);
             let bytes = if request.status >= 400 { limits::FAILED_BODY_BYTES } else { limits::BODY_BYTES };
             request.body = request

@@ -1,5 +1,3 @@
-//! `browser_page_call`.
-
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};

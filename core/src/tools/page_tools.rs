@@ -1,5 +1,3 @@
-//! `browser_page_tools`.
-
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 

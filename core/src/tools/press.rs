@@ -1,5 +1,3 @@
-//! `browser_press`.
-
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 

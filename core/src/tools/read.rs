@@ -1,5 +1,3 @@
-//! `browser_read`.
-
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 

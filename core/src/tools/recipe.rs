@@ -1,5 +1,3 @@
-//! `browser_recipe`.
-
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
@@ -86,7 +84,7 @@ pub enum Author {
 }
 
 impl Recipes {
-    /// From 1. Some models fill in a 0.
+    /// Rows count from 1, but some models fill in a 0.
     pub fn first_row(&self) -> usize {
         self.from.unwrap_or_default().max(1) as usize
     }

@@ -1,5 +1,3 @@
-//! `browser_screenshot`.
-
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 

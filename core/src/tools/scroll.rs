@@ -1,5 +1,3 @@
-//! `browser_scroll`.
-
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -38,7 +36,7 @@ pub struct Scrolled {
     pub amount: u32,
     pub current_scroll: i32,
     pub at_end: bool,
-    /// The distance, where it is not `amount`.
+    /// The distance moved is given only if it differs from `amount`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub moved: Option<i32>,
 }

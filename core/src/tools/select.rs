@@ -1,5 +1,3 @@
-//! `browser_select`.
-
 use std::fmt;
 
 use schemars::JsonSchema;
@@ -78,7 +76,7 @@ impl OneOrMany {
     }
 }
 
-/// By hand, since serde's own reading of an untagged enum would add much to the content script.
+/// This is written by hand, since serde's reading of an untagged enum would add much to the content script.
 impl<'de> Deserialize<'de> for OneOrMany {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         deserializer.deserialize_any(OneOrManyVisitor)

@@ -1,5 +1,3 @@
-//! `browser_snapshot`.
-
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 

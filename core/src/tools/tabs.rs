@@ -1,5 +1,3 @@
-//! `browser_tabs`.
-
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 

@@ -1,5 +1,3 @@
-//! `browser_type`.
-
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -35,7 +33,7 @@ pub struct Type {
 #[serde(rename_all = "camelCase")]
 pub struct Typed {
     pub selector: String,
-    /// `[filled]` for a secret field.
+    /// A secret field shows `[filled]` instead of its text.
     pub typed: String,
     pub current_value: String,
     pub submitted: bool,

@@ -1,5 +1,3 @@
-//! `browser_upload`.
-
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 

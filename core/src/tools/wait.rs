@@ -1,5 +1,3 @@
-//! `browser_wait`.
-
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -29,7 +27,7 @@ pub struct Waited {
     pub visible: bool,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub gone: bool,
-    /// In milliseconds.
+    /// The time is in milliseconds.
     pub waited: u32,
 }
 

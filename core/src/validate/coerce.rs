@@ -45,7 +45,7 @@ struct Fitter<'a> {
 }
 
 impl<'a> Fitter<'a> {
-    /// What a schema refers to, unless it has members of its own.
+    /// Follows a schema's reference, unless the schema has members of its own.
     fn resolved(&self, schema: &'a Value) -> &'a Value {
         let has_members =
             |schema: &Value| schema["properties"].as_object().is_some_and(|members| !members.is_empty());
@@ -193,7 +193,7 @@ fn converted(value: &Value, kind: &str) -> Option<Value> {
         }
         (Value::String(_), "array" | "object") => match unquoted(value).into_owned() {
             unfolded if is_kind(&unfolded, kind) => Some(unfolded),
-            // One item where a list is wanted.
+            // A single item is accepted where a list is wanted.
             item => (kind == "array").then(|| vec![item].into()),
         },
         _ => None,

@@ -1,15 +1,15 @@
-//! Some models fill in every optional parameter, with `false`, `0`, `""`, `[]` or `{}`.
+//! Drops the fillers that some models put in every optional parameter: `false`, `0`, `""`, `[]` or `{}`.
 
 use serde_json::{Map, Value};
 
-/// The parameters without the fillers that can be told from a real wish.
+/// Drops only the fillers that can be told from a value that the caller meant.
 pub fn dropped(schema: &Value, mut params: Map<String, Value>) -> Map<String, Value> {
     let is_optional = |name: &str| {
         !schema["required"].as_array().is_some_and(|required| required.iter().any(|each| each == name))
     };
     let optional =
         || schema["properties"].as_object().into_iter().flatten().filter(|(name, _)| is_optional(name));
-    // A zero by itself is a wish, such as `depth: 0` for the root alone.
+    // A zero by itself is meant, such as `depth: 0` for the root alone.
     let is_all_filled = optional().all(|(name, _)| params.contains_key(name))
         && optional().any(|(name, _)| params[name] == "");
     for (name, property) in optional() {

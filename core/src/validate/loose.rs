@@ -1,4 +1,4 @@
-//! JSON as models send it.
+//! Reads JSON as models send it, which may be quoted in a string.
 
 use std::borrow::Cow;
 

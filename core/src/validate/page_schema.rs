@@ -10,7 +10,7 @@ use crate::{Failure, text};
 
 /// A schema of a few lines can take for ever, by `$ref`s that double the work at each step.
 const MOST_STEPS: u32 = 200_000;
-/// And a long chain of them can overflow the stack.
+/// A long chain of `$ref`s can overflow the stack.
 const DEEPEST: u32 = 128;
 const PATTERN_BACKTRACKS: usize = 100_000;
 const REASON_CHARS: usize = 300;
@@ -49,12 +49,12 @@ fn check(schema: &Value, params: &Value) -> Result<(), Failure> {
     validator.validate(params).map_err(|error| {
         let path = error.instance_path().as_str().trim_start_matches('/').replace('/', ".");
         let subject = if path.is_empty() { "the parameters".into() } else { format!("'{path}'") };
-        // Masked, since the value may be a secret.
+        // The error is masked, since the value may be a secret.
         Failure::invalid_params(text::cut(&error.masked_with(subject).to_string(), REASON_CHARS))
     })
 }
 
-/// Pages seldom name their draft, so it is the newest that can read the schema.
+/// Pages seldom name their draft, so this takes the newest that can read the schema.
 fn compile(schema: &Value) -> Result<Validator, String> {
     let mut schema = schema.clone();
     drop_required_flags(&mut schema);

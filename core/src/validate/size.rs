@@ -1,4 +1,4 @@
-//! The limits on the size of parameters, checked before anything else reads them.
+//! Enforces the limits on the size of parameters, before anything else reads them.
 
 use serde_json::Value;
 

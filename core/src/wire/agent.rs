@@ -68,12 +68,12 @@ pub enum ClientMessage {
     Cancel {
         id: u32,
     },
-    /// Goes before the answer to [`FileStep::Read`].
+    /// Goes before the answer to [`Order::ReadFiles`].
     Files {
         id: u32,
         files: Vec<UploadedFile>,
     },
-    /// Answers a [`FileOrder`]. There is a file once it is whole.
+    /// Answers a [`Ordered`]. There is a file once it is whole.
     Saved {
         id: u32,
         outcome: Result<Option<SavedFile>, Failure>,
@@ -145,7 +145,7 @@ pub struct RunInput {
     /// How many the whole table has.
     pub total: usize,
     /// A person is waiting, not an MCP client, so only each step has a time limit.
-    pub is_patient: bool,
+    pub waits_for_user: bool,
     /// The command must hear of each step before it runs.
     pub is_followed: bool,
 }
@@ -165,12 +165,26 @@ pub struct Reply {
     pub result: Result<Value, Failure>,
 }
 
-/// Travels as a reply does, before it. A call saves one file at a time, and waits for each step's answer, so that no
-/// part of the way holds more than one piece.
+/// Travels as a reply does, before it. The call waits for each order's answer, so that no part of the way holds more
+/// than one piece of a file.
 #[derive(Debug, Serialize, Deserialize)]
-pub struct FileOrder {
-    pub file: FileStep,
+pub struct Ordered {
+    pub order: Order,
     pub id: u32,
+}
+
+/// What a running call needs the command to do.
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Order {
+    File(FileStep),
+    /// Asks for the files that a recipe's step uploads.
+    ReadFiles {
+        paths: Vec<String>,
+    },
+    /// A recipe's step is about to run. If it may send, the report must say so first.
+    BeforeStep {
+        may_send: bool,
+    },
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -183,14 +197,6 @@ pub enum FileStep {
         base64: String,
     },
     Finish,
-    /// Asks for the files that a recipe's step uploads.
-    Read {
-        paths: Vec<String>,
-    },
-    /// A recipe's step is about to run. If it may send, the report must say so first.
-    BeforeStep {
-        may_send: bool,
-    },
     /// Takes over a file that the browser has saved.
     Adopt {
         path: String,

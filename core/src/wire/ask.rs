@@ -7,7 +7,7 @@ use crate::catalogue::PageToolCall;
 use crate::named::NamedElement;
 use crate::outline::OutlineRequest;
 use crate::recipe::signs::Signs;
-use crate::result::{Effects, Write, WriteState};
+use crate::result::Effects;
 use crate::rows::RowsRequest;
 use crate::tools::element::ElementQuery;
 use crate::tools::fill::FormFill;
@@ -15,27 +15,34 @@ use crate::tools::info::Viewport;
 use crate::tools::screenshot::Screenshot;
 use crate::tools::wait::Wait;
 use crate::wire::json_text::JsonText;
+use crate::write::{Write, WriteState};
 
 /// What holds for a whole call.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct CallTerms {
     /// A page's own calls leave its downloads and its clipboard to the browser.
     pub is_agents: bool,
-    /// The page must hold its writes for the worker's ruling.
-    pub is_guarded: bool,
-    /// The same for just those that the call sets off, as a recipe's step.
-    pub is_checked: bool,
+    /// The page must hold its writes for the worker's ruling, because of the Sending setting.
+    pub holds_writes: bool,
+    /// The page must hold its writes because the call is a recipe's step, which may send only what it was recorded with.
+    pub limits_writes: bool,
     /// The worker must hear of each element that is found.
     pub is_recorded: bool,
     /// Nobody will read the call's `changes`.
     pub skips_changes: bool,
+    pub aim: Aim,
+    pub clipboard: Clip,
+}
+
+/// What the worker has found out about a call's elements before the call runs.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Aim {
     /// The elements that the worker's search, or the user's yes, has settled on.
     pub pins: Vec<Pin>,
     /// That search has waited for the element already.
     pub has_waited: bool,
     /// Where this frame's viewport starts in the top page's, for a position with no element.
     pub frame_offset: [f64; 2],
-    pub clipboard: Clip,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

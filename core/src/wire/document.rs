@@ -7,10 +7,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::named::NamedElement;
 use crate::recipe::signs::Seen;
-use crate::result::Write;
 use crate::tools::element::ElementQuery;
 use crate::wire::ask::{Ask, CallTerms};
 use crate::wire::json_text::JsonText;
+use crate::write::Write;
 use crate::{Failure, Permissions};
 
 pub const PORT_NAME: &str = "document";

@@ -12,7 +12,7 @@ pub const CHECK: &str = "check";
 pub const CONNECT: &str = "connect";
 
 /// From the worker, to every loader in a tab: an agent has taken the tab, or the user has taken it back.
-pub const GOVERNED: &str = "governed";
+pub const CHANGED_HANDS: &str = "changedHands";
 
 /// From the loader, which is there before any content script.
 #[derive(Debug, Deserialize)]
@@ -24,7 +24,7 @@ pub enum FromLoader {
     Blocked(Option<Blocker>),
     UserInput,
     /// Asks whether the document must hold its writes.
-    Guarded,
+    MustHold,
     /// Asks whether this `HeldWrite` may go.
     Held(JsonText),
     /// The page is about to open a window.

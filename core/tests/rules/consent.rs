@@ -1,9 +1,13 @@
 use proptest::prelude::*;
 use serde_json::{Value, json};
+use wu_core::approval::{Approval, Sighting};
+use wu_core::named::NamedElement;
 use wu_core::policy::{Change, Policy, Sending};
-use wu_core::sending::{HeldWrite, Ruling, WriteKind};
+use wu_core::sending::{HeldWrite, Ruling, net_rules};
 use wu_core::shown_step::{self, Identified};
-use wu_core::{Origin, Permission, Tool, validate};
+use wu_core::tools::element::ElementQuery;
+use wu_core::write::{Channel, Content, Write};
+use wu_core::{Failure, Origin, Permission, Tool, validate};
 
 use crate::seeded;
 
@@ -18,8 +22,14 @@ fn after(changes: &[Change]) -> Policy {
     )
 }
 
-fn post(url: &str, body: &str) -> HeldWrite {
-    HeldWrite { method: "POST".into(), url: url.into(), body: body.into(), ..HeldWrite::default() }
+fn post(url: &str, body: &str) -> Write {
+    let content = Content { body: body.into(), ..Content::default() };
+    Write { method: "POST".into(), url: url.into(), from: shop().to_string(), content, ..Write::default() }
+}
+
+fn of_type(kind: &str, mut write: Write) -> HeldWrite {
+    write.content.kind = kind.into();
+    HeldWrite { write, ..HeldWrite::default() }
 }
 
 #[test]
@@ -33,10 +43,10 @@ fn a_write_is_ruled_on_by_where_it_goes_and_what_it_is() {
             (post("https://app.shop.test/search?q=1", ""), Ruling::Go),
             (post("https://app.shop.test/search/../orders", ""), held),
             (post("https://app.shop.test/search/save", ""), held),
-            (HeldWrite { method: "DELETE".into(), ..post("https://app.shop.test/search", "") }, held),
+            (Write { method: "DELETE".into(), ..post("https://app.shop.test/search", "") }, held),
             (post("https://stats.example/hit", ""), Ruling::Drop),
-            (HeldWrite { kind: WriteKind::Form, ..post("https://pay.example/", "") }, held),
-            (HeldWrite { kind: WriteKind::Beacon, ..post("https://app.shop.test/hit", "") }, Ruling::Drop),
+            (Write { channel: Channel::Form, ..post("https://pay.example/", "") }, held),
+            (Write { channel: Channel::Beacon, ..post("https://app.shop.test/hit", "") }, Ruling::Drop),
         ];
         for (write, ruling) in cases {
             assert_eq!(write.ruling(&policy, &[shop()]), ruling, "{write:?}");
@@ -84,9 +94,8 @@ fn a_write_is_shown_as_fields_with_secrets_masked() {
     let shown = |content_type: &str, body: &str| {
         json!(
             HeldWrite {
-                content_type: content_type.into(),
                 typed: typed.clone(),
-                ..post("https://app.shop.test/a", body)
+                ..of_type(content_type, post("https://app.shop.test/a", body))
             }
             .shown(&shop())
             .fields
@@ -190,16 +199,15 @@ proptest! {
 
     #[test]
     fn any_body_can_be_ruled_on_and_shown(body in "(\\{\"query\":\"|)([{}()\"#\\\\é=&%]|query|\"\"\"){0,12}(\"\\}|)") {
-        let write = HeldWrite { content_type: "application/graphql".into(), ..post("https://app.shop.test/", &body) };
-        prop_assert!(!write.only_reads() || body.contains('}'), "{}", body);
+        let write = of_type("application/graphql", post("https://app.shop.test/", &body));
+        prop_assert!(!write.write.only_reads() || body.contains('}'), "{}", body);
         prop_assert_eq!(write.shown(&shop()).line, "POST /");
     }
 }
 
 #[test]
 fn a_write_carries_a_value_that_is_half_typed() {
-    let write =
-        |sent: &str| HeldWrite { fields: vec![("draft".into(), sent.into())], ..HeldWrite::default() };
+    let write = |sent: &str| Content { fields: vec![("draft".into(), sent.into())], ..Content::default() };
     for (sent, value, carries) in [
         ("Z", "Zoë Ray", true),
         ("<p>Zoë Ray", "Zoë Ray", true),
@@ -208,4 +216,36 @@ fn a_write_carries_a_value_that_is_half_typed() {
     ] {
         assert_eq!(write(sent).carries([value]), carries, "{sent}");
     }
+}
+
+#[test]
+fn a_yes_holds_for_the_elements_that_it_showed_on_its_own_site() {
+    let sighting = |reference: &str, name: &str| {
+        let named = NamedElement { name: name.into(), ..NamedElement::default() };
+        let element = Identified { reference: reference.into(), named, is_secret: false };
+        Sighting { query: ElementQuery::of_selector("#go"), element }
+    };
+    let approval = Approval { origin: shop(), shown: vec![sighting("@a1", "Archive")] };
+    assert_eq!(approval.covers(&shop(), &[sighting("@b4", "Archive")]), Ok(true));
+    assert_eq!(approval.covers(&shop(), &[sighting("@b4", "Delete")]), Ok(false));
+    assert_eq!(
+        approval.covers(&shop(), &[sighting("@a1", "Delete")]),
+        Err(Failure::changed_since_approval())
+    );
+    assert_eq!(
+        approval.covers(&"https://other.test".parse().unwrap(), &[sighting("@a1", "Archive")]),
+        Ok(false)
+    );
+}
+
+#[test]
+fn the_browsers_rules_block_only_in_tabs_that_agents_have() {
+    let policy = after(&[Change::SetSending { origin: shop(), sending: Sending::Never }]);
+    assert_eq!(net_rules::of(&policy, &[], &[]), [] as [Value; 0]);
+    assert_eq!(net_rules::of(&after(&[]), &[7], &[]), [] as [Value; 0]);
+    let rules = net_rules::of(&policy, &[7], &[]);
+    assert_eq!(
+        (&rules[0]["action"]["type"], &rules[0]["condition"]["tabIds"]),
+        (&json!("block"), &json!([7]))
+    );
 }

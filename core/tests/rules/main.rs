@@ -13,6 +13,7 @@ mod matching;
 mod page_event;
 mod policy;
 mod recipe;
+mod recorder;
 mod reference;
 mod result;
 mod truth;

@@ -61,3 +61,10 @@ proptest! {
         prop_assert_eq!(urls(&masked), masked.as_ref());
     }
 }
+
+#[test]
+fn a_known_secret_and_a_cut_password_do_not_leave() {
+    let secrets = wu_core::secrets::Secrets::of([&"p&ss \"1\"".to_owned()]);
+    assert_eq!(secrets.hide(r#"p&ss "1", /?q=p%26ss%20%221%22"#), "[filled], /?q=[filled]");
+    assert_eq!(secrets.hide("see https://ada:hunt…"), "see https://***…");
+}

@@ -6,13 +6,14 @@ use wu_core::recipe::choose::{Choice, choose};
 use wu_core::recipe::document::Recipe;
 use wu_core::recipe::expect::{Expect, Standing};
 use wu_core::recipe::recording::{RecordedStep, Recording};
-use wu_core::recipe::run::{self, Leftover, Next, Run};
+use wu_core::recipe::row::{Row, Stop, WhatWasStored};
+use wu_core::recipe::run::{Run, Status};
 use wu_core::recipe::save;
 use wu_core::recipe::signs::{Candidate, Seen, Signs};
 use wu_core::recipe::table::Table;
 use wu_core::recipe::template::{self, Values};
-use wu_core::result::{Write, WriteState};
 use wu_core::tools::recipe::Author;
+use wu_core::write::{Write, WriteState};
 
 use crate::seeded;
 
@@ -136,13 +137,9 @@ fn mutated(mut page: Vec<Candidate>, changes: u8, order: &[usize]) -> Vec<Candid
 }
 
 fn write(address: &str, status: u16) -> Write {
-    Write {
-        method: "POST".into(),
-        address: address.into(),
-        state: WriteState::Answered,
-        status,
-        redirected_to: None,
-    }
+    let url = if address.starts_with('/') { format!("https://shop.test{address}") } else { address.into() };
+    let from = "https://shop.test".into();
+    Write { method: "POST".into(), url, from, state: WriteState::Answered, status, ..Write::default() }
 }
 
 fn rows(bytes: &[u8], wanted: &[&str]) -> Result<Vec<Map<String, Value>>, String> {
@@ -185,23 +182,19 @@ proptest! {
     }
 
     #[test]
-    fn a_run_does_each_step_of_each_row_once_and_breaks_only_between_rows(rows in 1..8_usize, steps in 1..5_usize, pace in 1..9_000_u32) {
+    fn a_run_does_each_row_once_and_in_time(rows in 1..8_usize, pace in 1..45_000_u32) {
         let (mut from, mut ran) = (1, Vec::new());
         while from <= rows {
-            let (mut run, mut now) = (Run::new(from..=rows, steps, None, 0.0), 0.0);
-            loop {
-                match run.next(now, 50_000.0) {
-                    Next::Open { row } => ran.push((row, 0)),
-                    Next::Step { row, step } => ran.push((row, step)),
-                    Next::Finished | Next::OutOfTime { .. } => break,
-                }
-                run.passed(&[]);
+            let (mut run, mut now) = (Run::new(from, vec![None; rows + 1 - from], false), 0.0);
+            while let Some(row) = run.next_row(now, 50_000.0) {
+                ran.push(row);
+                run.end_row(None, true);
                 now += f64::from(pace);
                 prop_assert!(now <= 50_000.0);
             }
-            from += run.done();
+            from = run.resume_at();
         }
-        prop_assert_eq!(ran, (1..=rows).flat_map(|row| (0..=steps).map(move |step| (row, step))).collect::<Vec<_>>());
+        prop_assert_eq!(ran, (1..=rows).collect::<Vec<_>>());
     }
 
     #[test]
@@ -309,7 +302,6 @@ fn a_write_is_expected_by_its_kind() {
         &recorded,
         &[],
         Some("https://shop.test/#/pages/12"),
-        &"https://shop.test".parse().unwrap(),
         &values(&[("title", "Opening hours")]),
     );
     assert_eq!(
@@ -330,23 +322,36 @@ fn a_write_is_expected_by_its_kind() {
 
 #[test]
 fn a_stop_says_whether_its_row_may_have_stored_something() {
-    let stop = |earlier: &[Write], own: &[Write], leftover| {
-        let mut run = Run::new(7..=9, 3, Some(2), 0.0);
-        run.passed(earlier);
-        run.stop(Failure::new("why"), own, leftover)
+    let stop = |earlier: &[Write], sent: &[Write], stored| {
+        let mut row = Row::new(7);
+        row.passed(earlier);
+        row.stop(Stop { step: 3, cause: Failure::new("why"), sent, stored }, Some(0))
     };
     assert_eq!(
-        stop(&[], &[], Leftover::AsSent).reason,
+        stop(&[], &[], WhatWasStored::AsSent).reason,
         "Recipe stopped: row 7, step 3: why. 0 rows were done. This row had sent nothing."
     );
-    assert!(run::stored_nothing(&stop(&[], &[write("/a", 422)], Leftover::Refused)));
+    assert_eq!(Status::after(&stop(&[], &[write("/a", 422)], WhatWasStored::Refused), true), Status::Failed);
     let in_doubt = [
-        stop(&[write("/a", 200)], &[write("/b", 422)], Leftover::Refused),
-        stop(&[], &[write("/a", 502)], Leftover::Refused),
-        stop(&[], &[write("/a", 200)], Leftover::AsSent),
-        stop(&[], &[], Leftover::Unknown),
+        stop(&[write("/a", 200)], &[write("/b", 422)], WhatWasStored::Refused),
+        stop(&[], &[write("/a", 502)], WhatWasStored::Refused),
+        stop(&[], &[write("/a", 200)], WhatWasStored::AsSent),
+        stop(&[], &[], WhatWasStored::Unknown),
     ];
     assert!(in_doubt.iter().all(|failure| failure.outcome == Outcome::Interrupted));
+}
+
+#[test]
+fn a_run_keeps_going_only_past_a_rows_own_stop_and_never_resumes_at_a_row_in_doubt() {
+    let in_doubt = Failure::recipe_stopped("why").with_unknown_outcome();
+    let after = |failure: &Failure, keeps_going| {
+        let mut run = Run::new(1, vec![Some(Status::Done), None, None], keeps_going);
+        assert_eq!(run.next_row(0.0, f64::INFINITY), Some(2));
+        (run.end_row(Some(failure), false), run.next_row(0.0, f64::INFINITY), run.resume_at())
+    };
+    assert_eq!(after(&in_doubt, true), (Status::Unknown, Some(3), 3));
+    assert_eq!(after(&Failure::recipe_stopped("why"), false), (Status::Failed, None, 2));
+    assert_eq!(after(&Failure::no_browser(), true), (Status::Failed, None, 2));
 }
 
 /// Users have this on disk. It must open in every later release.

@@ -58,9 +58,9 @@ fn a_pages_value_comes_back_whole_and_forges_no_field() {
         let effects =
             Effects { changes: Some("+ text".into()), note: Some("ours".into()), ..Effects::default() };
         let result = crate::page_result(value.clone(), effects);
-        let told = result.for_agent(Tool::PageCall, &Value::Null);
+        let told = result.for_agent(&Value::Null, &Default::default());
         assert!(told.get("$openBehind").is_none() && told["changes"] == "+ text" && told["note"] == "ours");
-        assert_eq!(result.for_page(Tool::PageCall, &Value::Null), value);
+        assert_eq!(result.for_page(&Value::Null, &Default::default()), value);
     }
 }
 
@@ -69,6 +69,6 @@ fn only_the_effects_that_happened_are_told() {
     let frame = Effects { url: Some("https://a.test/?token=S".into()), ..Effects::default() };
     let effects =
         Effects { download: Some(Download::of("")), frame: Some(frame.into()), ..Effects::default() };
-    let told = crate::page_result(json!({"n": 1}), effects).for_agent(Tool::PageCall, &Value::Null);
+    let told = crate::page_result(json!({"n": 1}), effects).for_agent(&Value::Null, &Default::default());
     assert_eq!(told, json!({"n": 1, "download": true, "frame": {"url": "https://a.test/?token=***"}}));
 }

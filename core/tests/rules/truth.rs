@@ -5,19 +5,21 @@ use serde_json::{Value, json};
 use wu_core::attention::Attention;
 use wu_core::earlier_logs::EarlierLogs;
 use wu_core::outline::hint;
-use wu_core::result::{Effects, Landing, Write, WriteState};
+use wu_core::result::Effects;
 use wu_core::typed_text::{Held, Spelling, compare};
+use wu_core::write::{Landing, Write, WriteState};
 use wu_core::{Tool, validate};
 
 fn post(address: &str, state: WriteState, status: u16) -> Write {
-    Write { method: "POST".into(), address: address.into(), state, status, redirected_to: None }
+    let url = if address.starts_with('/') { format!("http://a.test{address}") } else { address.into() };
+    Write { method: "POST".into(), url, from: "http://a.test".into(), state, status, ..Write::default() }
 }
 
 #[test]
 fn a_form_post_is_told_with_where_it_ended() {
     let landed = |url, was_redirected| {
         let mut write = post("/orders", WriteState::Loading, 0);
-        write.land("http://a.test", &Landing { url, status: Some(200), was_redirected });
+        write.land(&Landing { url, status: Some(200), was_redirected });
         write.line()
     };
     assert_eq!(landed("http://a.test/orders#top", false), "POST /orders 200");
@@ -39,6 +41,7 @@ fn only_a_last_refusal_by_the_pages_own_server_is_a_rejection() {
         rejection(&[("/save", 500), ("https://stats.test/", 200)]).unwrap(),
         r#"Rejected: "POST /save 500""#
     );
+    assert!(rejection(&[("http://api.a.test/save", 500)]).is_some());
     assert_eq!(rejection(&[("/save", 401), ("/save", 200)]), None);
     assert_eq!(rejection(&[("https://stats.test/", 500)]), None);
 }
@@ -46,7 +49,8 @@ fn only_a_last_refusal_by_the_pages_own_server_is_a_rejection() {
 #[test]
 fn a_pages_own_field_keeps_its_place_beside_a_newer_effect() {
     let effects = Effects { sent: vec![post("/mail", WriteState::Answered, 202)], ..Effects::default() };
-    let told = crate::page_result(json!({"sent": true}), effects).for_agent(Tool::PageCall, &Value::Null);
+    let told =
+        crate::page_result(json!({"sent": true}), effects).for_agent(&Value::Null, &Default::default());
     assert_eq!(told, json!({"sent": true, "$sent": ["POST /mail 202"]}));
 }
 

@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use serde_json::{Map, Value, json};
 use wu_core::recipe::document::Recipe;
+use wu_core::recipe::run::Run;
 use wu_core::recipe::table::Table;
 use wu_core::recipe::template::Values;
 use wu_core::tools::recipe::Ran;
@@ -90,11 +91,14 @@ impl Runner {
         };
         let (table, from) = (file.map(read).transpose()?, dom::input("runner-from")?);
         let (total, first) =
-            table.as_ref().map_or((1, 1), |table| (table.rows, from.value().parse().unwrap_or(1)));
-        let rows = table.iter().flat_map(Table::iter).chain(table.is_none().then(Map::new));
+            table.as_ref().map_or((1, 1), |table| (table.rows, from.value().parse().unwrap_or(1).max(1)));
+        let mut rows =
+            table.iter().flat_map(Table::iter).chain(table.is_none().then(Map::new)).skip(first - 1);
+        let mut course = Run::new(first, vec![None; (total + 1).saturating_sub(first)], false);
         dom::by_id("run-outputs")?.set_text_content(None);
         show_progress(first - 1, total)?;
-        for (mut values, row) in rows.zip(1..).skip(first - 1).take_while(|_| !self.is_stopped.get()) {
+        while let Some(row) = course.next_row(0.0, f64::INFINITY).filter(|_| !self.is_stopped.get()) {
+            let mut values = rows.next().unwrap_or_default();
             values.extend(shared.clone());
             let ran: Result<Ran, Failure> = worker::ask(UiRequest::RunRow {
                 name: recipe.name.clone(),
@@ -104,14 +108,13 @@ impl Runner {
                 run: run.into(),
             })
             .await?;
-            let outputs = ran
-                .map_err(|failure| legible(&failure.to_string().replace(" 0 rows were done.", "")))?
-                .outputs;
+            course.end_row(ran.as_ref().err(), true);
+            // Run again goes on from here, and does no row twice.
+            from.set_value(&if table.is_some() { course.resume_at() } else { 1 }.to_string());
+            let outputs = ran.map_err(|failure| legible(&failure.to_string()))?.outputs;
             outputs.iter().try_for_each(|output| {
                 dom::by_id("run-outputs")?.append_with_str_1(&legible(&format!("{}\n", json!(output))))
             })?;
-            // Run again goes on from here, and does no row twice.
-            from.set_value(&if table.is_some() { row + 1 } else { 1 }.to_string());
             show_progress(row, total)?;
         }
         Ok(())

@@ -7,18 +7,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use wu_core::outline::table::csv_line;
+use wu_core::recipe::run::Status;
 use wu_core::recipe::table::Table;
 use wu_core::text;
 
 const COLUMNS: [&str; 3] = ["row", "status", "reason"];
 const CUT_OFF: &str = "The run was cut off after this row may have sent something. Look at the site, then set this to done or failed.";
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Status {
-    Done,
-    Failed,
-    Unknown,
-}
 
 pub struct Report {
     path: PathBuf,
@@ -28,18 +22,6 @@ pub struct Report {
     end: u64,
     /// The length of the line after them, which says `unknown` for the row that is running.
     provisional: usize,
-}
-
-impl Status {
-    const ALL: [Self; 3] = [Self::Done, Self::Failed, Self::Unknown];
-
-    fn name(self) -> &'static str {
-        match self {
-            Self::Done => "done",
-            Self::Failed => "failed",
-            Self::Unknown => "unknown",
-        }
-    }
 }
 
 fn line(row: usize, status: Status, reason: &str) -> String {

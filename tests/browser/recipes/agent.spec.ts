@@ -133,6 +133,22 @@ test("Ask first asks once for all rows, and Sending still holds", async ({ user,
   expect(app.added).toHaveLength(2);
 });
 
+test("a yes to a batch's recipe ends with that recipe", async ({ user, site, agent }) => {
+  const app = shelf(site);
+  await recordAdd(agent, app);
+  await user.change({ change: "setAskFirst", origin: site.origin, on: true });
+  const steps = [
+    { tool: "browser_recipe", params: { op: "run", name: "add", params: ROW } },
+    { tool: "browser_click", params: { text: "Delete", within: "Pump 2", dialog: "accept" } },
+  ];
+  const call = agent.fails("browser_batch", { steps });
+  await answer(user, "Allow");
+  await expect.poll(() => app.added.length).toBe(1);
+  await expect((await confirmation(user)).locator("#action")).toContainText(/Click the button "Delete"/);
+  await answer(user, "Deny");
+  expect([await call, app.deleted]).toEqual([expect.stringMatching(/^User denied action/), []]);
+});
+
 test("an agent replaces its own recipe only when it says so, and never touches the user's", async ({ user, site, agent, open }) => {
   const app = shelf(site);
   await recordAdd(agent, app);

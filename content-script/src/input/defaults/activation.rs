@@ -1,6 +1,5 @@
-//! A click's activation. The browser runs it for a synthetic click too, and is left to, except on
-//! two kinds of link. One to a new tab would take the user's focus or be blocked, and a
-//! `javascript:` one only runs in the page's own world.
+//! Activates what was clicked. That is left to the browser, except on two kinds of link: one to a new tab
+//! would take the user's focus or be blocked, and a `javascript:` one only runs in the page's own world.
 
 use std::cell::Cell;
 use std::rc::Rc;
@@ -28,14 +27,14 @@ enum Route {
     NewTab,
 }
 
-/// The click that Enter or Space gives.
+/// Sends the click that Enter or Space causes.
 pub async fn click_by_key(call: &Call, target: &Element, held: Modifiers) {
     let event = Synthetic::input("PointerEvent", "click").holding(held).with("pointerId", -1);
     click(call, event, target, Button::Left, held).await;
 }
 
 pub async fn click(call: &Call, click: Synthetic<'_>, target: &Element, button: Button, held: Modifiers) {
-    // A control inside a link is activated in its place.
+    // A control inside a link is activated instead of the link.
     let activated = closest(target, "a[href],area[href],input,select,textarea,label,summary");
     let Some(link) = activated.filter(|link| is(link, "a:read-only,area") && button != Button::Right) else {
         click.send(call, target).await;
@@ -49,7 +48,7 @@ pub async fn click(call: &Call, click: Synthetic<'_>, target: &Element, button: 
     drop(listeners);
     let is_ours = taken_over.get() || (may_go_on && button == Button::Middle);
     match route(call, &link, wants_tab) {
-        // Followed from the isolated world, it would not run in the page's.
+        // The shim follows a `javascript:` link, because it must run in the page's world.
         Route::Script if is_ours => call.shim.tell("followScript", &address(&link).into()),
         Route::NewTab if is_ours => {
             call.follow_up.borrow_mut().new_tab = Some(NewTab::ToOpen(address(&link)))

@@ -1,4 +1,4 @@
-//! What arrows, Home, End and letters do on native controls that hold a choice or a number.
+//! Does what arrows, Home, End and letters do on native controls that hold a choice or a number.
 
 use wasm_bindgen::JsCast;
 use web_sys::{DocumentFragment, Element, HtmlOptionElement, HtmlSelectElement};
@@ -98,7 +98,7 @@ async fn step(page: &Page, input: &Element, key: &str) {
     };
     let steps = if key.starts_with("Page") { 10.0 } else { 1.0 };
     if matches!(key, "Home" | "End") {
-        // A slider keeps its value within its bounds.
+        // A slider clamps its value, so a huge step takes it to its end.
         add(1e15);
     } else if js::invoke(input, "stepUp", &[(sign * steps).into()]).is_none() {
         add(steps);

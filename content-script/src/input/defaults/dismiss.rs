@@ -1,4 +1,4 @@
-//! The close request that Escape makes: to a popover, else to a dialog.
+//! Closes a popover, or else a dialog, as Escape does: <https://html.spec.whatwg.org/#close-requests>.
 
 use web_sys::Element;
 use webext::js;

@@ -1,4 +1,4 @@
-//! The default of each key, by what has the focus.
+//! Carries out each key's default action, which depends on what has the focus.
 
 use web_sys::Element;
 use wu_core::keys::{Key, Modifiers};

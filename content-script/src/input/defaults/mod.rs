@@ -1,4 +1,4 @@
-//! What the browser does after a real event that the page did not prevent.
+//! Does what the browser does after a real event that the page did not prevent.
 
 pub mod activation;
 pub mod controls;

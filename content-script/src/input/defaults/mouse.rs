@@ -1,20 +1,20 @@
-//! The defaults of a mouse button: moving the focus, the caret and a slider's thumb.
+//! Carries out a mouse button's default actions: moving the focus, the caret and a slider's thumb.
 
 use web_sys::Element;
 use webext::js;
 use wu_core::keys::Modifiers;
 use wu_core::tools::click::Button;
 
-use crate::dom::event::Synthetic;
 use crate::dom::layout::{self, Point};
 use crate::dom::node::{attribute_text, is};
 use crate::dom::tree::lineage;
 use crate::dom::{field, shadow, style};
 use crate::input::editing::caret;
+use crate::input::send::value_moved;
 use crate::page::Page;
 
 const SLIDER: &str = "input[type=range]:enabled";
-/// The browsers' own thumb. Its centre stops half of this short of each end.
+/// The width of the browsers' own thumb. Its centre stops half of this short of each end.
 const THUMB_PX: f64 = 16.0;
 
 pub async fn down(page: &Page, target: &Element, point: Point, button: Button, count: u32, held: Modifiers) {
@@ -40,7 +40,6 @@ fn bounds_of(slider: &Element) -> (f64, f64) {
     (bound("min", 0.0), bound("max", 100.0))
 }
 
-/// Where a slider's thumb is at this value.
 pub fn thumb_at(slider: &Element, value: f64) -> Point {
     let ((min, max), rect) = (bounds_of(slider), slider.get_bounding_client_rect());
     let along = (value - min) / (max - min);
@@ -69,11 +68,7 @@ pub async fn drag(page: &Page, pressed: &Element, point: Point) {
     let before = js::get(pressed, "value");
     js::set(pressed, "valueAsNumber", &(min + along * (max - min)).into());
     if js::get(pressed, "value") != before {
-        Synthetic::plain("Event", "input")
-            .with("bubbles", true)
-            .with("composed", true)
-            .send(page, pressed)
-            .await;
+        value_moved(page, pressed).await;
         page.focus.change.note(pressed, before.as_string().unwrap_or_default());
     }
 }

@@ -1,4 +1,4 @@
-//! Implicit submission: what Enter in a field does to its form, by the HTML specification.
+//! Submits a form as Enter in a field does: <https://html.spec.whatwg.org/#implicit-submission>.
 
 use wasm_bindgen::prelude::*;
 use web_sys::{DocumentFragment, Element};

@@ -1,4 +1,4 @@
-//! Sequential focus navigation: where Tab and Shift+Tab take the focus.
+//! Moves the focus as Tab does: <https://html.spec.whatwg.org/#sequential-focus-navigation>.
 
 use web_sys::{Element, ScrollLogicalPosition};
 use webext::js;
@@ -39,7 +39,7 @@ pub async fn advance(page: &Page, backwards: bool) {
     positions.settle(page).await;
 }
 
-/// What may be a stop, with the starting point in its place: positive `tabindex` first, then the rest.
+/// Lists the possible stops and the starting point in tab order: positive `tabindex` first, then the rest.
 fn sequence(scope: &Element, from: Option<&Element>) -> Vec<Element> {
     let (mut numbered, mut rest) = (Vec::<(f64, Element)>::new(), Vec::new());
     for element in
@@ -69,7 +69,7 @@ fn is_stop(page: &Page, element: &Element, from: Option<&Element>) -> bool {
         && (!is(element, "input[type=radio]") || stands_for_its_group(element, from))
 }
 
-/// A group of radio buttons is one stop: its checked button, if it has one.
+/// A group of radio buttons is one stop: its ticked button, if it has one.
 fn stands_for_its_group(radio: &Element, from: Option<&Element>) -> bool {
     let group = radio_group(radio);
     !from.is_some_and(|from| group.contains(from))

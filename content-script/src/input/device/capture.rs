@@ -1,4 +1,4 @@
-//! Pointer capture. The browser grants it only to a real pointer, so the shim answers the page's
+//! Imitates pointer capture, which the browser grants only to a real pointer. The shim answers the page's
 //! requests and reports each as an event, and this sends the pointer's events to the captor.
 
 use std::cell::RefCell;
@@ -17,7 +17,6 @@ pub struct Capture {
 }
 
 impl Capture {
-    /// Listens for requests while a button is down on `pressed`.
     pub fn watch(pressed: &Element) -> Self {
         let wanted = Rc::new(RefCell::new(None));
         let listen = |name, is_taken: bool| {

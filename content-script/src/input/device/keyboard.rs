@@ -1,4 +1,4 @@
-//! The keyboard: the events of a keystroke, each sent to wherever the focus then is.
+//! Sends the events of a keystroke, each to wherever the focus then is.
 
 use wu_core::keys::{Chord, Key, Modifier, Modifiers};
 
@@ -42,7 +42,7 @@ pub async fn stroke(call: &Call, key: &Key, held: Modifiers) -> bool {
     is_left_to_default
 }
 
-/// `keydown`, and `keypress` for a key that types. Returns whether the page prevented neither.
+/// Sends `keydown`, and `keypress` for a key that types. Returns whether the page prevented neither.
 pub async fn down(page: &Page, key: &Key, held: Modifiers) -> bool {
     page.focus.track();
     let is_down = |modifier| key.modifier() == Some(modifier);
@@ -55,7 +55,7 @@ pub async fn down(page: &Page, key: &Key, held: Modifiers) -> bool {
     if !send(page, "keydown", key, held, key.key_code, 0).await {
         return false;
     }
-    // A link is followed on `keydown`.
+    // A link is followed on `keydown`, so it gets no `keypress`.
     let is_on_link = || focus::current().is_some_and(|focused| is(&focused, "a[href]"));
     let typed = if key.name == "Enter" && !is_on_link() { Some('\r') } else { key.character() };
     match typed.filter(|_| !held.command() && !held.alt) {

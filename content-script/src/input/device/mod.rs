@@ -1,4 +1,4 @@
-//! The pointer and the keyboard, and the events that they send.
+//! Imitates the pointer and the keyboard, by the events that they send.
 
 mod capture;
 pub mod keyboard;

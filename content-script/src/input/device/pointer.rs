@@ -1,5 +1,4 @@
-//! The mouse: where it is, what it holds down, and the events of each change, in the order of the
-//! Pointer Events specification.
+//! Moves and presses the mouse, and sends the events in the order of <https://www.w3.org/TR/pointerevents/>.
 
 use web_sys::Element;
 use wu_core::keys::Modifiers;
@@ -18,7 +17,7 @@ pub struct Pointer<'a> {
     pub point: Point,
     /// Whether a press moves the focus, the caret and a slider's thumb.
     pub has_defaults: bool,
-    /// The caller chose the point, so it does not follow an element.
+    /// The caller chose the point, so the pointer does not follow an element that moves.
     pub is_fixed: bool,
     previous: Point,
     hovered: Vec<Element>,
@@ -154,7 +153,6 @@ impl<'a> Pointer<'a> {
         self.press.as_ref()?.lineage.iter().find(|element| element.is_connected()).cloned()
     }
 
-    /// An event at the pointer's place.
     pub fn event<'n>(&self, interface: &'static str, name: &'n str) -> Synthetic<'n> {
         let Point { x, y } = self.point;
         let buttons = self.press.as_ref().map_or(0, |press| match press.button {

@@ -1,4 +1,4 @@
-//! HTML drag and drop: something that the pointer carries over the page, and may drop.
+//! Imitates HTML drag and drop, of an element or of files.
 
 use web_sys::{DataTransfer, Element};
 use webext::js;
@@ -9,7 +9,7 @@ use crate::dom::layout;
 
 pub struct Transfer {
     data: DataTransfer,
-    /// The element that is dragged. Files from outside the page have none.
+    /// The element that is dragged, or None for files from outside the page.
     source: Option<Element>,
     over: Option<Element>,
     is_accepted: bool,
@@ -20,7 +20,6 @@ impl Transfer {
         Self { data, source: None, over: None, is_accepted: false }
     }
 
-    /// Begins to drag an element, unless the page prevents that.
     pub async fn start(pointer: &Pointer<'_>, source: Element) -> Option<Self> {
         let transfer = Self { source: Some(source.clone()), ..Self::of_files(DataTransfer::new().ok()?) };
         let link = js::get(&source, "href").as_string().or_else(|| js::get(&source, "src").as_string());

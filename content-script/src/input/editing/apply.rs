@@ -1,4 +1,4 @@
-//! Editing: `beforeinput`, and then the edit itself if the page leaves it to the browser.
+//! Sends `beforeinput`, and then makes the edit if the page leaves it to the browser.
 
 use web_sys::Element;
 use webext::js;

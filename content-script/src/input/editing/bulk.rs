@@ -1,5 +1,4 @@
-//! Putting text in without keys. The browser's editor takes quadratic time over many lines, so those
-//! go around it.
+//! Puts text in without keys. Many lines bypass the browser's editor, which takes quadratic time over them.
 
 use gloo_utils::document;
 use js_sys::JsString;
@@ -13,10 +12,9 @@ use super::edit::Edit;
 use crate::dom::field::{FieldKind, content};
 use crate::input::clipboard;
 use crate::page::Page;
+use crate::waits;
 
 const MANY_LINES: usize = 100;
-/// How long an editor gets to draw a paste that it did not draw at once.
-const PASTE_MS: f64 = 50.0;
 
 /// `is_editor` is for a field whose text is kept by a script, which knows best how to split lines.
 pub async fn insert(page: &Page, field: &Element, text: &str, is_editor: bool) {
@@ -54,18 +52,18 @@ pub async fn break_line(page: &Page, field: &Element) {
     }
 }
 
-/// Returns whether the page took the text, going by `shown`. One that only forbids pasting has not.
+/// Returns whether `shown` changed. A page that only forbids pasting has not taken the text.
 async fn paste<T: PartialEq>(page: &Page, field: &Element, text: &str, shown: impl Fn() -> T) -> bool {
     let before = shown();
     let (_, is_left_to_browser) =
         clipboard::send(page, "paste", field, &[("text/plain".into(), text.into())]).await;
-    // Some editors leave it to the browser, but in a hidden box of their own that they then clear away.
+    // Some editors let the browser paste into a hidden box of their own, which they then clear away.
     if is_left_to_browser && shown() == before {
         return false;
     }
     page.clock.next_frame().await;
     if is_left_to_browser || shown() == before {
-        page.clock.sleep(PASTE_MS).await;
+        page.clock.sleep(waits::PASTE_MS).await;
         page.clock.next_frame().await;
     }
     shown() != before

@@ -1,4 +1,4 @@
-//! The caret and the selection.
+//! Reads and moves the caret and the selection.
 
 use gloo_utils::{document, window};
 use js_sys::{Array, Function, JsString, Object, Reflect};
@@ -53,7 +53,7 @@ pub fn to_end(field: &Element) {
     match FieldKind::of(field) {
         Some(FieldKind::Line | FieldKind::TextArea) => {
             if !set_offsets(field, u32::MAX, u32::MAX) && !content(field).is_empty() {
-                // A new value takes the caret to its end.
+                // This input hides its caret, but setting a new value moves the caret to the end.
                 let value = js::get(field, "value");
                 js::set(field, "value", &"".into());
                 js::set(field, "value", &value);
@@ -94,7 +94,7 @@ fn is_indentation(text: &Node) -> bool {
         && text.previous_sibling().is_some_and(|before| before.has_child_nodes())
 }
 
-/// Where a press puts the caret. A second press selects the word, and a third the paragraph.
+/// Puts the caret where a press does. A second press selects the word, and a third the paragraph.
 pub fn place_at(target: &Element, point: Point, count: u32, extends: bool) {
     let kind = FieldKind::of(target);
     let is_unselectable = || {

@@ -1,4 +1,4 @@
-//! One edit of a field, as events and the browser's editor name it.
+//! Describes one edit of a field, in the names that events and the browser's editor use.
 
 use wasm_bindgen::prelude::*;
 
@@ -6,7 +6,7 @@ use crate::dom::event::Synthetic;
 
 #[wasm_bindgen]
 extern "C" {
-    /// It keeps to `maxlength` and the undo history, and sends a trusted `input`, but no `beforeinput`.
+    /// `execCommand` obeys `maxlength`, can be undone, and sends a trusted `input`, but no `beforeinput`.
     #[wasm_bindgen(catch, js_namespace = document, js_name = execCommand)]
     pub fn exec_command(command: &str, shows_interface: bool, value: &str) -> Result<bool, JsValue>;
 }

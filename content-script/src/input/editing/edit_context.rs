@@ -1,4 +1,4 @@
-//! Editors on the EditContext API, where the browser edits a buffer and reports each change to it.
+//! Edits through the EditContext API, where the browser changes a buffer and reports each change.
 
 use js_sys::JsString;
 use wasm_bindgen::JsCast;
@@ -14,7 +14,7 @@ pub fn select(field: &Element, is_all: bool) {
     js::invoke(&context, "updateSelection", &[if is_all { 0 } else { length }.into(), length.into()]);
 }
 
-/// Line breaks and commands are the editor's own work, on `beforeinput`.
+/// Ignores line breaks and commands, which the editor itself carries out on `beforeinput`.
 pub fn apply(field: &Element, edit: Edit) {
     let context: EventTarget = js::get(field, "editContext").unchecked_into();
     let offset = |name| js::get(&context, name).as_f64().unwrap_or(0.0) as u32;

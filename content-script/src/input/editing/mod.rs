@@ -1,4 +1,4 @@
-//! Editing a field: the caret, and the edits that keys make.
+//! Edits a field: moves its caret, and makes the edits that keys make.
 
 pub mod apply;
 pub mod bulk;

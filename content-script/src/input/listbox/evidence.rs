@@ -1,4 +1,4 @@
-//! Whether a pick was committed. What the call did itself, by typing or by moving the pointer, is no evidence.
+//! Judges whether a pick took effect. What the call itself typed or hovered is no evidence.
 
 use super::list::List;
 use crate::dom::layout::is_visible;
@@ -26,7 +26,6 @@ pub struct BeforePick {
 }
 
 impl BeforePick {
-    /// The pointer is on the option.
     pub fn note(list: &List, choice: &Choice, at_first: String) -> Self {
         Self {
             at_first,
@@ -45,7 +44,7 @@ impl BeforePick {
             || if list.is_always_open() {
                 !choice.element.is_connected() || choice.element.outer_html() != self.markup
             } else if shown == self.at_click {
-                // It was the value already.
+                // Nothing changed, which is right if the option was the value already.
                 !is_open && has_label(&shown) && has_label(&self.at_first)
             } else {
                 has_label(&shown) || (!has_typed && !shown.is_empty())

@@ -1,4 +1,4 @@
-//! An ARIA control and its list: which options are its own, opening and closing it, and what it shows.
+//! Works an ARIA control's list: finds its options, opens and closes it, and reads what it shows.
 
 use js_sys::{Array, Set};
 use web_sys::Element;
@@ -20,14 +20,13 @@ use crate::input::native_select::Choice;
 use crate::input::text_field::Field;
 use crate::page::Page;
 use crate::state::focus;
+use crate::waits;
 
 const OPTION: &str =
     "[role=option],[role=menuitem],[role=menuitemradio],[role=menuitemcheckbox],[role=treeitem]";
-/// What a list with no roles offers.
+/// These count as options in a list that has no roles.
 pub const PLAIN_ITEM: &str = "a[href],button";
 const OPENER: &str = "input,summary,[role=combobox],[aria-expanded],[aria-haspopup],[aria-controls]";
-/// How long a list gets to answer one input.
-pub const REACTION_MS: f64 = 500.0;
 /// The wrappers of a control that may show its value are no taller than this.
 const TALLEST_PX: f64 = 150.0;
 
@@ -35,7 +34,7 @@ pub struct List {
     pub control: Element,
     /// Options that showed before the list was opened, and so belong to another.
     foreign: Set,
-    /// It was open before the call, and is left so.
+    /// The list was open before the call, and so is left open.
     pub was_open: bool,
 }
 
@@ -121,14 +120,15 @@ impl List {
             return Ok(());
         }
         click::once(call, &self.control, Modifiers::default()).await?;
-        if !call.eventually(REACTION_MS, &|| self.has_options(call)).await
+        if !call.eventually(waits::LIST_REACTION_MS, &|| self.has_options(call)).await
             && !is(&self.control, "[aria-expanded=true]")
         {
             call.checkpoint()?;
             call.focus.give(&self.control);
             keyboard::press_named(call, "Alt+ArrowDown").await;
         }
-        let patience = if self.search_field(call).is_some() { 100.0 } else { limits::ELEMENT_MS };
+        let patience =
+            if self.search_field(call).is_some() { waits::UNSEARCHED_OPTIONS_MS } else { limits::ELEMENT_MS };
         call.eventually(patience, &|| self.has_options(call)).await;
         // A list is placed, and given its handlers, a frame after it appears.
         call.clock.next_frame().await;
@@ -139,7 +139,7 @@ impl List {
         let is_closed = || !self.is_open(call);
         if !self.is_always_open()
             && !self.was_open
-            && !call.eventually(REACTION_MS / 2.0, &is_closed).await
+            && !call.eventually(waits::LIST_REACTION_MS / 2.0, &is_closed).await
             && call.checkpoint().is_ok()
         {
             keyboard::press_named(call, "Escape").await;

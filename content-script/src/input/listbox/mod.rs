@@ -1,4 +1,4 @@
-//! ARIA comboboxes and listboxes.
+//! Picks options in ARIA comboboxes and listboxes.
 
 mod evidence;
 pub mod list;

@@ -1,4 +1,4 @@
-//! Picking from an ARIA combobox or listbox as a user does: open it, look for the option, click it.
+//! Picks from an ARIA combobox or listbox as a user does: opens it, looks for the option, and clicks it.
 
 use std::cell::Cell;
 
@@ -9,7 +9,7 @@ use wu_core::text::quote;
 use wu_core::{Failure, limits};
 
 use super::evidence::{BeforePick, Evidence, SELECTED};
-use super::list::{List, REACTION_MS};
+use super::list::List;
 use crate::aria::describe::{caption, mention};
 use crate::call::Call;
 use crate::dom::node::is;
@@ -20,6 +20,7 @@ use crate::input::approach::reveal;
 use crate::input::click;
 use crate::input::device::keyboard;
 use crate::input::native_select::Choice;
+use crate::waits;
 
 /// Hears of an option as soon as it is clicked, since that may lead to another page.
 pub type OnPick<'a> = &'a dyn Fn(&Choice) -> Result<(), Failure>;
@@ -99,8 +100,11 @@ impl List {
             return Ok(choice);
         }
         let evidence = || before.evidence(call, self, &choice);
-        if !call.eventually(REACTION_MS, &|| evidence() == Evidence::Chosen).await {
-            call.eventually(limits::ELEMENT_MS - REACTION_MS, &|| evidence() != Evidence::NotChosen).await;
+        if !call.eventually(waits::LIST_REACTION_MS, &|| evidence() == Evidence::Chosen).await {
+            call.eventually(limits::ELEMENT_MS - waits::LIST_REACTION_MS, &|| {
+                evidence() != Evidence::NotChosen
+            })
+            .await;
         }
         if evidence() != Evidence::NotChosen {
             call.effects.borrow_mut().unverified |= evidence() == Evidence::Unseen;
@@ -117,7 +121,7 @@ impl List {
     async fn bring_into_view(&self, call: &Call, wanted: Choice) -> Choice {
         let has_scrolled = Cell::new(false);
         let is_in_reach = || reveal(call, &wanted.element).map(|(_, moved)| has_scrolled.set(moved)).is_ok();
-        call.eventually(REACTION_MS, &is_in_reach).await;
+        call.eventually(waits::LIST_REACTION_MS, &is_in_reach).await;
         if has_scrolled.get() {
             call.clock.next_frame().await;
         }

@@ -1,11 +1,11 @@
-//! Looking for an option that a list may not be showing yet.
+//! Looks for an option that a list may not be showing yet.
 
 use web_sys::Element;
 use wu_core::matching::WantedOption;
 use wu_core::text::quote;
 use wu_core::{Failure, limits};
 
-use super::list::{List, REACTION_MS};
+use super::list::List;
 use crate::aria::describe::caption;
 use crate::call::Call;
 use crate::dom::node::is;
@@ -13,9 +13,7 @@ use crate::input::native_select::Choice;
 use crate::input::scrolling::Axis::Vertical;
 use crate::input::text_field::type_text;
 use crate::state::clock;
-
-/// How long a list that draws only what is in view is scrolled through.
-pub const SEARCH_MS: f64 = 10_000.0;
+use crate::waits;
 
 impl List {
     /// Looks among the options that show, then asks for it by typing, or else scrolls through the list.
@@ -41,7 +39,7 @@ impl List {
         let (element, before) = (search.element.clone(), search.text());
         let search = search.enter(call, &element).await?;
         search.clear(call, &element).await;
-        // Without its last letter, so that a field that then holds the whole label was filled by the page.
+        // The last letter is held back, so that a field that then holds the whole label was filled by the page.
         let label = &wanted.label.text;
         let (start, end) =
             label.split_at(label.char_indices().skip(2).last().map_or(label.len(), |(last, _)| last));
@@ -49,7 +47,9 @@ impl List {
             type_text(call, &search, part, false).await?;
             // Results for the first letters may come before those for all of them.
             if part.is_empty()
-                || call.eventually(REACTION_MS, &|| wanted.exactly(&self.options(call)).is_some()).await
+                || call
+                    .eventually(waits::LIST_REACTION_MS, &|| wanted.exactly(&self.options(call)).is_some())
+                    .await
             {
                 break;
             }
@@ -75,7 +75,7 @@ impl List {
             .and_then(|option| Vertical.area_around(&option.element))
             .filter(|area| !is(area, "html,body"));
         if let Some(area) = area.filter(|area| !is_drawn_whole(area, &seen)) {
-            let deadline = clock::now() + SEARCH_MS;
+            let deadline = clock::now() + waits::LIST_SEARCH_MS;
             let mut distance = -Vertical.range(&area);
             while clock::now() < deadline
                 && (Vertical.scroll_by(call, &area, distance).await != 0.0 || distance < 0.0)

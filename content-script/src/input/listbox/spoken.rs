@@ -1,12 +1,11 @@
-//! A list whose options are there for screen readers alone, a few at a time, while what shows has
-//! no roles. It is worked as their users do: with arrows and Enter.
+//! Works a list whose options exist only for screen readers, a few at a time, while what shows has no roles.
+//! It uses arrows and Enter, as their users do.
 
 use web_sys::Element;
 use wu_core::Failure;
 use wu_core::matching::WantedOption;
 
 use super::list::{List, choice};
-use super::search::SEARCH_MS;
 use crate::call::Call;
 use crate::dom::node::attribute_text;
 use crate::dom::text::phrase;
@@ -15,9 +14,7 @@ use crate::dom::{layout, node};
 use crate::input::device::keyboard;
 use crate::input::native_select::Choice;
 use crate::state::clock;
-
-/// How long an arrow gets to move the active option, before that counts as the list's end.
-const STEP_MS: f64 = 200.0;
+use crate::waits;
 
 impl List {
     pub fn is_only_spoken(&self) -> bool {
@@ -45,7 +42,7 @@ impl List {
         wanted: &WantedOption,
         seen: &mut Vec<Choice>,
     ) -> Result<Option<Choice>, Failure> {
-        let deadline = clock::now() + SEARCH_MS;
+        let deadline = clock::now() + waits::LIST_SEARCH_MS;
         let place = || attribute_text(&self.control, "aria-activedescendant");
         let (start, mut arrows) = (place(), ["ArrowDown", "ArrowUp"].into_iter().peekable());
         while let Some((active, &arrow)) =
@@ -58,7 +55,7 @@ impl List {
             let before = place();
             call.checkpoint()?;
             keyboard::press_named(call, arrow).await;
-            if !call.eventually(STEP_MS, &|| place() != before).await {
+            if !call.eventually(waits::ACTIVE_OPTION_MS, &|| place() != before).await {
                 arrows.next();
             } else if place() == start && arrow == "ArrowDown" {
                 break;

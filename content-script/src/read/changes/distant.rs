@@ -1,4 +1,4 @@
-//! Changes on a large page away from the element acted on, from mutation records.
+//! Works out from mutation records what changed on a large page, away from the element acted on.
 
 use js_sys::{Array, Set};
 use wasm_bindgen::prelude::*;
@@ -13,10 +13,10 @@ use crate::dom::node::{NodeKind, is};
 use crate::dom::{layout, node, root, tree};
 use crate::page::Page;
 
-/// Records are kept up to this many, and then the latest as many again.
+/// This many of the first records are kept, and as many of the latest.
 const MOST_RECORDS: u32 = 1_000;
 const MOST_SUBTREES: usize = 150;
-/// An element is told whole when its own text changed, up to this many descendants.
+/// An element whose own text changed is reported whole, if it has at most this many descendants.
 const SMALL_ELEMENT: usize = 30;
 /// Attributes that show in an element's own line, besides ARIA's.
 const SHOWN_ATTRIBUTES: [&str; 8] =
@@ -29,13 +29,12 @@ pub struct DistantChanges {
     sample: Sample,
 }
 
-/// The elements to outline, by what happened to them.
 #[derive(Default)]
 struct Findings {
     appeared: Vec<Element>,
-    /// Each with the element that it was in.
+    /// Each element that went, with its former parent.
     went: Vec<(Element, Element)>,
-    /// Each with whether its content is told too, or only its own line.
+    /// Each element that changed, with whether to report its content too or only its own line.
     changed: Vec<(Element, bool)>,
 }
 
@@ -67,7 +66,6 @@ impl DistantChanges {
         Some(far)
     }
 
-    /// Makes sure of the shadow roots that these elements are in.
     pub fn observe_around(&self, elements: &[Element]) {
         self.observe(elements.iter().map(|element| node::root(element).into()));
     }
@@ -79,7 +77,7 @@ impl DistantChanges {
         options.set_attribute_old_value(true);
         options.set_character_data_old_value(true);
         for scope in scopes {
-            // It throws only for options that ask for nothing.
+            // `observe` throws only for options that ask for nothing.
             let _ = self.observer.observe_with_options(&scope, &options);
         }
     }
@@ -89,7 +87,7 @@ impl DistantChanges {
         keep(&self.records, &self.observer.take_records());
         changes.is_partial |= self.records.length() >= 2 * MOST_RECORDS;
         let mut findings = self.findings(page);
-        // What was told once, by itself or with an ancestor, is not told again.
+        // What was reported once, by itself or with an ancestor, is not reported again.
         let told = Set::new(&near.iter().collect::<Array>());
         let is_new =
             |element: &Element| !told.has(element) && !tree::ancestors(element).any(|outer| told.has(&outer));
@@ -227,7 +225,7 @@ impl Findings {
                 node::attribute_named(element, name).as_deref().is_some_and(hid)
                     && !old.as_deref().is_some_and(hid),
             ),
-            // Nothing says what the old class did, so what the element shows now is told.
+            // Nothing says what the old class did, so what the element shows now is reported.
             "class" => (!shows).then_some(true),
             _ => Some(shows),
         };

@@ -1,5 +1,5 @@
-//! What can change on a large page with no mutation to show it: a field's value, and whether an
-//! element is rendered. A bounded sample of each is noted before the action.
+//! Notes a bounded sample of what can change with no mutation record: a field's value, and whether an element
+//! is rendered.
 
 use wasm_bindgen::prelude::*;
 use web_sys::Element;
@@ -9,7 +9,7 @@ use crate::dom::tree::Children;
 use crate::dom::{layout, node};
 
 const MOST_NOTED: usize = 300;
-/// So that one long list does not use up the sample.
+/// Only so many children are sampled, so that one long list does not use up the sample.
 const CHILDREN_AT_EACH_END: usize = 12;
 
 #[wasm_bindgen]
@@ -70,7 +70,6 @@ impl Sample {
     }
 }
 
-/// The first and the last of an element's children.
 fn outer_children(parent: &Element) -> Vec<Element> {
     let is_element = |child: &web_sys::Node| node::kind(child) == NodeKind::Element;
     let mut children: Vec<_> =

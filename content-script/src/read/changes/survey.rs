@@ -1,4 +1,4 @@
-//! The lines of a subtree, made ready to compare.
+//! Reads the lines of a subtree, and prepares them to be compared.
 
 use web_sys::Element;
 use wu_core::limits;
@@ -10,12 +10,12 @@ use crate::dom::{layout, node, tree};
 use crate::page::Page;
 use crate::read::walk::{Options, Walked, walk};
 
-/// In elements: a page that is compared whole, and the part around a target on a larger one.
+/// A page of up to this many elements is compared whole. On a larger one, a target's neighbourhood is.
 pub const SMALL_PAGE: usize = 1_000;
 pub const NEIGHBOURHOOD: usize = 250;
 /// How many more elements than before are read after the action.
 pub const GROWTH: usize = 1_000;
-/// What is worth telling even when it lies beyond what was read.
+/// These are worth reporting even when they lie beyond what was read.
 pub const URGENT: &str =
     "[role=alert],[role=alertdialog],[role=status],[role=dialog],dialog[open],[aria-invalid=true]";
 const MAIN: &str = "main,[role=main]";
@@ -27,11 +27,11 @@ pub fn read(page: &Page, root: &Element, most: usize, is_recalling: bool) -> Wal
     walk(page, roots, Options { is_for_changes: true, is_recalling, limit, ..Options::default() })
 }
 
-/// The start of a new page's content, with its alerts, and whether that is all of the page. Most pages have far
-/// more than a result can tell. None if its main content is short.
+/// Reads the start of a new page's content and its alerts, since a result has no room for more. The flag says
+/// whether that is the whole page. It gives None if the main content is short.
 pub fn opening(page: &Page, root: &Element) -> Option<(Vec<ComparedLine>, bool)> {
     let main = node::select_in(root, MAIN).first(3).find(layout::is_rendered);
-    // With no landmark to go by, the menus come first.
+    // With no main landmark the menus come first, so more is read.
     let enough_tokens = Some(limits::CHANGES_TOKENS * if main.is_some() { 1 } else { 3 });
     let (start, limit) = (main.as_ref().unwrap_or(root), Some((Reach::default(), SMALL_PAGE)));
     let options = Options { is_for_changes: true, enough_tokens, limit, ..Options::default() };
@@ -50,7 +50,7 @@ pub fn entries(walked: Walked, root: &Element) -> Vec<ComparedLine> {
     changes::entries(walked.lines, roles.into_iter().rev().fold(Priority::Elsewhere, Priority::within))
 }
 
-/// The start of a subtree, and whether that is all. If not, its alerts and its main content follow.
+/// Reads the start of a subtree, and says whether that is all. If not, it adds the alerts and main content.
 pub fn survey(page: &Page, root: &Element, most: usize) -> (Vec<ComparedLine>, bool) {
     let walked = read(page, root, most, false);
     let stop = walked.stopped_at.clone();

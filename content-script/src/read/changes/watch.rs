@@ -16,7 +16,6 @@ use crate::read::modal;
 const MARGINS: &str = "header,nav,footer,aside,[role=banner],[role=navigation],[role=contentinfo]";
 const MOST_MARGINS: usize = 6;
 
-/// A subtree as it was before the action.
 struct Region {
     root: Element,
     entries: Vec<ComparedLine>,
@@ -26,7 +25,7 @@ struct Region {
 pub struct ChangeWatch {
     page: &'static Page,
     regions: RefCell<Vec<Region>>,
-    /// None when one region is the whole page.
+    /// This is None when the page is small enough to be one region.
     distant: Option<DistantChanges>,
 }
 
@@ -56,7 +55,7 @@ impl ChangeWatch {
             .collect()
     }
 
-    /// `told` are the controls whose new value the caller knows.
+    /// `reported` are the controls whose new value the result gives already.
     pub fn finish(&self, told: &[Element]) -> Changes {
         let (regions, mut changes) = (self.regions.take(), Changes::default());
         changes.told_origins = told.iter().map(|control| self.page.ids.of(control)).collect();
@@ -126,7 +125,7 @@ fn appeared(
 }
 
 impl Region {
-    /// None if there are more than `most` elements.
+    /// Gives None if the subtree has more than `most` elements.
     fn of(page: &Page, root: Element, most: usize) -> Option<Self> {
         let walked = node::has_at_most(&root, most).then(|| read(page, &root, most, false))?;
         let elements = walked.elements;

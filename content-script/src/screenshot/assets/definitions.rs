@@ -1,4 +1,4 @@
-//! SVG's references: to an element elsewhere in the page, or to a symbol in another file.
+//! Follows SVG's references: to an element elsewhere in the page, or to a symbol in another file.
 
 use js_sys::{JsString, RegExp};
 use wasm_bindgen::JsValue;
@@ -24,7 +24,6 @@ impl Drawing {
         }
     }
 
-    /// Notes each `url("#id")` in some CSS.
     pub fn want_definitions_in(&mut self, user: &Element, css: &JsString) {
         let pieces = css.split("url(\"#");
         for piece in pieces.iter().skip(1).map(JsString::from) {
@@ -66,7 +65,7 @@ impl Drawing {
     }
 }
 
-/// The file's `svg` element. It is tried as an image first, since bad XML would spoil the whole copy.
+/// Fetches the file's `svg` element, and tries it as an image first, since bad XML would spoil the whole copy.
 async fn sprite(file: &str, downloads: &Downloads) -> Result<JsString, JsValue> {
     let url = download::resolve(file).filter(download::is_same_origin).ok_or(JsValue::NULL)?;
     let text: JsString = JsFuture::from(downloads.blob(&url.href()).await?.text()).await?.into();

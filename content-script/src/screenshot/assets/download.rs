@@ -8,8 +8,8 @@ use web_sys::{Blob, RequestCache, RequestInit, Response, Url};
 use webext::js;
 
 use crate::dom::blob::data_url;
+use crate::waits;
 
-const TIMEOUT_MS: u32 = 5_000;
 const MAX_BYTES: f64 = 16_000_000.0;
 
 #[wasm_bindgen]
@@ -20,7 +20,7 @@ extern "C" {
     fn abort_after(ms: u32) -> JsValue;
 }
 
-/// Each address is fetched once.
+/// Remembers each download, so that an address is fetched once.
 #[derive(Default)]
 pub struct Downloads(Map);
 
@@ -60,7 +60,7 @@ pub fn is_same_origin(url: &Url) -> bool {
 async fn download(url: String) -> Result<JsValue, JsValue> {
     let options = RequestInit::new();
     options.set_cache(RequestCache::ForceCache);
-    js::set(&options, "signal", &abort_after(TIMEOUT_MS));
+    js::set(&options, "signal", &abort_after(waits::ASSET_MS));
     let response: Response = JsFuture::from(fetch(&url, &options)?).await?.unchecked_into();
     let blob: Blob = JsFuture::from(response.blob()?).await?.unchecked_into();
     if response.ok() && blob.size() <= MAX_BYTES { Ok(blob.into()) } else { Err(JsValue::NULL) }

@@ -1,5 +1,5 @@
-//! The web fonts that the copy uses. The browser says which faces it has loaded, and only the
-//! page's `@font-face` rules say from where.
+//! Embeds the web fonts that the copy uses. The browser says which faces it has loaded, and only the page's
+//! `@font-face` rules say from where.
 
 use js_sys::{Array, JsString, RegExp};
 use wasm_bindgen::{JsCast, JsValue};
@@ -13,7 +13,7 @@ use crate::screenshot::style::Computed;
 const FONT_FACE_RULE: f64 = 5.0;
 const STYLE_RULE: f64 = 1.0;
 
-/// What tells the faces of a family apart: the name in a `FontFace`, that in a rule, and the default.
+/// These tell a family's faces apart. Each has its name in a `FontFace`, its name in a rule, and its default.
 const TRAITS: [(&str, &str, &str); 4] = [
     ("weight", "font-weight", "normal"),
     ("style", "font-style", "normal"),
@@ -33,7 +33,6 @@ const OTHER_DESCRIPTORS: [&str; 7] = [
 pub struct Face {
     family: String,
     rule: Computed,
-    /// The address of the rule's style sheet.
     base: String,
 }
 
@@ -109,7 +108,7 @@ impl Face {
         self.family.eq_ignore_ascii_case(&family_of(face)) && TRAITS.iter().all(same)
     }
 
-    /// The rule with its file inside it, or else the family's name. A font from another origin
+    /// Gives the rule with its file inside it, or the family's name as the error. A font from another origin
     /// can be read too, since the page could only load it because its server allows that.
     pub async fn embedded(&self, downloads: &Downloads) -> Result<JsString, &str> {
         let mut rule = JsString::from("@font-face{");

@@ -11,12 +11,12 @@ use self::download::Downloads;
 use crate::screenshot::drawing::Drawing;
 use crate::screenshot::markup;
 
-/// Tags that the copy needs for their behaviour, and whose own style it does not want.
+/// The copy needs these tags for their behaviour, but not their default style.
 const RESET: &str =
     "button,input,textarea,select,progress,meter,fieldset,legend,td,col,colgroup,img{all:unset}";
 const NO_IMAGE: &str = "data:,";
 
-/// The finished SVG.
+/// Embeds the images, fonts and symbols, and returns the finished SVG.
 pub async fn embed(drawing: &mut Drawing) -> JsString {
     let downloads = Downloads::default();
     let rules = drawing.sheet.text();
@@ -58,7 +58,7 @@ pub async fn embed(drawing: &mut Drawing) -> JsString {
     drawing.markup.finish()
 }
 
-/// Text and addresses in turn. Computed values always quote their addresses.
+/// Splits CSS into text and addresses in turn. Computed values always quote their addresses.
 fn split_at_urls(css: &JsString) -> Array {
     css.split_by_pattern(&RegExp::new(r#"url\("(?!#|data:)((?:[^"\\]|\\.)*)"\)"#, ""))
 }

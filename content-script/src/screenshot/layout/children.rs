@@ -1,4 +1,4 @@
-//! A container's children, as items to lay out.
+//! Turns a container's children into items to lay out.
 
 use js_sys::{JsString, RegExp};
 use wasm_bindgen::JsCast;
@@ -79,7 +79,7 @@ fn pseudo(element: &Element, name: &str) -> Option<Item> {
     (display != "none").then_some(Item::Pseudo { style, level, is_first: name == "::before" })
 }
 
-/// The copy lacks the items that do not show, so it cannot count for itself.
+/// Numbers a list's items, because the copy lacks those that do not show and so cannot count them.
 fn number(list: &Element, items: &mut [Item]) {
     let integer = |element: &Element, name| element.get_attribute(name)?.trim().parse::<i32>().ok();
     let mut entries: Vec<_> = items

@@ -1,4 +1,4 @@
-//! An element whose children are laid out, and where each of them goes.
+//! Describes an element whose children are laid out, and where each of them goes.
 
 use super::items::{Child, Item};
 use crate::dom::node;
@@ -13,15 +13,14 @@ pub enum LayoutStep {
 }
 
 pub enum Placement {
-    /// On a line or as a float, by its own margins.
+    /// The box goes on a line or floats, by its own margins.
     InFlow,
-    /// Where a flex, grid, column or table layout puts it, then moved as `position: sticky` did.
+    /// A flex, grid, column or table layout places the box, and then it moves as `position: sticky` did.
     AsItem(Offset),
-    /// By these declarations.
+    /// These declarations put the box where it was measured.
     Measured(String),
 }
 
-/// The element whose children are laid out.
 pub struct Container<'a> {
     pub element: &'a web_sys::Element,
     pub style: &'a Computed,
@@ -57,7 +56,7 @@ impl Container<'_> {
         self.whole || self.survey.shows(&child.element)
     }
 
-    /// A child's frame, and its corner from that of the content box.
+    /// Gives a child's frame, and its offset from the corner of the content box.
     pub fn measure(&self, child: &Child) -> (Space, Offset) {
         let frame = *child.frame(self.frame);
         let (x, y) = frame.offset_in(self.frame);

@@ -1,4 +1,4 @@
-//! What an element lays out: its pseudo-elements, and its rendered text and children.
+//! Describes what an element lays out: its pseudo-elements, and its rendered text and children.
 
 use std::cell::OnceCell;
 
@@ -43,7 +43,6 @@ pub struct Child {
     pub display: String,
     pub position: String,
     pub level: BoxLevel,
-    /// The number of an item in an ordered list.
     pub ordinal: Option<i32>,
     frame: OnceCell<Space>,
 }

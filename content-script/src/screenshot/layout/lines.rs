@@ -1,4 +1,4 @@
-//! Text and inline elements, which the browser breaks into lines again. Of a long run, such as a
+//! Lays out text and inline elements, which the browser breaks into lines again. Of a long run, such as a
 //! highlighted source file, the lines far above and below what shows are left out.
 
 use js_sys::JsString;

@@ -1,5 +1,5 @@
-//! Blocks, one under another. Spacers of measured height stand in for margins and for the blocks
-//! that are left out. It stays a normal flow, so that text still wraps around floats.
+//! Stacks blocks one under another. Spacers of measured height stand in for margins and for the blocks that
+//! are left out. It stays a normal flow, so that text still wraps around floats.
 
 use super::container::{Container, LayoutStep, Placement};
 use super::items::{BoxLevel, Child, Item};
@@ -7,7 +7,7 @@ use super::lines;
 use crate::screenshot::geometry::px;
 use crate::screenshot::survey::child_elements;
 
-/// How many last children deep a margin that collapses out of a block is looked for.
+/// A margin that collapses out of a block is looked for this many last children deep.
 const COLLAPSE_DEPTH: usize = 8;
 
 pub fn starts_with_lines(items: &[Item]) -> bool {
@@ -87,7 +87,6 @@ impl Stack<'_> {
         }
     }
 
-    /// Adds whatever lies between two blocks.
     fn add_run(&mut self, run: Vec<Item>, next: Option<&Child>) {
         let container = self.container;
         let has_lines = run.iter().any(Item::takes_a_line);

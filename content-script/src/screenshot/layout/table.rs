@@ -1,4 +1,4 @@
-//! The parts of a table. They stay a table, for the sake of collapsed borders and spanning cells,
+//! Lays out the parts of a table. They stay a table, for the sake of collapsed borders and spanning cells,
 //! and an empty row of measured height stands in for rows that do not show.
 
 use super::container::{Container, LayoutStep, Placement};

@@ -1,4 +1,4 @@
-//! What every element's copy has: its look, its size and its place.
+//! Writes what every element's copy has: its look, its size and its place.
 
 use super::painter::{Painter, Parent};
 use crate::dom::node::is;
@@ -7,12 +7,11 @@ use crate::screenshot::geometry::{Offset, number, px};
 use crate::screenshot::layout::{BoxLevel, Child, Placement};
 use crate::screenshot::style::{Computed, Sheet, Values, properties};
 
-/// An element whose start tag is about to be written.
 pub struct BoxCopy {
     pub child: Child,
     pub classes: String,
     pub css: String,
-    /// What it will be to its own children.
+    /// What this element's children need to know of it.
     pub as_parent: Parent,
 }
 

@@ -1,4 +1,4 @@
-//! Elements that are drawn by their children.
+//! Paints the elements that are drawn by their children.
 
 use super::boxes::BoxCopy;
 use super::painter::{Painter, Task};

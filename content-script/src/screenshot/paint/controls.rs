@@ -1,4 +1,4 @@
-//! Form controls, with the values that they hold now. A secret one shows only that it is filled.
+//! Paints form controls with the values that they hold now. A secret one shows only that it is filled.
 
 use js_sys::JsString;
 use wasm_bindgen::JsCast;
@@ -46,7 +46,6 @@ pub fn keep_native_look(copy: &mut BoxCopy) {
     copy.css += if is_native { NATIVE } else { "appearance:auto;" };
 }
 
-/// The value to draw, and whether it stands for a secret.
 fn value_of(copy: &mut BoxCopy) -> (JsString, bool) {
     let value: JsString = js::get(&copy.child.element, "value").into();
     if value.length() == 0 || !is_secret(&copy.child.element) {

@@ -1,4 +1,4 @@
-//! SVG and MathML. Their attributes say what to draw, so they are copied whole.
+//! Paints SVG and MathML. Their attributes say what to draw, so they are copied whole.
 
 use js_sys::JsString;
 use wasm_bindgen::JsCast;
@@ -27,7 +27,7 @@ impl Painter {
     pub fn paint_definitions(&mut self, parent: &std::rc::Rc<Parent>) {
         self.raw(&format!("<svg xmlns=\"{SVG}\" style=\"position:absolute;width:0;height:0\"><defs>"));
         while let Some(definition) = self.drawing.next_missing_definition() {
-            // It inherits from wherever it is used, so only what it sets itself is copied.
+            // A definition inherits from wherever it is used, so only what it sets itself is copied.
             let around = Computed::of(&definition.parent_element().unwrap_or_else(|| definition.clone()));
             let paints = properties::with(|groups| Values::read(&groups.graphic_inherited, &around));
             self.graphic(&definition, &Parent { paints: Some(paints), ..Parent::clone(parent) });
@@ -75,7 +75,6 @@ impl Painter {
         self.graphic_content(element, &style, &name, inner);
     }
 
-    /// Ends the start tag, and schedules the children.
     fn graphic_content(&mut self, element: &Element, style: &Computed, name: &str, mut inner: Parent) {
         let paints = self.paints(element, style, inner.paints.as_ref());
         inner.paints = Some(paints);

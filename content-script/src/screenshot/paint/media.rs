@@ -1,5 +1,4 @@
-//! Images, canvases and videos, copied from the pixels that the page already has, and a grey box
-//! for what cannot be copied.
+//! Paints images, canvases and videos from the pixels that the page has, and a grey box where it cannot.
 
 use js_sys::JsString;
 use wasm_bindgen::JsValue;
@@ -102,7 +101,6 @@ impl Painter {
 
 const HATCHED: &str = "background:repeating-linear-gradient(135deg,#e4e4e4 0 8px,#d4d4d4 8px 16px);";
 
-/// The picture at the size that it is shown, as a `data:` URL.
 fn pixels(copy: &BoxCopy, (width, height): Offset) -> Result<(Canvas, JsString), JsValue> {
     let (style, shown) = (&copy.child.style, &copy.as_parent.frame);
     let enlarged = shown.to_screen.0.iter().fold(1.0, |most: f64, factor| most.max(factor.abs()));

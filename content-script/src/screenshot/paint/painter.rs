@@ -1,4 +1,4 @@
-//! The state of a copy that is being written.
+//! Holds the state of a copy while it is being written.
 
 use std::rc::Rc;
 
@@ -84,7 +84,6 @@ impl Painter {
         self.drawing.markup.raw(markup);
     }
 
-    /// Runs `tasks` next, in their order, and then writes `closing`.
     pub fn schedule(&mut self, tasks: Vec<Task>, closing: String, parent: Parent) {
         let parent = Rc::new(Parent { depth: parent.depth + 1, ..parent });
         self.tasks.push((Task::Step(LayoutStep::Markup(closing)), parent.clone()));

@@ -1,4 +1,4 @@
-//! Scrolled boxes. An image cannot be scrolled, so the content goes in an inner box that is moved.
+//! Paints scrolled boxes. An image cannot be scrolled, so the content goes in an inner box that is moved.
 
 use webext::js;
 
@@ -17,7 +17,7 @@ pub struct Scrolling {
 }
 
 impl Scrolling {
-    /// None if the element is not scrolled and shows no bars.
+    /// Gives None if the element is not scrolled and shows no bars.
     pub fn of(copy: &BoxCopy) -> Option<Self> {
         let (element, style, frame) = (&copy.child.element, &copy.child.style, &copy.as_parent.frame);
         if copy.child.display == "inline" || copy.child.display.contains("table") {
@@ -29,7 +29,7 @@ impl Scrolling {
             frame.height - style.border("top") - style.border("bottom"),
         );
         let client: Offset = pair("clientWidth", "clientHeight");
-        // Client sizes are rounded.
+        // Client sizes are rounded, so a small difference is no scroll bar.
         let bar = |room: f64| if room > 2.0 { room.round() } else { 0.0 };
         let gutter = (bar(inside.0 - client.0), bar(inside.1 - client.1));
         let scrolled: Offset = pair("scrollLeft", "scrollTop");
@@ -60,7 +60,7 @@ impl Scrolling {
     pub fn bars(&self, copy: &BoxCopy) -> String {
         let left = if self.left_gutter > 0.0 { 0.0 } else { self.port.0 };
         let vertical = Rect { left, top: 0.0, width: self.gutter.0, height: self.port.1 };
-        // It covers the corner between the two as well.
+        // The horizontal bar also covers the corner between the two.
         let width = self.port.0 + self.gutter.0;
         let horizontal = Rect { left: 0.0, top: self.port.1, width, height: self.gutter.1 };
         let draw = |track: Rect, thumb| match track.is_empty() {

@@ -1,4 +1,4 @@
-//! An element's computed style, property by property.
+//! Reads an element's computed style, property by property.
 
 use js_sys::JsString;
 use wasm_bindgen::prelude::*;
@@ -36,7 +36,7 @@ impl Computed {
         computed_pseudo(element, pseudo)
     }
 
-    /// Zero for a keyword.
+    /// Reads a length in pixels. A keyword gives zero.
     pub fn px(&self, name: &str) -> f64 {
         Some(leading_number(&self.js(name))).filter(|number| number.is_finite()).unwrap_or_default()
     }
@@ -49,7 +49,7 @@ impl Computed {
         self.px(&format!("padding-{side}"))
     }
 
-    /// None for an inline box, which has no size of its own.
+    /// Gives None for an inline box, which has no size of its own.
     pub fn border_box(&self) -> Option<Offset> {
         let is_content_box = self.get("box-sizing") == "content-box";
         let edge = |side| if is_content_box { self.border(side) + self.padding(side) } else { 0.0 };

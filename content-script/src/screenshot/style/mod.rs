@@ -1,4 +1,4 @@
-//! Reading computed styles, and writing them into the copy's style sheet.
+//! Reads computed styles, and writes them into the copy's style sheet.
 
 mod computed;
 pub mod properties;

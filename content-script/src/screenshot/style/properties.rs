@@ -1,5 +1,5 @@
-//! The CSS properties that are copied. Reading all of them for each element would take too long,
-//! so they come in groups, and most groups are skipped after a look at one or two.
+//! Lists the CSS properties that are copied. Reading all of them for each element would take too long, so
+//! they come in groups, and most groups are skipped after a look at one or two.
 
 use js_sys::{Array, JsString};
 use wasm_bindgen::prelude::*;
@@ -15,7 +15,7 @@ extern "C" {
     fn reader(this: &Computed) -> JsValue;
 }
 
-/// The first two follow the third unless they are set.
+/// The order matters: `Values::inherited` compares the first two with `color`, which they follow by default.
 const INHERITED: &str = "-webkit-text-fill-color; -webkit-text-stroke-color; color; \
     font-family; font-size; font-weight; font-style; font-stretch; font-variant; \
     font-feature-settings; font-variation-settings; font-kerning; font-synthesis; line-height; letter-spacing; \
@@ -54,12 +54,11 @@ const GRAPHIC_INHERITED: &str = "color; fill; fill-opacity; fill-rule; stroke; s
 pub struct Group {
     pub names: Array,
     pub defaults: Array,
-    /// All the defaults as one string.
     pub joined_defaults: JsString,
 }
 
 impl Group {
-    /// One call into JavaScript for the whole group.
+    /// Reads the whole group in one call into JavaScript.
     pub fn read(&self, style: &Computed) -> Array {
         self.names.unchecked_ref::<Names>().map(&style.reader(), style)
     }
@@ -101,7 +100,7 @@ pub struct Groups {
     pub decorations: [Gated; 5],
     pub background: Gated,
     pub transform: Gated,
-    /// For a box that its parent's layout places.
+    /// These apply to a box that its parent's layout places.
     pub in_flow: Group,
     pub as_item: Group,
     pub as_container: Group,

@@ -1,4 +1,4 @@
-//! The copy's style sheet. Equal declarations share a class, so an image is embedded once.
+//! Builds the copy's style sheet. Equal declarations share a class, so an image is embedded once.
 
 use js_sys::{Array, JsString, Map};
 use wasm_bindgen::JsValue;
@@ -7,7 +7,6 @@ use super::computed::Computed;
 use super::properties;
 use super::properties::{Gated, Group};
 
-/// The values of one group for one element.
 #[derive(Clone)]
 pub struct Values {
     pub each: Array,
@@ -35,12 +34,12 @@ impl Values {
 #[derive(Default)]
 pub struct Sheet {
     rules: Array,
-    /// From a pseudo-element and the values that were compared, to a class's number.
+    /// Maps a pseudo-element and the values that were compared to a class's number.
     classes: Map,
 }
 
 impl Sheet {
-    /// How the box itself looks. `parent` is None where nothing can be inherited.
+    /// Gives the classes for the box's own look. `parent` is None where nothing can be inherited.
     pub fn look(&self, style: &Computed, inherited: &Values, parent: Option<&Values>) -> String {
         properties::with(|groups| {
             let mut classes = self.inherited(inherited, parent, "") + &self.group(&groups.own_box, style, "");

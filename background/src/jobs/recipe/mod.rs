@@ -1,9 +1,9 @@
 //! `browser_recipe`.
 
 mod locate;
-pub mod record;
 mod rows;
 mod step;
+mod tabs;
 
 use serde_json::{Value, json};
 use wu_core::recipe::recording::Recording;
@@ -11,19 +11,18 @@ use wu_core::recipe::{document, save};
 use wu_core::tools::recipe::{Author, ListedRecipe, RecipeDone, RecipeOp, Recipes};
 use wu_core::{Failure, text};
 
-use super::batch::StepRunner;
 use crate::context::Context;
 use crate::tabs::current;
 use crate::tools::logs::writes_since;
 use crate::waiting::now;
 
-pub async fn run(context: &Context, params: Recipes, run_step: StepRunner) -> Result<RecipeDone, Failure> {
+pub async fn run(context: &Context, params: &Recipes) -> Result<RecipeDone, Failure> {
     let (worker, name) = (context.worker, params.name.as_deref().unwrap_or_default());
     let is_on = |origin: &str| worker.policy.enabled_origin(Some(origin)).is_some();
     Ok(match params.op {
         RecipeOp::Record => begin_recording(context).await?,
-        RecipeOp::Save => save(context, &params).await?,
-        RecipeOp::Run => RecipeDone::Ran(rows::run(context, params, run_step).await?),
+        RecipeOp::Save => save(context, params).await?,
+        RecipeOp::Run => RecipeDone::Ran(rows::run(context, params).await?),
         RecipeOp::List => RecipeDone::Listed {
             recipes: worker
                 .recipes

@@ -1,20 +1,20 @@
-// Holds the page's writes for the worker's ruling, while the Sending setting governs this tab or a recipe's step is checked.
+// Holds the page's writes for the worker's ruling, while an agent has this tab under Ask or Never, or a recipe's step limits them.
 import { tellLoader } from "./bridge.js";
 import { attempt, native } from "./natives.js";
 import { kindOf } from "./serialize.js";
 import { beginWork, finishWork, isCaused } from "./work.js";
 
-/** @typedef {{kind: "request" | "form" | "beacon" | "refused", method: string, url: string}} WriteToHold */
+/** @typedef {{channel: "request" | "form" | "beacon" | "synchronous", method: string, url: string}} WriteToHold */
 
 /** A longer body is shown by its size alone. */
 const SHOWN_BYTES = 500_000;
 const FIELD_CHARS = 2000;
 const MOST_FIELDS = 1000;
 
-export const guard = {
+export const holding = {
   isOn: false,
   /** Whether the last call was a recipe's step that may send only what it was recorded with. */
-  isChecked: false,
+  isLimited: false,
   /** When the user last gave input here. The worker takes a moment to lift the browser's rules after that. */
   userInputAt: -Infinity,
   /** How many held writes a call has set off. It waits for them for as long as the user takes. */
@@ -25,13 +25,13 @@ export const guard = {
 const held = new native.Map();
 let lastId = 0;
 
-export function isGuarding() {
-  return guard.isOn || guard.isChecked;
+export function isHolding() {
+  return holding.isOn || holding.isLimited;
 }
 
 /** @type {(method: unknown, url: string) => boolean} */
 export function mustHold(method, url) {
-  return isGuarding() && !/^(GET|HEAD|OPTIONS)$/i.test(`${method ?? "GET"}`) && url.startsWith("http");
+  return isHolding() && !/^(GET|HEAD|OPTIONS)$/i.test(`${method ?? "GET"}`) && url.startsWith("http");
 }
 
 /** @param {unknown} address */
@@ -48,15 +48,15 @@ export function wholeUrl(address) {
  * @returns {Promise<T>}
  */
 export async function hold(write, body, then) {
-  const [id, caused, checked, work] = [++lastId, isCaused(), guard.isChecked, beginWork({ trace: 0, due: 0 })];
-  guard.awaited += +caused;
-  const shown = await describe(body).catch(() => ({}));
+  const [id, caused, isLimited, work] = [++lastId, isCaused(), holding.isLimited, beginWork({ trace: 0, due: 0 })];
+  holding.awaited += +caused;
+  const content = await describe(body).catch(() => ({}));
   const goes = await new native.Promise((resolve) => {
     held.set(id, resolve);
     // With the extension gone, there is no agent either.
-    if (!tellLoader({ held: { ...write, ...shown, isCaused: caused, isChecked: checked }, id })) ruled({ id, goes: true });
+    if (!tellLoader({ held: { write: { ...write, from: window.origin, content, isCaused: caused }, isLimited }, id })) ruled({ id, goes: true });
   });
-  guard.awaited -= +caused;
+  holding.awaited -= +caused;
   finishWork(work);
   return then(goes);
 }
@@ -73,7 +73,7 @@ async function describe(body) {
   const contentType = body.headers.get("content-type") ?? "";
   if (contentType.startsWith("multipart/form-data")) return { fields: listed(await body.formData()) };
   const blob = await body.blob();
-  return { contentType, bytes: blob.size, body: blob.size > SHOWN_BYTES ? "" : await blob.text() };
+  return { type: contentType, bytes: blob.size, body: blob.size > SHOWN_BYTES ? "" : await blob.text() };
 }
 
 /** @param {FormData} data */

@@ -3,23 +3,20 @@
 use serde_json::{Value, json};
 use wu_core::audit::SEND_ACTION;
 use wu_core::notices::BlockedWrite;
-use wu_core::policy::Change;
-use wu_core::sending::{HeldWrite, Ruling, ShownWrite, WriteKind};
+use wu_core::sending::{HeldWrite, Ruling, ShownWrite};
 use wu_core::wire::ui::{Question, UserAnswer};
+use wu_core::write::{Channel, Write};
 use wu_core::{Failure, Origin, limits};
 
+use super::{hold, rules};
 use crate::audit::record::Record;
-use crate::confirm::window;
-use crate::settings;
-use crate::state::governed::Actor;
-use crate::tabs::governed;
+use crate::questions;
+use crate::state::writes::Actor;
 use crate::waiting::now;
 use crate::worker::Worker;
 
 /// A page does not get to line up more questions than this.
 const MOST_WAITING: usize = 20;
-/// A shorter value would be found in writes that have nothing to do with it.
-const SHORTEST_SOUGHT: usize = 4;
 
 struct Case {
     worker: &'static Worker,
@@ -35,36 +32,36 @@ pub async fn rule(
     worker: &'static Worker,
     tab: i32,
     origins: &[Origin],
-    write: HeldWrite,
+    held: HeldWrite,
 ) -> webext::Result<bool> {
-    let policy = worker.policy.get();
-    if write.is_checked && is_held_back(worker, tab, origins, &write) {
+    let (policy, write) = (worker.policy.get(), &held.write);
+    if held.is_limited && is_past_limit(worker, tab, origins, write) {
         return Ok(false);
     }
     let site = origins.iter().rev().max_by_key(|origin| policy.sites.get(origin).map(|site| site.sending));
     let Some((actor, site)) =
-        governed::actor(worker, tab).zip(site.cloned()).filter(|_| governed::guards(worker, tab, origins))
+        hold::actor(worker, tab).zip(site.cloned()).filter(|_| hold::applies(worker, tab, origins))
     else {
         // The user may have taken the tab just now, and the browser's rules go first.
-        return governed::update_rules(worker).await.map(|()| true);
+        return rules::update(worker).await.map(|()| true);
     };
-    let case = Case { worker, tab, actor, shown: write.shown(&site), site };
+    let case = Case { worker, tab, actor, shown: held.shown(&site), site };
     let outcome = match write.ruling(&policy, origins) {
         Ruling::Go => Ok(write.url.split(['?', '#']).next().unwrap_or_default().to_owned()),
         Ruling::Drop => return Ok(false),
-        Ruling::Block => Err(case.block(&write).await),
+        Ruling::Block => Err(case.block(write).await),
         // It may be redirected within its site.
         Ruling::Ask => case
-            .ask(&write, origins)
+            .ask(write, origins)
             .await
             .map(|()| Origin::of(&write.url).map_or(write.url.clone(), |to| format!("{to}/"))),
     };
     match outcome {
-        Ok(start) if start.is_ascii() => governed::let_pass(worker, start).await.map(|()| true),
+        Ok(start) if start.is_ascii() => rules::let_pass(worker, start).await.map(|()| true),
         Ok(_) => Ok(false),
         Err(failure) => {
             if write.is_caused {
-                worker.governed.stopped.borrow_mut().entry(tab).or_insert(failure);
+                worker.writes.of_tab(tab, |writes| _ = writes.stopped.get_or_insert(failure));
             }
             Ok(false)
         }
@@ -72,27 +69,17 @@ pub async fn rule(
 }
 
 /// Stops a recipe's run at a write that it was not recorded with.
-fn is_held_back(worker: &Worker, tab: i32, origins: &[Origin], write: &HeldWrite) -> bool {
-    let (policy, checked) = (worker.policy.get(), worker.recipes.checked.borrow());
-    let Some((check, site)) =
-        checked.get(&tab).zip(origins.first()).filter(|_| governed::actor(worker, tab).is_some())
-    else {
+fn is_past_limit(worker: &Worker, tab: i32, origins: &[Origin], write: &Write) -> bool {
+    let limit = worker.writes.of_tab(tab, |writes| writes.limit.clone());
+    let Some((_, run)) = limit.filter(|(limit, _)| {
+        hold::actor(worker, tab).is_some() && limit.forbids(write, &worker.policy.get(), origins)
+    }) else {
         return false;
     };
-    let is_the_rows = write.is_caused
-        || write
-            .carries(check.values.iter().map(String::as_str).filter(|value| value.len() >= SHORTEST_SOUGHT));
-    if !is_the_rows
-        || check.expect.allows(&write.method, &write.url)
-        || write.is_harmless(&policy, origins)
-        || write.is_aside(&policy, origins)
-    {
-        return false;
-    }
-    let failure = Failure::held_back(&write.shown(site).line);
-    match check.run.upgrade() {
+    let failure = Failure::held_back(&write.request_line());
+    match run.upgrade() {
         Some(run) if !write.is_caused => run.stop(failure),
-        Some(_) => _ = worker.governed.stopped.borrow_mut().entry(tab).or_insert(failure),
+        Some(_) => worker.writes.of_tab(tab, |writes| _ = writes.stopped.get_or_insert(failure)),
         // The run has said why it stopped, and the next call is not to blame.
         None => {}
     }
@@ -100,9 +87,9 @@ fn is_held_back(worker: &Worker, tab: i32, origins: &[Origin], write: &HeldWrite
 }
 
 impl Case {
-    async fn block(&self, write: &HeldWrite) -> Failure {
+    async fn block(&self, write: &Write) -> Failure {
         let failure = Failure::sending_blocked(&self.shown.line);
-        if write.kind == WriteKind::Refused {
+        if write.channel == Channel::Synchronous {
             return failure.with_hint("It is a synchronous request, which cannot wait for the Sending setting. Ask the user to do this step.");
         }
         let blocked = BlockedWrite { origin: self.site.clone(), rule: self.shown.rule.clone() };
@@ -114,18 +101,14 @@ impl Case {
         failure.with_hint("Nothing left the browser. The user has set Sending to never for this site, in the wu-browser popup. Tell them what is left to save.")
     }
 
-    async fn ask(&self, write: &HeldWrite, origins: &[Origin]) -> Result<(), Failure> {
-        let (waiting, mut record) = (&self.worker.governed.waiting, self.record());
-        let count = waiting.borrow().get(&self.tab).copied().unwrap_or_default();
-        if count >= MOST_WAITING {
+    async fn ask(&self, write: &Write, origins: &[Origin]) -> Result<(), Failure> {
+        let (writes, mut record) = (&self.worker.writes, self.record());
+        if writes.of_tab(self.tab, |writes| writes.waiting) >= MOST_WAITING {
             return Err(Failure::sending_blocked(&self.shown.line).and("Too many writes wait for the user."));
         }
-        waiting.borrow_mut().insert(self.tab, count + 1);
+        writes.of_tab(self.tab, |writes| writes.waiting += 1);
         let mut outcome = self.answer(write, origins).await;
-        waiting.borrow_mut().retain(|tab, count| {
-            *count -= usize::from(*tab == self.tab);
-            *count > 0
-        });
+        writes.of_tab(self.tab, |writes| writes.waiting = writes.waiting.saturating_sub(1));
         if outcome.is_ok() {
             outcome = record.open().await;
         }
@@ -133,7 +116,7 @@ impl Case {
         outcome
     }
 
-    async fn answer(&self, write: &HeldWrite, origins: &[Origin]) -> Result<(), Failure> {
+    async fn answer(&self, write: &Write, origins: &[Origin]) -> Result<(), Failure> {
         let (worker, expires) = (self.worker, now() + limits::CONFIRMATION_MS);
         let blocked = || Failure::sending_blocked(&self.shown.line);
         let is_free = || worker.questions.is_free(Some(self.tab)).then_some(());
@@ -151,20 +134,12 @@ impl Case {
             let is_off = policy.paused
                 || !policy.sites.contains_key(&self.site)
                 || write.ruling(&policy, origins) == Ruling::Block;
-            (is_off || !worker.governed.waiting.borrow().contains_key(&self.tab)).then(blocked)
+            (is_off || worker.writes.of_tab(self.tab, |writes| writes.waiting == 0)).then(blocked)
         };
-        match window::ask(worker, question, Some(self.tab), lapse).await? {
+        match questions::ask(worker, question, Some(self.tab), lapse).await? {
             None => Err(blocked().unanswered()),
             Some(UserAnswer::Deny) => Err(blocked().and("The user said no.")),
-            Some(UserAnswer::AllowAlways) => {
-                let change = Change::SetLetThrough {
-                    origin: self.site.clone(),
-                    rule: self.shown.rule.clone(),
-                    on: true,
-                };
-                settings::change(worker, change).await.map_err(|error| blocked().and(error))
-            }
-            Some(UserAnswer::Allow | UserAnswer::AllowTenMinutes) => Ok(()),
+            Some(UserAnswer::Allow | UserAnswer::AllowTenMinutes | UserAnswer::AllowAlways) => Ok(()),
         }
     }
 

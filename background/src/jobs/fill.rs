@@ -4,36 +4,33 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use serde_json::json;
-use wu_core::result::Effects;
+use wu_core::catalogue::JobOutput;
+use wu_core::result::{Effects, ToolResult};
+use wu_core::step::{Report, Step};
 use wu_core::tools::element::ElementQuery;
 use wu_core::tools::fill::{FieldValue, Fill, Filled, FormFill, SetField, after_setting};
 use wu_core::wire::ask::{Ask, SearchFor};
 use wu_core::{Failure, Tool, reference};
 
+use super::record;
 use crate::context::Context;
 use crate::documents::{frames, search};
+use crate::gate;
 use crate::state::documents::{Document, TOP_FRAME};
 use crate::tools::act;
-use crate::tools::batch::StepRunner;
 
-pub async fn run(
-    context: &Context,
-    document: &Document,
-    params: Fill,
-    run_step: StepRunner,
-) -> Result<(Filled, Effects), Failure> {
+/// The fields that have been set in other frames, and what followed.
+#[derive(Default)]
+struct Elsewhere {
+    set: Vec<SetField>,
+    effects: Effects,
+}
+
+pub async fn run(context: &Context, document: &Document, params: &Fill) -> Result<ToolResult, Failure> {
     context.allow_long();
     let FormFill { fields, submit } = params.form().map_err(Failure::invalid_params)?;
     let top = context.worker.documents.in_frame(document.tab, TOP_FRAME).filter(|_| !context.is_page());
-    let (mut own, mut set) = (Vec::new(), Vec::new());
-    let mut filled = Filled {
-        filled: fields.len(),
-        submitted: submit.is_some(),
-        reformatted: BTreeMap::new(),
-        is_loggable: vec![false; fields.len()],
-    };
-    let mut effects = Effects::default();
-    let mut may_have_frames = top.is_some();
+    let (mut own, mut elsewhere, mut may_have_frames) = (Vec::new(), Elsewhere::default(), top.is_some());
     for (place, FieldValue { field, value }) in fields.into_iter().enumerate() {
         let found = match top.as_ref().filter(|_| may_have_frames || field.reference().is_some()) {
             Some(top) => whereabouts(context, top, &field, &mut may_have_frames).await?,
@@ -41,16 +38,15 @@ pub async fn run(
         };
         match found {
             Some((holder, reference)) if !Rc::ptr_eq(&holder, document) => {
-                let step = json!({ "fields": [{ "selector": reference, "value": value }] });
-                let (_, result) = run_step(context, Tool::Fill.name(), &step)
-                    .await
-                    .map_err(|failure| after_setting(&set, failure))?;
-                effects.extend(result.effects);
-                set.push(SetField {
-                    name: field.label.or(field.selector).unwrap_or_default(),
-                    is_secret: true,
-                    respelled: None,
-                });
+                let report = in_other_frame(
+                    context,
+                    FieldValue { field: ElementQuery::of_selector(&reference), value },
+                )
+                .await;
+                report.for_agent().map_err(|failure| after_setting(&elsewhere.set, failure))?;
+                elsewhere.effects.extend(report.outcome?.effects);
+                let name = field.label.or(field.selector).unwrap_or_default();
+                elsewhere.set.push(SetField { name, is_secret: true, respelled: None });
             }
             Some((holder, reference)) if holder.frame != TOP_FRAME => {
                 own.push((place, FieldValue { field: ElementQuery::of_selector(&reference), value }))
@@ -58,10 +54,45 @@ pub async fn run(
             Some(_) | None => own.push((place, FieldValue { field, value })),
         }
     }
+    in_document(context, document, own, submit, elsewhere).await
+}
+
+async fn in_other_frame(context: &Context, field: FieldValue) -> Report {
+    let params = json!({ "fields": [{ "selector": field.field.selector, "value": field.value }] });
+    let step = Step::new(Tool::Fill.name(), params, context.terms_of_part());
+    let admitted = match gate::admit(&context.long(), step).await {
+        Ok(admitted) => admitted,
+        Err(refused) => return *refused,
+    };
+    let outcome = match admitted.target().page() {
+        Ok(document) => {
+            in_document(admitted.context(), document, vec![(0, field)], None, Elsewhere::default()).await
+        }
+        Err(failure) => Err(failure),
+    };
+    record::note(context, admitted.conclude(outcome).await).await
+}
+
+/// Each of the document's `own` fields comes with its place among all the fields of the call.
+async fn in_document(
+    context: &Context,
+    document: &Document,
+    own: Vec<(usize, FieldValue)>,
+    submit: Option<ElementQuery>,
+    Elsewhere { mut set, mut effects }: Elsewhere,
+) -> Result<ToolResult, Failure> {
+    let count = own.len() + set.len();
+    let mut filled = Filled {
+        filled: count,
+        submitted: submit.is_some(),
+        reformatted: BTreeMap::new(),
+        is_loggable: vec![false; count],
+    };
     let (places, fields): (Vec<_>, Vec<_>) = own.into_iter().unzip();
-    context.filled.replace(fields.clone());
+    context.observed.borrow_mut().filled.clone_from(&fields);
     let outcome =
         act::give_input::<Vec<SetField>>(context, document, Ask::Fill(FormFill { fields, submit })).await;
+    context.observed.borrow_mut().sent.splice(0..0, effects.sent.clone());
     let (read_back, followed) = outcome.map_err(|failure| {
         if set.is_empty() { failure } else { after_setting(&set, failure.and("That is of this frame")) }
     })?;
@@ -72,8 +103,8 @@ pub async fn run(
     }
     set.extend(read_back);
     match effects.rejection() {
-        Some(rejection) => Err(Effects::after_sending(&effects.sent, after_setting(&set, rejection))),
-        None => Ok((filled, effects)),
+        Some(rejection) => Err(after_setting(&set, rejection)),
+        None => Ok(ToolResult::of_job(JobOutput::Fill(filled), effects)),
     }
 }
 

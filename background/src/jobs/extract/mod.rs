@@ -2,17 +2,19 @@
 
 mod walk;
 
+use wu_core::catalogue::JobOutput;
+use wu_core::failure::Outcome;
 use wu_core::outline::tokens;
-use wu_core::result::Effects;
+use wu_core::result::{Effects, ToolResult};
 use wu_core::tools::extract::{Extract, Extracted};
 use wu_core::wire::agent::{FileStep, NameSources};
 use wu_core::{Failure, limits};
 
+use self::walk::{End, Walk};
 use crate::context::Context;
 use crate::saving::file;
 use crate::state::documents::Document;
 use crate::state::extracts::Extraction;
-use crate::tools::extract::walk::{End, Walk};
 use crate::waiting::now;
 
 /// With no file, the rows stop short of the limit on a result.
@@ -27,11 +29,7 @@ enum Stop {
     Paused(&'static str),
 }
 
-pub async fn run(
-    context: &Context,
-    document: &Document,
-    params: Extract,
-) -> Result<(Extracted, Effects), Failure> {
+pub async fn run(context: &Context, document: &Document, params: Extract) -> Result<ToolResult, Failure> {
     context.allow_long();
     let (worker, session) = (context.worker, context.session().unwrap_or_default());
     let resumed =
@@ -41,41 +39,41 @@ pub async fn run(
                 .find(|other| other.tab == document.tab && other.has_prefix(&earlier.prefix))?;
             context.admit_to(&left_in).ok().map(|()| (earlier, left_in))
         });
-    let (job, document) = resumed.unwrap_or_else(|| (Extraction::new(params), document.clone()));
-    let mut walk = Walk { context, document, job, effects: Effects::default() };
+    let (extraction, document) = resumed.unwrap_or_else(|| (Extraction::new(params), document.clone()));
+    let mut walk = Walk { context, document, extraction, effects: Effects::default() };
     let mut inline = Vec::new();
     let stop = collect(&mut walk, &mut inline).await?;
-    let Walk { mut job, document, mut effects, .. } = walk;
-    if job.params.out.is_some() {
-        job.file = Some(file::conclude(context, FileStep::Finish).await?);
-        inline.clone_from(&job.first_lines);
+    let Walk { mut extraction, document, mut effects, .. } = walk;
+    if extraction.params.out.is_some() {
+        extraction.file = Some(file::conclude(context, FileStep::Finish).await?);
+        inline.clone_from(&extraction.first_lines);
     }
     let extracted = Extracted {
-        rows: job.rows,
-        pages: job.pages,
+        rows: extraction.rows,
+        pages: extraction.pages,
         complete: matches!(stop, Stop::Ended(End::Complete)),
-        path: job.file.as_ref().map(|file| file.path.clone()),
-        csv: [job.header.as_slice(), &inline].concat().join("\n"),
+        path: extraction.file.as_ref().map(|file| file.path.clone()),
+        csv: [extraction.header.as_slice(), &inline].concat().join("\n"),
     };
     match stop {
         Stop::Ended(End::Complete) => {}
         Stop::Ended(End::Short(why)) => effects.add_note(&why),
         Stop::Paused(why) => {
             effects.add_note(&format!("{why} The same call goes on from here."));
-            job.prefix = document.prefix.get().cloned().unwrap_or_default();
-            worker.extracts.keep(session, job);
+            extraction.prefix = document.prefix.get().cloned().unwrap_or_default();
+            worker.extracts.keep(session, extraction);
         }
     }
-    Ok((extracted, effects))
+    Ok(ToolResult::of_job(JobOutput::Extract(extracted), effects))
 }
 
 async fn collect(walk: &mut Walk<'_>, inline: &mut Vec<String>) -> Result<Stop, Failure> {
     let context = walk.context;
     let mut drawn = walk.read().await?;
-    open_file(context, &walk.job).await?;
+    open_file(context, &walk.extraction).await?;
     let mut room = INLINE_TOKENS;
     loop {
-        if let Some(stop) = give(context, &mut walk.job, inline, &mut room).await? {
+        if let Some(stop) = give(context, &mut walk.extraction, inline, &mut room).await? {
             return Ok(stop);
         }
         if now() > context.deadline() - SPARE_MS {
@@ -84,19 +82,21 @@ async fn collect(walk: &mut Walk<'_>, inline: &mut Vec<String>) -> Result<Stop, 
         drawn = match walk.advance(&drawn).await {
             Ok(Ok(next)) => next,
             Ok(Err(end)) => return Ok(Stop::Ended(end)),
-            Err(failure) if context.running.stopped().is_some() => return Err(failure),
+            Err(failure) if context.running.stopped().is_some() || failure.outcome == Outcome::Denied => {
+                return Err(failure);
+            }
             Err(failure) => {
                 return Ok(Stop::Ended(End::Short(format!(
                     "It stopped at page {}: {}",
-                    walk.job.pages, failure.reason
+                    walk.extraction.pages, failure.reason
                 ))));
             }
         };
     }
 }
 
-async fn open_file(context: &Context, job: &Extraction) -> Result<(), Failure> {
-    match (&job.file, &job.params.out) {
+async fn open_file(context: &Context, extraction: &Extraction) -> Result<(), Failure> {
+    match (&extraction.file, &extraction.params.out) {
         (Some(earlier), _) => file::order(context, FileStep::Continue(earlier.clone())).await.map(drop),
         (None, Some(name)) => {
             file::begin(
@@ -108,7 +108,7 @@ async fn open_file(context: &Context, job: &Extraction) -> Result<(), Failure> {
                 },
             )
             .await?;
-            append_lines(context, &job.header).await
+            append_lines(context, &extraction.header).await
         }
         (None, None) => Ok(()),
     }
@@ -117,29 +117,34 @@ async fn open_file(context: &Context, job: &Extraction) -> Result<(), Failure> {
 /// Passes the pending lines on, as far as the limits allow.
 async fn give(
     context: &Context,
-    job: &mut Extraction,
+    extraction: &mut Extraction,
     inline: &mut Vec<String>,
     room: &mut usize,
 ) -> Result<Option<Stop>, Failure> {
     let fits = |(place, line): &(usize, &String)| {
         let is_first = inline.is_empty() && *place == 0;
-        job.params.out.is_some()
+        extraction.params.out.is_some()
             || room.checked_sub(tokens::estimate(line) + 2).map(|left| *room = left).is_some()
             || is_first
     };
-    let count =
-        job.pending.iter().take(job.params.max as usize - job.rows).enumerate().take_while(fits).count();
-    let mut lines: Vec<_> = job.pending.drain(..count).collect();
-    job.rows += count;
-    if job.params.out.is_some() {
+    let count = extraction
+        .pending
+        .iter()
+        .take(extraction.params.max as usize - extraction.rows)
+        .enumerate()
+        .take_while(fits)
+        .count();
+    let mut lines: Vec<_> = extraction.pending.drain(..count).collect();
+    extraction.rows += count;
+    if extraction.params.out.is_some() {
         append_lines(context, &lines).await?;
-        job.first_lines.extend(lines.into_iter().take(PREVIEW_ROWS - job.first_lines.len()));
+        extraction.first_lines.extend(lines.into_iter().take(PREVIEW_ROWS - extraction.first_lines.len()));
     } else {
         inline.append(&mut lines);
     }
     Ok(match () {
-        () if job.pending.is_empty() => None,
-        () if job.rows == job.params.max as usize => {
+        () if extraction.pending.is_empty() => None,
+        () if extraction.rows == extraction.params.max as usize => {
             Some(Stop::Ended(End::Short("There are more rows than 'max'.".into())))
         }
         () => Some(Stop::Paused("No more rows fit a result: give 'out' for a file.")),

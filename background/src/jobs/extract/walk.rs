@@ -1,17 +1,17 @@
 //! Moves through a table, by scrolling and by its pager, and tells whether it got to the end.
 
 use serde_json::json;
-use wu_core::catalogue::PageOutput;
 use wu_core::outline::table;
 use wu_core::result::Effects;
 use wu_core::rows::{DrawnRows, Move, Pager, RowsScrolled};
+use wu_core::step::{Step, Terms};
 use wu_core::wire::ask::Ask;
-use wu_core::{Failure, Origin, Tool, ToolCall, mask, reference, text, validate};
+use wu_core::{Failure, Origin, Tool, mask, reference, text};
 
 use crate::context::Context;
+use crate::gate;
 use crate::state::documents::Document;
 use crate::state::extracts::Extraction;
-use crate::tools::act;
 use crate::waiting::{self, now};
 
 const POLL_MS: f64 = 30.0;
@@ -28,15 +28,15 @@ pub enum End {
 pub struct Walk<'a> {
     pub context: &'a Context,
     pub document: Document,
-    pub job: Extraction,
+    pub extraction: Extraction,
     pub effects: Effects,
 }
 
 impl Walk<'_> {
     pub async fn read(&mut self) -> Result<DrawnRows, Failure> {
         let drawn = self.await_rows(0.0, |_, _| true).await?;
-        if self.job.request.moved == Move::Start {
-            self.job.header =
+        if self.extraction.request.moved == Move::Start {
+            self.extraction.header =
                 drawn.header.iter().map(|record| table::csv_line(&mask::urls(record))).collect();
         }
         self.take(&drawn);
@@ -48,12 +48,12 @@ impl Walk<'_> {
         if drawn.has_more {
             return self.read().await.map(Ok);
         }
-        if (drawn.is_virtual || self.job.next.is_none())
+        if (drawn.is_virtual || self.extraction.next.is_none())
             && let Some(more) = self.scroll().await?
         {
             return Ok(Ok(more));
         }
-        let (reference, name) = match (self.pager().await?, self.job.next.is_some()) {
+        let (reference, name) = match (self.pager().await?, self.extraction.next.is_some()) {
             (Pager::Ready { reference, name }, true) => (reference, name),
             (Pager::Ready { name, .. }, false) => {
                 return Ok(Err(End::Short(format!(
@@ -61,7 +61,7 @@ impl Walk<'_> {
                     text::quote(&name)
                 ))));
             }
-            (Pager::Missing, true) if self.job.pages == 1 => {
+            (Pager::Missing, true) if self.extraction.pages == 1 => {
                 return Ok(Err(End::Short(
                     "Nothing matches 'next', so this may not be the only page.".into(),
                 )));
@@ -69,28 +69,31 @@ impl Walk<'_> {
             (Pager::Missing | Pager::Disabled, _) => return Ok(Err(self.end(drawn))),
         };
         let is_by_words = self
-            .job
+            .extraction
             .next
             .as_deref()
             .is_some_and(|next| reference::is_ref(next) || next.parse::<u32>().is_ok());
         if let Some(number) = name.parse::<u32>().ok().filter(|_| is_by_words) {
-            self.job.next = Some(number.saturating_add(1).to_string());
+            self.extraction.next = Some(number.saturating_add(1).to_string());
         } else if is_by_words && !name.is_empty() {
-            self.job.next = Some(name);
+            self.extraction.next = Some(name);
         }
         let trouble = self.press(&reference).await?;
-        let next = self.await_rows(QUIET_MS, |job, rows| job.collector.is_new_page(rows)).await?;
+        let next =
+            self.await_rows(QUIET_MS, |extraction, rows| extraction.collector.is_new_page(rows)).await?;
         Ok(match trouble {
-            Some(trouble) => Err(End::Short(format!("Page {} did not come: {trouble}.", self.job.pages + 1))),
-            None if self.job.collector.is_new_page(&next) => {
-                self.job.pages += 1;
+            Some(trouble) => {
+                Err(End::Short(format!("Page {} did not come: {trouble}.", self.extraction.pages + 1)))
+            }
+            None if self.extraction.collector.is_new_page(&next) => {
+                self.extraction.pages += 1;
                 self.take(&next);
                 Ok(next)
             }
             None if next.is_busy => {
-                Err(End::Short(format!("Page {} did not come in time.", self.job.pages + 1)))
+                Err(End::Short(format!("Page {} did not come in time.", self.extraction.pages + 1)))
             }
-            None if self.job.pages == 1 => {
+            None if self.extraction.pages == 1 => {
                 Err(End::Short("Pressing 'next' changed nothing, so this may not be the only page.".into()))
             }
             None => Err(self.end(&next)),
@@ -98,9 +101,9 @@ impl Walk<'_> {
     }
 
     fn end(&self, last: &DrawnRows) -> End {
-        match last.stated_rows.filter(|stated| *stated > self.job.collector.count) {
+        match last.stated_rows.filter(|stated| *stated > self.extraction.collector.count) {
             Some(stated) => End::Short(format!("The table says that it has {stated} rows.")),
-            None if self.job.collector.has_gap => {
+            None if self.extraction.collector.has_gap => {
                 End::Short("Some rows were not drawn as it was scrolled.".into())
             }
             None if last.lacks_columns => End::Short("It draws only the columns in view.".into()),
@@ -110,29 +113,29 @@ impl Walk<'_> {
 
     /// None at the end.
     async fn scroll(&mut self) -> Result<Option<DrawnRows>, Failure> {
-        let Some(last) = self.job.request.after.as_ref().map(|last| last.reference.clone()) else {
+        let Some(last) = self.extraction.request.after.as_ref().map(|last| last.reference.clone()) else {
             return Ok(None);
         };
         self.begin(Move::Scroll);
         let scrolled: RowsScrolled = self.context.ask(&self.document, Ask::ScrollRows { last }).await?;
-        let before = self.job.request.after.as_ref().map(|last| last.row.clone());
+        let before = self.extraction.request.after.as_ref().map(|last| last.row.clone());
         let patience = if scrolled.has_slow_work { QUIET_MS } else { 0.0 };
         let drawn = self
             .await_rows(patience, |_, rows| rows.rows.last().is_some_and(|row| Some(row) != before.as_ref()))
             .await?;
-        let count = self.job.collector.count;
+        let count = self.extraction.collector.count;
         self.take(&drawn);
-        if self.job.collector.count == count && drawn.is_busy {
+        if self.extraction.collector.count == count && drawn.is_busy {
             return Err(Failure::timed_out("waiting for more rows"));
         }
-        Ok((scrolled.has_moved || self.job.collector.count > count).then_some(drawn))
+        Ok((scrolled.has_moved || self.extraction.collector.count > count).then_some(drawn))
     }
 
     async fn pager(&self) -> Result<Pager, Failure> {
-        let ask = || self.context.ask(&self.document, Ask::Pager { next: self.job.next.clone() });
+        let ask = || self.context.ask(&self.document, Ask::Pager { next: self.extraction.next.clone() });
         match ask().await? {
             // A pager may be switched off, or be drawn, a moment after its rows.
-            Pager::Missing | Pager::Disabled if self.job.next.is_some() => {
+            Pager::Missing | Pager::Disabled if self.extraction.next.is_some() => {
                 waiting::sleep(10.0 * POLL_MS).await;
                 ask().await
             }
@@ -143,12 +146,10 @@ impl Walk<'_> {
     /// Gives what went wrong with the request for the next page, if anything did.
     async fn press(&mut self, reference: &str) -> Result<Option<String>, Failure> {
         self.begin(Move::Page);
-        let ToolCall::Page(click) = validate::tool_call(Tool::Click, &json!({ "selector": reference }))?.call
-        else {
-            return Ok(None);
-        };
-        let (_, followed) =
-            act::give_input::<PageOutput>(self.context, &self.document, Ask::Run(click)).await?;
+        let terms = Terms { is_recorded: false, ..self.context.terms_of_part() };
+        let click = Step::new(Tool::Click.name(), json!({ "selector": reference }), terms);
+        let followed = gate::step(&self.context.long(), click).await.outcome?.effects;
+        self.effects.missed.extend(followed.missed);
         let now_there = self.context.worker.documents.in_frame(self.document.tab, self.document.frame);
         self.document = now_there
             .filter(|next| next.origin == self.document.origin)
@@ -156,10 +157,10 @@ impl Walk<'_> {
         let status =
             followed.status.or(followed.frame.and_then(|frame| frame.status)).filter(|status| *status >= 400);
         let origin = self.document.origin.as_ref().map_or("", Origin::as_str);
-        let failed = followed.failed_requests.iter().find(|request| {
-            request.url.starts_with(origin)
-                && request.error.as_deref().is_none_or(|error| !error.contains('<'))
-        });
+        let failed = followed
+            .failed_requests
+            .iter()
+            .find(|request| request.url.starts_with(origin) && !request.is_resource);
         let failed = failed.map(|request| {
             format!(
                 "{} {} {}",
@@ -176,7 +177,7 @@ impl Walk<'_> {
     }
 
     fn begin(&mut self, moved: Move) {
-        (self.job.request.moved, self.job.request.since) = (moved, now());
+        (self.extraction.request.moved, self.extraction.request.since) = (moved, now());
     }
 
     /// Reads until the page is at rest and the rows are `as_wanted`, or it is clear that they will not be.
@@ -187,11 +188,13 @@ impl Walk<'_> {
     ) -> Result<DrawnRows, Failure> {
         let began = now();
         loop {
-            let drawn =
-                self.context.ask::<DrawnRows>(&self.document, Ask::Rows(self.job.request.clone())).await;
+            let drawn = self
+                .context
+                .ask::<DrawnRows>(&self.document, Ask::Rows(self.extraction.request.clone()))
+                .await;
             let is_over = match &drawn {
                 Ok(drawn) if drawn.is_busy => now() > began + BUSY_MS,
-                Ok(drawn) if as_wanted(&self.job, drawn) => true,
+                Ok(drawn) if as_wanted(&self.extraction, drawn) => true,
                 Ok(_) | Err(_) => now() >= began + patience_ms,
             };
             if is_over {
@@ -202,10 +205,10 @@ impl Walk<'_> {
     }
 
     fn take(&mut self, drawn: &DrawnRows) {
-        let job = &mut self.job;
-        job.pending.extend(job.collector.take(drawn, job.request.moved));
-        job.request.after = drawn.last.clone().or(job.request.after.take());
-        job.request.lookalike = job.request.lookalike.take().or(drawn.lookalike.clone());
-        job.request.moved = Move::Nothing;
+        let extraction = &mut self.extraction;
+        extraction.pending.extend(extraction.collector.take(drawn, extraction.request.moved));
+        extraction.request.after = drawn.last.clone().or(extraction.request.after.take());
+        extraction.request.lookalike = extraction.request.lookalike.take().or(drawn.lookalike.clone());
+        extraction.request.moved = Move::Nothing;
     }
 }

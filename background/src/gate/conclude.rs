@@ -1,0 +1,122 @@
+//! The end of a step: its log entry, its page's event, and its report.
+
+use wu_core::failure::Outcome;
+use wu_core::gate::Denial;
+use wu_core::page_event::{self, Progress};
+use wu_core::result::ToolResult;
+use wu_core::step::{Observed, Report};
+use wu_core::tools::facts::Bulk;
+use wu_core::wire::document::ToDocument;
+use wu_core::wire::json_text::JsonText;
+use wu_core::write::{Write, WriteState};
+use wu_core::{Failure, Origin, Tool, audit};
+
+use super::passage::Passage;
+use super::refusal;
+use crate::context::Context;
+use crate::tabs::{attended, current};
+use crate::writes::hold;
+
+/// A step fails if a write that it set off was stopped, whatever the page made of that.
+pub async fn after_running(
+    passage: &mut Passage,
+    outcome: Result<ToolResult, Failure>,
+) -> Result<ToolResult, Failure> {
+    let (context, target) = (&passage.context, &passage.target);
+    if let Some(stopped) = passage.acts_in.and_then(|tab| hold::take_stopped(context.worker, tab)) {
+        context.observed.borrow_mut().sent.retain(|write| write.state != WriteState::Failed);
+        return Err(stopped);
+    }
+    let result = outcome?;
+    if !target.sites().are_on(&context.worker.policy.get()) {
+        return Err(
+            Failure::site_not_enabled().with_hint("The user switched the site off while the call ran.")
+        );
+    }
+    if let Some(valid) = &passage.call {
+        audit::complete(&mut passage.record.entry, &valid.params, &result);
+    }
+    if let Some(tab) = target.tab.filter(|_| passage.is_current_tab) {
+        current::adopt(context, tab, target.origin().map(|origin| origin.to_string())).await;
+    }
+    current::settled(context).into_iter().for_each(|tab| attended::renew(context, tab));
+    Ok(result)
+}
+
+pub async fn report(mut passage: Passage, outcome: Result<ToolResult, Denial>) -> Report {
+    passage.turn = None;
+    let (secrets, mut observed) = (passage.context.terms.secrets.clone(), passage.context.observed.take());
+    let mut outcome = match outcome {
+        Ok(result) => Ok(result),
+        Err(denial) => {
+            Err(secrets.failure(refusal::explain(&passage.context, &passage.action, denial).await))
+        }
+    };
+    log_targets_and_writes(&mut passage, &mut observed, outcome.as_ref().ok());
+    tell_page(&passage, &observed, outcome.as_ref());
+    let Passage { context, params, record, target, call, later_approvals, .. } = passage;
+    // These are added only now, since they may be of other frames than the one that was told.
+    if let Some(tab) = record.entry.tab.filter(|_| call.is_some()) {
+        add_missed(&context, tab, &mut outcome);
+    }
+    let site = record.entry.origin.as_deref().and_then(Origin::of);
+    record.close(outcome.as_ref().err(), &params, context.worker.hear_logged()).await;
+    Report {
+        outcome,
+        params,
+        recorded: call.filter(|_| context.terms.is_recorded),
+        site,
+        tab: target.document.map(|document| document.tab),
+        observed,
+        later_approvals,
+        secrets,
+    }
+}
+
+/// A fill is known by its button.
+fn log_targets_and_writes(passage: &mut Passage, observed: &mut Observed, result: Option<&ToolResult>) {
+    let entry = &mut passage.record.entry;
+    entry.target = if entry.action == Tool::Fill.name() {
+        observed.targets.last().filter(|last| last.role == "button").cloned()
+    } else {
+        observed.targets.first().cloned()
+    };
+    let all = result.map_or(&observed.sent, |result| &result.effects.sent);
+    entry.sent = all.iter().map(Write::line).collect();
+    observed.sent = all.iter().take(observed.sent.len()).cloned().collect();
+}
+
+fn tell_page(passage: &Passage, observed: &Observed, outcome: Result<&ToolResult, &Failure>) {
+    let Passage { context, name, record, .. } = passage;
+    let progress = match observed.has_failed_outside {
+        true => Progress::StoppedOutside,
+        false if passage.call.is_some() => Progress::Ran,
+        false => Progress::Refused,
+    };
+    if let Some(document) = &passage.audience
+        && document.is_open()
+        && document.sites().are_on(&context.worker.policy.get())
+        && let Some(mut event) =
+            page_event::of(context.caller_kind(), name, &record.entry.params, progress, outcome)
+    {
+        context.terms.secrets.hide_in(&mut event["data"]);
+        document.send(&ToDocument::Concluded { event: JsonText(event.to_string()) });
+    }
+}
+
+fn add_missed(context: &Context, tab: i32, outcome: &mut Result<ToolResult, Failure>) {
+    match outcome {
+        Ok(result) => match result.output.tool().facts().bulk {
+            Bulk::Changes | Bulk::Image(_) => {
+                result.effects.missed.extend(attended::take_missed(context, tab))
+            }
+            Bulk::Text(_) | Bulk::Steps => {}
+        },
+        Err(failure) if failure.outcome == Outcome::Denied => {}
+        Err(failure) => {
+            let lines: Vec<_> =
+                failure.hint.take().into_iter().chain(attended::missed_line(context, tab)).collect();
+            failure.hint = (!lines.is_empty()).then(|| lines.join("\n"));
+        }
+    }
+}

@@ -1,0 +1,59 @@
+//! `browser_batch`: each step passes the gate by itself.
+
+use std::collections::VecDeque;
+
+use wu_core::catalogue::JobOutput;
+use wu_core::result::{self, Effects, ToolResult};
+use wu_core::step::{Step, Terms};
+use wu_core::tools::batch::{Batch, BatchStep, StepResult, StepsRun};
+use wu_core::{Failure, Tool, text, validate};
+
+use super::single;
+use crate::context::Context;
+use crate::job::Job;
+
+pub async fn run(job: &Job, Batch { steps }: &Batch) -> Result<ToolResult, Failure> {
+    // Only a question shows the later steps.
+    let may_ask = job.worker.policy.get().sites.values().any(|site| site.ask_first);
+    let validate = |step: &BatchStep| {
+        validate::tool_call(Tool::from_name(&step.tool)?, &step.params.clone().into()).ok()
+    };
+    let valid: Vec<_> = steps.iter().filter(|_| may_ask).map(validate).collect();
+    let (mut ran, mut approvals, mut tabs_used) = (Vec::new(), VecDeque::new(), Vec::new());
+    for (place, BatchStep { tool, params }) in steps.iter().enumerate() {
+        let terms = Terms {
+            approval: approvals.pop_front(),
+            is_recorded: job.is_recording(),
+            tabs_used: tabs_used.clone(),
+            ..Terms::default()
+        };
+        let later = valid.iter().skip(place + 1).map_while(Clone::clone).collect();
+        let outcome = async {
+            Context::new(job, Terms::default()).ensure_live("the earlier steps")?;
+            let report =
+                single::step(job, Step { later, ..Step::new(tool, params.clone().into(), terms) }).await;
+            ran.push(StepResult { result: report.for_agent()?, tool: tool.clone() });
+            tabs_used.extend(report.tab);
+            if !report.later_approvals.is_empty() {
+                approvals = report.later_approvals.into();
+            }
+            report.outcome?.effects.rejection().map_or(Ok(()), Err)
+        };
+        if let Err(failure) = outcome.await {
+            let failure = failure.and(progress(&ran[..place], tool, steps.len()));
+            return Err(Failure { earlier_results: result::of_steps_that_ran(ran), ..failure });
+        }
+    }
+    Ok(ToolResult::of_job(JobOutput::Batch(StepsRun { steps: ran }), Effects::default()))
+}
+
+fn progress(before: &[StepResult], failed: &str, total: usize) -> String {
+    let names: Vec<_> =
+        before.iter().zip(1..).map(|(step, number)| format!("{number} {}", step.tool)).collect();
+    let ran = if before.is_empty() {
+        "No step ran before it".into()
+    } else {
+        format!("These ran: {}", names.join(", "))
+    };
+    format!("That was step {} of {total} ({}). {ran}.", before.len() + 1, text::cut(failed, 100))
+}

@@ -1,0 +1,31 @@
+//! The rung for the calls that a recipe can hold.
+
+use wu_core::catalogue::JobCall;
+use wu_core::result::ToolResult;
+use wu_core::step::{Report, Step};
+use wu_core::{Failure, ToolCall};
+
+use super::{extract, fill};
+use crate::gate::{self, Admitted};
+use crate::job::Job;
+
+pub async fn step(job: &Job, step: Step) -> Report {
+    match gate::admit(job, step).await {
+        Ok(admitted) => {
+            let outcome = run(&admitted).await;
+            admitted.conclude(outcome).await
+        }
+        Err(refused) => *refused,
+    }
+}
+
+pub async fn run(admitted: &Admitted) -> Result<ToolResult, Failure> {
+    let (context, page) = (admitted.context(), admitted.target().page());
+    match admitted.call() {
+        ToolCall::Job(JobCall::Fill(params)) => Box::pin(fill::run(context, page?, params)).await,
+        ToolCall::Job(JobCall::Extract(params)) => {
+            Box::pin(extract::run(context, page?, params.clone())).await
+        }
+        _ => admitted.run_tool().await,
+    }
+}

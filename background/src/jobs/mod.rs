@@ -1,0 +1,34 @@
+//! Jobs: the calls that are made of steps. A job stands above the gate, and sends each of its steps through it.
+//!
+//! A job's steps may be smaller jobs, so they form a ladder: a batch, then a recipe (`single`), then a fill or an
+//! extract (`in_page`), then a plain tool. Each rung runs its own kind, and hands the rest down.
+
+mod batch;
+mod extract;
+mod fill;
+mod in_page;
+mod recipe;
+mod record;
+mod single;
+
+use serde_json::Value;
+use wu_core::catalogue::JobCall;
+use wu_core::step::{Report, Step, Terms};
+use wu_core::{Failure, ToolCall};
+
+use crate::gate;
+use crate::job::Job;
+
+/// Runs a call that has come from outside. `fault` is one that was found in it before it got here.
+pub async fn call(job: &Job, tool: &str, params: Value, fault: Option<Failure>) -> Report {
+    let terms = Terms { is_recorded: job.is_recording(), ..Terms::default() };
+    let admitted = match gate::admit(job, Step { fault, ..Step::new(tool, params, terms) }).await {
+        Ok(admitted) => admitted,
+        Err(refused) => return *refused,
+    };
+    let outcome = match admitted.call() {
+        ToolCall::Job(JobCall::Batch(batch)) => Box::pin(batch::run(&job.long(), batch)).await,
+        _ => single::run(&admitted).await,
+    };
+    record::note(job, admitted.conclude(outcome).await).await
+}
