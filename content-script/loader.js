@@ -47,9 +47,10 @@
   window.performance.addEventListener("wu-browser:loader", async (event) => {
     if (!isAlive()) return;
     event.preventDefault();
-    const { parting, blocked, held, id, opening, started } = JSON.parse(/** @type {CustomEvent<string>} */ (event).detail) ?? {};
+    const { parting, blocked, held, id, ended, opening, started } = JSON.parse(/** @type {CustomEvent<string>} */ (event).detail) ?? {};
     if (started) tellShim("hold", isHolding);
     else if (held) tellShim("ruled", { id, goes: await askWorker({ held: JSON.stringify({ ...held, typed: typedSecrets() }) }, false) });
+    else if (ended) tellWorker({ ended });
     else if (opening) tellWorker({ opening: null });
     else if (parting) tellWorker({ parting: JSON.stringify(parting) });
     else if (blocked) tellBlocked("dialog");
@@ -64,9 +65,17 @@
   let awaitsUser = true;
   /** @param {boolean} isOn */
   const setHolding = (isOn) => tellShim("hold", (isHolding = isOn));
+  const hasServiceWorker = () => {
+    try {
+      return Boolean(navigator.serviceWorker?.controller);
+    } catch {
+      // A sandboxed frame may not look.
+      return false;
+    }
+  };
   const followWorker = async () => {
     awaitsUser = true;
-    setHolding(await askWorker({ mustHold: null }, isHolding));
+    setHolding(await askWorker({ mustHold: hasServiceWorker() }, isHolding));
   };
   /** @param {Event & {key?: string}} event A modifier alone may be on its way to another window. */
   const hearInput = ({ isTrusted, key = "" }) => {

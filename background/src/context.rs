@@ -15,6 +15,8 @@ use crate::waiting::now;
 pub struct Context {
     job: Job,
     pub terms: Terms,
+    /// When the step got its turn. The writes of its actions are marked with this time.
+    pub began: f64,
     /// The gate sets this and `holds_writes` before the tool runs.
     pub aim: Aim,
     pub holds_writes: bool,
@@ -38,6 +40,7 @@ impl Context {
         Self {
             job: job.clone(),
             terms,
+            began: now(),
             aim: Aim::default(),
             holds_writes: false,
             observed: RefCell::default(),

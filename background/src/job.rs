@@ -97,7 +97,7 @@ impl Job {
     /// Who has a tab that this job acts in. A page takes no tab.
     pub fn actor(&self) -> Option<Actor> {
         let run = format!("{:08x}", text::fingerprint(&[self.session()?]));
-        Some(Actor { caller: self.caller_name().into(), run })
+        Some(Actor { caller: self.caller_name().into(), run, sites: Vec::new(), has_user: false })
     }
 
     pub fn is_recording(&self) -> bool {

@@ -8,12 +8,14 @@ use crate::worker::Worker;
 
 const WINDOW_SIZE: (u32, u32) = (480, 560);
 
-/// None if the question runs out. It is withdrawn as soon as `lapse` gives a reason.
+/// Gives None if the question runs out. It is withdrawn as soon as `lapse` gives a reason. `note` hears the answer before
+/// the next question can be put.
 pub async fn ask(
     worker: &Worker,
     question: Question,
     tab: Option<i32>,
     lapse: impl Fn() -> Option<Failure>,
+    note: impl FnOnce(UserAnswer),
 ) -> Result<Option<UserAnswer>, Failure> {
     let expires = question.expires;
     let id = worker.questions.add(question, tab);
@@ -23,6 +25,9 @@ pub async fn ask(
         worker.waiters.until(expires, look).await.transpose()
     };
     let answer = answer.await;
+    if let Ok(Some(answer)) = answer {
+        note(answer);
+    }
     close(worker, &id).await;
     answer
 }

@@ -40,6 +40,11 @@ export async function deliver(message) {
   return isOn && post(TO_CONTENT_SCRIPT, message);
 }
 
+/** @param {object} message It is dropped unless the content script is running. */
+export function tellContentScript(message) {
+  post(TO_CONTENT_SCRIPT, message);
+}
+
 /** @type {(message: object) => boolean} Whether there is a loader to pass it on to the worker. */
 export function tellLoader(message) {
   return post(TO_LOADER, message);

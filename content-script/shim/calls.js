@@ -10,13 +10,14 @@ import { keep, native } from "./natives.js";
  * @typedef {object} CallReport
  * @property {AnsweredDialog[]} dialogs
  * @property {{url: string, state: "opened" | "blocked" | "unknown", asked: number}[]} popups
- * @property {(() => object | undefined)[]} sent Each gives a write as it stands, unless it was called off.
+ * @property {import("./writes.js").Write[]} writes
  * @property {[type: string, text: string][][]} copied
  * @property {string[]} errors
  * @property {{method: string, url: string, status: number, error?: string, isResource: boolean}[]} failedRequests
  *
  * @typedef {object} RunningCall
  * @property {number} id
+ * @property {number} at When its step began.
  * @property {number} expires In case the content script dies before it ends the call.
  * @property {"accept" | "dismiss" | null} dialog
  * @property {string | null} promptText
@@ -41,10 +42,10 @@ export function currentCall() {
   return calls.at(-1);
 }
 
-/** @param {Pick<RunningCall, "id" | "dialog" | "promptText" | "isAgents"  | "isUsers">} call */
+/** @param {Pick<RunningCall, "id" | "at" | "dialog" | "promptText" | "isAgents"  | "isUsers">} call */
 export function beginCall(call) {
   if (!currentCall()) callHooks.onFirst();
-  const report = { dialogs: [], popups: [], sent: [], copied: [], errors: [], failedRequests: [] };
+  const report = { dialogs: [], popups: [], writes: [], copied: [], errors: [], failedRequests: [] };
   calls.push({ ...call, report, isSettling: false, expires: native.now() + LONGEST_CALL_MS });
 }
 
@@ -56,8 +57,15 @@ export function findCall(id) {
 /** @param {number} id */
 export function reportOf(id) {
   const report = findCall(id)?.report;
-  const sent = report?.sent.flatMap((write) => write() ?? []);
-  return report && { ...report, sent, unanswered: report.dialogs.find((dialog) => dialog.unasked) };
+  if (!report) return undefined;
+  const sent = report.writes.filter(({ state, channel }) => state !== "unsent" && state !== "held" && channel !== "worker");
+  const writes = {
+    hasSent: sent.length > 0,
+    isLoading: sent.some(({ state }) => state === "loading"),
+    hasWritten: sent.some(({ state, channel }) => state !== "unseen" && channel !== "beacon"),
+    hasFailed: sent.some(({ state, status, channel }) => channel !== "beacon" && (state === "failed" || status >= 400)),
+  };
+  return { ...report, writes, unanswered: report.dialogs.find((dialog) => dialog.unasked) };
 }
 
 /** @param {number} id */
@@ -75,7 +83,11 @@ export function tellCall(kind, entry) {
   if (kind === "popups") tellLoader({ opening: true });
   /** @type {unknown[] | undefined} */
   const entries = currentCall()?.report[kind];
-  if (entries) keep(entries, entry, kind === "sent" ? REPORTED_WRITES : REPORTED);
-  // What a page's action sends through calls of its own is the action's doing too.
-  if (kind === "sent") for (const { report } of calls.slice(0, -1).filter((call) => !call.isUsers)) keep(report.sent, /** @type {any} */ (entry), REPORTED_WRITES);
+  if (entries) keep(entries, entry, REPORTED);
+}
+
+/** @param {import("./writes.js").Write} write What a page's action sends through calls of its own is its doing too. */
+export function noteWrite(write) {
+  if (write.cause) for (const { report, at } of calls) if (write.cause.at >= at) keep(report.writes, write, REPORTED_WRITES);
+  return write;
 }

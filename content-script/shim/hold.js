@@ -1,21 +1,21 @@
-// Holds the page's writes for the worker's ruling, while an agent has this tab under Ask or Never, or a recipe's step limits them.
+// Holds the page's writes for the worker's ruling, while an agent has this tab under Ask or Never, or a recipe's step
+// limits them.
+
 import { tellLoader } from "./bridge.js";
 import { attempt, native } from "./natives.js";
-import { kindOf } from "./serialize.js";
-import { beginWork, finishWork, isCaused } from "./work.js";
+import { beginWork, finishWork } from "./work.js";
+import { tell } from "./writes.js";
 
-/** @typedef {{channel: "request" | "form" | "beacon" | "synchronous", method: string, url: string}} WriteToHold */
-
-/** A longer body is shown by its size alone. */
-const SHOWN_BYTES = 500_000;
-const FIELD_CHARS = 2000;
-const MOST_FIELDS = 1000;
+/** @import { Content } from "./contents.js" */
+/** @import { Write } from "./writes.js" */
 
 export const holding = {
   isOn: false,
   /** Whether the last call was a recipe's step that may send only what it was recorded with. */
   isLimited: false,
-  /** When the user last gave input here. The worker takes a moment to lift the browser's rules after that. */
+  /** Whether a recipe's row has stopped here, after which nothing may go. */
+  isSealed: false,
+  /** When the user first gave input after the last call. The worker takes a moment to lift the browser's rules then. */
   userInputAt: -Infinity,
   /** How many held writes a call has set off. It waits for them for as long as the user takes. */
   awaited: 0,
@@ -23,15 +23,16 @@ export const holding = {
 
 /** @type {Map<number, (goes: boolean) => void>} */
 const held = new native.Map();
-let lastId = 0;
+let lastRuling = 0;
 
 export function isHolding() {
   return holding.isOn || holding.isLimited;
 }
 
-/** @type {(method: unknown, url: string) => boolean} */
-export function mustHold(method, url) {
-  return isHolding() && !/^(GET|HEAD|OPTIONS)$/i.test(`${method ?? "GET"}`) && url.startsWith("http");
+/** @param {Write} write A beacon that waits is lost if its page is left, so one waits only where it must. */
+export function mustHold({ channel, cause }) {
+  if (channel === "beacon" && cause?.isUsers) return false;
+  return holding.isOn || holding.isSealed || (holding.isLimited && channel !== "beacon" && channel !== "socket");
 }
 
 /** @param {unknown} address */
@@ -40,44 +41,30 @@ export function wholeUrl(address) {
 }
 
 /**
- * Gives what `then` makes of the ruling.
- * @template T
- * @param {WriteToHold} write
- * @param {Request | Response | FormData} body A copy, which is used up.
- * @param {(goes: boolean) => T} then
- * @returns {Promise<T>}
+ * @param {Write} write
+ * @param {Content | Promise<Content>} carried
+ * @param {(goes: boolean) => unknown} then It runs as part of the write's own cause.
  */
-export async function hold(write, body, then) {
-  const [id, caused, isLimited, work] = [++lastId, isCaused(), holding.isLimited, beginWork({ trace: 0, due: 0 })];
-  holding.awaited += +caused;
-  const content = await describe(body).catch(() => ({}));
+export async function hold(write, carried, then) {
+  const [id, { isLimited }, work] = [++lastRuling, holding, beginWork({ trace: 0, due: 0 })];
+  const [isAwaited, isFirst] = [work.trace > 0, write.state === "unsent"];
+  holding.awaited += +isAwaited;
+  work.cause = write.cause;
+  if (isFirst) tell(write, { state: "held", wasHeld: true });
+  const content = await native.Promise.resolve(carried).catch(() => ({}));
   const goes = await new native.Promise((resolve) => {
     held.set(id, resolve);
     // With the extension gone, there is no agent either.
-    if (!tellLoader({ held: { write: { ...write, from: window.origin, content, isCaused: caused }, isLimited }, id })) ruled({ id, goes: true });
+    if (!tellLoader({ held: { told: { write, content }, isLimited }, id })) ruled({ id, goes: true });
   });
-  holding.awaited -= +caused;
+  holding.awaited -= +isAwaited;
   finishWork(work);
-  return then(goes);
+  if (!goes && write.state === "held") tell(write, { state: "unsent" });
+  then(goes);
 }
 
 /** @param {{id: number, goes: boolean}} ruling */
 export function ruled({ id, goes }) {
   held.get(id)?.(goes);
   held.delete(id);
-}
-
-/** @param {any} body */
-async function describe(body) {
-  if (kindOf(body) === "FormData") return { fields: listed(body) };
-  const contentType = body.headers.get("content-type") ?? "";
-  if (contentType.startsWith("multipart/form-data")) return { fields: listed(await body.formData()) };
-  const blob = await body.blob();
-  return { type: contentType, bytes: blob.size, body: blob.size > SHOWN_BYTES ? "" : await blob.text() };
-}
-
-/** @param {FormData} data */
-function listed(data) {
-  const shown = (/** @type {string | File} */ value) => (typeof value === "string" ? value.slice(0, FIELD_CHARS) : value.name);
-  return [...data].slice(0, MOST_FIELDS).map(([name, value]) => [name.slice(0, FIELD_CHARS), shown(value)]);
 }

@@ -2,12 +2,11 @@
 
 import { tellCall } from "./calls.js";
 import { capture } from "./capture.js";
-import { endHeldXhr, forgetXhr, sendBeacon, sendFetch, sendXhr } from "./held-requests.js";
 import { attempt, keep, listen, native, wrap } from "./natives.js";
+import { endHeldXhr, endXhr, forgetXhr, sendFetch, sendXhr } from "./sent-requests.js";
 import { absolute, kindOf, label, reasonOf } from "./serialize.js";
 import { isAttended } from "./visibility.js";
-import { beginWork, finishWork, isCaused, tracing, workOfTarget } from "./work.js";
-import { tellBeacon, tellRequest } from "./writes.js";
+import { beginWork, finishWork, tracing, workOfTarget } from "./work.js";
 
 /** @import { Work } from "./work.js" */
 
@@ -39,7 +38,7 @@ const BODY_MS = 300;
 export const requests = [];
 /** @type {Set<PendingRequest>} */
 export const pendingRequests = new native.Set();
-/** @type {WeakMap<XMLHttpRequest, {method: unknown, url: string, address: unknown, isAsync: boolean, type?: string, pending?: PendingRequest}>} */
+/** @type {WeakMap<XMLHttpRequest, {method: unknown, url: string, address: unknown, isAsync: boolean, headers: Record<string, string>, pending?: PendingRequest, write?: import("./writes.js").Write}>} */
 const openedRequests = new WeakMap();
 
 let isLoadListed = true;
@@ -47,13 +46,6 @@ let isLoadListed = true;
 const earlyAnswers = new native.Set();
 
 export function wrapNetwork() {
-  wrap(window.Navigator?.prototype, "sendBeacon", (original, self, args) =>
-    sendBeacon(args[0], args[1], (body) => {
-      const isQueued = native.apply(original, self, args.length > 1 ? [args[0], body] : args);
-      if (isQueued && isCaused()) tellBeacon(absolute(args[0]));
-      return isQueued;
-    }),
-  );
   wrap(window, "fetch", (original, self, args) => {
     const answer = sendFetch(original, self, args);
     const pending = attempt(() => {
@@ -67,15 +59,16 @@ export function wrapNetwork() {
     const replaced = openedRequests.get(request)?.pending;
     if (replaced) endRequest(replaced, { error: "Aborted" });
     if (replaced) forgetXhr(request);
+    endXhr(openedRequests.get(request)?.write);
     const result = native.apply(original, request, args);
     const [method, address] = args;
-    attempt(() => openedRequests.set(request, { method, address, url: absolute(address), isAsync: args.length < 3 || Boolean(args[2]) }));
+    attempt(() => openedRequests.set(request, { method, address, headers: {}, url: absolute(address), isAsync: args.length < 3 || Boolean(args[2]) }));
     return result;
   });
 
   wrap(XMLHttpRequest.prototype, "setRequestHeader", (original, request, args) => {
     const opened = openedRequests.get(request);
-    if (opened && /^content-type$/i.test(args[0])) opened.type = args[1];
+    if (opened && /^(content-type|x-http-method-override)$/i.test(args[0])) opened.headers[`${args[0]}`.toLowerCase()] = `${args[1]}`;
     return native.apply(original, request, args);
   });
 
@@ -93,6 +86,7 @@ export function wrapNetwork() {
       return sendXhr(request, opened, args[0], (body) => native.apply(original, request, [body]));
     } catch (thrown) {
       endRequest(opened.pending, { error: reasonOf(thrown) });
+      endXhr(opened.write);
       throw thrown;
     }
   });
@@ -104,7 +98,6 @@ function beginRequest(type, method, url) {
   const entry = { type, method: `${method ?? "GET"}`.toUpperCase(), url, ...unanswered };
   const pending = beginWork({ trace: 0, due: 0, entry, began: native.now() });
   pendingRequests.add(pending);
-  if (isCaused()) tellRequest(entry, () => pendingRequests.has(pending));
   return pending;
 }
 
@@ -185,15 +178,17 @@ async function keepBody(copy, entry) {
 
 /** @param {Event & {target: XMLHttpRequest}} event */
 function followXhr({ type, target: request }) {
-  const pending = openedRequests.get(request)?.pending;
+  const { pending, write } = openedRequests.get(request) ?? {};
   if (!pending || request.readyState !== request.DONE) return;
   const { status, statusText } = request;
   if (status === 0) {
     // The event that says why follows this one.
     const error = { error: "Network error", abort: "Aborted", timeout: "Timed out" }[type];
     if (error) endRequest(pending, { error });
+    if (error) endXhr(write);
     return;
   }
+  attempt(() => endXhr(write, request));
   const isOwn = request.responseURL.startsWith(`${location.origin}/`) && wantsBody(pending.entry, status, () => request.getResponseHeader("content-type"));
   const body = isOwn ? attempt(() => xhrText(request).slice(0, BODY_BYTES)) : undefined;
   const size = attempt(() => +(request.getResponseHeader("content-length") ?? 0)) || 0;

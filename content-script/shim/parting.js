@@ -5,7 +5,7 @@ import { capture } from "./capture.js";
 import { forgetMessages, listMessages } from "./console.js";
 import { forgetRequests, listRequests } from "./network.js";
 import { cut, MESSAGE_CHARS } from "./serialize.js";
-import { postingTo } from "./writes.js";
+import { postingTo } from "./loads.js";
 
 /** @param {PageTransitionEvent} event */
 export function handLogsOver(event) {

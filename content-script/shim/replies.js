@@ -1,11 +1,9 @@
 // Work other than timers and requests that a page waits for before it shows a result. These are
 // prototype methods, which pages look up at each use, so they are only wrapped at the first call.
 
-import { calls } from "./calls.js";
 import { attempt, listen, native, wrap } from "./natives.js";
 import { isPumpPort } from "./pump.js";
-import { awaited, beginWork, finishWork, HORIZON_MS, isCaused, tracing } from "./work.js";
-import { tellSocketMessage } from "./writes.js";
+import { awaited, beginWork, finishWork, HORIZON_MS, isCaused, isFollowing, tracing } from "./work.js";
 
 /** How long to wait for an answer that may never have been meant to come. */
 const REPLY_MS = 300;
@@ -22,10 +20,6 @@ export function wrapReplies() {
   for (const name of ["back", "forward", "go"]) {
     after(globals.History, name, () => awaitEvent(window, ["popstate"], REPLY_MS));
   }
-  after(globals.WebSocket, "send", (socket) => {
-    tellSocketMessage(socket);
-    awaitMessage(socket);
-  });
   after(globals.Worker, "postMessage", awaitMessage);
   // Frameworks yield to the browser through a port of their own.
   after(globals.MessagePort, "postMessage", (port) => {
@@ -58,7 +52,7 @@ function after(type, name, then) {
 /** @type {(original: Function, self: unknown, args: unknown[]) => unknown} */
 function tracePromise(original, self, args) {
   const promise = native.apply(original, self, args);
-  if (calls.length === 0) return promise;
+  if (!isFollowing()) return promise;
   const work = beginWork({ trace: 0, due: 0 });
   return (async () => {
     try {
@@ -70,7 +64,7 @@ function tracePromise(original, self, args) {
 }
 
 /** @param {EventTarget} target */
-function awaitMessage(target) {
+export function awaitMessage(target) {
   tracing.hasMessaged = true;
   awaitEvent(target, ["message"], REPLY_MS);
 }

@@ -8,10 +8,11 @@ import { holding } from "./hold.js";
 import { native } from "./natives.js";
 import { tellObservers } from "./observers.js";
 import { awaitLoad, wrapReplies } from "./replies.js";
+import { wrapSockets } from "./sockets.js";
 import { forgetCaptor, wrapSyntheticInput } from "./synthetic-input.js";
 import { awaitFrame } from "./timers.js";
 import { isReallyHidden } from "./visibility.js";
-import { awaited, HORIZON_MS, isCaused, tracing } from "./work.js";
+import { awaited, HORIZON_MS, isCaused, prolong, tracing } from "./work.js";
 
 /** @import { Work } from "./work.js" */
 
@@ -22,6 +23,7 @@ export function beginTracing() {
   tracing.hasMessaged = false;
   if (tracing.id === 1) {
     wrapReplies();
+    wrapSockets();
     wrapSyntheticInput();
     wrapDroppedFiles();
     wrapFileChoosers();
@@ -33,6 +35,7 @@ export function beginTracing() {
 export function endTracing() {
   mutationObserver.disconnect();
   awaited.clear();
+  prolong();
   forgetCaptor();
 }
 

@@ -2,7 +2,7 @@
 
 import { declarations, runAction } from "./action-list.js";
 import { serve, tellLoader, woken } from "./bridge.js";
-import { beginCall, callHooks, endCall, findCall, reportOf, tellCall } from "./calls.js";
+import { beginCall, callHooks, calls, endCall, findCall, reportOf, tellCall } from "./calls.js";
 import { capture } from "./capture.js";
 import { lendClipboard } from "./clipboard.js";
 import { forgetMessages, listMessages, noteError, noteRejection, wrapConsole } from "./console.js";
@@ -11,22 +11,24 @@ import { adoptDialogs, expectArrival, wrapDialogs } from "./dialogs.js";
 import { selfAnnounced } from "./embedded-actions.js";
 import { subscribersOf } from "./events.js";
 import { holding, ruled } from "./hold.js";
-import { hearSubmit, wrapForms } from "./held-forms.js";
 import { heardInput, wrapListeners } from "./input-listeners.js";
+import { landing } from "./landing.js";
+import { hearClick, hearSubmit, noteIfCalledOff, wrapForms } from "./loads.js";
 import { attempt, listen, native, wrapSourceText } from "./natives.js";
 import { adoptBodies, forgetRequests, hasFailed, listRequests, pendingRequests, requests, tellFailure, wrapNetwork } from "./network.js";
 import { wrapObservers } from "./observers.js";
 import { handLogsOver } from "./parting.js";
 import { pump } from "./pump.js";
 import { awaitEvent } from "./replies.js";
+import { wrapBeacons } from "./sent-requests.js";
 import { kindOf } from "./serialize.js";
 import { beginTracing, endTracing, pendingWork } from "./settling.js";
+import { watchSharedWorkers } from "./sockets.js";
 import { watchers } from "./store.js";
 import { holdBackSecondChange } from "./synthetic-input.js";
 import { adoptJobs, wrapTimers } from "./timers.js";
 import { attend } from "./visibility.js";
-import { adoptWork } from "./work.js";
-import { tellRequest, watchOwnPosts } from "./writes.js";
+import { adoptWork, beginInput } from "./work.js";
 import { exposeWu } from "./wu-stand-in.js";
 import { executed, executions, initState, ownWu } from "./wu.js";
 
@@ -44,7 +46,35 @@ function listenToRoots(event) {
   for (const node of event.composedPath()) if (kindOf(node) === "ShadowRoot") listen(node, "submit", hearSubmit);
 }
 
+const PRESSED = "button,a[href],input:is([type=submit],[type=button],[type=image]),[role=button],[role=menuitem],[onclick]";
+
+/** @param {KeyboardEvent} event The user sends what they see by pressing a button, Enter, or the keys that save. */
+function hearUserPress(event) {
+  if (!event.isTrusted || !holding.isOn || calls.length > 0) return;
+  const isOnButton = () => event.composedPath().some((node) => node instanceof Element && node.matches(PRESSED));
+  const saves = event.key === "Enter" || (event.key === "s" && (event.ctrlKey || event.metaKey));
+  if (saves || ((event.type === "pointerup" || event.key === " ") && isOnButton())) beginInput({ at: native.date(), commits: true, isUsers: true });
+}
+
+/** @param {Parameters<typeof beginCall>[0] & {commits: boolean | null, isLimited: boolean, holds: boolean}} call */
+function startCall(call) {
+  if (call.isAgents) Object.assign(holding, { isOn: holding.isOn || call.holds, isLimited: call.isLimited, isSealed: false, userInputAt: -Infinity });
+  beginCall(call);
+  beginInput(call.commits === null ? undefined : { at: call.at, commits: call.commits });
+}
+
+/** @param {{id: number, commits: boolean}} next */
+function resumeInput({ id, commits }) {
+  const call = findCall(id);
+  if (!call) return;
+  call.isSettling = false;
+  beginInput({ at: call.at, commits });
+}
+
 function listenToWindow() {
+  listen(window, "pointerup", hearUserPress);
+  listen(window, "keydown", hearUserPress);
+  listen(window, "click", hearClick);
   listen(window, "click", listenToRoots);
   listen(window, "keydown", listenToRoots);
   listen(window, "error", noteError);
@@ -68,7 +98,7 @@ function revive() {
  * @param {boolean} wasNeverOn Firefox injects by host, and so on a host's other ports too.
  */
 function retire(wasNeverOn) {
-  capture.isOn = holding.isOn = holding.isLimited = false;
+  capture.isOn = holding.isOn = holding.isLimited = holding.isSealed = false;
   forgetRequests();
   forgetMessages();
   if (wasNeverOn && window.wu === ownWu) Reflect.deleteProperty(window, "wu");
@@ -81,8 +111,6 @@ function adoptLoad() {
   adoptBodies();
   adoptDialogs();
   const isNew = (/** @type {{timestamp: number}} */ entry) => entry.timestamp >= shownAt;
-  for (const entry of requests.filter(isNew)) tellRequest(entry, () => false);
-  for (const pending of pendingRequests) tellRequest(pending.entry, () => pendingRequests.has(pending));
   requests.filter(isNew).filter(hasFailed).forEach(tellFailure);
   for (const { level, message } of listMessages().filter(isNew)) if (level === "error") tellCall("errors", message);
 }
@@ -126,7 +154,8 @@ wrapNetwork();
 wrapForms();
 wrapListeners();
 wrapConsole();
-watchOwnPosts();
+wrapBeacons();
+watchSharedWorkers();
 revive();
 // `document.open()` drops the window's listeners along with the document's children.
 new MutationObserver(listenToWindow).observe(document, { childList: true });
@@ -134,9 +163,9 @@ serve({
   retire,
   revive,
   heardInput,
-  hold: (isOn) => void Object.assign(holding, { isOn, userInputAt: -Infinity }),
-  limit: (isLimited) => void (holding.isLimited = isLimited),
-  userInput: () => void Object.assign(holding, { userInputAt: native.now(), isLimited: false }),
+  hold: (isOn) => void (holding.isOn = isOn),
+  seal: () => void Object.assign(holding, { isLimited: true, isSealed: true }),
+  userInput: () => void (calls.some((call) => call.isAgents) || Object.assign(holding, { userInputAt: native.now(), isLimited: false, isSealed: false })),
   ruled,
   woken,
   executed,
@@ -147,17 +176,18 @@ serve({
   runAction,
   announceRoute,
   setCurrentPath,
-  beginCall,
+  beginCall: startCall,
+  landing,
   // A page's own call ends with its document.
   expectArrival: () => executions.size === 0 && expectArrival(),
   adoptLoad,
   pendingWork,
-  resumeInput: (id) => void Object.assign(findCall(id) ?? {}, { isSettling: false }),
+  resumeInput,
   endCall,
   lendClipboard,
   storeValue: (path) => currentWu().store.get(path),
   isRequestingSince: (time) => [...pendingRequests].some(({ entry }) => entry.timestamp >= time),
-  report: reportOf,
+  report: (id) => (noteIfCalledOff(), reportOf(id)),
   init: () => initState,
   requests: () => ({ entries: listRequests(), isLate: capture.isLate }),
   messages: () => ({ entries: listMessages(), isLate: capture.isLate }),

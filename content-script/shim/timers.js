@@ -1,8 +1,7 @@
 // The page's timers and animation frames: traced for settling, and kept so that a hidden tab's can be run by hand.
 
-import { calls } from "./calls.js";
 import { attempt, native, wrap } from "./natives.js";
-import { adoptWork, awaited, beginWork, resumeWork, tracing } from "./work.js";
+import { adoptWork, awaited, beginWork, FOLLOWED_MS, isFollowing, resumeWork, tracing } from "./work.js";
 
 /** @import { Work } from "./work.js" */
 
@@ -20,6 +19,7 @@ import { adoptWork, awaited, beginWork, resumeWork, tracing } from "./work.js";
 const SLOW_TIMER_MS = 750;
 /** A loop of frames that leaves the DOM alone for this long is drawing, not about to show something. */
 const IDLE_FRAMES = 10;
+const REACTION_MS = 40;
 
 /** @type {Map<number, Job>} */
 export const timers = new native.Map();
@@ -28,6 +28,8 @@ export const frameJobs = new native.Map();
 const idle = { frames: 0, mutations: 0, trace: 0, time: 0 };
 /** @type {(callback: FrameRequestCallback) => number} */
 let requestFrame;
+/** @type {(callback: () => void, ms: number) => number} */
+let setTracedTimer;
 /** @type {Set<Job>} */
 export const pumped = new native.Set();
 
@@ -40,7 +42,7 @@ export function wrapTimers() {
     const run = (time = native.now()) => {
       forgetJob(frameJobs, id);
       countFrame(job, time);
-      if (calls.length > 0) resumeWork(job);
+      if (isFollowing()) resumeWork(job);
       native.apply(args[0], undefined, [time]);
     };
     const id = native.apply(original, self, [run]);
@@ -50,6 +52,7 @@ export function wrapTimers() {
     return id;
   });
   requestFrame = requestAnimationFrame.bind(window);
+  setTracedTimer = setTimeout.bind(window);
   for (const name of ["clearTimeout", "clearInterval", "cancelAnimationFrame"]) {
     const jobs = name === "cancelAnimationFrame" ? frameJobs : timers;
     wrap(window, name, (original, self, args) => {
@@ -71,7 +74,7 @@ function setTimer(original, self, args, repeats) {
   const run = () => {
     if (repeats) job.due = native.now() + delay;
     else forgetJob(timers, id);
-    if (calls.length > 0) resumeWork(job);
+    if (isFollowing()) resumeWork(job);
     native.apply(args[0], window, args.slice(2));
   };
   const tick = () => {
@@ -85,6 +88,7 @@ function setTimer(original, self, args, repeats) {
   /** @type {Job} */
   const job = { trace: 0, due, isSlow: delay > SLOW_TIMER_MS, period: repeats ? delay : undefined, run, cancel };
   timers.set(id, beginWork(job));
+  if (delay > FOLLOWED_MS) job.cause = undefined;
   return id;
 }
 
@@ -104,6 +108,12 @@ function countFrame(job, time) {
   idle.trace = tracing.id;
   idle.mutations = tracing.mutations;
   idle.time = time;
+}
+
+/** @param {() => void} then It runs once the page has had a moment to react, also in a hidden tab. */
+export function afterReaction(then) {
+  const job = timers.get(setTracedTimer(then, REACTION_MS));
+  if (job) adoptWork(job);
 }
 
 export function awaitFrame() {

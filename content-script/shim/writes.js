@@ -1,106 +1,56 @@
-// The writes that a call causes: forms, beacons, WebSocket messages, and requests that are not for reading.
+// Tells the worker of each write from its start to its end, once a client has been in this document.
 
-import { tellCall } from "./calls.js";
-import { listen, native } from "./natives.js";
-import { absolute } from "./serialize.js";
-import { isCaused, tracing } from "./work.js";
+import { tellContentScript, tellLoader } from "./bridge.js";
+import { noteWrite } from "./calls.js";
+import { attempt, native } from "./natives.js";
+import { cut, kindOf, MESSAGE_CHARS } from "./serialize.js";
+import { isAttended } from "./visibility.js";
+import { causeNow, tracing } from "./work.js";
 
-/** @import { RequestEntry } from "./network.js" */
+/** @import { Content, Shown } from "./contents.js" */
+/** @import { Cause } from "./work.js" */
 /**
- * @typedef {object} Write
+ * @typedef {object} Write It is the `Write` of `core/src/write`.
+ * @property {number} id
+ * @property {number} revision
+ * @property {"request" | "load" | "beacon" | "socket" | "synchronous" | "worker"} channel
  * @property {string} method
  * @property {string} url
  * @property {string} from
- * @property {"answered" | "unanswered" | "failed" | "unseen" | "loading" | {messages: number}} state
+ * @property {Cause} [cause]
+ * @property {"held" | "unsent" | "unanswered" | "answered" | "failed" | "unseen" | "loading" | {messages: number}} state
  * @property {number} status
  * @property {string} [redirectedTo]
+ * @property {boolean} [wasHeld]
+ *
+ * @typedef {{content?: Content, before?: Shown, reply?: {type: string, bodies: string[], shown?: Shown}}} News
  */
 
-/** @type {{url: string, event?: Event} | undefined} The form post that is about to replace this document. */
-let post;
-/** @type {{submitter?: HTMLButtonElement, defaultPrevented: boolean} | undefined} The Navigation API does not name a button that is in a shadow root. */
-let lastSubmit;
-/** @type {WeakMap<WebSocket, {trace: number, messages: number}>} */
-const socketCounts = new WeakMap();
+/** The frames of a tab share one list, so each starts elsewhere. */
+let lastId = Math.floor(Math.random() * 2 ** 40) * 4096;
 
-/** @type {(method: string, url: string, state: Write["state"]) => Write} */
-function writeOf(method, url, state) {
-  return { method, url, from: window.origin, state, status: 0 };
+export function isWatched() {
+  return tracing.id > 0 || isAttended();
 }
 
-/** @type {(entry: RequestEntry, isPending: () => boolean) => void} */
-export function tellRequest(entry, isPending) {
-  if (/^(GET|HEAD|OPTIONS)$/.test(entry.method) || !entry.url.startsWith("http")) return;
-  tellCall("sent", () => {
-    const { method, url, status, error, redirectedTo } = entry;
-    const state = isPending() ? "unanswered" : error ? "failed" : status ? "answered" : "unseen";
-    return { ...writeOf(method, url, state), status, redirectedTo };
-  });
+/** @type {(channel: Write["channel"], method: string, url: string) => Write} */
+export function newWrite(channel, method, url) {
+  const write = { id: ++lastId, revision: 0, channel, method, url: cut(url, MESSAGE_CHARS), from: window.origin, cause: causeNow(), status: 0 };
+  return noteWrite({ ...write, state: "unsent" });
 }
 
-/** @param {string} url */
-export function tellBeacon(url) {
-  tellCall("sent", () => writeOf("POST", url, "unseen"));
+/** @type {(write: Write, changes: Partial<Write>, news?: News) => void} */
+export function tell(write, changes, news = {}) {
+  Object.assign(write, changes).revision += 1;
+  tellContentScript({ Write: { write, ...news } });
+  // The browser's rules were opened for it, and a question may still be open.
+  if (write.wasHeld && /^(unsent|answered|failed)$/.test(`${changes.state}`)) tellLoader({ ended: write.id });
 }
 
-/** @param {WebSocket} socket */
-export function tellSocketMessage(socket) {
-  const earlier = socketCounts.get(socket);
-  const count = earlier?.trace === tracing.id ? earlier : { trace: tracing.id, messages: 0 };
-  socketCounts.set(socket, count);
-  // A socket's query holds its session, and nothing of what was sent.
-  if (++count.messages === 1) tellCall("sent", () => writeOf("WebSocket", socket.url.split("?")[0], { messages: count.messages }));
-}
-
-/** The address that this document's form is posting to, if it is. */
-export function postingTo() {
-  return post?.event?.defaultPrevented ? undefined : post?.url;
-}
-
-/** @type {(url: string, event?: Event) => void} */
-function beginPost(url, event) {
-  const begun = (post = { url, event });
-  if (isCaused()) tellCall("sent", () => (post === begun && postingTo() ? writeOf("POST", url, "loading") : undefined));
-}
-
-/** The Navigation API tells of every form that loads into this document, from shadow roots and other frames too. */
-export function watchOwnPosts() {
-  const { navigation } = /** @type {any} */ (window);
-  if (!navigation) return;
-  listen(navigation, "navigate", (event) => {
-    // Chromium goes by the form's own method, which its button can override.
-    const overriding = event.sourceElement?.formMethod ?? (lastSubmit?.defaultPrevented ? null : lastSubmit?.submitter)?.formMethod;
-    lastSubmit = undefined;
-    if (overriding ? overriding === "post" : event.formData) beginPost(event.destination.url, event);
-    else if (!event.destination.sameDocument) post = undefined;
-  });
-  // A router has taken the post over, and sends what it likes.
-  listen(navigation, "currententrychange", () => {
-    if (navigation.transition) post = undefined;
-  });
-}
-
-/**
- * Covers the forms that load into another window, and all of them where there is no Navigation API.
- * @param {HTMLFormElement} form
- * @param {SubmitEvent} [event] `form.submit()` fires none.
- */
-export function noteSubmit(form, event) {
-  // The browser forgets a target in a shadow root once the event is over.
-  const submitter = event?.submitter;
-  lastSubmit = event && /** @type {any} */ ({ submitter, get defaultPrevented() { return event.defaultPrevented; } });
-  const setting = (/** @type {string} */ name) => formSetting(form, submitter, name);
-  const [method, url] = [setting("method").toLowerCase(), absolute(setting("action") || location.href)];
-  const target = setting("target") || document.querySelector("base[target]")?.getAttribute("target") || "_self";
-  const isHere = /^_self$/i.test(target) || target === window.name || (/^_(top|parent)$/i.test(target) && window === window.top);
-  if (method === "post" && isHere && !("navigation" in window)) beginPost(url, event);
-  if (isHere || method === "dialog" || !isCaused()) return;
-  if (method === "post") tellCall("sent", () => (event?.defaultPrevented ? undefined : writeOf("POST", url, "unseen")));
-  if (!event && /^_blank$/i.test(target)) tellCall("popups", { url, state: "unknown", asked: native.date() });
-}
-
-/** @type {(form: HTMLFormElement, submitter: Element | null | undefined, name: string) => string} */
-export function formSetting(form, submitter, name) {
-  // A form's fields can shadow its properties.
-  return submitter?.getAttribute(`form${name}`) ?? native.apply(Element.prototype.getAttribute, form, [name]) ?? "";
+/** @type {(write: Write, state: Write["state"], read: () => Content | Promise<Content>, news?: News) => void} */
+export function tellSent(write, state, read, news) {
+  const content = /** @type {any} */ (attempt(read));
+  const isLate = kindOf(content) === "Promise";
+  tell(write, { state }, isLate ? news : { ...news, content });
+  if (isLate) content.then((/** @type {Content} */ known) => tell(write, {}, { content: known })).catch(() => {});
 }

@@ -3,7 +3,7 @@
 use std::cell::{Cell, RefCell};
 use std::ops::Deref;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use wasm_bindgen::JsValue;
 use web_sys::Element;
 use webext::js;
@@ -40,12 +40,25 @@ pub struct Call {
     /// Reads the action's effect back once the page has settled, unless the page has been left.
     pub read_back: RefCell<Option<ReadBack>>,
     pub submission: RefCell<Option<Submission>>,
+    pub writes: Cell<WritesSoFar>,
     pub deadline: f64,
     pub is_filling: Cell<bool>,
     pub has_given_input: Cell<bool>,
     /// The elements that the worker has been told this call acts on.
     pub targets: RefCell<Vec<Element>>,
     pub recorded: RefCell<Vec<(ElementQuery, Element)>>,
+}
+
+/// What a tool needs to know of the writes that its call has caused. The worker has the writes themselves.
+#[derive(Clone, Copy, Default, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct WritesSoFar {
+    pub has_sent: bool,
+    /// One of them is a load, whose answer will replace the document.
+    pub is_loading: bool,
+    /// The page can see the answer to one of them.
+    pub has_written: bool,
+    pub has_failed: bool,
 }
 
 type ReadBack = Box<dyn FnOnce(&Call, &Changes) -> Result<(), Failure>>;
@@ -87,6 +100,7 @@ impl Call {
             told_all: RefCell::default(),
             read_back: RefCell::default(),
             submission: RefCell::default(),
+            writes: Cell::default(),
             deadline,
             is_filling: Cell::new(false),
             has_given_input: Cell::new(false),
@@ -146,8 +160,13 @@ impl Call {
         self.read_back.replace(Some(Box::new(read_back)));
     }
 
+    /// What follows is another input, whose writes the worker rules on by themselves. A press `commits`.
+    pub fn resume_input(&self, commits: bool) {
+        self.shim.tell("resumeInput", &js::object(&[("id", &self.id.into()), ("commits", &commits.into())]));
+    }
+
     pub fn has_sent(&self) -> bool {
-        !self.effects.borrow().sent.is_empty()
+        self.writes.get().has_sent
     }
 
     pub fn tell_changes(&self, changes: Changes) {

@@ -52,7 +52,7 @@ pub fn start(call: Call, sent: f64, ask: Ask) {
 async fn answer(call: &Call, ask: Ask) -> Result<JsValue, Failure> {
     call.ensure_live()?;
     approved::verify(call)?;
-    let no_dialog = DialogPlan::default();
+    let [enters, presses] = [false, true].map(|commits| (DialogPlan::default(), commits));
     match ask {
         Ask::Identify { query, is_next } => to_js(&Box::pin(identify::run(call, &query, is_next)).await?),
         Ask::Gather { wanted, is_wide } => {
@@ -79,7 +79,7 @@ async fn answer(call: &Call, ask: Ask) -> Result<JsValue, Failure> {
         Ask::Outline(query, request) => to_js(&outline::read(call, &query, &request)?),
         Ask::Info { store_path } => to_js(&info::run(call, store_path).await),
         Ask::Search { query, purpose } => to_js(&search::run(call, &query, purpose)),
-        Ask::Fill(form) => acting(call, no_dialog, std::convert::identity, fill::run(call, form)).await,
+        Ask::Fill(form) => acting(call, enters, std::convert::identity, fill::run(call, form)).await,
         Ask::Screenshot { params, frames } => {
             looking(call, std::convert::identity, screenshot::run(call, params, frames)).await
         }
@@ -97,11 +97,15 @@ async fn answer(call: &Call, ask: Ask) -> Result<JsValue, Failure> {
         Ask::Log(PageLog::Messages) => to_js(&call.shim.ask_json("messages", &JsValue::NULL)?),
         Ask::Declarations { name } => to_js(&actions::declarations(call, name, true).await?),
         Ask::RunAction { name, params, granted } => {
-            acting(call, no_dialog, std::convert::identity, actions::run(call, name, params, granted)).await
+            acting(call, presses, std::convert::identity, actions::run(call, name, params, granted)).await
         }
-        Ask::Navigate { route } => acting(call, no_dialog, drop, navigate::run(call, &route)).await,
-        Ask::Traverse { delta } => acting(call, no_dialog, drop, navigate::traverse(call, delta)).await,
-        Ask::Arrive(cause) => call.answer(&arrive::run(call, cause).await?.into()),
+        Ask::Navigate { route } => acting(call, presses, drop, navigate::run(call, &route)).await,
+        Ask::Traverse { delta } => acting(call, presses, drop, navigate::traverse(call, delta)).await,
+        Ask::Arrive(cause) => arrive::run(call, cause).await.and_then(|()| call.answer(&JsValue::NULL)),
+        Ask::Seal => {
+            call.shim.tell("seal", &JsValue::NULL);
+            Ok(JsValue::NULL)
+        }
         Ask::FocusedFrame => to_js(&frames::focused(call)),
         Ask::Announce { token } => to_js(&frames::announce(&token)),
         Ask::Reveal { reference } => to_js(&frames::reveal(call, &call.refs.resolve(&reference)?)?),
@@ -109,40 +113,34 @@ async fn answer(call: &Call, ask: Ask) -> Result<JsValue, Failure> {
 }
 
 fn run(call: &Call, tool: PageToolCall) -> Answering<'_> {
-    let no_dialog = DialogPlan::default();
+    let [enters, presses] = [false, true].map(|commits| (DialogPlan::default(), commits));
     match tool {
         PageToolCall::Snapshot(params) => {
             looking(call, PageOutput::Snapshot, async { snapshot::run(call, params) })
         }
         PageToolCall::Click(params) => acting(
             call,
-            DialogPlan::new(params.dialog, &params.prompt_text),
+            (DialogPlan::new(params.dialog, &params.prompt_text), true),
             PageOutput::Click,
             click::run(call, params),
         ),
         PageToolCall::Type(params) => acting(
             call,
-            DialogPlan::new(params.dialog, &params.prompt_text),
+            (DialogPlan::new(params.dialog, &params.prompt_text), false),
             PageOutput::Type,
             typing::run(call, params),
         ),
         PageToolCall::Press(params) => acting(
             call,
-            DialogPlan::new(params.dialog, &params.prompt_text),
+            (DialogPlan::new(params.dialog, &params.prompt_text), true),
             PageOutput::Press,
             press::run(call, params),
         ),
-        PageToolCall::Select(params) => {
-            acting(call, no_dialog, PageOutput::Select, select::run(call, params))
-        }
-        PageToolCall::Hover(params) => acting(call, no_dialog, PageOutput::Hover, hover::run(call, params)),
-        PageToolCall::Drag(params) => acting(call, no_dialog, PageOutput::Drag, drag::run(call, params)),
-        PageToolCall::Upload(params) => {
-            acting(call, no_dialog, PageOutput::Upload, upload::run(call, params))
-        }
-        PageToolCall::Scroll(params) => {
-            acting(call, no_dialog, PageOutput::Scroll, scroll::run(call, params))
-        }
+        PageToolCall::Select(params) => acting(call, enters, PageOutput::Select, select::run(call, params)),
+        PageToolCall::Hover(params) => acting(call, enters, PageOutput::Hover, hover::run(call, params)),
+        PageToolCall::Drag(params) => acting(call, presses, PageOutput::Drag, drag::run(call, params)),
+        PageToolCall::Upload(params) => acting(call, presses, PageOutput::Upload, upload::run(call, params)),
+        PageToolCall::Scroll(params) => acting(call, enters, PageOutput::Scroll, scroll::run(call, params)),
     }
 }
 
@@ -156,15 +154,15 @@ fn looking<'a, T: 'a, Value: Serialize + 'a>(
 
 fn acting<'a, T: 'a, Value: Serialize + 'a>(
     call: &'a Call,
-    dialog: DialogPlan,
+    input: (DialogPlan, bool),
     output: fn(T) -> Value,
     tool: impl Future<Output = Result<T, Failure>> + 'a,
 ) -> Answering<'a> {
-    answer_when_settled(call, dialog, Box::pin(async move { to_js(&output(tool.await?)) }))
+    answer_when_settled(call, input, Box::pin(async move { to_js(&output(tool.await?)) }))
 }
 
-fn answer_when_settled<'a>(call: &'a Call, dialog: DialogPlan, tool: Answering<'a>) -> Answering<'a> {
-    Box::pin(async move { call.answer(&acting::settled(call, dialog, tool).await?) })
+fn answer_when_settled<'a>(call: &'a Call, input: (DialogPlan, bool), tool: Answering<'a>) -> Answering<'a> {
+    Box::pin(async move { call.answer(&acting::settled(call, input, tool).await?) })
 }
 
 /// Gives a hidden page its frames and timers for as long as any call runs.

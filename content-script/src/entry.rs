@@ -75,7 +75,7 @@ fn hear_worker(page: &'static Page, message: ToDocument, files: JsValue) {
     }
 }
 
-/// The worker judges both of the things that a page can ask.
+/// The worker judges all that a page asks or tells.
 fn hear_shim(page: &'static Page, message: FromShim) {
     match message {
         FromShim::Init(said) => {
@@ -84,6 +84,7 @@ fn hear_shim(page: &'static Page, message: FromShim) {
                 page.link.send(&FromDocument::Init(init));
             }
         }
+        FromShim::Write(told) => _ = page.link.send(&FromDocument::Write(told)),
         FromShim::Execute { id, name, params } => spawn_local(async move {
             let outcome = match page.link.execute(name, params).await {
                 Ok(outcome) => shim::parse(&outcome),

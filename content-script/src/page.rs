@@ -43,6 +43,8 @@ pub struct Page {
     /// This is set while the tab is a client's current one.
     pub look_for_notices: RefCell<Option<Box<dyn Fn()>>>,
     pub init: Cell<Init>,
+    /// The fingerprints of the errors with which this page last answered a submit.
+    pub refusals: RefCell<Vec<u32>>,
     /// The animations that outline the elements of an open question.
     pub marks: RefCell<Vec<JsValue>>,
     /// There while the user records in this tab.
@@ -69,6 +71,7 @@ impl Page {
             attended_until: Cell::new(0.0),
             look_for_notices: RefCell::default(),
             init: Cell::default(),
+            refusals: RefCell::default(),
             marks: RefCell::default(),
             recording: RefCell::default(),
         }

@@ -16,7 +16,7 @@ pub struct Notices {
     pub blocked: Vec<BlockedWrite>,
 }
 
-/// A write that `never` has stopped, and that the user may want to let through.
+/// A write that was stopped with no question, and that the user may want to let through.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct BlockedWrite {
     pub origin: Origin,
@@ -78,7 +78,7 @@ impl Notices {
             policy
                 .sites
                 .get(&write.origin)
-                .is_some_and(|site| site.sending == Sending::Never && !site.let_through.contains(&write.rule))
+                .is_some_and(|site| site.sending != Sending::Allow && !site.let_through.contains(&write.rule))
         });
         let mut open = self.clone();
         open.requests.retain(|request| policy.sites.contains_key(&request.origin));

@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use crate::approval::Approval;
+use crate::catalogue::{JobCall, PageToolCall};
 use crate::named::NamedElement;
 use crate::recipe::signs::Seen;
 use crate::result::ToolResult;
@@ -12,7 +13,7 @@ use crate::tools::element::ElementQuery;
 use crate::tools::fill::FieldValue;
 use crate::validate::ValidCall;
 use crate::write::{self, Write};
-use crate::{Failure, Origin};
+use crate::{Failure, Origin, ToolCall};
 
 /// One call of a tool, as its caller spelled it.
 #[derive(Debug)]
@@ -51,6 +52,8 @@ pub struct Report {
     pub params: Value,
     /// The call that ran, if it is being recorded.
     pub recorded: Option<ValidCall>,
+    /// When it began, in milliseconds since 1970.
+    pub began: f64,
     pub site: Option<Origin>,
     /// The tab whose page it worked in.
     pub tab: Option<i32>,
@@ -65,8 +68,9 @@ pub struct Report {
 pub struct Observed {
     /// The elements that it acted on, in order.
     pub targets: Vec<NamedElement>,
+    /// The writes that its actions sent.
     pub sent: Vec<Write>,
-    /// For a recording: the elements that it found, and the fields that a fill gave to its page.
+    /// For a recording: the elements that it found, and the fields that a fill has set.
     pub found: Vec<(ElementQuery, Seen)>,
     pub filled: Vec<FieldValue>,
     /// Whether it failed in a page around the frame that it was for.
@@ -93,5 +97,21 @@ impl Report {
     fn told(&self) -> Result<&ToolResult, Failure> {
         let with_sent = |failure: &Failure| write::after_sending(&self.observed.sent, failure.clone());
         self.outcome.as_ref().map_err(|failure| self.secrets.failure(with_sent(failure)))
+    }
+}
+
+/// The values that a call enters into its page.
+pub fn entered(call: &ToolCall) -> Vec<String> {
+    match call {
+        ToolCall::Page(PageToolCall::Type(typing)) => vec![typing.text.clone()],
+        ToolCall::Page(PageToolCall::Select(select)) => select.value.as_slice().to_vec(),
+        ToolCall::Job(JobCall::Fill(fill)) => fill
+            .form()
+            .unwrap_or_default()
+            .fields
+            .iter()
+            .flat_map(|field| field.value.as_slice().to_vec())
+            .collect(),
+        ToolCall::Page(_) | ToolCall::Worker(_) | ToolCall::Job(_) => Vec::new(),
     }
 }

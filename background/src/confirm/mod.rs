@@ -107,7 +107,7 @@ async fn await_yes(
         Question { steps, can_remember, ..Question::new(origin.clone(), context.caller_name(), expires) };
     let is_replaced = || target.document.as_ref().is_some_and(|page| !page.is_open());
     let lapse = || context.running.stopped().or_else(|| is_replaced().then(Failure::replaced));
-    match questions::ask(context.worker, question, target.tab, lapse).await? {
+    match questions::ask(context.worker, question, target.tab, lapse, drop).await? {
         None => return Err(Failure::user_denied().unanswered()),
         Some(UserAnswer::Deny) => return Err(Failure::user_denied()),
         Some(UserAnswer::AllowTenMinutes) if can_remember => {

@@ -8,7 +8,6 @@ use wu_core::catalogue::PageToolCall;
 use wu_core::wire::agent::UploadedFile;
 use wu_core::wire::ask::{Ask, CallTerms, Clip};
 use wu_core::wire::document::ToDocument;
-use wu_core::write::Write;
 
 use crate::context::{Context, timed_out};
 use crate::state::documents::{AskProgress, Document};
@@ -27,7 +26,6 @@ pub enum Ended<T> {
     Gone {
         has_given_input: bool,
         early_answer: Option<T>,
-        sent: Option<Vec<Write>>,
     },
 }
 
@@ -51,8 +49,8 @@ impl Context {
         };
         Ok(match self.exchange(document, ask).await? {
             Ended::Answered(answer) => Ended::Answered(read(answer)?),
-            Ended::Gone { has_given_input, early_answer, sent } => {
-                Ended::Gone { has_given_input, sent, early_answer: early_answer.map(read).transpose()? }
+            Ended::Gone { has_given_input, early_answer } => {
+                Ended::Gone { has_given_input, early_answer: early_answer.map(read).transpose()? }
             }
         })
     }
@@ -80,15 +78,18 @@ impl Context {
             document.send(&ToDocument::Stop { id, failure });
             self.worker.waiters.until(now() + LAST_WORDS_MS, has_ended).await;
         }
-        let AskProgress { has_given_input, targets, found, early_answer, sent, outcome } =
+        let AskProgress { has_given_input, targets, found, early_answer, set_fields, outcome } =
             document.asks.borrow_mut().remove(&id).unwrap_or_default();
         let mut observed = self.observed.borrow_mut();
         observed.targets.extend(targets);
         observed.found.extend(found);
-        sent.iter().for_each(|sent| observed.sent.clone_from(sent));
+        if let Some(places) = set_fields {
+            observed.filled =
+                places.iter().filter_map(|place| observed.filled.get(*place).cloned()).collect();
+        }
         match outcome {
             Some(outcome) => outcome.map(Ended::Answered),
-            None if !document.is_open() => Ok(Ended::Gone { has_given_input, early_answer, sent }),
+            None if !document.is_open() => Ok(Ended::Gone { has_given_input, early_answer }),
             None => {
                 document.is_silent.set(true);
                 let failure = cut_short.unwrap_or_else(|| timed_out(PAGE_TO_ANSWER));
@@ -118,6 +119,7 @@ impl Context {
             // The other tools look among the changes for their own effect.
             skips_changes: self.terms.recipe.is_some()
                 && matches!(ask, Ask::Arrive(_) | Ask::Fill(_) | Ask::Run(Click(_) | Type(_) | Press(_))),
+            began: self.began,
             aim,
             clipboard: self.clipboard_for(ask),
         }

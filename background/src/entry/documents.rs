@@ -15,6 +15,7 @@ use crate::documents::{frames, inject};
 use crate::state::documents::Document;
 use crate::tabs::attended;
 use crate::worker::Worker;
+use crate::writes::list;
 use crate::{settings, waiting};
 
 pub fn accept(worker: &'static Worker, port: &Port, sender: Sender) {
@@ -66,12 +67,13 @@ fn receive(worker: &'static Worker, document: &Document, envelope: &JsValue) {
             document.update_ask(id, |ask| ask.found.push((*query, seen)))
         }
         Ok(FromDocument::User(deed)) if user_recording::is_recorded(worker, document) => {
-            user_recording::note(worker, deed)
+            user_recording::note(worker, document.tab, deed)
         }
         Ok(FromDocument::User(_)) => document.send(&ToDocument::Record { on: false }),
         Ok(FromDocument::Acting { id }) => document.update_ask(id, |ask| ask.has_given_input = true),
         Ok(FromDocument::Acted { id }) => document.update_ask(id, |ask| ask.early_answer = Some(answer())),
-        Ok(FromDocument::Sending { id, sent }) => document.update_ask(id, |ask| ask.sent = Some(sent)),
+        Ok(FromDocument::Set { id, places }) => document.update_ask(id, |ask| ask.set_fields = Some(places)),
+        Ok(FromDocument::Write(told)) => list::hear(worker, document.tab, document.origin.as_ref(), &told),
         Ok(FromDocument::Notice { key, text }) => note_notice(worker, document, key, text),
         Ok(FromDocument::Done { id }) => document.end_ask(id, Ok(answer())),
         Ok(FromDocument::Failed { id, failure }) => document.end_ask(id, Err(failure)),

@@ -23,32 +23,34 @@ pub fn receive(worker: &'static Worker, sender: Sender, message: JsValue, respon
 async fn answer(worker: &'static Worker, sender: Sender, message: &JsValue) -> webext::Result<bool> {
     let (Some(tab), message) = (sender.tab, from_js(message)?) else { return Ok(false) };
     if matches!(message, FromLoader::UserInput) {
-        return hold::end(worker, tab.id).await.map(|()| false);
+        return hold::hear_user(worker, tab.id).await.map(|()| false);
     }
-    if matches!(message, FromLoader::MustHold | FromLoader::Held(_)) {
+    if matches!(message, FromLoader::MustHold(_) | FromLoader::Held(_)) {
         settings::current(worker).await.map_err(|failure| failure.reason)?;
     }
     let [own, top] = [sender.origin, tab.url].map(|address| worker.policy.enabled_origin(address.as_deref()));
     let origins: Vec<_> = own.iter().chain(&top).cloned().collect();
     match (message, own) {
-        (FromLoader::MustHold, _) => {
+        (FromLoader::MustHold(has_service_worker), _) => {
             rules::update(worker).await?;
-            return Ok(hold::applies(worker, tab.id, &origins));
+            let needs_passes = has_service_worker && hold::blocks_service_worker(worker, &origins);
+            return Ok(needs_passes || hold::applies(worker, tab.id, &origins));
         }
         (FromLoader::Held(write), _) => {
             let Ok(write) = shim::parse(&write) else { return Ok(false) };
             return ruling::rule(worker, tab.id, &origins, write).await;
         }
+        (FromLoader::Ended(id), _) => ruling::hear_ended(worker, tab.id, id).await?,
         (FromLoader::Opening, _) => hold::expect_tab(worker, tab.id).await?,
         (FromLoader::DeclinesWasm, Some(origin)) => settings::give_up_wasm(worker, origin).await?,
         (FromLoader::Blocked(blocker), Some(_)) => blocked::hear_from_page(worker, tab.id, blocker),
         (FromLoader::Parting(logs), Some(origin)) => {
             blocked::set(worker, tab.id, None);
-            hold::forget_page(worker, tab.id);
             // A page can send anything in their place, and only loses its own logs by it.
             if let Ok(logs) = shim::parse(&logs) {
                 worker.earlier_logs.borrow_mut().entry((tab.id, origin)).or_default().add(logs, now() as u64);
             }
+            hold::forget_page(worker, tab.id).await?;
         }
         (FromLoader::UserInput, _)
         | (FromLoader::Blocked(_) | FromLoader::Parting(_) | FromLoader::DeclinesWasm, None) => {}

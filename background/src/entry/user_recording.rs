@@ -1,5 +1,6 @@
 //! The user's own recording: it is begun and ended in the popup, and its steps come from the tab's documents.
 
+use serde_json::Value;
 use webext::{runtime, tabs};
 use wu_core::recipe::document;
 use wu_core::recipe::recording::Recording;
@@ -10,18 +11,13 @@ use wu_core::wire::document::{ToDocument, UserDeed};
 use wu_core::wire::ui::RECIPES_PAGE;
 
 use super::recipes;
-use crate::context::Context;
-use crate::documents::inject;
-use crate::job::{Caller, Job};
+use crate::documents::{inject, shim};
 use crate::settings;
 use crate::state::documents::Document;
 use crate::tabs::current;
-use crate::tools::logs::writes_since;
-use crate::waiting::{self, now};
+use crate::waiting::now;
 use crate::worker::Worker;
-
-/// How long the page gets to list its requests as the recording ends.
-const LISTING_MS: f64 = 1_500.0;
+use crate::writes::list;
 
 pub async fn start(worker: &'static Worker, tab: i32) -> webext::Result<()> {
     let url = current::enabled_address(worker, &tabs::get(tab).await?).ok_or("the site is off")?;
@@ -42,18 +38,13 @@ pub async fn start(worker: &'static Worker, tab: i32) -> webext::Result<()> {
 
 pub async fn stop(worker: &'static Worker) -> webext::Result<()> {
     let Some(tab) = worker.recipes.recorded_tab() else { return Ok(()) };
+    let mut recording =
+        worker.recipes.by_user.get().as_ref().map(|own| own.recording.clone()).unwrap_or_default();
+    list::complete(worker, &mut recording, &[tab]).await;
     let url = tabs::get(tab).await.ok().and_then(|tab| current::enabled_address(worker, &tab));
-    let began = worker.recipes.by_user.get().as_ref().map_or(0.0, |own| own.recording.began);
-    let job = Job::new(worker, Caller::User { session: String::new() }, Default::default());
-    let context = Context::new(&job, Default::default());
-    // With no log, a run only holds more back.
-    let all_sent = waiting::at_most(LISTING_MS, writes_since(&context, tab, began))
-        .await
-        .and_then(Result::ok)
-        .unwrap_or_default();
     worker.recipes.by_user.update(|own| {
         if let Some(own) = own {
-            (own.has_ended, own.recording.all_sent) = (true, all_sent);
+            (own.has_ended, own.recording.writes) = (true, recording.writes);
             url.iter().for_each(|url| own.note_page(url));
         }
     });
@@ -97,7 +88,22 @@ pub fn is_recorded(worker: &Worker, document: &Document) -> bool {
     worker.recipes.recorded_tab() == Some(document.tab) && document.sites().are_on(&worker.policy.get())
 }
 
-pub fn note(worker: &Worker, deed: UserDeed) {
-    worker.recipes.by_user.update(|own| own.as_mut().map(|own| own.add(deed, now())));
+pub fn note(worker: &Worker, tab: i32, deed: UserDeed) {
+    match &deed {
+        UserDeed::Arrived { landing, .. } => list::land(worker, tab, 0.0, Some(landing)),
+        UserDeed::Step { params, labels, .. } => {
+            let typed = shim::parse::<Value>(params)
+                .ok()
+                .and_then(|params| Some(params["text"].as_str()?.to_owned()));
+            list::with_ledger(worker, tab, |ledger| ledger.enter(typed.into_iter().chain(labels.clone())));
+        }
+        UserDeed::Leaving | UserDeed::Accepted(_) => {}
+    }
+    worker.recipes.by_user.update(|own| {
+        if let Some(own) = own {
+            own.recording.note_writes(list::of_actions(worker, &[tab], own.recording.began));
+            own.add(deed, now());
+        }
+    });
     worker.news.announce();
 }

@@ -8,14 +8,14 @@ use wu_core::step::{Observed, Report};
 use wu_core::tools::facts::Bulk;
 use wu_core::wire::document::ToDocument;
 use wu_core::wire::json_text::JsonText;
-use wu_core::write::{Write, WriteState};
+use wu_core::write;
 use wu_core::{Failure, Origin, Tool, audit};
 
 use super::passage::Passage;
 use super::refusal;
 use crate::context::Context;
 use crate::tabs::{attended, current};
-use crate::writes::hold;
+use crate::writes::list;
 
 /// A step fails if a write that it set off was stopped, whatever the page made of that.
 pub async fn after_running(
@@ -23,11 +23,13 @@ pub async fn after_running(
     outcome: Result<ToolResult, Failure>,
 ) -> Result<ToolResult, Failure> {
     let (context, target) = (&passage.context, &passage.target);
-    if let Some(stopped) = passage.acts_in.and_then(|tab| hold::take_stopped(context.worker, tab)) {
-        context.observed.borrow_mut().sent.retain(|write| write.state != WriteState::Failed);
-        return Err(stopped);
+    if let Some(acting) = passage.acting.take() {
+        let (sent, refusal) = acting.conclude(&target.sites().origins);
+        context.observed.borrow_mut().sent = sent;
+        refusal.map_or(Ok(()), Err)?;
     }
-    let result = outcome?;
+    let mut result = outcome?;
+    result.effects.sent.clone_from(&context.observed.borrow().sent);
     if !target.sites().are_on(&context.worker.policy.get()) {
         return Err(
             Failure::site_not_enabled().with_hint("The user switched the site off while the call ran.")
@@ -44,15 +46,15 @@ pub async fn after_running(
 }
 
 pub async fn report(mut passage: Passage, outcome: Result<ToolResult, Denial>) -> Report {
-    passage.turn = None;
-    let (secrets, mut observed) = (passage.context.terms.secrets.clone(), passage.context.observed.take());
+    (passage.turn, passage.acting) = (None, None);
+    let (secrets, observed) = (passage.context.terms.secrets.clone(), passage.context.observed.take());
     let mut outcome = match outcome {
         Ok(result) => Ok(result),
         Err(denial) => {
             Err(secrets.failure(refusal::explain(&passage.context, &passage.action, denial).await))
         }
     };
-    log_targets_and_writes(&mut passage, &mut observed, outcome.as_ref().ok());
+    log_targets_and_writes(&mut passage, &observed);
     tell_page(&passage, &observed, outcome.as_ref());
     let Passage { context, params, record, target, call, later_approvals, .. } = passage;
     // These are added only now, since they may be of other frames than the one that was told.
@@ -64,6 +66,7 @@ pub async fn report(mut passage: Passage, outcome: Result<ToolResult, Denial>) -
     Report {
         outcome,
         params,
+        began: context.began,
         recorded: call.filter(|_| context.terms.is_recorded),
         site,
         tab: target.document.map(|document| document.tab),
@@ -74,16 +77,14 @@ pub async fn report(mut passage: Passage, outcome: Result<ToolResult, Denial>) -
 }
 
 /// A fill is known by its button.
-fn log_targets_and_writes(passage: &mut Passage, observed: &mut Observed, result: Option<&ToolResult>) {
+fn log_targets_and_writes(passage: &mut Passage, observed: &Observed) {
     let entry = &mut passage.record.entry;
     entry.target = if entry.action == Tool::Fill.name() {
         observed.targets.last().filter(|last| last.role == "button").cloned()
     } else {
         observed.targets.first().cloned()
     };
-    let all = result.map_or(&observed.sent, |result| &result.effects.sent);
-    entry.sent = all.iter().map(Write::line).collect();
-    observed.sent = all.iter().take(observed.sent.len()).cloned().collect();
+    entry.sent = write::lines(&observed.sent);
 }
 
 fn tell_page(passage: &Passage, observed: &Observed, outcome: Result<&ToolResult, &Failure>) {
@@ -105,17 +106,28 @@ fn tell_page(passage: &Passage, observed: &Observed, outcome: Result<&ToolResult
 }
 
 fn add_missed(context: &Context, tab: i32, outcome: &mut Result<ToolResult, Failure>) {
+    // A recipe does not pass its steps' results on.
+    let is_told_news = !context.is_page() && context.terms.recipe.is_none() && !context.terms.has_turn;
     match outcome {
         Ok(result) => match result.output.tool().facts().bulk {
             Bulk::Changes | Bulk::Image(_) => {
-                result.effects.missed.extend(attended::take_missed(context, tab))
+                result.effects.missed.extend(attended::take_missed(context, tab));
+                if is_told_news {
+                    list::add_news(context.worker, tab, &mut result.effects);
+                }
             }
             Bulk::Text(_) | Bulk::Steps => {}
         },
         Err(failure) if failure.outcome == Outcome::Denied => {}
         Err(failure) => {
-            let lines: Vec<_> =
-                failure.hint.take().into_iter().chain(attended::missed_line(context, tab)).collect();
+            let news = if is_told_news { list::news_lines(context.worker, tab) } else { Vec::new() };
+            let lines: Vec<_> = failure
+                .hint
+                .take()
+                .into_iter()
+                .chain(attended::missed_line(context, tab))
+                .chain(news)
+                .collect();
             failure.hint = (!lines.is_empty()).then(|| lines.join("\n"));
         }
     }

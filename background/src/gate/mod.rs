@@ -8,7 +8,7 @@ mod refusal;
 
 use wu_core::gate::{Denial, Gate, Pass, ToolRequest, Verdict};
 use wu_core::result::ToolResult;
-use wu_core::step::{Report, Step};
+use wu_core::step::{self, Report, Step};
 use wu_core::tools::facts::{Destination, Effect};
 use wu_core::validate::ValidCall;
 use wu_core::{Failure, ToolCall};
@@ -20,7 +20,9 @@ use crate::documents::shim;
 use crate::job::{Caller, Job};
 use crate::tabs::target::{self, Target};
 use crate::tabs::{attended, blocked};
+use crate::waiting::now;
 use crate::writes::hold;
+use crate::writes::list::Acting;
 use crate::{settings, tools};
 
 /// A step that may run. It has its tab's turn until it is concluded.
@@ -95,16 +97,14 @@ async fn judge(passage: &mut Passage, fault: Option<Failure>, later: &[ValidCall
     if let Some(site) = target.origin().filter(|_| !context.is_page()) {
         settings::note_use(context.worker, site);
     }
-    let Some(tab) = target.tab.filter(|_| !context.is_page()) else { return Ok(pass) };
+    let Some(tab) = target.tab.filter(|_| gate.request().takes_turns()) else { return Ok(pass) };
     if context.terms.recipe.is_some() {
         hold::set_limit(context, tab, context.terms.write_limit.clone());
     }
-    if gate.request().takes_turns() {
-        hold::begin(context, tab).await?;
-        hold::take_stopped(context.worker, tab);
-        context.holds_writes = hold::applies(context.worker, tab, &target.sites().origins);
-        passage.acts_in = Some(tab);
-    }
+    context.began = now();
+    passage.acting = Some(Acting::begin(context.worker, tab, context.began, step::entered(&pass.call)));
+    hold::begin(context, tab, target.sites().origins).await?;
+    context.holds_writes = !context.is_page() && hold::applies(context.worker, tab, &target.sites().origins);
     if context.holds_writes {
         context.allow_long();
     }

@@ -10,6 +10,7 @@ use crate::context::Context;
 use crate::state::documents::Document;
 use crate::state::turns::Ticket;
 use crate::tabs::target::Target;
+use crate::writes::list::Acting;
 
 pub struct Passage {
     pub context: Context,
@@ -27,8 +28,7 @@ pub struct Passage {
     pub is_current_tab: bool,
     /// It is None until the step has passed.
     pub call: Option<ValidCall>,
-    /// The tab whose writes are the step's.
-    pub acts_in: Option<i32>,
+    pub acting: Option<Acting>,
     pub later_approvals: Vec<Approval>,
 }
 
@@ -51,7 +51,7 @@ impl Passage {
             turn: None,
             is_current_tab: true,
             call: None,
-            acts_in: None,
+            acting: None,
             later_approvals: Vec::new(),
         }
     }

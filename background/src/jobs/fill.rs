@@ -43,8 +43,8 @@ pub async fn run(context: &Context, document: &Document, params: &Fill) -> Resul
                     FieldValue { field: ElementQuery::of_selector(&reference), value },
                 )
                 .await;
-                report.for_agent().map_err(|failure| after_setting(&elsewhere.set, failure))?;
-                elsewhere.effects.extend(report.outcome?.effects);
+                let result = report.outcome.map_err(|failure| after_setting(&elsewhere.set, failure))?;
+                elsewhere.effects.extend(result.effects);
                 let name = field.label.or(field.selector).unwrap_or_default();
                 elsewhere.set.push(SetField { name, is_secret: true, respelled: None });
             }
@@ -92,7 +92,6 @@ async fn in_document(
     context.observed.borrow_mut().filled.clone_from(&fields);
     let outcome =
         act::give_input::<Vec<SetField>>(context, document, Ask::Fill(FormFill { fields, submit })).await;
-    context.observed.borrow_mut().sent.splice(0..0, effects.sent.clone());
     let (read_back, followed) = outcome.map_err(|failure| {
         if set.is_empty() { failure } else { after_setting(&set, failure.and("That is of this frame")) }
     })?;

@@ -5,6 +5,7 @@ use wu_core::step::Report;
 
 use crate::job::Job;
 use crate::tabs::current;
+use crate::writes::list;
 
 pub async fn note(job: &Job, report: Report) -> Report {
     if report.recorded.is_some() {
@@ -12,6 +13,7 @@ pub async fn note(job: &Job, report: Report) -> Report {
         if let Some(recording) =
             worker.recipes.recordings.borrow_mut().get_mut(job.session().unwrap_or_default())
         {
+            recording.note_writes(list::of_actions(worker, report.tab.as_slice(), recording.began));
             by_agent::add(recording, &report, page, &worker.policy.get());
         }
     }

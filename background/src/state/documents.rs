@@ -15,7 +15,6 @@ use wu_core::recipe::signs::Seen;
 use wu_core::tools::element::ElementQuery;
 use wu_core::wire::agent::UploadedFile;
 use wu_core::wire::document::{Init, ToDocument};
-use wu_core::write::Write;
 use wu_core::{Failure, Origin};
 
 use crate::waiting::{Waiters, now};
@@ -48,6 +47,8 @@ pub struct DocumentPort {
     pub is_silent: Cell<bool>,
     /// Whether a recipe's step has just led to it, by a redirect, and nothing has acted on it since.
     pub is_untouched: Cell<bool>,
+    /// Whether a caller has heard that it has a frame whose writes cannot be held.
+    pub has_told_of_frames: Cell<bool>,
     /// Until when it was last told that its tab is a client's.
     pub attended_until: Cell<f64>,
     /// For the next page on its site to leave out of `changes`.
@@ -67,8 +68,8 @@ pub struct AskProgress {
     pub found: Vec<(ElementQuery, Seen)>,
     /// The answer that stands if the document goes away before it has settled.
     pub early_answer: Option<JsValue>,
-    /// The writes that it had caused as the document began to go.
-    pub sent: Option<Vec<Write>>,
+    /// The places of the fields that a fill had set when it failed.
+    pub set_fields: Option<Vec<usize>>,
     pub outcome: Option<Result<JsValue, Failure>>,
 }
 
@@ -105,6 +106,7 @@ impl Documents {
             has_arrived: Cell::new(false),
             is_silent: Cell::new(false),
             is_untouched: Cell::new(false),
+            has_told_of_frames: Cell::new(false),
             attended_until: Cell::new(0.0),
             known_lines: RefCell::default(),
             asks: RefCell::default(),

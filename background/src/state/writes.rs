@@ -7,8 +7,10 @@ use std::rc::Weak;
 use futures_util::lock::Mutex;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use wu_core::Failure;
+use wu_core::Origin;
 use wu_core::sending::WriteLimit;
+use wu_core::sending::net_rules::Pass;
+use wu_core::write::ledger::Ledger;
 
 use super::calls::RunningCall;
 use super::problems::Problems;
@@ -20,27 +22,37 @@ pub struct Writes {
     pub tabs: RefCell<BTreeMap<i32, TabWrites>>,
     /// Whose tab may be opening another, and until when.
     pub opening: RefCell<Option<(Actor, f64)>>,
-    /// The starts of addresses that the browser must let pass, each until a time.
-    pub passes: RefCell<BTreeMap<String, f64>>,
+    /// The writes that the browser must let pass, by their id, each until a time.
+    pub passes: RefCell<BTreeMap<u64, (Pass, f64)>>,
     /// The rules that the browser was last given.
     pub rules: Mutex<Option<Vec<Value>>>,
 }
 
 #[derive(Default)]
 pub struct TabWrites {
-    /// Why the first of the running step's writes that was stopped was stopped.
-    pub stopped: Option<Failure>,
-    /// How many writes wait for the user.
-    pub waiting: usize,
+    pub ledger: Ledger,
+    /// How many steps are acting in the tab, and when the last one ended.
+    pub acting: usize,
+    pub last_acted: f64,
+    /// The ids of the writes that wait for the user.
+    pub waiting: Vec<u64>,
+    /// The last action that the user was asked about, and their answer.
+    pub answered: Option<(u64, bool)>,
+    /// The operations that were dropped on this page, each with whether a caller has been told.
+    pub dropped: Vec<(String, bool)>,
     /// The limit of a recipe's last step, and its run. It outlasts both, so that a late autosave is stopped too.
     pub limit: Option<(WriteLimit, Weak<RunningCall>)>,
 }
 
-/// An agent, as the log knows it.
+/// The agent that has a tab, as the log knows it.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Actor {
     pub caller: String,
     pub run: String,
+    /// The sites on which it has acted in the tab.
+    pub sites: Vec<Origin>,
+    /// The user has given input since, while the page may still send something of the agent's.
+    pub has_user: bool,
 }
 
 impl Writes {

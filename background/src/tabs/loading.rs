@@ -4,6 +4,7 @@
 use webext::tabs::{self, Tab};
 use wu_core::result::Effects;
 use wu_core::wire::ask::{Answer, Arrival, Ask};
+use wu_core::wire::json_text::JsonText;
 use wu_core::{Failure, Origin, Permission, file_name, limits};
 
 use super::{blocked, current};
@@ -33,7 +34,8 @@ pub enum TabContent {
 #[derive(Default)]
 pub struct Arrived {
     pub effects: Effects,
-    pub was_redirected: bool,
+    /// How it came, if it answers a write.
+    pub landing: Option<JsonText>,
 }
 
 impl TabContent {
@@ -156,7 +158,7 @@ async fn greet(
     };
     let route = cause.route.clone().filter(|_| site.permissions.has(Permission::WriteStore));
     let Ended::Answered(page) = context
-        .ask_to_end::<Answer<bool>>(document, Ask::Arrive(Arrival { route, known_lines, ..cause.clone() }))
+        .ask_to_end::<Answer<()>>(document, Ask::Arrive(Arrival { route, known_lines, ..cause.clone() }))
         .await?
     else {
         return Ok(None);
@@ -166,7 +168,7 @@ async fn greet(
     }
     document.has_arrived.set(true);
     document.known_lines.replace(page.follow_up.known_lines);
-    Ok(Some(Box::new(Arrived { effects: page.effects, was_redirected: page.value })))
+    Ok(Some(Box::new(Arrived { effects: page.effects, landing: page.follow_up.landing })))
 }
 
 fn is_bound_for_enabled_site(worker: &Worker, tab: &Tab) -> bool {

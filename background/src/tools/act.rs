@@ -5,7 +5,7 @@ use futures_util::future::join;
 use serde::de::DeserializeOwned;
 use wu_core::result::Effects;
 use wu_core::wire::ask::{Answer, Arrival, Ask, NewTab, Submit};
-use wu_core::write::{Landing, Write, WriteState};
+use wu_core::write::WriteState;
 use wu_core::{Failure, Origin, limits, text};
 
 use crate::context::Context;
@@ -14,10 +14,10 @@ use crate::documents::frames;
 use crate::saving::by_browser::{self, EndedLoad};
 use crate::saving::from_page;
 use crate::state::documents::{Document, TOP_FRAME};
-use crate::tabs::loading::{self, Arrived, TabContent};
+use crate::tabs::loading::{self, TabContent};
 use crate::tabs::opened::{self, TabsBefore};
 use crate::waiting::now;
-use crate::writes::hold;
+use crate::writes::{hold, list};
 
 /// What is known when the tool has ended in the page.
 pub struct Acted<T> {
@@ -25,6 +25,8 @@ pub struct Acted<T> {
     pub effects: Effects,
     /// What the tab holds now, if the action replaced its page.
     pub landing: Option<TabContent>,
+    /// Whether it pressed a button or Enter.
+    pub has_submitted: bool,
 }
 
 /// For tools that use the tab's one pointer and keyboard.
@@ -44,7 +46,7 @@ pub async fn run<T: DeserializeOwned>(
     document: &Document,
     ask: Ask,
 ) -> Result<(T, Effects), Failure> {
-    let Acted { value, mut effects, landing } = perform(context, document, ask, None).await?;
+    let Acted { value, mut effects, landing, has_submitted } = perform(context, document, ask, None).await?;
     match landing {
         Some(TabContent::Page(_, page)) => effects.extend(page.effects),
         Some(TabContent::Closed) => effects.closed = true,
@@ -53,6 +55,16 @@ pub async fn run<T: DeserializeOwned>(
         }
         Some(TabContent::Broken(failure)) => effects.add_note(&failure.reason),
         None => {}
+    }
+    let writes = list::with_ledger(context.worker, document.tab, |ledger| {
+        if !effects.rejected.is_empty() {
+            ledger.note_rejection(context.began);
+        }
+        ledger.of_actions(context.began)
+    });
+    // A recipe judges its writes itself, against the recording.
+    if context.terms.recipe.is_none() {
+        effects.account_for(&writes, has_submitted);
     }
     Ok((value, effects))
 }
@@ -72,23 +84,25 @@ pub async fn perform<T: DeserializeOwned>(
     let (tabs_before, ended) =
         join(TabsBefore::note(context.worker, document.tab), context.ask_to_end(document, ask)).await;
     let Answer { value, mut effects, follow_up } = match ended? {
-        Ended::Answered(answer) => answer,
-        Ended::Gone { early_answer: Some::<Answer<T>>(mut answer), sent, .. } => {
-            answer.effects.sent = sent.unwrap_or(answer.effects.sent);
-            answer
-        }
+        Ended::Answered(answer) | Ended::Gone { early_answer: Some::<Answer<T>>(answer), .. } => answer,
         Ended::Gone { has_given_input, .. } => return Err(why_gone(document, has_given_input).await),
     };
-
+    let (worker, tab, has_submitted) = (context.worker, document.tab, follow_up.submit.is_some());
+    let writes = list::of_actions(worker, &[tab], context.began);
+    let is_loading = writes.iter().any(|write| write.state == WriteState::Loading);
+    let has_written = writes.iter().any(|write| write.went() && write.state != WriteState::Unseen);
+    let end_loads = |state| list::with_ledger(worker, tab, |ledger| ledger.end_loads(since, state));
     let cause = Arrival {
         wants_changes: true,
         route: route.map(str::to_owned),
-        follows: Submit::with_writes(follow_up.submit, &effects.sent)
+        follows: Submit::with_writes(follow_up.submit, is_loading, has_written)
             .filter(|submit| *submit > Submit::Press),
+        from_path: follow_up.path,
+        known_errors: follow_up.known_errors,
         from: document.origin.as_ref().map(Origin::to_string),
         known_lines: [follow_up.known_lines, document.known_lines.borrow().clone()].concat(),
     };
-    context.observed.borrow_mut().sent.clone_from(&effects.sent);
+    note_frames_out_of_reach(context, document, &follow_up.other_frames, &mut effects);
     if let Some((session, clip)) = context.session().zip(follow_up.copied) {
         effects.copied = clip
             .iter()
@@ -105,14 +119,9 @@ pub async fn perform<T: DeserializeOwned>(
     if let Some(url) = follow_up.leaving_for.filter(|_| document.is_open())
         && !loading::is_replaced(context, document).await.map_err(done_but)?
     {
-        let load = EndedLoad {
-            url: &url,
-            site: document.origin.as_ref(),
-            since,
-            may_repeat: posts(&mut effects).next().is_none(),
-        };
+        let load = EndedLoad { url: &url, site: document.origin.as_ref(), since, may_repeat: !is_loading };
         by_browser::follow(context, load, &mut effects).await.map_err(done_but)?;
-        posts(&mut effects).for_each(|post| post.state = WriteState::Unseen);
+        end_loads(WriteState::Unseen);
     }
     let has_left = match &top {
         Some(top) if document.frame != TOP_FRAME => {
@@ -122,10 +131,7 @@ pub async fn perform<T: DeserializeOwned>(
     };
     // A page's own call ends with its document.
     if !has_left || context.is_page() {
-        if cause.follows.is_some() {
-            effects.reject_refused_write();
-        }
-        return Ok(Acted { value, effects, landing: None });
+        return Ok(Acted { value, effects, landing: None, has_submitted });
     }
     effects.changes = None;
     let landing = loading::arrival(context, document.tab, &cause).await.map_err(done_but)?;
@@ -134,27 +140,27 @@ pub async fn perform<T: DeserializeOwned>(
         TabContent::Broken(_) if has_crashed(document.tab).await => {
             return Err(loading::crashed());
         }
-        TabContent::Broken(_) => posts(&mut effects).for_each(|post| post.state = WriteState::Failed),
-        TabContent::Off(_) => posts(&mut effects).for_each(|post| post.state = WriteState::Unseen),
-        TabContent::Page(_, page) => land_posts(page, &mut effects),
+        TabContent::Broken(_) => end_loads(WriteState::Failed),
+        TabContent::Off(_) => end_loads(WriteState::Unseen),
+        TabContent::Page(_, page) => list::land(worker, tab, since, page.landing.as_ref()),
     }
-    context.observed.borrow_mut().sent.clone_from(&effects.sent);
-    let shows_why = matches!(&landing, TabContent::Page(_, page) if !page.effects.rejected.is_empty());
-    if cause.follows.is_some() && !shows_why {
-        effects.reject_refused_write();
-    }
-    Ok(Acted { value, effects, landing: Some(landing) })
+    Ok(Acted { value, effects, landing: Some(landing), has_submitted })
 }
 
-/// The posts of forms, whose answer is the next page.
-fn posts(effects: &mut Effects) -> impl Iterator<Item = &mut Write> {
-    effects.sent.iter_mut().filter(|write| write.state == WriteState::Loading)
-}
-
-fn land_posts(page: &Arrived, effects: &mut Effects) {
-    let url = page.effects.url.as_deref().unwrap_or_default();
-    let landing = Landing { url, status: page.effects.status, was_redirected: page.was_redirected };
-    posts(effects).for_each(|post| post.land(&landing));
+/// Neither the shim nor the browser's rules reach a site that is off.
+fn note_frames_out_of_reach(
+    context: &Context,
+    document: &Document,
+    frames: &[String],
+    effects: &mut Effects,
+) {
+    let is_off =
+        |url: &String| Origin::of(url).is_some() && context.worker.policy.enabled_origin(Some(url)).is_none();
+    if frames.iter().any(is_off) && !document.has_told_of_frames.replace(true) {
+        effects.add_note(
+            "This page has a frame of a site that is off. Sending cannot hold what that frame sends.",
+        );
+    }
 }
 
 async fn has_crashed(tab: i32) -> bool {
@@ -204,7 +210,7 @@ async fn follow_new_tab(
         None => None,
     };
     if let Some(tab) = tab {
-        hold::begin(context, tab).await?;
+        hold::begin(context, tab, Vec::new()).await?;
         effects.opened = opened::describe(context, tab).await;
     }
     match new_tab {
@@ -245,12 +251,10 @@ async fn follow_frame(
     {
         context.has_linked_frames.set(false);
         if let Ok(next) = frames::inside(context, &parent, &reference).await
-            && let Ok(page) = context
-                .ask::<Answer<bool>>(&next, Ask::Arrive(Arrival { route: None, ..cause.clone() }))
-                .await
+            && let Ok(mut page) =
+                context.ask::<Answer<()>>(&next, Ask::Arrive(Arrival { route: None, ..cause.clone() })).await
         {
-            let mut page = Arrived { effects: page.effects, was_redirected: page.value };
-            land_posts(&page, effects);
+            list::land(context.worker, top.tab, context.began, page.follow_up.landing.as_ref());
             effects.rejected.append(&mut page.effects.rejected);
             effects.changes = page.effects.changes.take().or(effects.changes.take());
             effects.frame = Some(Box::new(page.effects));

@@ -7,13 +7,11 @@ use wu_core::result::Effects;
 use wu_core::tools::console::{Console, Messages};
 use wu_core::tools::network::{Network, NetworkRequest, Requests};
 use wu_core::wire::ask::{Ask, PageLog};
-use wu_core::write::{Write, WriteState};
 use wu_core::{Failure, Permissions};
 
 use crate::context::Context;
 use crate::documents::shim;
 use crate::state::documents::{Document, TOP_FRAME};
-use crate::tabs::loading;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -30,27 +28,6 @@ pub async fn network(
 ) -> Result<(Requests, Effects), Failure> {
     let (requests, effects) = requests(context, document).await?;
     Ok((wanted.pick(requests, permissions), effects))
-}
-
-/// The writes in a tab's log that began at this time or later, and have ended.
-pub async fn writes_since(context: &Context, tab: i32, since: f64) -> Result<Vec<Write>, Failure> {
-    let document = loading::top_document(context, tab).await?.usable()?;
-    context.admit_to(&document)?;
-    let site = document.origin.as_ref().map(ToString::to_string).unwrap_or_default();
-    let requests = requests(context, &document).await?.0.into_iter();
-    let writes = requests.filter(|request| {
-        request.timestamp as f64 >= since.floor()
-            && !["GET", "HEAD", "OPTIONS"].contains(&request.method.as_str())
-    });
-    let write = |request: NetworkRequest| Write {
-        url: request.url,
-        from: site.clone(),
-        state: if request.error.is_some() { WriteState::Failed } else { WriteState::Answered },
-        method: request.method,
-        status: request.status,
-        ..Write::default()
-    };
-    Ok(writes.map(write).collect())
 }
 
 async fn requests(context: &Context, document: &Document) -> Result<(Vec<NetworkRequest>, Effects), Failure> {

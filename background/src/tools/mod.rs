@@ -4,7 +4,7 @@
 pub mod act;
 mod ask_user;
 mod info;
-pub mod logs;
+mod logs;
 mod navigate;
 mod page_actions;
 mod read;
@@ -23,6 +23,7 @@ use crate::context::Context;
 use crate::saving::fetched;
 use crate::state::documents::Document;
 use crate::tabs::target::Target;
+use crate::writes::ruling;
 
 pub async fn run(context: &Context, pass: &Pass, target: &Target) -> Result<ToolResult, Failure> {
     let call = match pass.call.clone() {
@@ -33,6 +34,9 @@ pub async fn run(context: &Context, pass: &Pass, target: &Target) -> Result<Tool
         }
     };
     let permissions = pass.permissions;
+    let address = target.address.as_deref().filter(|_| target.tab.is_none());
+    let own_write = ruling::before_loading(context, address.unwrap_or_default()).await?;
+    context.observed.borrow_mut().sent.extend(own_write);
     let (output, effects) = match call {
         WorkerToolCall::Info(params) => {
             with(WorkerOutput::Info, info::run(context, target.page()?, params, permissions).await?)

@@ -37,7 +37,7 @@ pub async fn through_page(
     ask: Ask,
     route: Option<&str>,
 ) -> Result<Effects, Failure> {
-    let Acted { value: (), mut effects, landing } = act::perform(context, document, ask, route).await?;
+    let Acted { value: (), mut effects, landing, .. } = act::perform(context, document, ask, route).await?;
     if let Some(landing) = landing {
         effects.extend(arrived(landing)?);
     }
@@ -75,7 +75,12 @@ pub async fn load(
     if let Some(before) = before {
         loading::is_replaced(context, &before).await?;
     }
-    let cause =
-        Arrival { wants_changes: true, route: route.map(str::to_owned), from, known_lines, follows: None };
+    let cause = Arrival {
+        wants_changes: true,
+        route: route.map(str::to_owned),
+        from,
+        known_lines,
+        ..Arrival::default()
+    };
     arrived(loading::arrival(context, tab, &cause).await?)
 }

@@ -4,7 +4,7 @@ use webext::tabs::{self, Tab};
 use wu_core::result::Effects;
 use wu_core::tools::tabs::{ListedTab, TabOp, Tabs, TabsDone};
 use wu_core::wire::ask::{Arrival, Ask};
-use wu_core::{Failure, text};
+use wu_core::{Failure, Origin, text};
 
 use super::navigate;
 use crate::context::Context;
@@ -72,7 +72,7 @@ async fn open(context: &Context, url: &str) -> Result<(TabsDone, Effects), Failu
         .await
         .map_err(Failure::new)?
         .id;
-    hold::begin(context, tab).await?;
+    hold::begin(context, tab, Origin::of(url).into_iter().collect()).await?;
     attended::renew(context, tab);
     let landing =
         loading::arrival(context, tab, &Arrival { wants_changes: true, ..Arrival::default() }).await;
@@ -95,7 +95,7 @@ async fn open(context: &Context, url: &str) -> Result<(TabsDone, Effects), Failu
 
 /// A new document, even where only the fragment differs.
 async fn open_in(context: &Context, tab: i32, url: &str) -> Result<Effects, Failure> {
-    hold::begin(context, tab).await?;
+    hold::begin(context, tab, Origin::of(url).into_iter().collect()).await?;
     attended::renew(context, tab);
     let shown = tabs::get(tab).await.map_err(Failure::new)?.url.unwrap_or_default();
     let stays = url.split_once('#').is_some_and(|(page, _)| shown.split('#').next() == Some(page));

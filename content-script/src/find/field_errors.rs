@@ -118,14 +118,21 @@ fn text_of(source: &Element) -> String {
     squeeze(&inner_text(source))
 }
 
-fn is_message(element: &Element) -> bool {
-    // A class such as `invalid:border-red` is a condition, and is there on valid fields too.
+/// Whether the page says that it is an error, by more than its colour.
+pub fn is_marked(ShownError { source, .. }: &ShownError) -> bool {
+    let is_alert = closest(source, "[role=alert],[class*=alert]").is_some();
+    (is_named_as_error(source) || is_alert) && (is_alert || !is(source, "h2,h3,h4,h5,h6"))
+}
+
+fn is_named_as_error(element: &Element) -> bool {
+    // A class such as `invalid:border-red` is only for when it is.
     let says_error = |word: &str| !word.contains(':') && (word.contains("error") || word.contains("invalid"));
-    let is_named = || {
-        let names = ["class", "id", "data-testid", "data-type"]
-            .map(|name| attribute_text(element, name).to_ascii_lowercase());
-        names.iter().flat_map(|names| names.split_ascii_whitespace()).any(says_error)
-    };
+    let names = ["class", "id", "data-testid", "data-type"]
+        .map(|name| attribute_text(element, name).to_ascii_lowercase());
+    names.iter().flat_map(|names| names.split_ascii_whitespace()).any(says_error)
+}
+
+fn is_message(element: &Element) -> bool {
     let is_caption = || {
         is(element, "a,h1")
             || labelled_control(element).is_some_and(|field| control::labels(&field).first() == Some(element))
@@ -143,7 +150,7 @@ fn is_message(element: &Element) -> bool {
         && node::select_in(element, FIELD).count() == 0
         && closest(element, NO_MESSAGE).is_none()
         && !is_caption()
-        && (is_named() || is_red(element))
+        && (is_named_as_error(element) || is_red(element))
         && has_words()
 }
 

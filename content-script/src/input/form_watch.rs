@@ -91,9 +91,9 @@ impl FormWatch {
         if let Some(submission) = seen.submission {
             let form = seen.submits.first().map(|(_, form)| form.clone());
             follow_up.submit = Some(if form.is_some() { Submit::Form } else { Submit::Press });
-            follow_up
-                .known_lines
-                .extend(submission.errors_before.iter().map(|(_, message)| text::fingerprint(&[message])));
+            // The same refusal may come again, so one that an earlier submit brought is not known.
+            let before = submission.errors_before.iter().map(|(_, message)| text::fingerprint(&[message]));
+            follow_up.known_errors.extend(before.filter(|error| !call.refusals.borrow().contains(error)));
             call.submission.replace(Some(Submission { form, stopped_at: seen.invalid, ..submission }));
         }
         Ok(())

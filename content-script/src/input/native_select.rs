@@ -4,7 +4,6 @@ use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlOptionElement, HtmlSelectElement};
 use webext::js;
 use wu_core::matching::{ListOption, WantedOption};
-use wu_core::write::Write;
 use wu_core::{Failure, Kind, limits};
 
 use super::send::value_picked;
@@ -115,7 +114,7 @@ async fn set_selected(call: &Call, select: &HtmlSelectElement, chosen: &[Element
         // A menu of actions goes back to its caption once it has acted.
         if select.selected_index() == 0
             && (call.has_sent() || !changes.is_empty())
-            && !call.effects.borrow().sent.iter().any(Write::was_refused)
+            && !call.writes.get().has_failed
         {
             call.mark_unverified();
             return Ok(());

@@ -8,13 +8,17 @@ use std::rc::Rc;
 
 use gloo_events::EventListenerPhase::Capture;
 use gloo_utils::{document, window};
-use web_sys::Event;
+use wasm_bindgen::{JsCast, JsValue};
+use wasm_bindgen_futures::spawn_local;
+use web_sys::{Event, EventTarget};
 use webext::js;
 use wu_core::wire::document::UserDeed;
 
 use self::steps::Recorder;
 use crate::dom::{event, root};
 use crate::page::Page;
+
+const POLL_MS: f64 = 20.0;
 
 pub fn record(page: &'static Page, is_on: bool) {
     if is_on == page.recording.borrow().is_empty() {
@@ -37,10 +41,27 @@ fn listeners(page: &'static Page) -> Vec<gloo_events::EventListener> {
         .performance()
         .map(|timing| timing.get_entries_by_type("navigation").get(0))
         .unwrap_or_default();
-    if js::get(&load, "type") != "navigate" || document().referrer().is_empty() {
-        went(&recorder);
-    }
-    vec![
+    let by_itself = js::get(&load, "type") != "navigate" || document().referrer().is_empty();
+    let arriving = recorder.clone();
+    spawn_local(async move {
+        while document().ready_state() == "loading" {
+            page.clock.sleep(POLL_MS).await;
+        }
+        arrived(&arriving, by_itself);
+    });
+    let leaving = recorder.clone();
+    // The browser's own buttons and its address bar fire no `navigate` that can be cancelled.
+    let on_navigate = js::get(&window(), "navigation").dyn_into::<EventTarget>().ok().map(|navigation| {
+        event::listen(&navigation, "navigate", Capture, move |event| {
+            if event.cancelable()
+                && js::get(&js::get(event, "destination"), "sameDocument").is_falsy()
+                && root::is_top()
+            {
+                leaving.tell(UserDeed::Leaving);
+            }
+        })
+    });
+    let listeners = [
         on("pointerdown", pointer::down),
         on("pointerup", pointer::up),
         on("drop", pointer::dropped),
@@ -52,18 +73,27 @@ fn listeners(page: &'static Page) -> Vec<gloo_events::EventListener> {
         on("wu-accepted", |recorder, event| {
             recorder.tell(UserDeed::Accepted(js::get(event, "detail").as_string()))
         }),
-        on("beforeunload", |recorder, _| recorder.tell_writes()),
+        on("beforeunload", |recorder, _| {
+            if recorder.is_following() && root::is_top() {
+                recorder.tell(UserDeed::Leaving);
+            }
+        }),
         on("pageshow", |recorder, event| {
             if js::get(event, "persisted").is_truthy() {
                 recorder.page.link.set_put_away(false);
-                went(recorder);
+                arrived(recorder, true);
             }
         }),
-    ]
+    ];
+    listeners.into_iter().chain(on_navigate).collect()
 }
 
-fn went(recorder: &Recorder) {
-    if root::is_top() {
-        recorder.tell(UserDeed::Went(root::address()));
+fn arrived(recorder: &Recorder, by_itself: bool) {
+    if let Ok(landing) = recorder.page.shim.ask_json("landing", &JsValue::NULL) {
+        recorder.tell(UserDeed::Arrived {
+            url: root::address(),
+            by_itself: by_itself && root::is_top(),
+            landing,
+        });
     }
 }

@@ -10,7 +10,6 @@ use webext::js;
 use wu_core::Tool;
 use wu_core::recipe::signs::Seen;
 use wu_core::wire::document::{FromDocument, UserDeed};
-use wu_core::write::Write;
 
 use crate::dom::layout::Point;
 use crate::dom::root;
@@ -18,9 +17,9 @@ use crate::page::Page;
 use crate::settle::trace::Trace;
 use crate::state::{clock, shim};
 
-/// How long after a step a write can still be its doing.
-const FOLLOWED_MS: f64 = 5_000.0;
-const POLL_MS: f64 = 50.0;
+/// How long after a step whatever cannot be traced counts as its doing.
+const FOLLOWED_MS: f64 = 1_000.0;
+const POLL_MS: f64 = 500.0;
 
 pub struct Recorder {
     pub page: &'static Page,
@@ -34,7 +33,6 @@ pub struct Recorder {
     /// Each field's secret. The worker gets only its place here.
     pub secrets: RefCell<Vec<(Element, String)>>,
     trace: RefCell<Option<(Trace, f64)>>,
-    told: RefCell<Vec<Write>>,
 }
 
 impl Recorder {
@@ -47,8 +45,12 @@ impl Recorder {
             entered_at: Cell::new(f64::MIN),
             secrets: RefCell::default(),
             trace: RefCell::default(),
-            told: RefCell::default(),
         }
+    }
+
+    /// Whether the user has done a step a moment ago.
+    pub fn is_following(&self) -> bool {
+        self.trace.borrow().is_some()
     }
 
     pub fn tell(&self, deed: UserDeed) {
@@ -62,7 +64,7 @@ impl Recorder {
         [target, to]: [Option<Seen>; 2],
         labels: Vec<String>,
     ) {
-        self.tell_writes();
+        let (at, commits) = (js_sys::Date::now(), ![Tool::Type, Tool::Select].contains(&tool));
         let Ok(params) = shim::stringify(&js::object(params)) else { return };
         self.tell(UserDeed::Step {
             tool: tool.name().into(),
@@ -71,9 +73,9 @@ impl Recorder {
             to,
             labels,
             url: root::is_top().then(root::address),
+            at,
         });
-        self.told.take();
-        if self.trace.replace(Some((Trace::of_user(self.page), clock::now()))).is_some() {
+        if self.trace.replace(Some((Trace::of_user(self.page, at, commits), clock::now()))).is_some() {
             return;
         }
         let recorder = self.clone();
@@ -85,17 +87,8 @@ impl Recorder {
                 .is_some_and(|(_, began)| clock::now() < began + FOLLOWED_MS)
             {
                 recorder.page.clock.sleep(POLL_MS).await;
-                recorder.tell_writes();
             }
             recorder.trace.take();
         });
-    }
-
-    pub fn tell_writes(&self) {
-        let sent = self.trace.borrow().as_ref().map(|(trace, _)| trace.report().sent);
-        if let Some(sent) = sent.filter(|sent| *sent != *self.told.borrow()) {
-            self.told.replace(sent.clone());
-            self.tell(UserDeed::Sent(sent));
-        }
     }
 }

@@ -3,6 +3,7 @@
 use futures_util::future::LocalBoxFuture;
 use gloo_events::EventListenerPhase;
 use wasm_bindgen::JsValue;
+use webext::js;
 use wu_core::wire::document::FromDocument;
 use wu_core::{Failure, text};
 
@@ -10,7 +11,7 @@ use super::navigation::NavigationWatch;
 use super::trace::{DialogPlan, Trace};
 use super::{quiet, rejections};
 use crate::call::Call;
-use crate::dom::{event, root};
+use crate::dom::{event, query, root};
 use crate::read::changes::watch::ChangeWatch;
 use crate::settle::downloads::DownloadWatch;
 use crate::settle::quiet::PendingWork;
@@ -19,10 +20,10 @@ use crate::state::convert::to_js;
 /// Runs a tool, waits for the page to settle, and adds what followed to the call's effects.
 pub async fn settled(
     call: &Call,
-    dialog: DialogPlan,
+    (dialog, commits): (DialogPlan, bool),
     tool: LocalBoxFuture<'_, Result<JsValue, Failure>>,
 ) -> Result<JsValue, Failure> {
-    let (trace, downloads) = (Trace::begin(call, dialog)?, DownloadWatch::start(call));
+    let (trace, downloads) = (Trace::begin(call, dialog, Some(commits))?, DownloadWatch::start(call));
     let (shim, clip) = (call.shim, to_js(&call.terms.clipboard)?);
     let _lender =
         event::listen(&gloo_utils::window(), "wu-clipboard", EventListenerPhase::Capture, move |_| {
@@ -30,14 +31,15 @@ pub async fn settled(
         });
     let outcome = run_and_settle(call, &trace, tool).await;
     downloads.hand_over(call);
-    outcome.inspect_err(|_| {
-        _ = call.link.send(&FromDocument::Sending { id: call.id, sent: trace.report().sent })
-    })
+    // The shim tells of a load that the page has called off.
+    trace.report();
+    outcome
 }
 
 /// For a move whose changes are not told. Gives its value, and whether the page has set a timer that is too far off to wait for.
 pub async fn quietly<T>(call: &Call, step: impl Future<Output = T>) -> Result<(T, bool), Failure> {
-    let (_trace, navigation) = (Trace::begin(call, DialogPlan::default())?, NavigationWatch::start(call));
+    let (_trace, navigation) =
+        (Trace::begin(call, DialogPlan::default(), Some(false))?, NavigationWatch::start(call));
     call.checkpoint()?;
     let value = step.await;
     call.clock.next_frame().await;
@@ -52,6 +54,12 @@ async fn run_and_settle(
 ) -> Result<JsValue, Failure> {
     let (from, navigation) = (root::address(), NavigationWatch::start(call));
     let watch = (!call.terms.skips_changes).then(|| ChangeWatch::start(call));
+    call.follow_up.borrow_mut().path = gloo_utils::window().location().pathname().unwrap_or_default();
+    if call.terms.holds_writes {
+        let frames = query::visible_frames(&call.shadow_roots);
+        call.follow_up.borrow_mut().other_frames =
+            frames.iter().filter_map(|frame| js::get(frame, "src").as_string()).collect();
+    }
     let outcome = tool.await;
     let so_far = trace.report();
     // A question that went unanswered is the likelier cause of whatever else went wrong.

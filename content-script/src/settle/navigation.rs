@@ -12,7 +12,6 @@ use wu_core::result::Download;
 use wu_core::wire::document::FromDocument;
 use wu_core::{Failure, text};
 
-use super::trace;
 use crate::call::Call;
 use crate::page::Page;
 use crate::state::clock;
@@ -119,8 +118,6 @@ impl State {
     /// This listener was added after the page's, so it sees what they have asked for.
     fn note_unload(&mut self, event: &Event, (page, id): (&'static Page, u32)) {
         self.is_unloading |= self.announced.as_ref().is_none_or(|(event, _)| loads_a_document(event));
-        // The next document may come before the call's answer has left.
-        page.link.send(&FromDocument::Sending { id, sent: trace::report_of(page.shim, id).sent });
         // The browser only asks a user who has used the page.
         let activation = js::get(&window().navigator(), "userActivation");
         let objects = event.default_prevented() || js::get(event, "returnValue").is_truthy();

@@ -4,9 +4,8 @@ use wu_core::outline::changes::Changes;
 use wu_core::result::Rejection;
 use wu_core::text;
 use wu_core::wire::ask::Submit;
-use wu_core::write::Write;
 
-use crate::call::Call;
+use crate::call::{Call, WritesSoFar};
 use crate::dom::node::is;
 use crate::dom::secret::is_secret;
 use crate::dom::{field, root, tree};
@@ -18,9 +17,9 @@ const MESSAGE_CHARS: usize = 300;
 /// For a page that has stayed.
 pub fn after_input(call: &Call, changes: &mut Changes) {
     let Some(submission) = call.submission.take() else { return tie_to_fields(call, changes) };
-    let sent = call.effects.borrow().sent.clone();
-    let submit = Submit::with_writes(call.follow_up.borrow().submit, &sent);
-    let (has_written, was_refused) = (submit >= Some(Submit::Write), sent.iter().any(Write::was_refused));
+    let WritesSoFar { is_loading, has_written, has_failed: was_refused, .. } = call.writes.get();
+    let submit = Submit::with_writes(call.follow_up.borrow().submit, is_loading, has_written);
+    let has_written = submit >= Some(Submit::Write);
     let stopped = submission.stopped_at.iter().filter(|field| !has_written && is(field, ":invalid"));
     let stopped = stopped.map(|field| ShownError {
         field: Some(field.clone()),
@@ -54,7 +53,10 @@ pub fn after_input(call: &Call, changes: &mut Changes) {
                 (is_new && (submit > Some(Submit::Press) || submission.had(field))) || still_stands()
             }
             None => {
-                submit > Some(Submit::Press) && !is(&error.source, "td,td *") && (is_new || still_stands())
+                let was_told = call.refusals.borrow().contains(&text::fingerprint(&[&error.message]));
+                submit > Some(Submit::Press)
+                    && is_about_form(error, was_refused)
+                    && (is_new || (was_told && still_stands()))
             }
         }
     };
@@ -67,13 +69,26 @@ pub fn after_input(call: &Call, changes: &mut Changes) {
     tie_to_fields(call, changes);
 }
 
-/// For the page that a submit has led to. `known` has the fingerprints of the errors of the page before.
+/// Looks at the page that has answered a submit, or at the same page after a redirect. `known` has the fingerprints of
+/// the errors that stood in the page before.
 pub fn on_arrival(call: &Call, submit: Submit, is_the_answer: bool, known: &[u32], changes: &mut Changes) {
+    let was_refused = call.effects.borrow().status.is_some_and(|status| status >= 400);
     let counts = |error: &ShownError| {
-        let is_new = || is_the_answer || !known.contains(&text::fingerprint(&[&error.message]));
-        error.field.is_some() || (submit >= Submit::Write && !is(&error.source, "td,td *") && is_new())
+        let is_new = !known.contains(&text::fingerprint(&[&error.message]));
+        match &error.field {
+            Some(field) => {
+                (is_the_answer || is_new)
+                    && (is_the_answer || field_errors::is_marked(error) || is(field, "[aria-invalid=true]"))
+            }
+            None => submit >= Submit::Write && is_new && is_about_form(error, was_refused),
+        }
     };
     report(call, root::document().iter().flat_map(field_errors::in_scope).filter(counts).collect(), changes);
+}
+
+/// Red alone may be a status or a heading, so it counts only where the server has refused something.
+fn is_about_form(error: &ShownError, was_refused: bool) -> bool {
+    !is(&error.source, "td,td *") && (was_refused || field_errors::is_marked(error))
 }
 
 fn report(call: &Call, mut errors: Vec<ShownError>, changes: &mut Changes) {
@@ -81,6 +96,7 @@ fn report(call: &Call, mut errors: Vec<ShownError>, changes: &mut Changes) {
     if errors.iter().any(|error| error.field.is_some()) {
         errors.retain(|error| error.field.is_some());
     }
+    call.refusals.replace(errors.iter().map(|error| text::fingerprint(&[&error.message])).collect());
     let rejected = &mut call.effects.borrow_mut().rejected;
     for ShownError { field, message, .. } in errors.into_iter().take(MOST_LISTED) {
         changes.drop_message(&message);

@@ -1,14 +1,14 @@
 //! The writes, dialogs, pop-ups, errors and failed requests that the shim notes during a call.
 
 use serde::{Deserialize, Serialize};
+use wasm_bindgen::JsValue;
 use webext::js;
 use wu_core::result::{Dialog, FailedRequest};
 use wu_core::tools::dialog::DialogAnswer;
 use wu_core::wire::ask::{Clip, FollowUp, NewTab};
-use wu_core::write::Write;
 use wu_core::{Failure, text};
 
-use crate::call::Call;
+use crate::call::{Call, WritesSoFar};
 use crate::page::Page;
 use crate::state::convert::to_js;
 use crate::state::shim::Shim;
@@ -41,7 +41,7 @@ pub struct ShimReport {
     dialogs: Vec<Dialog>,
     /// The first dialog that was dismissed without the caller having said so.
     unanswered: Option<Dialog>,
-    pub sent: Vec<Write>,
+    writes: WritesSoFar,
     popups: Vec<Popup>,
     copied: Vec<Clip>,
     errors: Vec<String>,
@@ -73,24 +73,27 @@ impl DialogPlan {
 }
 
 impl Trace {
-    pub fn begin(call: &Call, plan: DialogPlan) -> Result<Self, Failure> {
-        let args = to_js(&plan)?;
+    /// `commits` says whether the call's input is a press. It is None where the call gives no input.
+    pub fn begin(call: &Call, plan: DialogPlan, commits: Option<bool>) -> Result<Self, Failure> {
+        let (args, terms) = (to_js(&plan)?, &call.terms);
         js::set(&args, "id", &call.id.into());
-        js::set(&args, "isAgents", &call.terms.is_agents.into());
-        if call.terms.is_agents {
-            call.shim.tell("limit", &call.terms.limits_writes.into());
-        }
-        if call.terms.holds_writes {
-            call.shim.tell("hold", &true.into());
+        js::set(&args, "at", &terms.began.into());
+        js::set(&args, "commits", &commits.map_or(JsValue::NULL, JsValue::from));
+        for (name, is_set) in
+            [("isAgents", terms.is_agents), ("isLimited", terms.limits_writes), ("holds", terms.holds_writes)]
+        {
+            js::set(&args, name, &is_set.into());
         }
         call.shim.tell("beginCall", &args);
         Ok(Self { shim: call.shim, id: call.id })
     }
 
-    /// For a step that the user does, in which the shim answers nothing.
-    pub fn of_user(page: &Page) -> Self {
+    /// Follows a step that the user does at this time, in which the shim answers nothing.
+    pub fn of_user(page: &Page, at: f64, commits: bool) -> Self {
         let id = (js_sys::Math::random() * f64::from(u32::MAX)) as u32;
-        page.shim.tell("beginCall", &js::object(&[("id", &id.into()), ("isUsers", &true.into())]));
+        let call =
+            [("id", &id.into()), ("at", &at.into()), ("commits", &commits.into()), ("isUsers", &true.into())];
+        page.shim.tell("beginCall", &js::object(&call));
         Self { shim: page.shim, id }
     }
 
@@ -105,7 +108,7 @@ impl Drop for Trace {
     }
 }
 
-pub fn report_of(shim: &Shim, id: u32) -> ShimReport {
+fn report_of(shim: &Shim, id: u32) -> ShimReport {
     shim.ask("report", &id.into())
         .unwrap_or_else(|_| ShimReport { is_missing: true, ..ShimReport::default() })
 }
@@ -136,7 +139,8 @@ impl ShimReport {
             ..request
         };
         let mut effects = call.effects.borrow_mut();
-        (effects.dialogs, effects.sent) = (self.dialogs, self.sent);
+        effects.dialogs = self.dialogs;
+        call.writes.set(self.writes);
         effects.errors = self.errors.iter().take(MOST_ENTRIES).map(|error| brief(error)).collect();
         effects.failed_requests = self.failed_requests.into_iter().take(MOST_ENTRIES).map(failed).collect();
         if self.is_missing {

@@ -27,6 +27,7 @@ pub type ShimReply = oneshot::Receiver<Result<JsValue, Failure>>;
 pub enum FromShim {
     Execute { id: u32, name: String, params: JsonText },
     Init(Init),
+    Write(JsonText),
 }
 
 pub struct Shim {
@@ -93,7 +94,8 @@ impl Shim {
 
     /// Gives None for a malformed message, which only a forger would send.
     fn receive(&self, message: &JsValue, on_message: &dyn Fn(FromShim)) -> Option<()> {
-        let [reply, execute, init] = ["Reply", "Execute", "Init"].map(|kind| js::get(message, kind));
+        let [reply, execute, init, write] =
+            ["Reply", "Execute", "Init", "Write"].map(|kind| js::get(message, kind));
         let id_of = |body: &JsValue| from_js::<u32>(js::get(body, "id")).ok();
         if reply.is_object() {
             let (id, outcome) = (id_of(&reply)?, js::get(&reply, "reply"));
@@ -108,6 +110,8 @@ impl Shim {
             let (name, params) =
                 (js::get(&execute, "name").as_string()?, stringify(&js::get(&execute, "params")).ok()?);
             on_message(FromShim::Execute { id: id_of(&execute)?, name, params });
+        } else if write.is_object() {
+            on_message(FromShim::Write(stringify(&write).ok()?));
         } else {
             on_message(FromShim::Init(from_js(init).ok()?));
         }

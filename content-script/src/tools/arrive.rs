@@ -16,9 +16,9 @@ use crate::settle::{quiet, rejections};
 use crate::state::clock;
 use crate::waits;
 
-/// Describes the page once it can be used, and gives whether its load was redirected.
-pub async fn run(call: &Call, cause: Arrival) -> Result<bool, Failure> {
-    let trace = Trace::begin(call, DialogPlan::default())?;
+/// Describes the page once it can be used.
+pub async fn run(call: &Call, cause: Arrival) -> Result<(), Failure> {
+    let trace = Trace::begin(call, DialogPlan::default(), None)?;
     call.shim.tell("adoptLoad", &JsValue::NULL);
     let navigation = NavigationWatch::start(call);
     while !has_run_its_scripts() && !navigation.has_begun() {
@@ -48,6 +48,9 @@ pub async fn run(call: &Call, cause: Arrival) -> Result<bool, Failure> {
     }
     report.add_to(call);
     let was_redirected = js::get(&navigation_timing(), "redirectCount").is_truthy();
+    if cause.follows == Some(Submit::Post) {
+        call.follow_up.borrow_mut().landing = call.shim.ask_json("landing", &JsValue::NULL).ok();
+    }
     if !navigation.add_to(call) && cause.wants_changes {
         let (mut changes, own_lines) = if call.terms.skips_changes {
             Default::default()
@@ -55,14 +58,17 @@ pub async fn run(call: &Call, cause: Arrival) -> Result<bool, Failure> {
             watch::after_navigation(call, &cause.known_lines)
         };
         if let Some(submit) = cause.follows {
+            let is_same_page = window().location().pathname().is_ok_and(|path| path == cause.from_path);
             let is_the_answer = submit == Submit::Post && !was_redirected;
-            rejections::on_arrival(call, submit, is_the_answer, &cause.known_lines, &mut changes);
+            if is_the_answer || is_same_page {
+                rejections::on_arrival(call, submit, is_the_answer, &cause.known_errors, &mut changes);
+            }
         }
         rejections::tie_to_fields(call, &mut changes);
         call.follow_up.borrow_mut().known_lines = own_lines;
         call.tell_changes(changes);
     }
-    Ok(was_redirected)
+    Ok(())
 }
 
 /// Deferred and module scripts run after parsing, and before `DOMContentLoaded`.

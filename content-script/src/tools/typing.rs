@@ -160,6 +160,7 @@ pub async fn submit(call: &Call) -> Result<bool, Failure> {
     call.checkpoint().map_err(|failure| failure.and("The text was typed, and Enter was not pressed."))?;
     let Some(target) = focus::key_target() else { return Ok(false) };
     let (enter, held) = (Chord::parse("Enter")?.key, Modifiers::default());
+    call.resume_input(true);
     let forms = FormWatch::around(&target);
     let mut obstacle = None;
     // Enter submits from a textarea too, since the caller asked to submit and not for one more line.

@@ -5,6 +5,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
 use super::expect::Expect;
+use super::run::Status;
+use super::saves::TO_WORKER;
 use super::signs::Signs;
 use super::template::{self, Values};
 use crate::named::{NamedElement, Part};
@@ -13,11 +15,11 @@ use crate::secrets::Secrets;
 use crate::shown_step::{SET_FIELD, SUBMIT_FORM, ShownStep};
 use crate::tools::facts::{Bulk, InRecipe};
 use crate::tools::fill::ticked;
-use crate::tools::recipe::{Author, ListedRecipe};
+use crate::tools::recipe::{Author, ListedRecipe, StepOutput};
 use crate::{Failure, Origin, Tool, limits, mask, reference, text, validate};
 
-/// Raise this, and migrate in [`Recipe::read`], when the stored shape changes.
-pub const FORMAT_VERSION: u32 = 1;
+/// Raise this, and migrate in [`Recipe::read`], when the stored shape changes. Version 1 lacks only what is optional.
+pub const FORMAT_VERSION: u32 = 2;
 /// The parameters of a tool that hold an address.
 pub(super) const ADDRESSES: [&str; 2] = ["url", "route"];
 const NAME_CHARS: usize = 60;
@@ -41,7 +43,7 @@ pub struct Recipe {
     pub params: Vec<Param>,
     #[schemars(length(min = 1, max = limits::RECIPE_STEPS))]
     pub steps: Vec<RecipeStep>,
-    /// Writes that the page made by itself during the recording, and may make at any time.
+    /// Writes that typing or choosing set off in the recording, and that may come at any time or not at all.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub may_send: Vec<String>,
 }
@@ -205,6 +207,19 @@ impl Recipe {
             template::map_strings(address, &mut |address| moved(address));
         }
         self
+    }
+
+    /// Whether the recording showed a save, by which a row can be known to be done.
+    pub fn has_save(&self) -> bool {
+        self.steps.iter().any(|step| !step.expect.sent.is_empty())
+    }
+
+    /// The status of a row whose steps have all passed. With no save to go by, only a job that ends by reading is done.
+    pub fn status_when_passed(&self, outputs: &[StepOutput]) -> Status {
+        let ends_in_output = outputs.iter().any(|output| output.step == self.steps.len());
+        let may_save_unseen =
+            self.steps.iter().any(|step| step.expect.may_send.iter().any(|write| write == TO_WORKER));
+        if self.has_save() || (ends_in_output && !may_save_unseen) { Status::Done } else { Status::Unknown }
     }
 
     pub fn listed(&self) -> ListedRecipe {

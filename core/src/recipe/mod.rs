@@ -2,12 +2,16 @@
 
 pub mod choose;
 pub mod document;
+pub mod evidence;
 pub mod expect;
 mod learn;
+mod made_up;
+pub mod pattern;
 pub mod recording;
 pub mod row;
 pub mod run;
 pub mod save;
+mod saves;
 pub mod signs;
 pub mod table;
 pub mod template;

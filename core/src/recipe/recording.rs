@@ -3,10 +3,14 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::expect::are_alike;
 use super::signs::Seen;
-use crate::write::Write;
+use crate::tools::facts::Effect;
+use crate::write::{Channel, Fate, Write};
 use crate::{Tool, limits};
+
+/// How long after the last step a recording waits for a save to begin, and for one to be answered.
+const AUTOSAVE_MS: f64 = 5_500.0;
+const ANSWER_MS: f64 = 20_000.0;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Recording {
@@ -17,8 +21,8 @@ pub struct Recording {
     pub tabs: Vec<i32>,
     /// In milliseconds since 1970.
     pub began: f64,
-    /// Every write in the tab's log since then, which is read as the recording ends.
-    pub all_sent: Vec<Write>,
+    /// The writes of its actions, as they stood when it was last looked at.
+    pub writes: Vec<Write>,
     /// Why it cannot be saved.
     pub fault: Option<String>,
 }
@@ -33,9 +37,13 @@ pub struct RecordedStep {
     pub fields: Vec<(Seen, Value)>,
     /// The labels of the options that a select chose.
     pub labels: Vec<String>,
-    pub sent: Vec<Write>,
-    /// The writes of the page that it led to.
-    pub in_passing: Vec<Write>,
+    /// The step's writes are those whose cause lies between these two times. With no end, it lasts until the next step.
+    pub began: f64,
+    pub ended: Option<f64>,
+    /// Text that the page showed after it, in which a new record's number may stand.
+    pub shown: String,
+    /// It is an extract that was not complete.
+    pub is_partial: bool,
     /// The address afterwards, if it changed or something was sent.
     pub page: Option<String>,
 }
@@ -43,6 +51,10 @@ pub struct RecordedStep {
 impl RecordedStep {
     pub fn is(&self, tool: Tool) -> bool {
         self.tool == tool.name()
+    }
+
+    fn only_looks(&self) -> bool {
+        Tool::from_name(&self.tool).is_some_and(|tool| tool.facts().effect == Effect::Looks)
     }
 
     /// The address that it loads, if that is all that it does.
@@ -74,14 +86,35 @@ impl Recording {
         }
     }
 
-    /// Those that no step caused, such as a late autosave.
-    pub fn sent_by_page(&self) -> Vec<Write> {
-        let mut rest = self.all_sent.clone();
-        for own in self.steps.iter().flat_map(|step| &step.sent) {
-            let place = rest.iter().position(|write| are_alike(write, own));
-            place.map(|place| rest.remove(place));
+    /// Takes in a tab's writes as they now stand.
+    pub fn note_writes(&mut self, writes: Vec<Write>) {
+        for mut write in writes {
+            write.answer.text.clear();
+            match self.writes.iter().position(|known| known.id == write.id) {
+                Some(place) => self.writes[place] = write,
+                None => self.writes.push(write),
+            }
         }
-        rest
+    }
+
+    /// The place of the step that a write belongs to. It has none if its call is no part of the job.
+    pub fn step_of(&self, write: &Write) -> Option<usize> {
+        let place = self.steps.iter().rposition(|step| step.began <= write.began() && !step.only_looks())?;
+        (write.cause.is_none() || self.steps[place].ended.is_none_or(|ended| write.began() < ended))
+            .then_some(place)
+    }
+
+    /// Whether the page may yet send or finish the job's save, as an autosave does a moment after the typing.
+    pub fn may_yet_save(&self, now: f64) -> bool {
+        let Some(last) = self.steps.iter().rposition(|step| !step.only_looks()) else { return false };
+        let step = &self.steps[last];
+        let is_pending = |write: &Write| write.fate() == Fate::Pending && write.channel != Channel::Socket;
+        let enters = [Tool::Type, Tool::Select].into_iter().any(|tool| step.is(tool))
+            || step.is(Tool::Fill) && step.target.is_none();
+        let has_saved =
+            self.writes.iter().any(|write| write.went() && (!enters || self.step_of(write) == Some(last)));
+        (self.writes.iter().any(is_pending) && now < step.began + ANSWER_MS)
+            || (!has_saved && now < step.began + AUTOSAVE_MS)
     }
 
     /// A person's keys come one by one, and a double click as two.
@@ -95,24 +128,13 @@ impl Recording {
         }
     }
 
-    /// A user's recording without the steps that they dropped. A page saves typing after a pause, or as its field is
-    /// left, and a run has another pace than a person, so such a write may come with the step beside it.
+    /// A user's recording without the steps that they dropped, and so without those steps' writes.
     pub fn as_reviewed(&self, dropped: &[usize]) -> Self {
-        let mut steps: Vec<_> = self
-            .steps
-            .iter()
-            .enumerate()
-            .filter(|(place, _)| !dropped.contains(place))
-            .map(|(_, step)| step.clone())
-            .collect();
-        for place in 1..steps.len() {
-            let [earlier, later] = &mut steps[place - 1..=place] else { continue };
-            if earlier.is(Tool::Type) {
-                later.in_passing.extend(earlier.sent.clone());
-                earlier.in_passing.append(&mut earlier.sent);
-                earlier.in_passing.extend(later.sent.iter().filter(|_| later.is(Tool::Type)).cloned());
-            }
+        let ends = self.steps.iter().skip(1).map(|next| Some(next.began)).chain([None]);
+        let steps = self.steps.iter().zip(ends).enumerate().filter(|(place, _)| !dropped.contains(place));
+        Self {
+            steps: steps.map(|(_, (step, ended))| RecordedStep { ended, ..step.clone() }).collect(),
+            ..self.clone()
         }
-        Self { steps, ..self.clone() }
     }
 }

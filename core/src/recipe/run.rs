@@ -70,12 +70,12 @@ impl Run {
     }
 
     /// Ends the row that was begun last.
-    pub fn end_row(&mut self, failure: Option<&Failure>, may_have_sent: bool) -> Status {
-        let status = failure.map_or(Status::Done, |failure| Status::after(failure, may_have_sent));
+    pub fn end_row(&mut self, outcome: Result<Status, &Failure>, may_have_sent: bool) -> Status {
+        let status = outcome.unwrap_or_else(|failure| Status::after(failure, may_have_sent));
         // Whatever is not about the row would fail every other row too.
         let is_rows_own =
             |failure: &Failure| failure.is(Kind::RecipeStopped) && failure.outcome != Outcome::Denied;
-        self.is_over |= failure.is_some_and(|failure| !(self.keeps_going && is_rows_own(failure)));
+        self.is_over |= outcome.is_err_and(|failure| !(self.keeps_going && is_rows_own(failure)));
         self.current.into_iter().for_each(|(place, _)| self.statuses[place] = Some(status));
         status
     }

@@ -5,10 +5,10 @@ use serde_json::{Value, json};
 
 use super::document::{ADDRESSES, FORMAT_VERSION, Param, Recipe, RecipeField, RecipeStep};
 use super::expect::Expect;
-use super::learn;
 use super::recording::{RecordedStep, Recording};
 use super::signs::{Family, Seen};
 use super::template::{self, Values};
+use super::{learn, made_up, saves};
 use crate::shown_step::ShownStep;
 use crate::tools::fill::ticked;
 use crate::tools::recipe::Author;
@@ -39,6 +39,27 @@ pub struct Draft {
     pub values: Vec<(String, String)>,
     /// The names of the secrets, which always do.
     pub secrets: Vec<String>,
+    pub warnings: Vec<Warning>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Warning {
+    /// No save was seen, so no row can be known to be done.
+    NoSave,
+    /// This step, from 1, holds a text that the page made up after an earlier save.
+    MadeUp { step: usize, text: String },
+}
+
+impl Warning {
+    pub fn for_agent(&self) -> String {
+        match self {
+            Self::NoSave => "No save was seen in the recording, so its rows will be unverified.".into(),
+            Self::MadeUp { step, text } => format!(
+                "Step {step} holds {}, which the page made up after an earlier step. Every row will use that same one.",
+                text::quote(text)
+            ),
+        }
+    }
 }
 
 struct Saver {
@@ -73,13 +94,17 @@ pub fn recipe(
     saver.incidental =
         saver.values.iter().filter(|(_, value)| is_incidental(value)).map(|(name, _)| name.clone()).collect();
 
-    let steps = recording.steps.iter().map(|step| saver.step(step)).collect::<Result<Vec<_>, _>>()?;
+    let as_text: Vec<_> = recording.steps.iter().flat_map(typed_as_text).collect();
+    let is_typed = |(_, value): &(&String, &String)| as_text.iter().any(|text| text.contains(*value));
+    let typed: Vec<_> = saver.values.iter().filter(is_typed).map(|(name, _)| name).collect();
+    let (expects, may_send) = saves::learn(recording, &saver.values, &typed);
+    let steps = recording.steps.iter().zip(expects).map(|(step, expect)| saver.step(step, expect));
+    let steps = steps.collect::<Result<Vec<_>, _>>()?;
     if steps.is_empty() {
         return Err("no step was recorded. Do the job between 'record' and 'save'".into());
     }
     let params =
         names.into_iter().map(|name| Param { secret: saver.secrets.contains(&name), name }).collect();
-    let may_send = Expect::recorded(&[], &recording.sent_by_page(), None, &saver.values).may_send;
     let recipe = Recipe {
         may_send,
         schema: None,
@@ -139,6 +164,7 @@ pub fn draft(recording: &Recording) -> Result<Draft, String> {
         steps: plain.shown(&masked),
         values,
         secrets: plain.param_names(),
+        warnings: warnings(recording, &plain),
     })
 }
 
@@ -191,6 +217,34 @@ fn entered(step: &RecordedStep) -> Vec<(String, String)> {
     own.into_iter().map(|value| (name.clone(), value)).chain(fields).collect()
 }
 
+/// What a step typed into plain fields, as against what it chose.
+fn typed_as_text(step: &RecordedStep) -> Vec<String> {
+    let takes_text = |seen: &Seen| {
+        seen.own().is_some_and(|own| {
+            own.signs.family() == Family::Field && !CHOICES.contains(&own.signs.role.as_str())
+        })
+    };
+    let own = step
+        .params
+        .get("text")
+        .filter(|_| step.is(Tool::Type) && step.target.as_ref().is_none_or(takes_text));
+    step.fields
+        .iter()
+        .filter(|(seen, _)| takes_text(seen))
+        .map(|(_, value)| value)
+        .chain(own)
+        .flat_map(strings)
+        .collect()
+}
+
+/// What the user must know before they rely on a recipe.
+pub fn warnings(recording: &Recording, recipe: &Recipe) -> Vec<Warning> {
+    let numbers = made_up::in_fixed_texts(recording, recipe)
+        .into_iter()
+        .map(|(step, text)| Warning::MadeUp { step, text });
+    (!recipe.has_save()).then_some(Warning::NoSave).into_iter().chain(numbers).collect()
+}
+
 /// Each with a word for it.
 fn secrets(recording: &Recording) -> Vec<(String, String)> {
     let mut found: Vec<_> = recording.start.iter().flat_map(|start| secrets_in_address(start)).collect();
@@ -239,7 +293,7 @@ fn secrets_in_address(address: &str) -> Vec<(String, String)> {
 }
 
 impl Saver {
-    fn step(&self, step: &RecordedStep) -> Result<RecipeStep, String> {
+    fn step(&self, step: &RecordedStep, expect: Expect) -> Result<RecipeStep, String> {
         let field = step.target.as_ref().map(name_of).unwrap_or_default();
         let mut params = step.params.clone();
         for (name, value) in &mut params {
@@ -294,7 +348,7 @@ impl Saver {
             fields: step.fields.iter().map(field).collect::<Result<_, String>>()?,
             target: step.target.as_ref().map(signs).transpose()?,
             to: step.to.as_ref().map(signs).transpose()?,
-            expect: Expect::recorded(&step.sent, &step.in_passing, step.page.as_deref(), &self.values),
+            expect,
         })
     }
 

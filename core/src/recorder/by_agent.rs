@@ -12,7 +12,9 @@ use crate::tools::element::ElementQuery;
 use crate::tools::facts::{Effect, InRecipe};
 use crate::tools::tabs::{TabOp, TabsDone};
 use crate::validate::ValidCall;
-use crate::{Kind, Tool, ToolCall, address, reference, shown_step};
+use crate::{Kind, Tool, ToolCall, address, mask, reference, shown_step, text};
+
+const SHOWN_CHARS: usize = 20_000;
 
 const FOREIGN_TAB: &str =
     "the job used a tab that it had not opened. Record it again, and open that page by its address";
@@ -25,19 +27,29 @@ pub fn add(recording: &mut Recording, report: &Report, page: Option<String>, pol
         Ok(result) => !result.effects.rejected.is_empty(),
         Err(failure) => failure.is(Kind::Rejected),
     };
-    // What was typed stays in a form that was refused, and the next try counts on it.
-    let is_kept = if is_rejected { matches!(tool, Tool::Fill | Tool::Type) } else { result.is_some() };
-    if !is_kept || tool.facts().in_recipe == InRecipe::Never {
-        return;
-    }
+    // What was typed stays in a form that was refused or whose fill broke off, and the next try counts on it.
+    let is_kept = match tool {
+        Tool::Fill => !report.observed.filled.is_empty() || result.is_some(),
+        Tool::Type => is_rejected || result.is_some(),
+        _ => !is_rejected && result.is_some(),
+    };
     let mut step = with_elements(valid, &report.observed, result);
+    step.began = report.began;
     match result.filter(|_| !is_rejected) {
-        Some(result) => add_effects(&mut step, result, &report.observed, page),
-        None => _ = step.params.shift_remove("submit"),
+        Some(result) => add_effects(&mut step, result, page),
+        None => (_, step.ended) = (step.params.shift_remove("submit"), Some(report.began)),
     }
-    if make_repeatable(recording, &mut step, &valid.call, report, policy) {
+    if is_kept
+        && tool.facts().in_recipe != InRecipe::Never
+        && make_repeatable(recording, &mut step, &valid.call, report, policy)
+    {
         note_tabs(recording, &step, result);
         recording.add(step);
+    } else if let Some(last) = recording.steps.last_mut() {
+        last.shown = text::cut(&format!("{} {}", step.shown, last.shown), SHOWN_CHARS).into();
+        // A fill in another frame is recorded before the fill that it is a part of.
+        let acts = tool.facts().effect != Effect::Looks && !matches!(tool, Tool::Batch | Tool::Fill);
+        last.ended = last.ended.or(acts.then_some(report.began));
     }
 }
 
@@ -88,16 +100,34 @@ fn drop_element_names(step: &mut RecordedStep, tool: Tool) {
     });
 }
 
-fn add_effects(step: &mut RecordedStep, result: &ToolResult, observed: &Observed, page: Option<String>) {
-    if let Output::Page(PageOutput::Select(selected)) = &result.output {
-        step.labels = selected.text.as_slice().to_vec();
+/// A step must leave its control as the recording left it, whatever that held before.
+fn add_effects(step: &mut RecordedStep, ToolResult { output, effects }: &ToolResult, page: Option<String>) {
+    match output {
+        Output::Page(PageOutput::Select(selected)) => step.labels = selected.text.as_slice().to_vec(),
+        Output::Page(PageOutput::Click(clicked))
+            if step.params.get("count").is_none_or(|count| count == 1) =>
+        {
+            step.params.extend(clicked.checked.map(|checked| ("checked".into(), checked.into())))
+        }
+        Output::Page(PageOutput::Type(typed))
+            if !typed.typed.is_empty() && typed.typed == typed.current_value =>
+        {
+            let is_whole = typed.typed != mask::FILLED
+                && !step.params.contains_key("replace")
+                && !step.params.contains_key("at");
+            step.params.extend(is_whole.then(|| ("clear".into(), true.into())));
+        }
+        Output::Job(JobOutput::Extract(extracted)) => step.is_partial = !extracted.complete,
+        Output::Worker(WorkerOutput::Read(read)) => step.shown = text::cut(&read.outline, SHOWN_CHARS).into(),
+        Output::Page(_) | Output::Worker(_) | Output::Job(_) => {}
     }
+    step.shown += effects.changes.as_deref().unwrap_or_default();
     // How many pages an extract turns differs from run to run.
-    if !step.is(Tool::Extract) {
-        step.sent.clone_from(&observed.sent);
-        step.page = page.filter(|_| result.effects.url.is_some() || !step.sent.is_empty());
+    if step.is(Tool::Extract) {
+        step.ended = Some(step.began);
+    } else {
+        step.page = page.filter(|_| effects.url.is_some() || !effects.sent.is_empty());
     }
-    step.in_passing = result.effects.sent.iter().skip(step.sent.len()).cloned().collect();
 }
 
 /// Replaces what only holds in this session, such as a tab's id. It gives false for a call that is no part of the job.

@@ -6,32 +6,28 @@ use crate::Tool;
 use crate::recipe::recording::{RecordedStep, Recording};
 use crate::wire::document::UserDeed;
 use crate::wire::framing;
-use crate::write::WriteState;
-
-/// A page that loads this soon after a step is that step's doing, though it may have no referrer.
-const FOLLOWING_MS: f64 = 1_500.0;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct UserRecording {
     pub tab: i32,
     pub recording: Recording,
     pub has_ended: bool,
-    /// The tab's address, and the time, as the last step began.
+    /// The tab's address as the last step began.
     url: String,
-    last_step_at: f64,
+    /// Whether the page has begun a load since, which the browser's own buttons do not make it tell.
+    is_leaving: bool,
 }
 
 impl UserRecording {
     pub fn new(tab: i32, url: String, now: f64) -> Self {
         let recording = Recording { start: Some(url.clone()), began: now, ..Recording::default() };
-        Self { tab, recording, has_ended: false, url, last_step_at: now }
+        Self { tab, recording, has_ended: false, url, is_leaving: false }
     }
 
     pub fn add(&mut self, deed: UserDeed, now: f64) {
         match (deed, self.recording.steps.last_mut()) {
-            (UserDeed::Step { tool, params, target, to, labels, url }, _) => {
+            (UserDeed::Step { tool, params, target, to, labels, url, at }, _) => {
                 url.iter().for_each(|url| self.note_page(url));
-                self.last_step_at = now;
                 let params = framing::parse(params.0.as_bytes()).unwrap_or_default();
                 self.recording.add_by_user(RecordedStep {
                     tool,
@@ -39,39 +35,38 @@ impl UserRecording {
                     target,
                     to,
                     labels,
+                    began: at,
                     ..RecordedStep::default()
                 });
             }
-            (UserDeed::Sent(sent), Some(last)) => {
-                last.sent = sent;
-                // The user went on, so they had their answer.
-                for write in last.sent.iter_mut().filter(|write| write.state == WriteState::Loading) {
-                    write.state = WriteState::Answered;
-                }
-            }
+            (UserDeed::Leaving, _) => self.is_leaving = true,
             (UserDeed::Accepted(text), Some(last)) if last.is(Tool::Click) || last.is(Tool::Press) => {
                 last.params.insert("dialog".into(), "accept".into());
                 last.params.extend(text.map(|text| ("promptText".into(), text.into())));
             }
-            (UserDeed::Went(url), _) if now - self.last_step_at > FOLLOWING_MS => {
-                let params =
-                    [("op".into(), "open".into()), ("url".into(), url.clone().into())].into_iter().collect();
-                self.recording.add(RecordedStep {
-                    tool: Tool::Tabs.name().into(),
-                    params,
-                    ..RecordedStep::default()
-                });
-                self.url = url;
+            (UserDeed::Arrived { url, by_itself, .. }, _) => {
+                if !std::mem::take(&mut self.is_leaving) && by_itself {
+                    let params = [("op".into(), "open".into()), ("url".into(), url.clone().into())]
+                        .into_iter()
+                        .collect();
+                    let tool = Tool::Tabs.name().into();
+                    self.recording.add(RecordedStep { tool, params, began: now, ..RecordedStep::default() });
+                    self.url = url;
+                }
             }
-            (UserDeed::Sent(_) | UserDeed::Accepted(_) | UserDeed::Went(_), _) => {}
+            (UserDeed::Accepted(_), _) => {}
         }
     }
 
     /// The tab's address is what the last step has led to.
     pub fn note_page(&mut self, url: &str) {
-        if let Some(last) =
-            self.recording.steps.last_mut().filter(|last| self.url != url || !last.sent.is_empty())
-        {
+        let last = self.recording.steps.len().checked_sub(1);
+        let has_sent = self
+            .recording
+            .writes
+            .iter()
+            .any(|write| write.commits() && self.recording.step_of(write) == last);
+        if let Some(last) = self.recording.steps.last_mut().filter(|_| self.url != url || has_sent) {
             last.page = Some(url.into());
         }
         self.url = url.into();

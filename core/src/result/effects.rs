@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
 use crate::tools::download::SavedFile;
-use crate::write::{Write, WriteState};
+use crate::write::{self, Write};
 use crate::{Failure, text};
 
 /// Callers get only the fields that are not empty.
@@ -17,7 +17,18 @@ pub struct Effects {
     pub invalid: Vec<String>,
     /// The action was delivered, and its effect could not be seen.
     pub unverified: bool,
+    /// The worker adds these four from the tab's ledger.
+    #[serde(skip)]
     pub sent: Vec<Write>,
+    /// The writes of earlier calls that have gone or ended since.
+    #[serde(skip)]
+    pub late: Vec<Write>,
+    /// The operations that were dropped, and that the caller has not been told of before.
+    #[serde(default)]
+    pub held: Vec<String>,
+    /// The line of a write that went wrong, and may have stored something all the same.
+    #[serde(skip)]
+    pub doubt: Option<String>,
     pub rejected: Vec<Rejection>,
     /// The notices that came and went since the caller's last call.
     pub missed: Vec<String>,
@@ -118,6 +129,9 @@ impl Effects {
             invalid,
             unverified,
             sent,
+            late,
+            held,
+            doubt,
             rejected,
             missed,
             note,
@@ -139,6 +153,9 @@ impl Effects {
         self.invalid.extend(invalid);
         self.unverified |= unverified;
         self.sent.extend(sent);
+        self.late.extend(late);
+        self.held.extend(held);
+        self.doubt = self.doubt.take().or(doubt);
         self.rejected.extend(rejected);
         self.missed.extend(missed);
         note.iter().for_each(|note| self.add_note(note));
@@ -167,14 +184,6 @@ impl Effects {
         }
     }
 
-    /// A write that was refused is a rejection, even if the page shows none.
-    pub fn reject_refused_write(&mut self) {
-        let last = self.sent.iter().rfind(|write| write.is_sites_own() && write.state != WriteState::Unseen);
-        if let Some(write) = last.filter(|write| write.was_refused() && self.rejected.is_empty()) {
-            self.rejected.push(Rejection { field: String::new(), message: write.line(), reference: None });
-        }
-    }
-
     /// The failure of a series of steps that must stop here.
     pub fn rejection(&self) -> Option<Failure> {
         let told = |Rejection { field, message, .. }: &Rejection| {
@@ -185,12 +194,24 @@ impl Effects {
             }
         };
         let all: Vec<_> = self.rejected.iter().map(told).collect();
-        (!all.is_empty()).then(|| Failure::rejected(all.join("; ")))
+        let rejection = (!all.is_empty()).then(|| Failure::rejected(all.join("; ")));
+        match (rejection, &self.doubt) {
+            (Some(rejection), Some(_)) => Some(rejection.with_unknown_outcome()),
+            (None, Some(line)) => Some(Failure::interrupted(line)),
+            (rejection, None) => rejection,
+        }
+    }
+
+    pub fn late_lines(&self) -> impl Iterator<Item = String> {
+        write::lines(&self.late).into_iter().map(|line| line + " (of an earlier call)")
     }
 
     pub(super) fn to_json(&self) -> Map<String, Value> {
-        let mut all = json!(self);
-        all["sent"] = self.sent.iter().map(Write::line).collect();
+        let mut all = json!({ "sent": null });
+        all.as_object_mut()
+            .into_iter()
+            .for_each(|all| all.extend(json!(self).as_object().cloned().unwrap_or_default()));
+        all["sent"] = self.late_lines().chain(write::lines(&self.sent)).collect();
         for request in all["failedRequests"].as_array_mut().into_iter().flatten() {
             request.as_object_mut().map(|fields| fields.shift_remove("isResource"));
         }

@@ -1,5 +1,6 @@
 //! What a call gives, and its one conversion to the JSON that callers get.
 
+mod account;
 mod bounds;
 mod effects;
 
@@ -12,7 +13,7 @@ use crate::secrets::Secrets;
 use crate::tools::page_call::PageValue;
 
 /// Where a page's own object has a field named like one of these effects, it keeps it, and the effect gets a `$` in front.
-const YIELDING: [&str; 6] = ["sent", "rejected", "missed", "unverified", "copied", "downloads"];
+const YIELDING: [&str; 7] = ["sent", "held", "rejected", "missed", "unverified", "copied", "downloads"];
 /// A page's object that has one of these fields goes under `result`, so that it cannot pass its own off as
 /// the extension's. Programs rely on which objects do, so this list never grows.
 const ALWAYS_NESTED: [&str; 11] = [

@@ -1,27 +1,38 @@
 //! What a page may send during and after a recipe's step.
 
+use super::ruling::Ruling;
 use crate::Origin;
 use crate::policy::Policy;
-use crate::recipe::expect::Expect;
+use crate::recipe::pattern;
 use crate::write::Write;
 
-/// A shorter value would be found in writes that have nothing to do with it.
-const SHORTEST_SOUGHT: usize = 4;
-
 #[derive(Clone, Debug)]
-pub struct WriteLimit {
-    /// The writes that the step was recorded with.
-    pub expect: Expect,
-    /// The row's values. A write that the page makes by itself is stopped only if it carries one.
-    pub values: Vec<String>,
+pub enum WriteLimit {
+    /// The step saved nothing when it was recorded, or its element has a new name.
+    Recorded {
+        /// The operations that it may send.
+        operations: Vec<String>,
+        /// Whether a later step of the row saves, so that no draft is needed.
+        is_before_save: bool,
+    },
+    /// The row has stopped. What is said of it must stay true, so its page sends nothing more.
+    Sealed,
 }
 
 impl WriteLimit {
-    pub fn forbids(&self, write: &Write, policy: &Policy, origins: &[Origin]) -> bool {
-        let telling = self.values.iter().map(String::as_str).filter(|value| value.len() >= SHORTEST_SOUGHT);
-        (write.is_caused || write.content.carries(telling))
-            && !self.expect.allows(write)
-            && !write.is_harmless(policy, origins)
-            && !write.is_aside(policy)
+    /// `Block` stops the row. A form's refresh after a choice may come or not, and so goes.
+    pub fn ruling(&self, write: &Write, policy: &Policy, origins: &[Origin]) -> Ruling {
+        let Self::Recorded { operations, is_before_save } = self else {
+            return if write.only_reads { Ruling::Go } else { Ruling::Drop };
+        };
+        match () {
+            () if !write.is_actions || write.may_be_analytics() || write.is_let_through(policy, origins) => {
+                Ruling::Go
+            }
+            () if operations.iter().any(|operation| pattern::is_operation(operation, write)) => Ruling::Go,
+            () if write.commits() => Ruling::Block,
+            () if write.cause.is_none() && *is_before_save => Ruling::Drop,
+            () => Ruling::Go,
+        }
     }
 }

@@ -6,5 +6,5 @@ mod ruling;
 mod shown;
 
 pub use self::limit::WriteLimit;
-pub use self::ruling::{HeldWrite, Ruling};
+pub use self::ruling::{HeldWrite, Hold, Ruling};
 pub use self::shown::ShownWrite;

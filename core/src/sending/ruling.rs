@@ -1,73 +1,69 @@
 //! What becomes of a write that a page holds.
 
 use serde::Deserialize;
-use url::{Position, Url};
 
+use crate::Origin;
 use crate::policy::{Policy, Sending};
+use crate::write::ledger::ToldWrite;
 use crate::write::{Channel, Write};
-use crate::{Origin, mask, text};
-
-const RULE_CHARS: usize = 500;
 
 /// A write that waits for the worker's ruling, with what the ruling needs to know of its page.
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Debug, Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct HeldWrite {
-    pub write: Write,
+    pub told: ToldWrite,
     /// Whether the page's last call was a recipe's step, which may send only what it was recorded with.
     pub is_limited: bool,
     /// The page's fields that may be secret: every `type` and `autocomplete` that each has had, and its value.
     pub typed: Vec<(String, String)>,
 }
 
+/// How things stand in a tab that an agent has, or has had.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Hold {
+    /// The user has given input since the agent last did.
+    pub has_user: bool,
+    /// This page has been refused the write's operation before.
+    pub was_refused: bool,
+    /// The user's answer about an earlier write of the same action.
+    pub answer: Option<bool>,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Ruling {
     Go,
-    /// The write fails, and nobody is told.
+    /// The write does not go, and no call fails for it. The next result names it in `held`.
     Drop,
     Ask,
     Block,
 }
 
 impl Write {
-    /// Its method and path, by which the user can let it through for good. Another site's has its origin too.
-    pub fn rule(&self, site: &Origin) -> String {
-        let start =
-            Origin::of(&self.url).filter(|to| to != site).map(|to| to.to_string()).unwrap_or_default();
-        let path = Url::parse(&self.url)
-            .map(|url| url[Position::BeforePath..Position::AfterPath].to_owned())
-            .unwrap_or_default();
-        text::cut(&format!("{} {start}{}", self.method, mask::urls(&path)), RULE_CHARS).into()
-    }
-
     /// `origins` are the document's own site, then its top page's.
-    pub fn ruling(&self, policy: &Policy, origins: &[Origin]) -> Ruling {
-        match policy.sending(origins) {
-            Sending::Allow => Ruling::Go,
-            _ if self.channel == Channel::Synchronous => Ruling::Block,
-            _ if self.is_harmless(policy, origins) => Ruling::Go,
-            _ if self.is_aside(policy) => Ruling::Drop,
-            Sending::Ask => Ruling::Ask,
-            Sending::Never => Ruling::Block,
+    pub fn ruling(&self, policy: &Policy, origins: &[Origin], hold: Hold) -> Ruling {
+        let sending = policy.sending(origins);
+        let is_users = self.cause.is_some_and(|cause| cause.is_users);
+        let is_freed = hold.has_user && (is_users || !(self.is_actions || hold.was_refused));
+        match () {
+            () if sending == Sending::Allow || is_freed => Ruling::Go,
+            () if self.channel == Channel::Synchronous && self.commits() => Ruling::Block,
+            () if self.channel == Channel::Synchronous => Ruling::Drop,
+            () if self.is_let_through(policy, origins) => Ruling::Go,
+            () if !self.is_actions || (self.channel == Channel::Beacon && self.carried.is_empty()) => {
+                Ruling::Drop
+            }
+            () if sending == Sending::Never && !self.commits() => Ruling::Drop,
+            () if sending == Sending::Never || hold.answer == Some(false) => Ruling::Block,
+            () if hold.answer == Some(true) => Ruling::Go,
+            () => Ruling::Ask,
         }
     }
 
     /// Whether it only reads, by its own look or by the user's word.
-    pub(super) fn is_harmless(&self, policy: &Policy, origins: &[Origin]) -> bool {
-        let is_let_through = |origin| {
+    pub(super) fn is_let_through(&self, policy: &Policy, origins: &[Origin]) -> bool {
+        let by_user = |origin| {
             policy.sites.get(origin).is_some_and(|site| site.let_through.contains(&self.rule(origin)))
         };
-        origins.iter().any(is_let_through) || self.only_reads()
-    }
-
-    /// Whether it is likelier to be analytics than the job: a beacon, or a script's request to a stranger.
-    pub(super) fn is_aside(&self, policy: &Policy) -> bool {
-        match self.channel {
-            Channel::Beacon => true,
-            Channel::Form => false,
-            Channel::Request | Channel::Synchronous | Channel::Socket => {
-                !self.is_sites_own() && policy.enabled_origin(&self.url).is_none()
-            }
-        }
+        self.only_reads || origins.iter().any(by_user)
     }
 }

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::ruling::HeldWrite;
+use crate::write::Write;
 use crate::{Origin, mask, text};
 
 const MOST_FIELDS: usize = 200;
@@ -24,17 +25,22 @@ pub struct ShownWrite {
 }
 
 impl HeldWrite {
-    pub fn shown(&self, site: &Origin) -> ShownWrite {
-        let fields = self.write.content.values();
+    /// `write` is this one, as the ledger has it.
+    pub fn shown(&self, write: &Write, site: &Origin) -> ShownWrite {
+        let content = self.told.content.clone().unwrap_or_default();
+        // A link has its fields in its address.
+        let query = url::Url::parse(&write.url).ok().filter(|_| write.method == "GET");
+        let fields: Vec<_> =
+            query.iter().flat_map(|url| url.query_pairs().into_owned()).chain(content.values()).collect();
         let shown = |(name, value): &(String, String)| {
             (text::cut(name, NAME_CHARS).into(), text::cut(&self.masked(name, value), VALUE_CHARS).into())
         };
         ShownWrite {
-            line: self.write.request_line(),
-            rule: self.write.rule(site),
+            line: mask::urls(&write.request_line()).into(),
+            rule: write.rule(site),
             fields: fields.iter().take(MOST_FIELDS).map(shown).collect(),
             more_fields: fields.len().saturating_sub(MOST_FIELDS),
-            bytes: self.write.content.bytes,
+            bytes: content.bytes,
         }
     }
 

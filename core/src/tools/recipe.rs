@@ -37,18 +37,35 @@ pub enum RecipeOp {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(untagged)]
 pub enum RecipeDone {
-    Recording { recording: bool },
-    Saved { saved: String, steps: usize, params: Vec<String> },
+    Recording {
+        recording: bool,
+    },
+    Saved {
+        saved: String,
+        steps: usize,
+        params: Vec<String>,
+        #[serde(skip_serializing_if = "Vec::is_empty")]
+        warnings: Vec<String>,
+    },
     Ran(Ran),
-    Listed { recipes: Vec<ListedRecipe> },
-    Shown { recipe: Value },
-    Deleted { deleted: String },
+    Listed {
+        recipes: Vec<ListedRecipe>,
+    },
+    Shown {
+        recipe: Value,
+    },
+    Deleted {
+        deleted: String,
+    },
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Ran {
     pub done: usize,
+    /// The recipe has no save by which to know that a row has stored anything.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub unverified: bool,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub outputs: Vec<StepOutput>,
     /// The steps whose element had changed.

@@ -15,7 +15,6 @@ use crate::tools::info::Viewport;
 use crate::tools::screenshot::Screenshot;
 use crate::tools::wait::Wait;
 use crate::wire::json_text::JsonText;
-use crate::write::{Write, WriteState};
 
 /// What holds for a whole call.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -30,6 +29,8 @@ pub struct CallTerms {
     pub is_recorded: bool,
     /// Nobody will read the call's `changes`.
     pub skips_changes: bool,
+    /// When the step began, by the worker's clock. The shim marks the writes that it causes with this.
+    pub began: f64,
     pub aim: Aim,
     pub clipboard: Clip,
 }
@@ -145,8 +146,10 @@ pub enum Ask {
     Navigate { route: String },
     /// Moves through the page's history: -1, 1, or 0 to reload. Gives an `Answer<()>`.
     Traverse { delta: i32 },
-    /// Gives an `Answer<bool>` once the page can be used: whether its load was redirected.
+    /// Gives an `Answer<()>` once the page can be used.
     Arrive(Arrival),
+    /// Has the page hold all its writes for the worker.
+    Seal,
     /// Gives the ref of the frame that holds the focus, if one does.
     FocusedFrame,
     /// Posts `token` to the parent frame, whose content script then sends `Child`.
@@ -169,14 +172,13 @@ pub enum Submit {
 }
 
 impl Submit {
-    /// What an input comes to, given the writes that it caused.
-    pub fn with_writes(input: Option<Self>, sent: &[Write]) -> Option<Self> {
-        if sent.iter().any(|write| write.state == WriteState::Loading) {
-            return Some(Self::Post);
+    /// What an input comes to, given whether it began a load that is a write, or made a script write.
+    pub fn with_writes(input: Option<Self>, is_loading: bool, has_written: bool) -> Option<Self> {
+        if is_loading {
+            Some(Self::Post)
+        } else {
+            input.map(|input| if has_written { Self::Write } else { input })
         }
-        input.map(|input| {
-            if sent.iter().any(|write| write.state != WriteState::Unseen) { Self::Write } else { input }
-        })
     }
 }
 
@@ -188,6 +190,9 @@ pub struct Arrival {
     pub route: Option<String>,
     /// It answers a form, so the errors that it shows are rejections.
     pub follows: Option<Submit>,
+    /// The path of the page before, and the fingerprints of the errors that stood there.
+    pub from_path: String,
+    pub known_errors: Vec<u32>,
     /// The origin of the page before, and the fingerprints of the lines around its content.
     pub from: Option<String>,
     pub known_lines: Vec<u32>,
@@ -216,6 +221,13 @@ pub struct FollowUp {
     pub downloads: Vec<CaughtDownload>,
     pub copied: Option<Clip>,
     pub submit: Option<Submit>,
+    /// The path of the page that was acted in, and the fingerprints of the errors that stood there before.
+    pub path: String,
+    pub known_errors: Vec<u32>,
+    /// How a page that has just arrived came, as a `Landing`. It is given only where it answers a write.
+    pub landing: Option<JsonText>,
+    /// The addresses of the page's frames from other origins. They are given only while its writes are held.
+    pub other_frames: Vec<String>,
     /// The fingerprints of the lines around this page's content, for the next page to leave out.
     pub known_lines: Vec<u32>,
 }

@@ -10,7 +10,6 @@ use crate::recipe::signs::Seen;
 use crate::tools::element::ElementQuery;
 use crate::wire::ask::{Ask, CallTerms};
 use crate::wire::json_text::JsonText;
-use crate::write::Write;
 use crate::{Failure, Permissions};
 
 pub const PORT_NAME: &str = "document";
@@ -67,11 +66,13 @@ pub enum FromDocument {
     Acted {
         id: u32,
     },
-    /// The document is about to be replaced, and the ask has caused these so far.
-    Sending {
+    /// A fill has failed, and these of its fields are set all the same.
+    Set {
         id: u32,
-        sent: Vec<Write>,
+        places: Vec<usize>,
     },
+    /// The shim's news of a write, as a `ToldWrite`.
+    Write(JsonText),
     /// An alert, a status line or a toast has come, or with no text has gone.
     Notice {
         key: u32,
@@ -117,13 +118,15 @@ pub enum UserDeed {
         to: Option<Seen>,
         labels: Vec<String>,
         url: Option<String>,
+        at: f64,
     },
-    /// The writes that the last step has caused so far.
-    Sent(Vec<Write>),
+    /// The page itself has begun to load another.
+    Leaving,
     /// They said yes to the page's own question, with this text for a prompt.
     Accepted(Option<String>),
-    /// They loaded this address through the browser itself, as with its Back button.
-    Went(String),
+    /// A page has loaded. `by_itself` says that it may have come through the browser, as with its Back button, and
+    /// `landing` is a `Landing`.
+    Arrived { url: String, by_itself: bool, landing: JsonText },
 }
 
 /// All that the page has said through `wu.ai.init`.

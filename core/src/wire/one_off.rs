@@ -23,10 +23,12 @@ pub enum FromLoader {
     /// The page is about to stop running scripts, or with None has gone on again.
     Blocked(Option<Blocker>),
     UserInput,
-    /// Asks whether the document must hold its writes.
-    MustHold,
+    /// Asks whether the document must hold its writes. It says whether a service worker sends its requests.
+    MustHold(bool),
     /// Asks whether this `HeldWrite` may go.
     Held(JsonText),
+    /// The write with this id, which was held, has ended or been called off.
+    Ended(u64),
     /// The page is about to open a window.
     Opening,
     /// The content script could not be compiled as wasm here.

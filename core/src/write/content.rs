@@ -6,6 +6,8 @@ use serde_json::Value;
 use crate::text;
 
 const NAME_CHARS: usize = 100;
+const SHORTEST_TELLING: usize = 3;
+const MOST_WORDS: usize = 30;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -17,6 +19,8 @@ pub struct Content {
     pub body: String,
     pub fields: Vec<(String, String)>,
     pub bytes: u64,
+    /// The name and value of the button that submitted it.
+    pub submitter: Option<(String, String)>,
 }
 
 impl Content {
@@ -33,17 +37,47 @@ impl Content {
         }
         fields
     }
+}
 
-    /// Whether it has any of the values, whole or as far as it has been typed. A small number is likelier to be a counter.
-    pub fn carries<'a>(&self, values: impl IntoIterator<Item = &'a str>) -> bool {
-        let fields = self.values();
-        let is_telling = |sent: &str| sent.len() > 3 || sent.contains(|mark: char| !mark.is_ascii_digit());
-        values.into_iter().any(|value| {
-            fields
-                .iter()
-                .any(|(_, sent)| sent.contains(value) || (value.starts_with(sent) && is_telling(sent)))
+/// The values of a write, made ready to be searched. A page may escape a value, wrap it in markup or punctuate it
+/// otherwise, so only its words are looked for.
+pub struct Carrier(Vec<Vec<String>>);
+
+impl Carrier {
+    pub fn of<'a>(values: impl IntoIterator<Item = &'a str>) -> Self {
+        Self(values.into_iter().map(words).collect())
+    }
+
+    pub fn carries(&self, value: &str) -> bool {
+        let all = words(value);
+        // Other letters may have become entities or escapes.
+        let plain: Vec<_> = all.iter().filter(|word| word.is_ascii()).collect();
+        let sought = if plain.iter().map(|word| word.len()).sum::<usize>() >= SHORTEST_TELLING {
+            plain
+        } else {
+            all.iter().collect()
+        };
+        self.0.iter().any(|sent| {
+            let mut rest = sent.iter();
+            sought.iter().take(MOST_WORDS).all(|word| rest.any(|other| other == *word))
+                || (sent.len() <= MOST_WORDS && sent.concat() == all.concat())
         })
     }
+}
+
+/// Whether a value is unlikely to stand in a write by chance, as a small number or "yes" would.
+pub fn is_telling(value: &str) -> bool {
+    let letters = words(value).concat();
+    letters.len() >= SHORTEST_TELLING
+        && !["true", "false", "yes", "off", "null", "none"].contains(&letters.as_str())
+}
+
+/// The runs of letters and digits in a text, in lower case.
+pub fn words(text: &str) -> Vec<String> {
+    text.split(|letter: char| !letter.is_alphanumeric())
+        .filter(|word| !word.is_empty())
+        .map(str::to_lowercase)
+        .collect()
 }
 
 /// serde_json bounds the depth.

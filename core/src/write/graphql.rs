@@ -17,6 +17,15 @@ pub fn is_query(content_type: &str, body: &str) -> bool {
     }
 }
 
+/// The operation's own name, or else that of its first field.
+pub fn first_name(document: &str) -> Option<&str> {
+    let head = match document.split_once('{')? {
+        (head, body) if head.split('(').next()?.split_whitespace().count() < 2 => body,
+        (head, _) => head.trim_start().split_once(char::is_whitespace)?.1,
+    };
+    head.split(|letter: char| !letter.is_ascii_alphanumeric() && letter != '_').find(|name| !name.is_empty())
+}
+
 /// Goes by the word that opens each definition. See <https://spec.graphql.org/October2021/#sec-Document>.
 fn has_only_queries(document: &str) -> bool {
     let (mut rest, mut depth, mut is_in_definition, mut has_ended_one) = (document, 0_usize, false, false);

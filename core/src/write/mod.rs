@@ -1,32 +1,64 @@
 //! A write: something that a page sends and that may change what a server stores. Every part of the product knows a
 //! write in this one form, whether it is held, sent, logged or recorded.
 
-mod content;
+pub mod answer;
+pub mod content;
 mod graphql;
+pub mod ledger;
+mod operation;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::content::Content;
-use crate::{Failure, mask, text};
+use self::answer::Answer;
+pub use self::operation::has_token;
+use crate::{Failure, text};
 
 const ADDRESS_CHARS: usize = 150;
+const MOST_LINES: usize = 50;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Write {
+    /// The shim tells of a write again whenever it changes, under the same id and with a higher revision.
+    pub id: u64,
+    pub revision: u32,
     pub channel: Channel,
     pub method: String,
     pub url: String,
     /// The origin of the document that sent it.
     pub from: String,
-    /// It is only read while the write is held.
-    pub content: Content,
-    /// Whether a running call set it off.
-    pub is_caused: bool,
+    /// It is None where the page began the write by itself.
+    pub cause: Option<Cause>,
     pub state: WriteState,
     /// It is 0 unless the write was answered.
     pub status: u16,
     pub redirected_to: Option<String>,
+
+    // The ledger works the rest out.
+    /// When the worker first heard of it, in milliseconds since 1970.
+    pub at: f64,
+    /// Its method and path, with the fields that choose what is done there.
+    pub operation: String,
+    /// The entered values that it carries.
+    pub carried: Vec<String>,
+    /// Whether an action caused it, or it carries a value that was entered and not yet saved. Any other is the page's own.
+    pub is_actions: bool,
+    /// Whether it is a GraphQL query, which is posted and changes nothing.
+    pub only_reads: bool,
+    pub answer: Answer,
+}
+
+/// One input to the page, such as a click, to which the shim has traced a write.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Cause {
+    pub id: u64,
+    /// When its step began, in milliseconds since 1970.
+    pub at: f64,
+    /// A press commits. Typing and choosing only enter a value.
+    pub commits: bool,
+    /// The user pressed something, outside any call and any recording.
+    pub is_users: bool,
 }
 
 /// The way by which a write leaves the page.
@@ -35,33 +67,49 @@ pub struct Write {
 pub enum Channel {
     #[default]
     Request,
-    Form,
+    /// A form's post, or a link that carries a token. Its answer is a page.
+    Load,
+    /// A request whose answer the page has chosen not to see.
     Beacon,
     Socket,
-    /// A synchronous request cannot be held, so it has failed already when the worker hears of it.
+    /// A synchronous request cannot be held, so it has failed already when the worker is asked about it.
     Synchronous,
+    /// A message to one of the page's workers. What the worker sends for it cannot be seen.
+    Worker,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub enum WriteState {
+    /// It waits for the worker's ruling.
+    Held,
+    /// It never left: it was blocked, or the page called it off.
+    Unsent,
     #[default]
     Unanswered,
     Answered,
     Failed,
-    /// Its answer is not for the page to see, as with a beacon.
+    /// Its answer is not for the page to see.
     Unseen,
-    /// It is a form's post, whose answer will replace the document.
+    /// Its answer will replace the document.
     Loading,
     /// It stands for this many messages on one WebSocket.
     Messages(u32),
 }
 
-/// Where the load that a form began has ended.
-pub struct Landing<'a> {
-    pub url: &'a str,
-    pub status: Option<u16>,
-    pub was_redirected: bool,
+/// What a write's own answer proves.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Fate {
+    Unsent,
+    /// No answer has come yet.
+    Pending,
+    /// No answer will be seen.
+    Unseen,
+    Accepted,
+    /// The server has said no, so it has stored nothing.
+    Refused,
+    /// Something went wrong, before or after the server stored it.
+    InDoubt,
 }
 
 impl Write {
@@ -77,70 +125,113 @@ impl Write {
         path.filter(|_| is_own).unwrap_or(url)
     }
 
-    /// Whether it goes to the page's own server, or to another in its domain, as an application's API often is.
-    pub fn is_sites_own(&self) -> bool {
+    /// Whether it may be analytics: a script's request to another domain, or a beacon, with nothing entered in it.
+    pub fn may_be_analytics(&self) -> bool {
         let labels = |url| authority(url).split(':').next().unwrap_or_default().rsplit('.').take(2);
-        labels(&self.url).eq(labels(&self.from))
+        let is_foreign = self.channel != Channel::Load && !labels(&self.url).eq(labels(&self.from));
+        (is_foreign || self.channel == Channel::Beacon) && self.carried.is_empty()
     }
 
-    /// Whether the site said no to it, or never got it.
-    pub fn was_refused(&self) -> bool {
-        self.is_sites_own() && (self.status >= 400 || self.state == WriteState::Failed)
+    /// Whether a press caused it.
+    pub fn commits(&self) -> bool {
+        self.cause.is_some_and(|cause| cause.commits)
     }
 
-    /// Whether nothing tells if the server has acted on it.
-    pub fn is_in_doubt(&self) -> bool {
-        self.status >= 500
-            || matches!(self.state, WriteState::Failed | WriteState::Unanswered | WriteState::Loading)
+    /// The time by which it belongs to a step: that of its cause, or else its own.
+    pub fn began(&self) -> f64 {
+        self.cause.filter(|cause| !cause.is_users).map_or(self.at, |cause| cause.at)
     }
 
-    /// Whether it is a GraphQL query, which is posted and changes nothing.
-    pub fn only_reads(&self) -> bool {
-        self.method == "POST" && graphql::is_query(&self.content.kind, &self.content.body)
+    /// Whether its method or its status says by itself that it stores something.
+    pub fn plainly_stores(&self) -> bool {
+        ["PUT", "PATCH", "DELETE"].contains(&self.method.as_str()) || self.status == 201
+    }
+
+    /// Whether it has left the page, as far as can be seen.
+    pub fn went(&self) -> bool {
+        !matches!(self.state, WriteState::Held | WriteState::Unsent) && self.channel != Channel::Worker
+    }
+
+    pub fn fate(&self) -> Fate {
+        match self.state {
+            WriteState::Unsent => Fate::Unsent,
+            WriteState::Held | WriteState::Unanswered | WriteState::Loading => Fate::Pending,
+            WriteState::Messages(_) if self.answer.kind.is_empty() => Fate::Pending,
+            WriteState::Unseen => Fate::Unseen,
+            WriteState::Failed => Fate::InDoubt,
+            // A server often redirects after it has stored, so the status there is of another request.
+            _ if self.status >= 500 || (self.status >= 400 && self.redirected_to.is_some()) => Fate::InDoubt,
+            _ if self.status >= 400 => Fate::Refused,
+            // A record may have a field that is named like an error.
+            _ if self.answer.error.is_none() || (self.answer.has_id && !self.answer.has_data) => {
+                Fate::Accepted
+            }
+            _ if self.answer.has_data || self.redirected_to.is_some() => Fate::InDoubt,
+            _ => Fate::Refused,
+        }
     }
 
     /// Its method and address, as a question or a refusal names it.
     pub fn request_line(&self) -> String {
-        format!("{} {}", text::cut(&self.method, 20), text::cut(&mask::urls(self.address()), ADDRESS_CHARS))
+        format!("{} {}", text::cut(&self.method, 20), text::cut(self.address(), ADDRESS_CHARS))
     }
 
     /// Its line in `sent`, which also says how it ended.
     pub fn line(&self) -> String {
         let mut line = self.request_line();
-        line.extend(
-            self.redirected_to.iter().map(|url| {
-                format!(" → {}", text::cut(&mask::urls(self.as_seen_from_page(url)), ADDRESS_CHARS))
-            }),
-        );
+        let redirect =
+            self.redirected_to.as_ref().map(|url| text::cut(self.as_seen_from_page(url), ADDRESS_CHARS));
+        line.extend(redirect.map(|address| format!(" → {address}")));
         match self.state {
             WriteState::Answered => format!("{line} {}", self.status),
             WriteState::Unanswered | WriteState::Loading => line + " unanswered",
             WriteState::Failed => line + " failed",
+            WriteState::Held | WriteState::Unsent => line + " not sent",
             WriteState::Unseen => line,
             WriteState::Messages(1) => line + " 1 message",
             WriteState::Messages(count) => format!("{line} {count} messages"),
         }
     }
 
-    /// Ends a form's post with the page that has answered it.
-    pub fn land(&mut self, landing: &Landing) {
-        if landing.was_redirected
-            || mask::urls(self.as_seen_from_page(landing.url)) != mask::urls(self.address())
-        {
-            self.redirected_to = Some(landing.url.into());
-        }
-        self.state = if landing.status.is_some() { WriteState::Answered } else { WriteState::Unseen };
-        self.status = landing.status.unwrap_or_default();
+    /// Its line, with the words in which its answer refused it.
+    pub fn line_with_error(&self) -> String {
+        let error = self.answer.error.as_ref().filter(|error| !error.is_empty());
+        self.line() + &error.map(|error| format!(": {error}")).unwrap_or_default()
     }
+}
+
+/// The writes whose outcome stands. One that was turned away for a lapsed token or a rate limit, and then sent again,
+/// has stored nothing and is left out.
+pub fn standing<'a>(writes: &[&'a Write]) -> Vec<&'a Write> {
+    let is_sent_again = |place: usize, write: &Write| {
+        [401, 403, 419, 429].contains(&write.status)
+            && write.redirected_to.is_none()
+            && writes[place + 1..].iter().any(|later| later.went() && later.operation == write.operation)
+    };
+    writes
+        .iter()
+        .enumerate()
+        .filter(|(place, write)| !is_sent_again(*place, write))
+        .map(|(_, write)| *write)
+        .collect()
+}
+
+/// The lines of `sent`. Past their limit, the earliest are only counted.
+pub fn lines(sent: &[Write]) -> Vec<String> {
+    let spare = sent.len().saturating_sub(MOST_LINES);
+    let counted = (spare > 0).then(|| format!("{spare} earlier writes"));
+    counted.into_iter().chain(sent[spare..].iter().map(Write::line)).collect()
 }
 
 /// Adds to a failure what was sent before it.
 pub fn after_sending(sent: &[Write], failure: Failure) -> Failure {
-    let lines: Vec<_> = sent.iter().map(Write::line).collect();
-    if lines.is_empty() { failure } else { failure.and(format_args!("It had sent: {}.", lines.join(", "))) }
+    if sent.is_empty() {
+        failure
+    } else {
+        failure.and(format_args!("It had sent: {}.", lines(sent).join(", ")))
+    }
 }
 
-/// The browser has normalised these URLs, and the content script has no room for a parser.
 fn authority(url: &str) -> &str {
     let rest = url.split_once("://").map_or("", |(_, rest)| rest);
     rest.split(['/', '?', '#']).next().and_then(|whole| whole.rsplit('@').next()).unwrap_or_default()

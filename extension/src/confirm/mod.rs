@@ -34,7 +34,7 @@ pub async fn run() -> Fallible {
         if question.request.is_some() {
             return Ok(());
         }
-        count_down(question.expires).await?;
+        count_down(&id, question.expires).await?;
     }
     dom::all("#question, #countdown, .answers")?.for_each(|part| part.set_hidden(true));
     Err(say("questionGone").into())
@@ -107,9 +107,15 @@ impl Guard {
     }
 }
 
-async fn count_down(expires: f64) -> Fallible {
+/// It ends early if the worker no longer has the question, as after a restart.
+async fn count_down(id: &str, expires: f64) -> Fallible {
     let countdown = dom::by_id("countdown")?;
-    while Date::now() < expires {
+    let is_open = async || {
+        worker::ask::<Option<Question>>(UiRequest::Question { id: id.into() })
+            .await
+            .is_ok_and(|open| open.is_some())
+    };
+    while Date::now() < expires && is_open().await {
         let seconds = ((expires - Date::now()) / 1000.0).ceil();
         dom::set_text(&countdown, &say_with("countdown", &[&seconds.to_string()]));
         TimeoutFuture::new(COUNTDOWN_TICK_MS).await;

@@ -1,7 +1,7 @@
 //! A recording that has ended: the user names it, drops steps, and ticks the values that vary.
 
 use web_sys::HtmlElement;
-use wu_core::recipe::save::Draft;
+use wu_core::recipe::save::{Draft, Warning};
 use wu_core::wire::ui::{Overview, UiRequest};
 
 use crate::entry::legible;
@@ -38,7 +38,14 @@ pub async fn show(overview: &Overview) -> Fallible {
 }
 
 fn draw(draft: &Draft) -> Fallible {
-    dom::set_text(&dom::by_id("review-start")?, &say_with("startsAt", &[&legible(&draft.start)]));
+    let warning = |warning: &Warning| match warning {
+        Warning::NoSave => say("warnNoSave"),
+        Warning::MadeUp { step, text } => say_with("warnMadeUp", &[&step.to_string(), &legible(text)]),
+    };
+    let start = [say_with("startsAt", &[&legible(&draft.start)])]
+        .into_iter()
+        .chain(draft.warnings.iter().map(warning));
+    dom::set_text(&dom::by_id("review-start")?, &start.collect::<Vec<_>>().join(" "));
     let ticked = |words: &str, is_checked| -> Fallible<HtmlElement> {
         let tick = dom::new_input("checkbox")?;
         tick.set_checked(is_checked);

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use serde_json::{Map, Value, json};
 use wu_core::recipe::document::Recipe;
-use wu_core::recipe::run::Run;
+use wu_core::recipe::run::{Run, Status};
 use wu_core::recipe::table::Table;
 use wu_core::recipe::template::Values;
 use wu_core::tools::recipe::Ran;
@@ -108,7 +108,7 @@ impl Runner {
                 run: run.into(),
             })
             .await?;
-            course.end_row(ran.as_ref().err(), true);
+            course.end_row(ran.as_ref().map(|ran| recipe.status_when_passed(&ran.outputs)), true);
             // Run again goes on from here, and does no row twice.
             from.set_value(&if table.is_some() { course.resume_at() } else { 1 }.to_string());
             let outputs = ran.map_err(|failure| legible(&failure.to_string()))?.outputs;
@@ -116,6 +116,12 @@ impl Runner {
                 dom::by_id("run-outputs")?.append_with_str_1(&legible(&format!("{}\n", json!(output))))
             })?;
             show_progress(row, total)?;
+            if course.count(Some(Status::Unknown)) > 0 {
+                dom::set_text(
+                    &dom::by_id("run-status")?,
+                    &say_with("rowsUnverified", &[&row.to_string(), &total.to_string()]),
+                );
+            }
         }
         Ok(())
     }

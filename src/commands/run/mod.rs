@@ -20,6 +20,8 @@ use crate::cli::RunArgs;
 use crate::client::Client;
 use crate::terminal;
 
+const UNVERIFIED: &str = "unverified: every step passed, and the recipe has no save that can be seen.";
+
 struct Job<'a> {
     client: &'a Client,
     recipe: Recipe,
@@ -94,13 +96,18 @@ impl Job<'_> {
             Ok(())
         };
         let outcome = self.client.follow(call, &before_sending).await;
-        let status = run.end_row(outcome.as_ref().err(), may_have_sent.into_inner());
-        let reason =
-            outcome.as_ref().err().and_then(|failure| failure.reason.lines().next()).unwrap_or_default();
+        let outcome = outcome.map(|ran| serde_json::from_value::<Ran>(ran).unwrap_or_default());
+        let passed = outcome.as_ref().map(|ran| self.recipe.status_when_passed(&ran.outputs));
+        let status = run.end_row(passed, may_have_sent.into_inner());
+        let reason = match &outcome {
+            Ok(ran) if ran.unverified => UNVERIFIED,
+            Ok(_) => "",
+            Err(failure) => failure.reason.lines().next().unwrap_or_default(),
+        };
         self.with_report(|report| report.conclude(row, status, reason))?;
         self.progress.inc(1);
         self.progress.suspend(|| match outcome {
-            Ok(ran) => print_outputs(row, serde_json::from_value(ran)?),
+            Ok(ran) => print_outputs(row, ran),
             Err(failure) => {
                 let start =
                     if failure.is(Kind::RecipeStopped) { String::new() } else { format!("Row {row}: ") };
@@ -115,14 +122,17 @@ impl Job<'_> {
     }
 }
 
-fn print_outputs(row: usize, Ran { outputs, moved, .. }: Ran) -> Result<()> {
-    if outputs.is_empty() && moved.is_empty() {
+fn print_outputs(row: usize, Ran { outputs, moved, unverified, .. }: Ran) -> Result<()> {
+    if outputs.is_empty() && moved.is_empty() && !unverified {
         return Ok(());
     }
     let mut line =
         json!({ "row": row, "outputs": outputs.into_iter().map(|output| output.value).collect::<Vec<_>>() });
     if !moved.is_empty() {
         line["moved"] = json!(moved);
+    }
+    if unverified {
+        line["unverified"] = true.into();
     }
     terminal::print(&line.to_string())
 }

@@ -169,9 +169,6 @@ impl Walk<'_> {
                 request.error.clone().unwrap_or(request.status.to_string())
             )
         });
-        let fresh: Vec<_> =
-            followed.sent.into_iter().filter(|write| !self.effects.sent.contains(write)).collect();
-        self.effects.sent.extend(fresh.into_iter().take(5_usize.saturating_sub(self.effects.sent.len())));
         self.effects.url = followed.url.or(self.effects.url.take());
         Ok(status.map(|status| format!("its status is {status}")).or(failed))
     }

@@ -5,6 +5,8 @@ mod rows;
 mod step;
 mod tabs;
 
+use std::collections::BTreeSet;
+
 use serde_json::{Value, json};
 use wu_core::recipe::recording::Recording;
 use wu_core::recipe::{document, save};
@@ -13,8 +15,8 @@ use wu_core::{Failure, text};
 
 use crate::context::Context;
 use crate::tabs::current;
-use crate::tools::logs::writes_since;
 use crate::waiting::now;
+use crate::writes::list;
 
 pub async fn run(context: &Context, params: &Recipes) -> Result<RecipeDone, Failure> {
     let (worker, name) = (context.worker, params.name.as_deref().unwrap_or_default());
@@ -91,10 +93,8 @@ async fn save(context: &Context, params: &Recipes) -> Result<RecipeDone, Failure
     let mut recording = recording.ok_or_else(|| {
         Failure::invalid_params("nothing is being recorded. Call op \"record\", then do the job")
     })?;
-    if let Some(tab) = current::settled(context) {
-        // With no log, a run only holds more back.
-        recording.all_sent = writes_since(context, tab, recording.began).await.unwrap_or_default();
-    }
+    let tabs: BTreeSet<_> = recording.tabs.iter().copied().chain(current::settled(context)).collect();
+    list::complete(context.worker, &mut recording, &Vec::from_iter(tabs)).await;
     let recipe = save::recipe(&recording, &name, Author::Agent, &given).map_err(Failure::invalid_params)?;
     let may_replace = |other: &ListedRecipe| {
         only_agents(other)?;
@@ -109,5 +109,11 @@ async fn save(context: &Context, params: &Recipes) -> Result<RecipeDone, Failure
     };
     recipes.put(&recipe, may_replace).await.map_err(Failure::invalid_params)?;
     recipes.recordings.borrow_mut().remove(session);
-    Ok(RecipeDone::Saved { params: recipe.param_names(), steps: recipe.steps.len(), saved: recipe.name })
+    let warnings = save::warnings(&recording, &recipe).iter().map(save::Warning::for_agent).collect();
+    Ok(RecipeDone::Saved {
+        warnings,
+        params: recipe.param_names(),
+        steps: recipe.steps.len(),
+        saved: recipe.name,
+    })
 }

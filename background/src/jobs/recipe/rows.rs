@@ -4,8 +4,9 @@ use serde_json::{Map, json};
 use wu_core::approval::Approval;
 use wu_core::gate::Sites;
 use wu_core::recipe::document::Recipe;
-use wu_core::recipe::row::{Row, Stop};
-use wu_core::recipe::run::{Run, Status};
+use wu_core::recipe::evidence;
+use wu_core::recipe::row::Stop;
+use wu_core::recipe::run::Run;
 use wu_core::recipe::template::{self, Values};
 use wu_core::shown_step::ShownStep;
 use wu_core::step::Terms;
@@ -19,6 +20,7 @@ use crate::context::Context;
 use crate::job::Job;
 use crate::tabs::current;
 use crate::waiting::now;
+use crate::writes::{hold, list};
 
 /// A row's outputs end the call early past this size, so that none is cut from its result.
 const OUTPUT_BYTES: usize = 20_000;
@@ -51,18 +53,19 @@ pub async fn run(context: &Context, params: &Recipes) -> Result<Ran, Failure> {
         recipe: &recipe,
         terms: Terms { approval, recipe: Some(recipe.name.clone()), ..Terms::default() },
         tabs: RowTabs::of(context),
-        ran: Ran::default(),
+        ran: Ran { unverified: !recipe.has_save(), ..Ran::default() },
     };
     let (mut run, mut output_bytes) = (Run::new(first, vec![None; rows.len()], false), 0);
     while let Some(row) =
         run.next_row(now(), if output_bytes > OUTPUT_BYTES { 0.0 } else { context.deadline() })
     {
         let earlier = progress.ran.outputs.len();
-        progress.play_row(Row::new(row), &rows[row - first], std::mem::take(&mut first_step)).await?;
-        run.end_row(None, true);
-        progress.ran.done = run.count(Some(Status::Done));
+        progress.play_row(row, &rows[row - first], std::mem::take(&mut first_step)).await?;
+        run.end_row(Ok(recipe.status_when_passed(&progress.ran.outputs[earlier..])), true);
+        progress.ran.done += 1;
         output_bytes += json!(progress.ran.outputs[earlier..]).to_string().len();
     }
+    progress.tabs.of_row.iter().for_each(|tab| hold::set_limit(context, *tab, None));
     progress.tabs.tidy(context).await;
     let next = Some(run.resume_at()).filter(|next| *next <= total);
     // A run that is no agent's has a tab of its own, which stays only to show why it stopped.
@@ -74,33 +77,37 @@ pub async fn run(context: &Context, params: &Recipes) -> Result<Ran, Failure> {
 
 impl Progress<'_> {
     /// Step 0 opens the row's first address. From any other, the row goes on in the page as it is.
-    async fn play_row(&mut self, mut row: Row, values: &Values, first_step: usize) -> Result<(), Failure> {
-        let (recipe, secrets) = (self.recipe, self.recipe.secrets(values));
+    async fn play_row(&mut self, row: usize, values: &Values, first_step: usize) -> Result<(), Failure> {
+        let (recipe, secrets, began) = (self.recipe, self.recipe.secrets(values), now());
         for step in first_step..=recipe.steps.len() {
             let job = if self.job.run.waits_for_user { self.job.renewed() } else { self.job.clone() };
             let terms = Terms { secrets: secrets.clone(), ..self.terms.clone() };
             let mut player = Player::new(Context::new(&job, terms), recipe, values, &mut self.tabs);
             let outcome = match step.checked_sub(1) {
-                Some(place) => player.play(&recipe.steps[place]).await,
+                Some(place) => player.play(place).await,
                 None => player.open(&template::fill_address(&recipe.start, values)).await.map(|()| None),
             };
-            let Player { sent, stored, has_moved, .. } = player;
+            let Player { is_cut_off, has_moved, .. } = player;
             self.terms.tabs_used.clone_from(&self.tabs.used);
             self.ran.moved.extend((has_moved && !self.ran.moved.contains(&step)).then_some(step));
-            match outcome {
+            let cause = match outcome {
                 Ok(output) => {
-                    self.ran.outputs.extend(output.map(|value| StepOutput { row: row.number, step, value }))
+                    self.ran.outputs.extend(output.map(|value| StepOutput { row, step, value }));
+                    continue;
                 }
-                Err(cause) => {
-                    let (stop, outputs) =
-                        (Stop { step: step.max(1), cause, sent: &sent, stored }, &self.ran.outputs);
-                    let failure = row.stop(stop, Some(self.ran.done).filter(|_| !job.run.waits_for_user));
-                    let earlier_results =
-                        (!outputs.is_empty()).then(|| format!("# outputs: {}", json!(outputs)).into());
-                    return Err(Failure { earlier_results, ..secrets.failure(failure) });
-                }
-            }
-            row.passed(&sent);
+                Err(cause) => cause,
+            };
+            // Before the first step, the tab may still show a page that is not the run's.
+            let is_sealed = step == 0 || self.tabs.seal(&job).await;
+            let writes = list::of_actions(job.worker, &self.tabs.all(), began);
+            let may_have_stored =
+                is_cut_off || !is_sealed || evidence::may_have_stored(recipe, values, &writes);
+            let (rows_done, outputs) =
+                (Some(self.ran.done).filter(|_| !job.run.waits_for_user), &self.ran.outputs);
+            let stop = Stop { row, step: step.max(1), cause, writes: &writes, may_have_stored, rows_done };
+            let earlier_results =
+                (!outputs.is_empty()).then(|| format!("# outputs: {}", json!(outputs)).into());
+            return Err(Failure { earlier_results, ..secrets.failure(stop.failure()) });
         }
         Ok(())
     }

@@ -1,18 +1,20 @@
 //! Runs one step of a recipe through the gate, and checks its effect against the recording.
 
 use serde_json::{Value, json};
-use wu_core::catalogue::{Output, WorkerOutput};
+use wu_core::catalogue::{JobOutput, Output, WorkerOutput};
 use wu_core::failure::Outcome;
 use wu_core::recipe::document::{Recipe, RecipeStep};
-use wu_core::recipe::expect::{self, Expect, Standing};
-use wu_core::recipe::row::WhatWasStored;
+use wu_core::recipe::evidence::{self, Standing};
+use wu_core::recipe::pattern;
 use wu_core::recipe::template::Values;
 use wu_core::result::ToolResult;
 use wu_core::sending::WriteLimit;
 use wu_core::step::{Step, Terms};
+use wu_core::tools::facts::Effect;
 use wu_core::tools::tabs::TabsDone;
 use wu_core::wire::agent::Order;
-use wu_core::write::Write;
+use wu_core::wire::ask::{Arrival, Submit};
+use wu_core::write::{Fate, Write, WriteState};
 use wu_core::{Failure, Kind, Origin, Tool};
 
 use super::locate::{self, Located};
@@ -22,10 +24,13 @@ use crate::jobs::in_page;
 use crate::saving::file;
 use crate::state::documents::TOP_FRAME;
 use crate::tabs::current;
-use crate::tools::logs::writes_since;
+use crate::tabs::loading::{self, TabContent};
 use crate::waiting::{self, now};
+use crate::writes::list;
 
-const ANSWER_MS: f64 = 15_000.0;
+/// How long a save has to begin, and to be answered.
+const START_MS: f64 = 7_000.0;
+const ANSWER_MS: f64 = 30_000.0;
 const PAGE_MS: f64 = 5_000.0;
 const POLL_MS: f64 = 25.0;
 /// How often a page may draw an element anew between its finding and its use.
@@ -38,24 +43,17 @@ pub struct Player<'a> {
     recipe: &'a Recipe,
     values: &'a Values,
     tabs: &'a mut RowTabs,
-    pub sent: Vec<Write>,
+    /// The place of the step in the recipe, from 0.
+    place: usize,
     /// Whether one of the step's elements has changed since it was recorded.
     pub has_moved: bool,
-    /// What the step has stored, should it fail now.
-    pub stored: WhatWasStored,
+    /// Whether a call that may save was broken off, so that its page's last writes may not have been heard of.
+    pub is_cut_off: bool,
 }
 
 impl<'a> Player<'a> {
     pub fn new(context: Context, recipe: &'a Recipe, values: &'a Values, tabs: &'a mut RowTabs) -> Self {
-        Self {
-            context,
-            recipe,
-            values,
-            tabs,
-            sent: Vec::new(),
-            has_moved: false,
-            stored: WhatWasStored::AsSent,
-        }
+        Self { context, recipe, values, tabs, place: 0, has_moved: false, is_cut_off: false }
     }
 
     /// Opens the row's first address. The caller's tab is used again if it is on the recipe's site.
@@ -79,13 +77,19 @@ impl<'a> Player<'a> {
     }
 
     /// Gives the step's output, if it has one.
-    pub async fn play(&mut self, step: &RecipeStep) -> Result<Option<Value>, Failure> {
-        let (began, tool) =
-            (now(), Tool::from_name(&step.tool).ok_or_else(|| Failure::not_registered(&step.tool))?);
+    pub async fn play(&mut self, place: usize) -> Result<Option<Value>, Failure> {
+        self.place = place;
+        let step = &self.recipe.steps[place];
+        let tool = Tool::from_name(&step.tool).ok_or_else(|| Failure::not_registered(&step.tool))?;
         let result = if tool == Tool::Fill { self.fill(step).await? } else { self.act(tool, step).await? };
-        if let Some(rejection) = result.effects.rejection() {
-            self.stored = WhatWasStored::Refused;
-            return Err(rejection);
+        result.effects.rejection().map_or(Ok(()), Err)?;
+        if let Output::Job(JobOutput::Extract(extracted)) = &result.output
+            && !extracted.complete
+            && !step.expect.partial
+            && (self.recipe.version > 1 || step.params.contains_key("next"))
+        {
+            let why = result.effects.note.as_deref().unwrap_or_default();
+            return Err(Failure::new(format!("its extract is not complete. {why}")));
         }
         if let Output::Worker(WorkerOutput::Tabs(TabsDone::Reached { tab })) = result.output
             && !self.tabs.of_row.contains(&tab)
@@ -93,13 +97,13 @@ impl<'a> Player<'a> {
             self.tabs.of_row.push(tab);
         }
         self.tabs.of_row.extend(result.effects.opened.as_ref().map(|opened| opened.tab));
-        self.await_writes(step, began).await?;
+        self.await_saves(step).await?;
         self.await_page(step).await?;
         if let Some(document) = current::settled(&self.context)
             .and_then(|tab| self.context.worker.documents.in_frame(tab, TOP_FRAME))
         {
             document.is_untouched.set(
-                self.sent.iter().any(|write| write.redirected_to.is_some())
+                self.writes().iter().any(|write| write.redirected_to.is_some())
                     && result.effects.status.is_some(),
             );
         }
@@ -180,7 +184,13 @@ impl<'a> Player<'a> {
     }
 
     fn was_redrawn(&self, failure: &Failure) -> bool {
-        failure.is(Kind::StaleRef) && self.stored == WhatWasStored::AsSent
+        failure.is(Kind::StaleRef)
+            && !self.is_cut_off
+            && !self.writes().iter().any(|write| write.commits() && write.went())
+    }
+
+    fn writes(&self) -> Vec<Write> {
+        list::of_actions(self.context.worker, &self.tabs.all(), self.context.began)
     }
 
     /// A step that sent nothing, or whose element has another name now, may send only what was recorded. So may a fill's first part.
@@ -194,66 +204,64 @@ impl<'a> Player<'a> {
     ) -> Result<ToolResult, Failure> {
         let (context, expect) = (&self.context, &step.expect);
         self.has_moved |= found.iter().any(|each| each.has_moved);
-        let may_send = !expect.sent.is_empty() || !expect.may_send.is_empty();
+        let acts = tool.facts().effect == Effect::Acts;
+        let may_send =
+            !expect.sent.is_empty() || !expect.may_send.is_empty() || (acts && !self.recipe.has_save());
         if context.run.is_followed {
             file::ask_command(context, Order::BeforeStep { may_send }).await?;
         }
         context.ensure_live("the step")?;
         let is_limited = expect.sent.is_empty() || !ends_step || found.iter().any(|each| each.is_renamed);
-        let write_limit = is_limited.then(|| WriteLimit {
-            expect: Expect {
-                may_send: [&expect.may_send[..], &self.recipe.may_send].concat(),
-                ..expect.clone()
-            },
-            values: self.values.values().cloned().collect(),
+        let write_limit = is_limited.then(|| WriteLimit::Recorded {
+            operations: [&expect.sent[..], &expect.may_send, &self.recipe.may_send].concat(),
+            is_before_save: expect.sent.is_empty()
+                && self.recipe.steps[self.place..].iter().any(|step| !step.expect.sent.is_empty()),
         });
         let terms = Terms { write_limit, ..context.terms.clone() };
         let report = in_page::step(context, Step::new(tool.name(), params, terms)).await;
-        self.sent.extend(report.observed.sent);
         self.tabs.used.extend(report.tab.filter(|tab| !self.tabs.used.contains(tab)));
-        match &report.outcome {
-            Err(failure) if failure.is(Kind::Rejected) => self.stored = WhatWasStored::Refused,
-            Err(failure)
-                if may_send
-                    && (failure.outcome == Outcome::Interrupted
-                        || ends_step && context.ensure_live("").is_err()) =>
-            {
-                self.stored = WhatWasStored::Unknown
-            }
-            Ok(_) | Err(_) => {}
-        }
+        self.is_cut_off |=
+            may_send && report.outcome.as_ref().is_err_and(|failure| failure.outcome == Outcome::Interrupted);
         report.outcome
     }
 
-    async fn await_writes(&mut self, step: &RecipeStep, began: f64) -> Result<(), Failure> {
-        let (context, deadline) = (&self.context, now() + ANSWER_MS);
-        let mut sent = self.sent.clone();
+    /// An autosave gets twice as long as it took in the recording, on top of the time for its answer.
+    async fn await_saves(&self, step: &RecipeStep) -> Result<(), Failure> {
+        let delay = step.expect.answers.values().filter_map(|save| save.after).max().unwrap_or_default();
+        let (context, began) = (&self.context, now());
+        let look = || match evidence::standing(self.recipe, &step.expect, self.values, &self.writes()) {
+            Standing::Met => Ok(Ok(())),
+            Standing::Stopped(failure) => Ok(Err(failure)),
+            Standing::Awaited(failure) => Err(failure),
+        };
         loop {
-            match step.expect.standing(&sent) {
-                Standing::Met => {
-                    (self.sent, self.stored) = (sent, WhatWasStored::AsSent);
-                    return Ok(());
-                }
-                Standing::Refused(write) => {
-                    (self.sent, self.stored) = (sent, WhatWasStored::Refused);
-                    return Err(Failure::rejected(write));
-                }
-                Standing::Awaited(write) => {
-                    self.stored = WhatWasStored::Unknown;
-                    context.ensure_live(write)?;
-                    if now() > deadline {
-                        return Err(Failure::new(format!(
-                            "when it was recorded it sent {write}, and now that was not sent or got no answer"
-                        )));
-                    }
-                }
+            let awaited = match look() {
+                Ok(outcome) => return outcome,
+                Err(awaited) => awaited,
+            };
+            let is_pending = self.writes().iter().any(|write| write.fate() == Fate::Pending);
+            let patience = if is_pending { ANSWER_MS } else { START_MS } + 2_000.0 * f64::from(delay);
+            if now() > began + patience {
+                return Err(awaited);
             }
-            waiting::sleep(POLL_MS).await;
-            let late = writes_since(context, current::settled(context).unwrap_or_default(), began)
-                .await
-                .unwrap_or_default();
-            let is_over = |write: &&Write| !late.iter().any(|other| expect::are_alike(other, write));
-            sent = self.sent.iter().filter(is_over).chain(&late).cloned().collect();
+            context.ensure_live("the save")?;
+            self.land_late_loads().await;
+            context.worker.waiters.until(now() + POLL_MS, || look().ok()).await;
+        }
+    }
+
+    /// A form that is posted after its call has ended has nobody else to see which page answers it.
+    async fn land_late_loads(&self) {
+        let (context, since) = (&self.context, self.context.began);
+        let Some(tab) = current::settled(context) else { return };
+        let page = context.worker.documents.in_frame(tab, TOP_FRAME);
+        if self.writes().iter().any(|write| write.state == WriteState::Loading)
+            && page.is_none_or(|page| !page.has_arrived.get())
+        {
+            let cause = Arrival { follows: Some(Submit::Post), ..Arrival::default() };
+            if let Ok(TabContent::Page(_, page)) = loading::arrival(context, tab, &cause).await {
+                list::land(context.worker, tab, since, page.landing.as_ref());
+            }
         }
     }
 
@@ -269,7 +277,7 @@ impl<'a> Player<'a> {
                 url => {
                     return Err(Failure::new(format!(
                         "it led to {}, and to {wanted} when it was recorded",
-                        url.map_or("a site that is off".into(), |url| expect::path_of(&url))
+                        url.map_or("a site that is off".into(), |url| pattern::path_of(&url))
                     )));
                 }
             }

@@ -14,6 +14,7 @@ use crate::context::Context;
 use crate::state::cursors::{Cursor, ReadScope};
 use crate::state::documents::Document;
 use crate::tabs::attended;
+use crate::writes::list;
 
 /// Read beyond a cursor's place in any case, so that there is always a line to give.
 const SPARE_LINES: usize = 10;
@@ -52,6 +53,9 @@ pub async fn run(
     let is_bare = scope.format != Format::Outline;
     let mut head = if is_bare { String::new() } else { paging::header(&page.title, &page.url) };
     page.notes.extend((!is_bare).then(|| attended::missed_line(context, document.tab)).flatten());
+    if !is_bare && !context.is_page() {
+        page.notes.extend(list::news_lines(context.worker, document.tab));
+    }
     head.extend(page.notes.iter().map(|note| format!("# {note}\n")));
     let name = context.worker.cursors.new_name();
     let (part, bookmark) = page.outline.part(head, start, allowance, &name);

@@ -8,6 +8,7 @@ use wu_core::tools::click::Click;
 use wu_core::tools::element::ElementQuery;
 use wu_core::tools::fill::{FormFill, SetField, after_setting};
 use wu_core::wire::ask::BEST_RANK;
+use wu_core::wire::document::FromDocument;
 
 use self::field::Set;
 use crate::call::Call;
@@ -24,15 +25,24 @@ use crate::tools::{click, typing};
 const SUBMIT_BUTTON: &str = "button:not([type=button],[type=reset]),input:is([type=submit],[type=image])";
 
 pub async fn run(call: &Call, form: FormFill) -> Result<Vec<SetField>, Failure> {
-    let mut set = Vec::new();
+    let (mut set, mut places) = (Vec::new(), Vec::new());
     call.is_filling.set(true);
-    let outcome = fill_and_submit(call, &form, &mut set).await;
+    let outcome = fill_and_submit(call, &form, &mut set, &mut places).await;
     call.told.take();
+    if outcome.is_err() && call.terms.is_recorded {
+        call.link.send(&FromDocument::Set { id: call.id, places });
+    }
     let set: Vec<_> = set.into_iter().map(|field| field.told).collect();
     outcome.map_err(|failure| after_setting(&set, failure)).map(|()| set)
 }
 
-async fn fill_and_submit(call: &Call, form: &FormFill, set: &mut Vec<Set>) -> Result<(), Failure> {
+/// `places` are those of the fields that are `set`, among all of the form's.
+async fn fill_and_submit(
+    call: &Call,
+    form: &FormFill,
+    set: &mut Vec<Set>,
+    places: &mut Vec<usize>,
+) -> Result<(), Failure> {
     let (navigation, mut is_unverified) = (NavigationWatch::start(call), false);
     let not_submitted = |failure: Failure| {
         if form.submit.is_some() { failure.and("Nothing was submitted.") } else { failure }
@@ -45,6 +55,7 @@ async fn fill_and_submit(call: &Call, form: &FormFill, set: &mut Vec<Set>) -> Re
         if field.is_choice {
             settle(call, &navigation).await;
         }
+        places.push(set.len());
         set.push(field);
     }
     // Some fields commit, or reformat, only as they lose the focus.
@@ -53,6 +64,7 @@ async fn fill_and_submit(call: &Call, form: &FormFill, set: &mut Vec<Set>) -> Re
     for place in 0..set.len() {
         if let Err(failure) = set[place].read_back(call) {
             set.remove(place);
+            places.remove(place);
             return Err(not_submitted(failure));
         }
     }
@@ -68,7 +80,7 @@ async fn fill_and_submit(call: &Call, form: &FormFill, set: &mut Vec<Set>) -> Re
 /// What follows is input again, whose effects the shim must take for the call's.
 async fn settle(call: &Call, navigation: &NavigationWatch) {
     quiet::until(call, navigation, &|| false).await;
-    call.shim.tell("resumeInput", &call.id.into());
+    call.resume_input(false);
 }
 
 async fn press_submit(call: &Call, submit: &ElementQuery, set: &[Set]) -> Result<(), Failure> {
@@ -103,6 +115,7 @@ async fn press_submit(call: &Call, submit: &ElementQuery, set: &[Set]) -> Result
             None => return by_enter(call, set).await,
         }
     };
+    call.resume_input(true);
     click::run(call, Click::on(call.refs.of(&button), None)).await.map(drop)
 }
 

@@ -1,0 +1,163 @@
+//! Each tab's list of writes: what comes into it from pages, and what steps are told of it.
+
+use serde_json::{Value, json};
+use wu_core::audit::SEND_ACTION;
+use wu_core::recipe::recording::Recording;
+use wu_core::result::Effects;
+use wu_core::sending::{Hold, Ruling};
+use wu_core::wire::framing;
+use wu_core::wire::json_text::JsonText;
+use wu_core::write::ledger::{Landing, Ledger, ToldWrite};
+use wu_core::write::{Channel, Fate, Write, WriteState};
+use wu_core::{Failure, Origin};
+
+use super::hold;
+use crate::audit::record::Record;
+use crate::state::writes::Actor;
+use crate::waiting::{self, now};
+use crate::worker::Worker;
+
+const POLL_MS: f64 = 50.0;
+
+/// It marks a step as acting in a tab, for as long as it lives.
+pub struct Acting {
+    worker: &'static Worker,
+    pub tab: i32,
+    began: f64,
+}
+
+impl Acting {
+    /// `entered` are the values that the step is about to put into the page.
+    pub fn begin(worker: &'static Worker, tab: i32, began: f64, entered: Vec<String>) -> Self {
+        worker.writes.of_tab(tab, |writes| {
+            writes.acting += 1;
+            writes.ledger.enter(entered);
+        });
+        Self { worker, tab, began }
+    }
+
+    /// Gives the writes that the step has sent, and why it fails if one that it pressed for did not go.
+    pub fn conclude(&self, origins: &[Origin]) -> (Vec<Write>, Option<Failure>) {
+        let policy = self.worker.policy.get();
+        with_ledger(self.worker, self.tab, |ledger| {
+            let mut writes = ledger.of_actions(self.began);
+            ledger.take_untold(|write| write.began() >= self.began);
+            let is_lost = |write: &&Write| {
+                write.state == WriteState::Held
+                    && write.ruling(&policy, origins, Hold::default()) != Ruling::Drop
+                    && write.commits()
+            };
+            let lost = writes.iter().find(is_lost).map(|write| {
+                Failure::sending_blocked(&write.request_line())
+                    .and("Its page was left, or the call ended, before it could be let go.")
+            });
+            writes.retain(Write::went);
+            (writes, ledger.refusal(self.began).or(lost))
+        })
+    }
+}
+
+impl Drop for Acting {
+    fn drop(&mut self) {
+        self.worker.writes.of_tab(self.tab, |writes| {
+            (writes.acting, writes.last_acted) = (writes.acting.saturating_sub(1), now())
+        });
+    }
+}
+
+pub fn with_ledger<T>(worker: &Worker, tab: i32, change: impl FnOnce(&mut Ledger) -> T) -> T {
+    worker.writes.of_tab(tab, |writes| change(&mut writes.ledger))
+}
+
+/// The writes of the actions in these tabs that began at `since` or later.
+pub fn of_actions(worker: &Worker, tabs: &[i32], since: f64) -> Vec<Write> {
+    let mut writes: Vec<_> =
+        tabs.iter().flat_map(|tab| with_ledger(worker, *tab, |ledger| ledger.of_actions(since))).collect();
+    writes.sort_by(|one, other| one.at.total_cmp(&other.at));
+    writes
+}
+
+/// Gives a recording its tabs' writes, once the page has had the time to send a save that is late.
+pub async fn complete(worker: &Worker, recording: &mut Recording, tabs: &[i32]) {
+    loop {
+        recording.note_writes(of_actions(worker, tabs, recording.began));
+        if !recording.may_yet_save(now()) {
+            return;
+        }
+        waiting::sleep(POLL_MS).await;
+    }
+}
+
+/// Takes in the shim's news of a write. A page can send anything in its place, and only misleads about itself by that.
+pub fn hear(worker: &'static Worker, tab: i32, site: Option<&Origin>, told: &JsonText) {
+    let Ok(told) = framing::parse::<ToldWrite>(told.0.as_bytes()) else { return };
+    let (was_pending, write, is_late) = worker.writes.of_tab(tab, |writes| {
+        let was_pending = writes.ledger.get(told.write.id).is_none_or(|write| write.fate() == Fate::Pending);
+        (was_pending, writes.ledger.note(&told, now()), writes.acting == 0)
+    });
+    worker.waiters.wake_all();
+    let Some(actor) = hold::actor(worker, tab).filter(|_| is_late) else { return };
+    if was_pending
+        && write.is_actions
+        && write.went()
+        && write.fate() != Fate::Pending
+        && write.channel != Channel::Socket
+    {
+        let mut record = record(worker, tab, &actor, site, &write);
+        record.entry.sent = vec![write.line()];
+        worker.spawn("log a late write", async {
+            record.close(None, &Value::Null, worker.hear_logged()).await;
+            Ok(())
+        });
+    }
+    if actor.has_user {
+        worker.spawn("give a tab back to the user", hold::end_if_done(worker, tab));
+    }
+}
+
+/// Ends the loads that began at `since` or later with the page that has answered them.
+pub fn land(worker: &Worker, tab: i32, since: f64, landing: Option<&JsonText>) {
+    match landing.and_then(|landing| framing::parse::<Landing>(landing.0.as_bytes()).ok()) {
+        Some(landing) => with_ledger(worker, tab, |ledger| ledger.land(since, &landing)),
+        None => with_ledger(worker, tab, |ledger| ledger.end_loads(since, WriteState::Unseen)),
+    }
+}
+
+/// Adds what the caller has not been told yet: earlier calls' late writes, and the operations that were dropped.
+pub fn add_news(worker: &Worker, tab: i32, effects: &mut Effects) {
+    worker.writes.of_tab(tab, |writes| {
+        // A step that is still acting will tell of its own.
+        let is_idle = writes.acting == 0;
+        effects.late.extend(writes.ledger.take_untold(|_| is_idle));
+        for (operation, is_told) in writes.dropped.iter_mut().filter(|(_, is_told)| !is_told) {
+            effects.held.push(operation.clone());
+            *is_told = true;
+        }
+    });
+}
+
+/// The same, as lines for a result that is text.
+pub fn news_lines(worker: &Worker, tab: i32) -> Vec<String> {
+    let mut effects = Effects::default();
+    add_news(worker, tab, &mut effects);
+    let lists = [("sent", effects.late_lines().collect()), ("held", effects.held)].into_iter();
+    lists
+        .filter(|(_, list)| !list.is_empty())
+        .map(|(name, list)| format!("{name}: {}", json!(list)))
+        .collect()
+}
+
+/// The log's entry for a write by itself.
+pub(super) fn record(
+    worker: &'static Worker,
+    tab: i32,
+    actor: &Actor,
+    site: Option<&Origin>,
+    write: &Write,
+) -> Record {
+    let mut record =
+        Record::new(&worker.log, &actor.caller, SEND_ACTION, json!({ "write": write.request_line() }));
+    (record.entry.origin, record.entry.tab, record.entry.run) =
+        (site.map(Origin::to_string), Some(tab), Some(actor.run.clone()));
+    record
+}

@@ -1,0 +1,109 @@
+// What a write carries, what its answer says, and what the page shows: each in a form that is small enough for the worker.
+
+import { attempt, native } from "./natives.js";
+import { isObject, kindOf } from "./serialize.js";
+
+/**
+ * @typedef {{type?: string, body?: string, bytes?: number, fields?: string[][], submitter?: string[]}} Content
+ * @typedef {{text: string, fields: string[], asksForPassword: boolean}} Shown
+ */
+
+/** A longer body is known by its size alone. */
+const CONTENT_BYTES = 500_000;
+const FIELD_CHARS = 100_000;
+const MOST_FIELDS = 1000;
+const ANSWER_BYTES = 5_000_000;
+/** A stream may never end. */
+const ANSWER_MS = 3000;
+const OUTLINE = { depth: 4, members: 60, items: 20, chars: 300 };
+const SHOWN_CHARS = 20_000;
+
+/** @type {(body: any, type?: string | null) => Content | Promise<Content>} */
+export function contentOf(body, type) {
+  const kind = kindOf(body);
+  if (body === undefined || body === null) return {};
+  if (kind === "FormData") return { fields: listed(body) };
+  if (kind === "URLSearchParams") return ofText(`${body}`, "application/x-www-form-urlencoded");
+  if (kind === "Request") return ofRequest(body);
+  if (kind === "Blob" || kind === "File") return ofBlob(body, type ?? body.type);
+  if (kind === "ArrayBuffer" || ArrayBuffer.isView(body)) {
+    return body.byteLength > CONTENT_BYTES ? { bytes: body.byteLength } : ofText(new TextDecoder().decode(body), type);
+  }
+  if (body instanceof native.Node) return ofText(new XMLSerializer().serializeToString(body), type);
+  return typeof body === "string" ? ofText(body, type) : {};
+}
+
+/** @type {(text: string, type?: string | null) => Content} */
+function ofText(text, type) {
+  return { type: type ?? "", bytes: text.length, body: text.length > CONTENT_BYTES ? "" : text };
+}
+
+/** @type {(blob: Blob, type: string) => Promise<Content>} */
+async function ofBlob(blob, type) {
+  return { type, bytes: blob.size, body: blob.size > CONTENT_BYTES ? "" : await blob.text() };
+}
+
+/** @param {Request} copy It is used up. */
+async function ofRequest(copy) {
+  const type = copy.headers.get("content-type") ?? "";
+  return type.startsWith("multipart/form-data") ? { fields: listed(await copy.formData()) } : ofBlob(await copy.blob(), type);
+}
+
+/** @param {Iterable<[string, string | File]>} entries */
+export function listed(entries) {
+  let room = CONTENT_BYTES;
+  const kept = (/** @type {string} */ text) => text.slice(0, (room -= Math.min(text.length, FIELD_CHARS)) > 0 ? FIELD_CHARS : OUTLINE.chars);
+  return [...entries].slice(0, MOST_FIELDS).map(([name, value]) => [kept(name), kept(typeof value === "string" ? value : value.name)]);
+}
+
+/**
+ * The text of an answer. It fails if the answer was cut off.
+ * @param {Response} copy
+ */
+export async function readAnswer(copy) {
+  const reader = copy.body?.getReader();
+  if (!reader) return "";
+  // A copy keeps the connection open, even after the page has cancelled its own.
+  const stop = () => reader.cancel().catch(() => {});
+  const [decoder, timer] = [new TextDecoder(), native.setTimeout(stop, ANSWER_MS)];
+  let text = "";
+  // oxlint-disable-next-line no-await-in-loop
+  for (let read = await reader.read(); read.value && text.length < ANSWER_BYTES; read = await reader.read()) {
+    text += decoder.decode(read.value, { stream: true });
+  }
+  native.clearTimeout(timer);
+  stop();
+  return text;
+}
+
+/** @param {string} text JSON keeps its shape, and any other text its start. */
+export function digestOf(text) {
+  // Some protocols put a number in front, and some servers a line that keeps JSON from running as a script.
+  const json = attempt(() => ({ value: native.json.parse(text.replace(/^(\d+(?=[[{])|\)\]\}',?)/, "")) }));
+  return json ? native.json.stringify(pruned(json.value, OUTLINE.depth)) : text.slice(0, OUTLINE.chars);
+}
+
+/** @type {(value: unknown, depth: number) => unknown} */
+function pruned(value, depth) {
+  if (typeof value === "string") return value.slice(0, OUTLINE.chars).toWellFormed();
+  if (!isObject(value)) return value;
+  const names = native.keys(value).slice(0, native.isArray(value) ? OUTLINE.items : OUTLINE.members);
+  const kept = names.map((name) => [name, depth > 0 ? pruned(value[name], depth - 1) : "…"]);
+  return native.isArray(value) ? kept.map(([, item]) => item) : Object.fromEntries(kept);
+}
+
+/** @param {string} html */
+export function asksForPassword(html) {
+  return /<input[^>]{0,300}type=["']?password/i.test(html);
+}
+
+/** @returns {Shown} */
+export function shown() {
+  const fields = /** @type {HTMLInputElement[]} */ ([...document.querySelectorAll("input,select,textarea")]);
+  const visible = fields.slice(0, MOST_FIELDS).filter((field) => !/^(submit|button|image|search)$/.test(field.type) && field.checkVisibility());
+  return {
+    text: document.body?.innerText.slice(0, SHOWN_CHARS) ?? "",
+    fields: [...new native.Set(visible.map(({ name }) => name).filter(Boolean))],
+    asksForPassword: visible.some(({ type }) => type === "password"),
+  };
+}

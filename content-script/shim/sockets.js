@@ -1,0 +1,110 @@
+// The messages that an action sends on a WebSocket, or to one of the page's workers.
+
+import { contentOf, digestOf } from "./contents.js";
+import { hold, mustHold } from "./hold.js";
+import { attempt, listen, native, wrap, wrapGetter } from "./natives.js";
+import { awaitMessage } from "./replies.js";
+import { copied } from "./sent-requests.js";
+import { causeNow, isCaused } from "./work.js";
+import { newWrite, tell, tellSent } from "./writes.js";
+
+/** @import { Write } from "./writes.js" */
+/** @typedef {{write: Write, sent: number, replies: string[]}} Exchange One action's messages on one socket. */
+
+const MOST_REPLIES = 20;
+
+/** @type {WeakMap<WebSocket, Exchange>} */
+const exchanges = new WeakMap();
+/** @type {WeakMap<WebSocket, Promise<unknown>>} The end of the line of messages that wait, since their order must hold. */
+const lines = new WeakMap();
+/** @type {WeakSet<MessagePort>} */
+const workerPorts = new WeakSet();
+/** A page that reconnected would send the refused state again by itself. */
+let hasRefused = false;
+/** @type {number | undefined} */
+let lastToWorker;
+
+export function wrapSockets() {
+  const globals = /** @type {any} */ (window);
+  wrap(globals.WebSocket?.prototype, "send", (original, socket, args) => {
+    const cause = causeNow();
+    if (socket.readyState !== socket.OPEN || args.length === 0) return native.apply(original, socket, args);
+    if (hasRefused && !exchanges.has(socket)) return socket.close();
+    if (isCaused()) awaitMessage(socket);
+    const exchange = cause && !cause.isUsers ? exchangeOn(socket, cause.id) : undefined;
+    const isHeld = exchange && mustHold(exchange.write);
+    const data = isHeld || lines.has(socket) ? copied(args[0]) : args[0];
+    const send = () => {
+      native.apply(original, socket, [data]);
+      if (exchange) tellSent(exchange.write, { messages: ++exchange.sent }, () => contentOf(data));
+    };
+    if (!isHeld && !lines.has(socket)) return send();
+    const ruling = isHeld ? new native.Promise((resolve) => hold(exchange.write, contentOf(data), resolve)) : true;
+    const line = native.Promise.all([ruling, lines.get(socket)]).then(([goes]) => {
+      if (lines.get(socket) === line) lines.delete(socket);
+      if (!goes) refuse(socket);
+      else if (socket.readyState === socket.OPEN) send();
+      else if (exchange?.write.state === "held") tell(exchange.write, { state: "unsent" });
+    });
+    lines.set(socket, line);
+  });
+  for (const type of [globals.Worker, globals.ServiceWorker, globals.MessagePort]) {
+    wrap(type?.prototype, "postMessage", (original, target, args) => {
+      if (type !== globals.MessagePort || workerPorts.has(target)) attempt(noteWorkerMessage);
+      return native.apply(original, target, args);
+    });
+  }
+}
+
+/** A shared worker's port looks like any other, and is taken as the page starts. */
+export function watchSharedWorkers() {
+  const prototype = /** @type {any} */ (window).SharedWorker?.prototype;
+  if (!prototype) return;
+  wrapGetter(prototype, "port", (original, worker) => {
+    const port = native.apply(original, worker, []);
+    workerPorts.add(port);
+    return port;
+  });
+}
+
+function noteWorkerMessage() {
+  const cause = causeNow();
+  if (!cause?.commits || cause.id === lastToWorker) return;
+  lastToWorker = cause.id;
+  tell(newWrite("worker", "Worker", `${window.origin}/`), { state: "unseen" });
+}
+
+/** @type {(socket: WebSocket, action: number) => Exchange} */
+function exchangeOn(socket, action) {
+  const last = exchanges.get(socket);
+  if (last?.write.cause?.id === action) return last;
+  // A socket's query holds its session, and nothing of what was sent.
+  const exchange = { write: newWrite("socket", "WebSocket", socket.url.split("?")[0]), sent: 0, replies: [] };
+  exchanges.set(socket, exchange);
+  listen(socket, "message", hearReply);
+  listen(socket, "close", hearClose);
+  return exchange;
+}
+
+/** @param {MessageEvent} message */
+function hearReply({ target, data }) {
+  const exchange = exchanges.get(/** @type {WebSocket} */ (target));
+  if (!exchange?.sent || exchange.replies.length >= MOST_REPLIES) return;
+  exchange.replies.push(typeof data === "string" ? digestOf(data) : "binary");
+  tell(exchange.write, {}, { reply: { type: "", bodies: exchange.replies } });
+}
+
+/** @param {CloseEvent} event */
+function hearClose({ target }) {
+  const exchange = exchanges.get(/** @type {WebSocket} */ (target));
+  if (exchange?.sent && exchange.replies.length === 0) tell(exchange.write, { state: "failed" });
+}
+
+/** @param {WebSocket} socket */
+function refuse(socket) {
+  socket.close();
+  if (hasRefused) return;
+  hasRefused = true;
+  const refusing = { construct: () => { throw new DOMException("The Sending setting has closed this page's sockets.", "SecurityError"); } };
+  attempt(() => (window.WebSocket = new native.Proxy(window.WebSocket, refusing)));
+}

@@ -1,0 +1,222 @@
+//! Judges a row's writes against the recording. "Done" needs evidence, and so does "nothing was stored".
+
+use super::document::Recipe;
+use super::expect::{Expect, Recorded};
+use super::pattern;
+use super::saves::fixed_words;
+use super::template::Values;
+use crate::write::answer::{HTML, JSON, SIGN_IN};
+use crate::write::content::{is_telling, words};
+use crate::write::{self, Channel, Fate, Write};
+use crate::{Failure, text};
+
+/// How a step's writes stand against those that it must send.
+#[derive(Debug, PartialEq)]
+pub enum Standing {
+    Met,
+    /// Something has not been sent, or not been answered. This is the failure if that lasts.
+    Awaited(Failure),
+    Stopped(Failure),
+}
+
+/// What a write's answer proves, given the recording's.
+enum Verdict {
+    AsRecorded,
+    Awaited,
+    Refused(String),
+    Unknown(String),
+}
+
+/// `writes` are those of the step's actions.
+pub fn standing(recipe: &Recipe, expect: &Expect, values: &Values, writes: &[Write]) -> Standing {
+    let went: Vec<_> = writes
+        .iter()
+        .filter(|write| write.fate() != Fate::Unsent && write.channel != Channel::Worker)
+        .collect();
+    let (mut awaited, mut accepted) = (None, Vec::new());
+    for write in write::standing(&went) {
+        let save = expect.save_of(write);
+        let may_come_or_not = may_send(recipe, write) && !(write.plainly_stores() && write.commits());
+        let matters =
+            (write.commits() || write.plainly_stores()) && !write.may_be_analytics() && !write.only_reads;
+        if save.is_none() && (may_come_or_not || !matters || write.channel == Channel::Socket) {
+            continue;
+        }
+        let recorded = save.and_then(|save| expect.answers.get(save));
+        match verdict(expect, recorded, values, write) {
+            Verdict::AsRecorded => accepted.push(write),
+            // The server has named the one that it has already.
+            Verdict::Refused(_) if recorded.is_some_and(|save| save.optional) && write.answer.has_id => {}
+            Verdict::Refused(why) => return Standing::Stopped(Failure::rejected(why)),
+            Verdict::Unknown(why) => return Standing::Stopped(Failure::new(why)),
+            Verdict::Awaited => {
+                awaited = Some(format!("{} got no answer like the recording's", write.request_line()))
+            }
+        }
+    }
+    let missing = |save: &String| {
+        let own: Vec<_> = accepted.iter().filter(|write| expect.save_of(write) == Some(save)).collect();
+        let Recorded { carries, times, optional, .. } = expect.answers.get(save).cloned().unwrap_or_default();
+        let is_carried = |value: &String| {
+            own.iter().flat_map(|write| &write.carried).any(|text| text.contains(value.trim()))
+        };
+        let lacking = carries
+            .iter()
+            .find(|name| values.get(*name).is_some_and(|value| is_telling(value) && !is_carried(value)));
+        match (own.len(), lacking) {
+            _ if optional => None,
+            (0, _) => Some(format!("when it was recorded it sent {save}, and now that was not sent")),
+            (_, Some(name)) => Some(format!("{save} was sent without the value of {}", text::quote(name))),
+            (count, None) => times
+                .filter(|times| count < *times)
+                .map(|times| format!("{save} was sent {count} of {times} times")),
+        }
+    };
+    awaited
+        .or_else(|| expect.sent.iter().find_map(missing))
+        .map_or(Standing::Met, |why| Standing::Awaited(Failure::new(why)))
+}
+
+/// Whether a row that has stopped may have stored something. `writes` are those of all its actions.
+pub fn may_have_stored(recipe: &Recipe, values: &Values, writes: &[Write]) -> bool {
+    let is_refused = |write: &Write| {
+        let save =
+            recipe.steps.iter().rev().find_map(|step| Some((&step.expect, step.expect.save_of(write)?)));
+        let unrecorded = Expect::default();
+        let (expect, recorded) =
+            save.map_or((&unrecorded, None), |(expect, save)| (expect, expect.answers.get(save)));
+        matches!(verdict(expect, recorded, values, write), Verdict::Refused(_))
+    };
+    let may_store = |write: &Write| match write.channel {
+        Channel::Worker => {
+            write.commits()
+                && !writes.iter().any(|other| other.went() && other.commits() && is_refused(other))
+        }
+        // A write that is still held may have been let go as its page was left.
+        _ if write.fate() == Fate::Unsent || write.only_reads || is_refused(write) => false,
+        _ if recipe.steps.iter().any(|step| step.expect.save_of(write).is_some()) => true,
+        _ if write.may_be_analytics() && recipe.has_save() => false,
+        Channel::Request if !write.plainly_stores() && !write.answer.has_id => {
+            let is_refresh = !write.commits() && write.fate() == Fate::Accepted && write.answer.kind != JSON;
+            !(recipe.has_save() && (is_refresh || may_send(recipe, write)))
+        }
+        Channel::Load => {
+            !(may_send(recipe, write) && write.fate() == Fate::Accepted && write.redirected_to.is_none())
+        }
+        Channel::Request | Channel::Synchronous | Channel::Beacon | Channel::Socket => true,
+    };
+    writes.iter().any(may_store)
+}
+
+fn may_send(recipe: &Recipe, write: &Write) -> bool {
+    let of_steps = recipe.steps.iter().flat_map(|step| &step.expect.may_send);
+    of_steps.chain(&recipe.may_send).any(|operation| pattern::is_operation(operation, write))
+}
+
+fn verdict(expect: &Expect, recorded: Option<&Recorded>, values: &Values, write: &Write) -> Verdict {
+    let answer = &write.answer;
+    let news = answer.news.iter().find(|line| !fixed_words(line, write, values).is_empty());
+    let said = news.map(|news| format!(", and the form says {}", text::quote(news))).unwrap_or_default();
+    let difference = match write.fate() {
+        Fate::Pending | Fate::Unsent => return Verdict::Awaited,
+        Fate::Refused => return Verdict::Refused(write.line_with_error() + &said),
+        Fate::InDoubt => {
+            return Verdict::Unknown(format!("its save went wrong: {}", write.line_with_error()));
+        }
+        Fate::Unseen if write.channel == Channel::Beacon && recorded.is_none() => None,
+        Fate::Unseen => {
+            return Verdict::Unknown(format!("the answer to {} cannot be seen", write.request_line()));
+        }
+        Fate::Accepted => match recorded {
+            Some(recorded) => difference(expect, recorded, values, write),
+            None if answer.kind == SIGN_IN => Some("its answer asks for a password".into()),
+            None => (news.is_some() && write.redirected_to.is_none() && expect.save_of(write).is_some())
+                .then(|| "the same form came back".into()),
+        },
+    };
+    // Where the recording's form came back too, a new message may be no refusal.
+    let had_left_form = recorded
+        .map_or(write.redirected_to.is_none() && !expect.is_page(&write.url), |save| {
+            save.form_says.is_none()
+        });
+    let is_form_refusing = answer.form_is_back
+        && (answer.is_rejected || (news.is_some() && had_left_form && write.redirected_to.is_none()));
+    let is_script_refusing = answer.is_rejected
+        && difference.is_some()
+        && write.redirected_to.is_none()
+        && ![HTML, SIGN_IN].contains(&answer.kind.as_str())
+        && !answer.has_id;
+    match difference {
+        _ if is_form_refusing || is_script_refusing => Verdict::Refused(write.line() + &said),
+        // Other messages may come on a socket before the answer does.
+        Some(_) if write.channel == Channel::Socket => Verdict::Awaited,
+        Some(difference) => {
+            Verdict::Unknown(format!("{} is not as recorded: {difference}{said}", write.line()))
+        }
+        None if answer.is_rejected => {
+            Verdict::Unknown(format!("the page shows an error after {}", write.line()))
+        }
+        None => Verdict::AsRecorded,
+    }
+}
+
+/// How an accepted write's answer differs from the recording's, if it does.
+fn difference(expect: &Expect, recorded: &Recorded, values: &Values, write: &Write) -> Option<String> {
+    let answer = &write.answer;
+    let is_redirect_alike = match (&recorded.redirect, &write.redirected_to) {
+        (Some(wanted), Some(url)) if pattern::is_path(wanted, url) => pattern::is_redirect(wanted, url),
+        // A page that only passes its visitor on is sometimes gone before it is seen.
+        (_, Some(url)) => {
+            write.channel == Channel::Load
+                && expect.page.is_some()
+                && expect.is_page(url)
+                && !answer.form_is_back
+        }
+        (wanted, None) => wanted.is_none(),
+    };
+    let has_member = |wanted: &String| {
+        answer.members.iter().chain(&answer.later_members).any(|member| {
+            match (wanted.split_once('='), member.split_once('=')) {
+                (Some((name, said)), Some((other, says))) => {
+                    name == other && has_words(said, &words(says), 1.0)
+                }
+                (None, Some((other, _))) => wanted == other,
+                _ => wanted == member,
+            }
+        })
+    };
+    let shown = words(&answer.text);
+    let has_news = || answer.news.iter().any(|line| !fixed_words(line, write, values).is_empty());
+    match &recorded.form_says {
+        _ if !is_redirect_alike => {
+            Some(format!("it led to {} then", recorded.redirect.as_deref().unwrap_or("no other address")))
+        }
+        _ if answer.kind != recorded.kind => {
+            Some(format!("its answer is {}, and was {}", answer.kind, recorded.kind))
+        }
+        _ if !recorded.members.iter().all(has_member) => {
+            Some(format!("its answer has {}, and had {}", listed(&answer.members), listed(&recorded.members)))
+        }
+        _ if answer.error.is_some() && answer.kind == JSON && !answer.has_id => {
+            Some("its answer marks an error".into())
+        }
+        None if answer.form_is_back => Some("the same form came back".into()),
+        Some(says) if answer.form_is_back && says.is_empty() && has_news() => {
+            Some("the form had no message then".into())
+        }
+        Some(says) if answer.form_is_back => {
+            let lacking = says.iter().find(|line| !has_words(line, &shown, 0.75))?;
+            Some(format!("the form said {} then", text::quote(lacking)))
+        }
+        None | Some(_) => None,
+    }
+}
+
+fn has_words(wanted: &str, shown: &[String], share: f64) -> bool {
+    let wanted = words(wanted);
+    wanted.iter().filter(|word| shown.contains(word)).count() as f64 >= share * wanted.len() as f64
+}
+
+fn listed(members: &[String]) -> String {
+    text::quote(&text::cut(&members.join(", "), 120))
+}

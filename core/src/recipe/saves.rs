@@ -1,0 +1,153 @@
+//! Works out which of a recording's writes were the save, and how each was answered.
+
+use super::expect::{Expect, Recorded};
+use super::pattern;
+use super::recording::Recording;
+use super::template::Values;
+use crate::Tool;
+use crate::write::answer::{HTML, JSON};
+use crate::write::content::words;
+use crate::write::{Channel, Fate, Write};
+
+/// It stands in `maySend` for work that the page handed to a worker.
+pub const TO_WORKER: &str = "Worker /";
+/// A save that begins sooner than this after its step is not late.
+const LATE_MS: f64 = 3_000.0;
+
+/// What each step must bring about, and the writes that belong to no step. `typed` are the parameters that were typed
+/// as text: a choice is often sent as an id.
+pub fn learn(recording: &Recording, values: &Values, typed: &[&String]) -> (Vec<Expect>, Vec<String>) {
+    let placed: Vec<_> = recording.writes.iter().map(|write| (recording.step_of(write), write)).collect();
+    let saves = saves_among(&placed);
+    let last_saving = saves.iter().map(|(step, _)| *step).max();
+    let mut expects: Vec<_> = recording
+        .steps
+        .iter()
+        .map(|step| Expect {
+            page: step.page.as_ref().map(|url| pattern::of_path(url, values)),
+            partial: step.is_partial,
+            ..Expect::default()
+        })
+        .collect();
+    for &(place, write) in &saves {
+        let (expect, operation, step) =
+            (&mut expects[place], pattern::of_operation(write, values), &recording.steps[place]);
+        let recorded = expect.answers.entry(operation.clone()).or_insert_with(|| answer_of(write, values));
+        let is_carried = |name: &&&String| write.carried.iter().any(|text| text.contains(&values[**name]));
+        for name in typed.iter().filter(is_carried) {
+            add_once(&mut recorded.carries, (*name).clone());
+        }
+        let is_alike =
+            |(other, save): &&(usize, &Write)| *other == place && pattern::is_operation(&operation, save);
+        let mut addresses: Vec<_> = saves
+            .iter()
+            .filter(is_alike)
+            .map(|(_, save)| (save.address(), save.commits().then_some(save.id)))
+            .collect();
+        addresses.sort_unstable();
+        addresses.dedup();
+        recorded.times = Some(addresses.len())
+            .filter(|times| *times > 1 && (write.plainly_stores() || !write.carried.is_empty()));
+        recorded.autosave |= !write.commits();
+        let delay = write.at - step.began;
+        recorded.after = (delay > LATE_MS && !write.commits()).then_some((delay / 1000.0).ceil() as u32);
+        recorded.optional =
+            Some(place) < last_saving && (step.is(Tool::Type) || step.is(Tool::Press)) && write.commits();
+        add_once(&mut expect.sent, operation);
+    }
+    let mut at_any_time = Vec::new();
+    for (place, write) in placed.iter().filter(|(_, write)| saves.iter().all(|(_, save)| save.id != write.id))
+    {
+        let operation = if write.channel == Channel::Worker {
+            TO_WORKER.into()
+        } else {
+            pattern::of_operation(write, values)
+        };
+        match place {
+            // What typing sets off may come with the next step, since a run has another pace than the recording.
+            _ if !write.commits() && write.went() => add_once(&mut at_any_time, operation),
+            Some(place)
+                if write.commits()
+                    && write.fate() != Fate::Unsent
+                    && !expects[*place].sent.contains(&operation) =>
+            {
+                add_once(&mut expects[*place].may_send, operation)
+            }
+            _ => {}
+        }
+    }
+    (expects, at_any_time)
+}
+
+/// The writes of the steps that commit, and the last to carry each value that none of those carries.
+fn saves_among<'a>(placed: &[(Option<usize>, &'a Write)]) -> Vec<(usize, &'a Write)> {
+    let accepted: Vec<_> = placed
+        .iter()
+        .filter(|(_, write)| write.fate() == Fate::Accepted && !write.only_reads)
+        .filter_map(|(step, write)| Some(((*step)?, *write)))
+        .collect();
+    let has_own = accepted.iter().any(|(_, write)| !write.may_be_analytics());
+    let accepted: Vec<_> =
+        accepted.into_iter().filter(|(_, write)| !(has_own && write.may_be_analytics())).collect();
+    let is_save = |place: usize, step: usize, write: &Write| {
+        let later = || accepted[place + 1..].iter().map(|(step, write)| (*step, *write));
+        let is_carried_on = |value: &String| later().any(|(_, later)| later.carried.contains(value));
+        let is_superseded = !write.carried.is_empty() && write.carried.iter().all(is_carried_on);
+        let commit_follows = later().any(|(_, later)| later.commits());
+        if write.commits() {
+            let is_preview =
+                write.answer.kind == HTML && write.redirected_to.is_none() && !write.plainly_stores();
+            !(is_preview && is_superseded && later().any(|(other, _)| other > step))
+        } else if is_superseded || (commit_follows && !write.plainly_stores() && !write.answer.has_id) {
+            false
+        } else {
+            let is_last_of_its_kind =
+                !later().any(|(other, later)| other == step && later.operation == write.operation);
+            let has_commit = accepted.iter().any(|(_, other)| other.commits());
+            // A search that typing set off gives a list.
+            let is_lookup =
+                write.answer.kind == JSON && write.answer.members == ["a list"] && !write.plainly_stores();
+            !is_lookup
+                && (!write.carried.is_empty()
+                    || (is_last_of_its_kind && (write.plainly_stores() || !has_commit)))
+        }
+    };
+    accepted
+        .iter()
+        .enumerate()
+        .filter(|(place, (step, write))| is_save(*place, *step, write))
+        .map(|(_, save)| *save)
+        .collect()
+}
+
+fn answer_of(write: &Write, values: &Values) -> Recorded {
+    let member = |member: &String| match member.split_once('=') {
+        Some((name, said)) => Some(format!("{name}={}", fixed_words(said, write, values))),
+        // An id or a value may be the name of a member, or the first word of a text.
+        None => (fixed_words(member, write, values) == words(member).join(" ")).then(|| member.clone()),
+    };
+    let says =
+        write.answer.news.iter().map(|line| fixed_words(line, write, values)).filter(|line| !line.is_empty());
+    Recorded {
+        redirect: write.redirected_to.as_ref().map(|url| pattern::of_redirect(url, values)),
+        kind: write.answer.kind.clone(),
+        members: write.answer.members.iter().filter_map(member).collect(),
+        form_says: write.answer.form_is_back.then(|| says.collect()),
+        ..Recorded::default()
+    }
+}
+
+/// The words of a text that are the same in every row: no number, and none that was entered.
+pub(super) fn fixed_words(text: &str, write: &Write, values: &Values) -> String {
+    let entered: Vec<_> =
+        write.carried.iter().chain(values.values()).flat_map(|value| words(value)).collect();
+    let is_fixed =
+        |word: &String| !word.contains(|digit: char| digit.is_ascii_digit()) && !entered.contains(word);
+    words(text).into_iter().filter(is_fixed).collect::<Vec<_>>().join(" ")
+}
+
+fn add_once(list: &mut Vec<String>, item: String) {
+    if !list.contains(&item) {
+        list.push(item);
+    }
+}

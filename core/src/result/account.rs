@@ -1,0 +1,84 @@
+//! What a call's result says of its writes. It is silent only where each was accepted, and says "rejected" only where
+//! the server said no. All else is `unverified`.
+
+use super::effects::{Effects, Rejection};
+use crate::text;
+use crate::write::answer::SIGN_IN;
+use crate::write::{self, Channel, Fate, Write};
+
+impl Effects {
+    /// `writes` are those of the call's actions. `has_submitted` says that it pressed a button or Enter.
+    pub fn account_for(&mut self, writes: &[Write], has_submitted: bool) {
+        let went: Vec<_> = writes.iter().filter(|write| write.went() && !write.only_reads).collect();
+        let (pressed, entered): (Vec<_>, Vec<_>) =
+            write::standing(&went).into_iter().partition(|write| write.commits());
+        // A page often calls off a suggestion, so only an answer counts against a write that typing caused.
+        self.unverified |= entered.iter().any(|write| {
+            (write.plainly_stores() || !write.carried.is_empty())
+                && write.fate() != Fate::Accepted
+                && write.status > 0
+        });
+        let has_own = pressed.iter().any(|write| !write.may_be_analytics());
+        let judged: Vec<_> = pressed
+            .iter()
+            .filter(|write| !write.may_be_analytics() || !(has_own || write.channel == Channel::Beacon))
+            .collect();
+        let has_stored =
+            judged.iter().any(|write| write.fate() == Fate::Accepted && !write.answer.form_is_back);
+        let has_page_objected = !self.rejected.is_empty();
+        for write in &judged {
+            match write.fate() {
+                Fate::Refused => {
+                    let rejection =
+                        Rejection { field: String::new(), message: write.line_with_error(), reference: None };
+                    self.rejected.extend((!has_page_objected).then_some(rejection));
+                    if has_stored {
+                        self.doubt_of(
+                            write,
+                            "Another write of this action was accepted, so a part may be saved.",
+                        );
+                    }
+                }
+                // Many people block analytics.
+                Fate::InDoubt if write.may_be_analytics() && write.status == 0 => self.unverified = true,
+                Fate::InDoubt => {
+                    self.doubt_of(write, "A write went wrong, and may have been stored all the same.")
+                }
+                Fate::Pending | Fate::Unseen => self.unverified |= !has_page_objected,
+                Fate::Accepted if !has_page_objected => self.look_at_page_after(write),
+                Fate::Accepted | Fate::Unsent => {}
+            }
+        }
+        if has_submitted
+            && judged.is_empty()
+            && writes.iter().any(|write| write.channel == Channel::Worker && write.commits())
+        {
+            self.unverified = true;
+            self.add_note("The page handed the work to a worker of its own, whose requests cannot be seen.");
+        }
+    }
+
+    fn doubt_of(&mut self, write: &Write, why: &str) {
+        if self.doubt.is_none() {
+            (self.unverified, self.doubt) = (true, Some(write.line_with_error()));
+            self.add_note(why);
+        }
+    }
+
+    fn look_at_page_after(&mut self, write: &Write) {
+        let note = match write.answer.news.first() {
+            _ if write.answer.kind == SIGN_IN => {
+                "The answer asks for a password, so the session may have ended.".into()
+            }
+            Some(news) if write.redirected_to.is_none() => {
+                format!("The same form came back, and now says {}.", text::quote(news))
+            }
+            _ if write.answer.error.is_some() => {
+                format!("The answer marks an error: {}.", write.line_with_error())
+            }
+            _ => return,
+        };
+        self.unverified = true;
+        self.add_note(&note);
+    }
+}

@@ -1,0 +1,212 @@
+//! One tab's writes, and what was entered in its page. It decides whose each write is.
+
+use serde::Deserialize;
+
+use super::answer::{Answer, Reply, Shown};
+use super::content::{self, Carrier, Content};
+use super::{Channel, Fate, Write, WriteState};
+use crate::Failure;
+
+const MOST_WRITES: usize = 500;
+const MOST_ENTERED: usize = 200;
+const MOST_NAMES: usize = 300;
+
+/// What the shim tells of a write. It leaves out what it has told before.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct ToldWrite {
+    pub write: Write,
+    pub content: Option<Content>,
+    /// The page as the write left it, where the answer may be a page.
+    pub before: Option<Shown>,
+    pub reply: Option<Reply>,
+}
+
+/// The page that has answered a form's post, as its shim tells it.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Landing {
+    pub url: String,
+    /// It is 0 where the browser does not tell it.
+    pub status: u16,
+    pub was_redirected: bool,
+    pub shown: Shown,
+}
+
+#[derive(Debug, Default)]
+pub struct Ledger {
+    entries: Vec<Entry>,
+    /// The values that were entered in the page, each with whether a press has saved it since.
+    entered: Vec<(String, bool)>,
+    /// The operations of the page's actions that were not let go.
+    refused: Vec<String>,
+}
+
+#[derive(Debug, Default)]
+struct Entry {
+    write: Write,
+    names: Vec<String>,
+    before: Option<Shown>,
+    /// Why its step fails for it.
+    refusal: Option<Failure>,
+    /// Its line as a caller was last told it.
+    told: String,
+}
+
+impl Ledger {
+    pub fn enter(&mut self, values: impl IntoIterator<Item = String>) {
+        for value in values.into_iter().filter(|value| content::is_telling(value)) {
+            self.entered.retain(|(earlier, _)| *earlier != value);
+            self.entered.push((value, false));
+        }
+        self.entered.drain(..self.entered.len().saturating_sub(MOST_ENTERED));
+    }
+
+    /// The page is gone, and what was entered in it with it.
+    pub fn leave_page(&mut self) {
+        (self.entered, self.refused) = Default::default();
+    }
+
+    /// Whether the page holds something of an agent's that was refused, or never asked about.
+    pub fn has_unsaved(&self) -> bool {
+        !self.refused.is_empty() || self.entered.iter().any(|(_, is_saved)| !is_saved)
+    }
+
+    pub fn has_refused(&self, operation: &str) -> bool {
+        self.refused.iter().any(|refused| refused == operation)
+    }
+
+    /// Takes in news of a write, and gives the write as it now stands.
+    pub fn note(&mut self, told: &ToldWrite, now: f64) -> Write {
+        let place = self.entries.iter().rposition(|entry| entry.write.id == told.write.id);
+        let place = place.unwrap_or_else(|| self.add(&told.write, now));
+        let Entry { write, names, before, .. } = &mut self.entries[place];
+        if let Some(content) = &told.content {
+            let values = write.read(content);
+            let carrier = Carrier::of(
+                values.iter().filter(|_| !self.entered.is_empty()).map(|(_, value)| value.as_str()),
+            );
+            for (value, is_saved) in self.entered.iter().filter(|(value, _)| carrier.carries(value)) {
+                write.is_actions |= !is_saved && write.cause.is_none();
+                write.carried.extend((!write.carried.contains(value)).then(|| value.clone()));
+            }
+            *names = values.into_iter().map(|(name, _)| name).take(MOST_NAMES).collect();
+        }
+        *before = told.before.clone().or(before.take());
+        // The loader's word of a held write may come after the content script's word of its end.
+        if told.write.revision > write.revision {
+            let Write { revision, state, status, redirected_to, .. } = told.write.clone();
+            (write.revision, write.state, write.status, write.redirected_to) =
+                (revision, state, status, redirected_to);
+            if let Some(reply) = &told.reply {
+                write.answer = Answer::of(reply, before.take().as_ref(), names);
+            }
+        }
+        let write = write.clone();
+        if write.commits()
+            && write.fate() == Fate::Accepted
+            && !write.answer.form_is_back
+            && !write.only_reads
+        {
+            self.entered.iter_mut().for_each(|(value, is_saved)| *is_saved |= write.carried.contains(value));
+        }
+        write
+    }
+
+    /// The page's own writes are the first to make room.
+    fn add(&mut self, told: &Write, now: f64) -> usize {
+        if self.entries.len() >= MOST_WRITES {
+            let spare = self.entries.iter().take(MOST_WRITES / 2).position(|entry| !entry.write.is_actions);
+            self.entries.remove(spare.unwrap_or_default());
+        }
+        let Write { id, channel, method, url, from, cause, .. } = told.clone();
+        let is_actions = cause.is_some_and(|cause| !cause.is_users);
+        let mut write =
+            Write { id, channel, method, url, from, cause, is_actions, at: now, ..Write::default() };
+        write.read(&Content::default());
+        self.entries.push(Entry { write, ..Entry::default() });
+        self.entries.len() - 1
+    }
+
+    pub fn get(&self, id: u64) -> Option<&Write> {
+        self.entries.iter().rev().map(|entry| &entry.write).find(|write| write.id == id)
+    }
+
+    /// The write does not go. With a `refusal`, its step fails for that.
+    pub fn stop(&mut self, id: u64, refusal: Option<Failure>) {
+        if let Some(entry) = self.entries.iter_mut().rfind(|entry| entry.write.id == id) {
+            // Earlier messages on a socket may have gone.
+            if entry.write.state == WriteState::Held {
+                entry.write.state = WriteState::Unsent;
+            }
+            entry.refusal = entry.refusal.take().or(refusal);
+            if entry.write.is_actions
+                && entry.write.channel != Channel::Beacon
+                && !self.refused.contains(&entry.write.operation)
+            {
+                self.refused.push(entry.write.operation.clone());
+                self.refused.drain(..self.refused.len().saturating_sub(MOST_ENTERED));
+            }
+        }
+    }
+
+    /// Ends the loads that began at `since` or later with the page that has answered them.
+    pub fn land(&mut self, since: f64, landing: &Landing) {
+        for Entry { write, names, before, .. } in self.loads(since) {
+            let is_elsewhere = write.as_seen_from_page(&landing.url) != write.address();
+            write.redirected_to = (landing.was_redirected || is_elsewhere).then(|| landing.url.clone());
+            write.state = if landing.status > 0 { WriteState::Answered } else { WriteState::Unseen };
+            write.status = landing.status;
+            let reply =
+                Reply { kind: "text/html".into(), bodies: Vec::new(), shown: Some(landing.shown.clone()) };
+            write.answer = Answer::of(&reply, before.take().as_ref(), names);
+        }
+    }
+
+    /// The same where no page that can be read has answered them.
+    pub fn end_loads(&mut self, since: f64, state: WriteState) {
+        self.loads(since).for_each(|entry| (entry.write.state, entry.before) = (state, None));
+    }
+
+    fn loads(&mut self, since: f64) -> impl Iterator<Item = &mut Entry> {
+        self.entries
+            .iter_mut()
+            .filter(move |entry| entry.write.state == WriteState::Loading && entry.write.at >= since)
+    }
+
+    /// The page has shown an error after the presses of the step that began at `since`.
+    pub fn note_rejection(&mut self, since: f64) {
+        let own =
+            self.entries.iter_mut().filter(|entry| entry.write.commits() && entry.write.began() >= since);
+        own.for_each(|entry| entry.write.answer.is_rejected = true);
+    }
+
+    /// The writes of the actions that began at `since` or later, whether they went or not.
+    pub fn of_actions(&self, since: f64) -> Vec<Write> {
+        self.since(since).map(|entry| entry.write.clone()).collect()
+    }
+
+    fn since(&self, since: f64) -> impl Iterator<Item = &Entry> {
+        self.entries.iter().filter(move |entry| entry.write.is_actions && entry.write.began() >= since)
+    }
+
+    /// Why the first write that the step's own action caused, and that did not go, fails it.
+    pub fn refusal(&self, since: f64) -> Option<Failure> {
+        self.since(since).filter(|entry| entry.write.cause.is_some()).find_map(|entry| entry.refusal.clone())
+    }
+
+    /// Gives the actions' writes that have gone or ended since a caller was last told, of those that `is_told` picks.
+    pub fn take_untold(&mut self, is_told: impl Fn(&Write) -> bool) -> Vec<Write> {
+        let is_news = |entry: &&mut Entry| {
+            entry.write.is_actions
+                && entry.write.went()
+                && is_told(&entry.write)
+                && entry.told != entry.write.line()
+        };
+        let tell = |entry: &mut Entry| {
+            entry.told = entry.write.line();
+            entry.write.clone()
+        };
+        self.entries.iter_mut().filter(is_news).map(tell).collect()
+    }
+}

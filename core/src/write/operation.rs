@@ -1,0 +1,82 @@
+//! A write's operation: its method and path, with the fields that choose what is done there. A preview and a save at one
+//! address are two operations, such as `POST /edit?preview=1` and `POST /edit?save=1`.
+
+use url::Url;
+
+use super::Write;
+use super::content::Content;
+use super::graphql;
+use crate::{Origin, mask, text};
+
+const CHOOSING: [&str; 10] =
+    ["action", "_method", "method", "route", "rest_route", "op", "do", "cmd", "task", "operationName"];
+const VALUE_CHARS: usize = 80;
+const OPERATION_CHARS: usize = 500;
+
+/// Whether the address has an anti-forgery token, which is how an application marks a link that changes things. A bare
+/// `token` is as often a key to read with. `content-script/shim/tokens.js` has the same names.
+pub fn has_token(url: &str) -> bool {
+    let is_token = |name: &str| {
+        let name = name.to_ascii_lowercase();
+        ["_token", "authenticity_token", "sesskey", "form_key", "__requestverificationtoken"]
+            .contains(&name.as_str())
+            || name.ends_with("nonce") && name != "nonce"
+            || name.contains("csrf")
+            || name.contains("xsrf")
+    };
+    Url::parse(url)
+        .is_ok_and(|url| url.query_pairs().any(|(name, value)| is_token(&name) && !value.is_empty()))
+}
+
+impl Write {
+    /// Works out `operation` and `only_reads`, and gives every named value of the query and the body.
+    pub(super) fn read(&mut self, content: &Content) -> Vec<(String, String)> {
+        let Ok(url) = Url::parse(&self.url) else { return content.values() };
+        let values: Vec<_> = url.query_pairs().into_owned().chain(content.values()).collect();
+        // A text that is being saved can look like a query, so the address must say GraphQL too.
+        let is_graphql = ["graphql", "gql"].iter().any(|name| url.path().to_ascii_lowercase().contains(name))
+            || content.kind.starts_with("application/graphql");
+        self.only_reads =
+            is_graphql && self.method == "POST" && graphql::is_query(&content.kind, &content.body);
+
+        let mut chosen: Vec<_> =
+            values.iter().filter(|(name, _)| CHOOSING.contains(&name.as_str())).cloned().collect();
+        let document = values.iter().find(|(name, _)| is_graphql && name == "query");
+        if let Some((_, document)) =
+            document.filter(|_| chosen.iter().all(|(name, value)| name != "operationName" || value == "null"))
+        {
+            chosen.retain(|(name, _)| name != "operationName");
+            chosen.extend(graphql::first_name(document).map(|name| ("operationName".into(), name.into())));
+        }
+        chosen.extend(
+            content.submitter.clone().filter(|pressed| !pressed.0.is_empty() && !chosen.contains(pressed)),
+        );
+        chosen.dedup();
+        let spell = |text: &str| {
+            text::cut(text, VALUE_CHARS).replace('%', "%25").replace('&', "%26").replace('+', "%2B")
+        };
+        let fields: Vec<_> =
+            chosen.iter().map(|(name, value)| format!("{}={}", spell(name), spell(value))).collect();
+        let origin =
+            if self.address().starts_with('/') { String::new() } else { url.origin().ascii_serialization() };
+        let query = if fields.is_empty() { String::new() } else { format!("?{}", fields.join("&")) };
+        let operation = format!("{} {origin}{}{query}", self.method, url.path());
+        self.operation = text::cut(&mask::urls(&operation), OPERATION_CHARS).into();
+        values
+    }
+
+    /// What the user lets through for good, in the policy of `site`. A heartbeat that has begun to carry what an agent
+    /// entered is another thing than the heartbeat that the user let through.
+    pub fn rule(&self, site: &Origin) -> String {
+        let mut rule = match self.operation.split_once(" /") {
+            Some((method, path)) if self.from != site.as_str() && !method.contains(' ') => {
+                format!("{method} {}/{path}", self.from)
+            }
+            _ => self.operation.clone(),
+        };
+        if self.cause.is_none() && self.is_actions {
+            rule += if rule.contains('?') { "&entered=*" } else { "?entered=*" };
+        }
+        rule
+    }
+}
