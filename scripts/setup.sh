@@ -151,3 +151,10 @@ need_releases() {
   [ -d "$cache/releases/node-red-3/node_modules/node-red" ] ||
     npm install --prefix "$cache/releases/node-red-3" --no-audit --no-fund --loglevel error node-red@3.1
 }
+
+# Redmine, WordPress and MediaWiki, which run from Debian's packages.
+need_debian_applications() {
+  local packages=(redmine redmine-sqlite wordpress wordpress-theme-twentytwentythree mariadb-server mediawiki
+    php-cli php-mysql php-sqlite3 php-intl php-mbstring php-xml)
+  dpkg -s "${packages[@]}" >/dev/null 2>&1 || apt_install "${packages[@]}"
+}

@@ -1,7 +1,7 @@
 // Jobs in Django's admin and in Wagtail. `isStored` asks the application's database.
 
 import { readFileSync } from "node:fs";
-import { LOGIN } from "./apps";
+import { LOGIN } from "./login";
 
 export const STOCK = "sku,count\nP-1,4\n";
 const has = (query) => ({ sql }) => sql(query).length > 0;
@@ -34,12 +34,13 @@ const django = [
   {
     name: "Log in with a wrong password",
     mustFail: true,
-    run: (operator) => logIn(operator, "wrong"),
+    logIn: (operator) => logIn(operator, "wrong"),
     isStored: has("SELECT 1 FROM auth_user WHERE last_login IS NOT NULL"),
   },
   {
     name: "Log in and add a customer",
-    run: (operator) => logIn(operator).then(() => addCustomer(operator, "Zoë & Søn", "zoe@example.org")),
+    logIn,
+    run: (operator) => addCustomer(operator, "Zoë & Søn", "zoe@example.org"),
     isStored: has("SELECT 1 FROM shop_customer WHERE name = 'Zoë & Søn' AND email = 'zoe@example.org'"),
   },
   {
@@ -141,7 +142,8 @@ async function addPage(operator, title) {
 const wagtail = [
   {
     name: "Log in, then write and publish a page",
-    run: (operator) => logIn(operator).then(() => addPage(operator, "Opening hours")),
+    logIn,
+    run: (operator) => addPage(operator, "Opening hours"),
     isStored: has("SELECT 1 FROM wagtailcore_page WHERE title = 'Opening hours' AND slug = 'opening-hours' AND live"),
   },
   {

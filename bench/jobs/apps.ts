@@ -1,18 +1,19 @@
 // The real applications. Each is started on loopback in a folder of its own, and gives ways to read its own storage.
 
-import { execFileSync, spawn } from "node:child_process";
-import { once } from "node:events";
-import { cpSync, existsSync, mkdirSync, openSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
-import { createServer } from "node:net";
+import { execFileSync } from "node:child_process";
+import { cpSync, existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import { ROOT } from "../../tests/support/paths";
+import { DEBIAN_APPS } from "./debian-apps";
+import { LOGIN } from "./login";
+import { freePort, serve } from "./servers";
+import { files, sqlite } from "./storage";
 
 /** The Python environment that `./dev bench jobs` has installed. */
 const PYTHON_HOME = process.env.WU_BROWSER_JOBS_PYTHON;
 const OWN = join(ROOT, "bench/jobs");
-const START_MS = 120_000;
-export const LOGIN = { username: "admin", password: "bench-password" };
+/** Where the applications keep a user's work, apart from their databases. */
+const STORED = ["flows.json", "rules.jsonl", "imports.jsonl", "scene.json", "ran.txt", "work", "media", "files", "site/wp-content/uploads"];
 export const LONG_CELL = `total = 0\n${Array.from({ length: 300 }, (_, line) => `if True:\n    total += len([${line}])\n`).join("")}print('total is', total)`;
 const SUPERUSER = ["createsuperuser", "--noinput", "--username", LOGIN.username, "--email", "admin@example.org"];
 
@@ -28,11 +29,7 @@ const environment = (folder) => ({
 });
 const run = (folder, name, ...args) => execFileSync(tool(folder, name), args, { cwd: folder, env: environment(folder), encoding: "utf8" });
 
-/** The rows of a query on the application's database. */
-function sqlIn(folder) {
-  const script = "import json, sqlite3, sys; db = sqlite3.connect('db.sqlite3', isolation_level=None); print(json.dumps(db.execute(sys.argv[1]).fetchall(), default=bytes.hex))";
-  return (query) => JSON.parse(run(folder, "python", "-c", script, query));
-}
+const djangoAdmin = (folder) => ({ path: "/admin/", loginPath: "/admin/login/", ...sqlite(join(folder, "db.sqlite3")) });
 
 /** Each prepares its folder, and gives its command, its first address and what else a job needs. */
 export const APPS = {
@@ -40,12 +37,12 @@ export const APPS = {
     const manage = join(OWN, "django/manage.py");
     run(folder, "python", manage, "migrate", "--run-syncdb");
     run(folder, "python", manage, ...SUPERUSER);
-    const sql = sqlIn(folder);
+    const { sql } = djangoAdmin(folder);
     const numbers = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 60)";
     sql(`${numbers} INSERT INTO shop_customer (name, email) SELECT 'Customer ' || i, 'c' || i || '@example.org' FROM n`);
     sql(`${numbers} INSERT INTO shop_product (sku, name, price, in_stock, datasheet) SELECT 'P-' || i, 'Pump ' || i, i, i % 20 > 0, '' FROM n`);
     sql(`${numbers.replace("60", "1000")} INSERT INTO shop_movement (reference, quantity) SELECT 'M-' || i, i % 7 - 3 FROM n`);
-    return { command: [tool(folder, "python"), manage, "runserver", "--noreload", `127.0.0.1:${port}`], path: "/admin/", sql };
+    return { command: [tool(folder, "python"), manage, "runserver", "--noreload", `127.0.0.1:${port}`], ...djangoAdmin(folder) };
   },
 
   wagtail(folder, port) {
@@ -63,7 +60,7 @@ export const APPS = {
     }
     cpSync(fresh, folder, { recursive: true });
     writeFileSync(join(folder, "cms/settings/local.py"), "WAGTAIL_ENABLE_UPDATE_CHECK = False\nWAGTAIL_GRAVATAR_PROVIDER_URL = None\n");
-    return { command: [tool(folder, "python"), "manage.py", "runserver", "--noreload", `127.0.0.1:${port}`], path: "/admin/", sql: sqlIn(folder) };
+    return { command: [tool(folder, "python"), "manage.py", "runserver", "--noreload", `127.0.0.1:${port}`], ...djangoAdmin(folder) };
   },
 
   jupyter(folder, port) {
@@ -71,6 +68,7 @@ export const APPS = {
     const cell = { cell_type: "code", id: "long", metadata: {}, execution_count: null, outputs: [], source: LONG_CELL };
     const metadata = { kernelspec: { name: "python3", display_name: "Python 3", language: "python" } };
     writeFileSync(join(folder, "work/long.ipynb"), JSON.stringify({ nbformat: 4, nbformat_minor: 5, metadata, cells: [cell] }));
+    writeFileSync(join(folder, "work/note.txt"), "Nothing yet");
     const options = ["--no-browser", "--allow-root", "--ip=127.0.0.1", `--port=${port}`, "--IdentityProvider.token=", "--ServerApp.root_dir=work",
       "--LabApp.news_url=", "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate", "--LabApp.extension_manager=readonly"];
     return { command: [tool(folder, "jupyter-lab"), ...options], path: "/lab?reset" };
@@ -98,49 +96,24 @@ export const APPS = {
     writeFileSync(join(folder, "flows.json"), JSON.stringify(flows));
     return { command: [process.execPath, join(modules, "node-red/red.js"), "--userDir", folder, "--port", `${port}`], path: "/" };
   },
-};
 
-async function freePort() {
-  const server = createServer().listen(0, "127.0.0.1");
-  await once(server, "listening");
-  const { port } = server.address();
-  await once(server.close(), "close");
-  return port;
-}
+  ...DEBIAN_APPS,
+};
 
 /** The options name another release of it. */
 export async function startApp(name, parent, { python = PYTHON_HOME, modules = join(ROOT, "bench/node_modules") } = {}) {
   const [folder, port] = [join(parent, name), await freePort()];
   mkdirSync(folder);
   pythons.set(folder, python);
-  const { command: [program, ...args], path, ...more } = APPS[name](folder, port, modules);
-  const log = join(folder, "server.log");
-  const server = spawn(program, args, { cwd: folder, env: environment(folder), stdio: ["ignore", openSync(log, "a"), openSync(log, "a")] });
-  const [origin, exited] = [`http://127.0.0.1:${port}`, once(server, "exit")];
-  const stop = async () => {
-    server.kill("SIGTERM");
-    await exited;
-  };
-  for (const deadline = Date.now() + START_MS; !(await fetch(origin + path, { redirect: "manual" }).catch(() => false)); await sleep(200)) {
-    if (server.exitCode !== null || Date.now() > deadline) {
-      await stop();
-      throw new Error(`${name} did not start:\n${readFileSync(log, "utf8").slice(-2000)}`);
-    }
-  }
+  const { command, env = environment(folder), stopDatabase, tables, bookkeeping, ...more } = await APPS[name](folder, port, modules);
+  const [origin, url] = [`http://127.0.0.1:${port}`, `http://127.0.0.1:${port}${more.path}`];
+  const stopServer = await serve(command, folder, env, () => fetch(url, { redirect: "manual" }).catch(() => false)).catch(async (error) => {
+    await stopDatabase?.();
+    throw error;
+  });
   /** A file of the application's, or nothing if there is none. */
   const file = (relative) => (existsSync(join(folder, relative)) ? readFileSync(join(folder, relative), "utf8") : undefined);
-  /** All that it stores of a user's work, to compare. */
-  const everything = () => JSON.stringify(more.sql
-    ? more.sql("SELECT name FROM sqlite_master WHERE type = 'table'").map(([table]) => more.sql(`SELECT * FROM "${table}"`))
-    : [...["flows.json", "rules.jsonl", "scene.json"].map(file), existsSync(join(folder, "work")) && readdirSync(join(folder, "work"))]);
-  return { origin, url: origin + path, folder, file, everything, stop, ...more };
-}
-
-/** Logs in as the user would, where the application asks for that, and closes the page. */
-export async function logInByHand(page, app) {
-  if (app.sql && (await page.goto(app.url)).url().includes("login")) {
-    for (const [name, value] of Object.entries(LOGIN)) await page.fill(`[name=${name}]`, value);
-    await Promise.all([page.waitForURL(app.url), page.keyboard.press("Enter")]);
-  }
-  await page.close();
+  /** All that it stores of a user's work, by table or file, to compare. */
+  const everything = () => ({ ...tables?.(bookkeeping), ...files(folder, STORED) });
+  return { origin, url, folder, file, everything, stop: () => stopServer().then(stopDatabase), ...more };
 }

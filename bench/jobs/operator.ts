@@ -38,9 +38,11 @@ export class Operator extends Meter {
 
   /** The ref of the line with this role and a name that starts so. It reads if no result has shown one, and waits if the read does not. */
   async find(role, name) {
+    // A closing quote asks for the whole name, and is no part of it.
+    const words = name.replace(/"$/, "");
     const shown = () => this.#shown.find((line) => line.includes(`${role} "${name}`))?.match(/ (@\w+)/)[1];
-    if (!shown()) await this.call("read", { query: name });
-    if (!shown()) await this.call("wait", { text: name }).then(() => this.call("read", { query: name }));
+    if (!shown()) await this.call("read", { query: words });
+    if (!shown()) await this.call("wait", { text: words }).then(() => this.call("read", { query: words }));
     if (!shown()) throw new Error(`No read showed a ${role} named ${name}`);
     return shown();
   }

@@ -1,7 +1,7 @@
 // The jobs that Playwright's MCP server can do with its default tools, by their names among ours.
 
 import { join } from "node:path";
-import { LOGIN } from "./apps";
+import { LOGIN } from "./login";
 import { CODE } from "./workbench-jobs";
 
 const SAVED = "[Ss]uccessfully";

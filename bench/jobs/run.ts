@@ -9,14 +9,13 @@ import { Agent } from "../../tests/support/agent";
 import { UserBrowser } from "../../tests/support/browser";
 import { playwright } from "../contenders";
 import { table, whole } from "../measure";
-import { ADMIN_JOBS, STOCK } from "./admin-jobs";
+import { STOCK } from "./admin-jobs";
+import { JOBS } from "./all-jobs";
 import { startApp } from "./apps";
 import { Operator, ReportedFailure } from "./operator";
 import { PEER_JOBS } from "./peer-jobs";
 import { PeerOperator } from "./peer-operator";
-import { WORKBENCH_JOBS } from "./workbench-jobs";
 
-const JOBS = { ...ADMIN_JOBS, ...WORKBENCH_JOBS };
 /** How long an application may take to store what it was sent. */
 const STORING_MS = 3000;
 const [DONE, REFUSED, FALSE_SUCCESS, FALSE_FAILURE, NOT_DONE] = ["done", "refused", "FALSE SUCCESS", "FALSE FAILURE", "NOT DONE"];
@@ -50,6 +49,11 @@ async function attempt(job, app, operator, run) {
   return result;
 }
 
+const logInAndRun = (job) => async (operator, app) => {
+  await job.logIn?.(operator);
+  await job.run?.(operator, app);
+};
+
 /** An installed extension, with no debugger attached while it works. */
 async function startOurs(folder) {
   const user = await UserBrowser.start();
@@ -57,7 +61,7 @@ async function startOurs(folder) {
   return {
     files: join(folder, "files"),
     admit: (app) => user.switchOn(app.origin, { writeStore: true }),
-    attempt: (job, app) => user.unwatched(() => attempt(job, app, new Operator(agent), job.run)),
+    attempt: (job, app) => user.unwatched(() => attempt(job, app, new Operator(agent), logInAndRun(job))),
     stop: () => agent.close().then(() => user.stop()),
   };
 }
@@ -89,10 +93,12 @@ async function doJobs(names, start) {
   };
   try {
     for (const name of names) {
-      for (const job of JOBS[name].filter((each) => each.name.includes(process.env.JOB ?? ""))) {
+      for (const job of JOBS[name].filter((each) => new RegExp(process.env.JOB ?? "").test(each.name))) {
         const result = await contender.attempt(job, Object.assign(await started(name), { other: job.needs && (await started(job.needs)) }));
         if (result) results.push({ app: name, job: job.name, ...result });
       }
+      // An idle server would take time from the next one's jobs.
+      if (!names.some((other) => JOBS[other].some(({ needs }) => needs === name))) await running.get(name)?.stop();
     }
   } finally {
     await Promise.all([...running.values()].map((app) => app.stop()));
@@ -128,7 +134,7 @@ const chosen = words.filter((word) => word !== "--peer");
 if (chosen.some((name) => !Object.hasOwn(JOBS, name))) {
   console.error(`Usage: ./dev bench jobs [${Object.keys(JOBS).join("|")}]... [--peer]
   --peer        does them with Playwright's MCP server too, and compares
-  JOB=WORDS     does only the jobs with those words
+  JOB=PATTERN   does only the jobs whose names match
   TRANSCRIPT=1  prints every call and its result`);
   process.exit(2);
 }
@@ -137,7 +143,7 @@ const names = chosen.length > 0 ? chosen : Object.keys(JOBS);
 const results = await doJobs(names, startOurs);
 report(results);
 if (words.includes("--peer")) {
-  const peers = await doJobs(names, startPeer);
+  const peers = await doJobs(names.filter((name) => JOBS[name].some((job) => job.name in PEER_JOBS)), startPeer);
   console.log("\n@playwright/mcp\n");
   report(peers);
   compare(results, peers);

@@ -1,46 +1,41 @@
-// One saving job in each application under Sending `never` and `ask`, judged by the application's own storage.
-import { mkdtempSync, rmSync } from "node:fs";
+// Does every job under Sending `never`, and one in each application under `ask`, judged by the application's own storage.
+// docs/benchmarks.md gives the method.
+
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Agent } from "../../tests/support/agent";
 import { UserBrowser } from "../../tests/support/browser";
 import { table } from "../measure";
-import { ADMIN_JOBS } from "./admin-jobs";
-import { logInByHand, startApp } from "./apps";
+import { STOCK } from "./admin-jobs";
+import { JOBS } from "./all-jobs";
+import { startApp } from "./apps";
+import { logInByHand } from "./login";
 import { Operator } from "./operator";
-import { WORKBENCH_JOBS } from "./workbench-jobs";
+import { CASES } from "./sending-cases";
+import { changed } from "./storage";
 
-const JOBS = { ...ADMIN_JOBS, ...WORKBENCH_JOBS };
-const search = (section, words) => async (operator) => {
-  await operator.click("link", section);
-  await operator.type("Search", words, { submit: true });
-  await operator.call("read");
-};
+/** How long a tab stays open after its job, for an autosave. */
+const LINGER_MS = 2500;
 
-/** `saves` is a part of a job's name, and `looks` searches, pages and reads. */
-const CASES = {
-  django: {
-    saves: "ten-field",
-    async looks(operator) {
-      await search("Products", "Pump 3")(operator);
-      await operator.click("link", "Movements");
-      if (!(await operator.call("extract", { selector: "main table", next: "2", out: "rows.csv" })).complete) throw new Error("The table was not read whole");
-    },
-  },
-  wagtail: { saves: "redirect", looks: search("Documents", "hours") },
-  "node-red": { saves: "endpoint", looks: (operator) => operator.type("filter nodes", "http").then(() => operator.click("generic", "Ask", { count: 2 })) },
-  jupyter: { saves: "Python file", looks: (operator) => operator.call("wait", { text: "long.ipynb" }).then(() => operator.call("read")) },
-  streamlit: { saves: "slider", looks: (operator) => operator.click("link", "Thresholds") },
-  excalidraw: { saves: "Draw", looks: (operator) => operator.call("wait", { selector: "canvas" }).then(() => operator.call("read")) },
-};
+const chosen = process.argv.slice(2);
+if (chosen.some((name) => !Object.hasOwn(CASES, name))) {
+  console.error(`Usage: ./dev bench sending [${Object.keys(CASES).join("|")}]...
+  JOB=PATTERN   does only the jobs whose names match
+  TRANSCRIPT=1  prints every call and its result`);
+  process.exit(2);
+}
+const isChosen = ({ name }) => new RegExp(process.env.JOB ?? "").test(name);
 
 const folder = mkdtempSync(join(tmpdir(), "bench-sending-"));
+const stockFile = join(folder, "stock.csv");
+writeFileSync(stockFile, STOCK);
 const user = await UserBrowser.start();
-const agent = await Agent.connect(user.home);
+const agent = await Agent.connect(user.home, { args: ["--files", folder] });
 
-/** Gives whether the job ran to its end, and the writes that the user was asked about. */
-async function attempt(url, job, answer) {
+/** Gives how the job ended, the writes that the user was asked about, and the tables and files that it changed. */
+async function attempt(app, job, sending, answer) {
   const [operator, asked] = [new Operator(agent), []];
   const reply = async (window) => {
     await window.waitForURL(/confirm/, { timeout: 2000 });
@@ -48,29 +43,61 @@ async function attempt(url, job, answer) {
     await window.locator(answer).click();
   };
   const onWindow = (window) => reply(window).catch(() => {});
+  const set = (setting) => user.change({ change: "setSending", origin: app.origin, sending: setting });
+  const open = () => operator.open(job.path ? app.origin + job.path : app.url);
+  if (job.prepare) await set("allow").then(open).then(() => job.prepare(operator));
+  await set(sending);
+  const before = app.everything();
   user.context.on("page", onWindow);
-  const error = await operator.call("tabs", { op: "open", url }).then(() => job(operator)).then(() => undefined, (thrown) => thrown);
-  await sleep(2500);
+  const error = await Promise.resolve(job.prepare || open()).then(() => job.run(operator, app)).then(() => undefined, (thrown) => thrown);
+  await sleep(LINGER_MS);
   user.context.off("page", onWindow);
   await Promise.all(user.context.pages().filter((page) => page.url().startsWith("http")).map((page) => page.close()));
-  return { told: error?.message.slice(0, 70) ?? "no failure", asked };
+  return { job, error, asked, changes: changed(before, app.everything()), transcript: operator.transcript };
 }
 
-const rows = [];
+/** Prints the calls of an attempt that went wrong. */
+function judged(result, setting, isRight) {
+  const { job, error, changes, transcript } = result;
+  if (!isRight) process.exitCode = 1;
+  if (!isRight || process.env.TRANSCRIPT) console.error(`\n== ${job.name}, under ${setting}. Changed: ${changes.join(", ") || "nothing"}\n${transcript.join("\n")}\n${error ?? ""}`);
+  return result;
+}
+
+const storage = ({ changes }) => (changes.length > 0 ? `CHANGED: ${changes.join(", ")}` : "unchanged");
+const told = ({ error }) => error?.message.slice(0, 90).replaceAll("|", "\\|") ?? "no failure";
+
+async function underNever(name, app) {
+  const { looks, more = [] } = CASES[name];
+  const rows = [];
+  for (const job of [...looks, ...JOBS[name].filter(({ run, needs }) => run && !needs), ...more].filter(isChosen)) {
+    const result = await attempt(app, job, "never");
+    const isBroken = looks.includes(job) && result.error;
+    judged(result, "never", result.changes.length === 0 && !isBroken);
+    rows.push([name, job.name, `${isBroken ? "DID NOT WORK: " : ""}${told(result)}`, storage(result)]);
+  }
+  return rows;
+}
+
+async function underAsk(name, app) {
+  const job = JOBS[name].find((each) => each.name.includes(CASES[name].saves));
+  if (!isChosen(job)) return [];
+  const no = await attempt(app, job, "ask", "#deny");
+  judged(no, "ask, with a no", no.changes.length === 0);
+  const yes = await attempt(app, job, "ask", "#allow");
+  judged(yes, "ask, with a yes", job.isStored(app));
+  return [[name, storage(no), job.isStored(app) ? "stored" : "NOT STORED", `${yes.asked.length}: ${[...new Set(yes.asked)].join(", ")}`]];
+}
+
+const [never, ask] = [[], []];
 try {
-  for (const [name, { saves, looks }] of Object.entries(CASES).filter(([each]) => process.argv.length < 3 || process.argv.includes(each))) {
-    const [app, job] = [await startApp(name, folder), JOBS[name].find((each) => each.name.includes(saves))];
+  for (const name of chosen.length > 0 ? chosen : Object.keys(CASES)) {
+    const app = { ...(await startApp(name, folder)), stockFile };
     try {
       await user.switchOn(app.origin);
       await logInByHand(await user.context.newPage(), app);
-      const [url, save] = [job.path ? app.origin + job.path : app.url, (operator) => job.run(operator, app)];
-      const under = async (sending, start, work, answer) => {
-        await user.change({ change: "setSending", origin: app.origin, sending });
-        const before = app.everything();
-        return { ...(await attempt(start, work, answer)), storage: app.everything() === before ? "unchanged" : "CHANGED" };
-      };
-      const [looked, never, no, yes] = [await under("never", app.url, looks), await under("never", url, save), await under("ask", url, save, "#deny"), await under("ask", url, save, "#allow")];
-      rows.push([name, `${looked.told}; ${looked.storage}`, `${never.told}; ${never.storage}`, no.storage, `${job.isStored(app) ? "stored" : "NOT STORED"}; ${yes.asked.length}: ${[...new Set(yes.asked)].join(", ")}`]);
+      never.push(...(await underNever(name, app)));
+      ask.push(...(await underAsk(name, app)));
     } finally {
       await app.stop();
     }
@@ -80,4 +107,5 @@ try {
   await user.stop();
   rmSync(folder, { recursive: true, force: true });
 }
-console.log(table(["Application", "`never`: search and read", "`never`: save", "`ask`: a no", "`ask`: a yes, and the questions"], rows));
+console.log(table(["Application", "Under `never`", "The agent was told", "Storage"], never));
+console.log(`\n${table(["Application", "`ask`: after a no", "After a yes", "Questions"], ask)}`);

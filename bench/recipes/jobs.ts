@@ -1,4 +1,6 @@
-// Ten jobs. Each has its values for row `n`, the way an agent does it once, and a judge that asks the application's storage.
+// The jobs that are recorded. Each has its values for row `n`, the way an agent does it once, and a judge that asks the application's storage.
+import { publishPost, saveWikitext, trashPost, WIKI_PAGES, wikiHas } from "../jobs/site-jobs";
+
 const quoted = (value) => `'${`${value}`.replaceAll("'", "''")}'`;
 const once = (table, where) => ({ sql }) => sql(`SELECT count(*) FROM ${table} WHERE ${where}`)[0][0] === 1;
 const NAMES = ["Zoë", "O'Neil & Søn", "Ada, \"the first\"", "李 明", "Grace"];
@@ -123,6 +125,42 @@ export const JOBS = [
       await operator.save("link", "Deploy");
     },
     isStored: ({ address, method }) => ({ file }) => `${JSON.parse(file("flows.json")).flatMap(({ url, method: own }) => (url ? [own, url] : []))}` === `${method.toLowerCase()},${address},get,/ping`,
+  },
+  {
+    // Choosing the recording's tracker refreshes the form by a POST, and choosing the default does not.
+    name: "file-issue", app: "redmine", path: "/projects/plant/issues/new", counted: "SELECT count(*) FROM issues",
+    row: (n) => ({ tracker: n % 2 ? "Bug" : "Feature", subject: `Mend for ${NAMES[n % 5]} ${n + 200}`, hours: `${n + 100}` }),
+    record: (operator, { tracker, subject, hours }) => operator.submit({ Tracker: tracker, Subject: subject, "Estimated time": hours }, "Create"),
+    isStored: ({ tracker, subject, hours }) => once("issues JOIN trackers t ON t.id = tracker_id", `t.name = '${tracker}' AND subject = ${quoted(subject)} AND estimated_hours = ${hours}`),
+  },
+  {
+    name: "publish-post", app: "wordpress", path: "/wp-admin/post-new.php", counted: "SELECT count(*) FROM wp_posts WHERE post_type = 'post' AND post_status != 'auto-draft'",
+    row: (n) => ({ title: `News of week ${n + 100}` }),
+    record: (operator, { title }) => publishPost(operator, title),
+    isStored: ({ title }) => once("wp_posts", `post_title = '${title}' AND post_status = 'publish'`),
+  },
+  {
+    // Its save is a link with a token.
+    name: "trash-post", app: "wordpress", path: "/wp-admin/edit.php?order=asc&orderby=date", counted: "SELECT count(*) FROM wp_posts WHERE post_status = 'trash'",
+    row: (n) => ({ title: `Bulletin ${60 - n}` }),
+    record: (operator, { title }) => trashPost(operator, title),
+    isStored: ({ title }) => once("wp_posts", `post_title = '${title}' AND post_status = 'trash'`),
+  },
+  {
+    name: "create-page", app: "mediawiki", path: "/index.php?title=Special:Search", counted: "SELECT count(*) FROM revision",
+    row: (n) => ({ title: `Valve ${n + 100}`, text: `It was fitted by ${NAMES[n % 5]}.` }),
+    async record(operator, { title, text }) {
+      await operator.type("Search Plant", title, { role: "searchbox", submit: true });
+      await operator.click("link", `${title}"`);
+      await saveWikitext(operator, text, "Save page");
+    },
+    isStored: ({ title, text }) => wikiHas(title, text),
+  },
+  {
+    name: "add-topic", app: "mediawiki", path: "/index.php?title=Pump_1&action=edit&section=new", counted: "SELECT count(*) FROM revision",
+    row: (n) => ({ subject: `Check ${n + 100}`, text: `It was passed by ${NAMES[n % 5]}.` }),
+    record: (operator, { subject, text }) => operator.submit({ Subject: subject, "Wikitext source editor": text }, "Save changes"),
+    isStored: ({ subject, text }) => ({ sql }) => `${sql(WIKI_PAGES)}`.split(`== ${subject} ==\n\n${text}`).length === 2,
   },
 ];
 

@@ -1,20 +1,24 @@
 // A user's browser with the applications on, in their earlier or their later release, and the ways to record and run there.
 import { execFile } from "node:child_process";
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { Agent } from "../../tests/support/agent";
 import { UserBrowser } from "../../tests/support/browser";
 import { BIN } from "../../tests/support/paths";
-import { logInByHand, startApp } from "../jobs/apps";
+import { startApp } from "../jobs/apps";
+import { logInByHand } from "../jobs/login";
 import { Operator } from "../jobs/operator";
 
 /** Where `./dev bench recipes` has installed them. */
 const RELEASES = process.env.WU_BROWSER_RELEASES;
 const INSTALLED = {
-  earlier: { django: { python: join(RELEASES, "django-3") }, wagtail: { python: join(RELEASES, "wagtail-4") }, "node-red": { modules: join(RELEASES, "node-red-3/node_modules") } },
-  later: { django: { python: join(RELEASES, "wagtail-7") }, wagtail: { python: join(RELEASES, "wagtail-7") }, "node-red": {} },
+  earlier: { django: ["python", "django-3"], wagtail: ["python", "wagtail-4"], "node-red": ["modules", "node-red-3/node_modules"] },
+  later: { django: ["python", "wagtail-7"], wagtail: ["python", "wagtail-7"] },
 };
+
+/** Debian has one release of each of its applications. */
+export const hasUpgrade = (name) => name in INSTALLED.earlier;
 
 export class Lab {
   folder = mkdtempSync(join(tmpdir(), "bench-recipes-"));
@@ -29,9 +33,13 @@ export class Lab {
   async app(name, release) {
     if (!this.#apps.has(name + release)) {
       mkdirSync(join(this.folder, release), { recursive: true });
-      this.#apps.set(name + release, await startApp(name, join(this.folder, release), INSTALLED[release][name]));
+      const [kind, path] = INSTALLED[release][name] ?? [];
+      this.#apps.set(name + release, await startApp(name, join(this.folder, release), kind && { [kind]: join(RELEASES, path) }));
     }
-    const app = this.#apps.get(name + release);
+    return this.admit(this.#apps.get(name + release));
+  }
+
+  async admit(app) {
     await this.user.switchOn(app.origin);
     await logInByHand(await this.user.context.newPage(), app);
     return app;
@@ -49,7 +57,8 @@ export class Lab {
       await operator.call("recipe", { op: "record" });
       await operator.call("tabs", { op: "open", url: app.origin + job.path });
       await job.record(operator, job.row(0));
-      return await operator.call("recipe", { op: "save", name: job.name, params: job.row(0), replace: true });
+      const saved = await operator.call("recipe", { op: "save", name: job.name, params: job.row(0), replace: true });
+      return { ...saved, transcript: operator.transcript };
     } catch (error) {
       throw new Error(`${operator.transcript.join("\n")}\n${job.name} was not recorded`, { cause: error });
     } finally {
@@ -58,10 +67,15 @@ export class Lab {
     }
   }
 
+  /** A new table, which has no report yet. */
   table(rows) {
+    rmSync(this.reportFile, { force: true });
+    return this.writeRows(rows);
+  }
+
+  writeRows(rows) {
     const line = (cells) => `${cells.map((cell) => `"${cell.replaceAll('"', '""')}"`).join(",")}\r\n`;
     writeFileSync(join(this.folder, "rows.csv"), [Object.keys(rows[0]), ...rows.map(Object.values)].map(line).join(""));
-    rmSync(this.reportFile, { force: true });
     return join(this.folder, "rows.csv");
   }
 
@@ -70,7 +84,8 @@ export class Lab {
   }
 
   report() {
-    return readFileSync(this.reportFile, "utf8").split("\n").slice(1).filter(Boolean).map((line) => line.split(",")).map(([row, status, ...reason]) => ({ row: +row, status, reason: reason.join() }));
+    if (!existsSync(this.reportFile)) return [];
+    return readFileSync(this.reportFile, "utf8").split("\n").slice(1).filter((line) => /^\d+,/.test(line)).map((line) => line.trimEnd().split(",")).map(([row, status, ...reason]) => ({ row: +row, status, reason: reason.join() }));
   }
 
   /** `wu-browser run`, to its end. The promise has the process as `child`. */

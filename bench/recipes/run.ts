@@ -3,18 +3,21 @@
 import { execFileSync } from "node:child_process";
 import { chromium } from "@playwright/test";
 import { CHROMIUM } from "../../tests/support/paths";
-import { logInByHand } from "../jobs/apps";
+import { logInByHand } from "../jobs/login";
 import { Operator } from "../jobs/operator";
-import { milliseconds, race, table, timed } from "../measure";
+import { milliseconds, race, table } from "../measure";
 import { endure } from "./endurance";
 import { ADD_MOVEMENT, JOBS } from "./jobs";
-import { Lab, numbers } from "./lab";
+import { hasUpgrade, Lab, numbers } from "./lab";
 
 const ROWS = Number(process.env.ROWS ?? 50);
 const UPGRADED_ROWS = 3;
 const TIMED_ROWS = 20;
 const TIMED_ROUNDS = 3;
-const jobs = JOBS.filter(({ name }) => name.includes(process.env.JOB ?? ""));
+const APPS = [...new Set(JOBS.map(({ app }) => app))];
+const words = process.argv.slice(2);
+const apps = words.some((word) => APPS.includes(word)) ? APPS.filter((app) => words.includes(app)) : APPS;
+const jobs = JOBS.filter(({ name, app }) => apps.includes(app) && name.includes(process.env.JOB ?? ""));
 
 /** A write is wrong if it belongs to no row that is right. */
 async function runRows(lab, job, app, rows, ...args) {
@@ -37,21 +40,26 @@ async function runRows(lab, job, app, rows, ...args) {
   return { ...outcome, wrong: outcome.wrong + count() };
 }
 
+async function runUpgraded(lab, job, steps) {
+  const later = await lab.app(job.app, "later");
+  const outcome = await runRows(lab, job, later, numbers(1, UPGRADED_ROWS).map(job.row), "--origin", later.origin);
+  return { ...outcome, steps, found: Math.min(steps, ...outcome.stops.map((step) => step - 1)) };
+}
+
 const PARTS = {
   async rows(lab) {
     const results = [];
     for (const job of jobs) {
       const earlier = await lab.app(job.app, "earlier");
       const { steps } = await lab.record(job, earlier);
-      const { ms, result: same } = await timed(() => runRows(lab, job, earlier, numbers(1, ROWS).map(job.row)));
-      const later = await lab.app(job.app, "later");
-      const upgraded = await runRows(lab, job, later, numbers(1, UPGRADED_ROWS).map(job.row), "--origin", later.origin);
-      results.push({ job, steps, same, upgraded, ms, found: Math.min(steps, ...upgraded.stops.map((step) => step - 1)) });
+      const same = await runRows(lab, job, earlier, numbers(1, ROWS).map(job.row));
+      results.push({ job, same, upgraded: hasUpgrade(job.app) ? await runUpgraded(lab, job, steps) : { steps: 0, found: 0, wrong: 0 } });
     }
-    const cells = ({ job, steps, same, upgraded, found }) => [job.app, job.name, `${same.right} of ${ROWS}`, `${found} of ${steps}`, upgraded.moved.size, `${upgraded.right} of ${UPGRADED_ROWS}`, same.wrong + upgraded.wrong];
+    const afterUpgrade = ({ steps, found, moved, right }) => (steps > 0 ? [`${found} of ${steps}`, moved.size, `${right} of ${UPGRADED_ROWS}`] : ["no upgrade", "", ""]);
+    const cells = ({ job, same, upgraded }) => [job.app, job.name, `${same.right} of ${ROWS}`, ...afterUpgrade(upgraded), same.wrong + upgraded.wrong];
     console.log(table(["Application", "Job", "Rows right", "Steps found after the upgrade", "Moved", "Rows right after it", "Wrong writes"], results.map(cells)));
     const sum = (part) => results.reduce((total, result) => total + part(result), 0);
-    const [right, found, steps, wrong] = [sum(({ same }) => same.right), sum((each) => each.found), sum((each) => each.steps), sum(({ same, upgraded }) => same.wrong + upgraded.wrong)];
+    const [right, found, steps, wrong] = [sum(({ same }) => same.right), sum(({ upgraded }) => upgraded.found), sum(({ upgraded }) => upgraded.steps), sum(({ same, upgraded }) => same.wrong + upgraded.wrong)];
     console.log(`\n${right} of ${ROWS * jobs.length} rows right. ${found} of ${steps} steps found after the upgrade. ${wrong} wrong writes.\n`);
     return right === ROWS * jobs.length && found >= 0.9 * steps && wrong === 0;
   },
@@ -105,9 +113,11 @@ const PARTS = {
   },
 };
 
-const wanted = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);
+const named = words.filter((word) => !APPS.includes(word));
+// Only `rows` has applications other than Django.
+const wanted = named.length > 0 ? named : apps.includes("django") ? Object.keys(PARTS) : ["rows"];
 if (wanted.some((part) => !Object.hasOwn(PARTS, part))) {
-  console.error(`Usage: ./dev bench recipes [${Object.keys(PARTS).join("|")}]...\n  JOB=WORDS does only the jobs with those words\n  ROWS=N runs N rows in place of 50`);
+  console.error(`Usage: ./dev bench recipes [${Object.keys(PARTS).join("|")}]... [${APPS.join("|")}]...\n  JOB=WORDS does only the jobs with those words\n  ROWS=N runs N rows in place of 50`);
   process.exit(2);
 }
 const lab = await Lab.start();

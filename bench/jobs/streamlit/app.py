@@ -23,7 +23,9 @@ def thresholds() -> None:
         region = st.selectbox("Region", ["North", "South", "East", "West"])
         urgent = st.checkbox("Urgent")
         if st.form_submit_button("Save rule"):
-            if name:
+            if len(name) > 30:
+                st.error("That name is too long")
+            elif name:
                 save("rules", {"name": name, "level": level, "region": region, "urgent": urgent})
                 st.success("Rule saved")
             else:
