@@ -29,6 +29,7 @@ import { holdBackSecondChange } from "./synthetic-input.js";
 import { adoptJobs, wrapTimers } from "./timers.js";
 import { attend } from "./visibility.js";
 import { adoptWork, beginInput } from "./work.js";
+import { workSince } from "./work-since.js";
 import { exposeWu } from "./wu-stand-in.js";
 import { executed, executions, initState, ownWu } from "./wu.js";
 
@@ -186,7 +187,7 @@ serve({
   endCall,
   lendClipboard,
   storeValue: (path) => currentWu().store.get(path),
-  isRequestingSince: (time) => [...pendingRequests].some(({ entry }) => entry.timestamp >= time),
+  workSince,
   report: (id) => (noteIfCalledOff(), reportOf(id)),
   init: () => initState,
   requests: () => ({ entries: listRequests(), isLate: capture.isLate }),

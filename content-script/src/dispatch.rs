@@ -85,7 +85,7 @@ async fn answer(call: &Call, ask: Ask) -> Result<JsValue, Failure> {
         }
         Ask::Rows(request) => to_js(&Box::pin(extract::rows(call, request)).await?),
         Ask::ScrollRows { last } => to_js(&Box::pin(extract::scroll(call, &last)).await?),
-        Ask::Pager { next } => to_js(&extract::pager(call, next.as_deref())?),
+        Ask::Surroundings { rows, next } => to_js(&extract::surroundings(call, &rows, next.as_deref())?),
         Ask::FilePiece { key, offset } => {
             let piece = call.held_files.piece(key, offset).await;
             piece.map_err(|error| {

@@ -67,6 +67,10 @@ impl<'a> Saver<'a> {
                 .context("no file was begun")?
                 .file
                 .write_all(&BASE64_STANDARD.decode(base64)?)?,
+            FileStep::MarkUtf8 => {
+                let path = self.draft.as_ref().context("no file was begun")?.file.path();
+                fs::write(path, ["\u{feff}".as_bytes(), &fs::read(path)?].concat())?;
+            }
             FileStep::Finish => {
                 return self.draft.take().context("no file was begun")?.finish(self.folder).map(Some);
             }

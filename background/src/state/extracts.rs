@@ -3,11 +3,9 @@
 use std::cell::RefCell;
 use std::collections::VecDeque;
 
-use wu_core::rows::{Collector, RowsRequest};
+use wu_core::rows::walk::{End, Walk};
 use wu_core::tools::download::SavedFile;
 use wu_core::tools::extract::Extract;
-
-use crate::waiting::now;
 
 const MOST_KEPT: usize = 20;
 
@@ -18,33 +16,27 @@ pub struct Extraction {
     pub params: Extract,
     /// The letters of the document that it has got to.
     pub prefix: String,
-    pub request: RowsRequest,
-    pub collector: Collector,
-    /// The pager's text, once its ref may be stale.
-    pub next: Option<String>,
-    pub header: Vec<String>,
-    /// Lines that have been read, and not yet given.
-    pub pending: VecDeque<String>,
-    pub first_lines: Vec<String>,
+    pub walk: Walk,
+    /// How the walk ended, while its last records wait for room.
+    pub end: Option<End>,
+    /// The records that a result shows of a file.
+    pub first_records: Vec<String>,
     pub rows: usize,
-    pub pages: usize,
     pub file: Option<SavedFile>,
+    pub is_file_ascii: bool,
 }
 
 impl Extraction {
-    pub fn new(params: Extract) -> Self {
+    pub fn new(params: Extract, walk: Walk) -> Self {
         Self {
-            prefix: String::new(),
-            request: RowsRequest { query: params.query(), since: now(), ..RowsRequest::default() },
-            collector: Collector::default(),
-            next: params.next.clone(),
-            header: Vec::new(),
-            pending: VecDeque::new(),
-            first_lines: Vec::new(),
-            rows: 0,
-            pages: 1,
-            file: None,
             params,
+            prefix: String::new(),
+            walk,
+            end: None,
+            first_records: Vec::new(),
+            rows: 0,
+            file: None,
+            is_file_ascii: true,
         }
     }
 }

@@ -5,6 +5,7 @@ mod items;
 mod labels;
 mod modal;
 pub mod outline;
+pub mod pager;
 pub mod partial;
 mod plan;
 pub mod rows;

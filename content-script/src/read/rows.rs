@@ -3,9 +3,9 @@
 use js_sys::Map;
 use wasm_bindgen::JsValue;
 use web_sys::Element;
-use wu_core::Failure;
 use wu_core::outline::table::Grid;
 use wu_core::rows::{BATCH_ROWS, DrawnRow, DrawnRows, LastRow, Move, RowsRequest};
+use wu_core::{Failure, text};
 
 use crate::dom::facts::Facts;
 use crate::dom::layout;
@@ -81,58 +81,117 @@ impl Source {
         let is_virtual = self.is_virtual();
         let header_rows = self.rows.iter().take_while(|row| self.is_table && is_header(&row[0])).count();
         let header: Vec<_> = self.rows.drain(..header_rows).collect();
-        self.rows.retain(|row| !self.is_table || !is(&row[0], "tfoot > tr"));
+        let mut footer: Vec<_> =
+            self.rows.extract_if(.., |row| self.is_table && is(&row[0], "tfoot > tr")).collect();
+        let footer_rows = footer.len();
+        if self.is_table && !is_virtual {
+            footer.extend(self.take_notices(header.last()));
+        }
         if is_virtual {
             self.rows.sort_by_cached_key(|row| layout::bounds(&row[0]).top() as i32);
         }
-        let mut grid = Grid::default();
-        let header = header
-            .iter()
-            .map(|row| self.row(&mut grid, row, 0.0).record)
-            .filter(|record| !record.trim().is_empty())
-            .collect();
+        let records = |rows: &[Vec<Element>]| {
+            let mut grid = Grid::default();
+            let records = rows.iter().map(|row| self.row(&mut grid, row, 0.0).record);
+            records.filter(|record| !record.trim().is_empty()).collect::<Vec<_>>()
+        };
+        let (header, footer) = (records(&header), records(&footer));
         let alone = |row: &[Element]| self.row(&mut Grid::default(), row, scrolled);
         let first = self.rows.first().map(|row| alone(row).record).unwrap_or_default();
+        let last_element = request.after.as_ref().and_then(|last| page.refs.resolve(&last.reference).ok());
         let place_of_last = request.after.as_ref().and_then(|last| {
-            let element = page.refs.resolve(&last.reference).ok()?;
-            let place = self.rows.iter().rposition(|row| row[0] == element)?;
+            // The worker knows a shorter list again by its rows.
+            let in_long_list =
+                Some(last.place).filter(|place| (BATCH_ROWS - 1..self.rows.len()).contains(place));
+            let place =
+                self.rows.iter().rposition(|row| Some(&row[0]) == last_element.as_ref()).or(in_long_list)?;
             let now = alone(&self.rows[place]);
             let is_in_place = if is_virtual && request.moved != Move::Page {
                 (now.top - last.row.top).abs() < now.height
             } else {
                 first == last.first
             };
-            (now.record == last.row.record && is_in_place).then_some(place)
+            // A page may be drawn into the old elements, and begin and end as the last one did.
+            let may_be_next_page = request.moved == Move::Page
+                && self.rows.len() <= BATCH_ROWS
+                && self.rows[place + 1..].iter().all(|row| alone(row).record.trim().is_empty());
+            (now.record == last.row.record && is_in_place && !may_be_next_page).then_some(place)
         });
-        let rest = &self.rows[place_of_last.map_or(0, |place| place + 1)..];
-        let batch = &rest[..rest.len().min(BATCH_ROWS)];
-        let rows = batch
-            .iter()
-            .filter(|row| !self.is_table || !is_header(&row[0]))
-            .map(|row| (row, self.row(&mut grid, row, scrolled)));
-        let (elements, rows): (Vec<_>, Vec<_>) =
-            rows.filter(|(_, row)| !row.record.trim().is_empty()).unzip();
+        let start = place_of_last.map_or(0, |place| place + 1);
+        let end = self.rows.len().min(start + BATCH_ROWS);
+        let mut grid = Grid::default();
+        if start > 0 && node::select_in(&self.root, "[rowspan]").count() > 0 {
+            // A cell of an earlier batch may reach down into this one.
+            self.rows[start.saturating_sub(BATCH_ROWS)..start]
+                .iter()
+                .for_each(|row| _ = self.row(&mut grid, row, 0.0));
+        }
+        let is_data = |(place, row): &(usize, DrawnRow)| {
+            let is_header_again =
+                self.is_table && header.contains(&row.record) && is_header(&self.rows[*place][0]);
+            !row.record.trim().is_empty() && !is_header_again
+        };
+        let (places, rows): (Vec<_>, Vec<_>) = (start..end)
+            .map(|place| (place, self.row(&mut grid, &self.rows[place], scrolled)))
+            .filter(is_data)
+            .unzip();
         let count = |name| {
             node::attribute_named(&self.root, name).and_then(|count| count.trim_ascii().parse::<usize>().ok())
         };
         let widest = rows.iter().take(5).map(|row| row.record.split('\t').count()).max();
         DrawnRows {
             header,
-            last: elements.last().map(|row| LastRow {
-                reference: page.refs.of(&row[0]),
-                row: alone(row),
+            footer,
+            last: places.last().map(|&place| LastRow {
+                reference: page.refs.of(&self.rows[place][0]),
+                row: alone(&self.rows[place]),
                 first,
+                place,
             }),
-            lookalike: None,
             follow_last: place_of_last.is_some(),
-            has_more: batch.len() < rest.len() && !rows.is_empty(),
+            has_more: end < self.rows.len() && !rows.is_empty(),
             is_virtual,
-            is_busy: false,
+            is_redrawn: last_element.is_none(),
+            digest: if request.wants_digest { self.digest() } else { 0 },
             // Some grids count their header, and some do not.
-            stated_rows: count("aria-rowcount").map(|count| count.saturating_sub(header_rows)),
+            stated_rows: count("aria-rowcount").map(|count| count.saturating_sub(header_rows + footer_rows)),
             lacks_columns: count("aria-colcount").zip(widest).is_some_and(|(stated, widest)| stated > widest),
             rows,
+            ..DrawnRows::default()
         }
+    }
+
+    /// Takes off the last rows if they only say something across the columns, as "Loading" or "No results" does. Where
+    /// other rows span them too, such rows are part of the table.
+    fn take_notices(&mut self, header: Option<&Vec<Element>>) -> Vec<Vec<Element>> {
+        let is_one_cell = |row: &Vec<Element>| {
+            row.len() == 1 && table::outermost(&Facts::of(&row[0]), table::is_cell).take(2).count() == 1
+        };
+        let text = |row: &Vec<Element>| node::text_content(&row[0]);
+        let last = self.rows.last().map(text);
+        let notices =
+            self.rows.iter().rev().take_while(|row| is_one_cell(row) && Some(text(row)) == last).count();
+        let above = &self.rows[..self.rows.len() - notices];
+        let has_columns = above.first().or(header).is_some_and(|row| !is_one_cell(row));
+        if notices > 0 && has_columns && !above.iter().any(is_one_cell) {
+            self.rows.split_off(above.len())
+        } else {
+            Vec::new()
+        }
+    }
+
+    /// The height tells of the rows that are not drawn.
+    fn digest(&self) -> u32 {
+        let room = self
+            .last_row()
+            .filter(|_| self.is_virtual())
+            .into_iter()
+            .flat_map(|row| tree::ancestors(row))
+            .take(6);
+        let texts: Vec<_> = (self.rows.iter().flatten().map(|row| node::text_content(row)))
+            .chain(room.map(|outer| outer.scroll_height().to_string()))
+            .collect();
+        text::fingerprint(&texts.iter().map(String::as_str).collect::<Vec<_>>())
     }
 
     fn row(&self, grid: &mut Grid, parts: &[Element], scrolled: f64) -> DrawnRow {

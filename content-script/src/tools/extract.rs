@@ -1,29 +1,20 @@
-//! This document's part of `browser_extract`: its rows, a scroll past them, and its pager.
+//! This document's part of `browser_extract`: its rows, a scroll past them, and what stands around them.
 
-use web_sys::Element;
-use wu_core::matching::Fit;
-use wu_core::rows::{DrawnRows, Lookalike, Move, Pager, RowsRequest, RowsScrolled};
-use wu_core::text::{cut, quote};
+use webext::js;
+use wu_core::rows::{DrawnRows, Lookalike, Move, PATIENCE_MS, RowsRequest, Surroundings};
+use wu_core::text::quote;
 use wu_core::{Failure, reference};
 
-use crate::aria::describe::caption;
 use crate::call::Call;
 use crate::dom::layout::{self, is_visible};
-use crate::dom::node::{self, attribute_text, is};
-use crate::dom::text::lower_case;
-use crate::dom::tree::{closest, lineage};
-use crate::dom::{query, style};
-use crate::find::text::{self, Standing};
-use crate::find::{actionable, locator, within};
+use crate::dom::node::{self, attribute_text};
+use crate::dom::query;
+use crate::dom::tree::closest;
+use crate::find::{locator, within};
 use crate::input::scrolling::Axis;
-use crate::page::Page;
+use crate::read::pager;
 use crate::read::rows::Source;
 use crate::settle::acting;
-
-const SWITCHED_OFF: &str =
-    "[class~=disabled i],[class*=-disabled i],[class*=_disabled i],[aria-current]:not([aria-current=false])";
-const PAGER_WORDS: [&str; 5] = ["next", "next page", "go to next page", "load more", "show more"];
-const PAGERS: &str = "a[rel~=next],:is([class*=pagina i],[class*=pager i],[aria-label*=pagina i]) :is([aria-current],.active) + :is(a,button,li)";
 
 pub async fn rows(call: &Call, request: RowsRequest) -> Result<DrawnRows, Failure> {
     let (mut source, lookalike) = source_of(call, &request)?;
@@ -35,11 +26,15 @@ pub async fn rows(call: &Call, request: RowsRequest) -> Result<DrawnRows, Failur
         acting::quietly(call, Axis::Vertical.scroll_by(call, area, -Axis::Vertical.position(area))).await?;
         source = source_of(call, &request)?.0;
     }
-    let is_busy = closest(&source.root, "[aria-busy=true]").is_some()
-        || call.shim.ask("isRequestingSince", &request.since.into()) == Ok(true);
+    let moved = js::object(&[
+        ("since", &request.since.into()),
+        ("patience", &PATIENCE_MS.into()),
+        ("isStart", &(request.moved == Move::Start).into()),
+    ]);
     Ok(DrawnRows {
         lookalike,
-        is_busy,
+        is_loading: closest(&source.root, "[aria-busy=true]").is_some(),
+        work: call.shim.ask("workSince", &moved).unwrap_or_default(),
         ..source.read(call, &request, area.map_or(0.0, |area| Axis::Vertical.position(&area)))
     })
 }
@@ -74,71 +69,20 @@ fn source_of(call: &Call, request: &RowsRequest) -> Result<(Source, Option<Looka
 }
 
 /// Puts the last row at the top, so that the next rows in view follow on from it. If it is there, goes to the end.
-pub async fn scroll(call: &Call, last: &str) -> Result<RowsScrolled, Failure> {
+pub async fn scroll(call: &Call, last: &str) -> Result<bool, Failure> {
     let row = call.refs.resolve(last)?;
     let Some(area) = Axis::Vertical.area_around(&row) else {
-        return Ok(RowsScrolled { has_moved: false, has_slow_work: false });
+        return Ok(false);
     };
     let is_page = gloo_utils::document().scrolling_element().as_ref() == Some(&area);
     let distance = layout::bounds(&row).top() - if is_page { 0.0 } else { layout::bounds(&area).top() };
     let distance = if distance >= 1.0 { distance } else { Axis::Vertical.page(&area) * 0.8 };
-    let (moved, has_slow_work) =
-        acting::quietly(call, Axis::Vertical.scroll_by(call, &area, distance)).await?;
-    Ok(RowsScrolled { has_moved: moved >= 1.0, has_slow_work })
+    let (moved, _) = acting::quietly(call, Axis::Vertical.scroll_by(call, &area, distance)).await?;
+    Ok(moved >= 1.0)
 }
 
-pub fn pager(page: &Page, next: Option<&str>) -> Result<Pager, Failure> {
-    let by_words = |words: &str| {
-        let mut matches = text::all_matches(page, words, true);
-        // A page's number is also many a row's.
-        if words.parse::<u32>().is_ok() {
-            matches.retain(|found| {
-                found.rank == (Fit::Exact, Standing::Control)
-                    && closest(&found.element, "tbody,[role=row]").is_none()
-            });
-        }
-        let best = matches.iter().map(|found| found.rank.0).max();
-        // The word may be in a row too.
-        matches.retain(|found| {
-            Some(found.rank.0) == best
-                && (best > Some(Fit::Part)
-                    || (found.rank.1 > Standing::Plain
-                        && closest(&found.element, "tbody,[role=row]").is_none()))
-        });
-        matches.into_iter().map(|found| (found.element, found.rank.1 > Standing::Plain)).collect::<Vec<_>>()
-    };
-    let as_controls = |elements: Vec<Element>| elements.into_iter().map(|element| (element, true)).collect();
-    let candidates: Vec<_> = match next {
-        Some(next) => within::selected(page, next)?.map_or_else(|| by_words(next), as_controls),
-        None => {
-            let is_pager = |control: &Element| {
-                PAGER_WORDS.contains(
-                    &lower_case(caption(control).trim_matches(|sign: char| !sign.is_ascii_alphabetic()))
-                        .as_str(),
-                )
-            };
-            let controls =
-                query::all(&page.shadow_roots, "a[href],button").into_iter().rev().take(300).filter(is_pager);
-            as_controls(
-                query::all(&page.shadow_roots, PAGERS)
-                    .into_iter()
-                    .chain(controls)
-                    .filter(is_visible)
-                    .collect(),
-            )
-        }
-    };
-    let is_ready = |(element, is_control): &&(Element, bool)| {
-        *is_control
-            && !actionable::is_disabled(element)
-            && !lineage(element).take(2).any(|outer| is(&outer, SWITCHED_OFF))
-            && style::property(element, "pointer-events") != "none"
-    };
-    Ok(match candidates.iter().find(is_ready) {
-        Some((element, _)) => {
-            Pager::Ready { reference: page.refs.of(element), name: cut(&caption(element), 100).into() }
-        }
-        None if candidates.is_empty() => Pager::Missing,
-        None => Pager::Disabled,
-    })
+pub fn surroundings(call: &Call, request: &RowsRequest, next: Option<&str>) -> Result<Surroundings, Failure> {
+    // A page past the last one may have no table.
+    let source = source_of(call, request).ok();
+    pager::surroundings(call, source.as_ref().map(|(source, _)| &source.root), next)
 }

@@ -4,6 +4,7 @@
 pub mod builder;
 pub mod changes;
 pub mod css;
+pub mod formula;
 pub mod hint;
 pub mod hover;
 pub mod line;

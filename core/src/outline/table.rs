@@ -1,5 +1,10 @@
 //! Writes a table as CSV. The content script lays its cells on a grid, and the worker quotes them.
 
+use csv::QuoteStyle;
+
+use super::formula;
+use crate::mask;
+
 /// A tab is safe as a separator, since collapsing white space leaves none in a cell.
 const SEPARATOR: char = '\t';
 /// This is HTML's own limit: <https://html.spec.whatwg.org/#attr-tdth-colspan>.
@@ -39,23 +44,27 @@ impl Grid {
 
 /// A record as a line of CSV, which never starts with the `#` of the tool's own lines.
 pub fn csv_line(record: &str) -> String {
-    let mut writer =
-        csv::WriterBuilder::new().comment(Some(b'#')).buffer_capacity(256).from_writer(Vec::new());
-    // Writing to memory cannot fail.
-    let _ = writer.write_record(record.split(SEPARATOR).map(keep_as_text));
-    let line = writer.into_inner().unwrap_or_default();
-    String::from_utf8_lossy(&line).trim_end_matches('\n').into()
+    quoted(record, QuoteStyle::Necessary)
 }
 
-/// A leading apostrophe keeps a spreadsheet from running the cell. A signed number is no formula.
-fn keep_as_text(cell: &str) -> String {
-    let is_number = |digits: &str| digits.chars().all(|part| part.is_ascii_digit() || ".,% ".contains(part));
-    let is_formula = match cell.trim_start().split_at_checked(1) {
-        Some(("=" | "@", _)) => true,
-        Some(("+" | "-", rest)) => !is_number(rest),
-        _ => false,
-    };
-    if is_formula { format!("'{cell}") } else { cell.into() }
+/// The same for a result, with the secrets in its addresses masked.
+pub fn masked_csv_line(record: &str) -> String {
+    let record = mask::urls(record);
+    let line = csv_line(&record);
+    // The whole result is masked once more, and there only a quote keeps an address from running on into the next cells.
+    if mask::urls(&line) == line { line } else { quoted(&record, QuoteStyle::Always) }
+}
+
+fn quoted(record: &str, style: QuoteStyle) -> String {
+    let mut writer = csv::WriterBuilder::new()
+        .comment(Some(b'#'))
+        .quote_style(style)
+        .buffer_capacity(256)
+        .from_writer(Vec::new());
+    // Writing to memory cannot fail.
+    let _ = writer.write_record(formula::guard(&record.split(SEPARATOR).collect::<Vec<_>>()));
+    let line = writer.into_inner().unwrap_or_default();
+    String::from_utf8_lossy(&line).trim_end_matches('\n').into()
 }
 
 #[cfg(test)]
@@ -78,6 +87,17 @@ mod tests {
     #[test]
     fn a_formula_stays_text_and_a_number_a_number() {
         assert_eq!(csv_line("=1+1\t-2+3\t@SUM(A1)\t+cmd\t-12.5"), "'=1+1,'-2+3,'@SUM(A1),'+cmd,-12.5");
+    }
+
+    #[test]
+    fn masking_a_result_takes_no_cell_away() {
+        for (record, line) in [
+            ("/a?token=x\tNext", r#""/a?token=***","Next""#),
+            ("https://a.example\tada@b.example", r#""https://a.example","ada@b.example""#),
+            ("1\t/a?token=x", "1,/a?token=***"),
+        ] {
+            assert_eq!(mask::urls(&masked_csv_line(record)), line);
+        }
     }
 
     proptest! {

@@ -4,6 +4,7 @@ use csv::StringRecord;
 use serde_json::{Map, Value};
 
 use super::template::key;
+use crate::outline::formula;
 use crate::{limits, text};
 
 const DELIMITERS: [u8; 3] = *b",;\t";
@@ -80,7 +81,9 @@ impl Table {
                 .map(|(name, places)| {
                     (
                         name.clone(),
-                        record.get(places[0]).unwrap_or_default().trim().replace("\r\n", "\n").into(),
+                        formula::unguard(record.get(places[0]).unwrap_or_default().trim())
+                            .replace("\r\n", "\n")
+                            .into(),
                     )
                 })
                 .collect()

@@ -41,7 +41,8 @@ impl Definition for Extract {
     const FACTS: ToolFacts = ToolFacts {
         name: "browser_extract",
         description: "Use for any long table or list: all its rows as CSV. next is the pager's text or selector, out a file to save to.",
-        effect: Effect::Moves,
+        // It presses whatever `next` names.
+        effect: Effect::Acts,
         needs: &[Permission::EmitEvents],
         site: SiteSource::CurrentPage,
         is_open_to_pages: false,

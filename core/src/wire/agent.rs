@@ -196,6 +196,8 @@ pub enum FileStep {
     Append {
         base64: String,
     },
+    /// Puts a byte order mark before what the file holds. Only `Finish` may follow.
+    MarkUtf8,
     Finish,
     /// Takes over a file that the browser has saved.
     Adopt {

@@ -122,10 +122,10 @@ pub enum Ask {
     Screenshot { params: Screenshot, frames: Vec<(String, String)> },
     /// Gives `DrawnRows`.
     Rows(RowsRequest),
-    /// Scrolls on past the row with this ref. Gives `RowsScrolled`.
+    /// Scrolls on past the row with this ref. Gives whether anything moved.
     ScrollRows { last: String },
-    /// Gives the `Pager` that `next` names, or with none any that the page has.
-    Pager { next: Option<String> },
+    /// Gives the `Surroundings` of the rows, with the pager that `next` names, or with none any that the page has.
+    Surroundings { rows: RowsRequest, next: Option<String> },
     /// Gives a [`FilePiece`].
     FilePiece { key: u32, offset: f64 },
     /// Gives an `Answer<PageOutput>`.

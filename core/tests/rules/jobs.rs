@@ -3,38 +3,12 @@
 use proptest::prelude::*;
 use serde_json::json;
 use wu_core::outline::hover;
-use wu_core::rows::{Collector, DrawnRow, DrawnRows, Move};
 use wu_core::{Tool, audit, file_name, mask, validate};
 
 use crate::seeded;
 
-fn drawn(records: &[String], first: usize) -> DrawnRows {
-    let row = |(record, place): (&String, usize)| DrawnRow {
-        record: record.clone(),
-        top: 20.0 * place as f64,
-        height: 20.0,
-        ..DrawnRow::default()
-    };
-    DrawnRows { rows: records.iter().zip(first..).map(row).collect(), ..DrawnRows::default() }
-}
-
 proptest! {
     #![proptest_config(seeded())]
-
-    #[test]
-    fn scrolling_gives_each_row_once_however_alike_they_are(all in prop::collection::vec("[ab]", 1..80), window in 2..12usize, steps in prop::collection::vec(0..12usize, 1..9)) {
-        let (mut collector, mut taken, mut first) = (Collector::default(), Vec::new(), 0);
-        for (turn, step) in steps.iter().chain(&[1]).cycle().enumerate() {
-            let end = all.len().min(first + window);
-            taken.extend(collector.take(&drawn(&all[first..end], first), if turn == 0 { Move::Start } else { Move::Scroll }));
-            if end == all.len() {
-                break;
-            }
-            first += step % window;
-        }
-        prop_assert_eq!(taken, all);
-        prop_assert!(!collector.has_gap);
-    }
 
     #[test]
     fn a_file_name_is_one_visible_part_of_a_path(proposed in "(\\.\\.|/|\\\\|\\.|con| |\u{202e}|\n|:|\\PC){0,90}", copy in 0..3u32) {
@@ -57,41 +31,6 @@ proptest! {
         prop_assert!(!masked.contains(['z', '7']), "{}", masked);
         prop_assert!(end < 110 || masked == r#"{"user":{"name":"Ann","apiKey":"***","tokens":"***","n":1},"password": "***","next":"é"}"#, "{}", masked);
     }
-}
-
-#[test]
-fn pages_give_each_row_once() {
-    let collect = |pages: &[&str]| {
-        let mut collector = Collector::default();
-        let rows = |page: &str| drawn(&page.chars().map(String::from).collect::<Vec<_>>(), 0);
-        pages.iter().flat_map(|page| collector.take(&rows(page), Move::Page)).collect::<String>()
-    };
-    assert_eq!(collect(&["abc", "def", "g"]), "abcdefg");
-    assert_eq!(collect(&["aab", "aabcd", "aabcde"]), "aabcde");
-    assert_eq!(collect(&["abc", "cde"]), "abcde");
-    assert_eq!(collect(&["aba", "acd"]), "abaacd");
-}
-
-#[test]
-fn a_scroll_that_skips_rows_is_known() {
-    let mut collector = Collector::default();
-    collector.take(&drawn(&["a".into()], 0), Move::Start);
-    collector.take(&drawn(&["f".into()], 5), Move::Scroll);
-    assert!(collector.has_gap);
-}
-
-#[test]
-fn a_part_that_an_item_lacks_leaves_its_column_empty() {
-    let item = |places: &str, record: &str| DrawnRow {
-        places: places.into(),
-        record: record.into(),
-        ..DrawnRow::default()
-    };
-    let rows = DrawnRows {
-        rows: vec![item("h\tp", "Pump\t=1"), item("h\tb\tp", "Fan\tNew\t2")],
-        ..DrawnRows::default()
-    };
-    assert_eq!(Collector::default().take(&rows, Move::Start), ["Pump,,'=1", "Fan,New,2"]);
 }
 
 #[test]

@@ -16,6 +16,8 @@ mod recipe;
 mod recorder;
 mod reference;
 mod result;
+mod rows;
+mod table_faults;
 mod truth;
 mod validate;
 mod worker_state;

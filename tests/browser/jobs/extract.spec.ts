@@ -47,6 +47,10 @@ const PAGES = {
     <script>${ROW} list.innerHTML = rows(1, 40)</script>`],
   "a button that adds more": [{ next: "#b" }, `${TABLE}<button id=b>More</button><script>${ROW} let count = 40; list.innerHTML = rows(1, count);
     b.onclick = () => { list.innerHTML = rows(1, count += 40); if (count === 120) b.remove() }</script>`],
+  "a button in the last row, whose number changes": [{ next: "Load 60 more" }, `${TABLE}<script>${ROW} let count = 40; list.innerHTML = rows(1, count) + "<tr id=more><td colspan=2><button id=b>Load 60 more</button>";
+    b.onclick = () => { const size = Math.min(60, 120 - count); more.insertAdjacentHTML("beforebegin", rows(count + 1, size)); count += size; b.textContent = "Load 20 more"; if (count === 120) more.remove() }</script>`],
+  "a pager that stays on at its last page": [{ next: "Next" }, `${TABLE}<p id=at></p><button id=b>Next</button><script>${ROW} let page = 0;
+    (b.onclick = () => { page = Math.min(3, page + 1); list.innerHTML = rows(page * 40 - 39, 40); at.textContent = "Page " + page + " of 3" })()</script>`],
   "an endless list": [{}, `${TABLE}<p id=end>End</p><script>${ROW} list.innerHTML = rows(1, 60);
     new IntersectionObserver(async ([entry]) => entry.isIntersecting && list.rows.length < 120 && (await fetch("/slow"), list.insertAdjacentHTML("beforeend", rows(list.rows.length + 1, 20)))).observe(end)</script>`],
   "a virtual list that starts scrolled": [{}, `<style>td { height: 20px; padding: 0 } table { border-spacing: 0; position: relative }</style>
@@ -76,6 +80,36 @@ test("rows that do not fit one result come from the same call again", async ({ a
     expect(result.complete || result.note.includes("same call")).toBe(true);
   }
   expect(lines.join("\n")).toBe(csvOf(3000));
+});
+
+test("an extract that paused starts anew on a table that has changed", async ({ agent, open }) => {
+  const page = await open(`${TABLE}<script>${ROW} list.innerHTML = rows(1, 3000)</script>`);
+  expect(await agent.call("browser_extract", { selector: "table" })).toMatchObject({ complete: false });
+  await page.evaluate(() => document.querySelectorAll("tbody tr").forEach((row, place) => (row.hidden = place >= 3)));
+  expect(await agent.call("browser_extract", { selector: "table" })).toMatchObject({ complete: true, csv: csvOf(3), note: expect.stringContaining("anew") });
+});
+
+test("a file has the cells as shown, and a result says what it masked or left out", async ({ agent, open }) => {
+  const link = "https://shop.example/?zipcode=90210&sort_key=name";
+  await open(`<table><tr><th>Link<th>Name<tr><td>${link}<td>Zoë<tr><th colspan=2>Others<tr><td>x;=1+1<td>-$12.50<tfoot><tr><td>Sum<td>7</table>`);
+  const { path, note } = await agent.call("browser_extract", { selector: "table", out: "links" });
+  expect(readFileSync(path, "utf8")).toBe(`\ufeffLink,Name\n${link},Zoë\nOthers,\nx;'=1+1,-$12.50\n`);
+  expect(note).toContain('"Sum 7"');
+  expect(await agent.call("browser_extract", { selector: "table" })).toMatchObject({
+    csv: expect.stringContaining('sort_key=***","Zoë"'),
+    note: expect.stringContaining("masked"),
+  });
+});
+
+test("a cell that spans rows keeps the columns of a long table", async ({ agent, open }) => {
+  await open(`${TABLE}<script>${ROW} list.innerHTML = rows(1, 999) + "<tr><td rowspan=2>Both<td>One<tr><td>Two"</script>`);
+  const { path } = await agent.call("browser_extract", { selector: "table", out: "items" });
+  expect(readFileSync(path, "utf8")).toBe(`${csvOf(999)}\nBoth,One\n,Two\n`);
+});
+
+test("a client is not told that an extract destroys nothing", async ({ agent }) => {
+  const { tools } = await agent.client.listTools();
+  expect(tools.find(({ name }) => name === "browser_extract").annotations).toEqual({ readOnlyHint: false });
 });
 
 test("an extract that runs out of time goes on in the same file, with each row once", async ({ agent, open, site }) => {

@@ -1,16 +1,19 @@
-//! `browser_extract`: reads the rows that are drawn, moves on, and reads again.
+//! `browser_extract`: takes the rows of a walk through a table to a result or a file, as far as time and room allow.
 
 mod walk;
 
+use std::borrow::Cow;
+
 use wu_core::catalogue::JobOutput;
 use wu_core::failure::Outcome;
-use wu_core::outline::tokens;
+use wu_core::outline::{table, tokens};
 use wu_core::result::{Effects, ToolResult};
+use wu_core::rows::walk::{End, Walk};
 use wu_core::tools::extract::{Extract, Extracted};
 use wu_core::wire::agent::{FileStep, NameSources};
-use wu_core::{Failure, limits};
+use wu_core::{Failure, limits, mask, text};
 
-use self::walk::{End, Walk};
+use self::walk::Walker;
 use crate::context::Context;
 use crate::saving::file;
 use crate::state::documents::Document;
@@ -31,119 +34,149 @@ enum Stop {
 
 pub async fn run(context: &Context, document: &Document, params: Extract) -> Result<ToolResult, Failure> {
     context.allow_long();
-    let (worker, session) = (context.worker, context.session().unwrap_or_default());
-    let resumed =
-        worker.extracts.take(session).filter(|earlier| earlier.params == params).and_then(|earlier| {
-            let left_in = worker
-                .documents
-                .find(|other| other.tab == document.tab && other.has_prefix(&earlier.prefix))?;
-            context.admit_to(&left_in).ok().map(|()| (earlier, left_in))
-        });
-    let (extraction, document) = resumed.unwrap_or_else(|| (Extraction::new(params), document.clone()));
-    let mut walk = Walk { context, document, extraction, effects: Effects::default() };
+    let mut tab = Walker { context, document: document.clone(), effects: Effects::default() };
+    let mut extraction = resume_or_start(&mut tab, params).await?;
+    let was_ascii = extraction.is_file_ascii;
     let mut inline = Vec::new();
-    let stop = collect(&mut walk, &mut inline).await?;
-    let Walk { mut extraction, document, mut effects, .. } = walk;
+    let stop = collect(&mut tab, &mut extraction, &mut inline).await?;
     if extraction.params.out.is_some() {
+        // A spreadsheet needs the mark to read accents, and a program that meets none is spared it.
+        if was_ascii && !extraction.is_file_ascii {
+            file::order(context, FileStep::MarkUtf8).await?;
+        }
         extraction.file = Some(file::conclude(context, FileStep::Finish).await?);
-        inline.clone_from(&extraction.first_lines);
+        inline.clone_from(&extraction.first_records);
     }
+    let records = [extraction.walk.header.as_slice(), &inline].concat();
     let extracted = Extracted {
         rows: extraction.rows,
-        pages: extraction.pages,
+        pages: extraction.walk.pages,
         complete: matches!(stop, Stop::Ended(End::Complete)),
         path: extraction.file.as_ref().map(|file| file.path.clone()),
-        csv: [extraction.header.as_slice(), &inline].concat().join("\n"),
+        csv: records.iter().map(|record| table::masked_csv_line(record)).collect::<Vec<_>>().join("\n"),
     };
+    if extracted.path.is_none() && records.iter().any(|record| matches!(mask::urls(record), Cow::Owned(_))) {
+        tab.effects.add_note("Parts of addresses are masked as ***: give 'out' for a file that has them.");
+    }
+    if !extraction.walk.left_out.is_empty() {
+        let lines = text::squeeze(&extraction.walk.left_out.join(" / "));
+        tab.effects
+            .add_note(&format!("Left out, from below the rows: {}.", text::quote(&text::cut(&lines, 200))));
+    }
     match stop {
         Stop::Ended(End::Complete) => {}
-        Stop::Ended(End::Short(why)) => effects.add_note(&why),
+        Stop::Ended(End::Short(why)) => tab.effects.add_note(&why),
         Stop::Paused(why) => {
-            effects.add_note(&format!("{why} The same call goes on from here."));
-            extraction.prefix = document.prefix.get().cloned().unwrap_or_default();
-            worker.extracts.keep(session, extraction);
+            tab.effects.add_note(&format!("{why} The same call goes on from here."));
+            extraction.walk.pause(&mut tab).await;
+            extraction.prefix = tab.document.prefix.get().cloned().unwrap_or_default();
+            context.worker.extracts.keep(context.session().unwrap_or_default(), extraction);
         }
     }
-    Ok(ToolResult::of_job(JobOutput::Extract(extracted), effects))
+    Ok(ToolResult::of_job(JobOutput::Extract(extracted), tab.effects))
 }
 
-async fn collect(walk: &mut Walk<'_>, inline: &mut Vec<String>) -> Result<Stop, Failure> {
-    let context = walk.context;
-    let mut drawn = walk.read().await?;
-    open_file(context, &walk.extraction).await?;
+async fn resume_or_start(tab: &mut Walker<'_>, params: Extract) -> Result<Extraction, Failure> {
+    let (context, asked) = (tab.context, tab.document.clone());
+    let earlier = context.worker.extracts.take(context.session().unwrap_or_default());
+    let mut has_turned = false;
+    if let Some(earlier) = earlier.filter(|earlier| earlier.params == params) {
+        let left_in = context
+            .worker
+            .documents
+            .find(|other| other.tab == asked.tab && other.has_prefix(&earlier.prefix));
+        if let Some(left_in) = left_in.filter(|left_in| context.admit_to(left_in).is_ok()) {
+            tab.document = left_in;
+            if earlier.walk.is_same_table(tab).await {
+                return Ok(earlier);
+            }
+            tab.document = asked;
+        }
+        has_turned = earlier.walk.pages > 1;
+        tab.effects.add_note(
+            "The table has changed since the last call, so this one starts anew: drop the earlier rows.",
+        );
+    }
+    let walk = Walk::start(tab, params.query(), params.next.clone(), has_turned).await?;
+    Ok(Extraction::new(params, walk))
+}
+
+async fn collect(
+    tab: &mut Walker<'_>,
+    extraction: &mut Extraction,
+    inline: &mut Vec<String>,
+) -> Result<Stop, Failure> {
+    let context = tab.context;
+    open_file(context, extraction).await?;
     let mut room = INLINE_TOKENS;
     loop {
-        if let Some(stop) = give(context, &mut walk.extraction, inline, &mut room).await? {
+        if let Some(stop) = give(context, extraction, inline, &mut room).await? {
             return Ok(stop);
+        }
+        if let Some(end) = extraction.end.take() {
+            return Ok(Stop::Ended(end));
         }
         if now() > context.deadline() - SPARE_MS {
             return Ok(Stop::Paused("It ran out of time."));
         }
-        drawn = match walk.advance(&drawn).await {
-            Ok(Ok(next)) => next,
-            Ok(Err(end)) => return Ok(Stop::Ended(end)),
+        extraction.end = match extraction.walk.advance(tab).await {
+            Ok(end) => end,
             Err(failure) if context.running.stopped().is_some() || failure.outcome == Outcome::Denied => {
                 return Err(failure);
             }
             Err(failure) => {
-                return Ok(Stop::Ended(End::Short(format!(
-                    "It stopped at page {}: {}",
-                    walk.extraction.pages, failure.reason
-                ))));
+                Some(End::Short(format!("It stopped at page {}: {}", extraction.walk.pages, failure.reason)))
             }
         };
     }
 }
 
-async fn open_file(context: &Context, extraction: &Extraction) -> Result<(), Failure> {
+async fn open_file(context: &Context, extraction: &mut Extraction) -> Result<(), Failure> {
     match (&extraction.file, &extraction.params.out) {
         (Some(earlier), _) => file::order(context, FileStep::Continue(earlier.clone())).await.map(drop),
         (None, Some(name)) => {
-            file::begin(
-                context,
-                NameSources {
-                    proposed: name.clone(),
-                    content_type: "text/csv".into(),
-                    ..NameSources::default()
-                },
-            )
-            .await?;
-            append_lines(context, &extraction.header).await
+            let name = NameSources {
+                proposed: name.clone(),
+                content_type: "text/csv".into(),
+                ..NameSources::default()
+            };
+            file::begin(context, name).await?;
+            append(context, &extraction.walk.header.clone(), extraction).await
         }
         (None, None) => Ok(()),
     }
 }
 
-/// Passes the pending lines on, as far as the limits allow.
+/// Passes the records that have been read on, as far as the limits allow.
 async fn give(
     context: &Context,
     extraction: &mut Extraction,
     inline: &mut Vec<String>,
     room: &mut usize,
 ) -> Result<Option<Stop>, Failure> {
-    let fits = |(place, line): &(usize, &String)| {
+    let fits = |(place, record): &(usize, &String)| {
         let is_first = inline.is_empty() && *place == 0;
         extraction.params.out.is_some()
-            || room.checked_sub(tokens::estimate(line) + 2).map(|left| *room = left).is_some()
+            || room
+                .checked_sub(tokens::estimate(&table::masked_csv_line(record)) + 2)
+                .map(|left| *room = left)
+                .is_some()
             || is_first
     };
-    let count = extraction
-        .pending
-        .iter()
-        .take(extraction.params.max as usize - extraction.rows)
-        .enumerate()
-        .take_while(fits)
-        .count();
-    let mut lines: Vec<_> = extraction.pending.drain(..count).collect();
+    let most = extraction.params.max as usize - extraction.rows;
+    let count = extraction.walk.records.iter().take(most).enumerate().take_while(fits).count();
+    let mut records: Vec<_> = extraction.walk.records.drain(..count).collect();
     extraction.rows += count;
     if extraction.params.out.is_some() {
-        append_lines(context, &lines).await?;
-        extraction.first_lines.extend(lines.into_iter().take(PREVIEW_ROWS - extraction.first_lines.len()));
+        append(context, &records, extraction).await?;
+        extraction
+            .first_records
+            .extend(records.into_iter().take(PREVIEW_ROWS - extraction.first_records.len()));
     } else {
-        inline.append(&mut lines);
+        inline.append(&mut records);
     }
     Ok(match () {
-        () if extraction.pending.is_empty() => None,
+        () if extraction.walk.records.is_empty() => None,
         () if extraction.rows == extraction.params.max as usize => {
             Some(Stop::Ended(End::Short("There are more rows than 'max'.".into())))
         }
@@ -151,6 +184,9 @@ async fn give(
     })
 }
 
-async fn append_lines(context: &Context, lines: &[String]) -> Result<(), Failure> {
-    if lines.is_empty() { Ok(()) } else { file::append(context, (lines.join("\n") + "\n").as_bytes()).await }
+/// A file is the user's, as a download is, so nothing in it is masked.
+async fn append(context: &Context, records: &[String], extraction: &mut Extraction) -> Result<(), Failure> {
+    let lines: String = records.iter().map(|record| table::csv_line(record) + "\n").collect();
+    extraction.is_file_ascii &= lines.is_ascii();
+    if lines.is_empty() { Ok(()) } else { file::append(context, lines.as_bytes()).await }
 }

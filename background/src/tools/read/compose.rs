@@ -48,7 +48,7 @@ pub async fn compose(
     if composer.request.format == Format::Text {
         composer.outline.lines = mask::urls(&reply.text).split('\n').map(String::from).collect();
     } else if composer.request.format == Format::Csv {
-        let rows = reply.text.split_terminator('\n').map(|record| table::csv_line(&mask::urls(record)));
+        let rows = reply.text.split_terminator('\n').map(table::masked_csv_line);
         composer.outline =
             Outline { lines: rows.collect(), is_partial: reply.is_partial, ..Outline::default() };
     } else {

@@ -1,0 +1,124 @@
+//! Reads what stands around a table: its pager, and the texts that may count its rows.
+
+use web_sys::Element;
+use wu_core::Failure;
+use wu_core::matching::Fit;
+use wu_core::rows::{Pager, Surroundings};
+use wu_core::text::cut;
+
+use crate::aria::describe::caption;
+use crate::aria::name;
+use crate::dom::layout::is_visible;
+use crate::dom::node::{self, is};
+use crate::dom::text::lower_case;
+use crate::dom::tree::{self, closest, lineage};
+use crate::dom::{query, root, style};
+use crate::find::text::{self, Standing};
+use crate::find::{actionable, within};
+use crate::page::Page;
+
+const SWITCHED_OFF: &str =
+    "[class~=disabled i],[class*=-disabled i],[class*=_disabled i],[aria-current]:not([aria-current=false])";
+const NEXT_WORDS: [&str; 5] = ["next", "next page", "go to next page", "load more", "show more"];
+const PAGERS: &str = "a[rel~=next],:is([class*=pagina i],[class*=pager i],[aria-label*=pagina i]) :is([aria-current],.active) + :is(a,button,li)";
+const PREVIOUS_WORDS: [&str; 4] = ["prev", "previous", "previous page", "go to previous page"];
+const CURRENT_PAGE: &str = "[aria-current=page],:is([class*=pagina i],[class*=pager i],[aria-label*=pagina i]) :is([aria-current=true],.active,.current)";
+/// A count stands in something small, within this many levels and siblings of the rows.
+const NEAR: usize = 4;
+const MOST_ELEMENTS: usize = 100;
+
+pub fn surroundings(
+    page: &Page,
+    rows: Option<&Element>,
+    next: Option<&str>,
+) -> Result<Surroundings, Failure> {
+    let near = rows.map(near).unwrap_or_default();
+    let number = |element: &Element| node::text_content(element).trim().parse::<usize>().ok();
+    let mut marked = near.iter().flat_map(|part| node::select_in(part, CURRENT_PAGE).iter());
+    let current = marked.find(|marked| number(marked).is_some() && is_visible(marked));
+    let holder = current
+        .as_ref()
+        .and_then(|current| tree::ancestors(current).find(|outer| number(outer) != number(current)));
+    Ok(Surroundings {
+        pager: pager(page, next)?,
+        current: current.as_ref().and_then(number),
+        numbers: holder
+            .iter()
+            .flat_map(|holder| tree::children(holder))
+            .filter_map(|each| number(&each))
+            .collect(),
+        has_previous: controls(page, "a[rel~=prev]", &PREVIOUS_WORDS).iter().any(is_switched_on),
+        texts: near.iter().map(name::shown_text).collect(),
+        address: root::address(),
+        asks_password: query::all(&page.shadow_roots, "input[type=password]").iter().any(is_visible),
+    })
+}
+
+/// The small parts of the page next to the rows, the nearest first. Another table's are not among them.
+fn near(rows: &Element) -> Vec<Element> {
+    let siblings = |outer: Element| {
+        let side = |step: fn(&Element) -> Option<Element>| {
+            std::iter::successors(step(&outer), step)
+                .take(NEAR)
+                .take_while(|part| !is(part, "table,[role=grid],:has(table,[role=grid])"))
+        };
+        side(Element::next_element_sibling).chain(side(Element::previous_element_sibling)).collect::<Vec<_>>()
+    };
+    (tree::children(rows).take(NEAR).filter(|part| is(part, "caption,tfoot")))
+        .chain(lineage(rows).take(NEAR).flat_map(siblings))
+        .filter(|part| node::has_at_most(part, MOST_ELEMENTS) && is_visible(part))
+        .collect()
+}
+
+/// The visible controls that match `css`, or whose name is one of `words`, whatever marks and numbers it has.
+fn controls(page: &Page, css: &str, words: &[&str]) -> Vec<Element> {
+    let is_named = |control: &Element| {
+        let name = lower_case(&caption(control));
+        let parts: Vec<_> =
+            name.split(|sign: char| !sign.is_ascii_alphabetic()).filter(|part| !part.is_empty()).collect();
+        words.contains(&parts.join(" ").as_str())
+    };
+    let named = query::all(&page.shadow_roots, "a[href],button").into_iter().rev().take(300).filter(is_named);
+    query::all(&page.shadow_roots, css).into_iter().chain(named).filter(is_visible).collect()
+}
+
+fn is_switched_on(control: &Element) -> bool {
+    !actionable::is_disabled(control)
+        && !lineage(control).take(2).any(|outer| is(&outer, SWITCHED_OFF))
+        && style::property(control, "pointer-events") != "none"
+}
+
+fn pager(page: &Page, next: Option<&str>) -> Result<Pager, Failure> {
+    let by_words = |words: &str| {
+        let mut matches = text::all_matches(page, words, true);
+        // A page's number is also many a row's.
+        if words.parse::<u32>().is_ok() {
+            matches.retain(|found| {
+                found.rank == (Fit::Exact, Standing::Control)
+                    && closest(&found.element, "tbody,[role=row]").is_none()
+            });
+        }
+        let best = matches.iter().map(|found| found.rank.0).max();
+        // The word may be in a row too.
+        matches.retain(|found| {
+            Some(found.rank.0) == best
+                && (best > Some(Fit::Part)
+                    || (found.rank.1 > Standing::Plain
+                        && closest(&found.element, "tbody,[role=row]").is_none()))
+        });
+        matches.into_iter().map(|found| (found.element, found.rank.1 > Standing::Plain)).collect::<Vec<_>>()
+    };
+    let as_controls = |elements: Vec<Element>| elements.into_iter().map(|element| (element, true)).collect();
+    let candidates: Vec<_> = match next {
+        Some(next) => within::selected(page, next)?.map_or_else(|| by_words(next), as_controls),
+        None => as_controls(controls(page, PAGERS, &NEXT_WORDS)),
+    };
+    let is_ready = |(element, is_control): &&(Element, bool)| *is_control && is_switched_on(element);
+    Ok(match candidates.iter().find(is_ready) {
+        Some((element, _)) => {
+            Pager::Ready { reference: page.refs.of(element), name: cut(&caption(element), 100).into() }
+        }
+        None if candidates.is_empty() => Pager::Missing,
+        None => Pager::Disabled,
+    })
+}

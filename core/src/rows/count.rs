@@ -1,0 +1,76 @@
+//! Reads the counts that a page gives beside its rows, such as "26–50 of 120" and "Page 2 of 5", in any language. A count
+//! is believed only if it agrees with what has been read.
+
+/// The most bytes between two numbers of one count.
+const LONGEST_LINK: usize = 14;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Range {
+    pub first: usize,
+    pub total: usize,
+}
+
+/// The range of a page that shows `on_page` rows.
+pub fn range(texts: &[String], on_page: usize) -> Option<Range> {
+    texts.iter().find_map(|text| {
+        numbers(text).windows(3).find_map(|parts| match *parts {
+            [(first, to), (last, of), (total, after)] => {
+                let is_to = matches!(to.trim(), "-" | "–" | "—") || is_word(to);
+                let is_of = of.trim() == "/" || is_word(of);
+                let agrees = first > 0
+                    && last.checked_sub(first).map(|more| more + 1) == Some(on_page)
+                    && last <= total;
+                // A date goes on with another mark, and "100+" is no total.
+                (is_to && is_of && agrees && !after.starts_with(['+', '/', '-', ':']))
+                    .then_some(Range { first, total })
+            }
+            _ => None,
+        })
+    })
+}
+
+/// How many pages there are, going by a text that calls this one `page`.
+pub fn pages(texts: &[String], page: usize) -> Option<usize> {
+    texts.iter().find_map(|text| {
+        let numbers = numbers(text);
+        let is_count = |at: &usize| {
+            let [(number, of), (total, after)] = [numbers[*at], numbers[at + 1]];
+            // The end of a range, or the last of a row of numbers, is none.
+            let is_joined = *at > 0 && matches!(numbers[at - 1].1.trim(), "" | "-" | "–" | "—" | "/");
+            number == page
+                && total >= page
+                && !is_joined
+                && (of == " / " || is_word(of))
+                && !after.starts_with('+')
+        };
+        (0..numbers.len().saturating_sub(1)).find(is_count).map(|at| numbers[at + 1].0)
+    })
+}
+
+fn is_word(link: &str) -> bool {
+    let word = link.trim();
+    link.len() <= LONGEST_LINK && !word.is_empty() && word.chars().all(char::is_alphabetic)
+}
+
+/// Each whole number, with the text between it and the next.
+fn numbers(text: &str) -> Vec<(usize, &str)> {
+    let is_digit = |letter: char| letter.is_ascii_digit();
+    let (mut numbers, mut rest) = (Vec::new(), text.trim_start_matches(|letter| !is_digit(letter)));
+    while !rest.is_empty() {
+        let mut digits = String::new();
+        loop {
+            let (group, after) = rest.split_at(rest.find(|letter| !is_digit(letter)).unwrap_or(rest.len()));
+            digits.push_str(group);
+            rest = after;
+            let is_thousands = |more: &&str| more.chars().take_while(|letter| is_digit(*letter)).count() == 3;
+            match after.strip_prefix([',', '.', '\'', ' ', '\u{a0}', '\u{202f}']).filter(is_thousands) {
+                Some(more) => rest = more,
+                None => break,
+            }
+        }
+        let (link, after) = rest.split_at(rest.find(is_digit).unwrap_or(rest.len()));
+        numbers.push((digits.parse::<u32>().unwrap_or(0) as usize, link));
+        rest = after;
+    }
+    numbers
+}
