@@ -86,10 +86,11 @@ async fn answer(call: &Call, ask: Ask) -> Result<JsValue, Failure> {
         Ask::Rows(request) => to_js(&Box::pin(extract::rows(call, request)).await?),
         Ask::ScrollRows { last } => to_js(&Box::pin(extract::scroll(call, &last)).await?),
         Ask::Surroundings { rows, next } => to_js(&extract::surroundings(call, &rows, next.as_deref())?),
+        Ask::FileHead { key } => to_js(&call.held_files.head(key).await),
         Ask::FilePiece { key, offset } => {
             let piece = call.held_files.piece(key, offset).await;
             piece.map_err(|error| {
-                Failure::new(format!("The page's file cannot be read: {}", js::error_text(&error)))
+                Failure::new(format!("The download was cut off: {}", js::error_text(&error)))
             })
         }
         Ask::Wait(params) => to_js(&wait::run(call, params).await?),

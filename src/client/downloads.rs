@@ -1,17 +1,22 @@
-//! Writes the files that a call saves, in the `--downloads` folder. A file has a name that ends in `.part` until it is whole.
+//! Writes the files that a call saves, in the `--downloads` folder. A file has no name until it is whole, so
+//! the system removes one that is not, however the command ends.
 
 use anyhow::{Context, Result, bail, ensure};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use directories::UserDirs;
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io::{self, Read, Seek, Write};
 use std::path::{Path, PathBuf};
-use tempfile::NamedTempFile;
 use wu_core::Failure;
 use wu_core::file_name;
 use wu_core::tools::download::SavedFile;
-use wu_core::wire::agent::{FileStep, NameSources};
+use wu_core::wire::agent::FileStep;
+
+use super::download_name;
+
 const MOST_COPIES: u32 = 10_000;
+/// Enough to tell a web page by.
+const START_BYTES: u64 = 1_024;
 
 /// The files of one call. Dropping it removes one that was not finished.
 pub struct Saver<'a> {
@@ -20,7 +25,7 @@ pub struct Saver<'a> {
 }
 
 struct Draft {
-    file: NamedTempFile,
+    file: File,
     name: String,
     /// It takes the place of the file that it continues.
     replaces: bool,
@@ -51,7 +56,7 @@ impl<'a> Saver<'a> {
 
     fn try_step(&mut self, step: FileStep) -> Result<Option<SavedFile>> {
         match step {
-            FileStep::Begin(sources) => self.draft = Some(self.draft(name_of(&sources))?),
+            FileStep::Begin(sources) => self.draft = Some(self.draft(download_name::of(&sources))?),
             FileStep::Continue(earlier) => {
                 let path = self.folder.join(file_name::safe(&earlier.filename, 0));
                 ensure!(
@@ -81,20 +86,12 @@ impl<'a> Saver<'a> {
 
     fn draft(&self, name: String) -> Result<Draft> {
         fs::create_dir_all(self.folder)?;
-        let create = |path: &Path| File::create_new(path);
-        Ok(Draft {
-            file: tempfile::Builder::new()
-                .prefix(".wu-browser-")
-                .suffix(".part")
-                .make_in(self.folder, create)?,
-            name,
-            replaces: false,
-        })
+        Ok(Draft { file: tempfile::tempfile_in(self.folder)?, name, replaces: false })
     }
 
     fn copy_of(&self, path: &Path) -> Result<Draft> {
         let mut draft = self.draft(path.file_name().unwrap_or_default().to_string_lossy().into())?;
-        io::copy(&mut File::open(path)?, draft.file.as_file_mut())?;
+        io::copy(&mut File::open(path)?, &mut draft.file)?;
         Ok(draft)
     }
 
@@ -110,8 +107,10 @@ impl<'a> Saver<'a> {
 
 impl Draft {
     fn finish(self, folder: &Path) -> Result<SavedFile> {
-        let mut file = self.file;
-        file.as_file().sync_all()?;
+        self.file.sync_all()?;
+        let mut named = tempfile::Builder::new();
+        named.prefix(".wu-browser-").suffix(".part");
+        let mut file = named.make_in(folder, |path| link(&self.file, path))?;
         for copy in 0..MOST_COPIES {
             let path = folder.join(file_name::safe(&self.name, copy));
             match if self.replaces { file.persist(&path) } else { file.persist_noclobber(&path) } {
@@ -124,23 +123,29 @@ impl Draft {
     }
 }
 
-fn described(path: &Path) -> Result<SavedFile> {
-    let filename = path.file_name().unwrap_or_default().to_string_lossy().into();
-    Ok(SavedFile { filename, path: path.to_string_lossy().into(), bytes: path.metadata()?.len() })
+/// Only Linux can give a name to a file that has none. Elsewhere it is copied.
+fn link(mut file: &File, path: &Path) -> io::Result<()> {
+    #[cfg(target_os = "linux")]
+    {
+        use rustix::fs::{AtFlags, CWD, linkat};
+        let open = format!("/proc/self/fd/{}", std::os::fd::AsRawFd::as_raw_fd(file));
+        if linkat(CWD, open, CWD, path, AtFlags::SYMLINK_FOLLOW).is_ok() {
+            return Ok(());
+        }
+    }
+    let mut copy = File::create_new(path)?;
+    let copied = file.rewind().and_then(|()| io::copy(&mut file, &mut copy)).and_then(|_| copy.sync_all());
+    copied.inspect_err(|_| drop(fs::remove_file(path)))
 }
 
-fn name_of(sources: &NameSources) -> String {
-    let given = content_disposition::parse_content_disposition(&sources.content_disposition).filename_full();
-    let names = [given.unwrap_or_default(), sources.proposed.clone(), file_name::of_url(&sources.url)];
-    let name =
-        file_name::safe(&names.into_iter().find(|name| !name.trim().is_empty()).unwrap_or_default(), 0);
-    let extension = match sources.content_type.split(';').next().unwrap_or_default().trim() {
-        // These have many extensions, in no order.
-        "text/plain" => Some("txt"),
-        "image/jpeg" => Some("jpg"),
-        "application/octet-stream" => None,
-        mime => mime_guess::get_mime_extensions_str(mime)
-            .and_then(|all| all.iter().find(|each| mime.ends_with(**each)).or(all.first()).copied()),
-    };
-    extension.filter(|_| !name.contains('.')).map_or(name.clone(), |extension| format!("{name}.{extension}"))
+fn described(path: &Path) -> Result<SavedFile> {
+    let filename: String = path.file_name().unwrap_or_default().to_string_lossy().into();
+    let mut start = Vec::new();
+    File::open(path)?.take(START_BYTES).read_to_end(&mut start)?;
+    Ok(SavedFile {
+        hides_web_page: file_name::hides_web_page(&filename, &start),
+        filename,
+        path: path.to_string_lossy().into(),
+        bytes: path.metadata()?.len(),
+    })
 }

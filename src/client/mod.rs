@@ -1,5 +1,6 @@
 //! A command's way to the worker: it finds a browser, and sends each request at most once.
 
+mod download_name;
 mod downloads;
 mod link;
 mod route;

@@ -36,6 +36,11 @@ pub enum DownloadState {
     Complete,
 }
 
+/// Known without a wait, but it may stay true after the permission is taken away.
+pub fn is_there() -> bool {
+    js::api(PERMISSION).is_object()
+}
+
 /// `time` is in milliseconds since 1970.
 pub async fn started_after(time: f64) -> crate::Result<Vec<DownloadItem>> {
     let time = String::from(js_sys::Date::new(&time.into()).to_iso_string());

@@ -40,6 +40,7 @@ extern "C" {
 #[serde(default, rename_all = "camelCase")]
 pub struct Sender {
     pub origin: Option<String>,
+    pub url: Option<String>,
     pub tab: Option<Tab>,
     pub frame_id: i64,
 }

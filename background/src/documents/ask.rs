@@ -113,6 +113,7 @@ impl Context {
         aim.pins.retain(|pin| pin.approved.is_none() || matches!(ask, Ask::Run(_) | Ask::Fill(_)));
         CallTerms {
             is_agents: !self.is_page(),
+            sees_downloads: webext::downloads::is_there(),
             holds_writes: self.holds_writes,
             limits_writes: self.terms.write_limit.is_some() && !matches!(ask, Ask::Arrive(_)),
             is_recorded: finds && self.terms.is_recorded,

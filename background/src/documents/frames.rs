@@ -25,12 +25,23 @@ extern "C" {
 
 /// The document inside the frame element with this ref, if this caller may look into it.
 pub async fn inside(context: &Context, parent: &Document, reference: &str) -> Result<Document, Failure> {
+    let child = held(context, parent, reference).await?;
+    context.admit_to(&child).map(|()| child)
+}
+
+/// The same for a read, in which a sandboxed `srcdoc` counts as part of its parent. It stays off for all else, since
+/// its own calls and its writes belong to no site.
+pub async fn to_read(context: &Context, parent: &Document, reference: &str) -> Result<Document, Failure> {
+    let child = held(context, parent, reference).await?;
+    let is_parents = child.origin.is_none() && child.is_srcdoc && !context.is_page();
+    context.admit_to(if is_parents { parent } else { &child }).map(|()| child)
+}
+
+async fn held(context: &Context, parent: &Document, reference: &str) -> Result<Document, Failure> {
     let is_held = |child: &Document| {
         child.holder().is_some_and(|holder| Rc::ptr_eq(&holder.0, parent) && holder.1 == reference)
     };
-    let child = find(context, parent.tab, is_held).await.ok_or_else(Failure::site_not_enabled)?;
-    context.admit_to(&child)?;
-    Ok(child)
+    find(context, parent.tab, is_held).await.ok_or_else(Failure::site_not_enabled)
 }
 
 /// The document in this tab that gave out the refs with these letters.

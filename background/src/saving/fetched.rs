@@ -6,12 +6,14 @@ use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{AbortController, Response};
 use webext::js;
+use wu_core::result::Effects;
 use wu_core::tools::download::SavedFile;
-use wu_core::wire::agent::{FileStep, NameSources};
+use wu_core::wire::agent::FileStep;
+use wu_core::wire::ask::FileHead;
 use wu_core::{Failure, text};
 
 use crate::context::Context;
-use crate::saving::file;
+use crate::saving::{answer, file};
 
 const PIECE_BYTES: usize = 512 << 10;
 
@@ -23,7 +25,7 @@ extern "C" {
 }
 
 /// Dropping it closes its connection.
-pub struct Fetched {
+struct Fetched {
     response: Response,
     _abort: AbortOnDrop,
 }
@@ -36,12 +38,14 @@ impl Drop for AbortOnDrop {
     }
 }
 
-pub async fn save(context: &Context, url: &str, proposed: &str) -> Result<SavedFile, Failure> {
-    Fetched::request(context, "GET", url).await?.save(context, proposed).await
+pub async fn save(context: &Context, url: &str) -> Result<(SavedFile, Effects), Failure> {
+    let saved = Fetched::request(context, url).await?.stream(context, url).await;
+    let mut effects = Effects::default();
+    Ok((effects.doubt_web_page(url, saved.map_err(|failure| failure.and("No file was saved."))?), effects))
 }
 
 impl Fetched {
-    pub async fn request(context: &Context, method: &str, url: &str) -> Result<Self, Failure> {
+    async fn request(context: &Context, url: &str) -> Result<Self, Failure> {
         context.allow_long();
         let is_on =
             |url: &str| context.worker.policy.enabled_origin(Some(url)).ok_or_else(Failure::site_not_enabled);
@@ -51,7 +55,7 @@ impl Fetched {
                 .with_hint("Its server may be down, or may send it on to a site that is off.")
         };
         let abort = AbortOnDrop(AbortController::new().map_err(unreachable)?);
-        let options = js::json(&json!({ "method": method, "credentials": "include", "cache": "no-store" }));
+        let options = js::json(&json!({ "credentials": "include", "cache": "no-store" }));
         js::set(&options, "signal", &js::get(&abort.0, "signal"));
         let response: Response = context
             .within(FILE_TO_ARRIVE, JsFuture::from(fetch(url, &options)))
@@ -62,33 +66,17 @@ impl Fetched {
         Ok(Self { response, _abort: abort })
     }
 
-    pub fn has_no_content(&self) -> bool {
-        matches!(self.response.status(), 204 | 205)
-    }
-
-    pub async fn save(self, context: &Context, proposed: &str) -> Result<SavedFile, Failure> {
-        self.stream(context, proposed).await.map_err(|failure| failure.and("No file was saved."))
-    }
-
-    async fn stream(&self, context: &Context, proposed: &str) -> Result<SavedFile, Failure> {
-        let (response, url) = (&self.response, self.response.url());
+    async fn stream(&self, context: &Context, url: &str) -> Result<SavedFile, Failure> {
+        let response = &self.response;
         let header = |name| response.headers().get(name).ok().flatten().unwrap_or_default();
-        let (content_disposition, content_type) = (header("content-disposition"), header("content-type"));
-        if !response.ok() {
-            return Err(Failure::new(format!("{} answered {}", text::brief(&url), response.status())));
-        }
-        if response.redirected() && content_type.starts_with("text/html") && content_disposition.is_empty() {
-            return Err(Failure::new(format!(
-                "The address leads to the page {}, as it does when the user must sign in",
-                text::brief(&url)
-            )));
-        }
-        file::ensure_within_limit(js_sys::parse_float(&header("content-length")))?;
-        file::begin(
-            context,
-            NameSources { content_disposition, proposed: proposed.into(), url, content_type },
-        )
-        .await?;
+        let head = FileHead {
+            redirected_to: response.redirected().then(|| response.url()),
+            status: response.status(),
+            content_disposition: header("content-disposition"),
+            content_type: header("content-type"),
+            content_length: header("content-length"),
+        };
+        answer::begin(context, url, head, "").await?;
         let reader = js::invoke(&js::get(response, "body"), "getReader", &[]).unwrap_or_default();
         let (mut piece, mut total) = (Vec::new(), 0.0);
         while let Some(reading) = js::invoke(&reader, "read", &[]) {

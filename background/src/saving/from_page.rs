@@ -1,38 +1,29 @@
 //! Saves the files that a page has offered through a link's `download`.
 
-use wu_core::result::Download;
 use wu_core::result::Effects;
 use wu_core::tools::download::SavedFile;
-use wu_core::wire::agent::{FileStep, NameSources};
-use wu_core::wire::ask::{Ask, CaughtDownload, FilePiece};
-use wu_core::{Failure, text};
+use wu_core::wire::agent::FileStep;
+use wu_core::wire::ask::{Ask, CaughtDownload, FileHead, FilePiece};
+use wu_core::{Failure, Origin, text};
 
 use crate::context::Context;
-use crate::saving::fetched::Fetched;
-use crate::saving::{by_browser, file};
+use crate::saving::{answer, by_browser, file};
 use crate::state::documents::Document;
 
+/// `since` is when the action began.
 pub async fn save(
     context: &Context,
     document: &Document,
     caught: CaughtDownload,
+    since: f64,
     effects: &mut Effects,
 ) -> Result<(), Failure> {
     context.allow_long();
-    let saved = match caught.key {
-        Some(key) => held_by_page(context, document, key, &caught.filename).await?,
-        None => match Fetched::request(context, "GET", &caught.url).await {
-            Ok(fetched) => fetched.save(context, &caught.filename).await?,
-            // It may lead on to a site that is off, where only the browser may go.
-            Err(failure) => {
-                return by_browser::in_new_tab(context, &caught.url, effects)
-                    .await?
-                    .then_some(())
-                    .ok_or(failure);
-            }
-        },
+    let Some(key) = caught.key else {
+        return by_browser::follow_link(context, document, &caught.url, since, effects).await;
     };
-    effects.add_download(Download::of(text::brief(&caught.url)).saved_as(saved));
+    let saved = held_by_page(context, document, key, &caught).await;
+    effects.add_saved(&caught.url, saved.map_err(|failure| failure.and("No file was saved."))?);
     Ok(())
 }
 
@@ -40,21 +31,29 @@ async fn held_by_page(
     context: &Context,
     document: &Document,
     key: u32,
-    proposed: &str,
+    CaughtDownload { url, filename, .. }: &CaughtDownload,
 ) -> Result<SavedFile, Failure> {
+    let head: Option<FileHead> = context.ask(document, Ask::FileHead { key }).await?;
+    answer::begin(context, url, head.ok_or_else(|| unanswered(context, url))?, filename).await?;
     let mut next = Some(0.0);
     while let Some(offset) = next {
         let piece: FilePiece = context.ask(document, Ask::FilePiece { key, offset }).await?;
-        if offset == 0.0 {
-            file::ensure_within_limit(piece.size)?;
-            file::begin(
-                context,
-                NameSources { proposed: proposed.into(), content_type: piece.mime, ..NameSources::default() },
-            )
-            .await?;
-        }
+        file::ensure_within_limit(piece.size)?;
         file::order(context, FileStep::Append { base64: piece.base64 }).await?;
         next = piece.next;
     }
     file::conclude(context, FileStep::Finish).await
+}
+
+/// The browser does not tell a page why, and the link is not tried again, since it may have done something.
+fn unanswered(context: &Context, url: &str) -> Failure {
+    let failure = Failure::new(format!("{} cannot be fetched", text::brief(url)));
+    if Origin::of(url).is_none() {
+        return failure;
+    }
+    by_browser::offer_permission(context);
+    failure.with_hint(
+        "Its server may be down, or may send it on to another site, where only the browser can get it. For that, \
+         ask the user to allow downloads in the wu-browser popup.",
+    )
 }

@@ -35,6 +35,8 @@ pub struct DocumentPort {
     pub frame: i64,
     /// None if it is opaque.
     pub origin: Option<Origin>,
+    /// Whether it shows its frame's `srcdoc`, which only the parent can have written.
+    pub is_srcdoc: bool,
     /// That of the tab's top page. None if the browser hides it, as it does for a site that is off.
     top_origin: Option<Origin>,
     /// The letters that start its refs.
@@ -99,6 +101,7 @@ impl Documents {
             tab: tab.id,
             frame,
             origin,
+            is_srcdoc: sender.url.as_deref() == Some("about:srcdoc"),
             top_origin,
             prefix: OnceCell::new(),
             init: Cell::default(),

@@ -114,12 +114,16 @@ pub async fn perform<T: DeserializeOwned>(
 
     let done_but = |failure: Failure| failure.and("The action itself was done.");
     for caught in follow_up.downloads {
-        from_page::save(context, document, caught, &mut effects).await.map_err(done_but)?;
+        from_page::save(context, document, caught, since, &mut effects).await.map_err(done_but)?;
     }
     if let Some(url) = follow_up.leaving_for.filter(|_| document.is_open())
         && !loading::is_replaced(context, document).await.map_err(done_but)?
     {
-        let load = EndedLoad { url: &url, site: document.origin.as_ref(), since, may_repeat: !is_loading };
+        let load = EndedLoad {
+            url: &url,
+            site: document.origin.as_ref(),
+            since,
+        };
         by_browser::follow(context, load, &mut effects).await.map_err(done_but)?;
         end_loads(WriteState::Unseen);
     }
@@ -217,7 +221,7 @@ async fn follow_new_tab(
         Some(NewTab::ToOpen(url)) if effects.opened.is_none() => {
             by_browser::follow(
                 context,
-                EndedLoad { url: &url, site: None, since: before.since, may_repeat: true },
+                EndedLoad { url: &url, site: None, since: before.since },
                 effects,
             )
             .await?;

@@ -41,9 +41,10 @@ pub async fn run(context: &Context, pass: &Pass, target: &Target) -> Result<Tool
         WorkerToolCall::Info(params) => {
             with(WorkerOutput::Info, info::run(context, target.page()?, params, permissions).await?)
         }
-        WorkerToolCall::Download(_) => alone(WorkerOutput::Download(
-            fetched::save(context, target.address.as_deref().unwrap_or_default(), "").await?,
-        )),
+        WorkerToolCall::Download(_) => with(
+            WorkerOutput::Download,
+            fetched::save(context, target.address.as_deref().unwrap_or_default()).await?,
+        ),
         WorkerToolCall::AskUser(params) => {
             alone(WorkerOutput::AskUser(ask_user::run(context, target, params).await?))
         }

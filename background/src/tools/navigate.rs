@@ -4,7 +4,7 @@ use webext::tabs;
 use wu_core::result::Effects;
 use wu_core::tools::navigate::{Navigate, Navigated};
 use wu_core::wire::ask::{Arrival, Ask};
-use wu_core::{Failure, Origin, address};
+use wu_core::{Failure, Origin, address, text};
 
 use super::act::{self, Acted};
 use crate::context::Context;
@@ -40,6 +40,9 @@ pub async fn through_page(
     let Acted { value: (), mut effects, landing, .. } = act::perform(context, document, ask, route).await?;
     if let Some(landing) = landing {
         effects.extend(arrived(landing)?);
+    } else if effects.unverified && document.frame == TOP_FRAME && !context.is_page() {
+        // The load brought no page, so the tab is not where it was bound.
+        effects.url = tabs::get(document.tab).await.map_err(Failure::new)?.url.as_deref().map(text::brief);
     }
     Ok(effects)
 }

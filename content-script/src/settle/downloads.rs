@@ -1,5 +1,5 @@
-//! Takes over the download of a link that has `download`. The browser would hold back all but the first, and would not
-//! say where it saved that one.
+//! Notices the download of a link that has `download`. It takes over those that the page has made, and any that the
+//! browser would not tell the place of.
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -28,20 +28,23 @@ pub struct DownloadWatch {
 impl DownloadWatch {
     pub fn start(call: &Call) -> Self {
         let caught = Rc::<RefCell<Vec<CaughtDownload>>>::default();
-        let (page, noted) = (call.page, Rc::clone(&caught));
+        let (page, noted, sees_downloads) = (call.page, Rc::clone(&caught), call.terms.sees_downloads);
         let catch = Rc::new(move |event: &Event, url: JsValue, filename: JsValue| {
             let Some((whole, filename)) = url.dyn_ref::<JsString>().zip(filename.as_string()) else { return };
-            if event.default_prevented() || noted.borrow().len() >= MOST_DOWNLOADS {
+            let is_made = whole.starts_with("blob:", 0) || whole.starts_with("data:", 0);
+            let count = noted.borrow().len();
+            if event.default_prevented()
+                || count > MOST_DOWNLOADS
+                || !(is_made || whole.starts_with(&format!("{}/", window().origin()), 0))
+            {
                 return;
             }
-            let (url, key) = if whole.starts_with("blob:", 0) || whole.starts_with("data:", 0) {
-                (whole.slice(0, URL_CHARS).into(), Some(page.held_files.hold(&url)))
-            } else if whole.starts_with(&format!("{}/", window().origin()), 0) {
-                (whole.into(), None)
-            } else {
-                return;
-            };
-            event.prevent_default();
+            // The first that is over the limit stands for the rest, which are all left to the browser.
+            let key = (count < MOST_DOWNLOADS && (is_made || !sees_downloads)).then(|| {
+                event.prevent_default();
+                page.held_files.hold(&url)
+            });
+            let url = if is_made { whole.slice(0, URL_CHARS).into() } else { whole.into() };
             noted.borrow_mut().push(CaughtDownload { url, filename, key });
         });
         let navigation = js::get(&window(), "navigation");

@@ -1,11 +1,13 @@
 //! Goes to another page, by `browser_navigate` or through the history.
 
 use gloo_utils::{document, window};
+use js_sys::{JsString, RegExp};
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{Element, HtmlElement, MouseEvent, MouseEventInit, Url};
 use webext::js;
 use wu_core::{Failure, text};
 
+use crate::aria::name;
 use crate::call::Call;
 use crate::dom::root;
 use crate::dom::root::address;
@@ -125,6 +127,8 @@ fn click_link_to(page: &Page, target: &str) -> Result<bool, JsValue> {
     clicked.map(|_| true)
 }
 
+/// Any link may have a handler that does more than go, as "Sign out" does with the address of the home page. So only
+/// one that is named as its address is, "Cart" for `/cart`, is taken to go there.
 fn own_link_to(page: &Page, target: &str) -> Option<Element> {
     const PLAIN_LINK: &str =
         "a[href]:not([download], [onclick], [role=button], [target]:not([target=_self]))";
@@ -137,13 +141,23 @@ fn own_link_to(page: &Page, target: &str) -> Option<Element> {
     if document().query_selector("base[target]").ok()?.is_some() {
         return None;
     }
+    let path = Url::new(target).ok()?.pathname();
+    let place = letters(&js_sys::decode_uri_component(path.rsplit('/').find(|part| !part.is_empty())?).ok()?);
+    // An empty `href` leads to this page, and marks a link that is only there for its handler.
+    if place.length() == 0 || window().location().pathname().ok()? == path {
+        return None;
+    }
     let scopes = root::document()
         .into_iter()
         .chain(page.shadow_roots.likely().into_iter().map(JsCast::unchecked_into));
     let target = JsValue::from(target);
     scopes
         .flat_map(|scope| scope.select(PLAIN_LINK).iter())
-        .find(|link| js::get(link, "href") == target && !does_more(link))
+        .find(|link| js::get(link, "href") == target && !does_more(link) && letters(&name::of_element(link).into()) == place)
+}
+
+fn letters(text: &JsString) -> JsString {
+    text.to_lower_case().replace_by_pattern(&RegExp::new(r"[^\p{L}\p{N}]", "gu"), "")
 }
 
 /// Moves by `delta` through the history, or reloads for 0.

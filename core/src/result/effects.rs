@@ -5,7 +5,7 @@ use serde_json::{Map, Value, json};
 
 use crate::tools::download::SavedFile;
 use crate::write::{self, Write};
-use crate::{Failure, text};
+use crate::{Failure, file_name, text};
 
 /// Callers get only the fields that are not empty.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -111,10 +111,6 @@ impl Download {
     pub fn of(url: impl Into<String>) -> Self {
         Self { url: url.into(), filename: None, path: None, bytes: None }
     }
-
-    pub fn saved_as(self, SavedFile { filename, path, bytes }: SavedFile) -> Self {
-        Self { filename: Some(filename), path: Some(path), bytes: Some(bytes), ..self }
-    }
 }
 
 impl Effects {
@@ -172,6 +168,25 @@ impl Effects {
         self.failed_requests.extend(failed_requests);
         self.frame = frame.or(self.frame.take());
         self.changes = changes.or(self.changes.take());
+    }
+
+    pub fn add_saved(&mut self, url: &str, saved: SavedFile) {
+        let SavedFile { filename, path, bytes, .. } = self.doubt_web_page(url, saved);
+        let url = text::brief(url);
+        self.add_download(Download { url, filename: Some(filename), path: Some(path), bytes: Some(bytes) });
+    }
+
+    /// Says so if the file is a web page, where its name or its address promised something else.
+    pub fn doubt_web_page(&mut self, url: &str, saved: SavedFile) -> SavedFile {
+        let was_renamed = file_name::is_web_page(&saved.filename) && file_name::is_document(&file_name::of_url(url));
+        if saved.hides_web_page || was_renamed {
+            self.unverified = true;
+            self.add_note(&format!(
+                "{} is a web page, and not the kind of file that was promised. It may be an error or a sign-in page.",
+                text::quote(&saved.filename)
+            ));
+        }
+        SavedFile { hides_web_page: false, ..saved }
     }
 
     pub fn add_download(&mut self, download: Download) {

@@ -1,6 +1,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::Permission;
 use crate::tools::facts::{
     Bulk, Definition, Destination, Effect, InRecipe, PageHears, Sensitive, SiteSource, ToolFacts, require,
 };
@@ -15,6 +16,9 @@ pub struct SavedFile {
     pub filename: String,
     pub path: String,
     pub bytes: u64,
+    /// Its content is a web page, and its name says otherwise. A caller is told by a note.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub hides_web_page: bool,
 }
 
 impl Definition for Download {
@@ -24,7 +28,7 @@ impl Definition for Download {
         name: "browser_download",
         description: "Save a URL to disk.",
         effect: Effect::Moves,
-        needs: &[],
+        needs: &[Permission::EmitEvents],
         site: SiteSource::Parameters,
         is_open_to_pages: false,
         sensitive: Sensitive::PromptText,

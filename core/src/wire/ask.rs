@@ -21,6 +21,8 @@ use crate::wire::json_text::JsonText;
 pub struct CallTerms {
     /// A page's own calls leave its downloads and its clipboard to the browser.
     pub is_agents: bool,
+    /// The browser tells where it saves a file, so a link's download is left to it.
+    pub sees_downloads: bool,
     /// The page must hold its writes for the worker's ruling, because of the Sending setting.
     pub holds_writes: bool,
     /// The page must hold its writes because the call is a recipe's step, which may send only what it was recorded with.
@@ -89,13 +91,23 @@ pub struct FrameToSearch {
     pub offset: [f64; 2],
 }
 
-/// A download that the content script has kept from the browser.
+/// A download that the content script has seen begin.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct CaughtDownload {
     pub url: String,
     pub filename: String,
-    /// Of a file that only the page has, for `Ask::FilePiece`.
+    /// For `Ask::FileHead` and `Ask::FilePiece`. None if the download was left to the browser.
     pub key: Option<u32>,
+}
+
+/// What an answer says of its file. A header that it lacks is empty.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct FileHead {
+    pub redirected_to: Option<String>,
+    pub status: u16,
+    pub content_disposition: String,
+    pub content_type: String,
+    pub content_length: String,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -103,7 +115,6 @@ pub struct FilePiece {
     pub base64: String,
     pub next: Option<f64>,
     pub size: f64,
-    pub mime: String,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -126,6 +137,8 @@ pub enum Ask {
     ScrollRows { last: String },
     /// Gives the `Surroundings` of the rows, with the pager that `next` names, or with none any that the page has.
     Surroundings { rows: RowsRequest, next: Option<String> },
+    /// Gives a [`FileHead`], or None if no answer came that the page may read.
+    FileHead { key: u32 },
     /// Gives a [`FilePiece`].
     FilePiece { key: u32, offset: f64 },
     /// Gives an `Answer<PageOutput>`.

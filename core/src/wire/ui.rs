@@ -114,7 +114,7 @@ pub struct Overview {
     pub recording: Option<RecordingState>,
     /// What the worker could not read or store, where no caller was there to be told.
     pub problems: Vec<String>,
-    /// The browser has saved a file for an agent, and the extension may not ask it where.
+    /// An agent wanted a file that only the browser can save, and the extension may not ask it where.
     pub wants_downloads: bool,
 }
 

@@ -32,7 +32,7 @@ fn calls() -> Vec<(&'static str, Value, &'static [Permission])> {
         ("browser_fill", json!({"fields": {"a": "b"}}), &[EmitEvents]),
         ("browser_extract", json!({"selector": "a"}), &[]),
         ("browser_extract", json!({"selector": "a", "next": "b"}), &[EmitEvents]),
-        ("browser_download", json!({"url": "https://a.test/"}), &[]),
+        ("browser_download", json!({"url": "https://a.test/"}), &[EmitEvents]),
         ("browser_ask_user", json!({"message": "a"}), &[]),
         ("browser_recipe", json!({"op": "list"}), &[]),
         ("browser_snapshot", json!({}), &[]),

@@ -41,6 +41,32 @@ fn file_names_keep_what_is_harmless() {
 }
 
 #[test]
+fn a_header_names_a_file_as_it_does_in_chromium() {
+    for (parameters, name) in [
+        ("filename=z.csv; FILENAME*=iso-8859-1'en'%A3.csv", Some("£.csv")),
+        ("filename*=\"UTF-8''q%C3%B1.csv\"; filename=plain.csv", Some("plain.csv")),
+        ("filename=\"A\u{c3}\u{b1}o.csv\"", Some("Año.csv")),
+        ("filename=\"Año.csv\"", Some("Año.csv")),
+        ("filename=\"A%C3%B1o.csv\"", Some("Año.csv")),
+        ("filename=\"100%.csv\"", Some("100%.csv")),
+        (r#"filename="a\"; b.csv"; size=3"#, Some("a\"; b.csv")),
+        ("filename=one.csv; filename=two.csv", Some("one.csv")),
+        ("filename=\"=?UTF-8?Q?=C3=B1_q.csv?=\"", Some("ñ q.csv")),
+        ("filename=\"%E9x.csv\"", None),
+        ("size=3", None),
+    ] {
+        assert_eq!(file_name::header::name(&format!("attachment; {parameters}")).as_deref(), name);
+    }
+}
+
+#[test]
+fn a_web_page_is_told_by_its_start() {
+    assert!(file_name::hides_web_page("a.zip", b"\xef\xbb\xbf\n<!DOCTYPE HTML PUBLIC"));
+    assert!(!file_name::hides_web_page("a.HTML", b"<html>"));
+    assert!(!file_name::hides_web_page("a.xml", b"<project>"));
+}
+
+#[test]
 fn hover_is_told_from_a_class_of_that_name() {
     let (marked, subjects) = hover::with_mark(r".md\:hover\:x:hover > a, li:not(:hover)").unwrap();
     assert_eq!(

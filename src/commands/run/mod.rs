@@ -104,7 +104,7 @@ impl Job<'_> {
             Ok(_) => "",
             Err(failure) => failure.reason.lines().next().unwrap_or_default(),
         };
-        self.with_report(|report| report.conclude(row, status, reason))?;
+        self.with_report(|report| report.conclude(row, status, reason)).context("The report cannot be written")?;
         self.progress.inc(1);
         self.progress.suspend(|| match outcome {
             Ok(ran) => print_outputs(row, ran),

@@ -87,7 +87,10 @@ impl Report {
         Ok(())
     }
 
+    /// Empty lines take the room first, so that a full disk cuts off only those.
     fn write_at_end(&mut self, text: &str) -> Result<()> {
+        let room = self.file.seek(SeekFrom::End(0))?.saturating_sub(self.end);
+        self.file.write_all(&b"\n".repeat(text.len().saturating_sub(room.try_into()?)))?;
         self.file.seek(SeekFrom::Start(self.end))?;
         Ok(self.file.write_all(text.as_bytes())?)
     }

@@ -38,6 +38,27 @@ test("a key press follows the focus into a frame, under that frame's permission"
   expect(await frame.evaluate(() => keys)).toEqual(["x"]);
 });
 
+test("a sandboxed srcdoc is read with its parent, and is off for all else", async ({ user, newSite, open, agent }) => {
+  const off = await newSite();
+  await user.grantHost(off.origin);
+  await (await user.ownPage()).evaluate((host) => chrome.permissions.request({ origins: [host] }), `${off.origin}/*`);
+  // This site hands on what its own frame says, so as to pass for that frame.
+  const relay = off.page(`<iframe sandbox="allow-scripts" srcdoc="Private"></iframe><script>onmessage = ({ data }) => parent.postMessage(data, "*")</script>`);
+  const page = await open(`<iframe id=preview sandbox="allow-scripts"></iframe><iframe src="${relay}"></iframe>
+    <script>preview.srcdoc = "<button onclick='this.remove()'>Draft</button>"</script>`);
+  const button = page.frameLocator("#preview").getByRole("button");
+  await expect(button).toBeVisible();
+  const outline = await agent.read();
+  expect(outline).toMatch(/sandboxed[^]*button "Draft"/);
+  expect(outline).not.toContain("Private");
+  expect(await agent.fails("browser_click", { selector: await agent.ref("Draft") })).toMatch(/^Site not enabled/);
+  expect(await button.evaluate(() => wu.ai.execute("browser_snapshot"))).toMatchObject({ success: false, reason: expect.stringMatching(/^Site not enabled/) });
+  await expect(button).toBeVisible();
+  await page.evaluate((url) => (preview.contentWindow.location = url), off.page("<p>Private"));
+  await expect(page.frameLocator("#preview").getByText("Private")).toBeVisible();
+  expect(await agent.read()).not.toContain("Private");
+});
+
 test("a sandboxed frame is off, even on a site that is on", async ({ site, open, agent }) => {
   await open(`<iframe title="Ad" sandbox="allow-scripts" src="${site.page("Private")}"></iframe><iframe src="${site.page("Public")}"></iframe>`);
   const outline = await agent.read();

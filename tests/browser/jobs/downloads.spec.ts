@@ -1,8 +1,8 @@
 // Files that reach the disk, in an installed browser, which holds back a page's second download.
 
 import { createHash, randomBytes } from "node:crypto";
-import { readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync, readFileSync, readdirSync, writeFileSync } from "node:fs";
+import { basename, join } from "node:path";
 import { expect, test } from "../../support";
 
 const attachment = (name, body) => (_, response) => response.writeHead(200, { "content-disposition": `attachment; ${name}` }).end(body);
@@ -19,16 +19,101 @@ test("the tenth blob is saved as the first, under a safe name that replaces noth
   expect(agent.savedFiles()).toHaveLength(10);
 });
 
-test("a link's file is saved each time, whether the link or the server calls it a download", async ({ agent, open, site }) => {
-  site.route("/report", attachment("filename*=UTF-8''informe%20%C3%A9.csv", "a,b"));
+/** A file that is served once, and only with a `Referer`. */
+function oneTime(site, path) {
+  let isUsed = false;
+  return site.route(path, (request, response) => {
+    if (isUsed || !request.headers.referer) return response.writeHead(200, { "content-type": "text/html" }).end("<h1>Expired</h1>");
+    isUsed = true;
+    attachment(`filename=${basename(path)}.csv`, "a,b")(request, response);
+  });
+}
+
+/** Links of each kind, on a page whose service worker answers one of them. */
+function links(site, elsewhere) {
   site.route("/nothing", (_, response) => response.writeHead(204).end());
-  await open(`<a href=/report>Plain</a><a href=${site.file("/notes.json", "{}")} download>Marked</a><a href="data:text/plain,hi" download=hi>Inline</a>
-    <a href=/gone download>Gone</a><a href=/nothing>Empty</a><a href=/report target=_blank>Tab</a>`);
-  for (const text of ["Plain", "Plain", "Marked", "Inline", "Tab"]) expect((await agent.call("browser_click", { text })).download.path).toContain(agent.downloads);
+  const far = elsewhere.route("/far", attachment("filename=far.csv", "a,b"));
+  site.route("/away", (_, response) => response.writeHead(302, { location: far }).end());
+  site.file("/may.pdf", "<!doctype html><h1>Sign in</h1>");
+  site.file("/worker.js", `onactivate = () => clients.claim();
+    onfetch = (event) => event.request.url.endsWith("/made") && event.respondWith(new Response("a,b", { headers: { "content-disposition": "attachment; filename=made.csv" } }))`);
+  return site.page(`<a href=${oneTime(site, "/once/plain")}>Plain</a> <a href=${oneTime(site, "/once/marked")} download>Marked</a> <a href=/nothing>Empty</a>
+    <a href=/made>Made</a> <a href=/away download>Away</a> <a href=/gone download>Gone</a> <a href=/may.pdf download>May</a> <a href=${far} target=_blank>Tab</a>
+    <script>navigator.serviceWorker.register("/worker.js"); navigator.serviceWorker.oncontrollerchange = () => document.body.append("Controlled")</script>`);
+}
+const asked = (site) => site.requests.filter((request) => !/page|worker|favicon/.test(request));
+const WEB_PAGE = { unverified: true, note: expect.stringContaining("is a web page") };
+
+test("without the permission, each link is asked for once, and only a file that was seen is claimed", async ({ agent, open, site, newSite, user }) => {
+  const elsewhere = await newSite();
+  await open(links(site, elsewhere));
+  await agent.call("browser_wait", { text: "Controlled" });
+  const click = (text) => agent.call("browser_click", { text });
+  for (const text of ["Plain", "Made", "Empty"]) {
+    const { download, unverified, note } = await click(text);
+    expect([download.path, unverified, note], text).toEqual([undefined, true, expect.stringMatching(/a file or was empty\. Only the browser/)]);
+  }
+  await expect.poll(() => existsSync(join(user.downloads, "plain.csv"))).toBe(true);
+  expect(readFileSync((await click("Marked")).download.path, "utf8")).toBe("a,b");
+  expect(await agent.fails("browser_click", { text: "Away" })).toContain("only the browser can get it");
   expect(await agent.fails("browser_click", { text: "Gone" })).toContain("answered 404");
-  expect((await agent.call("browser_click", { text: "Empty" })).download).toBeUndefined();
-  expect(agent.savedFiles()).toEqual(["hi.txt", "informe é (1).csv", "informe é (2).csv", "informe é.csv", "notes.json"]);
-  expect(site.requests.filter((request) => request === "GET /nothing")).toHaveLength(1);
+  expect(await click("May")).toMatchObject(WEB_PAGE);
+  expect(agent.savedFiles()).toEqual(["marked.csv", "may.html"]);
+  expect(asked(site)).toEqual(["/once/plain", "/nothing", "/once/marked", "/away", "/gone", "/may.pdf"].map((path) => `GET ${path}`));
+  expect(asked(elsewhere)).toEqual(["GET /far"]);
+});
+
+test("with the permission, each link is asked for once, and gives the browser's own file", async ({ newAgent, newSite }) => {
+  const [site, elsewhere] = [await newSite(), await newSite()];
+  const agent = await newAgent({ args: ["--launch", "--headless", "--allow", site.origin] });
+  await agent.call("browser_tabs", { op: "open", url: links(site, elsewhere) });
+  await agent.call("browser_wait", { text: "Controlled" });
+  const click = (text) => agent.call("browser_click", { text });
+  for (const text of ["Plain", "Made", "Marked", "Away", "Tab"]) {
+    const { download, downloads, unverified } = await click(text);
+    expect([readFileSync(download.path, "utf8"), downloads, unverified], text).toEqual(["a,b", undefined, undefined]);
+  }
+  expect(await click("Empty")).not.toHaveProperty("download");
+  expect(await agent.fails("browser_click", { text: "Gone" })).toContain("No file was saved");
+  expect(await click("May")).toMatchObject(WEB_PAGE);
+  expect(agent.savedFiles()).toEqual(["far (1).csv", "far.csv", "made.csv", "marked.csv", "may.html", "plain.csv"]);
+  expect(asked(site)).toEqual(["/once/plain", "/once/marked", "/away", "/nothing", "/gone", "/may.pdf"].map((path) => `GET ${path}`));
+  expect(asked(elsewhere)).toEqual(["GET /far", "GET /far"]);
+});
+
+test("a file has the name that the browser gives it", async ({ agent, site, user }) => {
+  const names = ["filename*=UTF-8''%E5%A0%B1%E5%91%8A.csv; filename=__.csv", Buffer.from('filename="Año.csv"').toString("latin1"), 'filename="Ni%C3%B1o.csv"',
+    'filename="Sales; Q1.csv"', 'filename="2024/05 \\"final\\".csv"', "filename=two words.csv", 'filename="=?UTF-8?B?w7FiLmNzdg==?="', "filename=bare"];
+  const urls = names.map((name, index) => site.file(`/named${index}`, "a,b", { "content-type": "text/csv", "content-disposition": `attachment; ${name}` }));
+  urls.push(...["/caf%C3%A9", "/folder/", "/chart.png", "/export.php"].map((path) => site.file(path, "a,b", { "content-type": "text/csv" })));
+  const listed = () => (existsSync(user.downloads) ? readdirSync(user.downloads) : []);
+  const before = listed();
+  for (const url of urls) {
+    await agent.call("browser_download", { url });
+    await (await user.ownPage()).evaluate((address) => chrome.tabs.create({ url: address, active: false }), url);
+  }
+  await expect.poll(() => listed().filter((name) => !before.includes(name)).sort()).toEqual(agent.savedFiles());
+  expect(agent.savedFiles()).toHaveLength(urls.length);
+});
+
+test("browser_download says when a file is a web page, going by its content, and needs emitEvents", async ({ agent, site, user }) => {
+  const download = (...file) => agent.call("browser_download", { url: site.file(...file) });
+  expect(await download("/may.pdf", "<h1>Sign in</h1>")).toMatchObject({ ...WEB_PAGE, filename: "may.html" });
+  expect(await download("/all.zip", "\n<!DOCTYPE html><p>Sign in")).toMatchObject({ ...WEB_PAGE, filename: "all.zip" });
+  expect(Object.keys(await download("/export", "a,b", { "content-disposition": "attachment; filename=a.csv" }))).toEqual(["filename", "path", "bytes"]);
+  expect(await download("/about", "<h1>About</h1>")).not.toHaveProperty("note");
+  await user.setPermission(site.origin, "emitEvents", false);
+  expect(await agent.fails("browser_download", { url: `${site.origin}/denied` })).toMatch(/^Permission denied: emitEvents/);
+  expect(site.requests).not.toContain("GET /denied");
+});
+
+test("a command that is interrupted during a download leaves no file", async ({ agent, site }) => {
+  const url = site.route("/slow.bin", (_, response) => response.write(randomBytes(2 << 20)));
+  const call = agent.raw("browser_download", { url }).catch(() => {});
+  await expect.poll(() => existsSync(agent.downloads)).toBe(true);
+  process.kill(agent.transport.pid, "SIGINT");
+  await call;
+  expect(agent.savedFiles()).toEqual([]);
 });
 
 const EXPORT_FORM = "<form method=post action=/export><button>Export</button></form>";

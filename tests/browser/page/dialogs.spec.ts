@@ -80,6 +80,6 @@ test("downloads are told, and a link to another program changes nothing", async 
   const save = "Object.assign(document.createElement('a'), { href: URL.createObjectURL(new Blob(['a'])), download: 'notes.txt' }).click()";
   await open(`${buttonPage(save)}<a href="${url}">Report</a> <a href="wu-test:nobody">Call</a>`);
   expect((await agent.call("browser_click", GO)).download).toMatchObject({ filename: "notes.txt" });
-  expect((await agent.call("browser_click", { text: "Report" })).download).toMatchObject({ url, filename: "report.csv", bytes: 3 });
+  expect(await agent.call("browser_click", { text: "Report" })).toMatchObject({ download: { url }, unverified: true });
   expect(await agent.call("browser_click", { text: "Call" })).not.toHaveProperty("download");
 });

@@ -98,6 +98,23 @@ test("a guard against leaving is not overridden, and a link that does more is no
   expect(await page.evaluate(() => [location.pathname, sessionStorage.deleted])).toEqual(["/order", undefined]);
 });
 
+test("a link that only shares the route's address is not pressed", async ({ open, agent, site }) => {
+  const html = `<details><a href="">Account</a><a href="">Sign Out</a></details><a href="/">Sign out</a><a href="/cart">Empty the cart</a>
+    <script>for (const link of document.links) link.addEventListener("click", () => fetch("/pressed", { keepalive: true }))</script>`;
+  for (const path of ["/", "/cart"]) site.page(html, { path });
+  await open(html, { path: "/account" });
+  const routes = ["/account", "/cart", "/"];
+  for (const route of routes) expect(await agent.call("browser_navigate", { route })).toMatchObject({ url: site.origin + route, status: 200 });
+  expect(site.requests.filter((request) => !request.includes("favicon"))).toEqual(["/account", ...routes].map((path) => `GET ${path}`));
+});
+
+test("a route that brings no page is asked for once, and the result says where the tab still is", async ({ open, agent, site }) => {
+  site.route("/nothing", (_, response) => response.writeHead(204).end());
+  const page = await open("<p>Start");
+  expect(await agent.call("browser_navigate", { route: "/nothing" })).toMatchObject({ url: page.url(), unverified: true });
+  expect(site.requests.filter((request) => request.endsWith("/nothing"))).toEqual(["GET /nothing"]);
+});
+
 test("a form's submission and a late redirect are followed", async ({ open, agent, site }) => {
   const url = site.page(`<title>Thanks</title>${buttonPage("setTimeout(() => (location = '/missing'), 200)")}`);
   await open(`<form method="post" action="${url}"><button id="go">Send</button></form>`);

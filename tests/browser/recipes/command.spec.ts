@@ -1,7 +1,9 @@
 // `wu-browser run`: no row is lost, and none is done twice.
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "../../support";
+import { BIN, expect, test } from "../../support";
 import { killHost, killWorker } from "../faults/support";
 import { command, file, recordAdd, shelf } from "./shelf";
 
@@ -32,6 +34,20 @@ test("a table runs with a report, goes on past a failed row, and resumes with ju
   expect((await run("--resume")).code).toBe(0);
   expect(statuses()).toEqual(["1 done", "2 done", "3 done"]);
   expect(app.added).toEqual(["One", "=Three; 3", "Two"].map((name) => ({ name, size: "l", pin: "hush2" })));
+});
+
+test("a report that ran out of room in the middle of a line is resumed", async ({ user, site, agent }) => {
+  const app = shelf(site);
+  await recordAdd(agent, app);
+  const { run, statuses } = runner(user, "One", "Two");
+  // A limit on the size of files stands in for a full disk. It falls within the line that marks the second row.
+  const report = file(user, "report.csv", `row,status,reason\n1,done,${"x".repeat(480)}\n`);
+  const args = ["run", "add", "--csv", join(user.folder, "rows.csv"), "--report", report, "--resume", "--set-env", "pin=THE_PIN"];
+  const env = { ...process.env, WU_BROWSER_HOME: user.home, THE_PIN: "hush2" };
+  const [code] = await once(spawn("/bin/sh", ["-c", `trap '' XFSZ; ulimit -f 1; exec "$@"`, "sh", BIN, ...args], { env, stdio: "ignore" }), "exit");
+  expect([code, readFileSync(report).length, app.names()]).toEqual([1, 512, []]);
+  expect((await run("--resume")).code).toBe(0);
+  expect([statuses(), app.names()]).toEqual([["1 done", "2 done"], ["Two"]]);
 });
 
 const KILLS = {

@@ -20,6 +20,7 @@ const DEEPEST_FRAME: usize = 10;
 /// Why a frame's content is missing, as its line says it.
 const OFF: &str = "site not enabled";
 const UNREADABLE: &str = "cannot be read";
+const SANDBOXED: &str = "It is sandboxed, so it can only be read with its page. Its refs cannot be used.";
 
 pub struct PageOutline {
     pub title: String,
@@ -107,12 +108,13 @@ impl Composer<'_> {
         nesting: usize,
     ) -> Result<(Document, DocumentOutline), &'static str> {
         let why = |failure: Failure| if failure.outcome == Outcome::Denied { OFF } else { UNREADABLE };
-        let child = frames::inside(self.context, parent, reference).await.map_err(why)?;
+        let child = frames::to_read(self.context, parent, reference).await.map_err(why)?;
         if nesting >= DEEPEST_FRAME {
             return Err(UNREADABLE);
         }
         let reading = self.context.ask(&child, Ask::Outline(ElementQuery::default(), self.request.clone()));
-        let reply = waiting::at_most(FRAME_MS, reading).await.ok_or(UNREADABLE)?.map_err(why)?;
+        let mut reply: DocumentOutline = waiting::at_most(FRAME_MS, reading).await.ok_or(UNREADABLE)?.map_err(why)?;
+        reply.notes.extend(child.origin.is_none().then(|| SANDBOXED.into()));
         Ok((child, reply))
     }
 

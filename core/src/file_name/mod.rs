@@ -1,5 +1,7 @@
 //! The name under which a file is saved. A page or its server proposes it, so it may be any text.
 
+pub mod header;
+
 use percent_encoding::percent_decode_str;
 use url::Url;
 
@@ -7,6 +9,11 @@ const STEM_BYTES: usize = 150;
 const EXTENSION_BYTES: usize = 20;
 /// Windows opens a device for these, whatever follows.
 const DEVICES: [&str; 4] = ["CON", "PRN", "AUX", "NUL"];
+/// Where an address ends in one of these and its answer is of another type, Chromium names the file by that type.
+const DOCUMENTS: [&str; 8] = ["pdf", "csv", "txt", "png", "jpg", "jpeg", "gif", "webp"];
+/// How a web page starts, much as in https://mimesniff.spec.whatwg.org/#identifying-a-resource-with-an-unknown-mime-type.
+const PAGE_TAGS: [&str; 10] =
+    ["!doctype html", "html", "head", "body", "meta", "title", "script", "div", "h1", "p"];
 
 /// One plain, visible name on any system. `copy` counts the names that were taken already.
 pub fn safe(proposed: &str, copy: u32) -> String {
@@ -39,6 +46,27 @@ pub fn safe(proposed: &str, copy: u32) -> String {
 /// The last part of an address's path.
 pub fn of_url(url: &str) -> String {
     let url = Url::parse(url).ok();
-    let last = url.as_ref().and_then(|url| url.path_segments()?.rfind(|segment| !segment.is_empty()));
+    let last = url.as_ref().and_then(|url| url.path_segments()?.next_back());
     percent_decode_str(last.unwrap_or_default()).decode_utf8_lossy().into()
+}
+
+pub fn is_document(name: &str) -> bool {
+    has_extension(name, &DOCUMENTS)
+}
+
+pub fn is_web_page(name: &str) -> bool {
+    has_extension(name, &["html", "htm", "xhtml", "shtml"])
+}
+
+/// Whether a file that begins with these bytes is a web page under the name of something else. Its server's
+/// `Content-Type` cannot tell, since many call every file HTML.
+pub fn hides_web_page(name: &str, start: &[u8]) -> bool {
+    let start = String::from_utf8_lossy(start).to_ascii_lowercase();
+    let tag = start.trim_start_matches('\u{feff}').trim_start().strip_prefix('<').unwrap_or_default();
+    let opens = |known: &&str| tag.strip_prefix(known).is_some_and(|rest| rest.starts_with([' ', '>', '\r', '\n']));
+    !is_web_page(name) && PAGE_TAGS.iter().any(opens)
+}
+
+fn has_extension(name: &str, extensions: &[&str]) -> bool {
+    name.rsplit_once('.').is_some_and(|(_, own)| extensions.iter().any(|each| own.eq_ignore_ascii_case(each)))
 }
