@@ -2,6 +2,7 @@
 //! a socket or a clock.
 
 pub mod address;
+pub mod amount;
 pub mod approval;
 pub mod attention;
 pub mod audit;

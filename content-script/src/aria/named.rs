@@ -1,6 +1,6 @@
 //! Names an element as a person would, with the row or section that it is in.
 
-use web_sys::Element;
+use web_sys::{Element, Node};
 use wu_core::named::{NamedElement, Part};
 use wu_core::text::{cut, squeeze};
 
@@ -97,6 +97,11 @@ fn leading_words(part: &Element, without: &Element) -> String {
 
 /// The texts of a part's cells or blocks, in order, without those of its controls.
 pub fn pieces(part: &Element, without: &Element, most: usize) -> Vec<String> {
+    placed_pieces(part, without, most).into_iter().map(|(words, _)| words).collect()
+}
+
+/// The same, each with the node that holds it.
+pub fn placed_pieces(part: &Element, without: &Element, most: usize) -> Vec<(String, Node)> {
     let (mut found, mut pending) = (Vec::new(), vec![node::first_child(part)]);
     for _ in 0..MOST_LOOKED_AT {
         let Some(next) = pending.pop().filter(|_| found.len() < most) else { break };
@@ -114,7 +119,8 @@ pub fn pieces(part: &Element, without: &Element, most: usize) -> Vec<String> {
                 continue;
             }
         };
-        found.extend(Some(squeeze(&cut(words.trim(), 4 * NAME_CHARS))).filter(|words| !words.is_empty()));
+        let words = squeeze(&cut(words.trim(), 4 * NAME_CHARS));
+        found.extend((!words.is_empty()).then_some((words, next)));
     }
     found
 }

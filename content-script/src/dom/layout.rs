@@ -21,6 +21,7 @@ extern "C" {
 thread_local! {
     static VISIBLE: Object = options(&["visibilityProperty"]);
     static OPAQUE: Object = options(&["visibilityProperty", "opacityProperty"]);
+    static LAID_OUT: Object = options(&["contentVisibilityAuto"]);
 }
 
 fn options(names: &[&str]) -> Object {
@@ -45,6 +46,11 @@ pub fn is_displayed(element: &Element) -> bool {
 
 pub fn is_opaque(element: &Element) -> bool {
     OPAQUE.with(|opaque| check_visibility(element, opaque))
+}
+
+/// Whether it can be measured without making the browser lay out what `content-visibility` has put off.
+pub fn is_laid_out(element: &Element) -> bool {
+    LAID_OUT.with(|laid_out| check_visibility(element, laid_out))
 }
 
 /// Whether the element is laid out where no eye finds it: clipped away, far off the page, or floating and transparent.

@@ -35,8 +35,17 @@ pub enum Keyword {
     Move = "move",
     Fixed = "fixed",
     Absolute = "absolute",
+    Static = "static",
     /// The value is empty for an element that is in no document.
     Unset = "",
+}
+
+/// The values that nearly every element has. Any other matches neither.
+#[wasm_bindgen]
+#[derive(Clone, Copy, PartialEq)]
+pub enum Usual {
+    One = "1",
+    Clear = "rgba(0, 0, 0, 0)",
 }
 
 #[wasm_bindgen]
@@ -75,6 +84,15 @@ extern "C" {
     pub fn content_keyword(this: &Style) -> Keyword;
     #[wasm_bindgen(method, getter)]
     pub fn content(this: &Style) -> String;
+    #[wasm_bindgen(method, js_name = getPropertyValue)]
+    pub fn get(this: &Style, name: &str) -> String;
+    #[wasm_bindgen(method, getter)]
+    pub fn opacity(this: &Style) -> Usual;
+    #[wasm_bindgen(method, getter, js_name = backgroundColor)]
+    pub fn background(this: &Style) -> Usual;
+    /// The colour of its letters, which is `color` unless the page sets it apart.
+    #[wasm_bindgen(method, getter, js_name = webkitTextFillColor)]
+    pub fn fill(this: &Style) -> String;
 }
 
 impl Style {

@@ -3,6 +3,7 @@
 pub mod actionable;
 pub mod aim;
 pub mod approved;
+mod column;
 pub mod field_errors;
 mod label;
 pub mod locator;

@@ -1,12 +1,14 @@
 //! Reads the signs by which a recipe knows an element, and finds the elements that could have given signs.
 
 use js_sys::Set;
-use web_sys::Element;
+use web_sys::{Element, Node};
 use webext::js;
 use wu_core::mask;
+use wu_core::matching::whole_matches;
 use wu_core::recipe::signs::{Candidate, Family, Seen, Signs};
 use wu_core::text::{cut, quote, squeeze};
 
+use super::column::{Columns, lasting_classes};
 use super::{actionable, label, text};
 use crate::aria::{name, named, role};
 use crate::dom::control::CONTROL;
@@ -22,6 +24,8 @@ const TEST_IDS: [&str; 5] = ["data-testid", "data-test-id", "data-test", "data-c
 const SECTION: &str = "dialog,fieldset,section,form,nav,aside,header,footer,main,[role=dialog],[role=alertdialog],[role=group],[role=region],\
     [role=navigation],[role=tabpanel],[role=menu],[role=toolbar]";
 const LANDMARK: &str = "dialog,nav,aside,header,footer,main,[role=dialog],[role=navigation],[role=menu]";
+/// A table of one row lays a page out.
+const ASIDE: &str = ":is(nav,aside,[role=navigation],[role=complementary]) :not(tr,[role=row]),tbody:only-child > tr:only-child";
 const VALUED: &str = "button,input:is([type=submit],[type=radio],[type=checkbox])";
 const SUBMIT: &str = ":is(button:not([type]),[type=submit]):not([formaction])";
 const CELLS: usize = 8;
@@ -46,8 +50,26 @@ pub fn seen(page: &Page, element: &Element) -> Seen {
     candidates
         .iter_mut()
         .filter(|other| other.signs.name != own.signs.name)
-        .for_each(|other| other.signs.row.clear());
+        .for_each(|other| (other.signs.row, other.signs.columns) = Default::default());
+    if let Some(own) =
+        candidates.iter_mut().find(|other| other.reference == own.reference && !other.is_listed)
+    {
+        own.signs.row = texts_of(row_of(element).0.iter().filter(|(text, node)| !is_echo(text, node)));
+    }
     Seen { reference: own.reference, candidates, is_secret }
+}
+
+/// Whether the text only repeats what was typed into a field below it, as an editor's title does.
+fn is_echo(text: &str, holder: &Node) -> bool {
+    let panel = tree::ancestors(holder).find(|outer| is(outer, SECTION)).or_else(|| tree::parent(holder));
+    let fields = panel.into_iter().flat_map(|panel| node::select_in(&panel, "input,textarea").first(20));
+    fields.filter(|field| node::follows(field, holder)).any(|field| {
+        let [typed, default] = ["value", "defaultValue"].map(|name| js::get(&field, name).as_string());
+        typed != default
+            && typed.is_some_and(|typed| {
+                !typed.trim().is_empty() && whole_matches(text, typed.trim()).next().is_some()
+            })
+    })
 }
 
 /// Finds the candidates, whose row must hold `wanted.row`. `is_wide` adds their kind, in case of a new name.
@@ -165,15 +187,18 @@ fn candidate(page: &Page, element: &Element) -> Candidate {
         .or_else(|| form.as_ref().filter(|form| node::select_in(form, SUBMIT).count() == 1).and_then(action))
         .map(|href| brief(href.strip_prefix(&gloo_utils::window().origin()).unwrap_or(&href).into()))
         .unwrap_or_default();
-    let classes = attribute_text(element, "class");
-    let classes = classes.split_ascii_whitespace().filter(|class| {
-        !class.contains(|mark: char| mark.is_ascii_digit() || mark == ':') && !is_state(class)
-    });
-    let (row, listed) = row_of(element);
+    let (cells, listed) = row_of(element);
+    let columns = listed.as_ref().map(Columns::of);
     let signs = Signs {
         role: role::of_element(element).unwrap_or("generic").into(),
         name: named::name_of(element),
-        row,
+        row: texts_of(cells.iter()),
+        columns: columns
+            .iter()
+            .flat_map(|columns| columns.of_texts(cells.iter().map(|(_, node)| node)))
+            .map(brief)
+            .collect(),
+        column: columns.and_then(|columns| columns.of_cell(element)).map(brief).unwrap_or_default(),
         section: tree::ancestors(element)
             .filter(|outer| is(outer, SECTION))
             .find_map(|outer| section_title(&outer))
@@ -182,7 +207,7 @@ fn candidate(page: &Page, element: &Element) -> Candidate {
         tag: node::tag_name(element),
         id: attribute("id"),
         test_id: TEST_IDS.into_iter().map(attribute).find(|id| !id.is_empty()).unwrap_or_default(),
-        classes: classes.take(MOST_CLASSES).collect::<Vec<_>>().join(" "),
+        classes: lasting_classes(element).into_iter().take(MOST_CLASSES).collect::<Vec<_>>().join(" "),
         in_frame: !root::is_top(),
         field,
         href,
@@ -208,27 +233,24 @@ fn candidate(page: &Page, element: &Element) -> Candidate {
     let is_alone = listed
         .as_ref()
         .is_some_and(|row| is(row, "tbody > tr:only-of-type,[role=rowgroup] > [role=row]:only-child"));
-    Candidate { reference: page.refs.of(element), signs, is_listed: listed.is_some(), is_alone, deed }
+    let is_aside = listed.as_ref().is_some_and(|row| is(row, ASIDE));
+    Candidate {
+        reference: page.refs.of(element),
+        signs,
+        is_listed: listed.is_some(),
+        is_alone,
+        is_aside,
+        deed,
+    }
 }
 
-/// Whether the class comes and goes with the pointer, the focus or a value.
-fn is_state(class: &str) -> bool {
-    [
-        "active", "focus", "hover", "select", "check", "open", "disabled", "valid", "dirty", "touched",
-        "pristine",
-    ]
-    .iter()
-    .any(|state| class.contains(state))
+fn texts_of<'a>(cells: impl Iterator<Item = &'a (String, Node)>) -> Vec<String> {
+    cells.map(|(text, _)| cut(&mask::urls(text), SIGN_CHARS).into()).collect()
 }
 
 /// Gives the texts of the element's row and the row itself, or else the texts nearest to the element.
-fn row_of(element: &Element) -> (Vec<String>, Option<Element>) {
-    let texts = |outer: &Element| {
-        named::pieces(outer, element, CELLS)
-            .iter()
-            .map(|cell| cut(&mask::urls(cell), SIGN_CHARS).into())
-            .collect::<Vec<String>>()
-    };
+fn row_of(element: &Element) -> (Vec<(String, Node)>, Option<Element>) {
+    let texts = |outer: &Element| named::placed_pieces(outer, element, CELLS);
     let is_listed = |outer: &Element| is(outer, named::ITEM) || named::is_one_of_several(outer);
     let rows = tree::closest(element, named::ROW)
         .into_iter()

@@ -8,7 +8,7 @@ use super::editing::{bulk, caret};
 use super::text_field::{Field, TypingProgress, type_text};
 use crate::call::Call;
 use crate::dom::field::FieldKind;
-use crate::dom::text::{inner_text, phrase};
+use crate::dom::text::{inner_text, lower_case, phrase};
 use crate::dom::{node, tree};
 use crate::find::text::is_shown;
 use crate::page::Page;
@@ -86,19 +86,21 @@ pub async fn run(
 }
 
 fn compare(field: &Field, progress: &TypingProgress, before: &str, given: &str) -> Held {
-    let fields = progress
-        .fields
-        .iter()
-        .filter(|field| field.is_connected())
-        .filter_map(|field| Field::new(field.clone()));
-    let now: String = fields.map(|field| field.value()).collect();
+    let now = progress.held();
     let before = if progress.fields.len() > 1 { "" } else { before };
-    let spelling = if field.kind == FieldKind::Line { Spelling::Masked } else { Spelling::Rich };
+    let spelling = match field.kind {
+        FieldKind::Line if progress.fields.len() == 1 && node::is(&field.element, "[type=number]") => {
+            Spelling::Number
+        }
+        FieldKind::Line => Spelling::Masked,
+        _ => Spelling::Rich,
+    };
     // A long text that is there as given need not be put in lower case, which is slow.
     if now.strip_suffix(given) == Some(before) {
         return Held::AsGiven;
     }
-    let [before, given, now] = [before, given, &now].map(|text| phrase(text).lower_case);
+    let [before, given, now] = [before, given, &now]
+        .map(|text| if spelling == Spelling::Rich { lower_case(text) } else { phrase(text).lower_case });
     typed_text::compare(&before, &given, &now, spelling)
 }
 

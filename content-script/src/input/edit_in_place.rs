@@ -123,7 +123,9 @@ async fn in_rich_text(call: &Call, field: &Field, spot: Spot<'_>, text: &str) ->
     let _ = caret::selection(&field.element)
         .map(|selection| selection.set_base_and_extent(&first, start, &last, end));
     call.clock.next_frame().await;
-    type_over(call, field, text, !range.is_empty()).await?;
+    if type_over(call, field, text, !range.is_empty()).await? {
+        return Ok(());
+    }
     let expected = solid(&spliced(&whole, &range, text));
     let is_held =
         || solid(&text_nodes(&field.element).iter().map(node::text_content).collect::<String>()) == expected;
@@ -137,8 +139,8 @@ async fn at_unknown_caret(call: &Call, field: &Field, text: &str) -> Result<(), 
     let before = field.value();
     if field.is_code() {
         code_editor::paste(call, field, text).await?
-    } else {
-        type_over(call, field, text, false).await?
+    } else if type_over(call, field, text, false).await? {
+        return Ok(());
     }
     let is_drawn = || field.value() != before && solid(&field.value()).contains(&solid(text));
     call.eventually(waits::TYPED_TEXT_MS, &is_drawn)
@@ -147,12 +149,18 @@ async fn at_unknown_caret(call: &Call, field: &Field, text: &str) -> Result<(), 
         .ok_or_else(|| field.failure(call, "did not take the text as given"))
 }
 
-async fn type_over(call: &Call, field: &Field, text: &str, has_selection: bool) -> Result<(), Failure> {
+/// Returns whether a line break split the editor's block, so that its text cannot be read back from it.
+async fn type_over(call: &Call, field: &Field, text: &str, has_selection: bool) -> Result<bool, Failure> {
     if text.is_empty() && has_selection {
         call.checkpoint()?;
         keyboard::press_named(call, "Backspace").await;
     }
-    type_text(call, field, text, false).await.map(drop)
+    let has_split =
+        type_text(call, field, text, false).await?.fields.len() > 1 && field.kind == FieldKind::Rich;
+    if has_split {
+        call.mark_unverified();
+    }
+    Ok(has_split)
 }
 
 fn text_nodes(editor: &Element) -> Vec<Node> {

@@ -16,6 +16,7 @@ use super::editing::{bulk, caret};
 use crate::aria::describe::mention;
 use crate::call::Call;
 use crate::dom::field::{self, FieldKind, is_read_only};
+use crate::dom::node::is;
 use crate::dom::secret::is_secret;
 use crate::dom::text::inner_text;
 use crate::dom::{editor, shadow, tree};
@@ -27,6 +28,8 @@ use crate::waits;
 /// A longer text is inserted at once, and not key by key.
 const MOST_KEYS: usize = 200;
 pub const SHOWN_CHARS: usize = 200;
+/// An editor that is one paragraph of a document, where a box for a message would hold all its paragraphs.
+const BLOCK: &str = ":is(p,li,blockquote,li > *,[role=document],[contenteditable] + *,:has(+ [contenteditable])):not(h1,h2,h3,h4,h5,h6)";
 
 /// How much of the typing in a field the page listens for.
 #[derive(Clone, Copy, PartialEq, Deserialize)]
@@ -203,17 +206,42 @@ impl Field {
             && caret::offsets(&self.element).is_none_or(|(start, end)| start == end)
     }
 
+    fn is_block(&self) -> bool {
+        self.kind == FieldKind::Rich && is(&self.element, BLOCK)
+    }
+
+    /// A block may take a line break only as Enter, which starts the next block. `has_split` says that one did.
+    async fn break_line(&self, call: &Call, has_split: bool) -> Result<(), Failure> {
+        if !(has_split && self.is_block()) && bulk::break_line(call, &self.element).await {
+            return Ok(());
+        }
+        if !self.is_block() {
+            return Err(self.failure(call, "takes no line break as text (Enter was not pressed)"));
+        }
+        let before = self.text();
+        keyboard::press_named(call, "Enter").await;
+        let has_moved = || Self::focused().is_some_and(|next| next.element != self.element);
+        if !call.eventually(waits::TYPED_TEXT_MS, &has_moved).await && self.text() == before {
+            return Err(self.failure(call, "takes no line break, even by Enter"));
+        }
+        self.let_caret_be_seen(call).await;
+        Ok(())
+    }
+
     /// A line break and a tab go in as text: their keys would send a message, or leave the field.
-    async fn put(&self, call: &Call, character: char, with_key: bool) {
-        match (character, self.kind) {
-            ('\n', FieldKind::TextArea) => _ = apply(call, &self.element, Edit::LineBreak).await,
-            ('\n', FieldKind::Rich) => bulk::break_line(call, &self.element).await,
-            _ if character.is_control() || !with_key => {
-                _ = apply(call, &self.element, Edit::Text(&String::from(character))).await
+    async fn put(&self, call: &Call, piece: &str, with_key: bool, has_split: bool) -> Result<(), Failure> {
+        let mut characters = piece.chars();
+        let only = characters.next().filter(|_| characters.next().is_none());
+        match (only, self.kind) {
+            (Some('\n'), FieldKind::TextArea) => _ = apply(call, &self.element, Edit::LineBreak).await,
+            (Some('\n'), FieldKind::Rich) => Box::pin(self.break_line(call, has_split)).await?,
+            (Some(character), _) if with_key && !character.is_control() => {
+                _ = keyboard::stroke(call, &Key::typing(character), Modifiers::default()).await
             }
-            _ => _ = keyboard::stroke(call, &Key::typing(character), Modifiers::default()).await,
+            _ => _ = apply(call, &self.element, Edit::Text(piece)).await,
         }
         call.clock.next_task().await;
+        Ok(())
     }
 }
 
@@ -223,6 +251,16 @@ pub struct TypingProgress {
     /// Whether a field held any of it, if only for a moment.
     pub has_shown: bool,
     pub has_overflowed: bool,
+}
+
+impl TypingProgress {
+    /// All that its fields hold: a code's boxes as one word, and an editor's blocks as lines.
+    pub fn held(&self) -> String {
+        let connected = self.fields.iter().filter(|field| field.is_connected());
+        let fields: Vec<_> = connected.filter_map(|field| Field::new(field.clone())).collect();
+        let separator = if fields.iter().all(|field| field.kind == FieldKind::Rich) { "\n" } else { "" };
+        fields.iter().map(Field::value).collect::<Vec<_>>().join(separator)
+    }
 }
 
 /// Types into whichever field has the focus at each key. `replaces` overwrites the boxes after the first.
@@ -235,14 +273,22 @@ pub async fn type_text(
     let mut progress = TypingProgress { fields: vec![first.element.clone()], ..TypingProgress::default() };
     let total = text.chars().count();
     let heard = first.heard(call);
-    if (total > MOST_KEYS && first.kind != FieldKind::Scripted) || (total > 0 && heard == Heard::Nothing) {
+    let is_long = total > MOST_KEYS && first.kind != FieldKind::Scripted;
+    let is_by_line = is_long && first.is_block() && (2..=bulk::MANY_LINES).contains(&text.lines().count());
+    if (is_long && !is_by_line) || (total > 0 && heard == Heard::Nothing) {
         call.checkpoint()?;
         bulk::insert(call, &first.element, text, first.is_editor()).await;
         call.clock.next_task().await;
         progress.has_overflowed = first.is_full() && !first.text().ends_with(text);
         return Ok(progress);
     }
-    for (done, character) in text.chars().enumerate() {
+    let pieces: Vec<_> = if is_by_line {
+        text.split('\n').flat_map(|line| ["\n", line]).skip(1).filter(|piece| !piece.is_empty()).collect()
+    } else {
+        text.split_inclusive(|_| true).collect()
+    };
+    let mut done = 0;
+    for piece in pieces {
         let after_some =
             |failure: Failure| failure.and(format_args!("{done} of {total} characters were typed."));
         let lost = || {
@@ -270,7 +316,9 @@ pub async fn type_text(
         }
         let (was_full, before) =
             (field.is_full(), (!progress.has_shown || field.is_full()).then(|| field.text()));
-        field.put(call, character, heard != Heard::Edits || progress.fields.len() > 1).await;
+        let has_moved = progress.fields.len() > 1;
+        field.put(call, piece, heard != Heard::Edits || has_moved, has_moved).await.map_err(after_some)?;
+        done += piece.chars().count();
         let has_changed = before.is_none_or(|before| before != field.text());
         progress.has_shown |= has_changed;
         progress.has_overflowed |=

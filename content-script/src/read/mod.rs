@@ -9,6 +9,8 @@ pub mod pager;
 pub mod partial;
 mod plan;
 pub mod rows;
+mod sight;
 mod table;
 mod told;
+mod unseen;
 mod walk;

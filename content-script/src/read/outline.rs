@@ -2,7 +2,7 @@
 
 use web_sys::Element;
 use wu_core::outline::line::Line;
-use wu_core::outline::{DocumentOutline, Format, OutlineRequest, roles};
+use wu_core::outline::{DocumentOutline, Format, OutlineRequest, invisible, roles};
 use wu_core::tools::element::ElementQuery;
 use wu_core::{Failure, text};
 
@@ -36,6 +36,7 @@ pub fn read(call: &Call, query: &ElementQuery, request: &OutlineRequest) -> Resu
         url: document.url().unwrap_or_default(),
         ..DocumentOutline::default()
     };
+    invisible::remove(&mut reply.title);
     let selected = locator::if_named(call, query)?;
     reply.notes.extend(root::pdf_note());
     if clock::is_hidden() {
@@ -87,7 +88,11 @@ fn lines(
         }
         (None, None) => Vec::from_iter(root::root_element()),
     };
-    let walked = walk(page, &roots, options);
+    let mut walked = walk(page, &roots, options);
+    if options.names_roots && roots.iter().any(|root| walked.unseen.is_meant_by(root)) {
+        walked = walk(page, &roots, Options { gives_unseen: true, ..options });
+    }
+    reply.notes.extend(walked.unseen.note(page, "Left out"));
     reply
         .notes
         .extend(walked.partly_drawn.iter().take(5).map(|element| partial::note(&page.refs.of(element))));
@@ -108,6 +113,12 @@ fn lines(
         reply.landmarks.extend(ahead.map(|line| (walked.lines.len(), line)));
     }
     text
+}
+
+/// An exact text leaves nothing out, so it says what of it does not show.
+pub fn unseen_note(call: &Call, element: &Element) -> Option<String> {
+    let options = Options { deadline: Some(call.deadline), ..Options::default() };
+    walk(call.page, std::slice::from_ref(element), options).unseen.note(call.page, "Included")
 }
 
 /// Spells a hidden element without name or content, unless it is a control in use behind its label.

@@ -7,11 +7,13 @@ use wasm_bindgen::prelude::*;
 use web_sys::{Element, Node};
 use wu_core::outline::builder::{Builder, Shape};
 use wu_core::outline::line::Line;
-use wu_core::outline::{Reach, prose};
+use wu_core::outline::{Reach, invisible, prose};
 
 use super::labels::Labels;
 use super::partial;
 use super::plan::{self, Surroundings};
+use super::sight::judge::{Sight, Verdict};
+use super::unseen::{self, Unseen};
 use crate::aria::role;
 use crate::dom::control::CONTROL;
 use crate::dom::facts::Facts;
@@ -27,6 +29,8 @@ pub struct Options {
     pub urls: bool,
     /// Each root gets its own line, with its full name, whatever it is.
     pub names_roots: bool,
+    /// Text that no person could see is given too, and marked.
+    pub gives_unseen: bool,
     /// Lines get their origin, and hints are left out.
     pub is_for_changes: bool,
     /// The roots have just been hidden or removed, and are read as if they had not.
@@ -44,6 +48,7 @@ pub struct Walked {
     pub stopped_at: Option<Element>,
     pub elements: usize,
     pub partly_drawn: Vec<Element>,
+    pub unseen: Unseen,
 }
 
 struct Level {
@@ -62,6 +67,8 @@ struct Walker<'a> {
     options: Options,
     builder: Builder,
     labels: Labels,
+    sight: Sight,
+    unseen: Unseen,
     elements: usize,
     partly_drawn: Vec<Element>,
     /// The element that holds the last editor's lines. It is skipped, since the field's line gave them.
@@ -78,18 +85,26 @@ pub fn walk(page: &Page, roots: &[Element], options: Options) -> Walked {
         options,
         builder: Builder::default(),
         labels,
+        sight: Sight::default(),
+        unseen: Unseen::default(),
         elements: 0,
         partly_drawn: Vec::new(),
         told_lines: None,
         passed: (None, None),
     };
     let stopped_at = roots.iter().find_map(|root| walker.subtree(root));
-    let lines = if stopped_at.is_some() { walker.builder.stop() } else { walker.builder.finish() };
-    Walked { lines, stopped_at, elements: walker.elements, partly_drawn: walker.partly_drawn }
+    let mut lines = if stopped_at.is_some() { walker.builder.stop() } else { walker.builder.finish() };
+    let mut unseen = walker.unseen;
+    for line in &mut lines {
+        unseen.in_names +=
+            usize::from(invisible::remove(&mut line.name)) + usize::from(invisible::remove(&mut line.value));
+    }
+    Walked { lines, stopped_at, elements: walker.elements, partly_drawn: walker.partly_drawn, unseen }
 }
 
 impl Walker<'_> {
     fn subtree(&mut self, root: &Element) -> Option<Element> {
+        self.sight.start_at(root);
         let mut stack = Vec::from_iter(self.enter(root.clone(), &Surroundings::around(root), true));
         while let Some(level) = stack.last_mut() {
             let Some(child) = level.children.next() else {
@@ -98,7 +113,9 @@ impl Walker<'_> {
             };
             level.is_empty = false;
             match node::kind(&child) {
-                NodeKind::Text if level.is_visible && !level.inside.is_unseen => self.text(&child, level),
+                NodeKind::Text if level.is_visible && !level.inside.is_unseen => {
+                    self.text(&child, level, root)
+                }
                 NodeKind::Element if self.is_done() => return Some(child.unchecked_into()),
                 NodeKind::Element => {
                     let inner = self.enter(child.unchecked_into(), &level.inside, false);
@@ -134,12 +151,22 @@ impl Walker<'_> {
     }
 
     #[inline(never)]
-    fn text(&mut self, node: &Node, level: &Level) {
-        let text = node::text_content(node);
+    fn text(&mut self, node: &Node, level: &Level, root: &Element) {
+        let mut text = node::text_content(node);
         let solid = text.trim_ascii();
-        if !solid.is_empty() && level.inside.told.as_ref().is_some_and(|told| told.covers(solid)) {
-            return self.builder.space();
+        if !solid.is_empty() {
+            let is_told = level.inside.told.as_ref().is_some_and(|told| told.covers(solid));
+            // A selected element's name may be made of text that does not show.
+            let is_judged = !is_told || (self.options.names_roots && level.element == *root);
+            if (is_judged && !self.keeps(node, solid, level)) || is_told {
+                return self.builder.space();
+            }
+            if let Some((shown, hidden)) = invisible::split(&text) {
+                self.leave_out(&hidden, &level.element);
+                text = shown;
+            }
         }
+        let solid = text.trim_ascii();
         // Asking for the style is slow, so it is done only where white space would show.
         let is_spaced = text != " " && (solid.len() < text.len() || prose::has_loose_space(solid));
         let is_preformatted = is_spaced
@@ -149,6 +176,32 @@ impl Walker<'_> {
             return self.builder.space();
         }
         self.builder.text(&text, is_preformatted, self.origin(&level.element));
+    }
+
+    fn keeps(&mut self, node: &Node, text: &str, level: &Level) -> bool {
+        // What has gone cannot be measured, and a space of any kind has nothing to hide.
+        if self.options.is_recalling
+            || text.chars().all(|letter| letter.is_whitespace() || matches!(letter, '\u{200b}' | '\u{feff}'))
+        {
+            return true;
+        }
+        match self.sight.verdict(node, text.len(), &level.style) {
+            Verdict::Seen => self.unseen.has_seen_text = true,
+            Verdict::Label => {}
+            Verdict::Unseen => {
+                self.leave_out(text, &level.element);
+                return false;
+            }
+        }
+        true
+    }
+
+    fn leave_out(&mut self, text: &str, holder: &Element) {
+        if self.options.gives_unseen {
+            self.leaf(unseen::line(text), holder);
+        } else {
+            self.unseen.add(holder);
+        }
     }
 
     fn enter(&mut self, element: Element, around: &Surroundings, is_root: bool) -> Option<Level> {
@@ -211,6 +264,7 @@ impl Walker<'_> {
             _ => Children::noting(&facts, |root| self.page.shadow_roots.note(root)),
         };
         let is_empty = facts.has(Attr::Class) && matches!(facts.tag, Tag::Span | Tag::Div | Tag::P | Tag::Td);
+        self.sight.enter(&facts, display.is_inline());
         Some(Level {
             element: facts.element,
             style,
@@ -251,6 +305,7 @@ impl Walker<'_> {
                 self.builder.text(&text.unwrap_or_default(), false, self.origin(&level.element));
             }
         }
+        self.sight.leave();
         if level.has_line {
             self.builder.close();
         }

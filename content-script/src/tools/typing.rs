@@ -5,7 +5,7 @@ use web_sys::Element;
 use wu_core::keys::{Chord, Key, Modifiers};
 use wu_core::text::cut;
 use wu_core::tools::typing::{Place, Type, Typed};
-use wu_core::{Failure, mask};
+use wu_core::{Failure, amount, mask};
 
 use crate::aria::describe::mention;
 use crate::call::Call;
@@ -65,9 +65,14 @@ pub async fn run(call: &Call, params: Type) -> Result<Typed, Failure> {
             None => put(call, &field, &found.element, &text, params.clear).await,
         },
     };
+    let held = (field.kind == FieldKind::Line).then(|| field.value());
     call.focus.change.commit();
     call.focus.react().await;
     let Filled { progress, whole_text } = filled?;
+    // Some masks only respell a value once it is committed.
+    if held.as_ref().is_some_and(|held| amount::has_changed(held, &field.value())) {
+        return Err(field.failure(call, "made another amount of the text"));
+    }
     let field = if field.element.is_connected() { field } else { Field::focused().unwrap_or(field) };
     let is_secret = was_secret || progress.fields.iter().any(is_secret);
     let shown =
@@ -108,10 +113,10 @@ async fn put(
         call.effects.borrow_mut().unverified = whole_text.is_none();
         return Ok(Filled { whole_text, ..Filled::default() });
     } else {
-        return Ok(Filled {
-            progress: checked_typing::run(call, field, part, text, clears).await?,
-            whole_text: None,
-        });
+        let progress = checked_typing::run(call, field, part, text, clears).await?;
+        let whole_text =
+            (field.kind == FieldKind::Rich && progress.fields.len() > 1).then(|| progress.held());
+        return Ok(Filled { progress, whole_text });
     };
     Ok(Filled { whole_text: Some(whole_text), ..Filled::default() })
 }

@@ -13,7 +13,7 @@ use crate::dom::{editor, field, layout, root, tree};
 use crate::find::locator;
 use crate::input::code_editor;
 use crate::input::text_field::Field;
-use crate::read::partial;
+use crate::read::{outline, partial};
 use crate::state::focus;
 
 pub async fn read(
@@ -40,7 +40,10 @@ pub async fn read(
         },
         Some(field) => field.value(),
         None if is(&element, "pre:has(div,br)") => editor::text_of_lines(&element),
-        None => inner_text(&element),
+        None => {
+            reply.notes.extend(outline::unseen_note(call, &element));
+            inner_text(&element)
+        }
     };
     Ok(reply)
 }

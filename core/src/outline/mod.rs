@@ -3,10 +3,12 @@
 
 pub mod builder;
 pub mod changes;
+pub mod colour;
 pub mod css;
 pub mod formula;
 pub mod hint;
 pub mod hover;
+pub mod invisible;
 pub mod line;
 pub mod paging;
 mod pairing;

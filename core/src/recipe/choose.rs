@@ -27,18 +27,29 @@ enum Token {
     Number,
 }
 
-pub fn choose<'a>(wanted: &Signs, values: &Values, candidates: &'a [Candidate]) -> Choice<'a> {
+/// `commits` says that the step stores something by this element.
+pub fn choose<'a>(wanted: &Signs, values: &Values, commits: bool, candidates: &'a [Candidate]) -> Choice<'a> {
     let filled = wanted.map(|text| template::fill(text, values));
     let has_name = |candidate: &Candidate| has_name(&wanted.name, values, &candidate.signs.name);
+    // A link's address says what it does, so the text around it need only tell it from its look-alikes.
+    let needs_no_row = |candidate: &Candidate| {
+        !commits
+            && wanted.role == "link"
+            && (!candidate.is_listed || candidate.is_aside)
+            && agrees(&filled, &candidate.signs, Sign::Href)
+            && has_name(candidate)
+            && candidates.iter().filter(|other| wanted.is_kin(&other.signs) && has_name(other)).count() == 1
+    };
     let is_possible = |candidate: &&Candidate| {
         let signs = &candidate.signs;
         wanted.is_kin(signs)
-            && wanted.row.iter().all(|cell| signs.row.iter().any(|shown| has_cell(cell, values, shown)))
+            && is_in_column(&wanted.column, &signs.column)
+            && (has_row(wanted.cells(), values, signs) || needs_no_row(candidate))
             && (wanted.told_by.is_empty() || wanted.told_by.iter().any(|&sign| agrees(&filled, signs, sign)))
             && if has_name(candidate) {
                 !is_another(&filled, signs)
             } else {
-                !template::has_params(&wanted.name) && is_renamed(&filled, candidate)
+                !template::has_params(&wanted.name) && is_renamed(&filled, commits, candidate)
             }
     };
     let possible = distinct(candidates.iter().filter(is_possible).collect());
@@ -67,7 +78,9 @@ pub fn choose<'a>(wanted: &Signs, values: &Values, candidates: &'a [Candidate]) 
         let differs = |&sign: &Sign| {
             sign != Sign::Classes && !filled.get(sign).is_empty() && !agrees(&filled, &candidate.signs, sign)
         };
-        Choice::One { candidate, is_renamed, has_moved: is_renamed || Sign::ALL.iter().any(differs) }
+        let has_moved =
+            is_renamed || Sign::ALL.iter().any(differs) || !has_row(wanted.cells(), values, &candidate.signs);
+        Choice::One { candidate, is_renamed, has_moved }
     })
 }
 
@@ -112,29 +125,51 @@ fn is_another(wanted: &Signs, found: &Signs) -> bool {
                     || !wanted.classes.is_empty() && !agrees(wanted, found, Sign::Classes))))
 }
 
-/// Whether it is the same element under a new name.
-fn is_renamed(wanted: &Signs, Candidate { signs: found, is_listed, .. }: &Candidate) -> bool {
-    let (old, new) = (words(&wanted.name), words(&found.name));
+/// Whether it is the same element under a new name, and still does the same.
+fn is_renamed(wanted: &Signs, commits: bool, Candidate { signs: found, is_listed, .. }: &Candidate) -> bool {
     let is_field = wanted.family() == Family::Field;
     // A list's attributes often go by the place of a row, or are the same in every row.
     let identifies = |sign| {
         agrees(wanted, found, sign) && (!is_listed || is_field || matches!(sign, Sign::Id | Sign::Href))
     };
-    let is_opposite = old.iter().filter(|word| !new.contains(word)).any(|old_word| {
-        new.iter().filter(|word| !old.contains(word)).any(|new_word| {
-            old_word.chars().rev().zip(new_word.chars().rev()).take_while(|(one, other)| one == other).count()
-                >= SHARED_ENDING
-        })
-    });
     let contradicts = |sign| !wanted.get(sign).is_empty() && !agrees(wanted, found, sign);
+    let is_related = are_related(&wanted.name, &found.name);
     let is_reworded = !is_listed
-        && are_related(&wanted.name, &found.name)
+        && is_related
         && wanted.role == found.role
         && agrees(wanted, found, Sign::Classes)
         && ![Sign::Field, Sign::Href, Sign::TestId, Sign::Section].into_iter().any(contradicts);
+    // A button keeps its attributes when it turns into its opposite, so only its words say what it does.
+    let is_known_otherwise = wanted.family() != Family::Pressed
+        || wanted.role == "tab"
+        || (wanted.role == "link" && agrees(wanted, found, Sign::Href));
+    let is_same_act = is_field
+        || differ_only_in_numbers(&wanted.name, &found.name)
+        || (!commits && (is_related || is_known_otherwise) && !may_be_opposites(&wanted.name, &found.name));
     (Sign::IDENTIFYING.into_iter().any(identifies) || is_reworded)
-        && (is_field || !is_opposite)
+        && is_same_act
         && !wanted.not.iter().any(|other| is_same_name(other, &found.name))
+}
+
+/// A count or a price in a name comes and goes, as in "Pay €12".
+fn differ_only_in_numbers(one: &str, other: &str) -> bool {
+    let [one, other] = [one, other].map(|name| {
+        words(name).into_iter().filter(|word| !word.chars().all(char::is_numeric)).collect::<Vec<_>>()
+    });
+    !one.is_empty() && one == other
+}
+
+/// Whether a word has given way to one that is built on it or ends like it, as "Unban" and "Disable" do.
+fn may_be_opposites(one: &str, other: &str) -> bool {
+    let (old, new) = (words(one), words(other));
+    old.iter().filter(|word| !new.contains(word)).any(|old_word| {
+        new.iter().filter(|word| !old.contains(word)).any(|new_word| {
+            let endings = old_word.chars().rev().zip(new_word.chars().rev());
+            endings.take_while(|(one, other)| one == other).count() >= SHARED_ENDING
+                || old_word.contains(new_word.as_str())
+                || new_word.contains(old_word.as_str())
+        })
+    })
 }
 
 /// Whether one name is the start of the other, with no number added.
@@ -206,9 +241,24 @@ fn has_name(template: &str, values: &Values, shown: &str) -> bool {
     pattern.iter().any(|(_, is_value)| *is_value) && fits(&pattern, &tokens(shown, false))
 }
 
+/// Whether each of these cells is in the row, in its own column.
+pub(super) fn has_row<'a>(
+    mut cells: impl Iterator<Item = (&'a str, &'a str)>,
+    values: &Values,
+    found: &Signs,
+) -> bool {
+    cells.all(|(cell, column)| {
+        found.cells().any(|(shown, under)| is_in_column(column, under) && has_cell(cell, values, shown))
+    })
+}
+
+pub(super) fn is_in_column(wanted: &str, found: &str) -> bool {
+    wanted.is_empty() || is_same_name(wanted, found)
+}
+
 /// A cell's other words differ from row to row. Its values must stand between the same two tokens as they did, so that
 /// "Pump 1" is neither "Pump 10" nor "Pump 1 Pro".
-pub(super) fn has_cell(template: &str, values: &Values, shown: &str) -> bool {
+fn has_cell(template: &str, values: &Values, shown: &str) -> bool {
     if !template::has_params(template) {
         return tokens(&template::fill(template, values), false) == tokens(shown, false);
     }

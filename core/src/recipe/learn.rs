@@ -1,10 +1,13 @@
 //! Works out, from an element and its look-alikes as they were recorded, which signs a run must go by.
 
-use super::choose::{self, Choice, agrees, are_related, has_cell, is_same_name};
+use super::choose::{self, Choice, agrees, are_related, is_in_column, is_same_name};
 use super::signs::{Candidate, Family, Seen, Sign, Signs};
 use super::template::{self, Values, has_params};
 
 const MOST_LIKE_NAMES: usize = 8;
+
+/// A text of a row, as a template, and its column.
+type Cell = (String, String);
 
 /// `incidental` are the parameters whose values, short numbers that were typed, may stand in any row by chance.
 pub fn signs(seen: &Seen, values: &Values, incidental: &[&String]) -> Option<Signs> {
@@ -14,7 +17,7 @@ pub fn signs(seen: &Seen, values: &Values, incidental: &[&String]) -> Option<Sig
             && own.signs.is_kin(&other.signs)
             && (own.deed.is_empty() || other.deed != own.deed)
     };
-    let (twins, rest): (Vec<_>, Vec<_>) = seen
+    let (mut twins, rest): (Vec<_>, Vec<_>) = seen
         .candidates
         .iter()
         .filter(is_other)
@@ -29,29 +32,38 @@ pub fn signs(seen: &Seen, values: &Values, incidental: &[&String]) -> Option<Sig
     if own.signs.family() == Family::Field && !own.is_listed {
         signs.name = template::escaped(&own.signs.name);
     }
-    signs.row = row_key(own, &signs, &twins, values);
-    let is_bound = has_params(&signs.name) || signs.row.iter().any(|cell| has_params(cell));
-    for (sign, text) in Sign::IDENTIFYING.into_iter().zip([
-        &mut signs.id,
-        &mut signs.field,
-        &mut signs.test_id,
-        &mut signs.href,
-    ]) {
-        let has_digit = text.contains(|digit: char| digit.is_ascii_digit());
-        let is_generated =
-            sign == Sign::Id && (has_digit || text.contains([':', '«']) || text.starts_with('_'));
-        // It was that of the row that the recording chose, or is as much another control's.
-        if is_generated
-            || (is_bound
-                && (has_digit
-                    || sign == Sign::Href
-                    || twins.iter().any(|twin| !agrees(&own.signs, &twin.signs, sign))
-                    || has_params(&signs.name)))
-            || rest.iter().any(|other| agrees(&own.signs, &other.signs, sign))
-        {
-            text.clear();
-        }
+    // In a row of numbers alone, such as a calendar's week, a value has no column of its own.
+    if !has_params(&signs.name) || !own.signs.row.iter().any(|cell| cell.contains(char::is_alphabetic)) {
+        signs.column.clear();
     }
+    twins.retain(|twin| is_in_column(&signs.column, &twin.signs.column));
+    let has_digit = |text: &str| text.contains(|digit: char| digit.is_ascii_digit());
+    forget(&mut signs, |sign, text| {
+        let is_generated =
+            sign == Sign::Id && (has_digit(text) || text.contains([':', '«']) || text.starts_with('_'));
+        is_generated || rest.iter().any(|other| agrees(&own.signs, &other.signs, sign))
+    });
+    (signs.row, signs.columns) = row_key(own, &signs, &twins, values).into_iter().unzip();
+    if signs.columns.iter().all(String::is_empty) {
+        signs.columns.clear();
+    }
+    let is_named_by_value = has_params(&signs.name);
+    let is_bound = is_named_by_value || signs.row.iter().any(|cell| has_params(cell));
+    let may_name_a_record = |address: &str| {
+        (own.is_listed && !own.is_aside)
+            || !twins.is_empty()
+            || has_params(address)
+            || address.contains(['?', '#'])
+            || values.values().any(|value| template::key(address).contains(&template::key(value)))
+    };
+    // It was that of the row that the recording chose.
+    forget(&mut signs, |sign, text| {
+        is_bound
+            && (is_named_by_value
+                || has_digit(text)
+                || (sign == Sign::Href && (own.signs.role != "link" || may_name_a_record(text)))
+                || twins.iter().any(|twin| !agrees(&own.signs, &twin.signs, sign)))
+    });
     let like_names = rest
         .iter()
         .map(|other| &other.signs.name)
@@ -64,7 +76,8 @@ pub fn signs(seen: &Seen, values: &Values, incidental: &[&String]) -> Option<Sig
         .collect();
 
     let filled = signs.map(|text| template::fill(text, values));
-    let rivals: Vec<_> = twins.into_iter().filter(|twin| has_row(&signs.row, values, twin)).collect();
+    let rivals: Vec<_> =
+        twins.into_iter().filter(|twin| choose::has_row(signs.cells(), values, &twin.signs)).collect();
     let tells = |&sign: &Sign| {
         !rivals.is_empty()
             && agrees(&filled, &own.signs, sign)
@@ -72,7 +85,7 @@ pub fn signs(seen: &Seen, values: &Values, incidental: &[&String]) -> Option<Sig
     };
     signs.told_by = Sign::ALL.into_iter().filter(tells).collect();
     // Among rows that a value names, a place would be a guess.
-    if let Choice::Several(alike) = choose::choose(&signs, values, &seen.candidates)
+    if let Choice::Several(alike) = choose::choose(&signs, values, false, &seen.candidates)
         && !is_bound
     {
         signs.place = alike
@@ -85,15 +98,21 @@ pub fn signs(seen: &Seen, values: &Values, incidental: &[&String]) -> Option<Sig
     Some(signs)
 }
 
-fn has_row(key: &[String], values: &Values, candidate: &Candidate) -> bool {
-    key.iter().all(|cell| candidate.signs.row.iter().any(|shown| has_cell(cell, values, shown)))
+/// Clears the identifying attributes that are of no use in a run.
+fn forget(signs: &mut Signs, is_useless: impl Fn(Sign, &str) -> bool) {
+    let texts = [&mut signs.id, &mut signs.field, &mut signs.test_id, &mut signs.href];
+    for (sign, text) in Sign::IDENTIFYING.into_iter().zip(texts) {
+        if is_useless(sign, text) {
+            text.clear();
+        }
+    }
 }
 
 /// The cells that a row must have to be this one: those with a value in them, else its first few.
-fn row_key(own: &Candidate, templated: &Signs, twins: &[&Candidate], values: &Values) -> Vec<String> {
-    let mut cells = templated.row.clone();
+fn row_key(own: &Candidate, templated: &Signs, twins: &[&Candidate], values: &Values) -> Vec<Cell> {
+    let mut cells: Vec<Cell> = templated.cells().map(|(text, column)| (text.into(), column.into())).collect();
     // A row's first cell names it, however short.
-    if let Some((first, shown)) = cells
+    if let Some(((first, _), shown)) = cells
         .first_mut()
         .zip(own.signs.row.first())
         .filter(|_| own.is_listed && (own.is_alone || !twins.is_empty()))
@@ -101,8 +120,11 @@ fn row_key(own: &Candidate, templated: &Signs, twins: &[&Candidate], values: &Va
         *first = template::of_text(shown, values);
     }
     let is_named_by_value = has_params(&templated.name);
-    let is_unique = |key: &[String]| !twins.iter().any(|twin| has_row(key, values, twin));
-    let bound: Vec<_> = cells.iter().filter(|cell| has_params(cell)).cloned().collect();
+    let is_unique = |key: &[Cell]| {
+        let cells = || key.iter().map(|(text, column)| (text.as_str(), column.as_str()));
+        !twins.iter().any(|twin| choose::has_row(cells(), values, &twin.signs))
+    };
+    let bound: Vec<_> = cells.iter().filter(|(text, _)| has_params(text)).cloned().collect();
     let is_in_its_form = !own.is_listed && twins.is_empty() && own.signs.family() != Family::Pressed;
     if (is_named_by_value && twins.is_empty()) || is_in_its_form {
         return Vec::new();
@@ -111,10 +133,10 @@ fn row_key(own: &Candidate, templated: &Signs, twins: &[&Candidate], values: &Va
         return bound;
     }
     let is_told_by = |sign| {
-        !own.signs.get(sign).is_empty() && !twins.iter().any(|twin| agrees(&own.signs, &twin.signs, sign))
+        !templated.get(sign).is_empty() && !twins.iter().any(|twin| agrees(&own.signs, &twin.signs, sign))
     };
     let is_told_otherwise =
-        !own.is_listed && [Sign::Role, Sign::Section, Sign::Field, Sign::TestId].into_iter().any(is_told_by);
+        !own.is_listed && Sign::ALL.into_iter().filter(|sign| *sign != Sign::Classes).any(is_told_by);
     if (twins.is_empty() && !own.is_alone) || is_told_otherwise {
         return Vec::new();
     }
@@ -122,12 +144,12 @@ fn row_key(own: &Candidate, templated: &Signs, twins: &[&Candidate], values: &Va
         cells
             .iter()
             .enumerate()
-            .filter(|(place, cell)| *place < count || has_params(cell))
+            .filter(|(place, (text, _))| *place < count || has_params(text))
             .map(|(_, cell)| cell.clone())
             .collect::<Vec<_>>()
     };
     let is_enough =
-        |key: &Vec<String>| key.iter().any(|cell| cell.contains(char::is_alphabetic)) && is_unique(key);
+        |key: &Vec<Cell>| key.iter().any(|(text, _)| text.contains(char::is_alphabetic)) && is_unique(key);
     (1..=cells.len())
         .map(key)
         .find(is_enough)

@@ -13,6 +13,12 @@ pub struct Signs {
     /// In a recipe, the texts that its row must have. In a page, all that the row has.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub row: Vec<String>,
+    /// The column of each text of `row`: its heading, or else its place. A text with none may stand in any.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub columns: Vec<String>,
+    /// The table column that it stands in itself.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub column: String,
     /// The title of the dialog, section or landmark around it.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub section: String,
@@ -64,6 +70,8 @@ pub struct Candidate {
     pub is_listed: bool,
     /// It is in a table's only row, as after a search.
     pub is_alone: bool,
+    /// It is in a menu or a sidebar, whose items are no records.
+    pub is_aside: bool,
     /// Equal for elements that do the same, as two links to one address do. Empty where that is not known.
     pub deed: String,
 }
@@ -113,6 +121,12 @@ impl Signs {
 
     pub fn is_kin(&self, other: &Self) -> bool {
         self.family() == other.family() && (self.family() != Family::Other || self.role == other.role)
+    }
+
+    /// The texts of its row, each with its column.
+    pub fn cells(&self) -> impl Iterator<Item = (&str, &str)> {
+        let columns = self.columns.iter().map(String::as_str).chain(std::iter::repeat(""));
+        self.row.iter().map(String::as_str).zip(columns)
     }
 
     pub fn get(&self, sign: Sign) -> &str {

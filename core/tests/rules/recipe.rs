@@ -96,7 +96,7 @@ fn learnt(candidates: &[Candidate], place: usize, given: &[(&str, &str)]) -> Sig
 }
 
 fn chosen(signs: &Signs, values: &Values, candidates: &[Candidate]) -> Option<String> {
-    if let Choice::One { candidate, .. } = choose(signs, values, candidates) {
+    if let Choice::One { candidate, .. } = choose(signs, values, false, candidates) {
         Some(candidate.reference.clone())
     } else {
         None
@@ -156,8 +156,8 @@ proptest! {
         let (signs, own) = (learnt(&before, place, &[]), &before[place].reference);
         let mut after = mutated(before.clone(), changes, &order);
         let found = chosen(&signs, &none, &after);
-        let has_lost_every_sign = own.starts_with("Publish") && changes & 0b101001 == 0b100001;
-        prop_assert_eq!(found.as_ref(), Some(own).filter(|_| !has_lost_every_sign));
+        let may_do_something_else = own.starts_with("Publish") && changes & 0b101000 == 0b100000;
+        prop_assert_eq!(found.as_ref(), Some(own).filter(|_| !may_do_something_else));
         after.retain(|candidate| candidate.reference != *own);
         prop_assert_eq!(chosen(&signs, &none, &after), None);
     }
@@ -247,16 +247,55 @@ fn a_markdown_fence_is_no_row() {
 }
 
 #[test]
-fn a_switch_in_its_other_state_is_not_the_same_button() {
-    for (before, after, is_same) in
-        [("Enable", "Disable", false), ("Publish", "Unpublish", false), ("Go", "Run", true)]
-    {
-        let signs = learnt(&[element("button", before, "act", &[])], 0, &[]);
-        assert_eq!(
-            chosen(&signs, &Values::new(), &[element("button", after, "act", &[])]).is_some(),
-            is_same,
-            "{before}"
-        );
+fn a_control_is_not_accepted_under_a_name_that_might_mean_another_act() {
+    // Each has whether it is found by a step that sends nothing, and by one that commits.
+    let cases = [
+        ("button", "Ban", "Unban", [false, false]),
+        ("link", "Ban", "Unban", [false, false]),
+        ("checkbox", "Enable", "Disable", [false, false]),
+        ("button", "Suspend", "Restore", [false, false]),
+        ("button", "Save page", "Save changes", [false, false]),
+        ("button", "Save", "Save changes", [true, false]),
+        ("link", "Add user", "New account", [true, false]),
+        ("button", "Pay €12.50", "Pay €9", [true, true]),
+        ("textbox", "Name", "Title", [true, true]),
+    ];
+    for (role, before, after, expected) in cases {
+        let [before, after] = [before, after].map(|name| {
+            let mut control = element(role, name, "act", &[]);
+            control.signs.href = "/act".into();
+            [control]
+        });
+        let signs = learnt(&before, 0, &[]);
+        let is_found = |commits| choose(&signs, &Values::new(), commits, &after) != Choice::None;
+        assert_eq!([false, true].map(is_found), expected, "{}", after[0].signs.name);
+    }
+}
+
+#[test]
+fn a_value_must_stand_in_its_own_column() {
+    let table = |rows: &[[&str; 2]]| {
+        let mut buttons: Vec<_> = rows.iter().map(|row| element("button", "Delete", "", row)).collect();
+        buttons.iter_mut().for_each(|button| button.signs.columns = vec!["Name".into(), "Manager".into()]);
+        buttons
+    };
+    let signs = learnt(&table(&[["ann", "dan"], ["eve", "ann"]]), 0, &[("user", "ann")]);
+    let bob = values(&[("user", "bob")]);
+    assert_eq!(chosen(&signs, &bob, &table(&[["carol", "bob"]])), None);
+    assert_eq!(chosen(&signs, &bob, &table(&[["carol", "bob"], ["bob", "dan"]])).unwrap(), "Delete/bobdan/");
+}
+
+#[test]
+fn the_only_link_to_an_address_is_found_in_other_surroundings_and_a_records_link_is_not() {
+    let link = |href: &str, around: &str| {
+        let mut link = element("link", "Open", "", &[around]);
+        (link.signs.href, link.is_listed) = (href.into(), false);
+        [link]
+    };
+    for (href, is_found) in [("/tools/", true), ("/users/7/", false), ("/users/ann/", false)] {
+        let signs = learnt(&link(href, "Latest: ann"), 0, &[("user", "ann")]);
+        let found = chosen(&signs, &values(&[("user", "bob")]), &link(href, "Latest: ann"));
+        assert_eq!(found.is_some(), is_found, "{href}");
     }
 }
 

@@ -63,7 +63,18 @@ fn a_mask_may_respell_text_and_may_not_lose_any() {
         ("", "4242 4242", "42424242"),
         ("", "1234.5", "$1,234.50"),
         ("", "1.50", "1.5"),
-        ("", "1,200", "1200"),
+        ("", "250", "$250.00"),
+        ("$0.00", "250", "$250.00"),
+        ("", "1250", "1.250,00 €"),
+        ("", "1,250", "$1,250.00"),
+        ("", "1,200,000", "1200000"),
+        ("1,234", "5", "12,345"),
+        ("", "(40)", "-40.00"),
+        ("", "-40", "($40.00)"),
+        ("", "1.250", "1.25"),
+        ("", "555", "(555) "),
+        ("", "912345678", "+351 912 345 678"),
+        ("", "ab12", "ab-12"),
         ("", "1,200.5", "1200.5"),
         ("", "1.200,5", "1200,50"),
         ("", "1,2", "1, 2"),
@@ -79,6 +90,19 @@ fn a_mask_may_respell_text_and_may_not_lose_any() {
     let wrong = [
         ("", "a1b2", "12"),
         ("", "-5", "5"),
+        ("", "5", "-5"),
+        ("", "250", "2.50"),
+        ("$0.00", "250", "$2.50"),
+        ("", "$250", "$2,50"),
+        ("", "250", "250,000"),
+        ("", "(40)", "40"),
+        ("", "40-", "40"),
+        ("", "−40", "40"),
+        ("", "1,250", "1250"),
+        ("", "1,250", "1.250"),
+        ("", "1.250", "1250"),
+        ("", "1.250", "1,250"),
+        ("", "5k", "5"),
         ("", "1.5", "15"),
         ("", "1200,5", "12005"),
         ("", "1 200,5", "12005"),
@@ -93,6 +117,10 @@ fn a_mask_may_respell_text_and_may_not_lose_any() {
     for (before, given, now) in wrong {
         assert_eq!(held(before, given, now), Held::Wrong, "{given}");
     }
+    assert_eq!(compare("", "1/2", "12", Spelling::Number), Held::Wrong);
+    assert_eq!(compare("", "one.\ntwo.", "one.two.", Spelling::Rich), Held::Wrong);
+    assert_eq!(compare("one.", "\ntwo.", "one.two.", Spelling::Rich), Held::Wrong);
+    assert_eq!(compare("", "- one\n- two\n", "one\n\ntwo", Spelling::Rich), Held::Reformatted);
     assert_eq!(compare("", "# title", "title", Spelling::Rich), Held::Reformatted);
     assert_eq!(compare("a cab", "abc", "a caba", Spelling::Rich), Held::Wrong);
 }

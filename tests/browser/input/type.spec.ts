@@ -171,3 +171,27 @@ test("an editor that catches pastes in a box of its own still gets its new line"
   await agent.call("browser_type", { selector: "#e", text: "\nb" });
   expect(await page.evaluate("e.innerText")).toBe("a\nb");
 });
+
+test("an amount that the page makes another is not sent", async ({ agent, open }) => {
+  const page = await open(`<form onsubmit="sent.push(cents.value); return false"><input id=cents oninput="value = (value.replace(/\\D/g, '') / 100).toFixed(2)">
+    <input id=late onchange="value = (value / 100).toFixed(2)"><input id=number type=number><button>Pay</button></form><script>sent = []</script>`);
+  for (const [selector, text, held] of [["#cents", "250", "2.50"], ["#late", "250", "2.50"], ["#number", "(40)", "40"], ["#number", "1,250", "1250"]]) {
+    expect(await agent.fails("browser_type", { selector, text, clear: true, submit: true })).toContain(`holds "${held}"`);
+  }
+  await agent.call("browser_type", { selector: "#cents", text: "250.00", clear: true, submit: true });
+  expect(await page.evaluate("sent")).toEqual(["250.00"]);
+});
+
+test("a line break starts a block editor's next block, and Enter is not tried in a box that might send", async ({ agent, open }) => {
+  const page = await open(`<main id=doc><p contenteditable></p></main><form><div id=chat contenteditable></div></form><script>sent = 0;
+    onpaste = (e) => e.preventDefault();
+    addEventListener("beforeinput", (e) => e.inputType === "insertParagraph" && e.preventDefault());
+    chat.onkeydown = (e) => { if (e.key === "Enter") sent++ };
+    doc.onkeydown = (e) => { if (e.key === "Enter") { e.preventDefault(); setTimeout(() => doc.appendChild(e.target.cloneNode()).focus(), 20) } }</script>`);
+  const long = "Long. ".repeat(40).trim();
+  expect(await agent.call("browser_type", { selector: "p", text: "One.\nTwo." })).toMatchObject({ currentValue: "One.\nTwo." });
+  await agent.call("browser_type", { selector: "p:last-child", text: `\n${long}\nEnd.` });
+  expect(await page.locator("p").allTextContents()).toEqual(["One.", "Two.", long, "End."]);
+  expect(await agent.fails("browser_type", { selector: "#chat", text: "One.\nTwo." })).toContain("takes no line break");
+  expect(await page.evaluate("sent")).toBe(0);
+});

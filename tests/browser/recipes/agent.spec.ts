@@ -47,10 +47,10 @@ test("a redesign is survived and told, on another deployment too", async ({ user
   await recordAdd(agent, shelf(site));
   const other = await newSite();
   const app = shelf(other);
-  app.look = (html) => `<nav><a href=/x>Add pump group</a></nav><main><div>${html.replace(">Save<", ">Create<").replace("Name <input", "Title <input id=f7 class=a")}</div></main>`;
+  app.look = (html) => `<nav><a href=/x>Add pump group</a></nav><main><div>${html.replace(">Add pump<", ">New pump<").replace("Name <input", "Title <input id=f7 class=a")}</div></main>`;
   expect(await stopped(agent, "add", { params: ROW, origin: other.origin })).toMatch(/row 1, step 1: Site not enabled/);
   await user.switchOn(other.origin);
-  expect(await recipe(agent, "run", "add", { params: ROW, origin: `${other.origin}/` })).toMatchObject({ done: 1, moved: [2] });
+  expect(await recipe(agent, "run", "add", { params: ROW, origin: `${other.origin}/` })).toMatchObject({ done: 1, moved: [1, 2] });
   expect(app.names()).toEqual([ROW.name]);
 });
 

@@ -1,6 +1,7 @@
 //! Finds a step's elements in the tab, and waits for the first of them.
 
 use wu_core::recipe::choose::{self, Choice};
+use wu_core::recipe::document::RecipeStep;
 use wu_core::recipe::signs::{Candidate, Gathered, Signs};
 use wu_core::recipe::template::{self, Values};
 use wu_core::wire::ask::Ask;
@@ -27,7 +28,15 @@ pub struct Located {
 }
 
 /// The first of `wanted`, and as many of those right after it as are there now under their own names.
-pub async fn leading(context: &Context, wanted: &[&Signs], values: &Values) -> Result<Vec<Located>, Failure> {
+pub async fn leading(
+    context: &Context,
+    step: &RecipeStep,
+    wanted: &[&Signs],
+    values: &Values,
+) -> Result<Vec<Located>, Failure> {
+    let commits = |signs: &Signs| {
+        !step.expect.sent.is_empty() && step.fields.iter().all(|field| field.target != *signs)
+    };
     let (began, mut pace, mut is_wide, mut renamed_since) = (now(), Pace::default(), false, None);
     loop {
         context.ensure_live("the step's element")?;
@@ -40,7 +49,7 @@ pub async fn leading(context: &Context, wanted: &[&Signs], values: &Values) -> R
         let mut choices = wanted
             .iter()
             .zip(&candidates)
-            .map(|(signs, candidates)| choose::choose(signs, values, candidates));
+            .map(|(signs, candidates)| choose::choose(signs, values, commits(signs), candidates));
         let located = |choice: &Choice| match choice {
             Choice::One { candidate, has_moved, is_renamed } => Some(Located {
                 reference: candidate.reference.clone(),

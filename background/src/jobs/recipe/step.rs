@@ -116,7 +116,7 @@ impl<'a> Player<'a> {
         loop {
             let mut found = Vec::new();
             for signs in step.target.iter().chain(&step.to) {
-                found.push(locate::leading(&self.context, &[signs], values).await?.swap_remove(0));
+                found.push(locate::leading(&self.context, step, &[signs], values).await?.swap_remove(0));
             }
             let mut params = step.params_for(
                 values,
@@ -150,6 +150,7 @@ impl<'a> Player<'a> {
         loop {
             let found = locate::leading(
                 &self.context,
+                step,
                 &wanted[next..if redraws > 0 { next + 1 } else { wanted.len() }],
                 values,
             )

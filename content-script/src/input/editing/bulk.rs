@@ -10,11 +10,12 @@ use super::apply::{announce, apply, splice};
 use super::caret;
 use super::edit::Edit;
 use crate::dom::field::{FieldKind, content};
+use crate::dom::{node, tree};
 use crate::input::clipboard;
 use crate::page::Page;
 use crate::waits;
 
-const MANY_LINES: usize = 100;
+pub const MANY_LINES: usize = 100;
 
 /// `is_editor` is for a field whose text is kept by a script, which knows best how to split lines.
 pub async fn insert(page: &Page, field: &Element, text: &str, is_editor: bool) {
@@ -42,14 +43,24 @@ pub async fn insert(page: &Page, field: &Element, text: &str, is_editor: bool) {
 
 /// Starts a new line in a rich editor without Enter, which might send a message. An editor that
 /// expects that key may not survive the browser's own edit, so it is first offered a paste.
-pub async fn break_line(page: &Page, field: &Element) {
+/// Returns whether the editor took either.
+pub async fn break_line(page: &Page, field: &Element) -> bool {
     let height = || {
         let contents = Range::new().ok().filter(|range| range.select_node_contents(field).is_ok());
         contents.map(|contents| contents.get_bounding_client_rect().height())
     };
-    if !paste(page, field, "\n", height).await {
-        apply(page, field, Edit::Paragraph).await;
+    let drawn = || (node::text_content(field), node::by_tag(field, "*").count(), tree::active_element());
+    if paste(page, field, "\n", height).await {
+        return true;
     }
+    let before = drawn();
+    apply(page, field, Edit::Paragraph).await;
+    page.clock.next_frame().await;
+    if drawn() == before {
+        page.clock.sleep(waits::PASTE_MS).await;
+        page.clock.next_frame().await;
+    }
+    drawn() != before
 }
 
 /// Returns whether `shown` changed. A page that only forbids pasting has not taken the text.
