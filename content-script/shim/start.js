@@ -41,7 +41,6 @@ function noteShown(event) {
   if (event.persisted) shownAt = native.date();
 }
 
-
 /** @param {Event} event A form's `submit` does not leave its shadow root. */
 function listenToRoots(event) {
   for (const node of event.composedPath()) if (kindOf(node) === "ShadowRoot") listen(node, "submit", hearSubmit);

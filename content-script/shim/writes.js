@@ -2,7 +2,7 @@
 
 import { tellContentScript, tellLoader } from "./bridge.js";
 import { noteWrite } from "./calls.js";
-import { attempt, native } from "./natives.js";
+import { attempt } from "./natives.js";
 import { cut, kindOf, MESSAGE_CHARS } from "./serialize.js";
 import { isAttended } from "./visibility.js";
 import { causeNow, tracing } from "./work.js";

@@ -3,10 +3,12 @@ use serde_json::{Value, json};
 use wu_core::approval::{Approval, Sighting};
 use wu_core::named::NamedElement;
 use wu_core::policy::{Change, Policy, Sending};
-use wu_core::sending::{HeldWrite, Ruling, net_rules};
+use wu_core::sending::{HeldWrite, Hold, Ruling, ShownWrite, net_rules};
 use wu_core::shown_step::{self, Identified};
 use wu_core::tools::element::ElementQuery;
-use wu_core::write::{Channel, Content, Write};
+use wu_core::write::content::{Carrier, Content};
+use wu_core::write::ledger::{Ledger, ToldWrite};
+use wu_core::write::{Cause, Channel, Write};
 use wu_core::{Failure, Origin, Permission, Tool, validate};
 
 use crate::seeded;
@@ -22,43 +24,65 @@ fn after(changes: &[Change]) -> Policy {
     )
 }
 
-fn post(url: &str, body: &str) -> Write {
-    let content = Content { body: body.into(), ..Content::default() };
-    Write { method: "POST".into(), url: url.into(), from: shop().to_string(), content, ..Write::default() }
+/// A write that a press has caused.
+fn held(address: &str, kind: &str, body: &str) -> HeldWrite {
+    let url = if address.starts_with('/') { format!("{}{address}", shop()) } else { address.into() };
+    let cause = Some(Cause { commits: true, ..Cause::default() });
+    let write = Write { method: "POST".into(), url, from: shop().to_string(), cause, ..Write::default() };
+    let content = Some(Content { kind: kind.into(), body: body.into(), ..Content::default() });
+    HeldWrite { told: ToldWrite { write, content, ..ToldWrite::default() }, ..HeldWrite::default() }
 }
 
-fn of_type(kind: &str, mut write: Write) -> HeldWrite {
-    write.content.kind = kind.into();
-    HeldWrite { write, ..HeldWrite::default() }
+fn post(address: &str, body: &str) -> Write {
+    Ledger::default().note(&held(address, "application/x-www-form-urlencoded", body).told, 0.0)
+}
+
+fn shown(held: &HeldWrite) -> ShownWrite {
+    held.shown(&Ledger::default().note(&held.told, 0.0), &shop())
 }
 
 #[test]
-fn a_write_is_ruled_on_by_where_it_goes_and_what_it_is() {
-    let rule = Change::SetLetThrough { origin: shop(), rule: "POST /search".into(), on: true };
+fn a_write_is_ruled_on_by_its_cause_and_its_operation() {
+    let rules = ["POST /search", "POST /ajax?action=heartbeat"]
+        .map(|rule| Change::SetLetThrough { origin: shop(), rule: rule.into(), on: true });
     for (sending, held) in [(Sending::Ask, Ruling::Ask), (Sending::Never, Ruling::Block)] {
-        let policy = after(&[Change::SetSending { origin: shop(), sending }, rule.clone()]);
+        let policy = after(&[&rules[..], &[Change::SetSending { origin: shop(), sending }]].concat());
         let cases = [
-            (post("https://app.shop.test/orders", ""), held),
+            (post("/orders", ""), held),
             (post("https://api.shop.test/search", ""), held),
-            (post("https://app.shop.test/search?q=1", ""), Ruling::Go),
-            (post("https://app.shop.test/search/../orders", ""), held),
-            (post("https://app.shop.test/search/save", ""), held),
-            (Write { method: "DELETE".into(), ..post("https://app.shop.test/search", "") }, held),
-            (post("https://stats.example/hit", ""), Ruling::Drop),
-            (Write { channel: Channel::Form, ..post("https://pay.example/", "") }, held),
-            (Write { channel: Channel::Beacon, ..post("https://app.shop.test/hit", "") }, Ruling::Drop),
+            (post("/search?q=1", ""), Ruling::Go),
+            (post("/search", "action=delete"), held),
+            (post("/search/../orders", ""), held),
+            (post("/search/save", ""), held),
+            (post("/ajax", "action=heartbeat&n=1"), Ruling::Go),
+            (post("/ajax", "action=trash"), held),
+            (post("/notes", r#"{"query": "{ a }"}"#), held),
+            (Write { cause: None, ..post("/ajax", "action=heartbeat") }, if sending == Sending::Ask { held } else { Ruling::Drop }),
+            (Write { cause: None, is_actions: false, ..post("/poll", "") }, Ruling::Drop),
+            (Write { channel: Channel::Load, ..post("https://pay.example/", "") }, held),
+            (Write { channel: Channel::Beacon, ..post("/hit", "") }, Ruling::Drop),
         ];
         for (write, ruling) in cases {
-            assert_eq!(write.ruling(&policy, &[shop()]), ruling, "{write:?}");
-            assert_eq!(write.ruling(&after(&[]), &[shop()]), Ruling::Go);
+            assert_eq!(write.ruling(&policy, &[shop()], Hold::default()), ruling, "{write:?}");
+            assert_eq!(write.ruling(&after(&[]), &[shop()], Hold::default()), Ruling::Go);
         }
     }
 }
 
 #[test]
+fn the_users_input_frees_their_own_writes_and_not_an_agents() {
+    let policy = after(&[Change::SetSending { origin: shop(), sending: Sending::Never }]);
+    let ruling = |write: Write| write.ruling(&policy, &[shop()], Hold { has_user: true, ..Hold::default() });
+    let cause = Some(Cause { commits: true, is_users: true, ..Cause::default() });
+    assert_eq!(ruling(Write { cause, is_actions: false, ..post("/save", "") }), Ruling::Go);
+    assert_eq!(ruling(post("/save", "")), Ruling::Block);
+    assert_eq!(ruling(Write { cause: None, ..post("/autosave", "") }), Ruling::Drop);
+}
+
+#[test]
 fn only_a_graphql_document_of_queries_is_no_write() {
     let reads =
-        |query: &str| post("https://app.shop.test/", &json!({ "query": query }).to_string()).only_reads();
+        |query: &str| post("/graphql", &json!({ "query": query }).to_string()).only_reads;
     for query in [
         "{ a }",
         "query A($b: In = {c: 1}) @d { mutation(e: \"} mutation {\") }",
@@ -84,23 +108,14 @@ fn only_a_graphql_document_of_queries_is_no_write() {
         json!({ "query": "{ a }", "name": "Saved search" }),
         json!([]),
     ] {
-        assert!(!post("https://app.shop.test/", &body.to_string()).only_reads(), "{body}");
+        assert!(!post("/graphql", &body.to_string()).only_reads, "{body}");
     }
 }
 
 #[test]
 fn a_write_is_shown_as_fields_with_secrets_masked() {
     let typed = vec![("password text".to_owned(), "hunter22".to_owned())];
-    let shown = |content_type: &str, body: &str| {
-        json!(
-            HeldWrite {
-                typed: typed.clone(),
-                ..of_type(content_type, post("https://app.shop.test/a", body))
-            }
-            .shown(&shop())
-            .fields
-        )
-    };
+    let shown = |kind: &str, body: &str| json!(shown(&HeldWrite { typed: typed.clone(), ..held("/a", kind, body) }).fields);
     assert_eq!(
         shown("application/x-www-form-urlencoded", "name=Zo%C3%AB+B&p1=hunter22&n=4111+1111+1111+1111"),
         json!([["name", "Zoë B"], ["p1", "[filled]"], ["n", "[filled]"]])
@@ -191,7 +206,7 @@ proptest! {
 
     #[test]
     fn a_document_with_a_mutation_never_passes(before in "(query|fragment F on T|) ?\\{ ?a(\\(b: ?(\"[a-z{}#é]{0,4}\"|\"\"\"[a-z{}é ]{0,4}\"\"\"|\\{c:1\\})\\))? ?\\}(#[a-z{\"]{0,3}\n|,| |)") {
-        let reads = |query: String| post("https://app.shop.test/", &json!({ "query": query }).to_string()).only_reads();
+        let reads = |query: String| post("/graphql", &json!({ "query": query }).to_string()).only_reads;
         prop_assert!(reads(before.clone()));
         let with_mutation = before + "mutation{a}";
         prop_assert!(!reads(with_mutation));
@@ -199,22 +214,22 @@ proptest! {
 
     #[test]
     fn any_body_can_be_ruled_on_and_shown(body in "(\\{\"query\":\"|)([{}()\"#\\\\é=&%]|query|\"\"\"){0,12}(\"\\}|)") {
-        let write = of_type("application/graphql", post("https://app.shop.test/", &body));
-        prop_assert!(!write.write.only_reads() || body.contains('}'), "{}", body);
-        prop_assert_eq!(write.shown(&shop()).line, "POST /");
+        let write = held("/", "application/graphql", &body);
+        prop_assert!(!Ledger::default().note(&write.told, 0.0).only_reads || body.contains('}'), "{}", body);
+        prop_assert_eq!(shown(&write).line, "POST /");
     }
 }
 
 #[test]
-fn a_write_carries_a_value_that_is_half_typed() {
-    let write = |sent: &str| Content { fields: vec![("draft".into(), sent.into())], ..Content::default() };
+fn a_write_carries_a_value_however_the_page_wraps_it() {
     for (sent, value, carries) in [
-        ("Z", "Zoë Ray", true),
-        ("<p>Zoë Ray", "Zoë Ray", true),
+        ("<p>Zo&euml; Ray</p>", "Zoë Ray", true),
+        ("(555) 010-0199", "5550100199", true),
+        ("Raymond", "Ray", false),
         ("", "Zoë Ray", false),
         ("1", "1200", false),
     ] {
-        assert_eq!(write(sent).carries([value]), carries, "{sent}");
+        assert_eq!(Carrier::of([sent]).carries(value), carries, "{sent}");
     }
 }
 
@@ -241,11 +256,11 @@ fn a_yes_holds_for_the_elements_that_it_showed_on_its_own_site() {
 #[test]
 fn the_browsers_rules_block_only_in_tabs_that_agents_have() {
     let policy = after(&[Change::SetSending { origin: shop(), sending: Sending::Never }]);
-    assert_eq!(net_rules::of(&policy, &[], &[]), [] as [Value; 0]);
-    assert_eq!(net_rules::of(&after(&[]), &[7], &[]), [] as [Value; 0]);
-    let rules = net_rules::of(&policy, &[7], &[]);
-    assert_eq!(
-        (&rules[0]["action"]["type"], &rules[0]["condition"]["tabIds"]),
-        (&json!("block"), &json!([7]))
-    );
+    let allowing = after(&[]);
+    let rules = |policy, tabs: &[_]| net_rules::of(policy, tabs, [].iter());
+    assert_eq!(rules(&policy, &[]), [] as [Value; 0]);
+    assert_eq!(rules(&allowing, &[(7, vec![shop()])]), [] as [Value; 0]);
+    assert_eq!(rules(&policy, &[(7, Vec::new())])[0]["condition"]["tabIds"], json!([7]));
+    // The site's service worker has no tab.
+    assert_eq!(rules(&policy, &[(7, vec![shop()])])[0]["condition"]["tabIds"], json!([7, -1]));
 }

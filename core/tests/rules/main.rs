@@ -17,6 +17,7 @@ mod recorder;
 mod reference;
 mod result;
 mod rows;
+mod save_faults;
 mod table_faults;
 mod truth;
 mod validate;

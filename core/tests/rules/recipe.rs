@@ -1,17 +1,15 @@
 use proptest::prelude::*;
 use serde_json::{Map, Value, json};
 use wu_core::Failure;
-use wu_core::failure::Outcome;
 use wu_core::recipe::choose::{Choice, choose};
 use wu_core::recipe::document::Recipe;
-use wu_core::recipe::expect::{Expect, Standing};
 use wu_core::recipe::recording::{RecordedStep, Recording};
-use wu_core::recipe::row::{Row, Stop, WhatWasStored};
+use wu_core::recipe::row::Stop;
 use wu_core::recipe::run::{Run, Status};
-use wu_core::recipe::save;
 use wu_core::recipe::signs::{Candidate, Seen, Signs};
 use wu_core::recipe::table::Table;
 use wu_core::recipe::template::{self, Values};
+use wu_core::recipe::{pattern, save};
 use wu_core::tools::recipe::Author;
 use wu_core::write::{Write, WriteState};
 
@@ -188,7 +186,7 @@ proptest! {
             let (mut run, mut now) = (Run::new(from, vec![None; rows + 1 - from], false), 0.0);
             while let Some(row) = run.next_row(now, 50_000.0) {
                 ran.push(row);
-                run.end_row(None, true);
+                run.end_row(Ok(Status::Done), true);
                 now += f64::from(pace);
                 prop_assert!(now <= 50_000.0);
             }
@@ -336,48 +334,27 @@ fn values_and_secrets_leave_an_address_and_come_back_encoded() {
 
 #[test]
 fn a_write_is_expected_by_its_kind() {
-    let recorded = [write("/pages/12/opening-hours/?x=1", 200), write("https://stats.example/hit", 200)];
-    let expect = Expect::recorded(
-        &recorded,
-        &[],
-        Some("https://shop.test/#/pages/12"),
-        &values(&[("title", "Opening hours")]),
-    );
-    assert_eq!(
-        json!(expect),
-        json!({ "sent": ["POST /pages/*/*/"], "maySend": ["POST /hit"], "page": "/#/pages/*" })
-    );
-    assert_eq!(expect.standing(&[write("/pages/7/contact", 201)]), Standing::Met);
-    assert_eq!(
-        expect.standing(&[write("/pages/7/contact/delete", 200)]),
-        Standing::Awaited("POST /pages/*/*/")
-    );
-    assert_eq!(
-        expect.standing(&[write("/pages/7/contact", 403)]),
-        Standing::Refused("POST /pages/7/contact 403".into())
-    );
-    assert!(expect.is_page("https://other.test/#/pages/9?a") && !expect.is_page("https://shop.test/#/login"));
+    let values = values(&[("title", "Opening hours")]);
+    let expected = pattern::of_operation(&write("/pages/12/opening-hours/?x=1", 200), &values);
+    assert_eq!(expected, "POST /pages/*/*/");
+    assert!(pattern::is_operation(&expected, &write("/pages/7/contact", 201)));
+    assert!(!pattern::is_operation(&expected, &write("/pages/7/contact/delete", 200)));
+    let page = pattern::of_path("https://shop.test/#/pages/12", &values);
+    assert!(pattern::is_path(&page, "https://other.test/#/pages/9?a"));
+    assert!(!pattern::is_path(&page, "https://shop.test/#/login"));
 }
 
 #[test]
 fn a_stop_says_whether_its_row_may_have_stored_something() {
-    let stop = |earlier: &[Write], sent: &[Write], stored| {
-        let mut row = Row::new(7);
-        row.passed(earlier);
-        row.stop(Stop { step: 3, cause: Failure::new("why"), sent, stored }, Some(0))
+    let stop = |writes: &[Write], may_have_stored| {
+        Stop { row: 7, step: 3, cause: Failure::new("why"), writes, may_have_stored, rows_done: Some(0) }.failure()
     };
     assert_eq!(
-        stop(&[], &[], WhatWasStored::AsSent).reason,
+        stop(&[], false).reason,
         "Recipe stopped: row 7, step 3: why. 0 rows were done. This row had sent nothing."
     );
-    assert_eq!(Status::after(&stop(&[], &[write("/a", 422)], WhatWasStored::Refused), true), Status::Failed);
-    let in_doubt = [
-        stop(&[write("/a", 200)], &[write("/b", 422)], WhatWasStored::Refused),
-        stop(&[], &[write("/a", 502)], WhatWasStored::Refused),
-        stop(&[], &[write("/a", 200)], WhatWasStored::AsSent),
-        stop(&[], &[], WhatWasStored::Unknown),
-    ];
-    assert!(in_doubt.iter().all(|failure| failure.outcome == Outcome::Interrupted));
+    assert_eq!(Status::after(&stop(&[write("/a", 422)], false), true), Status::Failed);
+    assert_eq!(Status::after(&stop(&[write("/a", 502)], true), false), Status::Unknown);
 }
 
 #[test]
@@ -386,7 +363,7 @@ fn a_run_keeps_going_only_past_a_rows_own_stop_and_never_resumes_at_a_row_in_dou
     let after = |failure: &Failure, keeps_going| {
         let mut run = Run::new(1, vec![Some(Status::Done), None, None], keeps_going);
         assert_eq!(run.next_row(0.0, f64::INFINITY), Some(2));
-        (run.end_row(Some(failure), false), run.next_row(0.0, f64::INFINITY), run.resume_at())
+        (run.end_row(Err(failure), false), run.next_row(0.0, f64::INFINITY), run.resume_at())
     };
     assert_eq!(after(&in_doubt, true), (Status::Unknown, Some(3), 3));
     assert_eq!(after(&Failure::recipe_stopped("why"), false), (Status::Failed, None, 2));
@@ -399,7 +376,7 @@ fn format_1_opens_whole_and_a_damaged_one_is_refused() {
     let stored: Value = serde_json::from_str(include_str!("recipe-1.json")).unwrap();
     assert_eq!(json!(Recipe::read(&stored).unwrap()), stored);
     let damages = [
-        ("/version", json!(2), "newer"),
+        ("/version", json!(99), "newer"),
         ("/version", json!("1"), "a whole number"),
         ("/start", json!("https://{{name}}.example/"), "'start'"),
         ("/steps/0/tool", json!("browser_recipe"), "step 1: "),

@@ -7,20 +7,23 @@ use wu_core::earlier_logs::EarlierLogs;
 use wu_core::outline::hint;
 use wu_core::result::Effects;
 use wu_core::typed_text::{Held, Spelling, compare};
-use wu_core::write::{Landing, Write, WriteState};
+use wu_core::write::ledger::{Landing, Ledger, ToldWrite};
+use wu_core::write::{Cause, Write, WriteState};
 use wu_core::{Tool, validate};
 
 fn post(address: &str, state: WriteState, status: u16) -> Write {
     let url = if address.starts_with('/') { format!("http://a.test{address}") } else { address.into() };
-    Write { method: "POST".into(), url, from: "http://a.test".into(), state, status, ..Write::default() }
+    let (from, cause) = ("http://a.test".into(), Some(Cause { commits: true, ..Cause::default() }));
+    Write { revision: 1, method: "POST".into(), operation: address.into(), url, from, cause, state, status, ..Write::default() }
 }
 
 #[test]
 fn a_form_post_is_told_with_where_it_ended() {
-    let landed = |url, was_redirected| {
-        let mut write = post("/orders", WriteState::Loading, 0);
-        write.land(&Landing { url, status: Some(200), was_redirected });
-        write.line()
+    let landed = |url: &str, was_redirected| {
+        let mut ledger = Ledger::default();
+        ledger.note(&ToldWrite { write: post("/orders", WriteState::Loading, 0), ..ToldWrite::default() }, 0.0);
+        ledger.land(0.0, &Landing { url: url.into(), status: 200, was_redirected, ..Landing::default() });
+        wu_core::mask::urls(&ledger.of_actions(0.0)[0].line()).into_owned()
     };
     assert_eq!(landed("http://a.test/orders#top", false), "POST /orders 200");
     assert_eq!(landed("http://a.test/orders", true), "POST /orders → /orders 200");
@@ -29,21 +32,19 @@ fn a_form_post_is_told_with_where_it_ended() {
 }
 
 #[test]
-fn only_a_last_refusal_by_the_pages_own_server_is_a_rejection() {
-    let rejection = |sent: &[(&str, u16)]| {
-        let sent =
-            sent.iter().map(|(address, status)| post(address, WriteState::Answered, *status)).collect();
-        let mut effects = Effects { sent, ..Effects::default() };
-        effects.reject_refused_write();
-        effects.rejection().map(|failure| failure.reason)
+fn each_write_has_its_own_outcome() {
+    let account = |sent: &[(&str, u16)]| {
+        let sent: Vec<_> = sent.iter().map(|(address, status)| post(address, WriteState::Answered, *status)).collect();
+        let mut effects = Effects::default();
+        effects.account_for(&sent, true);
+        (effects.rejected.len(), effects.unverified)
     };
-    assert_eq!(
-        rejection(&[("/save", 500), ("https://stats.test/", 200)]).unwrap(),
-        r#"Rejected: "POST /save 500""#
-    );
-    assert!(rejection(&[("http://api.a.test/save", 500)]).is_some());
-    assert_eq!(rejection(&[("/save", 401), ("/save", 200)]), None);
-    assert_eq!(rejection(&[("https://stats.test/", 500)]), None);
+    assert_eq!(account(&[("/save", 422), ("https://stats.test/", 200)]), (1, false));
+    assert_eq!(account(&[("/save", 201), ("/more", 422)]), (1, true));
+    assert_eq!(account(&[("/lines/1", 500), ("/lines/2", 200)]), (0, true));
+    assert_eq!(account(&[("https://api.example/save", 500)]), (0, true));
+    assert_eq!(account(&[("/save", 401), ("/save", 200)]), (0, false));
+    assert_eq!(account(&[("/save", 200), ("https://stats.test/", 500)]), (0, false));
 }
 
 #[test]

@@ -54,9 +54,9 @@ test.describe("never", () => {
   });
 
   test("a late autosave is blocked and logged, and the user's own work goes", async ({ user, agent, open }) => {
-    const tab = await open(`<input oninput="window.autosave = () => ${FETCH}.then(() => 'went', () => 'failed')"><form method=post action=/save><input name=a></form>`);
+    const tab = await open(`<input oninput="window.autosave = () => fetch('/save', { method: 'POST', body: value }).then(() => 'went', () => 'failed')"><form method=post action=/save><input name=a></form>`);
     const url = tab.url();
-    await agent.call("browser_type", { selector: "input", text: "a" });
+    await agent.call("browser_type", { selector: "input", text: "Draft" });
     expect(await tab.evaluate("autosave()")).toBe("failed");
     expect((await user.audit()).at(-1)).toMatchObject({ action: "send", caller: "mcp:test", params: { write: "POST /save" }, outcome: "denied" });
     await tab.locator("[name=a]").press("Enter");

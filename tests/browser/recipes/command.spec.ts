@@ -78,7 +78,7 @@ test("a recipe runs from a file, and a bad file or table runs nothing", async ({
   const { stdout: json } = await command(user, "recipes", "add");
   const values = ["--set", "Name=a=b", "--set", "size=Small", "--set", "pin=1"];
   const refusals = [
-    [[file(user, "newer.json", json.replace('"version": 1', '"version": 2')), ...values], /newer.json: .*from a newer wu-browser/],
+    [[file(user, "newer.json", json.replace(/"version": \d+/, '"version": 99')), ...values], /newer.json: .*from a newer wu-browser/],
     [[file(user, "cut.json", json.slice(0, 200)), ...values], /cut.json: it is not JSON/],
     [["add", "--csv", file(user, "few.csv", "name,pin\na,b\n")], /few.csv: it has no column "size"/],
     [["add", "--set", "nme=a"], /no parameter "nme"/],

@@ -1,0 +1,70 @@
+// What a recording takes for the save, and what it lets come or not.
+import { expect, test } from "../../support";
+import { bodiesAt } from "../jobs/forms";
+import { recipe, stopped } from "../recipes/shelf";
+
+const SAVE = `fetch('/save', { method: 'POST', body: size.value + ' ' + note.value })`;
+const form = (more = "", onChange = "") => `<label>Size <select id=size onchange="${onChange}"><option>Small<option>Large</select></label>
+  <label>Note <input id=note></label><button onclick="${SAVE}">Save</button>${more}`;
+
+async function record(agent, url, job, params) {
+  await recipe(agent, "record");
+  await agent.call("browser_tabs", { op: "open", url });
+  await job();
+  return recipe(agent, "save", "job", { params });
+}
+
+test("a form's refresh may come or not", async ({ site, agent }) => {
+  const [saves] = [bodiesAt(site, "/save"), bodiesAt(site, "/refresh")];
+  const fill = () => agent.call("browser_fill", { fields: { Size: "Large", Note: "First" }, submit: "Save" });
+  await record(agent, site.page(form("", "fetch('/refresh', { method: 'POST', body: value })")), fill, { size: "Large", note: "First" });
+  expect(await recipe(agent, "run", "job", { params: { size: "Small", note: "Second" } })).toEqual({ done: 1 });
+  expect(saves).toEqual(["Large First", "Small Second"]);
+});
+
+test("the fields that a failed fill had set are in the recipe", async ({ site, agent }) => {
+  const saves = bodiesAt(site, "/save");
+  await record(agent, site.page(form()), async () => {
+    await agent.fails("browser_fill", { fields: { Size: "Large", Remarks: "First" } });
+    await agent.call("browser_fill", { fields: { Note: "First" }, submit: "Save" });
+  }, { note: "First" });
+  await recipe(agent, "run", "job", { params: { note: "Second" } });
+  expect(saves[1]).toBe(saves[0].replace("First", "Second"));
+});
+
+test("save warns of a number that the page made up, and of a job with no save", async ({ site, agent, open }) => {
+  bodiesAt(site, "/save");
+  const url = site.page(form(`<button onclick="${SAVE}.then(() => (out.textContent = 'Order 4711'))">Order</button><p id=out>`));
+  const { warnings } = await record(agent, url, async () => {
+    await agent.call("browser_click", { text: "Order" });
+    await agent.call("browser_fill", { fields: { Note: "For 4711" }, submit: "Save" });
+  });
+  expect(warnings).toEqual([expect.stringContaining('Step 2 holds "4711"')]);
+
+  await open(url);
+  await recipe(agent, "record");
+  await agent.call("browser_type", { label: "Note", text: "a" });
+  expect((await recipe(agent, "save", "idle")).warnings).toEqual([expect.stringContaining("No save was seen")]);
+  expect(await recipe(agent, "run", "idle")).toEqual({ done: 1, unverified: true });
+});
+
+test("red text after a good save is no rejection, and a refusal is quoted", async ({ site, agent }) => {
+  const html = (says = "") => `<h2 style=color:red>Danger Zone</h2>${says}<form method=post action=/save><label>Note <input name=note></label><button>Save</button></form>`;
+  site.page("<p class=status style=color:red>Unpaid</p><label>Comment <input name=comment></label>", { path: "/order" });
+  site.route("/save", async (request, response) => {
+    if (!`${await request.toArray()}`.includes("Taken")) return response.writeHead(303, { location: "/order" }).end();
+    return response.writeHead(200, { "content-type": "text/html" }).end(html("<p role=alert>Choose another note</p>"));
+  });
+  await record(agent, site.page(html()), () => agent.call("browser_fill", { fields: { Note: "First" }, submit: true }), { note: "First" });
+  expect(await stopped(agent, "job", { rows: [{ note: "Second" }, { note: "Taken" }] })).toMatch(/row 2, .*Choose another note.*It was not saved/);
+});
+
+test("a write that goes wrong after one that was stored leaves the row in doubt", async ({ site, agent }) => {
+  let status = 200;
+  site.route("/save", (_, response) => response.writeHead(201).end());
+  site.route("/more", (_, response) => response.writeHead(status).end());
+  const url = site.page(form(`<button onclick="${SAVE}.then(() => fetch('/more', { method: 'POST' }))">Both</button>`));
+  await record(agent, url, () => agent.call("browser_click", { text: "Both" }));
+  status = 422;
+  expect(await stopped(agent, "job")).toMatch(/POST \/more 422.*It may be saved/);
+});
