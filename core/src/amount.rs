@@ -59,6 +59,12 @@ impl<'a> Written<'a> {
                     || held.digits.starts_with(self.digits);
                 (is_same('.') && keeps_mark) || (is_same(',') && held.digits.starts_with(self.digits))
             }
+            // Nothing says that the zeros of "250,000" are a fraction.
+            _ if held.value('.').zip(held.value(',')).is_some_and(|(one, other)| one != other)
+                && !self.digits.contains(['.', ',']) =>
+            {
+                held.digits.replace(['.', ','], "") == self.digits.replace(SPACERS, "")
+            }
             _ => self.values().any(|meant| held.values().any(|value| value == meant)),
         };
         has_sign && has_value

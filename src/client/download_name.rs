@@ -29,8 +29,7 @@ fn extension(mime: &str) -> Option<&'static str> {
         "image/jpeg" => Some("jpg"),
         "application/vnd.ms-excel" => Some("xls"),
         "application/octet-stream" => None,
-        _ => mime_guess::get_mime_extensions_str(mime).and_then(|all| {
-            all.iter().find(|each| mime.ends_with(**each)).or(all.first()).copied()
-        }),
+        _ => mime_guess::get_mime_extensions_str(mime)
+            .and_then(|all| all.iter().find(|each| mime.ends_with(**each)).or(all.first()).copied()),
     }
 }

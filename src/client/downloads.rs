@@ -73,8 +73,11 @@ impl<'a> Saver<'a> {
                 .file
                 .write_all(&BASE64_STANDARD.decode(base64)?)?,
             FileStep::MarkUtf8 => {
-                let path = self.draft.as_ref().context("no file was begun")?.file.path();
-                fs::write(path, ["\u{feff}".as_bytes(), &fs::read(path)?].concat())?;
+                let plain = self.draft.take().context("no file was begun")?;
+                let mut file = tempfile::tempfile_in(self.folder)?;
+                (&plain.file).rewind()?;
+                io::copy(&mut "\u{feff}".as_bytes().chain(&plain.file), &mut file)?;
+                self.draft = Some(Draft { file, ..plain });
             }
             FileStep::Finish => {
                 return self.draft.take().context("no file was begun")?.finish(self.folder).map(Some);

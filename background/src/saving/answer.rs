@@ -11,7 +11,8 @@ use crate::saving::file;
 pub async fn begin(context: &Context, url: &str, head: FileHead, proposed: &str) -> Result<(), Failure> {
     let FileHead { redirected_to, status, content_disposition, content_type, content_length } = head;
     // Nothing about a site that is off reaches a caller.
-    let shown = redirected_to.as_deref().filter(|to| context.worker.policy.enabled_origin(Some(to)).is_some());
+    let shown =
+        redirected_to.as_deref().filter(|to| context.worker.policy.enabled_origin(Some(to)).is_some());
     let shown = text::brief(shown.unwrap_or(url));
     if !matches!(status, 200..204 | 206..300) {
         return Err(Failure::new(format!("{shown} answered {status}")));
@@ -23,5 +24,6 @@ pub async fn begin(context: &Context, url: &str, head: FileHead, proposed: &str)
     }
     file::ensure_within_limit(js_sys::parse_float(&content_length))?;
     let url = redirected_to.unwrap_or_else(|| url.into());
-    file::begin(context, NameSources { content_disposition, proposed: proposed.into(), url, content_type }).await
+    file::begin(context, NameSources { content_disposition, proposed: proposed.into(), url, content_type })
+        .await
 }

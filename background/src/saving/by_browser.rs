@@ -85,7 +85,11 @@ async fn look_for(
     Ok(())
 }
 
-async fn listed(context: &Context, load: &EndedLoad<'_>, mut gives_up: impl FnMut() -> bool) -> Result<Option<u32>, Failure> {
+async fn listed(
+    context: &Context,
+    load: &EndedLoad<'_>,
+    mut gives_up: impl FnMut() -> bool,
+) -> Result<Option<u32>, Failure> {
     let claimed = &context.worker.claimed_downloads;
     let is_it = |item: &&DownloadItem| match load.url.split('#').next() {
         _ if claimed.borrow().contains(&item.id) => false,

@@ -119,11 +119,7 @@ pub async fn perform<T: DeserializeOwned>(
     if let Some(url) = follow_up.leaving_for.filter(|_| document.is_open())
         && !loading::is_replaced(context, document).await.map_err(done_but)?
     {
-        let load = EndedLoad {
-            url: &url,
-            site: document.origin.as_ref(),
-            since,
-        };
+        let load = EndedLoad { url: &url, site: document.origin.as_ref(), since };
         by_browser::follow(context, load, &mut effects).await.map_err(done_but)?;
         end_loads(WriteState::Unseen);
     }
@@ -219,12 +215,8 @@ async fn follow_new_tab(
     }
     match new_tab {
         Some(NewTab::ToOpen(url)) if effects.opened.is_none() => {
-            by_browser::follow(
-                context,
-                EndedLoad { url: &url, site: None, since: before.since },
-                effects,
-            )
-            .await?;
+            by_browser::follow(context, EndedLoad { url: &url, site: None, since: before.since }, effects)
+                .await?;
         }
         Some(NewTab::Expected { url, .. }) if tab.is_none() => {
             return Err(Failure::popup_blocked(format!(

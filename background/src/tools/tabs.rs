@@ -80,8 +80,7 @@ async fn open(context: &Context, url: &str) -> Result<(TabsDone, Effects), Failu
         // The browser closes a new tab whose address turns out to be a download.
         Ok(TabContent::Closed) => {
             let mut effects = Effects::default();
-            by_browser::follow(context, EndedLoad { url, site: None, since }, &mut effects)
-                .await?;
+            by_browser::follow(context, EndedLoad { url, site: None, since }, &mut effects).await?;
             return Ok((TabsDone::Downloaded {}, effects));
         }
         // An error page is of no use to anyone.

@@ -86,7 +86,9 @@ impl NavigationWatch {
         let has_begun = self.has_begun();
         let state = self.state.borrow();
         // The worker follows an agent's downloads.
-        if let Some(event) = state.download.as_ref().filter(|event| !event.default_prevented() && !call.terms.is_agents) {
+        if let Some(event) =
+            state.download.as_ref().filter(|event| !event.default_prevented() && !call.terms.is_agents)
+        {
             let name = js::get(event, "downloadRequest").as_string().filter(|name| !name.is_empty());
             call.effects.borrow_mut().add_download(Download {
                 path: None,

@@ -151,9 +151,11 @@ fn own_link_to(page: &Page, target: &str) -> Option<Element> {
         .into_iter()
         .chain(page.shadow_roots.likely().into_iter().map(JsCast::unchecked_into));
     let target = JsValue::from(target);
-    scopes
-        .flat_map(|scope| scope.select(PLAIN_LINK).iter())
-        .find(|link| js::get(link, "href") == target && !does_more(link) && letters(&name::of_element(link).into()) == place)
+    scopes.flat_map(|scope| scope.select(PLAIN_LINK).iter()).find(|link| {
+        js::get(link, "href") == target
+            && !does_more(link)
+            && letters(&name::of_element(link).into()) == place
+    })
 }
 
 fn letters(text: &JsString) -> JsString {

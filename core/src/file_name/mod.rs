@@ -63,7 +63,8 @@ pub fn is_web_page(name: &str) -> bool {
 pub fn hides_web_page(name: &str, start: &[u8]) -> bool {
     let start = String::from_utf8_lossy(start).to_ascii_lowercase();
     let tag = start.trim_start_matches('\u{feff}').trim_start().strip_prefix('<').unwrap_or_default();
-    let opens = |known: &&str| tag.strip_prefix(known).is_some_and(|rest| rest.starts_with([' ', '>', '\r', '\n']));
+    let opens =
+        |known: &&str| tag.strip_prefix(known).is_some_and(|rest| rest.starts_with([' ', '>', '\r', '\n']));
     !is_web_page(name) && PAGE_TAGS.iter().any(opens)
 }
 

@@ -18,10 +18,13 @@ pub fn in_fixed_texts(recording: &Recording, recipe: &Recipe) -> Vec<(usize, Str
         let mut fixed = Vec::new();
         template::map_strings(&mut json!([step.params, fields, named]), &mut |text| {
             let pieces = template::pieces(text).into_iter();
-            fixed
-                .extend(pieces.flat_map(|piece| {
-                    if let Piece::Text(text) = piece { numbers(text) } else { Vec::new() }
-                }));
+            fixed.extend(
+                pieces.flat_map(
+                    |piece| {
+                        if let Piece::Text(text) = piece { numbers(text) } else { Vec::new() }
+                    },
+                ),
+            );
             String::new()
         });
         found.extend(fixed.iter().filter(|text| made_up.remove(*text)).map(|text| (number, text.clone())));

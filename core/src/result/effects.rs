@@ -178,7 +178,8 @@ impl Effects {
 
     /// Says so if the file is a web page, where its name or its address promised something else.
     pub fn doubt_web_page(&mut self, url: &str, saved: SavedFile) -> SavedFile {
-        let was_renamed = file_name::is_web_page(&saved.filename) && file_name::is_document(&file_name::of_url(url));
+        let was_renamed =
+            file_name::is_web_page(&saved.filename) && file_name::is_document(&file_name::of_url(url));
         if saved.hides_web_page || was_renamed {
             self.unverified = true;
             self.add_note(&format!(

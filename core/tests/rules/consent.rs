@@ -43,8 +43,11 @@ fn shown(held: &HeldWrite) -> ShownWrite {
 
 #[test]
 fn a_write_is_ruled_on_by_its_cause_and_its_operation() {
-    let rules = ["POST /search", "POST /ajax?action=heartbeat"]
-        .map(|rule| Change::SetLetThrough { origin: shop(), rule: rule.into(), on: true });
+    let rules = ["POST /search", "POST /ajax?action=heartbeat"].map(|rule| Change::SetLetThrough {
+        origin: shop(),
+        rule: rule.into(),
+        on: true,
+    });
     for (sending, held) in [(Sending::Ask, Ruling::Ask), (Sending::Never, Ruling::Block)] {
         let policy = after(&[&rules[..], &[Change::SetSending { origin: shop(), sending }]].concat());
         let cases = [
@@ -57,7 +60,10 @@ fn a_write_is_ruled_on_by_its_cause_and_its_operation() {
             (post("/ajax", "action=heartbeat&n=1"), Ruling::Go),
             (post("/ajax", "action=trash"), held),
             (post("/notes", r#"{"query": "{ a }"}"#), held),
-            (Write { cause: None, ..post("/ajax", "action=heartbeat") }, if sending == Sending::Ask { held } else { Ruling::Drop }),
+            (
+                Write { cause: None, ..post("/ajax", "action=heartbeat") },
+                if sending == Sending::Ask { held } else { Ruling::Drop },
+            ),
             (Write { cause: None, is_actions: false, ..post("/poll", "") }, Ruling::Drop),
             (Write { channel: Channel::Load, ..post("https://pay.example/", "") }, held),
             (Write { channel: Channel::Beacon, ..post("/hit", "") }, Ruling::Drop),
@@ -81,8 +87,7 @@ fn the_users_input_frees_their_own_writes_and_not_an_agents() {
 
 #[test]
 fn only_a_graphql_document_of_queries_is_no_write() {
-    let reads =
-        |query: &str| post("/graphql", &json!({ "query": query }).to_string()).only_reads;
+    let reads = |query: &str| post("/graphql", &json!({ "query": query }).to_string()).only_reads;
     for query in [
         "{ a }",
         "query A($b: In = {c: 1}) @d { mutation(e: \"} mutation {\") }",
@@ -115,7 +120,9 @@ fn only_a_graphql_document_of_queries_is_no_write() {
 #[test]
 fn a_write_is_shown_as_fields_with_secrets_masked() {
     let typed = vec![("password text".to_owned(), "hunter22".to_owned())];
-    let shown = |kind: &str, body: &str| json!(shown(&HeldWrite { typed: typed.clone(), ..held("/a", kind, body) }).fields);
+    let shown = |kind: &str, body: &str| {
+        json!(shown(&HeldWrite { typed: typed.clone(), ..held("/a", kind, body) }).fields)
+    };
     assert_eq!(
         shown("application/x-www-form-urlencoded", "name=Zo%C3%AB+B&p1=hunter22&n=4111+1111+1111+1111"),
         json!([["name", "Zoë B"], ["p1", "[filled]"], ["n", "[filled]"]])

@@ -347,7 +347,8 @@ fn a_write_is_expected_by_its_kind() {
 #[test]
 fn a_stop_says_whether_its_row_may_have_stored_something() {
     let stop = |writes: &[Write], may_have_stored| {
-        Stop { row: 7, step: 3, cause: Failure::new("why"), writes, may_have_stored, rows_done: Some(0) }.failure()
+        Stop { row: 7, step: 3, cause: Failure::new("why"), writes, may_have_stored, rows_done: Some(0) }
+            .failure()
     };
     assert_eq!(
         stop(&[], false).reason,

@@ -58,7 +58,10 @@ fn an_agents_recording_keeps_whole_addresses_and_the_places_of_tabs() {
 fn a_users_yes_to_a_dialog_belongs_to_their_click() {
     let mut own = UserRecording::new(1, "https://shop.test/".into(), 0.0);
     let (tool, params) = (Tool::Click.name().into(), JsonText("{}".into()));
-    own.add(UserDeed::Step { tool, params, target: None, to: None, labels: Vec::new(), url: None, at: 0.0 }, 0.0);
+    own.add(
+        UserDeed::Step { tool, params, target: None, to: None, labels: Vec::new(), url: None, at: 0.0 },
+        0.0,
+    );
     own.add(UserDeed::Accepted(Some("3".into())), 0.0);
     assert_eq!(json!(own.recording.steps[0].params), json!({ "dialog": "accept", "promptText": "3" }));
 }

@@ -65,9 +65,21 @@ struct Case {
 fn cases() -> Vec<Case> {
     use Fate::*;
     use Way::*;
-    let ways = [Form, Link, Fetch, Xhr, GraphQl, Autosave, Several(0), Several(1), OtherOrigin, Socket, Worker];
+    let ways =
+        [Form, Link, Fetch, Xhr, GraphQl, Autosave, Several(0), Several(1), OtherOrigin, Socket, Worker];
     let [before, after] = [false, true].map(|has_stored| Crashed { has_stored });
-    let fates = [Fine, Slow, NeverAnswered, RefusedLoudly, RefusedQuietly, Forbidden, before, after, SignedOut, CutOff];
+    let fates = [
+        Fine,
+        Slow,
+        NeverAnswered,
+        RefusedLoudly,
+        RefusedQuietly,
+        Forbidden,
+        before,
+        after,
+        SignedOut,
+        CutOff,
+    ];
     let [no, yes] = [false, true].map(|says_yes| Setting::Ask { says_yes });
     let mut all = Vec::new();
     for (way, fate) in ways.into_iter().flat_map(|way| fates.map(|fate| (way, fate))) {
@@ -102,8 +114,12 @@ impl Scene {
         scene.beat();
         let json = json!({ "body": json!({ "name": name }).to_string() });
         match case.way {
-            Way::Form => scene.save("load", "POST", "/save", json!({ "fields": [["name", name]] }), case.fate),
-            Way::Link => scene.save("load", "GET", &format!("/save?name={name}&_token=k"), json!({}), case.fate),
+            Way::Form => {
+                scene.save("load", "POST", "/save", json!({ "fields": [["name", name]] }), case.fate)
+            }
+            Way::Link => {
+                scene.save("load", "GET", &format!("/save?name={name}&_token=k"), json!({}), case.fate)
+            }
             Way::Fetch | Way::Xhr | Way::Autosave => scene.save("request", "POST", "/save", json, case.fate),
             Way::GraphQl => {
                 let body = json!({ "query": "mutation Add($name: String) { add(name: $name) { id } }", "variables": { "name": name } });
@@ -144,11 +160,14 @@ impl Scene {
     /// Gives whether the write goes.
     fn hold(&mut self, write: &Value, content: Value) -> bool {
         let write = self.tell(json!({ "write": write, "content": content, "before": form("") }));
-        let (origin, sending): (Origin, _) = (SITE.parse().unwrap(), match self.case.setting {
-            Setting::Allow => Sending::Allow,
-            Setting::Ask { .. } => Sending::Ask,
-            Setting::Never => Sending::Never,
-        });
+        let (origin, sending): (Origin, _) = (
+            SITE.parse().unwrap(),
+            match self.case.setting {
+                Setting::Allow => Sending::Allow,
+                Setting::Ask { .. } => Sending::Ask,
+                Setting::Never => Sending::Never,
+            },
+        );
         let policy = Policy::default()
             .with(&Change::SwitchOn { origin: origin.clone(), permissions: None })
             .with(&Change::SetSending { origin: origin.clone(), sending });
@@ -180,7 +199,10 @@ impl Scene {
             _ => json!({ "id": 2, "at": PRESSED_AT, "commits": true }),
         };
         let mut write = self.begin(channel, method, address, cause);
-        let stores = matches!(fate, Fate::Fine | Fate::Slow | Fate::NeverAnswered | Fate::CutOff | Fate::Crashed { has_stored: true });
+        let stores = matches!(
+            fate,
+            Fate::Fine | Fate::Slow | Fate::NeverAnswered | Fate::CutOff | Fate::Crashed { has_stored: true }
+        );
         if way == Way::Worker {
             write["state"] = "unseen".into();
             self.tell(json!({ "write": write }));
@@ -217,7 +239,9 @@ impl Scene {
         let (list, sign_in) = (format!("{SITE}/list"), format!("{SITE}/login"));
         let (landed, status, shown) = match (fate, self.case.way) {
             (Fate::CutOff, _) => return self.ledger.end_loads(0.0, WriteState::Failed),
-            (Fate::RefusedLoudly | Fate::RefusedQuietly, Way::Form) => (url, 200, form("That name is taken.")),
+            (Fate::RefusedLoudly | Fate::RefusedQuietly, Way::Form) => {
+                (url, 200, form("That name is taken."))
+            }
             (Fate::RefusedLoudly, _) => (url, 422, json!({ "text": "That name is taken." })),
             (Fate::RefusedQuietly, _) => (url, 200, json!({ "text": "That name is taken." })),
             (Fate::Forbidden, _) => (url, 403, json!({})),
@@ -225,7 +249,8 @@ impl Scene {
             (Fate::SignedOut, _) => (&*sign_in, 200, json!({ "fields": ["user"], "asksForPassword": true })),
             (Fate::Fine | Fate::Slow | Fate::NeverAnswered, _) => (&*list, 200, json!({ "text": "Pumps" })),
         };
-        let landing = json!({ "url": landed, "status": status, "wasRedirected": landed != url, "shown": shown });
+        let landing =
+            json!({ "url": landed, "status": status, "wasRedirected": landed != url, "shown": shown });
         self.ledger.land(0.0, &serde_json::from_value(landing).unwrap());
     }
 
@@ -235,7 +260,9 @@ impl Scene {
             (Fate::Fine | Fate::Slow, Way::GraphQl) => (200, r#"{"data":{"add":{"id":7}}}"#),
             (Fate::Fine | Fate::Slow, Way::Xhr) => (200, "OK"),
             (Fate::Fine | Fate::Slow, _) => (200, r#"{"id":7,"name":"","size":2}"#),
-            (Fate::RefusedLoudly | Fate::RefusedQuietly, Way::GraphQl) => (200, r#"{"data":{"add":null},"errors":[{"message":"Taken"}]}"#),
+            (Fate::RefusedLoudly | Fate::RefusedQuietly, Way::GraphQl) => {
+                (200, r#"{"data":{"add":null},"errors":[{"message":"Taken"}]}"#)
+            }
             (Fate::RefusedLoudly | Fate::Forbidden, Way::Socket) => (0, r#"{"error":"Taken"}"#),
             (Fate::RefusedLoudly, _) => (422, r#"{"message":"Taken"}"#),
             (Fate::RefusedQuietly, _) => (200, r#"{"ok":false}"#),
@@ -272,8 +299,11 @@ fn recorded(case: Case) -> Recipe {
         ..RecordedStep::default()
     };
     let mut steps = vec![step("browser_type", json!({ "selector": "input", "text": "First" }), TYPED_AT)];
-    steps.extend((case.way != Way::Autosave).then(|| step("browser_click", json!({ "text": "Save" }), PRESSED_AT)));
-    let recording = Recording { start: Some(SITE.into()), steps, writes: scene.writes(), ..Recording::default() };
+    steps.extend(
+        (case.way != Way::Autosave).then(|| step("browser_click", json!({ "text": "Save" }), PRESSED_AT)),
+    );
+    let recording =
+        Recording { start: Some(SITE.into()), steps, writes: scene.writes(), ..Recording::default() };
     save::recipe(&recording, "add", Author::Agent, &[("name".into(), "First".into())]).unwrap()
 }
 
@@ -323,7 +353,8 @@ fn a_good_save_is_done_and_a_plain_refusal_is_failed() {
 #[test]
 fn a_calls_result_agrees_with_the_server() {
     // A link's page that answers 200 is told from a good one only by a recording, and an autosave outlives its call.
-    let is_for_a_call = |case: &Case| (case.way, case.fate) != (Way::Link, Fate::RefusedQuietly) && case.way != Way::Autosave;
+    let is_for_a_call =
+        |case: &Case| (case.way, case.fate) != (Way::Link, Fate::RefusedQuietly) && case.way != Way::Autosave;
     for case in cases().into_iter().filter(is_for_a_call) {
         let (scene, mut effects) = (Scene::play(case, "Second"), Effects::default());
         effects.account_for(&scene.writes(), true);

@@ -14,14 +14,25 @@ use wu_core::{Tool, validate};
 fn post(address: &str, state: WriteState, status: u16) -> Write {
     let url = if address.starts_with('/') { format!("http://a.test{address}") } else { address.into() };
     let (from, cause) = ("http://a.test".into(), Some(Cause { commits: true, ..Cause::default() }));
-    Write { revision: 1, method: "POST".into(), operation: address.into(), url, from, cause, state, status, ..Write::default() }
+    Write {
+        revision: 1,
+        method: "POST".into(),
+        operation: address.into(),
+        url,
+        from,
+        cause,
+        state,
+        status,
+        ..Write::default()
+    }
 }
 
 #[test]
 fn a_form_post_is_told_with_where_it_ended() {
     let landed = |url: &str, was_redirected| {
         let mut ledger = Ledger::default();
-        ledger.note(&ToldWrite { write: post("/orders", WriteState::Loading, 0), ..ToldWrite::default() }, 0.0);
+        ledger
+            .note(&ToldWrite { write: post("/orders", WriteState::Loading, 0), ..ToldWrite::default() }, 0.0);
         ledger.land(0.0, &Landing { url: url.into(), status: 200, was_redirected, ..Landing::default() });
         wu_core::mask::urls(&ledger.of_actions(0.0)[0].line()).into_owned()
     };
@@ -34,7 +45,8 @@ fn a_form_post_is_told_with_where_it_ended() {
 #[test]
 fn each_write_has_its_own_outcome() {
     let account = |sent: &[(&str, u16)]| {
-        let sent: Vec<_> = sent.iter().map(|(address, status)| post(address, WriteState::Answered, *status)).collect();
+        let sent: Vec<_> =
+            sent.iter().map(|(address, status)| post(address, WriteState::Answered, *status)).collect();
         let mut effects = Effects::default();
         effects.account_for(&sent, true);
         (effects.rejected.len(), effects.unverified)

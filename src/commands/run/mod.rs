@@ -104,7 +104,8 @@ impl Job<'_> {
             Ok(_) => "",
             Err(failure) => failure.reason.lines().next().unwrap_or_default(),
         };
-        self.with_report(|report| report.conclude(row, status, reason)).context("The report cannot be written")?;
+        self.with_report(|report| report.conclude(row, status, reason))
+            .context("The report cannot be written")?;
         self.progress.inc(1);
         self.progress.suspend(|| match outcome {
             Ok(ran) => print_outputs(row, ran),

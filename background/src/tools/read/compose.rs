@@ -113,7 +113,8 @@ impl Composer<'_> {
             return Err(UNREADABLE);
         }
         let reading = self.context.ask(&child, Ask::Outline(ElementQuery::default(), self.request.clone()));
-        let mut reply: DocumentOutline = waiting::at_most(FRAME_MS, reading).await.ok_or(UNREADABLE)?.map_err(why)?;
+        let mut reply: DocumentOutline =
+            waiting::at_most(FRAME_MS, reading).await.ok_or(UNREADABLE)?.map_err(why)?;
         reply.notes.extend(child.origin.is_none().then(|| SANDBOXED.into()));
         Ok((child, reply))
     }
