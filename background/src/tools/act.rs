@@ -113,10 +113,12 @@ pub async fn perform<T: DeserializeOwned>(
     follow_new_tab(context, &tabs_before, follow_up.new_tab, &mut effects).await?;
 
     let done_but = |failure: Failure| failure.and("The action itself was done.");
+    // The browser makes a load of a download link that is redirected to another origin.
+    let is_left_to_browser = follow_up.downloads.iter().any(|caught| caught.key.is_none());
     for caught in follow_up.downloads {
         from_page::save(context, document, caught, since, &mut effects).await.map_err(done_but)?;
     }
-    if let Some(url) = follow_up.leaving_for.filter(|_| document.is_open())
+    if let Some(url) = follow_up.leaving_for.filter(|_| document.is_open() && !(is_left_to_browser && effects.download.is_some()))
         && !loading::is_replaced(context, document).await.map_err(done_but)?
     {
         let load = EndedLoad { url: &url, site: document.origin.as_ref(), since };

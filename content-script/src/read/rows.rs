@@ -173,7 +173,8 @@ impl Source {
             self.rows.iter().rev().take_while(|row| is_one_cell(row) && Some(text(row)) == last).count();
         let above = &self.rows[..self.rows.len() - notices];
         let has_columns = above.first().or(header).is_some_and(|row| !is_one_cell(row));
-        if notices > 0 && has_columns && !above.iter().any(is_one_cell) {
+        let spans_down = |row: &Vec<Element>| is(&row[0], ":has(> [rowspan]:not([rowspan='1']))");
+        if notices > 0 && has_columns && !above.iter().any(|row| is_one_cell(row) || spans_down(row)) {
             self.rows.split_off(above.len())
         } else {
             Vec::new()

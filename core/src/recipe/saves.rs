@@ -30,8 +30,16 @@ pub fn learn(recording: &Recording, values: &Values, typed: &[&String]) -> (Vec<
         })
         .collect();
     for &(place, write) in &saves {
-        let (expect, operation, step) =
+        let (expect, mut operation, step) =
             (&mut expects[place], pattern::of_operation(write, values), &recording.steps[place]);
+        // The end of a PUT's path names a record. Beside the row's own, that may be the tab's layout, under any name.
+        if write.method == "PUT"
+            && write.carried.is_empty()
+            && saves.iter().any(|(other, save)| *other == place && !save.carried.is_empty())
+            && let Some((folder, _)) = operation.rsplit_once('/').filter(|(folder, name)| folder.contains('/') && !name.contains('?'))
+        {
+            operation = format!("{folder}/*");
+        }
         let recorded = expect.answers.entry(operation.clone()).or_insert_with(|| answer_of(write, values));
         let is_carried = |name: &&&String| write.carried.iter().any(|text| text.contains(&values[**name]));
         for name in typed.iter().filter(is_carried) {

@@ -345,6 +345,9 @@ impl Walk {
             Some(row) => format!(
                 "Row {row} repeats an earlier one, so the table may have changed as it was read. Both are given."
             ),
+            None if (1..total).contains(&first_total) && self.collector.has_twins => {
+                "Rows were added to the table as it was read, and one is given twice.".into()
+            }
             None => self.doubt.clone().unwrap_or_default(),
         };
         self.release_alike();

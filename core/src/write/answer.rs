@@ -10,6 +10,7 @@ use crate::text;
 
 pub const HTML: &str = "html";
 pub const JSON: &str = "json";
+pub const SCRIPT: &str = "script";
 /// A page that asks for a password, where the page that wrote did not.
 pub const SIGN_IN: &str = "sign-in page";
 
@@ -81,7 +82,7 @@ impl Answer {
             // Some servers call their JSON text or HTML.
             _ if parsed.first().is_some_and(Option::is_some) => JSON,
             kind if kind.contains("html") => HTML,
-            kind if kind.contains("script") => "script",
+            kind if kind.contains("script") => SCRIPT,
             _ if reply.bodies.iter().all(String::is_empty) => "nothing",
             _ => "text",
         };

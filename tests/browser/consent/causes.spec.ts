@@ -35,7 +35,7 @@ test("under never, the page's own writes and a form's refresh are dropped and na
   expect((await agent.call("browser_fill", { fields: { Size: "Large" } })).held).toEqual(["POST /refresh"]);
   expect((await agent.call("browser_fill", { fields: { Size: "Small" } })).held).toBeUndefined();
   expect((await agent.call("browser_click", { text: "Next" })).held).toEqual(["POST /beat?action=tick"]);
-  expect(await agent.fails("browser_navigate", { route: "/save?_wpnonce=1f" })).toMatch(/^Sending blocked: GET \/save/);
+  expect(await agent.fails("browser_tabs", { op: "open", url: "/save?_wpnonce=1f" })).toMatch(/^Sending blocked: GET \/save/);
   expect(site.requests.filter((request) => /^POST|save/.test(request))).toEqual([]);
 });
 

@@ -35,11 +35,11 @@ function links(site, elsewhere) {
   const far = elsewhere.route("/far", attachment("filename=far.csv", "a,b"));
   site.route("/away", (_, response) => response.writeHead(302, { location: far }).end());
   site.file("/may.pdf", "<!doctype html><h1>Sign in</h1>");
-  site.file("/worker.js", `onactivate = () => clients.claim();
-    onfetch = (event) => event.request.url.endsWith("/made") && event.respondWith(new Response("a,b", { headers: { "content-disposition": "attachment; filename=made.csv" } }))`);
+  site.file("/worker.js", `onfetch = (event) => event.respondWith(new Response("a,b", { headers: { "content-disposition": "attachment; filename=made.csv" } }))`);
   return site.page(`<a href=${oneTime(site, "/once/plain")}>Plain</a> <a href=${oneTime(site, "/once/marked")} download>Marked</a> <a href=/nothing>Empty</a>
     <a href=/made>Made</a> <a href=/away download>Away</a> <a href=/gone download>Gone</a> <a href=/may.pdf download>May</a> <a href=${far} target=_blank>Tab</a>
-    <script>navigator.serviceWorker.register("/worker.js"); navigator.serviceWorker.oncontrollerchange = () => document.body.append("Controlled")</script>`);
+    <script>navigator.serviceWorker.register("/worker.js", { scope: "/made" }).then(({ installing }) =>
+      (installing.onstatechange = ({ target }) => target.state === "activated" && document.body.append("Controlled")))</script>`);
 }
 const asked = (site) => site.requests.filter((request) => !/page|worker|favicon/.test(request));
 const WEB_PAGE = { unverified: true, note: expect.stringContaining("is a web page") };

@@ -98,6 +98,8 @@ function serve(site, each) {
 function canBeKnownWhole({ kind, last, count, fate, at }) {
   // Without a count, like rows look just like rows that were pushed along.
   if (fate === "like rows") return count !== "no";
+  // A table that states more rows than it draws may only have drawn the same ones again.
+  if (fate === "alike page" && kind === "buttons" && count === "aria") return last === "numbered";
   if (fate === "alike page") return count !== "no" || kind === "links" || last === "numbered" || (kind === "buttons" && at > 2);
   return ["fine", "slow", "late"].includes(fate);
 }

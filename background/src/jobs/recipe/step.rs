@@ -215,7 +215,7 @@ impl<'a> Player<'a> {
         let is_limited = expect.sent.is_empty() || !ends_step || found.iter().any(|each| each.is_renamed);
         let write_limit = is_limited.then(|| WriteLimit::Recorded {
             operations: [&expect.sent[..], &expect.may_send, &self.recipe.may_send].concat(),
-            is_before_save: expect.sent.is_empty()
+            is_before_save: (expect.sent.is_empty() || !ends_step)
                 && self.recipe.steps[self.place..].iter().any(|step| !step.expect.sent.is_empty()),
         });
         let terms = Terms { write_limit, ..context.terms.clone() };
