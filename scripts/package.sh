@@ -19,7 +19,7 @@ for family in chromium firefox; do
   # A store refuses a manifest with `key`, and gives the extension an id of its own.
   manifest=$(mktemp -d)/manifest.json
   grep -v '^  "key":' "dist/$family/manifest.json" >"$manifest"
-  (cd "dist/$family" && zip -qrX "$zip" . -x manifest.json && zip -qjX "$zip" "$manifest")
+  (cd "dist/$family" && zip -qrX "$zip" . -x manifest.json command.json && zip -qjX "$zip" "$manifest")
   rm -r "$(dirname "$manifest")"
   echo "$zip"
 done

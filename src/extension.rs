@@ -7,6 +7,7 @@ use anyhow::{Context, Result, bail, ensure};
 use include_dir::{Dir, DirEntry, include_dir};
 use serde_json::{Value, json};
 use wu_core::wire::agent::{LAUNCH_FILE, Launch};
+use wu_core::wire::ui::COMMAND_FILE;
 
 use crate::family::Family;
 use crate::home::write_file;
@@ -28,6 +29,12 @@ pub fn unpack(dir: &Path, family: Family) -> Result<()> {
             DirEntry::File(file) => write_file(&dir.join(file.path()), file.contents())?,
         }
     }
+    let path = std::env::current_exe()?.display().to_string();
+    let is_plain = path.chars().all(|letter| letter.is_alphanumeric() || "/\\:._-".contains(letter));
+    write_file(
+        &dir.join(COMMAND_FILE),
+        json!(if is_plain { path } else { format!("\"{path}\"") }).to_string(),
+    )?;
     write_manifest(dir, &manifest(family)?)
 }
 

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use clap::builder::{PathBufValueParser, TypedValueParser};
 use clap::{Args, ValueHint};
 use wu_core::policy::Sending;
+use wu_core::secrets::given::GivenSecret;
 use wu_core::{Origin, Permission, Permissions};
 
 use crate::{home, terminal};
@@ -18,6 +19,9 @@ pub struct Connection {
     /// Save downloads and extracts in this folder [default: the user's download folder]
     #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath, value_parser = path())]
     pub downloads: Option<PathBuf>,
+    /// Let an agent type this environment variable's value into that site's secret fields, as {{secret:NAME}} (repeatable)
+    #[arg(long, value_name = "NAME@ORIGIN", value_parser = secret)]
+    pub secret: Vec<GivenSecret>,
     /// Start a browser of its own, which ends with this command
     #[arg(long, help_heading = "Launching")]
     pub launch: bool,
@@ -50,6 +54,19 @@ pub struct LaunchOptions {
 
 pub fn path() -> impl TypedValueParser<Value = PathBuf> {
     PathBufValueParser::new().try_map(|path| home::with_home_expanded(&path))
+}
+
+fn secret(text: &str) -> Result<GivenSecret, String> {
+    let (name, site) = text
+        .split_once('@')
+        .ok_or("give a variable's name and its site, as in SHOP_PASSWORD@https://shop.example")?;
+    let (name, origin) = (name.trim(), Origin::typed(site).map_or_else(|| site.parse(), Ok)?);
+    let value = std::env::var(name).unwrap_or_default();
+    // A password manager's output often ends in a line break, which no such field can hold.
+    match value.trim_end_matches(['\r', '\n']) {
+        "" => Err("the environment variable that it names is not set, or is empty".into()),
+        value => Ok(GivenSecret { name: name.into(), origin, value: value.into() }),
+    }
 }
 
 fn sending(text: &str) -> Result<Sending, &'static str> {

@@ -6,10 +6,11 @@ use std::pin::pin;
 
 use futures_util::future::{Either, select};
 use wu_core::Failure;
+use wu_core::secrets::Secrets;
 use wu_core::step::{Observed, Terms};
 use wu_core::wire::ask::Aim;
 
-use crate::job::Job;
+use crate::job::{Caller, Job};
 use crate::waiting::now;
 
 pub struct Context {
@@ -55,7 +56,18 @@ impl Context {
     }
 
     pub fn deadline(&self) -> f64 {
-        self.deadline.get()
+        self.deadline.get() + self.running.reading_time.get()
+    }
+
+    /// All that must not leave with this step. A page is kept only from its own site's, which it could not guess at.
+    pub fn secrets(&self) -> Secrets {
+        let known = self.worker.secrets.borrow();
+        let known = if let Caller::Page(own) = &self.caller {
+            known.of_site(own.origin.as_ref())
+        } else {
+            known.all()
+        };
+        known.and(&self.terms.secrets)
     }
 
     /// Gives the step the time of one that has waits or a question.
@@ -73,8 +85,14 @@ impl Context {
     }
 
     pub async fn until<T>(&self, awaited: &str, mut look: impl FnMut() -> Option<T>) -> Result<T, Failure> {
-        let look = || self.running.stopped().map(Err).or_else(|| look().map(Ok));
-        self.worker.waiters.until(self.deadline(), look).await.unwrap_or_else(|| Err(timed_out(awaited)))
+        let mut look = || self.running.stopped().map(Err).or_else(|| look().map(Ok));
+        loop {
+            let deadline = self.deadline();
+            match self.worker.waiters.until(deadline, &mut look).await {
+                None if self.deadline() > deadline => {}
+                found => return found.unwrap_or_else(|| Err(timed_out(awaited))),
+            }
+        }
     }
 
     /// Bounds a browser call that never returns while a page is blocked.

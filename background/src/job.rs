@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use wu_core::audit::{PAGE_CALLER, USER_CALLER};
 use wu_core::gate::CallerKind;
+use wu_core::secrets::given::GivenSecret;
 use wu_core::wire::agent::RunInput;
 use wu_core::{Failure, limits, text};
 
@@ -18,12 +19,10 @@ const MARGIN_MS: f64 = 1_500.0;
 
 #[derive(Clone)]
 pub enum Caller {
-    /// `client` and `request` are the numbers by which its command knows the call.
     Agent {
         session: String,
         name: String,
-        client: u32,
-        request: u32,
+        secrets: Vec<GivenSecret>,
     },
     /// The user, in one of the extension's own pages. All rows of one run have the same `session`.
     User {
@@ -80,6 +79,10 @@ impl Job {
 
     pub fn caller_kind(&self) -> CallerKind {
         if self.is_page() { CallerKind::Page } else { CallerKind::Agent }
+    }
+
+    pub fn given_secrets(&self) -> &[GivenSecret] {
+        if let Caller::Agent { secrets, .. } = &self.caller { secrets } else { &[] }
     }
 
     pub fn is_page(&self) -> bool {

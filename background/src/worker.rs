@@ -2,6 +2,7 @@
 
 use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
 
 use futures_util::lock::Mutex;
 use webext::runtime::Port;
@@ -10,6 +11,7 @@ use wu_core::attention::Attention;
 use wu_core::current_tabs::CurrentTabs;
 use wu_core::earlier_logs::EarlierLogs;
 use wu_core::notices::Notices;
+use wu_core::secrets::KnownSecrets;
 use wu_core::wire::ask::Clip;
 use wu_core::wire::one_off::Blocker;
 
@@ -38,6 +40,8 @@ pub struct Worker {
     pub problems: Problems,
     pub policy: PolicyStore,
     pub log: AuditLog,
+    /// They are kept in memory alone. The log shares them, to take them out of every entry.
+    pub secrets: Rc<RefCell<KnownSecrets>>,
     pub host: HostPort,
     pub clients: Clients,
     pub calls: RunningCalls,
@@ -79,9 +83,11 @@ pub struct Worker {
 impl Worker {
     pub fn new(news: News) -> Self {
         let (waiters, problems) = (Waiters::default(), Problems::new(news.clone()));
+        let log = AuditLog::default();
         Self {
             policy: PolicyStore::default(),
-            log: AuditLog::default(),
+            secrets: log.secrets.clone(),
+            log,
             host: HostPort::default(),
             clients: Clients::default(),
             calls: RunningCalls::default(),

@@ -1,12 +1,12 @@
 // Jobs in Django's admin and in Wagtail. `isStored` asks the application's database.
 
 import { readFileSync } from "node:fs";
-import { LOGIN } from "./login";
+import { LOGIN, STAND_IN } from "./login";
 
 export const STOCK = "sku,count\nP-1,4\n";
 const has = (query) => ({ sql }) => sql(query).length > 0;
 
-export const logIn = (operator, password = LOGIN.password) => operator.submit({ Username: LOGIN.username, Password: password }, true);
+export const logIn = (operator, password = STAND_IN) => operator.submit({ Username: LOGIN.username, Password: password }, true);
 
 async function addCustomer(operator, name, email) {
   await operator.click("link", "Customers");

@@ -2,6 +2,9 @@
 
 export const LOGIN = { username: "admin", password: "bench-password" };
 
+/** What an agent gives for the password. Its command gets that with `--secret`. */
+export const STAND_IN = "{{secret:BENCH_PASSWORD}}";
+
 /** Logs in as the user would, where the application asks for that, and closes the page. */
 export async function logInByHand(page, app) {
   if (app.loginPath) {

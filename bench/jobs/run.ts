@@ -12,6 +12,7 @@ import { table, whole } from "../measure";
 import { STOCK } from "./admin-jobs";
 import { JOBS } from "./all-jobs";
 import { startApp } from "./apps";
+import { LOGIN } from "./login";
 import { Operator, ReportedFailure } from "./operator";
 import { PEER_JOBS } from "./peer-jobs";
 import { PeerOperator } from "./peer-operator";
@@ -57,12 +58,21 @@ const logInAndRun = (job) => async (operator, app) => {
 /** An installed extension, with no debugger attached while it works. */
 async function startOurs(folder) {
   const user = await UserBrowser.start();
-  const agent = await Agent.connect(user.home, { args: ["--files", join(folder, "files"), "--files", user.home] });
+  const [agents, args] = [[], ["--files", join(folder, "files"), "--files", user.home]];
   return {
     files: join(folder, "files"),
-    admit: (app) => user.switchOn(app.origin, { writeStore: true }),
-    attempt: (job, app) => user.unwatched(() => attempt(job, app, new Operator(agent), logInAndRun(job))),
-    stop: () => agent.close().then(() => user.stop()),
+    async admit(app) {
+      await user.switchOn(app.origin, { writeStore: true });
+      args.push("--secret", `BENCH_PASSWORD@${app.origin}`);
+      agents.push(await Agent.connect(user.home, { args, env: { BENCH_PASSWORD: LOGIN.password } }));
+    },
+    async attempt(job, app) {
+      const operator = new Operator(agents.at(-1));
+      const result = await user.unwatched(() => attempt(job, app, operator, logInAndRun(job)));
+      if (job.logIn && JSON.stringify([operator.transcript, await user.audit()]).includes(LOGIN.password)) throw new Error(`"${job.name}" has leaked the password`);
+      return result;
+    },
+    stop: () => Promise.all(agents.map((agent) => agent.close())).then(() => user.stop()),
   };
 }
 

@@ -1,5 +1,6 @@
 // What the benchmark of Sending tries in each application, besides its whole jobs.
 // `saves` is a part of the name of the job to do under `ask`. `looks` send no write of their own, and must work under `never`.
+// `hasDrafts` says that what it sends while a form is filled only previews or refreshes, so that the user lets it through.
 // `more` are further ways to save. Their `prepare` runs under `allow`, so that the page has its socket before the setting changes.
 
 import { readFileSync } from "node:fs";
@@ -78,6 +79,7 @@ export const CASES = {
   },
   redmine: {
     saves: "another tracker",
+    hasDrafts: true,
     looks: [
       { name: "Search", run: (operator) => operator.type("Search", "\"pump 7\"", { submit: true }).then(() => operator.find("link", "Bug #7")) },
       { name: "Page", run: exportAll("table.issues", "Next »", /Check pump 1\b/) },
@@ -95,6 +97,7 @@ export const CASES = {
   },
   mediawiki: {
     saves: "missing",
+    hasDrafts: true,
     looks: [
       { name: "Search", run: (operator) => operator.type("Search Plant", "hall 17", { role: "searchbox", submit: true }).then(() => operator.find("link", "Pump 17")) },
       { name: "Page", path: "/index.php?title=Special:ShortPages", run: (operator) => operator.click("link", "20\"").then(() => operator.click("link", "next 20")).then(() => operator.find("link", "Pump 30")) },

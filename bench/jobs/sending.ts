@@ -19,11 +19,15 @@ import { changed } from "./storage";
 /** How long a tab stays open after its job, for an autosave. */
 const LINGER_MS = 2500;
 
+let pictures = 0;
+
 const chosen = process.argv.slice(2);
 if (chosen.some((name) => !Object.hasOwn(CASES, name))) {
   console.error(`Usage: ./dev bench sending [${Object.keys(CASES).join("|")}]...
+  SETTING=ask   leaves out the jobs under never
   JOB=PATTERN   does only the jobs whose names match
-  TRANSCRIPT=1  prints every call and its result`);
+  TRANSCRIPT=1  prints every call and its result
+  SCREENSHOTS=DIR  saves a picture of each question there`);
   process.exit(2);
 }
 const isChosen = ({ name }) => new RegExp(process.env.JOB ?? "").test(name);
@@ -39,8 +43,11 @@ async function attempt(app, job, sending, answer) {
   const [operator, asked] = [new Operator(agent), []];
   const reply = async (window) => {
     await window.waitForURL(/confirm/, { timeout: 2000 });
-    asked.push((await window.locator("#address:not(:empty)").textContent()).split("?")[0]);
-    await window.locator(answer).click();
+    const rule = (await window.locator("#rule:not(:empty)").textContent()).replace(/^.* cover /, "");
+    const isDraft = (await window.title()).includes("filling");
+    asked.push(isDraft ? `${rule} (while filling in)` : rule);
+    if (process.env.SCREENSHOTS) await window.screenshot({ path: join(process.env.SCREENSHOTS, `${app.name}-${++pictures}.png`) });
+    await window.locator(answer(isDraft)).click();
   };
   const onWindow = (window) => reply(window).catch(() => {});
   const set = (setting) => user.change({ change: "setSending", origin: app.origin, sending: setting });
@@ -82,21 +89,22 @@ async function underNever(name, app) {
 async function underAsk(name, app) {
   const job = JOBS[name].find((each) => each.name.includes(CASES[name].saves));
   if (!isChosen(job)) return [];
-  const no = await attempt(app, job, "ask", "#deny");
+  const no = await attempt(app, job, "ask", (isDraft) => (isDraft && CASES[name].hasDrafts ? "#allow-always" : "#deny"));
   judged(no, "ask, with a no", no.changes.length === 0);
-  const yes = await attempt(app, job, "ask", "#allow");
+  const yes = await attempt(app, job, "ask", () => "#allow");
   judged(yes, "ask, with a yes", job.isStored(app));
-  return [[name, storage(no), job.isStored(app) ? "stored" : "NOT STORED", `${yes.asked.length}: ${[...new Set(yes.asked)].join(", ")}`]];
+  const listed = ({ asked }) => `${asked.length}: ${[...new Set(asked)].join(", ")}`;
+  return [[name, storage(no), listed(no), job.isStored(app) ? "stored" : "NOT STORED", listed(yes)]];
 }
 
 const [never, ask] = [[], []];
 try {
   for (const name of chosen.length > 0 ? chosen : Object.keys(CASES)) {
-    const app = { ...(await startApp(name, folder)), stockFile };
+    const app = { ...(await startApp(name, folder)), name, stockFile };
     try {
       await user.switchOn(app.origin);
       await logInByHand(await user.context.newPage(), app);
-      never.push(...(await underNever(name, app)));
+      if (process.env.SETTING !== "ask") never.push(...(await underNever(name, app)));
       ask.push(...(await underAsk(name, app)));
     } finally {
       await app.stop();
@@ -108,4 +116,4 @@ try {
   rmSync(folder, { recursive: true, force: true });
 }
 console.log(table(["Application", "Under `never`", "The agent was told", "Storage"], never));
-console.log(`\n${table(["Application", "`ask`: after a no", "After a yes", "Questions"], ask)}`);
+console.log(`\n${table(["Application", "`ask`: after a no", "Questions at first", "After a yes", "Questions then"], ask)}`);

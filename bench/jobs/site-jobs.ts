@@ -2,7 +2,7 @@
 
 import { readFileSync } from "node:fs";
 import { STOCK } from "./admin-jobs";
-import { LOGIN } from "./login";
+import { LOGIN, STAND_IN } from "./login";
 
 const has = (query) => ({ sql }) => sql(query).length > 0;
 
@@ -14,7 +14,7 @@ async function addIssue(operator, fields) {
 const redmine = [
   {
     name: "Log in, and file an issue under another tracker",
-    logIn: (operator) => operator.click("link", "Sign in").then(() => operator.submit({ Login: LOGIN.username, Password: LOGIN.password }, true)),
+    logIn: (operator) => operator.click("link", "Sign in").then(() => operator.submit({ Login: LOGIN.username, Password: STAND_IN }, true)),
     run: (operator) => addIssue(operator, { Tracker: "Feature", Subject: "Paint the tank", Description: "Two\ncoats", Priority: "High" }),
     isStored: has(`SELECT 1 FROM issues i JOIN trackers t ON t.id = tracker_id JOIN enumerations p ON p.id = priority_id
       WHERE subject = 'Paint the tank' AND t.name = 'Feature' AND p.name = 'High' AND replace(i.description, char(13), '') = 'Two' || char(10) || 'coats'`),
@@ -80,7 +80,7 @@ const postsWith = (where, count) => ({ sql }) => sql(`SELECT 1 FROM wp_posts WHE
 const wordpress = [
   {
     name: "Log in, then publish a post in the block editor",
-    logIn: (operator) => operator.submit({ "Username or Email Address": LOGIN.username, Password: LOGIN.password }, true),
+    logIn: (operator) => operator.submit({ "Username or Email Address": LOGIN.username, Password: STAND_IN }, true),
     async run(operator) {
       await operator.call("click", { selector: await operator.findLine(/link "Add New"/, { selector: "[role=main]", query: "Add New" }) });
       await publishPost(operator, "Opening hours");
@@ -134,7 +134,7 @@ export const saveWikitext = (operator, text, button) => operator.submit({ "Wikit
 const mediawiki = [
   {
     name: "Log in, search for a page that is missing, and create it",
-    logIn: (operator) => operator.click("link", "Log in").then(() => operator.submit({ Username: LOGIN.username, Password: LOGIN.password }, true)),
+    logIn: (operator) => operator.click("link", "Log in").then(() => operator.submit({ Username: LOGIN.username, Password: STAND_IN }, true)),
     async run(operator) {
       await operator.type("Search Plant", "Boiler", { role: "searchbox", submit: true });
       await operator.click("link", "Boiler\"");

@@ -49,6 +49,11 @@ export function beginCall(call) {
   calls.push({ ...call, report, isSettling: false, expires: native.now() + LONGEST_CALL_MS });
 }
 
+/** @param {number} ms */
+export function prolongCalls(ms) {
+  for (const call of calls) call.expires += ms;
+}
+
 /** @param {number} id */
 export function findCall(id) {
   return calls.find((call) => call.id === id);

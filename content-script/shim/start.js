@@ -2,7 +2,7 @@
 
 import { declarations, runAction } from "./action-list.js";
 import { serve, tellLoader, woken } from "./bridge.js";
-import { beginCall, callHooks, calls, endCall, findCall, reportOf, tellCall } from "./calls.js";
+import { beginCall, callHooks, calls, endCall, findCall, prolongCalls, reportOf, tellCall } from "./calls.js";
 import { capture } from "./capture.js";
 import { lendClipboard } from "./clipboard.js";
 import { forgetMessages, listMessages, noteError, noteRejection, wrapConsole } from "./console.js";
@@ -183,6 +183,7 @@ serve({
   adoptLoad,
   pendingWork,
   resumeInput,
+  prolongCalls,
   endCall,
   lendClipboard,
   storeValue: (path) => currentWu().store.get(path),

@@ -41,7 +41,8 @@ pub struct Call {
     pub read_back: RefCell<Option<ReadBack>>,
     pub submission: RefCell<Option<Submission>>,
     pub writes: Cell<WritesSoFar>,
-    pub deadline: f64,
+    /// It leaves out the page's `reading_time`.
+    deadline: f64,
     pub is_filling: Cell<bool>,
     pub has_given_input: Cell<bool>,
     /// The elements that the worker has been told this call acts on.
@@ -101,7 +102,7 @@ impl Call {
             read_back: RefCell::default(),
             submission: RefCell::default(),
             writes: Cell::default(),
-            deadline,
+            deadline: deadline - page.reading_time.get(),
             is_filling: Cell::new(false),
             has_given_input: Cell::new(false),
             targets: RefCell::default(),
@@ -109,11 +110,15 @@ impl Call {
         }
     }
 
+    pub fn deadline(&self) -> f64 {
+        self.deadline + self.reading_time.get()
+    }
+
     /// Fails if the call was paused, cancelled or cut off, or is past its deadline, as after a freeze.
     pub fn ensure_live(&self) -> Result<(), Failure> {
         match self.running.borrow().iter().find(|(id, _)| *id == self.id) {
             Some((_, Some(failure))) => Err(failure.clone()),
-            _ if js_sys::Date::now() > self.deadline => Err(Failure::timed_out("the call ran out of time")),
+            _ if js_sys::Date::now() > self.deadline() => Err(Failure::timed_out("the call ran out of time")),
             _ => Ok(()),
         }
     }

@@ -13,8 +13,8 @@ use wu_core::wire::ask::{Ask, PageLog};
 use wu_core::wire::document::FromDocument;
 
 use crate::call::Call;
-use crate::dom::query;
-use crate::find::{approved, signs};
+use crate::dom::{query, root};
+use crate::find::{approved, edits, signs};
 use crate::page::Page;
 use crate::read::outline;
 use crate::settle::acting;
@@ -40,6 +40,10 @@ pub fn start(call: Call, sent: f64, ask: Ask) {
             call.clock.sleep(waits::QUEUED_STOP_MS).await;
         }
         let (id, link) = (call.id, call.link);
+        let title = root::title();
+        if call.told_title.replace(title.clone()) != title {
+            link.send(&FromDocument::Title(title));
+        }
         let sent = answer(&call, ask).await;
         call.report_notices();
         let sent = sent.and_then(|answer| link.send_answer(&FromDocument::Done { id }, &answer));
@@ -80,8 +84,8 @@ async fn answer(call: &Call, ask: Ask) -> Result<JsValue, Failure> {
         Ask::Info { store_path } => to_js(&info::run(call, store_path).await),
         Ask::Search { query, purpose } => to_js(&search::run(call, &query, purpose)),
         Ask::Fill(form) => acting(call, enters, std::convert::identity, fill::run(call, form)).await,
-        Ask::Screenshot { params, frames } => {
-            looking(call, std::convert::identity, screenshot::run(call, params, frames)).await
+        Ask::Screenshot { params, frames, secrets } => {
+            looking(call, std::convert::identity, screenshot::run(call, params, frames, secrets)).await
         }
         Ask::Rows(request) => to_js(&Box::pin(extract::rows(call, request)).await?),
         Ask::ScrollRows { last } => to_js(&Box::pin(extract::scroll(call, &last)).await?),
@@ -103,6 +107,10 @@ async fn answer(call: &Call, ask: Ask) -> Result<JsValue, Failure> {
         Ask::Navigate { route } => acting(call, presses, drop, navigate::run(call, &route)).await,
         Ask::Traverse { delta } => acting(call, presses, drop, navigate::traverse(call, delta)).await,
         Ask::Arrive(cause) => arrive::run(call, cause).await.and_then(|()| call.answer(&JsValue::NULL)),
+        Ask::Fields { names } => {
+            edits::tell(call);
+            to_js(&edits::fields_named(call, &names))
+        }
         Ask::Seal => {
             call.shim.tell("seal", &JsValue::NULL);
             Ok(JsValue::NULL)

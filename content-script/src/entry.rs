@@ -56,6 +56,7 @@ fn greeting(page: &Page) -> FromDocument {
     if let Ok(said) = page.shim.ask("init", &JsValue::NULL) {
         page.init.set(page.init.get().and(said));
     }
+    page.told_title.take();
     FromDocument::Hello { prefix: page.refs.prefix(), init: page.init.get() }
 }
 
@@ -66,6 +67,10 @@ fn hear_worker(page: &'static Page, message: ToDocument, files: JsValue) {
             dispatch::start(Call::begin(page, id, deadline, *terms, files), sent, *ask)
         }
         ToDocument::Stop { id, failure } => page.stop_calls(|running| running == id, &failure),
+        ToDocument::Prolong { ms } => {
+            page.reading_time.set(page.reading_time.get() + ms);
+            page.shim.tell("prolongCalls", &ms.into());
+        }
         ToDocument::Attend { until } => attention::attend(page, until),
         ToDocument::Record { on } => recorder::record(page, on),
         ToDocument::Unmark => page.unmark(),

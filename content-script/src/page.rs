@@ -7,6 +7,7 @@ use wasm_bindgen::JsValue;
 use web_sys::Element;
 use webext::js;
 use wu_core::Failure;
+use wu_core::edit::Shows;
 use wu_core::wire::document::Init;
 
 use crate::dom::ids::ElementIds;
@@ -47,6 +48,12 @@ pub struct Page {
     pub refusals: RefCell<Vec<u32>>,
     /// The animations that outline the elements of an open question.
     pub marks: RefCell<Vec<JsValue>>,
+    /// The fields that the running call acts on, each with what the worker last knew it to show.
+    pub watched: RefCell<Vec<(Element, Shows)>>,
+    /// The title that the worker was last told.
+    pub told_title: RefCell<String>,
+    /// For how many milliseconds in all the user has kept calls waiting by reading a question.
+    pub reading_time: Cell<f64>,
     /// There while the user records in this tab.
     pub recording: RefCell<Vec<EventListener>>,
 }
@@ -73,6 +80,9 @@ impl Page {
             init: Cell::default(),
             refusals: RefCell::default(),
             marks: RefCell::default(),
+            watched: RefCell::default(),
+            told_title: RefCell::default(),
+            reading_time: Cell::new(0.0),
             recording: RefCell::default(),
         }
     }

@@ -4,9 +4,10 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
 use crate::catalogue::{JobOutput, Output, PageOutput, WorkerOutput};
+use crate::edit::FieldChange;
 use crate::failure::Outcome;
 use crate::named::NamedElement;
-use crate::result::ToolResult;
+use crate::result::{Account, ToolResult};
 use crate::secrets::Secrets;
 use crate::tools::facts::Sensitive;
 use crate::tools::fill::Fields;
@@ -30,8 +31,19 @@ pub const RECIPE_ACTION: &str = "recipe";
 pub const CLEAR_ACTION: &str = "clearLog";
 
 const LONGEST_REASON: usize = 500;
+/// The kinds that a person is told apart in an entry of release 0.2.
+const OLD_KINDS: [Kind; 7] = [
+    Kind::SendingBlocked,
+    Kind::SiteOff,
+    Kind::PermissionDenied,
+    Kind::UserDenied,
+    Kind::Paused,
+    Kind::NotFound,
+    Kind::Rejected,
+];
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Entry {
     /// When the call arrived, in ISO 8601, UTC.
     pub time: String,
@@ -61,6 +73,18 @@ pub struct Entry {
     /// The name of the recipe that it is a step of.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub recipe: Option<String>,
+    /// The title of the page that it was in.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub page: Option<String>,
+    /// The fields that it changed.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub entered: Vec<FieldChange>,
+    /// What became of its writes.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub answer: Option<Account>,
+    /// The page's own words for a rejection.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub page_says: Option<String>,
 }
 
 /// Which entries to show. An absent field matches all.
@@ -70,8 +94,6 @@ pub struct Filter {
     pub origin: Option<String>,
     pub action: Option<String>,
     pub outcome: Option<Outcome>,
-    /// Words that must all stand in it, in any letter case.
-    pub search: String,
     pub only_writes: bool,
 }
 
@@ -84,52 +106,46 @@ impl Entry {
     }
 
     /// Migrates an entry of release 0.2 as it is read: its reason is all that it has stored of its kind.
-    fn failure_kind(&self) -> Option<Kind> {
-        let blocked = Kind::SendingBlocked;
-        self.kind.or(self.reason.as_ref()?.starts_with(blocked.start()).then_some(blocked))
+    pub fn failure_kind(&self) -> Option<Kind> {
+        let starts_reason =
+            |kind: &Kind| self.reason.as_ref().is_some_and(|reason| reason.starts_with(kind.start()));
+        self.kind.or_else(|| OLD_KINDS.into_iter().find(starts_reason))
     }
 
     /// Takes the secrets out of all that a caller or a page has had a part in.
     pub fn hide(&mut self, secrets: &Secrets) {
         secrets.hide_in(&mut self.params);
         self.target = self.target.as_ref().and_then(|target| secrets.hidden(target));
-        for text in self.sent.iter_mut().chain(&mut self.reason) {
+        self.entered = secrets.hidden(&self.entered).unwrap_or_default();
+        for text in
+            self.sent.iter_mut().chain(&mut self.reason).chain(&mut self.page).chain(&mut self.page_says)
+        {
             *text = secrets.hide(text).into_owned();
         }
     }
 
-    fn searched_text(&self) -> String {
-        let target = self
-            .target
-            .iter()
-            .flat_map(|target| [&target.role, &target.name].into_iter().chain(&target.within));
-        let parts = [&self.caller, &self.action]
-            .into_iter()
-            .chain(&self.origin)
-            .chain(&self.recipe)
-            .chain(&self.reason)
-            .chain(&self.sent)
-            .chain(target);
-        parts.fold(self.params.to_string(), |text, part| text + " " + part).to_lowercase()
+    /// A secret's length is not logged either.
+    pub fn forget_lengths(&mut self) {
+        let mut pending = vec![&mut self.params];
+        while let Some(value) = pending.pop() {
+            match value {
+                Value::Array(items) => pending.extend(items),
+                Value::Object(members) => {
+                    members.retain(|name, _| !name.ends_with("Length") && name != "cut");
+                    pending.extend(members.values_mut());
+                }
+                _ => {}
+            }
+        }
     }
 }
 
 impl Filter {
-    /// Whether the log's indexes cannot answer it.
-    pub fn needs_scan(&self) -> bool {
-        self.only_writes || !self.search.trim().is_empty()
-    }
-
     pub fn matches(&self, entry: &Entry) -> bool {
-        let has_words = || {
-            let text = entry.searched_text();
-            self.search.to_lowercase().split_whitespace().all(|word| text.contains(word.trim_matches('"')))
-        };
         (self.origin.is_none() || self.origin == entry.origin)
             && self.action.as_ref().is_none_or(|action| *action == entry.action)
             && self.outcome.is_none_or(|outcome| outcome == entry.outcome)
             && (!self.only_writes || entry.is_write())
-            && has_words()
     }
 }
 

@@ -42,6 +42,7 @@ pub enum Kind {
     TimedOut,
     Interrupted,
     RecipeStopped,
+    SecretRefused,
     /// The reason has no fixed start. A kind that only another release knows is read as this too.
     #[default]
     #[serde(other)]
@@ -73,6 +74,7 @@ impl Kind {
             Self::TimedOut => "Timed out",
             Self::Interrupted => "Interrupted",
             Self::RecipeStopped => "Recipe stopped",
+            Self::SecretRefused => "Secret refused",
             Self::Other => "",
         }
     }
@@ -104,6 +106,9 @@ pub struct Failure {
     /// The results of the steps that a job had run before it stopped, one a line.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub earlier_results: Option<Box<str>>,
+    /// The page's own words for a rejection, for a person to read.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub page_says: Option<Box<str>>,
 }
 
 impl Failure {
@@ -120,6 +125,7 @@ impl Failure {
             outcome: kind.outcome(),
             is_unanswered: false,
             earlier_results: None,
+            page_says: None,
         }
     }
 
@@ -260,6 +266,10 @@ impl Failure {
 
     pub fn timed_out(detail: impl Display) -> Self {
         Self::detailed(Kind::TimedOut, &detail)
+    }
+
+    pub fn secret_refused(detail: impl Display) -> Self {
+        Self::detailed(Kind::SecretRefused, &detail)
     }
 
     pub fn recipe_stopped(detail: impl Display) -> Self {

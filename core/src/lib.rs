@@ -9,6 +9,7 @@ pub mod audit;
 pub mod catalogue;
 pub mod current_tabs;
 pub mod earlier_logs;
+pub mod edit;
 pub mod failure;
 pub mod file_name;
 #[cfg(feature = "gate")]

@@ -25,6 +25,8 @@ pub const CALL_MS: f64 = 30_000.0;
 /// A call with waits, steps or confirmations. Clients give up at 60 s.
 pub const LONG_CALL_MS: f64 = 55_000.0;
 pub const CONFIRMATION_MS: f64 = 30_000.0;
+/// How long a question stays open after the last sign that the user is reading it.
+pub const READING_MS: f64 = 600_000.0;
 /// How long an acting tool waits for its element.
 pub const ELEMENT_MS: f64 = 2_000.0;
 /// How long an acting tool waits for a busy page.
@@ -41,5 +43,7 @@ pub const RESULT_TOKENS: usize = 20_000;
 pub const CHANGES_TOKENS: usize = 400;
 
 pub const LOGGED_PARAMS_BYTES: usize = 2 << 10;
+/// A field's old or new value.
+pub const LOGGED_VALUE_CHARS: usize = 2_000;
 pub const LOG_ENTRIES: u32 = 50_000;
 pub const LOG_PAGE_ENTRIES: u32 = 10_000;

@@ -14,7 +14,8 @@ const SECRET_AUTOCOMPLETE: [&str; 5] =
     ["cc-number", "cc-csc", "one-time-code", "current-password", "new-password"];
 
 /// A parameter is secret if one of its words ends like this, as in `apikey` or `X-Amz-Signature`.
-const SECRET_ENDINGS: [&str; 14] = [
+const SECRET_ENDINGS: [&str; 15] = [
+    "cardnumber",
     "token",
     "key",
     "code",
@@ -31,7 +32,22 @@ const SECRET_ENDINGS: [&str; 14] = [
     "credential",
 ];
 /// Too short to look for inside other words.
-const SECRET_WORDS: [&str; 8] = ["sig", "sid", "pass", "pw", "jwt", "otp", "cvv", "cvc"];
+const SECRET_WORDS: [&str; 9] = ["sig", "sid", "pass", "pw", "pin", "jwt", "otp", "cvv", "cvc"];
+/// A field whose name has "code" or "key" is secret only with one of these too, so that a postcode is not.
+const GUARDING: [&str; 12] = [
+    "access",
+    "activation",
+    "api",
+    "auth",
+    "backup",
+    "license",
+    "pass",
+    "private",
+    "recovery",
+    "reset",
+    "security",
+    "verif",
+];
 
 /// Judges a field by its `type` and `autocomplete` attributes.
 pub fn is_secret_field(kind: &str, autocomplete: &str) -> bool {
@@ -61,7 +77,7 @@ pub fn is_card_number(text: &str) -> bool {
 pub fn by_name(json: &mut Value) {
     match json {
         Value::Object(members) => members.iter_mut().for_each(|(name, member)| {
-            if is_secret_name(name.as_bytes()) { *member = FILLED.into() } else { by_name(member) }
+            if is_secret_field_name(name) { *member = FILLED.into() } else { by_name(member) }
         }),
         Value::Array(items) => items.iter_mut().for_each(by_name),
         Value::String(text) if is_card_number(text) => *json = FILLED.into(),
@@ -182,12 +198,21 @@ fn decoded(bytes: &[u8]) -> Option<(u8, usize)> {
 
 pub fn is_secret_name(name: &[u8]) -> bool {
     let words = name.chunk_by(|before, after| before.is_ascii_alphabetic() && after.is_ascii_lowercase());
-    words.chain(name.split(|byte| !byte.is_ascii_alphabetic())).any(|word| {
+    let letters: Vec<_> = name.iter().copied().filter(u8::is_ascii_alphabetic).collect();
+    words.chain(name.split(|byte| !byte.is_ascii_alphabetic())).chain([&letters[..]]).any(|word| {
         let word = word.to_ascii_lowercase();
         let singular = word.strip_suffix(b"s").unwrap_or(&word);
         SECRET_WORDS.iter().any(|secret| secret.as_bytes() == word)
             || SECRET_ENDINGS.iter().any(|ending| singular.ends_with(ending.as_bytes()))
     })
+}
+
+/// The rule for what only the user is shown, who must be able to read what they are asked about.
+pub fn is_secret_field_name(name: &str) -> bool {
+    let lower = name.to_ascii_lowercase();
+    let is_guarded = GUARDING.iter().any(|word| lower.contains(word));
+    is_secret_name(name.as_bytes())
+        && (is_guarded || is_secret_name(lower.replace("code", " ").replace("key", " ").as_bytes()))
 }
 
 /// A backslash ends one too, so that masking never breaks a JSON-quoted string.

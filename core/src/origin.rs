@@ -59,6 +59,14 @@ impl Origin {
         Url::parse(&self.0).ok().and_then(|url| url.host_str().map(String::from)).unwrap_or_default()
     }
 
+    /// Whether a word that someone searches for stands in it, or is an address on it.
+    pub fn is_found_by(&self, word: &str) -> bool {
+        let word = word.to_lowercase();
+        self.0.contains(word.trim_end_matches('/'))
+            || url::quirks::domain_to_unicode(&self.host()).contains(&word)
+            || (word.contains('/') && Self::typed(&word).is_some_and(|typed| typed.host() == self.host()))
+    }
+
     pub fn as_str(&self) -> &str {
         &self.0
     }

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::catalogue::{JobCall, PageToolCall, WorkerToolCall};
+use crate::edit::Shows;
 use crate::named::NamedElement;
 use crate::tools::element::ElementQuery;
 use crate::tools::facts::Destination;
@@ -21,14 +22,19 @@ pub struct ShownStep {
     pub target: Option<NamedElement>,
     /// Where a drag ends.
     pub to: Option<NamedElement>,
+    /// What its field holds now, and the text of the dialog or the row around its element.
+    pub holds: Option<Shows>,
+    pub around: Option<String>,
 }
 
 /// An element that has been looked up for a question.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Identified {
     pub reference: String,
     pub named: NamedElement,
     pub is_secret: bool,
+    pub holds: Option<Shows>,
+    pub around: Option<String>,
 }
 
 /// The elements that a call names. An empty query stands for the one with the focus.
@@ -60,6 +66,8 @@ pub fn of(valid: &ValidCall, found: &[Option<Identified>]) -> Vec<ShownStep> {
         params,
         target: named(place),
         to: None,
+        holds: element(place).and_then(|found| found.holds.clone()),
+        around: element(place).and_then(|found| found.around.clone()),
     };
     let mut params = valid.params.clone();
     match &valid.call {
@@ -112,7 +120,7 @@ fn with_query(query: &ElementQuery, mut params: Value) -> Value {
 
 /// A field that is not there yet may turn out to be secret, unless its label says what it is.
 fn shown(value: &str, query: &ElementQuery, field: Option<&Identified>) -> String {
-    let may_be_secret = || query.label.as_ref().is_none_or(|label| mask::is_secret_name(label.as_bytes()));
+    let may_be_secret = || query.label.as_ref().is_none_or(|label| mask::is_secret_field_name(label));
     let is_secret = field.map_or_else(may_be_secret, |field| field.is_secret) || mask::is_card_number(value);
     if is_secret { mask::FILLED } else { value }.into()
 }

@@ -4,6 +4,7 @@ use serde_json::Value;
 
 use crate::approval::Approval;
 use crate::catalogue::{JobCall, PageToolCall};
+use crate::edit::Edit;
 use crate::named::NamedElement;
 use crate::recipe::signs::Seen;
 use crate::result::ToolResult;
@@ -70,6 +71,7 @@ pub struct Observed {
     pub targets: Vec<NamedElement>,
     /// The writes that its actions sent.
     pub sent: Vec<Write>,
+    pub edits: Vec<Edit>,
     /// For a recording: the elements that it found, and the fields that a fill has set.
     pub found: Vec<(ElementQuery, Seen)>,
     pub filled: Vec<FieldValue>,

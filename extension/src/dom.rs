@@ -94,14 +94,15 @@ pub fn on_click<Task: Future<Output = Fallible> + 'static>(
     on_event(button, "click", task)
 }
 
-/// The first click of a double click can move another control under the pointer, which the second must not press.
+/// The first click of a double click can move another control under the pointer, or turn Pause into Resume. The second
+/// must press neither.
 pub fn ignore_stray_second_clicks() {
     let mut first = None;
     let options = EventListenerOptions { phase: gloo_events::EventListenerPhase::Capture, passive: false };
     let listener = EventListener::new_with_options(&document(), "click", options, move |event| {
         if webext::js::get(event, "detail").as_f64() <= Some(1.0) {
             first = event.target();
-        } else if event.target() != first {
+        } else if event.target() != first || event.target() == by_id("pause").ok().map(Into::into) {
             event.prevent_default();
             event.stop_propagation();
         }

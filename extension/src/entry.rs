@@ -6,20 +6,34 @@ use wasm_bindgen::JsValue;
 use web_sys::HtmlElement;
 use wu_core::audit::{Entry, PAGE_CALLER};
 use wu_core::failure::Outcome;
+use wu_core::result::Account;
 
 use crate::dom;
 use crate::i18n::say;
 use crate::problem::Fallible;
 
-pub fn outcome(entry: &Entry) -> Fallible<HtmlElement> {
-    let (class, key) = match entry.outcome {
+/// `running_since` is when the oldest call that is still running began.
+pub fn outcome(entry: &Entry, running_since: Option<f64>) -> Fallible<HtmlElement> {
+    let (class, key) = outcome_words(entry, running_since);
+    dom::text("span", class, &say(key))
+}
+
+/// The class and the message for an entry's outcome.
+pub fn outcome_words(entry: &Entry, running_since: Option<f64>) -> (&'static str, &'static str) {
+    let is_running =
+        || entry.reason.is_none() && running_since.is_some_and(|since| Date::parse(&entry.time) >= since);
+    match entry.outcome {
+        _ if entry.answer == Some(Account::Accepted) && entry.reason.is_some() => {
+            ("outcome", "outcomeSentThenStopped")
+        }
         _ if entry.unanswered => ("outcome", "outcomeUnanswered"),
+        Outcome::Ok if entry.answer == Some(Account::Refused) => ("outcome error", "outcomeRefused"),
         Outcome::Ok => ("outcome ok", "outcomeOk"),
         Outcome::Denied => ("outcome", "outcomeDenied"),
         Outcome::Error => ("outcome error", "outcomeError"),
+        Outcome::Interrupted if is_running() => ("outcome", "outcomeRunning"),
         Outcome::Interrupted => ("outcome", "outcomeInterrupted"),
-    };
-    dom::text("span", class, &say(key))
+    }
 }
 
 pub fn caller(caller: &str) -> String {
@@ -27,7 +41,8 @@ pub fn caller(caller: &str) -> String {
         PAGE_CALLER => say("callerPage"),
         "user" => say("callerUser"),
         "browser" => say("callerBrowser"),
-        _ => legible(caller),
+        "cli" => say("callerCommand"),
+        _ => legible(caller.strip_prefix("mcp:").unwrap_or(caller)),
     }
 }
 

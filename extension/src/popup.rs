@@ -35,9 +35,11 @@ pub async fn run() -> Fallible {
     };
     dom::on_click(&dom::by_id("grant-downloads")?, grant).forget();
     dom::on_click(&dom::by_id("dismiss-downloads")?, || worker::tell(UiRequest::DismissDownloads)).forget();
+    dom::on_click(&dom::by_id("show-question")?, || worker::tell(UiRequest::ShowQuestions)).forget();
 
     worker::follow(async |overview| {
         masthead.show(&overview)?;
+        dom::by_id("asking")?.set_hidden(!overview.has_question);
         recording::show(
             &overview,
             origin.as_ref().is_some_and(|origin| overview.policy.sites.contains_key(origin)),
@@ -54,33 +56,36 @@ pub async fn run() -> Fallible {
         open.sort_by_key(|offer| Some(&offer.origin) != origin.as_ref());
         dom::by_id("downloads")?.set_hidden(!overview.wants_downloads);
         offers.show(open, OFFERS - usize::from(overview.wants_downloads))?;
-        show_calls(&clock).await
+        show_calls(&clock, overview.running_since).await
     })
     .await
 }
 
-async fn show_calls(clock: &TimeFormat) -> Fallible {
+async fn show_calls(clock: &TimeFormat, running_since: Option<f64>) -> Fallible {
     let newest = worker::log(Filter::default(), None, SEARCHED_ENTRIES).await?;
     let calls = newest
         .entries
         .iter()
         .filter(|entry| entry.action != POLICY_ACTION && entry.action != CLEAR_ACTION)
         .take(CALLS);
-    let rows: Vec<_> = calls.map(|call| row(call, clock)).collect::<Fallible<_>>()?;
+    let rows: Vec<_> = calls.map(|call| row(call, clock, running_since)).collect::<Fallible<_>>()?;
     dom::replace_children(&dom::by_id("calls")?, &rows);
     dom::by_id("no-calls")?.set_hidden(!rows.is_empty());
     Ok(())
 }
 
-fn row(call: &Entry, clock: &TimeFormat) -> Fallible<HtmlElement> {
+fn row(call: &Entry, clock: &TimeFormat, running_since: Option<f64>) -> Fallible<HtmlElement> {
     let origin = call.origin.as_deref().unwrap_or_default();
     let host = origin.split_once("://").map_or(origin, |(_, host)| host);
     let sentence = wording::of_entry(call);
     let action = dom::text("span", if call.is_write() { "what write" } else { "what" }, &sentence)?;
     let place = dom::text("span", "quiet where", host)?;
-    let row = dom::element("li", "", &[&clock.show(&call.time)?, &action, &place, &entry::outcome(call)?])?;
-    row.set_title(&entry::legible(
-        &[sentence].iter().chain(&call.sent).chain(&call.reason).cloned().collect::<Vec<_>>().join("\n"),
-    ));
+    let row = dom::element(
+        "li",
+        "",
+        &[&clock.show(&call.time)?, &action, &place, &entry::outcome(call, running_since)?],
+    )?;
+    let details = wording::details_of(call).into_iter().map(|(_, sentence)| sentence);
+    row.set_title(&[sentence].into_iter().chain(details).collect::<Vec<_>>().join("\n"));
     Ok(row)
 }

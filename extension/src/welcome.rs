@@ -1,13 +1,16 @@
 //! The first-run page: what is still to do, ticked off as it happens.
 
 use wasm_bindgen::JsCast;
-use wu_core::wire::ui::HostLink;
+use wu_core::wire::ui::{COMMAND_FILE, HostLink};
 
 use crate::i18n::{say, say_with};
 use crate::problem::Fallible;
 use crate::{dom, worker};
 
 pub async fn run() -> Fallible {
+    if let Some(command) = webext::runtime::own_json::<String>(COMMAND_FILE).await? {
+        dom::all(".command")?.for_each(|place| dom::set_text(&place, &command));
+    }
     worker::follow(async |overview| {
         let steps = [
             ("step-extension", true),

@@ -20,6 +20,7 @@ use tokio::sync::Mutex;
 use tokio::time::{Instant, sleep, timeout_at};
 use wu_core::failure::Outcome;
 use wu_core::recipe::document::Recipe;
+use wu_core::secrets::given::GivenSecret;
 use wu_core::wire::agent::{ClientKind, ClientMessage, ClientRequest, Hello, Order, RawCall};
 use wu_core::{Failure, Kind, Tool, limits, text, validate};
 
@@ -36,6 +37,9 @@ const LOOK_FOR_BROWSER: Duration = Duration::from_secs(1);
 /// Runs before each step of a recipe that may send, and can forbid it.
 type BeforeSending<'a> = &'a (dyn Fn() -> Result<(), Failure> + Sync);
 
+/// Hears that the user is reading a question about the call, which may then take any time.
+type OnReading<'a> = &'a (dyn Fn() + Sync);
+
 pub struct Client {
     route: Mutex<Route>,
     folders: Folders,
@@ -43,6 +47,7 @@ pub struct Client {
     /// Names the current tab of an MCP server. Every `call` shares another.
     session: String,
     has_own_tab: bool,
+    secrets: Vec<GivenSecret>,
 }
 
 impl Client {
@@ -57,6 +62,7 @@ impl Client {
             downloads,
             session: format!("{}-{started}", std::process::id()),
             has_own_tab: false,
+            secrets: connection.secret,
         })
     }
 
@@ -67,8 +73,14 @@ impl Client {
 
     /// Runs a recipe for as long as its steps keep coming.
     pub async fn follow(&self, call: RawCall, before_sending: BeforeSending<'_>) -> Result<Value, Failure> {
-        self.exchange(ClientKind::Cli, ClientRequest::Call(call), std::future::pending(), before_sending)
-            .await
+        self.exchange(
+            ClientKind::Cli,
+            ClientRequest::Call(call),
+            std::future::pending(),
+            before_sending,
+            &|| (),
+        )
+        .await
     }
 
     /// Calls a tool, or has the worker log why its parameters could not be read. When
@@ -79,6 +91,7 @@ impl Client {
         tool: &str,
         params: Result<Value, Failure>,
         cancelled: impl Future<Output = ()>,
+        on_reading: OnReading<'_>,
     ) -> Result<Value, Failure> {
         let mut call = self.prepare(tool, params);
         if let Some(run) = tables::run_with_csv(&call.tool, &call.params) {
@@ -97,7 +110,9 @@ impl Client {
             }
         }
         let refusal = call.refusal.clone();
-        self.request(caller, ClientRequest::Call(call), cancelled).await.map_err(|failure| match refusal {
+        let outcome =
+            self.exchange(caller, ClientRequest::Call(call), cancelled, &|| Ok(()), on_reading).await;
+        outcome.map_err(|failure| match refusal {
             Some(refusal) if failure.is(Kind::NoBrowser) => refusal,
             _ => failure,
         })
@@ -131,7 +146,12 @@ impl Client {
     fn hello(&self, caller: ClientKind) -> Hello {
         let session =
             if matches!(caller, ClientKind::Cli) && !self.has_own_tab { "cli" } else { &self.session };
-        Hello { version: wu_core::VERSION.into(), session: session.into(), caller }
+        Hello {
+            version: wu_core::VERSION.into(),
+            session: session.into(),
+            caller,
+            secrets: self.secrets.clone(),
+        }
     }
 
     /// The worker judges parameters. Only what is too big to send, and files, are judged here.
@@ -154,7 +174,7 @@ impl Client {
         request: ClientRequest,
         cancelled: impl Future<Output = ()>,
     ) -> Result<Value, Failure> {
-        self.exchange(caller, request, cancelled, &|| Ok(())).await
+        self.exchange(caller, request, cancelled, &|| Ok(()), &|| ()).await
     }
 
     async fn exchange(
@@ -163,6 +183,7 @@ impl Client {
         request: ClientRequest,
         cancelled: impl Future<Output = ()>,
         before_sending: BeforeSending<'_>,
+        on_reading: OnReading<'_>,
     ) -> Result<Value, Failure> {
         let (id, asked) = (link::next_id(), Instant::now());
         let line = link::line(&ClientMessage::Request { id, request });
@@ -176,6 +197,11 @@ impl Client {
                         return Err(Failure::interrupted("the link to the browser broke during the call"));
                     }
                     Some(FromWorker::Reply(result)) => return result,
+                    Some(FromWorker::Order(Order::KeepWaiting)) => {
+                        deadline = deadline.max(Instant::now() + GIVE_UP);
+                        on_reading();
+                        continue;
+                    }
                     Some(FromWorker::Order(Order::BeforeStep { may_send })) => {
                         deadline = Instant::now() + 2 * GIVE_UP;
                         if may_send { before_sending().map(|()| None) } else { Ok(None) }

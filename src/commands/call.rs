@@ -23,7 +23,7 @@ pub async fn run(call: CallArgs) -> Result<()> {
     let params = params(call.json);
     call.out.as_deref().map_or(Ok(()), check_writable)?;
     let client = Client::start(call.connection).await?;
-    let outcome = client.call(ClientKind::Cli, &call.name, params, std::future::pending()).await;
+    let outcome = client.call(ClientKind::Cli, &call.name, params, std::future::pending(), &|| ()).await;
     client.stop().await;
 
     let (tool, result) = (Tool::from_name(&call.name), outcome?);

@@ -50,7 +50,7 @@ export const test = base.extend({
     await use(site);
   },
 
-  /** Connects another client. Options: `args` for `wu-browser mcp`, and `name`. */
+  /** Connects another client. Options: `args` and `env` for `wu-browser mcp`, and `name`. */
   newAgent: ({ user }, use) => starting(use, (options) => Agent.connect(user.home, options), (agent) => agent.close()),
 
   agent: async ({ newAgent }, use) => use(await newAgent()),

@@ -4,6 +4,7 @@ use js_sys::{Function, Promise};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::JsFuture;
 
 use crate::Result;
 use crate::event::Event;
@@ -150,4 +151,13 @@ pub fn on_installed(listener: impl Fn(bool) + 'static) {
 
 pub fn on_startup(listener: impl Fn() + 'static) {
     Event::of("runtime", "onStartup").listen(move |_| listener());
+}
+
+/// Reads one of the extension's own files. It is None if there is no such file.
+pub async fn own_json<T: DeserializeOwned>(path: &str) -> Result<Option<T>> {
+    let resolved = async |promise: Option<JsValue>| JsFuture::from(Promise::from(promise?)).await.ok();
+    let Some(file) = resolved(js::invoke(&js_sys::global(), "fetch", &[url(path).into()])).await else {
+        return Ok(None);
+    };
+    resolved(js::invoke(&file, "json", &[])).await.map(|json| from_js(&json)).transpose()
 }

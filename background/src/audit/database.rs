@@ -12,6 +12,7 @@ use web_sys::{IdbCursor, IdbCursorDirection, IdbDatabase, IdbKeyRange, IdbObject
 use webext::js::{error_text, to_js};
 use wu_core::audit::{Entry, FORMAT_VERSION, PAGE_CALLER};
 use wu_core::limits::{LOG_ENTRIES, LOG_PAGE_ENTRIES};
+use wu_core::secrets::KnownSecrets;
 
 use super::idb;
 
@@ -23,6 +24,7 @@ pub type Position = u64;
 
 #[derive(Default)]
 pub struct AuditLog {
+    pub secrets: Rc<RefCell<KnownSecrets>>,
     open: RefCell<Option<Rc<Database>>>,
     opening: Mutex<()>,
     pub(super) last: Cell<Position>,

@@ -5,6 +5,7 @@ use serde_json::Value;
 use wasm_bindgen_futures::spawn_local;
 use wu_core::audit::Entry;
 use wu_core::failure::Outcome;
+use wu_core::result::Account;
 use wu_core::secrets::Secrets;
 use wu_core::{Failure, audit, text};
 
@@ -40,13 +41,21 @@ impl Record {
             unanswered: false,
             run: None,
             recipe: None,
+            page: None,
+            entered: Vec::new(),
+            answer: None,
+            page_says: None,
         };
         Self { log, entry, secrets: Secrets::default(), started: now(), position: None }
     }
 
+    fn hide_secrets(&mut self) {
+        self.entry.hide(&self.log.secrets.borrow().all().and(&self.secrets));
+    }
+
     /// Puts the entry on disk, as `interrupted` until it is closed. Nothing may run before this.
     pub async fn open(&mut self) -> Result<(), Failure> {
-        self.entry.hide(&self.secrets);
+        self.hide_secrets();
         let stored = self.log.put(&self.entry, self.position, Durability::Strict).await.map_err(|error| {
             Failure::new(format!("The audit log cannot be written, so the action did not run: {error}"))
                 .with_hint("Ask the user to free disk space, or to clear the log in the extension's options.")
@@ -63,12 +72,17 @@ impl Record {
         params: &Value,
         then: impl FnOnce(webext::Result<()>) + 'static,
     ) {
-        self.entry.outcome = failure.map_or(Outcome::Ok, |failure| failure.outcome);
+        self.entry.outcome = match failure {
+            None => Outcome::Ok,
+            // What was saved stays saved, whatever stopped the call afterwards.
+            Some(_) if self.entry.answer == Some(Account::Accepted) => Outcome::Interrupted,
+            Some(failure) => failure.outcome,
+        };
         self.entry.reason =
             failure.map(|failure| audit::loggable_reason(&self.entry.action, params, &failure.reason));
         self.entry.kind = failure.map(|failure| failure.kind);
         self.entry.unanswered = failure.is_some_and(|failure| failure.is_unanswered);
-        self.entry.hide(&self.secrets);
+        self.hide_secrets();
         self.entry.ms = (now() - self.started) as u32;
         let is_stored = self.position.is_some();
         let mut writing = Box::pin(async move {

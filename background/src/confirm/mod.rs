@@ -75,7 +75,12 @@ async fn put_question(
     };
     show(&call, own);
     for call in later.iter().filter(|_| can_remember) {
-        show(call, preview::ahead(context, call, target).await);
+        let found = preview::ahead(context, call, target).await;
+        // A step whose element is not there yet cannot be described, so it is asked about when it is reached.
+        if found.contains(&None) {
+            break;
+        }
+        show(call, found);
     }
     for sighting in approvals.iter().flat_map(|approval| &approval.shown) {
         let document = context.worker.documents.find(|document| document.has_prefix(&sighting.prefix()));
@@ -101,19 +106,19 @@ async fn await_yes(
     can_remember: bool,
     target: &Target,
 ) -> Result<(), Failure> {
-    let steps = context.terms.secrets.hidden(&steps.to_vec()).ok_or_else(Failure::user_denied)?;
+    let steps = context.secrets().hidden(&steps.to_vec()).ok_or_else(Failure::user_denied)?;
     let expires = (now() + limits::CONFIRMATION_MS).min(context.deadline());
     let question =
         Question { steps, can_remember, ..Question::new(origin.clone(), context.caller_name(), expires) };
     let is_replaced = || target.document.as_ref().is_some_and(|page| !page.is_open());
     let lapse = || context.running.stopped().or_else(|| is_replaced().then(Failure::replaced));
-    match questions::ask(context.worker, question, target.tab, lapse, drop).await? {
+    match questions::ask(context.worker, question, target.tab, Some(&context.running), lapse, drop).await? {
         None => return Err(Failure::user_denied().unanswered()),
         Some(UserAnswer::Deny) => return Err(Failure::user_denied()),
         Some(UserAnswer::AllowTenMinutes) if can_remember => {
             context.worker.questions.allow_for_a_while(origin)
         }
-        Some(UserAnswer::Allow | UserAnswer::AllowTenMinutes | UserAnswer::AllowAlways) => {}
+        Some(_) => {}
     }
     Ok(())
 }

@@ -5,6 +5,7 @@ use wasm_bindgen::JsValue;
 use webext::js::from_js;
 use wu_core::Failure;
 use wu_core::catalogue::PageToolCall;
+use wu_core::secrets::given;
 use wu_core::wire::agent::UploadedFile;
 use wu_core::wire::ask::{Ask, CallTerms, Clip};
 use wu_core::wire::document::ToDocument;
@@ -58,8 +59,8 @@ impl Context {
     async fn exchange(&self, document: &Document, ask: Ask) -> Result<Ended<JsValue>, Failure> {
         self.ensure_live(PAGE_TO_ANSWER)?;
         let (id, files) = (self.worker.documents.next_ask_id(), self.files_for(&ask));
+        let terms = CallTerms { secrets: self.secrets_for(&ask, document)?, ..self.terms_for(&ask) };
         document.asks.borrow_mut().insert(id, AskProgress::default());
-        let terms = self.terms_for(&ask);
         let message = ToDocument::Ask {
             id,
             sent: now(),
@@ -123,7 +124,18 @@ impl Context {
             began: self.began,
             aim,
             clipboard: self.clipboard_for(ask),
+            secrets: Vec::new(),
         }
+    }
+
+    /// A secret goes only to a document of its own origin, and only with the ask that types it.
+    fn secrets_for(&self, ask: &Ask, document: &Document) -> Result<Vec<(String, String)>, Failure> {
+        let texts: Vec<_> = match ask {
+            Ask::Run(PageToolCall::Type(typing)) => vec![&typing.text],
+            Ask::Fill(form) => form.fields.iter().flat_map(|field| field.value.as_slice()).collect(),
+            _ => Vec::new(),
+        };
+        given::resolve(texts.into_iter(), self.given_secrets(), document.origin.as_ref())
     }
 
     /// A key can paste, and so can a page's own button.

@@ -13,6 +13,7 @@ use crate::job::{Caller, Job};
 use crate::jobs;
 use crate::tabs::attended;
 use crate::worker::Worker;
+use crate::writes::hold;
 
 /// Browsers drop the port for a message of over 64 MiB, and quoting can double a text.
 const LONGEST_REPLY_BYTES: usize = 30 << 20;
@@ -25,6 +26,10 @@ pub fn receive(worker: &'static Worker, client: u32, part: &str, is_last: bool) 
     let Some(text) = text else { return };
     match serde_json::from_str(&text) {
         Ok(ClientMessage::Hello(hello)) => {
+            hello
+                .secrets
+                .iter()
+                .for_each(|secret| worker.secrets.borrow_mut().add(&secret.origin, &secret.value));
             worker.clients.with(client, |state| state.hello = Some(hello));
             worker.has_seen_agent.update(|seen| *seen = true);
             worker.news.announce();
@@ -58,6 +63,7 @@ pub fn drop_where(worker: &Worker, is_gone: impl Fn(u32) -> bool) {
     worker.clients.0.borrow_mut().retain(|&id, client| {
         if is_gone(id) {
             client.calls.values().for_each(|call| call.stop(Failure::interrupted("the caller disconnected")));
+            client.hello.iter().for_each(|hello| hold::end_run(worker, &hello.session));
             // Each `wu-browser call` is a connection of its own, and the next goes on in the same tab.
             if let Some(Hello { session, caller: ClientKind::Mcp(_), .. }) = &client.hello {
                 attended::leave(worker, session);
@@ -75,8 +81,9 @@ fn serve(worker: &'static Worker, client: u32, id: u32, hello: Hello, mut reques
         ClientRequest::Call(call) => (std::mem::take(&mut call.files), call.run.take()),
         _ => (Vec::new(), None),
     };
-    let caller = Caller::Agent { name: hello.caller.name(), session: hello.session, client, request: id };
+    let caller = Caller::Agent { name: hello.caller.name(), session: hello.session, secrets: hello.secrets };
     let job = Job::new(worker, caller, *run.unwrap_or_default());
+    job.running.route.set(Some((client, id)));
     job.running.files.replace(files);
     worker.clients.with(client, |state| state.calls.insert(id, job.running.clone()));
     spawn_local(async move {

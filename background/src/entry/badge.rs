@@ -10,6 +10,7 @@ pub const LINGER_MS: f64 = 1_500.0;
 pub type Badge = (&'static str, &'static str);
 const PAUSED: Badge = ("II", "#5f6368");
 const REFUSED: Badge = ("!", "#c5221f");
+const ASKING: Badge = ("?", "#b06000");
 const ACTING: Badge = ("AI", "#188038");
 const RECORDING: Badge = ("REC", "#c5221f");
 const NONE: Badge = ("", "#188038");
@@ -25,6 +26,7 @@ pub fn due(worker: &Worker) -> Badge {
     match () {
         () if worker.recipes.recorded_tab().is_some() => RECORDING,
         () if policy.paused => PAUSED,
+        () if worker.questions.are_waiting() => ASKING,
         () if has_refusal && (!is_acting(worker) || now() - worker.last_refused.get() < 2.0 * LINGER_MS) => {
             REFUSED
         }

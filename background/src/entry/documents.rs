@@ -62,7 +62,12 @@ fn receive(worker: &'static Worker, document: &Document, envelope: &JsValue) {
             spawn_local(welcome(worker, document.clone(), prefix));
         }
         Ok(FromDocument::Init(init)) => note_init(worker, document, init),
-        Ok(FromDocument::Target { id, named }) => document.update_ask(id, |ask| ask.targets.push(named)),
+        Ok(FromDocument::Target { id, named }) => {
+            list::note_target(worker, document.tab, named.clone());
+            document.update_ask(id, |ask| ask.targets.push(named))
+        }
+        Ok(FromDocument::Edited(edit)) => list::note_edit(worker, document, edit),
+        Ok(FromDocument::Title(title)) => _ = document.title.replace(title),
         Ok(FromDocument::Found { id, query, seen }) => {
             document.update_ask(id, |ask| ask.found.push((*query, seen)))
         }

@@ -38,7 +38,7 @@ async fn answer(worker: &'static Worker, sender: Sender, message: &JsValue) -> w
         }
         (FromLoader::Held(write), _) => {
             let Ok(write) = shim::parse(&write) else { return Ok(false) };
-            return ruling::rule(worker, tab.id, &origins, write).await;
+            return ruling::rule(worker, (tab.id, sender.frame_id), &origins, write).await;
         }
         (FromLoader::Ended(id), _) => ruling::hear_ended(worker, tab.id, id).await?,
         (FromLoader::Opening, _) => hold::expect_tab(worker, tab.id).await?,

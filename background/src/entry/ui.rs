@@ -18,7 +18,7 @@ use crate::audit::query;
 use crate::audit::record::Record;
 use crate::state::news::NewsReceiver;
 use crate::worker::Worker;
-use crate::{settings, waiting};
+use crate::{questions, settings, waiting};
 
 /// Changes come in bursts, and each makes the open pages read again.
 const GATHER_MS: f64 = 50.0;
@@ -105,6 +105,12 @@ async fn answer(worker: &'static Worker, message: &JsValue) -> webext::Result<Va
                 .close(None, &Value::Null, worker.hear_logged())
                 .await;
         }
+        UiRequest::Reading { id } => worker.questions.note_reading(&id),
+        UiRequest::ShowTab { id } => {
+            let tab = worker.questions.open.borrow().get(&id).and_then(|open| open.question.tab);
+            questions::show_tab(tab.ok_or("the tab is gone")?).await?
+        }
+        UiRequest::ShowQuestions => questions::show_all(worker).await?,
         UiRequest::Answer { id, answer } => take_answer(worker, &id, answer).await?,
     }
     worker.waiters.wake_all();
@@ -125,6 +131,7 @@ async fn take_answer(worker: &'static Worker, id: &str, answer: UserAnswer) -> w
         .await?;
     }
     worker.questions.answer_where(|other, _| other == id, answer);
+    questions::close_window_of_request(worker, id).await;
     Ok(())
 }
 
@@ -151,6 +158,8 @@ async fn overview(worker: &'static Worker) -> webext::Result<Overview> {
         has_seen_agent: *worker.has_seen_agent.get(),
         problems: worker.problems.latest(),
         wants_downloads,
+        has_question: worker.questions.are_waiting(),
+        running_since: worker.calls.oldest_start(),
     })
 }
 

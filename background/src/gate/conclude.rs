@@ -3,13 +3,13 @@
 use wu_core::failure::Outcome;
 use wu_core::gate::Denial;
 use wu_core::page_event::{self, Progress};
-use wu_core::result::ToolResult;
+use wu_core::result::{Account, ToolResult};
 use wu_core::step::{Observed, Report};
 use wu_core::tools::facts::Bulk;
 use wu_core::wire::document::ToDocument;
 use wu_core::wire::json_text::JsonText;
 use wu_core::write;
-use wu_core::{Failure, Origin, Tool, audit};
+use wu_core::{Failure, Origin, Tool, audit, limits};
 
 use super::passage::Passage;
 use super::refusal;
@@ -25,7 +25,8 @@ pub async fn after_running(
     let (context, target) = (&passage.context, &passage.target);
     if let Some(acting) = passage.acting.take() {
         let (sent, refusal) = acting.conclude(&target.sites().origins);
-        context.observed.borrow_mut().sent = sent;
+        let mut observed = context.observed.borrow_mut();
+        (observed.sent, observed.edits) = (sent, acting.edits());
         refusal.map_or(Ok(()), Err)?;
     }
     let mut result = outcome?;
@@ -47,14 +48,14 @@ pub async fn after_running(
 
 pub async fn report(mut passage: Passage, outcome: Result<ToolResult, Denial>) -> Report {
     (passage.turn, passage.acting) = (None, None);
-    let (secrets, observed) = (passage.context.terms.secrets.clone(), passage.context.observed.take());
+    let (secrets, observed) = (passage.context.secrets(), passage.context.observed.take());
     let mut outcome = match outcome {
         Ok(result) => Ok(result),
         Err(denial) => {
             Err(secrets.failure(refusal::explain(&passage.context, &passage.action, denial).await))
         }
     };
-    log_targets_and_writes(&mut passage, &observed);
+    log_deeds(&mut passage, &observed, outcome.as_ref());
     tell_page(&passage, &observed, outcome.as_ref());
     let Passage { context, params, record, target, call, later_approvals, .. } = passage;
     // These are added only now, since they may be of other frames than the one that was told.
@@ -77,14 +78,27 @@ pub async fn report(mut passage: Passage, outcome: Result<ToolResult, Denial>) -
 }
 
 /// A fill is known by its button.
-fn log_targets_and_writes(passage: &mut Passage, observed: &Observed) {
-    let entry = &mut passage.record.entry;
+fn log_deeds(passage: &mut Passage, observed: &Observed, outcome: Result<&ToolResult, &Failure>) {
+    let (context, entry) = (&passage.context, &mut passage.record.entry);
     entry.target = if entry.action == Tool::Fill.name() {
         observed.targets.last().filter(|last| last.role == "button").cloned()
     } else {
         observed.targets.first().cloned()
     };
-    entry.sent = write::lines(&observed.sent);
+    (entry.sent, entry.answer) = (write::lines(&observed.sent), Account::of(&observed.sent));
+    entry.page = passage.audience.as_ref().and_then(|page| page.known_title());
+    entry.page_says = outcome
+        .map_or_else(|failure| failure.page_says.clone(), |result| result.effects.page_says())
+        .map(Into::into);
+    entry.entered = observed.edits.iter().map(|edit| edit.change(limits::LOGGED_VALUE_CHARS)).collect();
+    // A batch or a run has no site but those of its steps.
+    entry.origin = entry.origin.take().or(context.running.first_site().map(|site| site.to_string()));
+    let params = passage.params.to_string();
+    if entry.entered.iter().any(|change| change.now.is_secret())
+        || context.secrets().take_out(&params) != params
+    {
+        entry.forget_lengths();
+    }
 }
 
 fn tell_page(passage: &Passage, observed: &Observed, outcome: Result<&ToolResult, &Failure>) {

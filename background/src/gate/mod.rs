@@ -8,10 +8,11 @@ mod refusal;
 
 use wu_core::gate::{Denial, Gate, Pass, ToolRequest, Verdict};
 use wu_core::result::ToolResult;
+use wu_core::secrets::given;
 use wu_core::step::{self, Report, Step};
 use wu_core::tools::facts::{Destination, Effect};
 use wu_core::validate::ValidCall;
-use wu_core::{Failure, ToolCall};
+use wu_core::{Failure, Tool, ToolCall};
 
 use self::passage::Passage;
 use crate::confirm::{self, Confirmed};
@@ -86,6 +87,12 @@ async fn judge(passage: &mut Passage, fault: Option<Failure>, later: &[ValidCall
         return Err(Denial::Paused);
     }
     let request = ToolRequest::parse(passage.context.caller_kind(), &passage.name, &passage.params, fault)?;
+    if let Ok(valid) = request.call.as_ref()
+        && !matches!(valid.call.tool(), Tool::Batch | Tool::Recipes)
+    {
+        let typed = if valid.call.tool() == Tool::Select { Vec::new() } else { step::entered(&valid.call) };
+        given::check_places(&valid.params.to_string(), &typed)?;
+    }
     find_target(passage, &request).await?;
     let mut gate = Gate::new(request);
     let pass = follow_verdicts(passage, &mut gate, later).await?;
@@ -102,7 +109,7 @@ async fn judge(passage: &mut Passage, fault: Option<Failure>, later: &[ValidCall
         hold::set_limit(context, tab, context.terms.write_limit.clone());
     }
     context.began = now();
-    passage.acting = Some(Acting::begin(context.worker, tab, context.began, step::entered(&pass.call)));
+    passage.acting = Some(Acting::begin(context, tab, context.began, step::entered(&pass.call)));
     hold::begin(context, tab, target.sites().origins).await?;
     context.holds_writes = !context.is_page() && hold::applies(context.worker, tab, &target.sites().origins);
     if context.holds_writes {

@@ -7,7 +7,6 @@ use wu_core::wire::agent::{FileStep, NameSources, Order, Ordered, ToHost};
 use wu_core::{Failure, limits};
 
 use crate::context::Context;
-use crate::job::Caller;
 
 pub async fn begin(context: &Context, name: NameSources) -> Result<(), Failure> {
     order(context, FileStep::Begin(name)).await.map(drop)
@@ -27,7 +26,7 @@ pub async fn order(context: &Context, step: FileStep) -> Result<Option<SavedFile
 }
 
 pub async fn ask_command(context: &Context, order: Order) -> Result<Option<SavedFile>, Failure> {
-    let Caller::Agent { client, request, .. } = context.caller else {
+    let Some((client, request)) = context.running.route.get() else {
         return Err(Failure::new(
             "Only the wu-browser command reads and saves files. Run this recipe with `wu-browser run`",
         ));

@@ -1,13 +1,9 @@
 //! What `--launch` says to the browser that it starts, through a file in its copy of the extension.
 
-use js_sys::Promise;
-use wasm_bindgen::prelude::*;
-use wasm_bindgen_futures::JsFuture;
-use web_sys::Response;
-use webext::{js, runtime, storage, tabs};
-use wu_core::Origin;
+use webext::{runtime, storage, tabs};
 use wu_core::policy::Change;
 use wu_core::wire::agent::{LAUNCH_FILE, Launch};
+use wu_core::{Origin, Permissions};
 
 use crate::waiting;
 use crate::worker::Worker;
@@ -15,20 +11,16 @@ use crate::worker::Worker;
 const APPLIED_KEY: &str = "launchApplied";
 /// The sites of the last run in this profile. An `--allow` holds for its own run only.
 const SITES_KEY: &str = "launchSites";
+/// Those sites with the permissions that they were given.
+const GIVEN_KEY: &str = "launchPermissions";
 const WINDOW_MS: f64 = 10_000.0;
 const POLL_MS: f64 = 10.0;
-
-#[wasm_bindgen]
-extern "C" {
-    fn fetch(url: &str) -> Promise;
-}
 
 /// It is given once for each run of the browser, so that a restart of the worker does not undo what the user has
 /// changed since.
 pub async fn take(worker: &Worker) -> webext::Result<Option<Launch>> {
     // Only a copy that `--launch` made has the file.
-    let Ok(file) = read_file().await else { return Ok(None) };
-    let launch = js::from_js(&file)?;
+    let Some(launch) = runtime::own_json(LAUNCH_FILE).await? else { return Ok(None) };
     worker.policy.is_launched.set(true);
     if storage::session().get(APPLIED_KEY).await? == Some(true) {
         return Ok(None);
@@ -43,11 +35,13 @@ pub async fn changes(launch: &Launch) -> webext::Result<Vec<Change>> {
     let earlier: Vec<Origin> = storage::local().get(SITES_KEY).await?.unwrap_or_default();
     storage::local().set(SITES_KEY, &allowed).await?;
     let dropped = earlier.into_iter().filter(|origin| !allowed.contains(origin));
-    let switched_on = launch
-        .sites
-        .iter()
-        .cloned()
-        .map(|(origin, permissions)| Change::SwitchOn { origin, permissions: Some(permissions) });
+    let given: Vec<(Origin, Permissions)> = storage::local().get(GIVEN_KEY).await?.unwrap_or_default();
+    storage::local().set(GIVEN_KEY, &launch.sites).await?;
+    // The same `--allow` as last time keeps what the user has since changed in the popup.
+    let switched_on = launch.sites.iter().map(|site| Change::SwitchOn {
+        origin: site.0.clone(),
+        permissions: (!given.contains(site)).then_some(site.1),
+    });
     let sending = allowed
         .iter()
         .filter_map(|origin| Some(Change::SetSending { origin: origin.clone(), sending: launch.sending? }));
@@ -74,9 +68,4 @@ async fn first_tab() -> webext::Result<i32> {
         }
         waiting::sleep(POLL_MS).await;
     }
-}
-
-async fn read_file() -> Result<JsValue, JsValue> {
-    let response: Response = JsFuture::from(fetch(&runtime::url(LAUNCH_FILE))).await?.unchecked_into();
-    JsFuture::from(response.json()?).await
 }

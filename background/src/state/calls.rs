@@ -23,6 +23,13 @@ pub struct RunningCall {
     sites: RefCell<Vec<Origin>>,
     /// The tab whose page it needs an answer from.
     pub tab: Cell<Option<i32>>,
+    /// The numbers by which its command knows it: the client's, and the request's.
+    pub route: Cell<Option<(u32, u32)>>,
+    /// For how many milliseconds the user has kept it waiting by reading a question. Its deadlines move by as much.
+    pub reading_time: Cell<f64>,
+    /// The rows of the run that it is in the middle of, if any.
+    pub rows: RefCell<Option<RowsLeft>>,
+    started: f64,
     /// The files that it may upload.
     pub files: RefCell<Vec<UploadedFile>>,
     /// The command's answer to the last order.
@@ -32,12 +39,24 @@ pub struct RunningCall {
     ended: Option<Rc<Cell<f64>>>,
 }
 
+#[derive(Clone)]
+pub struct RowsLeft {
+    /// The same for all calls of one run, and for no other's.
+    pub run: String,
+    /// The running row is one of them.
+    pub count: usize,
+}
+
 impl RunningCalls {
     pub fn add(&self, waiters: &Waiters, is_page: bool) -> Rc<RunningCall> {
         let call = Rc::new(RunningCall {
             stop: RefCell::default(),
             sites: RefCell::default(),
             tab: Cell::default(),
+            route: Cell::default(),
+            reading_time: Cell::default(),
+            rows: RefCell::default(),
+            started: now(),
             files: RefCell::default(),
             saved: RefCell::default(),
             waiters: waiters.clone(),
@@ -53,6 +72,10 @@ impl RunningCalls {
     pub fn have_run_since(&self, time: f64) -> bool {
         self.last_ended.get() > time
             || self.running.borrow().iter().filter_map(Weak::upgrade).any(|call| call.ended.is_some())
+    }
+
+    pub fn oldest_start(&self) -> Option<f64> {
+        self.running.borrow().iter().find_map(Weak::upgrade).map(|call| call.started)
     }
 
     pub fn need_tab(&self, tab: i32) -> bool {
@@ -74,6 +97,10 @@ impl RunningCalls {
 }
 
 impl RunningCall {
+    pub fn first_site(&self) -> Option<Origin> {
+        self.sites.borrow().first().cloned()
+    }
+
     /// Switching one of these sites off now stops the call.
     pub fn enter(&self, origins: &[Origin]) {
         let mut sites = self.sites.borrow_mut();

@@ -15,11 +15,12 @@ use wu_core::recipe::signs::Seen;
 use wu_core::tools::element::ElementQuery;
 use wu_core::wire::agent::UploadedFile;
 use wu_core::wire::document::{Init, ToDocument};
-use wu_core::{Failure, Origin};
+use wu_core::{Failure, Origin, text};
 
 use crate::waiting::{Waiters, now};
 
 pub const TOP_FRAME: i64 = 0;
+const TITLE_CHARS: usize = 150;
 
 pub type Document = Rc<DocumentPort>;
 
@@ -41,6 +42,7 @@ pub struct DocumentPort {
     top_origin: Option<Origin>,
     /// The letters that start its refs.
     pub prefix: OnceCell<String>,
+    pub title: RefCell<String>,
     pub init: Cell<Init>,
     pub rate: RefCell<Rate>,
     /// Whether it is known to have loaded far enough to be used.
@@ -104,6 +106,7 @@ impl Documents {
             is_srcdoc: sender.url.as_deref() == Some("about:srcdoc"),
             top_origin,
             prefix: OnceCell::new(),
+            title: RefCell::default(),
             init: Cell::default(),
             rate: RefCell::default(),
             has_arrived: Cell::new(false),
@@ -149,6 +152,10 @@ impl Documents {
 impl DocumentPort {
     pub fn has_prefix(&self, letters: &str) -> bool {
         self.prefix.get().is_some_and(|prefix| prefix == letters)
+    }
+
+    pub fn known_title(&self) -> Option<String> {
+        Some(text::cut(&self.title.borrow(), TITLE_CHARS).into_owned()).filter(|title| !title.is_empty())
     }
 
     pub fn is_open(&self) -> bool {

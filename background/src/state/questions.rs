@@ -3,8 +3,8 @@
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 
-use wu_core::Origin;
 use wu_core::wire::ui::{Question, UserAnswer};
+use wu_core::{Origin, limits};
 
 use crate::waiting::now;
 
@@ -45,6 +45,18 @@ impl Questions {
         for (_, open) in self.open.borrow_mut().iter_mut().filter(|(id, open)| matches(id, open)) {
             open.answer.get_or_insert(answer);
         }
+    }
+
+    /// The question's time begins anew, and is long enough to read by.
+    pub fn note_reading(&self, id: &str) {
+        if let Some(OpenQuestion { question, .. }) = self.open.borrow_mut().get_mut(id) {
+            (question.expires, question.is_being_read) =
+                (question.expires.max(now() + limits::READING_MS), true);
+        }
+    }
+
+    pub fn are_waiting(&self) -> bool {
+        self.open.borrow().values().any(|open| open.window.is_some())
     }
 
     pub fn allow_for_a_while(&self, origin: Origin) {

@@ -8,6 +8,7 @@ use futures_util::lock::Mutex;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use wu_core::Origin;
+use wu_core::named::NamedElement;
 use wu_core::sending::WriteLimit;
 use wu_core::sending::net_rules::Pass;
 use wu_core::write::ledger::Ledger;
@@ -24,6 +25,7 @@ pub struct Writes {
     pub opening: RefCell<Option<(Actor, f64)>>,
     /// The writes that the browser must let pass, by their id, each until a time.
     pub passes: RefCell<BTreeMap<u64, (Pass, f64)>>,
+    pub run_allowances: RefCell<Vec<RunAllowance>>,
     /// The rules that the browser was last given.
     pub rules: Mutex<Option<Vec<Value>>>,
 }
@@ -36,12 +38,30 @@ pub struct TabWrites {
     pub last_acted: f64,
     /// The ids of the writes that wait for the user.
     pub waiting: Vec<u64>,
-    /// The last action that the user was asked about, and their answer.
-    pub answered: Option<(u64, bool)>,
+    /// The last step that acted: when it began, its call, and the last element that it acted on.
+    pub step: (f64, Weak<RunningCall>, Option<NamedElement>),
+    /// The user's latest answers, each with what it covers.
+    pub answers: Vec<(Covered, bool)>,
     /// The operations that were dropped on this page, each with whether a caller has been told.
     pub dropped: Vec<(String, bool)>,
     /// The limit of a recipe's last step, and its run. It outlasts both, so that a late autosave is stopped too.
     pub limit: Option<(WriteLimit, Weak<RunningCall>)>,
+}
+
+#[derive(Clone, PartialEq)]
+pub enum Covered {
+    /// Every write of the press with this id.
+    Press(u64),
+    /// One operation, for as long as the step that began at this time fills a form.
+    Draft(f64, String),
+}
+
+/// An operation that goes unasked until a run ends.
+pub struct RunAllowance {
+    pub run: String,
+    pub site: Origin,
+    /// The origin that it goes to, and its pattern there.
+    pub operation: (Option<Origin>, String),
 }
 
 /// The agent that has a tab, as the log knows it.
@@ -62,6 +82,7 @@ impl Writes {
             tabs: RefCell::default(),
             opening: RefCell::default(),
             passes: RefCell::default(),
+            run_allowances: RefCell::default(),
             rules: Mutex::new(None),
         }
     }

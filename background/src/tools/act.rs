@@ -118,7 +118,9 @@ pub async fn perform<T: DeserializeOwned>(
     for caught in follow_up.downloads {
         from_page::save(context, document, caught, since, &mut effects).await.map_err(done_but)?;
     }
-    if let Some(url) = follow_up.leaving_for.filter(|_| document.is_open() && !(is_left_to_browser && effects.download.is_some()))
+    if let Some(url) = follow_up
+        .leaving_for
+        .filter(|_| document.is_open() && !(is_left_to_browser && effects.download.is_some()))
         && !loading::is_replaced(context, document).await.map_err(done_but)?
     {
         let load = EndedLoad { url: &url, site: document.origin.as_ref(), since };

@@ -1,6 +1,5 @@
 //! `browser_ask_user`. Its window outlives the call, so that the same call can wait on.
 
-use webext::{tabs, windows};
 use wu_core::Failure;
 use wu_core::tools::ask_user::{AskUser, UserReply};
 use wu_core::wire::ui::{Question, UserAnswer};
@@ -19,6 +18,7 @@ pub async fn run(
     AskUser { message }: AskUser,
 ) -> Result<UserReply, Failure> {
     context.allow_long();
+    let message = context.secrets().hide(&message).into_owned();
     let (questions, session) = (&context.worker.questions, context.session().unwrap_or_default());
     let (tab, origin) = target.tab.zip(target.origin()).ok_or_else(current::closed)?;
     let earlier = questions.requests.borrow().get(session).cloned();
@@ -31,11 +31,13 @@ pub async fn run(
             if let Some(id) = earlier {
                 questions::close(context.worker, &id).await;
             }
-            let window = tabs::get(tab).await.map_err(Failure::new)?.window_id;
-            tabs::activate(tab).await.map_err(Failure::new)?;
-            windows::focus(window).await.map_err(Failure::new)?;
+            questions::show_tab(tab).await.map_err(Failure::new)?;
             let id = questions.add(
-                Question { request: Some(message), ..Question::new(origin, context.caller_name(), f64::MAX) },
+                Question {
+                    request: Some(message),
+                    tab: Some(tab),
+                    ..Question::new(origin, context.caller_name(), f64::MAX)
+                },
                 None,
             );
             questions.requests.borrow_mut().insert(session.into(), id.clone());

@@ -81,6 +81,12 @@ pub async fn run(
         .collect();
     let info = PageInfo {
         recipes,
+        secrets: context
+            .given_secrets()
+            .iter()
+            .filter(|secret| Some(&secret.origin) == document.origin.as_ref())
+            .map(|secret| secret.name.clone())
+            .collect(),
         url,
         title,
         viewport,

@@ -36,8 +36,9 @@ pub async fn take(
             pictures.push((frame.reference, image.base64));
         }
     }
+    let secrets = context.worker.secrets.borrow().of_site(document.origin.as_ref());
     let Answer { value: mut image, effects, .. } =
-        context.ask::<Answer<Image>>(document, Ask::Screenshot { params, frames: pictures }).await?;
+        context.ask::<Answer<Image>>(document, Ask::Screenshot { params, frames: pictures, secrets }).await?;
     image.omitted.append(&mut omitted);
     Ok((image, effects))
 }

@@ -163,3 +163,12 @@ pub async fn follow_new_tab(worker: &Worker, tab: i32) -> webext::Result<()> {
     let Some((actor, _)) = opener else { return Ok(()) };
     take(worker, tab, actor).await
 }
+
+/// Takes back what the user allowed for a run that has ended, or with a session's name for all of its runs.
+pub fn end_run(worker: &Worker, run: &str) {
+    worker
+        .writes
+        .run_allowances
+        .borrow_mut()
+        .retain(|allowed| allowed.run != run && allowed.run.split(' ').next() != Some(run));
+}

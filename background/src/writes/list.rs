@@ -1,9 +1,13 @@
 //! Each tab's list of writes: what comes into it from pages, and what steps are told of it.
 
+use std::rc::Rc;
+
 use serde_json::{Value, json};
 use wu_core::audit::SEND_ACTION;
+use wu_core::edit::Edit;
+use wu_core::named::NamedElement;
 use wu_core::recipe::recording::Recording;
-use wu_core::result::Effects;
+use wu_core::result::{Account, Effects};
 use wu_core::sending::{Hold, Ruling};
 use wu_core::wire::framing;
 use wu_core::wire::json_text::JsonText;
@@ -13,6 +17,8 @@ use wu_core::{Failure, Origin};
 
 use super::hold;
 use crate::audit::record::Record;
+use crate::job::Job;
+use crate::state::documents::{Document, TOP_FRAME};
 use crate::state::writes::Actor;
 use crate::waiting::{self, now};
 use crate::worker::Worker;
@@ -28,12 +34,17 @@ pub struct Acting {
 
 impl Acting {
     /// `entered` are the values that the step is about to put into the page.
-    pub fn begin(worker: &'static Worker, tab: i32, began: f64, entered: Vec<String>) -> Self {
-        worker.writes.of_tab(tab, |writes| {
+    pub fn begin(job: &Job, tab: i32, began: f64, entered: Vec<String>) -> Self {
+        job.worker.writes.of_tab(tab, |writes| {
             writes.acting += 1;
+            writes.step = (began, Rc::downgrade(&job.running), None);
             writes.ledger.enter(entered);
         });
-        Self { worker, tab, began }
+        Self { worker: job.worker, tab, began }
+    }
+
+    pub fn edits(&self) -> Vec<Edit> {
+        with_ledger(self.worker, self.tab, |ledger| ledger.edits_since(self.began))
     }
 
     /// Gives the writes that the step has sent, and why it fails if one that it pressed for did not go.
@@ -63,6 +74,18 @@ impl Drop for Acting {
             (writes.acting, writes.last_acted) = (writes.acting.saturating_sub(1), now())
         });
     }
+}
+
+pub fn note_target(worker: &Worker, tab: i32, named: NamedElement) {
+    worker.writes.of_tab(tab, |writes| writes.step.2 = Some(named));
+}
+
+/// What is typed into a secret field is a known secret from then on.
+pub fn note_edit(worker: &Worker, document: &Document, edit: Edit) {
+    for origin in document.origin.iter().filter(|_| edit.field.shows.is_secret()) {
+        edit.field.values.iter().for_each(|value| worker.secrets.borrow_mut().add(origin, value));
+    }
+    with_ledger(worker, document.tab, |ledger| ledger.note_edit(edit, now()));
 }
 
 pub fn with_ledger<T>(worker: &Worker, tab: i32, change: impl FnOnce(&mut Ledger) -> T) -> T {
@@ -104,7 +127,8 @@ pub fn hear(worker: &'static Worker, tab: i32, site: Option<&Origin>, told: &Jso
         && write.channel != Channel::Socket
     {
         let mut record = record(worker, tab, &actor, site, &write);
-        record.entry.sent = vec![write.line()];
+        (record.entry.sent, record.entry.answer) =
+            (vec![write.line()], Account::of(std::slice::from_ref(&write)));
         worker.spawn("log a late write", async {
             record.close(None, &Value::Null, worker.hear_logged()).await;
             Ok(())
@@ -159,5 +183,6 @@ pub(super) fn record(
         Record::new(&worker.log, &actor.caller, SEND_ACTION, json!({ "write": write.request_line() }));
     (record.entry.origin, record.entry.tab, record.entry.run) =
         (site.map(Origin::to_string), Some(tab), Some(actor.run.clone()));
+    record.entry.page = worker.documents.in_frame(tab, TOP_FRAME).and_then(|page| page.known_title());
     record
 }

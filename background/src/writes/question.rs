@@ -1,55 +1,104 @@
 //! Asks the user about a write that a page holds.
 
+use std::rc::Rc;
+
 use serde_json::Value;
-use wu_core::sending::{Hold, Ruling, ShownWrite};
+use wu_core::edit::PageField;
+use wu_core::recipe::pattern;
+use wu_core::recipe::template::Values;
+use wu_core::sending::{HeldWrite, Hold, Ruling, ShownWrite};
+use wu_core::step::Terms;
+use wu_core::wire::agent::RunInput;
+use wu_core::wire::ask::Ask;
 use wu_core::wire::ui::{Question, UserAnswer};
 use wu_core::write::Write;
-use wu_core::{Failure, Origin, limits};
+use wu_core::{Failure, Origin, limits, mask};
 
 use super::list;
 use crate::audit::record::Record;
+use crate::context::Context;
+use crate::job::{Caller, Job};
 use crate::questions;
-use crate::state::writes::Actor;
-use crate::waiting::now;
+use crate::state::calls::{RowsLeft, RunningCall};
+use crate::state::documents::Document;
+use crate::state::writes::{Actor, Covered, RunAllowance};
+use crate::waiting::{self, now};
 use crate::worker::Worker;
 
 /// A page does not get to line up more questions than this.
 const MOST_WAITING: usize = 20;
+const MOST_ANSWERS: usize = 20;
+/// A page that is slower to give its labels is shown without them.
+const LABELS_MS: f64 = 1_500.0;
 
 /// One write that waits for its ruling.
 pub struct Case<'a> {
     pub worker: &'static Worker,
     pub tab: i32,
+    pub document: Option<Document>,
     pub actor: Actor,
+    /// The call that last acted in the tab, if it is still running.
+    pub call: Option<Rc<RunningCall>>,
     /// The document's own site, then its top page's.
     pub origins: &'a [Origin],
     /// The one of them whose setting holds the write.
     pub site: Origin,
+    pub held: &'a HeldWrite,
     pub write: Write,
-    pub shown: ShownWrite,
 }
 
 impl Case<'_> {
     /// The ruling by the policy, and by the user's answers, as they stand now.
     pub fn ruling(&self) -> Ruling {
-        let hold = self.worker.writes.of_tab(self.tab, |writes| Hold {
-            has_user: self.actor.has_user,
-            was_refused: writes.ledger.has_refused(&self.write.operation),
-            answer: writes
-                .answered
-                .zip(self.write.cause)
-                .filter(|((id, _), cause)| *id == cause.id)
-                .map(|((_, answer), _)| answer),
+        let (covered, is_allowed) = (self.covered(), self.is_allowed_for_run());
+        let hold = self.worker.writes.of_tab(self.tab, |writes| {
+            let answer = writes.answers.iter().rfind(|(other, _)| Some(other) == covered.as_ref());
+            Hold {
+                has_user: self.actor.has_user,
+                was_refused: writes.ledger.has_refused(&self.write.operation),
+                answer: answer.map(|(_, answer)| *answer).or(is_allowed.then_some(true)),
+            }
         });
         self.write.ruling(&self.worker.policy.get(), self.origins, hold)
+    }
+
+    /// What an answer about this write covers besides.
+    fn covered(&self) -> Option<Covered> {
+        let cause = self.write.cause?;
+        Some(if cause.commits {
+            Covered::Press(cause.id)
+        } else {
+            Covered::Draft(cause.at, self.write.operation.clone())
+        })
+    }
+
+    fn rows(&self) -> Option<RowsLeft> {
+        self.call.as_ref()?.rows.borrow().clone()
+    }
+
+    /// The pattern leaves out the record's number, which differs from row to row.
+    fn operation(&self) -> (Option<Origin>, String) {
+        (Origin::of(&self.write.url), pattern::of_operation(&self.write, &Values::new()))
+    }
+
+    fn is_allowed_for_run(&self) -> bool {
+        let Some(RowsLeft { run, .. }) = self.rows() else { return false };
+        let covers = |allowed: &RunAllowance| {
+            allowed.run == run && allowed.site == self.site && allowed.operation == self.operation()
+        };
+        self.worker.writes.run_allowances.borrow().iter().any(covers)
     }
 
     pub fn record(&self) -> Record {
         list::record(self.worker, self.tab, &self.actor, Some(&self.site), &self.write)
     }
 
+    pub fn rule(&self) -> String {
+        self.worker.secrets.borrow().all().take_out(&self.write.rule(&self.site)).into()
+    }
+
     pub fn blocked(&self) -> Failure {
-        Failure::sending_blocked(&self.shown.line)
+        Failure::sending_blocked(&mask::urls(&self.write.request_line()))
     }
 
     /// Succeeds on a yes, which is in the log by then.
@@ -75,7 +124,7 @@ impl Case<'_> {
     }
 
     async fn answer(&self) -> Result<(), Failure> {
-        let (worker, expires) = (self.worker, now() + limits::CONFIRMATION_MS);
+        let worker = self.worker;
         let lapse = || {
             let policy = worker.policy.get();
             if !worker.writes.of_tab(self.tab, |writes| writes.waiting.contains(&self.write.id)) {
@@ -84,27 +133,60 @@ impl Case<'_> {
                 );
             }
             let is_off = policy.paused || !policy.sites.contains_key(&self.site);
-            (is_off || matches!(self.ruling(), Ruling::Block | Ruling::Drop)).then(|| self.blocked())
+            let is_stopped = self.call.as_ref().is_some_and(|call| call.stopped().is_some());
+            (is_off || is_stopped || matches!(self.ruling(), Ruling::Block | Ruling::Drop))
+                .then(|| self.blocked())
         };
         let is_free = || worker.questions.is_free(Some(self.tab)).then_some(());
-        worker.waiters.until(expires, is_free).await.ok_or_else(|| self.blocked().unanswered())?;
-        lapse().map_or(Ok(()), Err)?;
-        // The answer to an earlier question may have let this one through too.
-        if self.ruling() == Ruling::Go {
-            return Ok(());
+        let (mut shown, patience) = (None, now() + limits::READING_MS);
+        while shown.is_none() || is_free().is_none() {
+            worker.waiters.until(patience, is_free).await.ok_or_else(|| self.blocked().unanswered())?;
+            lapse().map_or(Ok(()), Err)?;
+            // The answer to an earlier question may have let this one through too.
+            if self.ruling() == Ruling::Go {
+                return Ok(());
+            }
+            shown = Some(self.shown().await.ok_or_else(|| self.blocked())?);
         }
         let question = Question {
-            write: Some(self.shown.clone()),
-            ..Question::new(self.site.clone(), &self.actor.caller, expires)
+            write: shown,
+            rows: self.rows().map_or(0, |rows| rows.count),
+            ..Question::new(self.site.clone(), &self.actor.caller, now() + limits::CONFIRMATION_MS)
         };
-        let note_answer = |answer| {
-            let answered = self.write.cause.map(|cause| (cause.id, answer != UserAnswer::Deny));
-            worker.writes.of_tab(self.tab, |writes| writes.answered = answered.or(writes.answered));
-        };
-        match questions::ask(worker, question, Some(self.tab), lapse, note_answer).await? {
+        let note = |answer| self.note(answer);
+        match questions::ask(worker, question, Some(self.tab), self.call.as_deref(), lapse, note).await? {
             None => Err(self.blocked().unanswered()),
             Some(UserAnswer::Deny) => Err(self.blocked().and("The user said no.")),
-            Some(UserAnswer::Allow | UserAnswer::AllowTenMinutes | UserAnswer::AllowAlways) => Ok(()),
+            Some(_) => Ok(()),
         }
+    }
+
+    fn note(&self, answer: Option<UserAnswer>) {
+        let is_yes = answer.is_some_and(|answer| answer != UserAnswer::Deny);
+        self.worker.writes.of_tab(self.tab, |writes| {
+            writes.answers.extend(self.covered().map(|covered| (covered, is_yes)));
+            writes.answers.drain(..writes.answers.len().saturating_sub(MOST_ANSWERS));
+        });
+        if let Some(RowsLeft { run, .. }) = self.rows().filter(|_| answer == Some(UserAnswer::AllowRun)) {
+            let allowance = RunAllowance { run, site: self.site.clone(), operation: self.operation() };
+            self.worker.writes.run_allowances.borrow_mut().push(allowance);
+        }
+    }
+
+    async fn shown(&self) -> Option<ShownWrite> {
+        let page = self.page_fields().await.unwrap_or_default();
+        let (edits, pressed) = self.worker.writes.of_tab(self.tab, |writes| {
+            let is_own = self.write.cause.is_some_and(|cause| cause.commits && cause.at == writes.step.0);
+            (writes.ledger.pending_edits(), writes.step.2.clone().filter(|_| is_own))
+        });
+        let shown = ShownWrite { pressed, ..self.held.shown(&self.write, &self.site, &edits, &page) };
+        self.worker.secrets.borrow().all().hidden(&shown)
+    }
+
+    async fn page_fields(&self) -> Option<Vec<PageField>> {
+        let job = Job::new(self.worker, Caller::User { session: String::new() }, RunInput::default());
+        let names = self.held.fields().into_iter().map(|(name, _)| name).collect();
+        let looking = Context::new(&job, Terms::default());
+        waiting::at_most(LABELS_MS, looking.ask(self.document.as_ref()?, Ask::Fields { names })).await?.ok()
     }
 }

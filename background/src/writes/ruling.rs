@@ -21,7 +21,7 @@ const NO_TAB: i32 = -1;
 /// Whether the write may go. `origins` are the document's own site, then its top page's.
 pub async fn rule(
     worker: &'static Worker,
-    tab: i32,
+    (tab, frame): (i32, i64),
     origins: &[Origin],
     held: HeldWrite,
 ) -> webext::Result<bool> {
@@ -34,15 +34,10 @@ pub async fn rule(
     if let Some((actor, site)) =
         hold::actor(worker, tab).zip(site.cloned()).filter(|_| hold::applies(worker, tab, origins))
     {
-        let case = Case {
-            worker,
-            tab,
-            actor,
-            origins,
-            shown: held.shown(&write, &site),
-            site,
-            write: write.clone(),
-        };
+        let call = worker.writes.of_tab(tab, |writes| writes.step.1.upgrade());
+        let document = worker.documents.in_frame(tab, frame);
+        let case =
+            Case { worker, tab, document, actor, call, origins, site, held: &held, write: write.clone() };
         if let Err(refusal) = carry_out(&case).await {
             list::with_ledger(worker, tab, |ledger| ledger.stop(write.id, refusal));
             return Ok(false);
@@ -75,15 +70,8 @@ pub async fn before_loading(context: &Context, url: &str) -> Result<Option<Write
     if context.worker.policy.get().sending(origins) == Sending::Ask {
         context.allow_long();
     }
-    let case = Case {
-        worker: context.worker,
-        tab: NO_TAB,
-        actor,
-        origins,
-        shown: held.shown(&write, &site),
-        site,
-        write,
-    };
+    let (worker, call) = (context.worker, Some(context.running.clone()));
+    let case = Case { worker, tab: NO_TAB, document: None, actor, call, origins, site, held: &held, write };
     carry_out(&case).await.map_err(|refusal| refusal.unwrap_or_else(|| case.blocked()))?;
     Ok(Some(case.write))
 }
@@ -103,8 +91,8 @@ async fn carry_out(case: &Case<'_>) -> Result<(), Option<Failure>> {
         Ruling::Drop => {
             offer_exemption(case).await;
             case.worker.writes.of_tab(case.tab, |writes| {
-                if writes.dropped.len() < MOST_DROPPED && writes.dropped.iter().all(|(known, _)| *known != case.shown.rule) {
-                    writes.dropped.push((case.shown.rule.clone(), false));
+                if writes.dropped.len() < MOST_DROPPED && writes.dropped.iter().all(|(known, _)| *known != case.rule()) {
+                    writes.dropped.push((case.rule(), false));
                 }
             });
             Err(None)
@@ -125,8 +113,7 @@ async fn carry_out(case: &Case<'_>) -> Result<(), Option<Failure>> {
 }
 
 async fn offer_exemption(case: &Case<'_>) {
-    let (worker, blocked) =
-        (case.worker, BlockedWrite { origin: case.site.clone(), rule: case.shown.rule.clone() });
+    let (worker, blocked) = (case.worker, BlockedWrite { origin: case.site.clone(), rule: case.rule() });
     let is_news = worker.notices.update(|notices| notices.add_blocked(blocked));
     // A call's own entry tells of its write, and a page that polls would fill the log.
     if is_news

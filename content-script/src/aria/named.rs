@@ -20,6 +20,8 @@ const FIELD: &str = "input,select,textarea,[contenteditable],[role=textbox],[rol
 const WORDLESS: &str = "script,style,template,svg,[hidden],[aria-hidden=true],button,[role=button]";
 /// A row is identified by at most this many of its first texts.
 const MOST_PIECES: usize = 3;
+const MOST_PIECES_AROUND: usize = 8;
+const AROUND_CHARS: usize = 400;
 const MOST_LOOKED_AT: usize = 60;
 
 pub fn of(element: &Element) -> NamedElement {
@@ -31,6 +33,13 @@ pub fn of(element: &Element) -> NamedElement {
         within: within.as_deref().map(brief),
         part: part.unwrap_or_default(),
     }
+}
+
+/// What a person reads in the dialog or the row that the element is in.
+pub fn text_around(element: &Element) -> Option<String> {
+    let outer = tree::ancestors(element).find(|outer| is(outer, ROW) || is(outer, DIALOG))?;
+    Some(cut(&pieces(&outer, element, MOST_PIECES_AROUND).join(" · "), AROUND_CHARS).into())
+        .filter(|words: &String| !words.is_empty())
 }
 
 pub fn name_of(element: &Element) -> String {

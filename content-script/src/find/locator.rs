@@ -7,7 +7,7 @@ use wu_core::wire::ask::{BEST_RANK, Pin};
 use wu_core::wire::document::FromDocument;
 use wu_core::{Failure, limits, reference};
 
-use super::{approved, signs};
+use super::{approved, edits, signs};
 use crate::aria::{named, role};
 use crate::call::Call;
 use crate::dom::layout::is_visible;
@@ -184,6 +184,7 @@ pub async fn when_ready<T>(
 ) -> Result<(Found, T), Failure> {
     let (found, prepared) = when_found(call, query, prepare).await?;
     call.will_act_on(&found.element, named::of);
+    edits::watch(call, &found.element);
     call.note_matches(found.matches);
     Ok((found, prepared))
 }

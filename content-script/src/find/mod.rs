@@ -4,6 +4,7 @@ pub mod actionable;
 pub mod aim;
 pub mod approved;
 mod column;
+pub mod edits;
 pub mod field_errors;
 mod label;
 pub mod locator;

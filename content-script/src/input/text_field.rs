@@ -109,14 +109,20 @@ impl Field {
     /// Gives the field that ends up with the focus, and leaves its caret alone.
     pub async fn take_focus(self, call: &Call) -> Result<Self, Failure> {
         show(call, self.display.as_ref().unwrap_or(&self.element)).await;
-        if !call.focus.give(&self.element) {
-            return Err(refusal(call, &self.element, "does not take the focus"));
+        // A page that is still setting up its editor may move the focus once.
+        for _ in 0..2 {
+            if !call.focus.give(&self.element) {
+                return Err(refusal(call, &self.element, "does not take the focus"));
+            }
+            call.clock.next_task().await;
+            if self.kind == FieldKind::Picked {
+                return Ok(self);
+            }
+            if let Some(focused) = Self::focused() {
+                return Ok(focused);
+            }
         }
-        call.clock.next_task().await;
-        if self.kind == FieldKind::Picked {
-            return Ok(self);
-        }
-        Self::focused().ok_or_else(|| refusal(call, &self.element, "gives the focus away at once"))
+        Err(refusal(call, &self.element, "gives the focus away at once"))
     }
 
     /// Takes the focus with the caret at the end of `part`, which is the field or something in it.

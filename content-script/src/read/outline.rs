@@ -68,7 +68,7 @@ fn lines(
     };
     let options = Options {
         urls: request.urls,
-        deadline: Some(call.deadline),
+        deadline: Some(call.deadline()),
         names_roots: selected.is_some(),
         limit: request
             .reach
@@ -117,7 +117,7 @@ fn lines(
 
 /// An exact text leaves nothing out, so it says what of it does not show.
 pub fn unseen_note(call: &Call, element: &Element) -> Option<String> {
-    let options = Options { deadline: Some(call.deadline), ..Options::default() };
+    let options = Options { deadline: Some(call.deadline()), ..Options::default() };
     walk(call.page, std::slice::from_ref(element), options).unseen.note(call.page, "Included")
 }
 

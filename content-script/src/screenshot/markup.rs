@@ -1,6 +1,7 @@
 //! Gathers XML text in JavaScript, so that the page's strings are never copied into Rust.
 
 use js_sys::{Array, JsString, RegExp};
+use wu_core::secrets::Secrets;
 
 pub const XHTML: &str = "http://www.w3.org/1999/xhtml";
 pub const SVG: &str = "http://www.w3.org/2000/svg";
@@ -24,35 +25,45 @@ pub fn escape(text: &JsString) -> JsString {
 }
 
 #[derive(Default)]
-pub struct Markup(Array);
+pub struct Markup {
+    pieces: Array,
+    /// These are not drawn, wherever the page shows them.
+    pub secrets: Secrets,
+}
 
 pub struct Slot(u32);
 
 impl Markup {
     /// Adds our own markup unescaped. What comes from the page must go through [`Self::text`].
     pub fn raw(&self, markup: &str) {
-        self.0.push(&markup.into());
+        self.pieces.push(&markup.into());
     }
 
     pub fn text(&self, text: &JsString) {
-        self.0.push(&escape(text));
+        let hidden =
+            (!self.secrets.is_empty()).then(|| JsString::from(&*self.secrets.take_out(&String::from(text))));
+        self.pieces.push(&escape(hidden.as_ref().unwrap_or(text)));
     }
 
     pub fn attribute(&self, name: &str, value: &JsString) {
         self.raw(&format!(" {name}=\""));
-        self.text(value);
+        if name == "value" {
+            self.text(value)
+        } else {
+            _ = self.pieces.push(&escape(value))
+        }
         self.raw("\"");
     }
 
     pub fn slot(&self) -> Slot {
-        Slot(self.0.push(&"".into()) - 1)
+        Slot(self.pieces.push(&"".into()) - 1)
     }
 
     pub fn fill(&self, slot: &Slot, markup: &JsString) {
-        self.0.set(slot.0, markup.into());
+        self.pieces.set(slot.0, markup.into());
     }
 
     pub fn finish(&self) -> JsString {
-        self.0.join("")
+        self.pieces.join("")
     }
 }

@@ -4,6 +4,7 @@ use gloo_utils::{document, window};
 use web_sys::Element;
 use webext::js;
 use wu_core::Failure;
+use wu_core::secrets::Secrets;
 
 use super::drawing::Drawing;
 use super::frame::{Matrix, Space};
@@ -60,8 +61,9 @@ impl Scene {
         Ok(Self { region: Rect { left, top, width, height }, subject, ..viewport })
     }
 
-    pub fn draw(&self, frames: Vec<(Element, String)>) -> Drawing {
+    pub fn draw(&self, frames: Vec<(Element, String)>, secrets: Secrets) -> Drawing {
         let mut painter = Painter { frames, ..Painter::new(Survey::new(&self.subject, self.region)) };
+        painter.drawing.markup.secrets = secrets;
         let screen = Parent::root(Space::plain(viewport::rect()));
         self.open(&mut painter);
         self.paint_backgrounds(&painter);

@@ -12,6 +12,7 @@ use super::trace::{DialogPlan, Trace};
 use super::{quiet, rejections};
 use crate::call::Call;
 use crate::dom::{event, query, root};
+use crate::find::edits;
 use crate::read::changes::watch::ChangeWatch;
 use crate::settle::downloads::DownloadWatch;
 use crate::settle::quiet::PendingWork;
@@ -61,6 +62,7 @@ async fn run_and_settle(
             frames.iter().filter_map(|frame| js::get(frame, "src").as_string()).collect();
     }
     let outcome = tool.await;
+    edits::conclude(call);
     let so_far = trace.report();
     // A question that went unanswered is the likelier cause of whatever else went wrong.
     let value = outcome.map_err(|failure| so_far.failure().unwrap_or(failure))?;

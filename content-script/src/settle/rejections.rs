@@ -101,6 +101,7 @@ fn report(call: &Call, mut errors: Vec<ShownError>, changes: &mut Changes) {
     for ShownError { field, message, .. } in errors.into_iter().take(MOST_LISTED) {
         changes.drop_message(&message);
         let rejection = Rejection {
+            is_status: false,
             field: field.as_ref().map(field_errors::name_of).unwrap_or_default(),
             message: text::cut(&message, MESSAGE_CHARS).into(),
             reference: field.map(|field| call.refs.of(&field)),

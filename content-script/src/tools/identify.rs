@@ -11,7 +11,7 @@ use crate::aria::named;
 use crate::call::Call;
 use crate::dom::layout;
 use crate::dom::secret::is_secret;
-use crate::find::{approved, locator, typing_target};
+use crate::find::{approved, edits, locator, typing_target};
 
 /// If `is_next`, the call is about to act on the element, so it gets a moment to appear and is scrolled to.
 pub async fn run(call: &Call, query: &ElementQuery, is_next: bool) -> Result<Identified, Failure> {
@@ -28,7 +28,13 @@ pub async fn run(call: &Call, query: &ElementQuery, is_next: bool) -> Result<Ide
     }
     let is_secret =
         is_secret(&element) || typing_target::for_typing(call, &element).is_ok_and(|field| is_secret(&field));
-    Ok(Identified { reference: call.refs.of(&element), named: named::of(&element), is_secret })
+    Ok(Identified {
+        reference: call.refs.of(&element),
+        named: named::of(&element),
+        is_secret,
+        holds: edits::held_by(call, &element),
+        around: named::text_around(&element),
+    })
 }
 
 /// An animation that stands still draws the mark with no change to the page's DOM or styles.

@@ -13,7 +13,7 @@ use crate::dom::field::FieldKind;
 use crate::dom::node::is;
 use crate::dom::secret::is_secret;
 use crate::find::actionable::refusal;
-use crate::find::{locator, typing_target};
+use crate::find::{edits, locator, typing_target};
 use crate::input::approach::show;
 use crate::input::device::keyboard;
 use crate::input::editing::caret;
@@ -43,6 +43,10 @@ pub async fn run(call: &Call, params: Press) -> Result<Pressed, Failure> {
         ));
     }
     call.will_act_on(&target, named::of);
+    // A page may empty a field as Enter sends it.
+    if chord.key.character().is_some() {
+        edits::watch(call, &target);
+    }
     call.checkpoint()?;
     let forms = FormWatch::around(&target);
     let key = if is_secret(&target) && chord.key.character().is_some() { mask::FILLED } else { &params.key };

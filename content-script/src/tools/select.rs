@@ -16,7 +16,7 @@ use crate::dom::style;
 use crate::dom::text::phrase;
 use crate::dom::tree::{self, closest};
 use crate::find::actionable::{self, refusal};
-use crate::find::locator::{self};
+use crate::find::{edits, locator};
 use crate::input::approach::reveal_usable;
 use crate::input::listbox::list::PLAIN_ITEM;
 use crate::input::listbox::pick::{self, OnPick};
@@ -41,6 +41,10 @@ pub async fn run(call: &Call, params: Select) -> Result<Selected, Failure> {
     if has_scrolled {
         call.clock.next_frame().await;
     }
+    let was = edits::shows(&control);
+    if is(&control, "select") {
+        edits::watch(call, &control);
+    }
     let on_pick = |choice: &Choice| {
         call.acted_alone(&PageOutput::Select(selected(std::slice::from_ref(choice), &params.value)))
     };
@@ -54,6 +58,9 @@ pub async fn run(call: &Call, params: Select) -> Result<Selected, Failure> {
         pick::choose(call, &control, &wanted, &on_pick).await?
     };
     let result = selected(&chosen, &params.value);
+    if !is(&control, "select") && !is(&found.element, "select") {
+        edits::tell_choice(call, &control, result.text.as_slice().join(", "), was);
+    }
     call.shim.emit(
         "browser:selected",
         &[

@@ -3,6 +3,7 @@
 use wasm_bindgen::JsCast;
 use web_sys::Element;
 use wu_core::keys::{Chord, Key, Modifiers};
+use wu_core::secrets::given;
 use wu_core::text::cut;
 use wu_core::tools::typing::{Place, Type, Typed};
 use wu_core::{Failure, amount, mask};
@@ -14,7 +15,7 @@ use crate::dom::field::FieldKind;
 use crate::dom::node::{attribute_text, is};
 use crate::dom::secret::is_secret;
 use crate::find::actionable::refusal;
-use crate::find::{locator, typing_target};
+use crate::find::{edits, locator, typing_target};
 use crate::input::defaults::submission;
 use crate::input::device::keyboard;
 use crate::input::edit_in_place::{self, Spot};
@@ -27,7 +28,10 @@ pub async fn run(call: &Call, params: Type) -> Result<Typed, Failure> {
     let (found, element) =
         locator::when_ready(call, &params.query(), &|named| typing_target::for_typing(call, named)).await?;
     let field = Field::new(element.clone()).ok_or_else(|| refusal(call, &element, "takes no text"))?;
-    let text = params.text.replace("\r\n", "\n").replace('\r', "\n");
+    let text = secret_for(call, &element, &params.text)?
+        .unwrap_or(&params.text)
+        .replace("\r\n", "\n")
+        .replace('\r', "\n");
     if field.kind == FieldKind::Line && text.contains('\n') {
         return Err(Failure::invalid_params(format_args!(
             "'text' has a line break, and {} holds one line. To press Enter, use submit",
@@ -37,6 +41,7 @@ pub async fn run(call: &Call, params: Type) -> Result<Typed, Failure> {
     let picks = field.kind == FieldKind::Picked && (params.clear || !text.is_empty());
     let picked_value = picks.then(|| picked::standard_value(call, &element, &text)).transpose()?;
     let was_secret = is_secret(&element);
+    edits::watch(call, &element);
     call.checkpoint()?;
     let old = params.replace.as_ref().map(|old| old.replace("\r\n", "\n"));
     let spot = match (old.as_deref(), params.at) {
@@ -86,6 +91,18 @@ pub async fn run(call: &Call, params: Type) -> Result<Typed, Failure> {
     call.shim.emit("browser:typed", &[("selector", &shim::masked(&selector)), ("length", &length.into())]);
     let submitted = params.submit && submit(call).await?;
     Ok(Typed { typed: shown(&params.text), selector, current_value, submitted })
+}
+
+/// The value of the secret that `text` stands for, if it stands for one. Only a secret field may have it.
+pub fn secret_for<'a>(call: &'a Call, field: &Element, text: &str) -> Result<Option<&'a String>, Failure> {
+    let Some(name) = given::name_in(text) else { return Ok(None) };
+    let value = call.terms.secrets.iter().find(|(other, _)| other == name).map(|(_, value)| value);
+    value.filter(|_| is_secret(field) && !is(field, "select")).map(Some).ok_or_else(|| {
+        Failure::secret_refused(format_args!(
+            "{} is not a field for a password, a card or a one-time code. Nothing was typed into it",
+            mention(call, field)
+        ))
+    })
 }
 
 #[derive(Default)]
@@ -165,6 +182,7 @@ pub async fn submit(call: &Call) -> Result<bool, Failure> {
     call.checkpoint().map_err(|failure| failure.and("The text was typed, and Enter was not pressed."))?;
     let Some(target) = focus::key_target() else { return Ok(false) };
     let (enter, held) = (Chord::parse("Enter")?.key, Modifiers::default());
+    edits::conclude(call);
     call.resume_input(true);
     let forms = FormWatch::around(&target);
     let mut obstacle = None;

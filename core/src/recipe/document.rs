@@ -372,6 +372,7 @@ impl RecipeStep {
                 params,
                 target: target.map(named),
                 to: self.to.as_ref().map(named),
+                ..ShownStep::default()
             }
         };
         if !self.is(Tool::Fill) {

@@ -97,7 +97,9 @@ pub fn may_have_stored(recipe: &Recipe, values: &Values, writes: &[Write]) -> bo
         _ if recipe.steps.iter().any(|step| step.expect.save_of(write).is_some()) => true,
         _ if write.may_be_analytics() && recipe.has_save() => false,
         Channel::Request if !write.plainly_stores() && !write.answer.has_id => {
-            let is_refresh = !write.commits() && write.fate() == Fate::Accepted && [HTML, SCRIPT].contains(&write.answer.kind.as_str());
+            let is_refresh = !write.commits()
+                && write.fate() == Fate::Accepted
+                && [HTML, SCRIPT].contains(&write.answer.kind.as_str());
             !(recipe.has_save() && (is_refresh || may_send(recipe, write)))
         }
         Channel::Load => {

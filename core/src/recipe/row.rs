@@ -46,6 +46,11 @@ impl Stop<'_> {
             own => own,
         };
         let hint: Vec<_> = cause_lines.chain(cause.hint.as_deref()).collect();
-        Failure { outcome, hint: (!hint.is_empty()).then(|| hint.join("\n")), ..failure }
+        Failure {
+            outcome,
+            page_says: cause.page_says.clone(),
+            hint: (!hint.is_empty()).then(|| hint.join("\n")),
+            ..failure
+        }
     }
 }

@@ -9,6 +9,7 @@ use super::recording::{RecordedStep, Recording};
 use super::signs::{Family, Seen};
 use super::template::{self, Values};
 use super::{learn, made_up, saves};
+use crate::secrets::given;
 use crate::shown_step::ShownStep;
 use crate::tools::fill::ticked;
 use crate::tools::recipe::Author;
@@ -280,7 +281,7 @@ fn secrets(recording: &Recording) -> Vec<(String, String)> {
             own.flat_map(|(name, value)| strings(value).into_iter().map(|value| (name.clone(), value))),
         );
     }
-    found.retain(|(_, secret)| !secret.is_empty());
+    found.retain(|(_, secret)| !secret.is_empty() && given::name_in(secret).is_none());
     found
 }
 

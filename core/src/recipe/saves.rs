@@ -36,7 +36,9 @@ pub fn learn(recording: &Recording, values: &Values, typed: &[&String]) -> (Vec<
         if write.method == "PUT"
             && write.carried.is_empty()
             && saves.iter().any(|(other, save)| *other == place && !save.carried.is_empty())
-            && let Some((folder, _)) = operation.rsplit_once('/').filter(|(folder, name)| folder.contains('/') && !name.contains('?'))
+            && let Some((folder, _)) = operation
+                .rsplit_once('/')
+                .filter(|(folder, name)| folder.contains('/') && !name.contains('?'))
         {
             operation = format!("{folder}/*");
         }

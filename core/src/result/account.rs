@@ -1,10 +1,41 @@
 //! What a call's result says of its writes. It is silent only where each was accepted, and says "rejected" only where
 //! the server said no. All else is `unverified`.
 
+use serde::{Deserialize, Serialize};
+
 use super::effects::{Effects, Rejection};
 use crate::text;
 use crate::write::answer::SIGN_IN;
 use crate::write::{self, Channel, Fate, Write};
+
+/// What became of a step's writes, taken together.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Account {
+    Accepted,
+    Refused,
+    Unknown,
+}
+
+impl Account {
+    /// It is None where nothing went that may store something.
+    pub fn of(sent: &[Write]) -> Option<Self> {
+        let telling: Vec<_> =
+            sent.iter().filter(|write| !write.only_reads && write.channel != Channel::Beacon).collect();
+        let has_press = telling.iter().any(|write| write.commits());
+        let last = telling.iter().rfind(|write| write.commits() == has_press)?;
+        let mut effects = Effects::default();
+        effects.account_for(sent, false);
+        Some(match last.fate() {
+            _ if effects.doubt.is_some() => Self::Unknown,
+            Fate::Accepted | Fate::Refused if last.answer.is_rejected => Self::Refused,
+            _ if effects.unverified => Self::Unknown,
+            Fate::Refused => Self::Refused,
+            Fate::Accepted if effects.rejected.is_empty() => Self::Accepted,
+            _ => Self::Unknown,
+        })
+    }
+}
 
 impl Effects {
     /// `writes` are those of the call's actions. `has_submitted` says that it pressed a button or Enter.
@@ -29,8 +60,12 @@ impl Effects {
         for write in &judged {
             match write.fate() {
                 Fate::Refused => {
-                    let rejection =
-                        Rejection { field: String::new(), message: write.line_with_error(), reference: None };
+                    let rejection = Rejection {
+                        field: String::new(),
+                        message: write.line_with_error(),
+                        reference: None,
+                        is_status: true,
+                    };
                     self.rejected.extend((!has_page_objected).then_some(rejection));
                     if has_stored {
                         self.doubt_of(

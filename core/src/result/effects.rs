@@ -59,6 +59,9 @@ pub struct Rejection {
     pub message: String,
     #[serde(rename = "ref", skip_serializing_if = "Option::is_none")]
     pub reference: Option<String>,
+    /// Its message is a write's line, and not the page's words.
+    #[serde(skip)]
+    pub is_status: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -210,12 +213,23 @@ impl Effects {
             }
         };
         let all: Vec<_> = self.rejected.iter().map(told).collect();
-        let rejection = (!all.is_empty()).then(|| Failure::rejected(all.join("; ")));
+        let rejection = (!all.is_empty())
+            .then(|| Failure { page_says: self.page_says(), ..Failure::rejected(all.join("; ")) });
         match (rejection, &self.doubt) {
             (Some(rejection), Some(_)) => Some(rejection.with_unknown_outcome()),
             (None, Some(line)) => Some(Failure::interrupted(line)),
             (rejection, None) => rejection,
         }
+    }
+
+    /// The rejections that the page has put into words of its own.
+    pub fn page_says(&self) -> Option<Box<str>> {
+        let worded = self.rejected.iter().filter(|rejection| !rejection.is_status);
+        let said = |Rejection { field, message, .. }: &Rejection| {
+            if field.is_empty() { message.clone() } else { format!("{field}: {message}") }
+        };
+        Some(worded.map(said).collect::<Vec<_>>().join(" · ").into())
+            .filter(|words: &Box<str>| !words.is_empty())
     }
 
     pub fn late_lines(&self) -> impl Iterator<Item = String> {

@@ -77,7 +77,8 @@ impl Collector {
         }
         // Where rows are alike anyway, one more says nothing. Nor does a page that is wholly like the last.
         self.has_like_rows |= fresh.windows(2).any(|pair| pair[0].record == pair[1].record);
-        self.has_twins |= self.has_like_rows || self.ends_with(&fresh[..fresh.len().min(1)]) && !fresh.is_empty();
+        self.has_twins |=
+            self.has_like_rows || self.ends_with(&fresh[..fresh.len().min(1)]) && !fresh.is_empty();
         let is_at_seam = moved == Move::Page || (moved == Move::Scroll && !drawn.is_virtual);
         if is_at_seam && !is_alike && !self.has_like_rows && self.overlaps(fresh).next().is_some() {
             self.repeat.get_or_insert(self.count + 1);

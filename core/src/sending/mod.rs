@@ -4,7 +4,9 @@ mod limit;
 pub mod net_rules;
 mod ruling;
 mod shown;
+mod tie;
 
 pub use self::limit::WriteLimit;
 pub use self::ruling::{HeldWrite, Hold, Ruling};
 pub use self::shown::ShownWrite;
+pub use self::tie::Tie;

@@ -1,57 +1,113 @@
-//! A held write as the user sees it: its address and its fields, with secrets masked.
+//! A held write as the user sees it: what it changes in the page's own words, what else it carries, and the raw request.
 
 use serde::{Deserialize, Serialize};
 
 use super::ruling::HeldWrite;
-use crate::write::Write;
+use super::tie::{self, Tie};
+use crate::edit::{Edit, FieldChange, PageField, Shows};
+use crate::named::NamedElement;
+use crate::write::{self, Write};
 use crate::{Origin, mask, text};
 
 const MOST_FIELDS: usize = 200;
 const NAME_CHARS: usize = 100;
-const VALUE_CHARS: usize = 1_000;
+/// A write's own fields are cut at this length by the shim.
+const VALUE_CHARS: usize = 100_000;
 /// A shorter secret would be found inside values that have nothing to do with it.
 const SHORTEST_SOUGHT: usize = 4;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct ShownWrite {
+    /// The element whose press caused it.
+    pub pressed: Option<NamedElement>,
+    /// No press caused it, so the form is still being filled.
+    pub is_draft: bool,
+    /// The host that it goes to, if that is not the page's own.
+    pub host: Option<String>,
+    pub changes: Vec<(FieldChange, Tie)>,
+    /// What else it carries from fields that the page shows, under their labels.
+    pub others: Vec<(String, Shows)>,
+    /// What it carries that the page shows no field for, under its own names.
+    pub unshown: Vec<(String, String)>,
     /// Its method and address, as in `sent`.
     pub line: String,
     pub rule: String,
-    /// A body that has no fields is one, with no name.
+    /// Every field as it is sent. A body that has no fields is one, with no name.
     pub fields: Vec<(String, String)>,
     pub more_fields: usize,
     pub bytes: u64,
 }
 
 impl HeldWrite {
-    /// `write` is this one, as the ledger has it.
-    pub fn shown(&self, write: &Write, site: &Origin) -> ShownWrite {
-        let content = self.told.content.clone().unwrap_or_default();
-        // A link has its fields in its address.
+    /// The named values of its body, and of its address where that is all there is.
+    pub fn fields(&self) -> Vec<(String, String)> {
+        let write = &self.told.write;
         let query = url::Url::parse(&write.url).ok().filter(|_| write.method == "GET");
-        let fields: Vec<_> =
-            query.iter().flat_map(|url| url.query_pairs().into_owned()).chain(content.values()).collect();
-        let shown = |(name, value): &(String, String)| {
+        let body = self.told.content.iter().flat_map(|content| content.values());
+        query.iter().flat_map(|url| url.query_pairs().into_owned()).chain(body).collect()
+    }
+
+    /// `write` is this one, as the ledger has it. `page` has the page's fields that are named like its own.
+    pub fn shown(&self, write: &Write, site: &Origin, edits: &[Edit], page: &[PageField]) -> ShownWrite {
+        let (fields, content) = (self.fields(), self.told.content.as_ref());
+        let masked = |(name, value): &(String, String)| -> (String, String) {
             (text::cut(name, NAME_CHARS).into(), text::cut(&self.masked(name, value), VALUE_CHARS).into())
         };
-        ShownWrite {
+        let mut shown = ShownWrite {
+            is_draft: !write.commits(),
+            host: Origin::of(&write.url.replacen("ws", "http", usize::from(write.url.starts_with("ws"))))
+                .filter(|origin| origin.as_str() != write.from)
+                .map(|origin| origin.host()),
             line: mask::urls(&write.request_line()).into(),
             rule: write.rule(site),
-            fields: fields.iter().take(MOST_FIELDS).map(shown).collect(),
+            fields: fields.iter().take(MOST_FIELDS).map(masked).collect(),
             more_fields: fields.len().saturating_sub(MOST_FIELDS),
-            bytes: content.bytes,
+            bytes: content.map_or(0, |content| content.bytes),
+            ..ShownWrite::default()
+        };
+        let mut is_told = vec![false; fields.len()];
+        for edit in edits {
+            let (tie, places) = tie::of(&edit.field, &fields, !page.is_empty());
+            places.into_iter().for_each(|place| is_told[place] = true);
+            let tie = match tie {
+                Tie::Differs(_) if edit.field.shows.is_secret() => Tie::Differs(mask::FILLED.into()),
+                Tie::Differs(sent) => Tie::Differs(masked(&(edit.field.name.clone(), sent)).1),
+                tie => tie,
+            };
+            shown.changes.push((edit.change(VALUE_CHARS), tie));
         }
+        for field in page.iter().filter(|field| edits.iter().all(|edit| !edit.is_of(field))) {
+            let (tie, places) = tie::of(field, &fields, true);
+            let shows = match tie {
+                _ if places.iter().all(|place| is_told[*place]) => continue,
+                Tie::Differs(sent) if !field.shows.is_secret() => {
+                    Shows::Text(masked(&(field.name.clone(), sent)).1)
+                }
+                _ => field.shows.clone(),
+            };
+            places.into_iter().for_each(|place| is_told[place] = true);
+            shown.others.extend((!shows.is_empty()).then(|| (field.label.clone(), shows)));
+        }
+        let submitter = content.and_then(|content| content.submitter.as_ref());
+        let untold =
+            fields.iter().zip(is_told).filter(|(field, is_told)| !is_told && Some(*field) != submitter);
+        shown.unshown = untold
+            .map(|(field, _)| field)
+            .filter(|field| !is_plumbing(field))
+            .take(MOST_FIELDS)
+            .map(masked)
+            .collect();
+        shown
     }
 
     fn masked(&self, name: &str, value: &str) -> String {
         let is_secret =
             |hints: &str| hints.split_ascii_whitespace().any(|hint| mask::is_secret_field(hint, hint));
         let secrets = || self.typed.iter().filter(|(hints, _)| is_secret(hints)).map(|(_, typed)| typed);
+        let is_named_so = mask::is_secret_field_name(name) || write::is_token(name);
         if !value.is_empty()
-            && (mask::is_secret_name(name.as_bytes())
-                || mask::is_card_number(value)
-                || secrets().any(|secret| secret == value))
+            && (is_named_so || mask::is_card_number(value) || secrets().any(|secret| secret == value))
         {
             return mask::FILLED.into();
         }
@@ -59,4 +115,14 @@ impl HeldWrite {
             .filter(|secret| secret.len() >= SHORTEST_SOUGHT)
             .fold(mask::named_values(value), |value, secret| value.replace(secret, mask::FILLED))
     }
+}
+
+/// Whether a field only serves the form's own working. The raw request still has it.
+fn is_plumbing((name, value): &(String, String)) -> bool {
+    let name = name.to_ascii_lowercase();
+    ["", "null", "[]", "{}"].contains(&value.trim())
+        || write::is_token(&name)
+        || name.ends_with("token")
+        || name.contains("referer")
+        || ["utf8", "_charset_", "back_url"].contains(&name.as_str())
 }

@@ -30,6 +30,9 @@ pub struct PageInfo {
     /// The names of the site's recipes.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub recipes: Vec<String>,
+    /// The names that `{{secret:NAME}}` takes on this site.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub secrets: Vec<String>,
     /// What the store has at `path`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub value: Option<Value>,

@@ -8,6 +8,7 @@ use serde_json::{Map, Value};
 
 use crate::audit::Entry;
 use crate::policy::{Policy, Sending};
+use crate::secrets::given::GivenSecret;
 use crate::tools::download::SavedFile;
 use crate::{Failure, Origin, Permissions};
 
@@ -86,6 +87,8 @@ pub struct Hello {
     /// Connections with one session share a current tab.
     pub session: String,
     pub caller: ClientKind,
+    #[serde(default)]
+    pub secrets: Vec<GivenSecret>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -181,6 +184,8 @@ pub enum Order {
     ReadFiles {
         paths: Vec<String>,
     },
+    /// The user is reading a question, and the call's time stands still. It takes no answer.
+    KeepWaiting,
     /// A recipe's step is about to run. If it may send, the report must say so first.
     BeforeStep {
         may_send: bool,

@@ -9,6 +9,7 @@ use crate::outline::OutlineRequest;
 use crate::recipe::signs::Signs;
 use crate::result::Effects;
 use crate::rows::RowsRequest;
+use crate::secrets::Secrets;
 use crate::tools::element::ElementQuery;
 use crate::tools::fill::FormFill;
 use crate::tools::info::Viewport;
@@ -35,6 +36,8 @@ pub struct CallTerms {
     pub began: f64,
     pub aim: Aim,
     pub clipboard: Clip,
+    /// The name and value of each secret that the call types.
+    pub secrets: Vec<(String, String)>,
 }
 
 /// What the worker has found out about a call's elements before the call runs.
@@ -130,7 +133,7 @@ pub enum Ask {
     /// Gives an `Answer<Vec<SetField>>`.
     Fill(FormFill),
     /// Gives an `Answer<Image>`. `frames` has the ref of each frame that could be drawn, and its PNG in base64.
-    Screenshot { params: Screenshot, frames: Vec<(String, String)> },
+    Screenshot { params: Screenshot, frames: Vec<(String, String)>, secrets: Secrets },
     /// Gives `DrawnRows`.
     Rows(RowsRequest),
     /// Scrolls on past the row with this ref. Gives whether anything moved.
@@ -161,6 +164,8 @@ pub enum Ask {
     Traverse { delta: i32 },
     /// Gives an `Answer<()>` once the page can be used.
     Arrive(Arrival),
+    /// Tells the edits that are under way, and gives a `PageField` for each field that has one of these names.
+    Fields { names: Vec<String> },
     /// Has the page hold all its writes for the worker.
     Seal,
     /// Gives the ref of the frame that holds the focus, if one does.

@@ -5,6 +5,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::edit::Edit;
 use crate::named::NamedElement;
 use crate::recipe::signs::Seen;
 use crate::tools::element::ElementQuery;
@@ -22,6 +23,8 @@ pub enum ToDocument {
     Ask { id: u32, sent: f64, deadline: f64, ask: Box<Ask>, terms: Box<CallTerms> },
     /// The ask must fail like this before its next input.
     Stop { id: u32, failure: Failure },
+    /// The user is reading a question, so the running asks get this many milliseconds more.
+    Prolong { ms: f64 },
     /// The tab is a client's until this time, and acts as if it were in front.
     Attend { until: f64 },
     /// Begins or ends the recording of what the user does.
@@ -71,6 +74,10 @@ pub enum FromDocument {
         id: u32,
         places: Vec<usize>,
     },
+    /// A tool has changed a field.
+    Edited(Edit),
+    /// The page's title, whenever an ask finds a new one.
+    Title(String),
     /// The shim's news of a write, as a `ToldWrite`.
     Write(JsonText),
     /// An alert, a status line or a toast has come, or with no text has gone.

@@ -21,6 +21,8 @@ pub const PORT_NAME: &str = "ui";
 /// The confirmation window is this page, with the question's id as its fragment.
 pub const CONFIRM_PAGE: &str = "confirm.html";
 pub const RECIPES_PAGE: &str = "manage.html#recipes";
+/// The command adds this file as it unpacks the extension. It holds the command's path, as a shell takes it.
+pub const COMMAND_FILE: &str = "command.json";
 /// Opened when the extension is first installed.
 pub const WELCOME_PAGE: &str = "welcome.html";
 
@@ -90,6 +92,16 @@ pub enum UiRequest {
     Question {
         id: String,
     },
+    /// The user has touched a question's window, so its time does not run out.
+    Reading {
+        id: String,
+    },
+    /// Brings the tab that a question is about to the front.
+    ShowTab {
+        id: String,
+    },
+    /// Brings the windows of the open questions to the front.
+    ShowQuestions,
     Answer {
         id: String,
         answer: UserAnswer,
@@ -116,6 +128,9 @@ pub struct Overview {
     pub problems: Vec<String>,
     /// An agent wanted a file that only the browser can save, and the extension may not ask it where.
     pub wants_downloads: bool,
+    pub has_question: bool,
+    /// When the oldest call that is running began, in milliseconds since 1970.
+    pub running_since: Option<f64>,
 }
 
 /// The user's own recording.
@@ -159,6 +174,11 @@ pub struct LogSummary {
 pub struct Question {
     pub origin: Origin,
     pub caller: String,
+    /// The tab that it is about, and the title of its page.
+    pub tab: Option<i32>,
+    pub page: Option<String>,
+    /// How many rows of a run are left, with this one.
+    pub rows: usize,
     pub steps: Vec<ShownStep>,
     /// In place of steps, a write that is being held.
     pub write: Option<ShownWrite>,
@@ -168,6 +188,7 @@ pub struct Question {
     pub can_remember: bool,
     /// When silence becomes a no, in milliseconds since 1970.
     pub expires: f64,
+    pub is_being_read: bool,
 }
 
 impl Question {
@@ -175,11 +196,15 @@ impl Question {
         Self {
             origin,
             caller: caller.into(),
+            tab: None,
+            page: None,
+            rows: 0,
             steps: Vec::new(),
             write: None,
             request: None,
             can_remember: false,
             expires,
+            is_being_read: false,
         }
     }
 }
@@ -189,7 +214,8 @@ impl Question {
 pub enum UserAnswer {
     Allow,
     AllowTenMinutes,
-    /// Of a write: its method and path are let through for good.
+    /// Of a write: its operation is let through for good, or until its run ends.
     AllowAlways,
+    AllowRun,
     Deny,
 }

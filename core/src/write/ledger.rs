@@ -6,6 +6,7 @@ use super::answer::{Answer, Reply, Shown};
 use super::content::{self, Carrier, Content};
 use super::{Channel, Fate, Write, WriteState};
 use crate::Failure;
+use crate::edit::{self, Edit};
 
 const MOST_WRITES: usize = 500;
 const MOST_ENTERED: usize = 200;
@@ -40,6 +41,15 @@ pub struct Ledger {
     entered: Vec<(String, bool)>,
     /// The operations of the page's actions that were not let go.
     refused: Vec<String>,
+    edits: Vec<NotedEdit>,
+}
+
+#[derive(Debug)]
+struct NotedEdit {
+    edit: Edit,
+    at: f64,
+    /// No save has taken it yet, and it is still in the page.
+    is_pending: bool,
 }
 
 #[derive(Debug, Default)]
@@ -65,6 +75,28 @@ impl Ledger {
     /// The page is gone, and what was entered in it with it.
     pub fn leave_page(&mut self) {
         (self.entered, self.refused) = Default::default();
+        // A form that has been posted may come back with its edits, as after a preview.
+        if self.loads(0.0).next().is_none() {
+            self.settle_edits(|_| true);
+        }
+    }
+
+    pub fn note_edit(&mut self, edit: Edit, at: f64) {
+        self.edits.push(NotedEdit { edit, at, is_pending: true });
+        self.edits.drain(..self.edits.len().saturating_sub(MOST_ENTERED));
+    }
+
+    pub fn edits_since(&self, since: f64) -> Vec<Edit> {
+        edit::merged(self.edits.iter().filter(|noted| noted.at >= since).map(|noted| &noted.edit))
+    }
+
+    /// What a save would change now.
+    pub fn pending_edits(&self) -> Vec<Edit> {
+        edit::merged(self.edits.iter().filter(|noted| noted.is_pending).map(|noted| &noted.edit))
+    }
+
+    fn settle_edits(&mut self, is_settled: impl Fn(&NotedEdit) -> bool) {
+        self.edits.iter_mut().for_each(|noted| noted.is_pending &= !is_settled(noted));
     }
 
     /// Whether the page holds something of an agent's that was refused, or never asked about.
@@ -109,6 +141,17 @@ impl Ledger {
             && !write.only_reads
         {
             self.entered.iter_mut().for_each(|(value, is_saved)| *is_saved |= write.carried.contains(value));
+            // A text that it did not carry is left for a later save.
+            let unsaved: Vec<_> = self
+                .entered
+                .iter()
+                .filter(|(_, is_saved)| !is_saved)
+                .map(|(value, _)| value.clone())
+                .collect();
+            let waits = |text: &str| unsaved.iter().any(|value| text.contains(value));
+            self.settle_edits(|noted| {
+                noted.at <= write.at && !noted.edit.field.shows.text().is_some_and(waits)
+            });
         }
         write
     }
@@ -152,6 +195,7 @@ impl Ledger {
 
     /// Ends the loads that began at `since` or later with the page that has answered them.
     pub fn land(&mut self, since: f64, landing: &Landing) {
+        let mut is_form_back = false;
         for Entry { write, names, before, .. } in self.loads(since) {
             let is_elsewhere = write.as_seen_from_page(&landing.url) != write.address();
             write.redirected_to = (landing.was_redirected || is_elsewhere).then(|| landing.url.clone());
@@ -160,7 +204,9 @@ impl Ledger {
             let reply =
                 Reply { kind: "text/html".into(), bodies: Vec::new(), shown: Some(landing.shown.clone()) };
             write.answer = Answer::of(&reply, before.take().as_ref(), names);
+            is_form_back |= write.answer.form_is_back && write.redirected_to.is_none();
         }
+        self.settle_edits(|_| !is_form_back);
     }
 
     /// The same where no page that can be read has answered them.
@@ -190,9 +236,12 @@ impl Ledger {
         self.entries.iter().filter(move |entry| entry.write.is_actions && entry.write.began() >= since)
     }
 
-    /// Why the first write that the step's own action caused, and that did not go, fails it.
+    /// Why the first write that the step's own action caused, and that did not go, fails it. A form's refresh does not
+    /// fail a step whose save went.
     pub fn refusal(&self, since: f64) -> Option<Failure> {
-        self.since(since).filter(|entry| entry.write.cause.is_some()).find_map(|entry| entry.refusal.clone())
+        let has_saved = self.since(since).any(|entry| entry.write.commits() && entry.write.went());
+        let matters = |entry: &&Entry| entry.write.commits() || (entry.write.cause.is_some() && !has_saved);
+        self.since(since).filter(matters).find_map(|entry| entry.refusal.clone())
     }
 
     /// Gives the actions' writes that have gone or ended since a caller was last told, of those that `is_told` picks.

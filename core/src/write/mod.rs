@@ -10,7 +10,7 @@ mod operation;
 use serde::{Deserialize, Serialize};
 
 use self::answer::Answer;
-pub use self::operation::has_token;
+pub use self::operation::{has_token, is_token};
 use crate::{Failure, text};
 
 const ADDRESS_CHARS: usize = 150;

@@ -38,7 +38,7 @@ fn post(address: &str, body: &str) -> Write {
 }
 
 fn shown(held: &HeldWrite) -> ShownWrite {
-    held.shown(&Ledger::default().note(&held.told, 0.0), &shop())
+    held.shown(&Ledger::default().note(&held.told, 0.0), &shop(), &[], &[])
 }
 
 #[test]
@@ -141,6 +141,7 @@ fn a_question_masks_what_is_or_may_be_secret() {
             reference: "@e1".into(),
             named: Default::default(),
             is_secret,
+            ..Identified::default()
         });
         shown_step::of(&validate::tool_call(Tool::Type, &params).unwrap(), &[found])[0].params["text"].clone()
     };
@@ -244,7 +245,7 @@ fn a_write_carries_a_value_however_the_page_wraps_it() {
 fn a_yes_holds_for_the_elements_that_it_showed_on_its_own_site() {
     let sighting = |reference: &str, name: &str| {
         let named = NamedElement { name: name.into(), ..NamedElement::default() };
-        let element = Identified { reference: reference.into(), named, is_secret: false };
+        let element = Identified { reference: reference.into(), named, ..Identified::default() };
         Sighting { query: ElementQuery::of_selector("#go"), element }
     };
     let approval = Approval { origin: shop(), shown: vec![sighting("@a1", "Archive")] };

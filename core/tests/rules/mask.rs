@@ -68,3 +68,40 @@ fn a_known_secret_and_a_cut_password_do_not_leave() {
     assert_eq!(secrets.hide(r#"p&ss "1", /?q=p%26ss%20%221%22"#), "[filled], /?q=[filled]");
     assert_eq!(secrets.hide("see https://ada:hunt…"), "see https://***…");
 }
+
+#[test]
+fn a_postcode_is_no_secret_to_the_user_and_a_pin_is_one_in_an_address() {
+    use wu_core::mask::is_secret_field_name;
+    assert!(
+        !["postcode", "product_code", "moderation_keys", "sort_key"].into_iter().any(is_secret_field_name)
+    );
+    assert!(
+        ["password", "api_key", "securityCode", "passcode", "pin", "card_number"]
+            .into_iter()
+            .all(is_secret_field_name)
+    );
+    assert_eq!(urls("/pay?pin=1234&cardnumber=4111&spin=3"), "/pay?pin=***&cardnumber=***&spin=3");
+}
+
+proptest! {
+    #![proptest_config(crate::seeded())]
+
+    #[test]
+    fn a_secret_is_taken_out_whole_cut_or_encoded(secret in "Q[a-z0-9 &%/\"é+<\\\\]{7,20}", kept in 7..20_usize) {
+        let secrets = wu_core::secrets::Secrets::of([&secret]);
+        let once = wu_core::text::percent_encoded(&secret);
+        let spellings = [
+            secret.clone(),
+            wu_core::text::cut(&secret, kept).into(),
+            wu_core::text::quote(&secret),
+            once.replace("%20", "+"),
+            wu_core::text::percent_encoded(&once),
+            secret.replace('&', "&amp;").replace('<', "&lt;"),
+            once,
+        ];
+        for spelling in spellings {
+            let hidden = secrets.take_out(&format!("was {spelling}.")).into_owned();
+            prop_assert!(hidden.starts_with("was ") && !hidden.contains('Q'), "{}", hidden);
+        }
+    }
+}

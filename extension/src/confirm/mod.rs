@@ -4,6 +4,7 @@
 //! focus at first, and those that say yes only work once the user has had time to see them.
 
 mod question;
+mod write;
 
 use std::cell::Cell;
 use std::rc::Rc;
@@ -23,6 +24,9 @@ use crate::{dom, worker};
 /// How long the question must have been in view, with no stray key pressed, before a yes counts.
 const GUARD_MS: u32 = 600;
 const COUNTDOWN_TICK_MS: u32 = 250;
+const READING_TOLD_MS: f64 = 5_000.0;
+/// With more time than this left, the seconds are not counted out.
+const COUNTED_SECONDS: f64 = 60.0;
 
 pub async fn run() -> Fallible {
     let id = window().location().hash()?.trim_start_matches('#').to_owned();
@@ -31,12 +35,13 @@ pub async fn run() -> Fallible {
         question::show(&question)?;
         take_answers(&id)?;
         guard_against_stray_input();
+        tell_of_reading(&id);
         if question.request.is_some() {
             return Ok(());
         }
-        count_down(&id, question.expires).await?;
+        count_down(&id).await?;
     }
-    dom::all("#question, #countdown, .answers")?.for_each(|part| part.set_hidden(true));
+    dom::all("#question, #countdown, #show-tab, .answers")?.for_each(|part| part.set_hidden(true));
     Err(say("questionGone").into())
 }
 
@@ -46,6 +51,7 @@ fn take_answers(id: &str) -> Fallible {
         ("allow", UserAnswer::Allow),
         ("allow-ten-minutes", UserAnswer::AllowTenMinutes),
         ("allow-always", UserAnswer::AllowAlways),
+        ("allow-run", UserAnswer::AllowRun),
     ];
     for (button, answer) in buttons {
         let (button, id) = (dom::by_id(button)?, id.to_owned());
@@ -57,6 +63,9 @@ fn take_answers(id: &str) -> Fallible {
         });
         listener.forget();
     }
+    let shown = id.to_owned();
+    dom::on_click(&dom::by_id("show-tab")?, move || worker::tell(UiRequest::ShowTab { id: shown.clone() }))
+        .forget();
     let id = id.to_owned();
     let escape = dom::listen(&window(), "keydown", move |event| {
         if event.is_trusted() && event.unchecked_ref::<KeyboardEvent>().key() == "Escape" {
@@ -66,6 +75,22 @@ fn take_answers(id: &str) -> Fallible {
     });
     escape.forget();
     Ok(())
+}
+
+/// A window that opens under a resting pointer gets a move too, so one counts only after the first moment.
+fn tell_of_reading(id: &str) {
+    let quiet_until = Rc::new(Cell::new(Date::now() + f64::from(GUARD_MS)));
+    for kind in ["pointermove", "pointerdown", "wheel", "keydown"] {
+        let (id, quiet_until) = (id.to_owned(), quiet_until.clone());
+        let listener = dom::listen(&window(), kind, move |event| {
+            if event.is_trusted() && Date::now() > quiet_until.get() {
+                quiet_until.set(Date::now() + READING_TOLD_MS);
+                problem::spawn(worker::tell(UiRequest::Reading { id: id.clone() }));
+            }
+            Ok(())
+        });
+        listener.forget();
+    }
 }
 
 fn guard_against_stray_input() {
@@ -108,16 +133,12 @@ impl Guard {
 }
 
 /// It ends early if the worker no longer has the question, as after a restart.
-async fn count_down(id: &str, expires: f64) -> Fallible {
+async fn count_down(id: &str) -> Fallible {
     let countdown = dom::by_id("countdown")?;
-    let is_open = async || {
-        worker::ask::<Option<Question>>(UiRequest::Question { id: id.into() })
-            .await
-            .is_ok_and(|open| open.is_some())
-    };
-    while Date::now() < expires && is_open().await {
-        let seconds = ((expires - Date::now()) / 1000.0).ceil();
-        dom::set_text(&countdown, &say_with("countdown", &[&seconds.to_string()]));
+    while let Ok(Some(Question { expires, .. })) = worker::ask(UiRequest::Question { id: id.into() }).await {
+        let seconds = ((expires - Date::now()) / 1000.0).ceil().max(0.0);
+        let key = if seconds > COUNTED_SECONDS { "takeYourTime" } else { "countdown" };
+        dom::set_text(&countdown, &say_with(key, &[&seconds.to_string()]));
         TimeoutFuture::new(COUNTDOWN_TICK_MS).await;
     }
     Ok(())

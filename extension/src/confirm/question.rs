@@ -4,25 +4,33 @@ use gloo_utils::document;
 use serde_json::json;
 use web_sys::HtmlElement;
 use wu_core::Tool;
-use wu_core::sending::ShownWrite;
 use wu_core::shown_step::ShownStep;
 use wu_core::wire::ui::Question;
 
-use crate::i18n::{say, say_with};
+use super::write;
+use crate::i18n::say;
 use crate::problem::Fallible;
 use crate::{dom, entry, wording};
 
 pub fn show(question: &Question) -> Fallible {
     dom::set_text(&dom::by_id("site")?, question.origin.as_str());
     dom::set_text(&dom::by_id("caller")?, &entry::caller(&question.caller));
-    for (button, is_offered) in
-        [("allow-ten-minutes", question.can_remember), ("allow-always", question.write.is_some())]
-    {
-        dom::by_id(button)?.set_hidden(!is_offered);
+    let page = question.page.as_deref().filter(|title| !title.is_empty());
+    dom::set_text(&dom::by_id("page")?, &entry::legible(page.unwrap_or_default()));
+    let offered = [
+        ("page", page.is_some()),
+        ("page-label", page.is_some()),
+        ("show-tab", question.tab.is_some()),
+        ("allow-ten-minutes", question.can_remember),
+    ];
+    for (id, is_offered) in offered {
+        dom::by_id(id)?.set_hidden(!is_offered);
     }
     let (title, part) = match (&question.request, &question.write) {
         (Some(message), _) => (say("askedTitle"), show_request(message)?),
-        (_, Some(write)) => (say("sendTitle"), show_write(write)?),
+        (_, Some(write)) => {
+            (say(if write.is_draft { "draftTitle" } else { "sendTitle" }), write::show(write, question.rows)?)
+        }
         (None, None) => (say("confirmTitle"), show_steps(&question.steps)?),
     };
     document().set_title(&title);
@@ -42,6 +50,13 @@ fn show_request(message: &str) -> Fallible<HtmlElement> {
 fn show_steps(steps: &[ShownStep]) -> Fallible<HtmlElement> {
     let item = |step: &ShownStep| {
         let item = dom::text("li", "", &wording::of_step(step))?;
+        if let Some(around) = step
+            .around
+            .as_ref()
+            .filter(|around| step.target.as_ref().is_none_or(|target| target.within.as_ref() != Some(around)))
+        {
+            item.append_with_node_1(&*dom::text("blockquote", "", &entry::legible(around))?)?;
+        }
         // A page's action has no words but its parameters.
         if let Some(params) =
             step.params["params"].as_object().filter(|_| step.action == Tool::PageCall.name())
@@ -50,7 +65,7 @@ fn show_steps(steps: &[ShownStep]) -> Fallible<HtmlElement> {
                 .iter()
                 .map(|(name, value)| (name.clone(), value.as_str().map_or(value.to_string(), String::from)))
                 .collect();
-            item.append_with_node_1(&*fields(&listed)?)?;
+            item.append_with_node_1(&*write::fields(&listed)?)?;
         }
         Ok(item)
     };
@@ -59,35 +74,4 @@ fn show_steps(steps: &[ShownStep]) -> Fallible<HtmlElement> {
         steps.iter().map(|step| format!("{} {:#}", step.action, json!(step.params))).collect();
     dom::set_text(&dom::by_id("params")?, &entry::legible(&calls.join("\n")));
     dom::by_id("steps")
-}
-
-fn show_write(write: &ShownWrite) -> Fallible<HtmlElement> {
-    dom::set_text(&dom::by_id("address")?, &entry::legible(&write.line));
-    dom::set_text(&dom::by_id("allow")?, &say("send"));
-    dom::set_text(&dom::by_id("deny")?, &say("dontSend"));
-    dom::set_text(&dom::by_id("allow-always")?, &say_with("letThroughRule", &[&entry::legible(&write.rule)]));
-    let remark = match (write.fields.is_empty(), write.more_fields, write.bytes) {
-        (true, _, 0) => say("noFields"),
-        (true, _, bytes) => say_with("bodyTooLong", &[&bytes.to_string()]),
-        (false, 0, _) => String::new(),
-        (false, more, _) => say_with("moreFields", &[&more.to_string()]),
-    };
-    let part = dom::by_id("write")?;
-    part.append_with_node_2(&*fields(&write.fields)?, &*dom::text("p", "quiet", &remark)?)?;
-    Ok(part)
-}
-
-/// Those with a value come first, since a form has many without.
-fn fields(fields: &[(String, String)]) -> Fallible<HtmlElement> {
-    let list = dom::element("dl", "fields", &[])?;
-    let (empty, filled): (Vec<_>, Vec<_>) = fields.iter().partition(|(_, value)| value.is_empty());
-    for (name, value) in filled.into_iter().chain(empty) {
-        let value = if value.is_empty() {
-            dom::text("dd", "quiet", &say("emptyValue"))
-        } else {
-            dom::text("dd", "", &entry::legible(value))
-        };
-        list.append_with_node_2(&*dom::text("dt", "", &entry::legible(name))?, &*value?)?;
-    }
-    Ok(list)
 }

@@ -2,6 +2,7 @@
 
 use futures_util::FutureExt;
 use gloo_events::EventListener;
+use gloo_timers::callback::Timeout;
 use web_sys::HtmlElement;
 use wu_core::notices::{BlockedWrite, Refusal};
 use wu_core::policy::Change;
@@ -9,11 +10,12 @@ use wu_core::wire::ui::{Overview, UiRequest};
 use wu_core::{Origin, Permission, text};
 
 use crate::i18n::{say, say_with};
-use crate::problem::Fallible;
-use crate::{dom, entry, worker};
+use crate::problem::{self, Fallible};
+use crate::{dom, entry, wording, worker};
 
 /// A page or a caller chooses these names, and must not fill the notice with words of its own.
 const NAME_CHARS: usize = 40;
+const GUARD_MS: u32 = 1_000;
 
 #[derive(Clone, PartialEq)]
 pub struct Offer {
@@ -35,7 +37,10 @@ impl Offer {
     pub fn all(overview: &Overview) -> Vec<Self> {
         let mut offers: Vec<_> = overview.refusals.iter().map(Self::after_refusal).collect();
         for request in &overview.requests {
-            let story = say_with("requestText", &[request.origin.as_str(), request.permission.name()]);
+            let story = say_with(
+                "requestText",
+                &[request.origin.as_str(), &wording::permission_name(request.permission)],
+            );
             let asked = Self {
                 origin: request.origin.clone(),
                 grant: Grant::Permission(request.permission),
@@ -64,11 +69,12 @@ impl Offer {
     fn after_refusal(refusal: &Refusal) -> Self {
         let Refusal { origin, permission, action, caller } = refusal;
         let caller = entry::caller(&text::cut(caller, NAME_CHARS));
-        let action = entry::legible(&text::cut(action, NAME_CHARS));
+        let action = wording::of_action(&text::cut(action, NAME_CHARS));
         let story = match permission {
-            Some(needed) => {
-                say_with("refusalPermission", &[&caller, &action, origin.as_str(), needed.name()])
-            }
+            Some(needed) => say_with(
+                "refusalPermission",
+                &[&caller, &action, origin.as_str(), &wording::permission_name(*needed)],
+            ),
             None => say_with("refusalOff", &[&caller, &action, origin.as_str()]),
         };
         Self {
@@ -104,11 +110,19 @@ pub struct Offers {
     successor: HtmlElement,
     shown: Vec<Offer>,
     listeners: Vec<EventListener>,
+    /// It is None until the list has been drawn once.
+    guard: Option<Timeout>,
 }
 
 impl Offers {
     pub fn new(successor: HtmlElement) -> Fallible<Self> {
-        Ok(Self { list: dom::by_id("offers")?, successor, shown: Vec::new(), listeners: Vec::new() })
+        Ok(Self {
+            list: dom::by_id("offers")?,
+            successor,
+            shown: Vec::new(),
+            listeners: Vec::new(),
+            guard: None,
+        })
     }
 
     /// Offers that are still open keep their place, so that a newer one cannot slip under a click.
@@ -119,6 +133,8 @@ impl Offers {
             open.into_iter().filter(|offer| !self.shown.iter().any(|shown| offer.is_same_grant(shown))),
         );
         offers.truncate(at_most);
+        let is_first = self.guard.is_none();
+        self.guard.get_or_insert_with(|| Timeout::new(0, || ()));
         if offers == self.shown {
             return Ok(());
         }
@@ -129,7 +145,17 @@ impl Offers {
         let notices: Vec<_> = offers.iter().map(|offer| self.notice(offer)).collect::<Fallible<_>>()?;
         dom::replace_children(&self.list, &notices);
         self.shown = offers;
+        // An offer that has just come may stand where the user was about to click something else.
+        if !is_first {
+            Self::disable(true)?;
+            self.guard = Some(Timeout::new(GUARD_MS, || problem::report(Self::disable(false))));
+        }
         Ok(())
+    }
+
+    fn disable(is_disabled: bool) -> Fallible {
+        dom::all("#offers button")?
+            .try_for_each(|button| button.toggle_attribute_with_force("disabled", is_disabled).map(drop))
     }
 
     fn notice(&mut self, offer: &Offer) -> Fallible<HtmlElement> {

@@ -4,10 +4,11 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use wasm_bindgen::JsCast;
-use web_sys::HtmlDialogElement;
-use wu_core::audit::{Entry, Filter};
+use web_sys::{HtmlDialogElement, HtmlElement};
+use wu_core::audit::Entry;
 use wu_core::wire::ui::{LogSummary, UiRequest};
 
+use super::search::{Place, Search};
 use super::{export, filters, story};
 use crate::i18n::{say, say_with};
 use crate::problem::Fallible;
@@ -22,8 +23,9 @@ pub struct Log {
 #[derive(Default)]
 struct View {
     /// Where each page starts, from the second to the one in view.
-    trail: Vec<u64>,
-    older: Option<u64>,
+    trail: Vec<Place>,
+    older: Option<Place>,
+    running_since: Option<f64>,
     entries: Vec<Entry>,
 }
 
@@ -54,12 +56,13 @@ impl Log {
         Ok(())
     }
 
-    pub async fn update(&self) -> Fallible {
+    pub async fn update(&self, running_since: Option<f64>) -> Fallible {
         let wanted = self.wanted()?;
-        let page = worker::log(wanted.0.clone(), wanted.1, PAGE_ENTRIES).await?;
+        let is_wanted = || self.wanted().is_ok_and(|now| now == wanted);
+        let (entries, older) = wanted.0.page(wanted.1, PAGE_ENTRIES, is_wanted).await?;
         // If the user has moved on meanwhile, another update is already due.
-        if wanted == self.wanted()? {
-            self.show(page.entries, page.next)?;
+        if is_wanted() {
+            self.show(entries, older, running_since)?;
         }
         let summary: LogSummary = worker::ask(UiRequest::LogSummary).await?;
         let count = js_sys::Number::from(summary.entries).to_locale_string(&say("language"));
@@ -67,21 +70,37 @@ impl Log {
         filters::offer(&summary)
     }
 
-    fn wanted(&self) -> Fallible<(Filter, Option<u64>)> {
-        Ok((filters::chosen()?, self.view.borrow().trail.last().copied()))
+    fn wanted(&self) -> Fallible<(Search, Place)> {
+        Ok((filters::chosen()?, self.view.borrow().trail.last().copied().unwrap_or_default()))
     }
 
-    fn show(&self, entries: Vec<Entry>, older: Option<u64>) -> Fallible {
+    fn show(&self, entries: Vec<Entry>, older: Option<Place>, running_since: Option<f64>) -> Fallible {
         let mut view = self.view.borrow_mut();
         view.older = older;
         // A button that is really disabled would drop the keyboard's focus.
         dom::by_id("older")?.set_attribute("aria-disabled", &older.is_none().to_string())?;
         dom::by_id("newer")?.set_attribute("aria-disabled", &view.trail.is_empty().to_string())?;
         dom::by_id("no-entries")?.set_hidden(!entries.is_empty());
-        if entries != view.entries {
+        if (&entries, running_since) != (&view.entries, view.running_since) {
+            let keys = |selector| {
+                Fallible::Ok(
+                    dom::all(selector)?
+                        .map(|details| details.get_attribute("data-entry"))
+                        .collect::<Vec<_>>(),
+                )
+            };
+            let (open, focused) = (keys("#entries details[open]")?, keys("#entries details:focus-within")?);
             dom::all("#entries tbody")?.for_each(|run| run.remove());
-            dom::by_id("entries")?.append_with_node(&story::runs(&entries)?.iter().collect())?;
-            view.entries = entries;
+            dom::by_id("entries")?
+                .append_with_node(&story::runs(&entries, running_since)?.iter().collect())?;
+            for details in dom::all("#entries details")? {
+                let key = details.get_attribute("data-entry");
+                details.toggle_attribute_with_force("open", open.contains(&key))?;
+                if let Some(summary) = details.first_element_child().filter(|_| focused.contains(&key)) {
+                    summary.unchecked_into::<HtmlElement>().focus()?;
+                }
+            }
+            (view.entries, view.running_since) = (entries, running_since);
         }
         Ok(())
     }

@@ -7,6 +7,7 @@ mod log;
 mod recipes;
 mod review;
 mod runner;
+mod search;
 mod site_row;
 mod sites;
 mod story;
@@ -30,7 +31,7 @@ pub async fn run() -> Fallible {
         masthead.show(&overview)?;
         offers.show(Offer::all(&overview), OFFERS)?;
         match show_view()? {
-            "log" => log.update().await,
+            "log" => log.update(overview.running_since).await,
             "recipes" => recipes.update(&overview).await,
             _ => sites.show(&overview),
         }

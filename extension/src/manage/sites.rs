@@ -44,11 +44,9 @@ impl SiteList {
                 self.0.insert(key, row);
             }
         }
-        let sought = dom::input("site-search")?.value().to_lowercase();
+        let sought = dom::input("site-search")?.value();
         for ((_, origin), row) in &self.0 {
-            row.root().set_hidden(
-                !sought.split_whitespace().all(|word| origin.as_str().contains(word.trim_end_matches('/'))),
-            );
+            row.root().set_hidden(!sought.split_whitespace().all(|word| origin.is_found_by(word)));
             row.show(overview)?;
         }
         dom::by_id("no-sites")?.set_hidden(!policy.sites.is_empty());

@@ -14,7 +14,7 @@ const PAUSE_MS: f64 = 5.0 * 60_000.0;
 const COLUMNS: &str = "5";
 
 /// Entries come newest first. Runs that overlap in time are each kept together.
-pub fn runs(entries: &[Entry]) -> Fallible<Vec<HtmlElement>> {
+pub fn runs(entries: &[Entry], running_since: Option<f64>) -> Fallible<Vec<HtmlElement>> {
     let mut runs: Vec<Vec<&Entry>> = Vec::new();
     for entry in entries {
         let goes_on = |later: &&Entry| {
@@ -29,7 +29,7 @@ pub fn runs(entries: &[Entry]) -> Fallible<Vec<HtmlElement>> {
     let (clock, calendar) = (TimeFormat::time_only()?, TimeFormat::with_date()?);
     let group = |run: &Vec<&Entry>| {
         let group = dom::element("tbody", "", &[&heading(run, &calendar)?])?;
-        run.iter().try_for_each(|entry| group.append_with_node_1(&*row(entry, &clock)?))?;
+        run.iter().try_for_each(|entry| group.append_with_node_1(&*row(entry, &clock, running_since)?))?;
         Ok(group)
     };
     runs.iter().map(group).collect()
@@ -60,27 +60,42 @@ fn heading(run: &[&Entry], calendar: &TimeFormat) -> Fallible<HtmlElement> {
     dom::element("tr", "run", &[&cell])
 }
 
-fn row(entry: &Entry, clock: &TimeFormat) -> Fallible<HtmlElement> {
-    let call = dom::text("code", "quiet", &legible(&format!("{} {}", entry.action, entry.params)))?;
-    let story = dom::element(
+/// All that an entry's row shows, and its details, in lower case.
+pub fn searched_text(entry: &Entry) -> String {
+    let own = [
+        wording::of_entry(entry),
+        entry::caller(&entry.caller),
+        say(entry::outcome_words(entry, None).1),
+        raw(entry),
+    ];
+    let sentences =
+        own.into_iter().chain(wording::details_of(entry).into_iter().map(|(_, sentence)| sentence));
+    let places = [&entry.page, &entry.origin, &entry.recipe].into_iter().flatten().cloned();
+    sentences.chain(places).collect::<Vec<_>>().join(" ").to_lowercase()
+}
+
+fn raw(entry: &Entry) -> String {
+    let call = format!("{} {}", entry.action, entry.params);
+    legible(&[call].iter().chain(&entry.sent).chain(&entry.reason).cloned().collect::<Vec<_>>().join("\n"))
+}
+
+fn row(entry: &Entry, clock: &TimeFormat, running_since: Option<f64>) -> Fallible<HtmlElement> {
+    let summary = dom::text("summary", "", &wording::of_entry(entry))?;
+    let details = dom::element("details", "", &[&summary, &dom::text("code", "quiet", &raw(entry))?])?;
+    details.set_attribute("data-entry", &format!("{} {}", entry.time, entry.action))?;
+    let story = dom::element("div", "", &[&details])?;
+    for (class, sentence) in wording::details_of(entry) {
+        story.append_with_node_1(&*dom::text("div", class, &sentence)?)?;
+    }
+    let page = dom::text("div", "", &legible(entry.page.as_deref().unwrap_or_default()))?;
+    let site = dom::element(
         "div",
         "",
-        &[&dom::element("details", "", &[&dom::text("summary", "", &wording::of_entry(entry))?, &call])?],
+        &[&page, &dom::text("span", "quiet", entry.origin.as_deref().unwrap_or_default())?],
     )?;
-    for write in &entry.sent {
-        story.append_with_node_1(&*dom::text(
-            "div",
-            "sent",
-            &format!("{} {}", say("sent"), legible(write)),
-        )?)?;
-    }
-    if let Some(reason) = entry.reason.as_ref().filter(|_| !entry.unanswered) {
-        story.append_with_node_1(&*dom::text("div", "quiet reason", &legible(reason))?)?;
-    }
-    let site = dom::text("span", "quiet", entry.origin.as_deref().unwrap_or_default())?;
     let duration = dom::text("span", "quiet", &say_with("milliseconds", &[&entry.ms.to_string()]))?;
     let row = dom::element("tr", if entry.is_write() { "entry write" } else { "entry" }, &[])?;
-    for cell in [clock.show(&entry.time)?, story, site, entry::outcome(entry)?, duration] {
+    for cell in [clock.show(&entry.time)?, story, site, entry::outcome(entry, running_since)?, duration] {
         row.append_with_node_1(&*dom::element("td", "", &[&cell])?)?;
     }
     Ok(row)

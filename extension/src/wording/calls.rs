@@ -1,22 +1,38 @@
 //! A call as one sentence. Its parameters may be those of a refused call, and so be anything.
 
 use serde_json::Value;
+use wu_core::audit::{CLEAR_ACTION, POLICY_ACTION, RECIPE_ACTION, SEND_ACTION};
+use wu_core::edit::Shows;
+use wu_core::secrets::given;
 use wu_core::shown_step::{SET_FIELD, SUBMIT_FORM, ShownStep};
+use wu_core::tools::fill::ticked;
 use wu_core::{Tool, mask};
 
 use super::elements::{phrase, quoted};
 use crate::i18n::{say, say_with};
 
 pub fn sentence(step: &ShownStep) -> String {
-    let ShownStep { action, params, target, to } = step;
+    let ShownStep { action, params, target, to, holds, .. } = step;
     let element = |words: &[&str]| phrase(target.as_ref(), params, words);
     let on = |key: &str| say_with(key, &[&element(&["text", "label"])]);
     let with = |key: &str, name: &str| say_with(key, &[&value(&params[name]), &element(&["label"])]);
     let about = |key: &str, name: &str| say_with(key, &[&value(&params[name])]);
-    let count = |name: &str| params[name].as_array().map_or(0, Vec::len).to_string();
+    let held = holds.as_ref().and_then(Shows::text).filter(|text| !text.trim().is_empty());
+    let over = |key: &str, name: &str, old: &str| {
+        say_with(key, &[&value(&params[name]), &element(&["label"]), &quoted(old)])
+    };
+    let typing = || match (held, params["replace"].as_str()) {
+        (_, Some(old)) => over("doReplace", "text", old),
+        (Some(old), _) if params["clear"] == true => over("doReplace", "text", old),
+        (Some(old), _) => over("doAdd", "text", old),
+        (None, _) => with("doType", "text"),
+    };
     let Some(tool) = Tool::from_name(action) else {
         return match action.as_str() {
-            SET_FIELD => with("doSet", "value"),
+            SET_FIELD => match (holds, params["value"].as_str().and_then(ticked)) {
+                (Some(Shows::Ticked(_)), Some(state)) => on(if state { "doTick" } else { "doUntick" }),
+                _ => held.map_or_else(|| with("doSet", "value"), |old| over("doChange", "value", old)),
+            },
             SUBMIT_FORM if target.is_some() || params["text"].is_string() => on("doClick"),
             SUBMIT_FORM => say("doSubmit"),
             own => say_with("doPageCall", &[&quoted(own)]),
@@ -38,9 +54,9 @@ pub fn sentence(step: &ShownStep) -> String {
                 _ => "doClick",
             })
         }
-        Tool::Type if params["submit"] == true => say_with("andEnter", &[&with("doType", "text")]),
-        Tool::Type => with("doType", "text"),
-        Tool::Select => with("doSelect", "value"),
+        Tool::Type if params["submit"] == true => say_with("andEnter", &[&typing()]),
+        Tool::Type => typing(),
+        Tool::Select => held.map_or_else(|| with("doSelect", "value"), |old| over("doChange", "value", old)),
         Tool::Press if params["key"].is_null() => on("doPressSome"),
         Tool::Press => with("doPress", "key"),
         Tool::Hover => on("doHover"),
@@ -49,9 +65,9 @@ pub fn sentence(step: &ShownStep) -> String {
         }
         Tool::Drag => on("doDrag"),
         Tool::Upload => with("doUpload", "paths"),
-        Tool::Fill if target.is_some() => say_with("doFillAndClick", &[&count("fields"), &element(&[])]),
-        Tool::Fill => say_with("doFill", &[&count("fields")]),
-        Tool::Batch => say_with("doBatch", &[&count("steps")]),
+        Tool::Fill if target.is_some() => say_with("doFillAndClick", &[&element(&[])]),
+        Tool::Fill => say("doFill"),
+        Tool::Batch => say("doBatch"),
         Tool::Navigate => about("doNavigate", "route"),
         Tool::Download => about("doDownload", "url"),
         Tool::AskUser => about("doAskUser", "message"),
@@ -79,6 +95,28 @@ pub fn sentence(step: &ShownStep) -> String {
     if params["dialog"] == "accept" { say_with("andAccept", &[&sentence]) } else { sentence }
 }
 
+/// The kind of thing that a call does.
+pub fn name(action: &str) -> String {
+    let key = match Tool::from_name(action) {
+        Some(Tool::Tabs) => "nameTabs",
+        Some(Tool::Navigate) => "nameNavigate",
+        Some(Tool::Download) => "nameDownload",
+        Some(Tool::AskUser) => "nameAskUser",
+        Some(Tool::Type) => "nameType",
+        Some(Tool::Select) => "nameSelect",
+        Some(Tool::Upload) => "nameUpload",
+        Some(Tool::PageCall) => "namePageCall",
+        Some(Tool::Recipes) => "nameRecipes",
+        Some(Tool::Snapshot) => "nameSnapshot",
+        None if action == POLICY_ACTION => "changeSettings",
+        None if action == CLEAR_ACTION => "clearedLog",
+        None if action == RECIPE_ACTION => "nameOwnRecipes",
+        None if action == SEND_ACTION => "doSend",
+        Some(_) | None => return sentence(&ShownStep { action: action.into(), ..ShownStep::default() }),
+    };
+    say(key)
+}
+
 pub fn of_recipe(params: &Value) -> String {
     let name = quoted(params["name"].as_str().unwrap_or_default());
     match (
@@ -98,8 +136,8 @@ pub fn of_recipe(params: &Value) -> String {
 /// The log has no text where it may have been secret.
 fn value(value: &Value) -> String {
     match value {
-        Value::Null => mask::FILLED.into(),
-        Value::String(text) if text == mask::FILLED => text.clone(),
+        Value::Null => say("someText"),
+        Value::String(text) if text == mask::FILLED || given::name_in(text).is_some() => say("aSecret"),
         Value::String(text) => {
             quoted(text.strip_prefix("text:").or(text.strip_prefix("label:")).unwrap_or(text))
         }

@@ -2,6 +2,7 @@
 
 use serde::Deserialize;
 use serde_json::Value;
+use wu_core::Permission;
 use wu_core::policy::{Change, Sending};
 
 use crate::i18n::{say, say_with};
@@ -14,7 +15,7 @@ pub fn sentence(params: &Value) -> String {
         Ok(Change::LoseAccess { origin }) => say_with("loseAccess", &[origin.as_str()]),
         Ok(Change::Forget { origin }) => say_with("forgetSite", &[origin.as_str()]),
         Ok(Change::Remember { origin, .. }) => say_with("rememberSite", &[origin.as_str()]),
-        Ok(Change::SetPermission { permission, granted, .. }) => turn(permission.name(), granted),
+        Ok(Change::SetPermission { permission, granted, .. }) => turn(&permission_name(permission), granted),
         Ok(Change::SetAskFirst { on, .. }) => turn(&say("askFirst"), on),
         Ok(Change::SetSending { sending, .. }) => say_with("setSending", &[&sending_name(sending)]),
         Ok(Change::SetLetThrough { rule, on, .. }) => {
@@ -31,4 +32,9 @@ pub fn sending_name(sending: Sending) -> String {
         Sending::Ask => "sendingAsk",
         Sending::Never => "sendingNever",
     })
+}
+
+/// What it lets an agent do, with the name that its switch has.
+pub fn permission_name(permission: Permission) -> String {
+    format!("{} ({})", say(&format!("{}Name", permission.name())), permission.name())
 }

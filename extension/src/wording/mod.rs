@@ -2,15 +2,19 @@
 
 mod calls;
 mod changes;
+mod edits;
 mod elements;
+mod outcomes;
 
 use wu_core::audit::{CLEAR_ACTION, Entry, POLICY_ACTION, RECIPE_ACTION, SEND_ACTION};
+use wu_core::sending::ShownWrite;
 use wu_core::shown_step::ShownStep;
 
 use crate::entry::legible;
-use crate::i18n::{say, say_with};
+use crate::i18n::say;
 
-pub use self::changes::sending_name;
+pub use self::changes::{permission_name, sending_name};
+pub use self::edits::of_state;
 
 pub fn of_step(step: &ShownStep) -> String {
     legible(&calls::sentence(step))
@@ -21,12 +25,29 @@ pub fn of_entry(entry: &Entry) -> String {
         POLICY_ACTION => changes::sentence(&entry.params),
         CLEAR_ACTION => say("clearedLog"),
         RECIPE_ACTION => calls::of_recipe(&entry.params),
-        SEND_ACTION => say_with("doSend", &[entry.params["write"].as_str().unwrap_or_default()]),
+        SEND_ACTION => say("doSend"),
         action => calls::sentence(&ShownStep {
             action: action.into(),
             params: entry.params.clone(),
             target: entry.target.clone(),
-            to: None,
+            ..ShownStep::default()
         }),
     })
+}
+
+pub fn of_cause(write: &ShownWrite) -> String {
+    legible(&edits::cause(write))
+}
+
+/// What a call of this tool is, with none of its parameters.
+pub fn of_action(action: &str) -> String {
+    legible(&calls::name(action))
+}
+
+/// The sentences below an entry's own, each with its class: what it entered, what it sent, and why it failed.
+pub fn details_of(entry: &Entry) -> Vec<(&'static str, String)> {
+    let entered = entry.entered.iter().map(|change| ("entered", edits::sentence(change)));
+    let ended = [("sent", outcomes::answer(entry)), ("reason", outcomes::reason(entry))];
+    let ended = ended.into_iter().filter_map(|(class, sentence)| Some((class, sentence?)));
+    entered.chain(ended).map(|(class, sentence)| (class, legible(&sentence))).collect()
 }

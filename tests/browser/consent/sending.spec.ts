@@ -23,7 +23,7 @@ for (const [way, html] of Object.entries(WRITES)) {
 
     await tab.reload();
     const call = agent.call("browser_click", SAVE);
-    await expect((await confirmation(user)).locator("#write")).toContainText(/\/save\s*aZoë 1/);
+    await expect((await confirmation(user)).locator("#raw")).toContainText(/\/save[^]*aZoë 1/);
     await answer(user, "Send");
     expect((await call).sent).toEqual([expect.stringMatching(/^\w+ \/save( 200)?$/)]);
     await expect.poll(() => bodies).toEqual([BODY]);
@@ -125,7 +125,7 @@ test.describe("ask", () => {
     const fields = Object.fromEntries(names.map((name) => [name, `value of ${name}.`]));
     const call = agent.call("browser_fill", { fields, submit: true });
     const window = await confirmation(user);
-    await expect(window.locator("#write dd")).toHaveText([...names.map((name) => (name === "f3" ? "[filled]" : fields[name])), "1", "a.bin"]);
+    await expect(window.locator("#raw dd")).toHaveText([...names.map((name) => (name === "f3" ? "[filled]" : fields[name])), "1", "a.bin"]);
     await answer(user, "Send");
     expect(await call).toMatchObject({ sent: ["POST /save 200"] });
 
@@ -140,7 +140,7 @@ test.describe("ask", () => {
   test("a form that the page takes over is asked about only for what it really sends", async ({ user, site, agent, open }) => {
     const bodies = bodiesAt(site, "/save");
     await open(`<form method=post action=/never onsubmit="event.stopImmediatePropagation(); event.preventDefault(); ${FETCH}"><button>Save</button></form>`);
-    await Promise.all([agent.call("browser_click", SAVE), answer(user, "Always let POST /save through")]);
+    await Promise.all([agent.call("browser_click", SAVE), answer(user, "It only searches or previews: always let it through")]);
     await agent.call("browser_click", SAVE);
     expect([bodies, confirmations(user)]).toEqual([["x", "x"], []]);
     expect(site.requests).not.toContain("POST /never");

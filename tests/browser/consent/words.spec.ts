@@ -16,7 +16,7 @@ test("the log has a call's element and writes, and tells it in one sentence", as
   const { target, sent } = (await user.audit()).at(-2);
   expect([target, sent]).toEqual([{ role: "button", name: "Delete", within: "Invoice 1042" }, ["POST /delete 200"]]);
   const manager = await openManager(user, "log");
-  await expect(manager.locator("tbody").first()).toContainText(/mcp:test.*Writes: 1.*Read the page/);
+  await expect(manager.locator("tbody").first()).toContainText(/test.*Writes: 1.*Read the page/);
   await manager.getByRole("checkbox", { name: "Only writes" }).check();
   await expect(manager.locator("summary")).toHaveText([SENTENCE]);
   await expect(manager.getByText("#d1042")).toBeHidden();
@@ -29,7 +29,7 @@ test("the question names and marks the element, and its selector is one click aw
   const page = await open(INVOICES);
   const call = agent.call("browser_click", { selector: "#d1042" });
   const window = await confirmation(user);
-  await expect(window.locator("#action")).toHaveText(SENTENCE);
+  await expect(window.locator("#action")).toContainText(SENTENCE);
   await expect(window.getByText("#d1042")).toBeHidden();
   await expect(page.locator("#d1042")).toHaveCSS("outline-color", "rgb(232, 113, 10)");
   await window.getByText("Technical details").click();
@@ -61,7 +61,7 @@ test("the question names the element that will be pressed, whatever text the cal
   await askFirst(user, site);
   await open(INVOICES);
   const call = agent.fails("browser_click", { selector: "#d1042", text: "Cancel" });
-  await expect((await confirmation(user)).locator("#action")).toHaveText(SENTENCE);
+  await expect((await confirmation(user)).locator("#action")).toContainText(SENTENCE);
   await answer(user, "Deny");
   await call;
   expect((await user.audit()).at(-1)).toMatchObject({ outcome: "denied", target: { within: "Invoice 1042" } });
@@ -69,7 +69,7 @@ test("the question names the element that will be pressed, whatever text the cal
   expect(await agent.fails("browser_click", { text: "Missing" })).toMatch(/^Element not found/);
 });
 
-test("a batch asks once, with all its steps and no secret", async ({ user, site, agent, open }) => {
+test("a batch asks once for the steps that can be described, with no secret", async ({ user, site, agent, open }) => {
   await askFirst(user, site);
   const next = site.page(`<button onclick="document.title = 'Done'">Finish</button>`);
   const page = await open(`<form action=${next}><label>Name <input name=a></label><label>Word <input type=password></label><label>Card <input></label><button>Go on</button></form>`);
@@ -81,9 +81,11 @@ test("a batch asks once, with all its steps and no secret", async ({ user, site,
   const call = agent.raw("browser_batch", { steps });
   const window = await confirmation(user);
   await expect(window.getByRole("listitem")).toHaveText([
-    'Type [filled] into the field "Card"', 'Set the field "Name" to "Ada"', 'Set the field "Word" to [filled]', 'Click the button "Go on"', 'Click "Finish"',
+    'Type a secret into the field "Card"', 'Set the field "Name" to "Ada"', 'Set the field "Word" to a secret', 'Click the button "Go on"',
   ]);
   expect(await window.content()).not.toMatch(/hush|4111/);
+  await answer(user, "Allow");
+  await expect((await confirmation(user)).locator("#action")).toHaveText('Click the button "Finish"');
   await answer(user, "Allow");
   expect((await call).isError).toBeFalsy();
   await expect(page).toHaveTitle("Done");

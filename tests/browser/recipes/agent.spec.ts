@@ -123,7 +123,7 @@ test("Ask first asks once for all rows, and Sending still holds", async ({ user,
   await recordAdd(agent, app);
   await user.change({ change: "setAskFirst", origin: site.origin, on: true });
   const call = recipe(agent, "run", "add", { rows: [ROW, ROW] });
-  await expect((await confirmation(user)).locator("#action")).toContainText(/for 2 rows.*Click the link "Add pump".*Set the field "PIN" to \[filled\]/);
+  await expect((await confirmation(user)).locator("#action")).toContainText(/for 2 rows.*Click the link "Add pump".*Set the field "PIN" to a secret/);
   await answer(user, "Allow");
   await call;
   expect([app.added.length, confirmations(user)]).toEqual([2, []]);

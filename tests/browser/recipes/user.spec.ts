@@ -43,7 +43,7 @@ test("a job done by hand is reviewed in plain words, and runs from a form and fr
   });
   await expect(manager.locator("#review-steps li")).toHaveText([
     'Click the link "Add pump"', 'Type "First" into the field "Name"', 'Choose "Large" in the list "Size"', 'Tick the checkbox "Gift"',
-    'Type [filled] into the field "PIN"', 'Press "Enter" on the field "PIN"',
+    'Type a secret into the field "PIN"', 'Press "Enter" on the field "PIN"',
   ]);
   expect(JSON.stringify(await (await user.ownPage()).evaluate(() => chrome.storage.session.get()))).toMatch(/^(?!.*hush).*First/);
   await manager.getByRole("checkbox", { name: "Gift" }).uncheck();

@@ -14,7 +14,7 @@ test.describe("Ask first", () => {
     const page = await open(COUNTER);
     const call = agent.call("browser_click", COUNT);
     const window = await confirmation(user);
-    await expect(window.getByRole("definition")).toContainText([site.origin, "mcp:test"]);
+    await expect(window.getByRole("definition")).toContainText(["Counter", site.origin, "test"]);
     await expect(window.locator("#action")).toHaveText('Click the button "Count"');
     expect(await clicksOn(page)).toBe(0);
     await answer(user, "Allow");

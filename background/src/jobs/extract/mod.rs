@@ -184,9 +184,10 @@ async fn give(
     })
 }
 
-/// A file is the user's, as a download is, so nothing in it is masked.
+/// A file is the user's, as a download is, so only the known secrets are taken out of it.
 async fn append(context: &Context, records: &[String], extraction: &mut Extraction) -> Result<(), Failure> {
     let lines: String = records.iter().map(|record| table::csv_line(record) + "\n").collect();
+    let lines = context.secrets().take_out(&lines);
     extraction.is_file_ascii &= lines.is_ascii();
     if lines.is_empty() { Ok(()) } else { file::append(context, lines.as_bytes()).await }
 }

@@ -8,6 +8,7 @@ use wu_core::recipe::evidence;
 use wu_core::recipe::row::Stop;
 use wu_core::recipe::run::Run;
 use wu_core::recipe::template::{self, Values};
+use wu_core::secrets::given;
 use wu_core::shown_step::ShownStep;
 use wu_core::step::Terms;
 use wu_core::tools::recipe::{Ran, Recipes, StepOutput};
@@ -18,6 +19,7 @@ use super::tabs::RowTabs;
 use crate::confirm;
 use crate::context::Context;
 use crate::job::Job;
+use crate::state::calls::RowsLeft;
 use crate::tabs::current;
 use crate::waiting::now;
 use crate::writes::{hold, list};
@@ -55,12 +57,28 @@ pub async fn run(context: &Context, params: &Recipes) -> Result<Ran, Failure> {
         tabs: RowTabs::of(context),
         ran: Ran { unverified: !recipe.has_save(), ..Ran::default() },
     };
+    // An agent's run may take several calls, each of which names its recipe and its last row.
+    let session = context.session().unwrap_or_default();
+    let name = if context.run.waits_for_user {
+        session.into()
+    } else {
+        format!("{session} {} {total}", recipe.name)
+    };
+    if first == 1 {
+        hold::end_run(context.worker, &name);
+    }
     let (mut run, mut output_bytes) = (Run::new(first, vec![None; rows.len()], false), 0);
     while let Some(row) =
         run.next_row(now(), if output_bytes > OUTPUT_BYTES { 0.0 } else { context.deadline() })
     {
         let earlier = progress.ran.outputs.len();
-        progress.play_row(row, &rows[row - first], std::mem::take(&mut first_step)).await?;
+        context.running.rows.replace(Some(RowsLeft { run: name.clone(), count: total + 1 - row }));
+        let played = progress.play_row(row, &rows[row - first], std::mem::take(&mut first_step)).await;
+        context.running.rows.take();
+        if row == total || (played.is_err() && !context.run.waits_for_user) {
+            hold::end_run(context.worker, &name);
+        }
+        played?;
         run.end_row(Ok(recipe.status_when_passed(&progress.ran.outputs[earlier..])), true);
         progress.ran.done += 1;
         output_bytes += json!(progress.ran.outputs[earlier..]).to_string().len();
@@ -79,6 +97,11 @@ impl Progress<'_> {
     /// Step 0 opens the row's first address. From any other, the row goes on in the page as it is.
     async fn play_row(&mut self, row: usize, values: &Values, first_step: usize) -> Result<(), Failure> {
         let (recipe, secrets, began) = (self.recipe, self.recipe.secrets(values), now());
+        for param in recipe.params.iter().filter(|param| param.secret) {
+            let known =
+                recipe.origin().zip(values.get(&param.name).filter(|value| given::name_in(value).is_none()));
+            known.iter().for_each(|(origin, value)| self.job.worker.secrets.borrow_mut().add(origin, value));
+        }
         for step in first_step..=recipe.steps.len() {
             let job = if self.job.run.waits_for_user { self.job.renewed() } else { self.job.clone() };
             let terms = Terms { secrets: secrets.clone(), ..self.terms.clone() };

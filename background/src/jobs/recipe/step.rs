@@ -107,7 +107,7 @@ impl<'a> Player<'a> {
                     && result.effects.status.is_some(),
             );
         }
-        Ok(step.output(&result, &self.context.terms.secrets))
+        Ok(step.output(&result, &self.context.secrets()))
     }
 
     async fn act(&mut self, tool: Tool, step: &RecipeStep) -> Result<ToolResult, Failure> {
@@ -229,7 +229,9 @@ impl<'a> Player<'a> {
     /// An autosave gets twice as long as it took in the recording, on top of the time for its answer.
     async fn await_saves(&self, step: &RecipeStep) -> Result<(), Failure> {
         let delay = step.expect.answers.values().filter_map(|save| save.after).max().unwrap_or_default();
-        let (context, began) = (&self.context, now());
+        let context = &self.context;
+        let clock = || now() - context.running.reading_time.get();
+        let began = clock();
         let look = || match evidence::standing(self.recipe, &step.expect, self.values, &self.writes()) {
             Standing::Met => Ok(Ok(())),
             Standing::Stopped(failure) => Ok(Err(failure)),
@@ -242,7 +244,7 @@ impl<'a> Player<'a> {
             };
             let is_pending = self.writes().iter().any(|write| write.fate() == Fate::Pending);
             let patience = if is_pending { ANSWER_MS } else { START_MS } + 2_000.0 * f64::from(delay);
-            if now() > began + patience {
+            if clock() > began + patience {
                 return Err(awaited);
             }
             context.ensure_live("the save")?;

@@ -105,6 +105,9 @@ async fn read(
     };
     let mut page = compose(context, document, scope.element.clone(), request).await?;
     if let Some(query) = &scope.query {
+        // Otherwise a query could test guesses at a secret that the page shows.
+        let secrets = context.secrets();
+        page.outline.lines.iter_mut().for_each(|line| *line = secrets.take_out(line).into_owned());
         filter(&mut page, query, scope.format == Format::Csv);
     }
     Ok(page)

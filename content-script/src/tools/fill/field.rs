@@ -48,6 +48,9 @@ pub async fn set(call: &Call, FieldValue { field: query, value }: &FieldValue) -
         || (!is(&element, CHOICE) && members.is_empty() && tree::inside(&element, CHOICE).is_empty());
     let is_choice = is(&element, &format!("{TICKABLE},{CHOICE}")) || !is_typed;
     let setting = async {
+        if is_choice {
+            typing::secret_for(call, &element, &given)?;
+        }
         match (ticked(&given), value) {
             (Some(state), _)
                 if is(&element, TICKABLE)

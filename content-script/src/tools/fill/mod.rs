@@ -16,7 +16,7 @@ use crate::dom::field::FieldKind;
 use crate::dom::layout::is_visible;
 use crate::dom::node;
 use crate::dom::tree::closest;
-use crate::find::locator;
+use crate::find::{edits, locator, typing_target};
 use crate::input::defaults::submission;
 use crate::settle::navigation::NavigationWatch;
 use crate::settle::quiet;
@@ -47,6 +47,17 @@ async fn fill_and_submit(
     let not_submitted = |failure: Failure| {
         if form.submit.is_some() { failure.and("Nothing was submitted.") } else { failure }
     };
+    // A secret that may not go into its field is refused before any field is set.
+    for wanted in form.fields.iter().filter(|_| !call.terms.secrets.is_empty()) {
+        if let Ok(Some(found)) = locator::look(call, &wanted.field) {
+            let field = typing_target::for_typing(call, &found.element).unwrap_or(found.element);
+            wanted
+                .value
+                .as_slice()
+                .iter()
+                .try_for_each(|text| typing::secret_for(call, &field, text).map(drop))?;
+        }
+    }
     for wanted in &form.fields {
         let field = field::set(call, wanted).await.map_err(not_submitted)?;
         is_unverified |= std::mem::take(&mut call.effects.borrow_mut().unverified);
@@ -115,6 +126,7 @@ async fn press_submit(call: &Call, submit: &ElementQuery, set: &[Set]) -> Result
             None => return by_enter(call, set).await,
         }
     };
+    edits::conclude(call);
     call.resume_input(true);
     click::run(call, Click::on(call.refs.of(&button), None)).await.map(drop)
 }

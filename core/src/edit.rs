@@ -1,0 +1,94 @@
+//! A field as a person sees it, and an edit: what an agent made of one. Questions and the log tell these.
+
+use serde::{Deserialize, Serialize};
+
+use crate::text;
+
+/// What a field shows.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Shows {
+    Text(String),
+    Ticked(bool),
+    /// It is a secret field, and is not empty.
+    Secret,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct PageField {
+    pub label: String,
+    pub shows: Shows,
+    /// The name under which its form sends it, and the values that it would send.
+    pub name: String,
+    pub values: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Edit {
+    /// The ref of its field.
+    pub reference: String,
+    pub was: Shows,
+    pub field: PageField,
+}
+
+/// An edit in the page's words alone.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct FieldChange {
+    pub label: String,
+    pub was: Shows,
+    pub now: Shows,
+}
+
+impl Shows {
+    pub fn text(&self) -> Option<&str> {
+        if let Self::Text(text) = self { Some(text) } else { None }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.text().is_some_and(|text| text.trim().is_empty())
+    }
+
+    pub fn is_secret(&self) -> bool {
+        *self == Self::Secret
+    }
+
+    fn cut(&self, chars: usize) -> Self {
+        self.text().map_or_else(|| self.clone(), |text| Self::Text(text::cut(text, chars).into()))
+    }
+}
+
+impl Edit {
+    pub fn is_of(&self, field: &PageField) -> bool {
+        (&self.field.name, &self.field.label) == (&field.name, &field.label)
+    }
+
+    pub fn change(&self, most_chars: usize) -> FieldChange {
+        FieldChange {
+            label: self.field.label.clone(),
+            was: self.was.cut(most_chars),
+            now: self.field.shows.cut(most_chars),
+        }
+    }
+}
+
+/// One edit for each field, from what it first held to what it holds now.
+pub fn merged<'a>(edits: impl Iterator<Item = &'a Edit>) -> Vec<Edit> {
+    let mut merged: Vec<Edit> = Vec::new();
+    for edit in edits {
+        // A page may have drawn the field anew.
+        let is_same = |earlier: &&mut Edit| {
+            let (one, other) = (&earlier.field, &edit.field);
+            earlier.reference == edit.reference
+                || (!one.name.is_empty()
+                    && (&one.name, &one.label, &one.shows) == (&other.name, &other.label, &edit.was))
+        };
+        match merged.iter_mut().find(is_same) {
+            Some(earlier) => {
+                (earlier.reference, earlier.field) = (edit.reference.clone(), edit.field.clone())
+            }
+            None => merged.push(edit.clone()),
+        }
+    }
+    merged.retain(|edit| edit.was != edit.field.shows || edit.was.is_secret());
+    merged
+}

@@ -1,0 +1,117 @@
+//! The one door through which text leaves the extension: every result, failure, log entry, question and page event
+//! passes [`Secrets`], so no tool masks for itself.
+
+pub mod given;
+mod search;
+
+use std::borrow::Cow;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use crate::{Failure, Origin, mask, text};
+
+/// Short enough for the limit on a result, at four tokens a character.
+const LONGEST_REASON: usize = 4_000;
+/// A shorter one would be found in texts that have nothing to do with it.
+const SHORTEST_KNOWN: usize = 4;
+const MOST_KNOWN: usize = 200;
+
+/// The values that a step knows to be secret. The secret parts of addresses are hidden even where it knows none.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Secrets(Vec<String>);
+
+/// The secrets that commands have been given, and that have been typed into secret fields, each with its site.
+#[derive(Debug, Default)]
+pub struct KnownSecrets(Vec<(Origin, String)>);
+
+impl KnownSecrets {
+    pub fn add(&mut self, origin: &Origin, value: &str) {
+        if value.len() >= SHORTEST_KNOWN {
+            self.0.retain(|known| (&known.0, known.1.as_str()) != (origin, value));
+            self.0.insert(0, (origin.clone(), value.into()));
+            self.0.truncate(MOST_KNOWN);
+        }
+    }
+
+    pub fn all(&self) -> Secrets {
+        Secrets::of(self.0.iter().map(|(_, value)| value))
+    }
+
+    /// Only these may go to a page, or be hidden from it: else it could test guesses at another site's.
+    pub fn of_site(&self, origin: Option<&Origin>) -> Secrets {
+        Secrets::of(self.0.iter().filter(|(own, _)| Some(own) == origin).map(|(_, value)| value))
+    }
+}
+
+impl Secrets {
+    pub fn of<'a>(values: impl IntoIterator<Item = &'a String>) -> Self {
+        Self(values.into_iter().filter(|value| !value.is_empty()).cloned().collect())
+    }
+
+    pub fn and(mut self, more: &Self) -> Self {
+        self.0.extend_from_slice(&more.0);
+        self
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Takes out the known secrets, and leaves addresses as they are.
+    pub fn take_out<'a>(&self, text: &'a str) -> Cow<'a, str> {
+        let mut places: Vec<_> = self.0.iter().flat_map(|secret| search::places(text, secret)).collect();
+        places.sort_by_key(|place| place.start);
+        let (mut hidden, mut copied) = (String::new(), 0);
+        for place in places {
+            if place.start >= copied {
+                hidden.extend([&text[copied..place.start], mask::FILLED]);
+            }
+            copied = copied.max(place.end);
+        }
+        if copied == 0 { Cow::Borrowed(text) } else { Cow::Owned(hidden + &text[copied..]) }
+    }
+
+    pub fn hide<'a>(&self, text: &'a str) -> Cow<'a, str> {
+        match self.take_out(text) {
+            Cow::Borrowed(text) => mask::urls(text),
+            Cow::Owned(text) => Cow::Owned(mask::urls(&text).into_owned()),
+        }
+    }
+
+    pub fn hide_in(&self, json: &mut Value) {
+        let mut pending = vec![json];
+        while let Some(value) = pending.pop() {
+            match value {
+                Value::String(text) => {
+                    if let Cow::Owned(hidden) = self.hide(text) {
+                        *text = hidden;
+                    }
+                }
+                Value::Array(items) => pending.extend(items),
+                Value::Object(fields) => pending.extend(fields.values_mut()),
+                Value::Null | Value::Bool(_) | Value::Number(_) => {}
+            }
+        }
+    }
+
+    /// Hides the secrets in every text of a structure. It is None if that leaves no valid structure.
+    pub fn hidden<T: Serialize + DeserializeOwned>(&self, structure: &T) -> Option<T> {
+        let mut json = json!(structure);
+        self.hide_in(&mut json);
+        serde_json::from_value(json).ok()
+    }
+
+    /// A failure as it may leave the extension: without secrets, and short.
+    pub fn failure(&self, failure: Failure) -> Failure {
+        let bounded = |words: &str| text::cut(&self.hide(words), LONGEST_REASON).into_owned();
+        Failure {
+            reason: bounded(&failure.reason),
+            hint: failure.hint.as_deref().map(bounded),
+            page_says: failure.page_says.as_deref().map(|words| bounded(words).into()),
+            earlier_results: failure.earlier_results.as_deref().map(|lines| self.take_out(lines).into()),
+            ..failure
+        }
+    }
+}

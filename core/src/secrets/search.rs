@@ -1,0 +1,68 @@
+//! Finds a secret in a text: whole or cut short, and plain or escaped for an address, JSON or HTML.
+
+use std::ops::Range;
+
+use crate::matching::whole_matches;
+
+/// A secret's start counts as the secret from this many bytes on. Fewer are found by chance, and could be guessed one by one.
+const SHORTEST_PART: usize = 6;
+const ESCAPES: [(u8, &[&str]); 7] = [
+    (b' ', &["+", "%2B"]),
+    (b'"', &["\\\"", "&quot;", "&#34;"]),
+    (b'\\', &["\\\\"]),
+    (b'&', &["&amp;"]),
+    (b'<', &["&lt;"]),
+    (b'>', &["&gt;"]),
+    (b'\'', &["&#39;", "&#039;", "&#x27;"]),
+];
+
+pub fn places(text: &str, secret: &str) -> Vec<Range<usize>> {
+    let (bytes, wanted) = (text.as_bytes(), secret.as_bytes());
+    let place = |start: usize| {
+        let plain = bytes[start..].iter().zip(wanted).take_while(|(one, other)| one == other).count();
+        let (found, mut length) = escaped_match(&bytes[start..], wanted).max((plain, plain));
+        while !text.is_char_boundary(start + length) {
+            length -= 1;
+        }
+        let ends_word = !text[start + length..].starts_with(char::is_alphanumeric);
+        let is_secret = match found == wanted.len() {
+            true => found >= SHORTEST_PART || length > found,
+            false => found >= SHORTEST_PART && ends_word,
+        };
+        is_secret.then_some(start..start + length)
+    };
+    let may_start =
+        |start: &usize| wanted.first() == Some(&bytes[*start]) || b"%&\\+".contains(&bytes[*start]);
+    let mut places: Vec<_> = (0..bytes.len())
+        .filter(may_start)
+        .filter(|start| text.is_char_boundary(*start))
+        .filter_map(place)
+        .collect();
+    if wanted.len() < SHORTEST_PART {
+        places.extend(whole_matches(text, secret).map(|start| start..start + wanted.len()));
+    }
+    places
+}
+
+/// How many of the secret's bytes the text begins with, and how many of its own spell them.
+fn escaped_match(text: &[u8], secret: &[u8]) -> (usize, usize) {
+    let mut at = 0;
+    for (found, byte) in secret.iter().enumerate() {
+        match spelling(&text[at..], *byte) {
+            Some(length) => at += length,
+            None => return (found, at),
+        }
+    }
+    (secret.len(), at)
+}
+
+/// The length of the spelling of `byte` with which the text begins. An address within an address is encoded twice.
+fn spelling(text: &[u8], byte: u8) -> Option<usize> {
+    let encoded = |start: &str| {
+        let digits = str::from_utf8(text.strip_prefix(start.as_bytes())?.get(..2)?).ok()?;
+        (u8::from_str_radix(digits, 16) == Ok(byte)).then_some(start.len() + 2)
+    };
+    let mut escapes = ESCAPES.iter().filter(|(plain, _)| *plain == byte).flat_map(|(_, escapes)| *escapes);
+    let escaped = escapes.find(|escape| text.starts_with(escape.as_bytes())).map(|escape| escape.len());
+    encoded("%25").or_else(|| encoded("%")).or(escaped).or((text.first() == Some(&byte)).then_some(1))
+}

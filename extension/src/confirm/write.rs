@@ -1,0 +1,104 @@
+//! Draws the question before a write: what it changes, what else it carries, and the raw request.
+
+use web_sys::HtmlElement;
+use wu_core::edit::{FieldChange, Shows};
+use wu_core::sending::{ShownWrite, Tie};
+
+use crate::entry::legible;
+use crate::i18n::{say, say_with};
+use crate::problem::Fallible;
+use crate::{dom, wording};
+
+/// A longer text is folded, so that it does not push the other fields out of sight.
+const FOLDED_CHARS: usize = 300;
+/// The raw request has the rest.
+const MOST_UNSHOWN: usize = 30;
+
+/// `rows` is how many rows of a run are left.
+pub fn show(write: &ShownWrite, rows: usize) -> Fallible<HtmlElement> {
+    let texts = [
+        ("cause", wording::of_cause(write)),
+        ("host", write.host.as_ref().map(|host| say_with("goesTo", &[host])).unwrap_or_default()),
+        ("address", legible(&write.line)),
+        ("allow", say("send")),
+        ("deny", say("dontSend")),
+        ("allow-always", say(if write.is_draft { "alwaysDrafts" } else { "alwaysLikeThis" })),
+        ("allow-run", say_with("sendAllLike", &[&rows.to_string()])),
+        ("rule", say_with("ruleIs", &[&legible(&write.rule)])),
+        ("remark", remark(write)),
+    ];
+    for (id, text) in texts {
+        let element = dom::by_id(id)?;
+        dom::set_text(&element, &text);
+        element.set_hidden(text.is_empty() || (id == "allow-run" && rows < 2));
+    }
+    let changes = write.changes.iter().map(|(change, tie)| Ok((&change.label, changed(change, tie)?)));
+    let others = write.others.iter().map(|(label, shows)| Ok((label, value(shows, "")?)));
+    let unshown = write.unshown.iter().take(MOST_UNSHOWN).map(|(name, text)| Ok((name, folded(text, "")?)));
+    for (id, list) in [("changes", list(changes)?), ("others", list(others)?), ("unshown", list(unshown)?)] {
+        let section = dom::by_id(id)?;
+        section.set_hidden(list.child_element_count() == 0);
+        section.append_with_node_1(&list)?;
+    }
+    dom::by_id("raw")?.append_with_node_1(&*fields(&write.fields)?)?;
+    dom::by_id("write")
+}
+
+fn remark(write: &ShownWrite) -> String {
+    let unlisted = write.more_fields + write.unshown.len().saturating_sub(MOST_UNSHOWN);
+    match (write.fields.is_empty(), unlisted, write.bytes) {
+        (true, _, 0) => say("noFields"),
+        (true, _, _) => say("bodyTooLong"),
+        (false, 0, _) => String::new(),
+        (false, more, _) => say_with("moreFields", &[&more.to_string()]),
+    }
+}
+
+fn changed(FieldChange { was, now, .. }: &FieldChange, tie: &Tie) -> Fallible<HtmlElement> {
+    let line = dom::element(
+        "span",
+        "",
+        &[&value(was, "was")?, &dom::text("span", "arrow", " → ")?, &value(now, "now")?],
+    )?;
+    let doubt = match tie {
+        Tie::Carried => return Ok(line),
+        Tie::Differs(sent) => say_with("sendsInstead", &[&legible(sent)]),
+        Tie::Unseen => say("notSeenInWrite"),
+    };
+    line.append_with_node_1(&*folded(&doubt, "doubt")?)?;
+    Ok(line)
+}
+
+fn value(shows: &Shows, class: &str) -> Fallible<HtmlElement> {
+    match shows.text().filter(|_| !shows.is_empty()) {
+        Some(text) => folded(text, class),
+        None => dom::text("em", class, &wording::of_state(shows)),
+    }
+}
+
+fn folded(text: &str, class: &str) -> Fallible<HtmlElement> {
+    let whole = dom::text("span", class, &legible(text))?;
+    if text.chars().nth(FOLDED_CHARS).is_none() {
+        return Ok(whole);
+    }
+    let start = dom::text("span", class, &legible(&wu_core::text::cut(text, FOLDED_CHARS / 2)))?;
+    let summary = dom::element("summary", "", &[&start, &dom::text("em", "", &say("readWhole"))?])?;
+    dom::element("details", "long", &[&summary, &whole])
+}
+
+fn list<'a>(items: impl Iterator<Item = Fallible<(&'a String, HtmlElement)>>) -> Fallible<HtmlElement> {
+    let list = dom::element("dl", "fields", &[])?;
+    for item in items {
+        let (label, value) = item?;
+        list.append_with_node_2(
+            &*dom::text("dt", "", &legible(label))?,
+            &*dom::element("dd", "", &[&value])?,
+        )?;
+    }
+    Ok(list)
+}
+
+/// Named values, as they are.
+pub fn fields(fields: &[(String, String)]) -> Fallible<HtmlElement> {
+    list(fields.iter().map(|(name, text)| Ok((name, value(&Shows::Text(text.clone()), "")?))))
+}

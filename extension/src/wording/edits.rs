@@ -1,0 +1,44 @@
+//! What became of a field, and what caused a write, as sentences.
+
+use wu_core::edit::{FieldChange, Shows};
+use wu_core::sending::ShownWrite;
+use wu_core::text::quote;
+
+use super::elements::{phrase, quoted};
+use crate::i18n::{say, say_with};
+
+/// What a field shows, where that is no text.
+pub fn of_state(shows: &Shows) -> String {
+    say(match shows {
+        Shows::Text(_) => "emptyValue",
+        Shows::Ticked(true) => "isTicked",
+        Shows::Ticked(false) => "isNotTicked",
+        Shows::Secret => "aSecret",
+    })
+}
+
+pub fn sentence(FieldChange { label, was, now }: &FieldChange) -> String {
+    let label = quoted(label);
+    match (was.text().filter(|_| !was.is_empty()), now) {
+        (_, Shows::Ticked(true)) => say_with("didTick", &[&label]),
+        (_, Shows::Ticked(false)) => say_with("didUntick", &[&label]),
+        (_, Shows::Secret) => say_with("didEnterSecret", &[&label]),
+        (was, _) if now.is_empty() => {
+            say_with("didEmpty", &[&label, &was.map_or_else(|| say("aSecret"), quote)])
+        }
+        (None, Shows::Text(now)) => say_with("didSet", &[&label, &quote(now)]),
+        (Some(was), Shows::Text(now)) => say_with("didChange", &[&label, &quote(was), &quote(now)]),
+    }
+}
+
+pub fn cause(write: &ShownWrite) -> String {
+    let element = |pressed| phrase(Some(pressed), &serde_json::Value::Null, &[]);
+    match &write.pressed {
+        _ if write.is_draft => say("isDraft"),
+        Some(field) if ["textbox", "searchbox", "spinbutton"].contains(&field.role.as_str()) => {
+            say_with("causeKey", &[&element(field)])
+        }
+        Some(pressed) => say_with("causePress", &[&element(pressed)]),
+        None => say("causeOther"),
+    }
+}

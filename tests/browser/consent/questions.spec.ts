@@ -1,0 +1,143 @@
+// The question before a save, in the page's own words, and the log that tells the same.
+import { expect, test } from "../../support";
+import { bodiesAt } from "../jobs/forms";
+import { recipe, recordAdd, shelf } from "../recipes/shelf";
+import { answer, button, closePopup, confirmation, confirmations, openManager, openPopup } from "../ui/screens";
+import { setSending } from "./writes";
+
+const SETTINGS = (onSubmit = "") => `<title>Discussion</title><form method=post action=/save onsubmit="${onSubmit}">
+  <input type=hidden name=_wpnonce value=1f2e><input type=hidden name=record value=77>
+  <label>Assignee <select name=assigned_to_id><option value="">nobody<option value=4>Bo Moss</select></label>
+  <label><input type=checkbox name=open checked> Allow comments</label>
+  <fieldset><legend>Order</legend><label><input type=radio name=order value=a checked> Oldest</label><label><input type=radio name=order value=d> Newest</label></fieldset>
+  <label>Postcode <input name=postcode value=1000></label><label>Town <input name=town value=Porto></label>
+  <label>&lt;b&gt;Notes <textarea name=notes></textarea></label><button name=go value=1>Save Changes</button></form>`;
+const FIELDS = { Assignee: "Bo Moss", "Allow comments": false, Order: "Newest", Postcode: "4000-123" };
+const pairs = async (section) => {
+  const [labels, values] = await Promise.all(["dt", "dd"].map((tag) => section.locator(tag).allTextContents()));
+  return labels.map((label, place) => `${label}: ${values[place]}`);
+};
+
+test.beforeEach(({ user, site }) => setSending(user, site, "ask"));
+
+test("the question says what changes and what else goes, and the log tells the same", { tag: "@quick" }, async ({ user, site, agent, open }) => {
+  bodiesAt(site, "/save");
+  await open(SETTINGS());
+  await agent.call("browser_type", { label: "Notes", text: `${"<i>long ".repeat(200)}end` });
+  const call = agent.call("browser_fill", { fields: FIELDS, submit: true });
+  const window = await confirmation(user);
+  await expect(window.locator("#page, #cause")).toHaveText(["Discussion", 'Press the button "Save Changes"']);
+  expect(await pairs(window.locator("#changes"))).toEqual([
+    expect.stringMatching(/^<b>Notes: empty → <i>long .*end$/), "Assignee: nobody → Bo Moss", "Allow comments: ticked → not ticked", "Order: Oldest → Newest", "Postcode: 1000 → 4000-123",
+  ]);
+  expect([await pairs(window.locator("#others")), await pairs(window.locator("#unshown"))]).toEqual([["Town: Porto"], ["record: 77"]]);
+  await expect(window.getByText("_wpnonce")).toBeHidden();
+  await window.getByText("Technical details").click();
+  await expect(window.getByText("_wpnonce")).toBeVisible();
+  await answer(user, "Send");
+  await call;
+
+  const manager = await openManager(user, "log");
+  await manager.getByRole("searchbox").fill("unticked accepted");
+  await expect(manager.locator(".entry")).toHaveText([/Changed "Assignee" from "nobody" to "Bo Moss"\.Unticked "Allow comments"\..*Sent, and the site accepted it\.Discussion/]);
+  await manager.locator(".entry summary").click();
+  await manager.getByRole("searchbox").clear();
+  await agent.read();
+  await expect(manager.locator(".entry").first()).toContainText("Read the page");
+  await expect(manager.locator("details[open]")).toHaveCount(1);
+});
+
+test("what is shown is tied to the write that is held", async ({ user, agent, open }) => {
+  await open(SETTINGS("fetch('/save', { method: 'POST', body: JSON.stringify({ postcode: '9999', admin: true }) }); reset(); return false"));
+  const call = agent.fails("browser_fill", { fields: { Postcode: "4000", Town: "Braga" }, submit: true });
+  const window = await confirmation(user);
+  expect([await pairs(window.locator("#changes")), await pairs(window.locator("#unshown"))]).toEqual([
+    ["Postcode: 1000 → 4000The page sends “9999” for this.", "Town: Porto → BragaThis could not be recognised in what is sent."], ["admin: true"],
+  ]);
+  await answer(user, "Don't send");
+  await call;
+});
+
+test("a write while the form is filled says so, asks once, and can be let through for good", async ({ user, site, agent, open }) => {
+  const [saves, previews] = [bodiesAt(site, "/save"), bodiesAt(site, "/preview")];
+  const url = site.page(SETTINGS().replace("<form ", `<form onchange="fetch('/preview', { method: 'POST' })" `));
+  const fill = () => open(url).then(() => agent.call("browser_fill", { fields: { Assignee: "Bo Moss", Postcode: "4000" }, submit: true }));
+  let call = fill();
+  await expect((await confirmation(user)).locator("#cause")).toContainText("No button was pressed");
+  await answer(user, "Don't send");
+  await expect((await confirmation(user)).locator("#cause")).toContainText("Save Changes");
+  await answer(user, "Send");
+  await call;
+  expect([previews, (await user.audit()).findLast(({ action }) => action === "browser_fill").outcome]).toEqual([[], "ok"]);
+
+  call = fill();
+  for (const name of ["Always let this through on this site", "Send"]) await answer(user, name);
+  await call;
+  await Promise.all([fill(), answer(user, "Send")]);
+  expect(saves).toHaveLength(3);
+});
+
+test("Send all like this covers one operation until its run ends", async ({ user, site, agent }) => {
+  const app = shelf(site);
+  await setSending(user, site, "allow");
+  await recordAdd(agent, app);
+  await setSending(user, site, "ask");
+  const run = (...names) => recipe(agent, "run", "add", { rows: names.map((name) => ({ name })), params: { size: "Large", pin: "hush2" } });
+  await Promise.all([run("One", "Two", "Three"), answer(user, "Send all like this, for 3 rows")]);
+  await Promise.all([run("Four"), answer(user, "Send")]);
+  expect(app.names()).toEqual(["One", "Two", "Three", "Four"]);
+});
+
+test("time does not run out while the user reads, and the same call waits on", async ({ user, site, agent, open }) => {
+  test.slow();
+  const bodies = bodiesAt(site, "/save");
+  const page = await open(SETTINGS());
+  await user.open("about:blank");
+  const fill = () => agent.call("browser_fill", { fields: FIELDS, submit: true });
+  const call = fill();
+  const window = await confirmation(user);
+  await expect(button(window, "Send")).toBeEnabled();
+  await button(window, "Show the tab").click();
+  await expect.poll(() => page.evaluate(() => document.visibilityState)).toBe("visible");
+  await expect(window.getByRole("timer")).toContainText("Take your time");
+  expect(await call).toMatchObject({ waiting: true });
+
+  const again = fill();
+  await page.waitForTimeout(15_000);
+  await answer(user, "Send");
+  expect([(await again).sent, bodies.length]).toEqual([["POST /save 200"], 1]);
+});
+
+test("Ask first shows the page, the dialog and what a field held, and asks about a later page when it is reached", async ({ user, site, agent, open }) => {
+  await user.change({ change: "setAskFirst", origin: site.origin, on: true });
+  const page = await open(`<title>Accounts</title><label>Note <input value=Old></label><button onclick="sure.showModal()">Close account</button>
+    <dialog id=sure><h2>Close it?</h2><p>All invoices are lost.</p><button onclick="document.title = 'Closed'">Yes</button></dialog>`);
+  const step = (tool, params) => ({ tool: `browser_${tool}`, params });
+  const call = agent.raw("browser_batch", { steps: [
+    step("type", { label: "Note", text: "er" }), step("type", { label: "Note", text: "New", clear: true }), step("click", { text: "Close account" }), step("click", { text: "Yes" }),
+  ] });
+  await expect((await confirmation(user)).locator("#page, li")).toHaveText([
+    "Accounts", 'Add "er" to "Old" in the field "Note"', 'Replace "Old" with "New" in the field "Note"', 'Click the button "Close account"',
+  ]);
+  await answer(user, "Allow");
+  await expect((await confirmation(user)).locator("#action")).toContainText(/Click the button "Yes".*All invoices are lost/);
+  await answer(user, "Allow");
+  await call;
+  await expect(page).toHaveTitle("Closed");
+  expect((await user.audit()).find(({ action }) => action === "browser_batch").origin).toBe(site.origin);
+});
+
+test("a question is found again from the popup, and a double click on Pause pauses", async ({ user, agent, open }) => {
+  const page = await open(SETTINGS());
+  const call = agent.fails("browser_click", { text: "Save Changes" });
+  await confirmation(user);
+  const manager = await openManager(user, "log");
+  await expect(manager.locator(".entry").first()).toContainText("running");
+  const popup = await openPopup(user, page);
+  await expect(button(popup, "Show the question")).toBeVisible();
+  await closePopup(popup);
+  await button(manager, "Pause").dblclick({ delay: 200 });
+  await call;
+  await expect(button(manager, "Resume")).toBeVisible();
+  await expect.poll(() => confirmations(user)).toEqual([]);
+});
