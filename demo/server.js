@@ -11,6 +11,9 @@ const FILES = new Map([
   ["/shop.css", ["shop.css", "text/css"]],
 ]);
 
+// The demo's quick build has the content script only as wasm.
+const POLICY = "default-src 'self' 'wasm-unsafe-eval'";
+
 /** Serves the shop on a free loopback port. */
 export async function serveShop() {
   /** @type {Record<string, unknown>[]} */
@@ -21,7 +24,7 @@ export async function serveShop() {
     const [file, type] = FILES.get(request.url ?? "") ?? [];
     const order = orders.find(({ number }) => request.url === `/orders/${number}`);
     if (file) {
-      response.writeHead(200, { "content-type": type, "content-security-policy": "default-src 'self'" });
+      response.writeHead(200, { "content-type": type, "content-security-policy": POLICY });
       return response.end(await readFile(new URL(`shop/${file}`, import.meta.url)));
     }
     if (request.method === "POST" && request.url === "/orders") {
