@@ -5,7 +5,7 @@ import { isObject, kindOf } from "./serialize.js";
 
 /**
  * @typedef {{type?: string, body?: string, bytes?: number, fields?: string[][], submitter?: string[]}} Content
- * @typedef {{text: string, fields: string[], asksForPassword: boolean}} Shown
+ * @typedef {{text: string, fields: string[], asksForPassword: boolean, alerts: string[]}} Shown
  */
 
 /** A longer body is known by its size alone. */
@@ -101,7 +101,9 @@ export function asksForPassword(html) {
 export function shown() {
   const fields = /** @type {HTMLInputElement[]} */ ([...document.querySelectorAll("input,select,textarea")]);
   const visible = fields.slice(0, MOST_FIELDS).filter((field) => !/^(submit|button|image|search)$/.test(field.type) && field.checkVisibility());
+  const alerts = /** @type {HTMLElement[]} */ ([...document.querySelectorAll("[role=alert],:is(div,p,li)[class*=error i]")]).slice(0, MOST_FIELDS);
   return {
+    alerts: alerts.filter((alert) => alert.checkVisibility()).map((alert) => alert.innerText).filter((text) => text?.length < OUTLINE.chars),
     text: document.body?.innerText.slice(0, SHOWN_CHARS) ?? "",
     fields: [...new native.Set(visible.map(({ name }) => name).filter(Boolean))],
     asksForPassword: visible.some(({ type }) => type === "password"),

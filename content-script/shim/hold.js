@@ -13,7 +13,7 @@ export const holding = {
   isOn: false,
   /** Whether the last call was a recipe's step that may send only what it was recorded with. */
   isLimited: false,
-  /** Whether a recipe's row has stopped here, after which nothing may go. */
+  /** Whether a recipe's row has stopped here, after which nothing of the row may go but by the user's own press. */
   isSealed: false,
   /** When the user first gave input after the last call. The worker takes a moment to lift the browser's rules then. */
   userInputAt: -Infinity,

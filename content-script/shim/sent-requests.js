@@ -81,12 +81,16 @@ function followAnswer(write, answer) {
 function tellAnswer(write, outcome, { type, text, before }) {
   const [changes, reply] = [/** @type {const} */ ({ ...outcome, state: "answered" }), { type, bodies: [digestOf(text)] }];
   if (!before || !/^\s*</.test(text)) return tell(write, changes, { reply: before && text ? { ...reply, type: "text/plain" } : reply });
-  // The page has yet to put the HTML in its place.
-  afterReaction(() => {
+  const look = () => {
+    window.removeEventListener("beforeunload", look);
+    if (write.state === "answered") return;
     const after = shown();
     after.asksForPassword ||= Boolean(outcome.redirectedTo) && asksForPassword(text);
     tell(write, changes, { before, reply: { ...reply, shown: after } });
-  });
+  };
+  // The page has yet to put the HTML in its place, or may leave instead.
+  window.addEventListener("beforeunload", look);
+  afterReaction(look);
 }
 
 export function wrapBeacons() {

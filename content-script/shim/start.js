@@ -10,7 +10,7 @@ import { currentWu, embeddedApps, embeddedWu, emitOwnEvent } from "./current-wu.
 import { adoptDialogs, expectArrival, wrapDialogs } from "./dialogs.js";
 import { selfAnnounced } from "./embedded-actions.js";
 import { subscribersOf } from "./events.js";
-import { holding, ruled } from "./hold.js";
+import { holding, isHolding, ruled } from "./hold.js";
 import { heardInput, wrapListeners } from "./input-listeners.js";
 import { landing } from "./landing.js";
 import { hearClick, hearSubmit, noteIfCalledOff, wrapForms } from "./loads.js";
@@ -50,7 +50,7 @@ const PRESSED = "button,a[href],input:is([type=submit],[type=button],[type=image
 
 /** @param {KeyboardEvent} event The user sends what they see by pressing a button, Enter, or the keys that save. */
 function hearUserPress(event) {
-  if (!event.isTrusted || !holding.isOn || calls.length > 0) return;
+  if (!event.isTrusted || !isHolding() || calls.length > 0) return;
   const isOnButton = () => event.composedPath().some((node) => node instanceof Element && node.matches(PRESSED));
   const saves = event.key === "Enter" || (event.key === "s" && (event.ctrlKey || event.metaKey));
   if (saves || ((event.type === "pointerup" || event.key === " ") && isOnButton())) beginInput({ at: native.date(), commits: true, isUsers: true });
@@ -165,7 +165,7 @@ serve({
   heardInput,
   hold: (isOn) => void (holding.isOn = isOn),
   seal: () => void Object.assign(holding, { isLimited: true, isSealed: true }),
-  userInput: () => void (calls.some((call) => call.isAgents) || Object.assign(holding, { userInputAt: native.now(), isLimited: false, isSealed: false })),
+  userInput: () => void (calls.some((call) => call.isAgents) || Object.assign(holding, { userInputAt: native.now(), isLimited: holding.isSealed })),
   ruled,
   woken,
   executed,

@@ -152,6 +152,7 @@ impl Call {
             self.targets.borrow_mut().push(target.clone());
             self.link.send(&FromDocument::Target { id: self.id, named: named(target) });
         }
+        self.last_target.replace(Some(target.clone()));
         self.shadow_roots.note_around(target);
         self.on_target.borrow().iter().for_each(|listener| listener(target));
     }

@@ -107,9 +107,9 @@ async fn answer(call: &Call, ask: Ask) -> Result<JsValue, Failure> {
         Ask::Navigate { route } => acting(call, presses, drop, navigate::run(call, &route)).await,
         Ask::Traverse { delta } => acting(call, presses, drop, navigate::traverse(call, delta)).await,
         Ask::Arrive(cause) => arrive::run(call, cause).await.and_then(|()| call.answer(&JsValue::NULL)),
-        Ask::Fields { names } => {
+        Ask::Fields { names, edited } => {
             edits::tell(call);
-            to_js(&edits::fields_named(call, &names))
+            to_js(&edits::fields_named(call, &names, edited))
         }
         Ask::Seal => {
             call.shim.tell("seal", &JsValue::NULL);

@@ -50,6 +50,8 @@ pub struct Page {
     pub marks: RefCell<Vec<JsValue>>,
     /// The fields that the running call acts on, each with what the worker last knew it to show.
     pub watched: RefCell<Vec<(Element, Shows)>>,
+    /// The element that a call last acted on.
+    pub last_target: RefCell<Option<Element>>,
     /// The title that the worker was last told.
     pub told_title: RefCell<String>,
     /// For how many milliseconds in all the user has kept calls waiting by reading a question.
@@ -81,6 +83,7 @@ impl Page {
             refusals: RefCell::default(),
             marks: RefCell::default(),
             watched: RefCell::default(),
+            last_target: RefCell::default(),
             told_title: RefCell::default(),
             reading_time: Cell::new(0.0),
             recording: RefCell::default(),

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::text;
+use crate::{mask, text};
 
 /// What a field shows.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -21,6 +21,15 @@ pub struct PageField {
     /// The name under which its form sends it, and the values that it would send.
     pub name: String,
     pub values: Vec<String>,
+}
+
+/// What a page has to say of a write that it holds.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct FormFields {
+    /// The fields that are named like the write's own, in the form that was acted on.
+    pub fields: Vec<PageField>,
+    /// The refs of the edits that are the write's only if it is seen to carry them, such as those in another form.
+    pub doubtful: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -52,8 +61,13 @@ impl Shows {
         *self == Self::Secret
     }
 
-    fn cut(&self, chars: usize) -> Self {
-        self.text().map_or_else(|| self.clone(), |text| Self::Text(text::cut(text, chars).into()))
+    /// What may be told of it. A card's number is a secret in any field.
+    pub fn told(&self, most_chars: usize) -> Self {
+        match self {
+            Self::Text(text) if mask::is_card_number(text) => Self::Secret,
+            Self::Text(text) => Self::Text(text::cut(text, most_chars).into()),
+            Self::Ticked(_) | Self::Secret => self.clone(),
+        }
     }
 }
 
@@ -65,8 +79,8 @@ impl Edit {
     pub fn change(&self, most_chars: usize) -> FieldChange {
         FieldChange {
             label: self.field.label.clone(),
-            was: self.was.cut(most_chars),
-            now: self.field.shows.cut(most_chars),
+            was: self.was.told(most_chars),
+            now: self.field.shows.told(most_chars),
         }
     }
 }

@@ -2,13 +2,12 @@
 //! `{"waiting": true}`, and the same call then waits on for the outcome, so that nothing is done twice.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use serde_json::{Value, json};
-use tokio::sync::{Mutex, Notify};
+use tokio::sync::{Mutex, Notify, watch};
 use tokio::task::JoinHandle;
-use tokio::time::sleep;
+use tokio::time::{sleep, timeout};
 use wu_core::tools::facts::Effect;
 use wu_core::wire::agent::ClientKind;
 use wu_core::{Failure, Tool, text};
@@ -17,7 +16,8 @@ use crate::client::Client;
 
 /// Clients give up at 60 s.
 const PATIENCE: Duration = Duration::from_secs(45);
-const LOOK_AGAIN: Duration = Duration::from_millis(500);
+/// The worker says twice a second that a question is being read.
+const SILENCE: Duration = Duration::from_secs(2);
 const NOTE: &str =
     "The user is reading the question. Make the same call again to wait on: it is not done twice.";
 
@@ -30,7 +30,8 @@ struct Running {
     asked: (String, Result<Value, Failure>),
     outcome: JoinHandle<Result<Value, Failure>>,
     cancel: Arc<Notify>,
-    is_being_read: Arc<AtomicBool>,
+    /// It changes whenever the user is heard to be reading.
+    reading: watch::Receiver<()>,
 }
 
 impl Calls {
@@ -46,11 +47,12 @@ impl Calls {
             Ok(earlier) => earlier.unwrap_or_else(|| Running::start(client.clone(), caller, asked)),
             Err(failure) => return Some(Err(failure)),
         };
-        let (is_being_read, cancel) = (call.is_being_read.clone(), call.cancel.clone());
+        let (mut reading, cancel) = (call.reading.clone(), call.cancel.clone());
         let out_of_patience = async {
             sleep(PATIENCE).await;
-            while !is_being_read.load(Ordering::Relaxed) {
-                sleep(LOOK_AGAIN).await;
+            // The sender goes when the call ends, and its outcome is then wanted.
+            if reading.changed().await.is_err() {
+                std::future::pending().await
             }
         };
         let pass_cancellation_on = async {
@@ -67,7 +69,7 @@ impl Calls {
         None
     }
 
-    /// A call that does something else withdraws those that wait, and says how they ended.
+    /// A call that does something else withdraws a question that is still open, and says how its call ended.
     async fn take_earlier(
         &self,
         asked: &(String, Result<Value, Failure>),
@@ -78,6 +80,16 @@ impl Calls {
         }
         let acts = Tool::from_name(&asked.0).is_some_and(|tool| tool.facts().effect != Effect::Looks);
         let Some(mut earlier) = acts.then(|| waiting.pop()).flatten() else { return Ok(None) };
+        let mut reading = earlier.reading.clone();
+        reading.mark_unchanged();
+        // Once the user has said yes, a cancellation would cut the save off.
+        if timeout(SILENCE, reading.changed()).await.is_err() {
+            let name = earlier.asked.0.clone();
+            waiting.push(earlier);
+            return Err(Failure::new(format!(
+                "Nothing was done for this call, since an earlier {name} is still running. Make that call again to wait for it."
+            )));
+        }
         earlier.cancel.notify_one();
         let told = earlier.end().await.map_or_else(|failure| failure.reason, |result| result.to_string());
         Err(Failure::new(format!(
@@ -90,13 +102,12 @@ impl Calls {
 
 impl Running {
     fn start(client: Arc<Client>, caller: ClientKind, asked: (String, Result<Value, Failure>)) -> Self {
-        let (cancel, is_being_read) = (Arc::<Notify>::default(), Arc::<AtomicBool>::default());
-        let ((tool, params), cancelled, reading) = (asked.clone(), cancel.clone(), is_being_read.clone());
+        let (cancel, (heard, reading)) = (Arc::<Notify>::default(), watch::channel(()));
+        let ((tool, params), cancelled) = (asked.clone(), cancel.clone());
         let outcome = tokio::spawn(async move {
-            let on_reading = || reading.store(true, Ordering::Relaxed);
-            client.call(caller, &tool, params, cancelled.notified(), &on_reading).await
+            client.call(caller, &tool, params, cancelled.notified(), &|| heard.send_replace(())).await
         });
-        Self { asked, outcome, cancel, is_being_read }
+        Self { asked, outcome, cancel, reading }
     }
 
     async fn end(&mut self) -> Result<Value, Failure> {

@@ -66,6 +66,7 @@ fn receive(worker: &'static Worker, document: &Document, envelope: &JsValue) {
             list::note_target(worker, document.tab, named.clone());
             document.update_ask(id, |ask| ask.targets.push(named))
         }
+        Ok(FromDocument::Secret { text }) => list::note_secret(worker, document, &text),
         Ok(FromDocument::Edited(edit)) => list::note_edit(worker, document, edit),
         Ok(FromDocument::Title(title)) => _ = document.title.replace(title),
         Ok(FromDocument::Found { id, query, seen }) => {

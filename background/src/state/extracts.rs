@@ -24,6 +24,8 @@ pub struct Extraction {
     pub rows: usize,
     pub file: Option<SavedFile>,
     pub is_file_ascii: bool,
+    /// A secret has been taken out of the file.
+    pub has_lost_secret: bool,
 }
 
 impl Extraction {
@@ -33,6 +35,7 @@ impl Extraction {
             prefix: String::new(),
             walk,
             end: None,
+            has_lost_secret: false,
             first_records: Vec::new(),
             rows: 0,
             file: None,

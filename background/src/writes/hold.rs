@@ -77,7 +77,8 @@ pub async fn end_if_done(worker: &Worker, tab: i32) -> webext::Result<()> {
     let has_more = worker
         .writes
         .of_tab(tab, |writes| writes.ledger.has_unsaved() || now() < writes.last_acted + LATE_WRITE_MS);
-    let holds = worker.policy.get().holding_sites().next().is_some();
+    let is_sealed = worker.writes.of_tab(tab, |writes| matches!(writes.limit, Some((WriteLimit::Sealed, _))));
+    let holds = is_sealed || worker.policy.get().holding_sites().next().is_some();
     if actor(worker, tab).is_some_and(|actor| actor.has_user) && !(holds && has_more) {
         end(worker, tab).await
     } else {

@@ -81,10 +81,16 @@ pub fn note_target(worker: &Worker, tab: i32, named: NamedElement) {
 }
 
 /// What is typed into a secret field is a known secret from then on.
+pub fn note_secret(worker: &Worker, document: &Document, value: &str) {
+    document.origin.iter().for_each(|origin| worker.secrets.borrow_mut().add(origin, value));
+}
+
 pub fn note_edit(worker: &Worker, document: &Document, edit: Edit) {
-    for origin in document.origin.iter().filter(|_| edit.field.shows.is_secret()) {
-        edit.field.values.iter().for_each(|value| worker.secrets.borrow_mut().add(origin, value));
-    }
+    edit.field
+        .values
+        .iter()
+        .filter(|_| edit.field.shows.is_secret())
+        .for_each(|value| note_secret(worker, document, value));
     with_ledger(worker, document.tab, |ledger| ledger.note_edit(edit, now()));
 }
 

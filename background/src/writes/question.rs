@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use serde_json::Value;
-use wu_core::edit::PageField;
+use wu_core::edit::FormFields;
 use wu_core::recipe::pattern;
 use wu_core::recipe::template::Values;
 use wu_core::sending::{HeldWrite, Hold, Ruling, ShownWrite};
@@ -52,10 +52,17 @@ impl Case<'_> {
     pub fn ruling(&self) -> Ruling {
         let (covered, is_allowed) = (self.covered(), self.is_allowed_for_run());
         let hold = self.worker.writes.of_tab(self.tab, |writes| {
-            let answer = writes.answers.iter().rfind(|(other, _)| Some(other) == covered.as_ref());
+            let answer = writes.answers.iter().rfind(|(other, is_yes)| match (other, &covered) {
+                // A no stands for the rest of the step, and a yes only for the fields that it showed.
+                (Covered::Draft(step, operation, _), Some(Covered::Draft(own_step, own, _))) if !is_yes => {
+                    (step, operation) == (own_step, own)
+                }
+                _ => Some(other) == covered.as_ref(),
+            });
             Hold {
                 has_user: self.actor.has_user,
-                was_refused: writes.ledger.has_refused(&self.write.operation),
+                is_suspect: writes.ledger.has_refused(&self.write.operation)
+                    || writes.ledger.has_untraceable_edit(),
                 answer: answer.map(|(_, answer)| *answer).or(is_allowed.then_some(true)),
             }
         });
@@ -68,7 +75,9 @@ impl Case<'_> {
         Some(if cause.commits {
             Covered::Press(cause.id)
         } else {
-            Covered::Draft(cause.at, self.write.operation.clone())
+            let edits = list::with_ledger(self.worker, self.tab, |ledger| ledger.pending_edits());
+            let fields = edits.into_iter().map(|edit| edit.field.label).collect();
+            Covered::Draft(cause.at, self.write.operation.clone(), fields)
         })
     }
 
@@ -163,8 +172,9 @@ impl Case<'_> {
 
     fn note(&self, answer: Option<UserAnswer>) {
         let is_yes = answer.is_some_and(|answer| answer != UserAnswer::Deny);
+        let covered = self.covered();
         self.worker.writes.of_tab(self.tab, |writes| {
-            writes.answers.extend(self.covered().map(|covered| (covered, is_yes)));
+            writes.answers.extend(covered.map(|covered| (covered, is_yes)));
             writes.answers.drain(..writes.answers.len().saturating_sub(MOST_ANSWERS));
         });
         if let Some(RowsLeft { run, .. }) = self.rows().filter(|_| answer == Some(UserAnswer::AllowRun)) {
@@ -174,19 +184,29 @@ impl Case<'_> {
     }
 
     async fn shown(&self) -> Option<ShownWrite> {
-        let page = self.page_fields().await.unwrap_or_default();
-        let (edits, pressed) = self.worker.writes.of_tab(self.tab, |writes| {
+        let (edits, pending, pressed) = self.worker.writes.of_tab(self.tab, |writes| {
             let is_own = self.write.cause.is_some_and(|cause| cause.commits && cause.at == writes.step.0);
-            (writes.ledger.pending_edits(), writes.step.2.clone().filter(|_| is_own))
+            let ledger = &writes.ledger;
+            (
+                ledger.edits_for(&self.write.operation),
+                ledger.pending_edits(),
+                writes.step.2.clone().filter(|_| is_own),
+            )
         });
+        let edited: Vec<_> = edits.iter().map(|edit| edit.reference.clone()).collect();
+        let mut page = self.page_fields(edited.clone()).await.unwrap_or_default();
+        page.doubtful
+            .extend(edited.into_iter().filter(|edited| pending.iter().all(|edit| edit.reference != *edited)));
         let shown = ShownWrite { pressed, ..self.held.shown(&self.write, &self.site, &edits, &page) };
         self.worker.secrets.borrow().all().hidden(&shown)
     }
 
-    async fn page_fields(&self) -> Option<Vec<PageField>> {
+    async fn page_fields(&self, edited: Vec<String>) -> Option<FormFields> {
         let job = Job::new(self.worker, Caller::User { session: String::new() }, RunInput::default());
         let names = self.held.fields().into_iter().map(|(name, _)| name).collect();
         let looking = Context::new(&job, Terms::default());
-        waiting::at_most(LABELS_MS, looking.ask(self.document.as_ref()?, Ask::Fields { names })).await?.ok()
+        waiting::at_most(LABELS_MS, looking.ask(self.document.as_ref()?, Ask::Fields { names, edited }))
+            .await?
+            .ok()
     }
 }

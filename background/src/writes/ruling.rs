@@ -131,7 +131,8 @@ async fn offer_exemption(case: &Case<'_>) {
 /// Stops a recipe's run at a write that it was not recorded with.
 fn is_within_limit(worker: &Worker, tab: i32, origins: &[Origin], write: &Write) -> bool {
     let limit = worker.writes.of_tab(tab, |writes| writes.limit.clone());
-    let Some((limit, run)) = limit.filter(|_| hold::actor(worker, tab).is_some()) else { return true };
+    let applies = hold::actor(worker, tab).is_some_and(|actor| !actor.has_user || write.is_actions);
+    let Some((limit, run)) = limit.filter(|_| applies) else { return true };
     let refusal = match limit.ruling(write, &worker.policy.get(), origins) {
         Ruling::Go => return true,
         Ruling::Drop => None,

@@ -14,7 +14,7 @@ pub const ROW: &str = "tr,[role=row]";
 pub const ITEM: &str = "li,article,[role=listitem],[role=article]";
 const DIALOG: &str = "dialog,[role=dialog],[role=alertdialog]";
 const SECTION: &str = "fieldset,section,form,[role=group],[role=region]";
-const HEADING: &str = "h1,h2,h3,h4,h5,h6,[role=heading],legend";
+const HEADING: &str = "h1,h2,h3,h4,h5,h6,[role=heading],:scope > legend";
 /// A field's text is no name: it may be secret, and the call itself may change it.
 const FIELD: &str = "input,select,textarea,[contenteditable],[role=textbox],[role=combobox]";
 const WORDLESS: &str = "script,style,template,svg,[hidden],[aria-hidden=true],button,[role=button]";

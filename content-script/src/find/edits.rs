@@ -1,8 +1,9 @@
 //! Follows the fields that a call acts on, and tells the worker what became of each, in the page's own words.
 
+use wasm_bindgen::JsCast;
 use web_sys::Element;
 use webext::js;
-use wu_core::edit::{Edit, PageField, Shows};
+use wu_core::edit::{Edit, FormFields, PageField, Shows};
 use wu_core::text::{cut, squeeze};
 use wu_core::wire::document::FromDocument;
 
@@ -68,18 +69,29 @@ fn tell_edit(page: &Page, element: &Element, was: Shows, field: PageField) {
     }));
 }
 
-/// The fields that a person can see, of those with these names.
-pub fn fields_named(page: &Page, names: &[String]) -> Vec<PageField> {
+/// The fields that a person can see, of those with these names, and which of the `edited` refs lie in another form.
+pub fn fields_named(page: &Page, names: &[String], edited: Vec<String>) -> FormFields {
     let is_wanted = |element: &Element| {
         names.contains(&attribute_text(element, "name"))
             && !is(element, "[type=radio]:not(:checked)")
             && (layout::is_rendered(element) || is(element, "select"))
     };
+    let form = page.last_target.borrow().as_ref().and_then(form_of);
+    let is_elsewhere =
+        |element: &Element| form.is_some() && form_of(element).is_some_and(|own| Some(own) != form);
     let all = query::all(&page.shadow_roots, "input[name],select[name],textarea[name]").into_iter();
-    all.filter(is_wanted)
-        .take(MOST_FIELDS)
-        .filter_map(|element| Some(described(&element, shows(&element)?)))
-        .collect()
+    let own = all.filter(|element| is_wanted(element) && !is_elsewhere(element)).take(MOST_FIELDS);
+    FormFields {
+        fields: own.filter_map(|element| Some(described(&element, shows(&element)?))).collect(),
+        doubtful: edited
+            .into_iter()
+            .filter(|edited| page.refs.resolve(edited).is_ok_and(|field| is_elsewhere(&field)))
+            .collect(),
+    }
+}
+
+fn form_of(element: &Element) -> Option<Element> {
+    js::get(element, "form").dyn_into().ok().or_else(|| element.closest("form").ok()?)
 }
 
 /// What a field shows, or the one inside a wrapper that a caller has named.

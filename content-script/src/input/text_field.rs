@@ -87,6 +87,17 @@ impl Field {
         ))
     }
 
+    /// The page may move the focus at any moment, and a secret must not follow it into a field that shows it.
+    pub fn ensure_fit_for(&self, call: &Call, text: &str) -> Result<(), Failure> {
+        if call.terms.secrets.iter().any(|(_, secret)| secret == text) && !is_secret(&self.element) {
+            return Err(Failure::secret_refused(format_args!(
+                "the page moved the focus to {}, which is not a secret field. Nothing was typed into it",
+                mention(call, &self.element)
+            )));
+        }
+        Ok(())
+    }
+
     pub fn text(&self) -> String {
         match &self.display {
             Some(display) if self.kind == FieldKind::TextArea => inner_text(display),
@@ -283,6 +294,7 @@ pub async fn type_text(
     let is_by_line = is_long && first.is_block() && (2..=bulk::MANY_LINES).contains(&text.lines().count());
     if (is_long && !is_by_line) || (total > 0 && heard == Heard::Nothing) {
         call.checkpoint()?;
+        Field::focused().map_or(Ok(()), |field| field.ensure_fit_for(call, text))?;
         bulk::insert(call, &first.element, text, first.is_editor()).await;
         call.clock.next_task().await;
         progress.has_overflowed = first.is_full() && !first.text().ends_with(text);
@@ -314,6 +326,7 @@ pub async fn type_text(
             field = Field::focused().ok_or_else(lost)?;
         }
         call.checkpoint().map_err(after_some)?;
+        field.ensure_fit_for(call, text)?;
         if progress.fields.last() != Some(&field.element) {
             if replaces && first.element.is_connected() && field.kind.is_text_control() {
                 caret::select_all(&field.element);

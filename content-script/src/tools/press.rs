@@ -44,7 +44,7 @@ pub async fn run(call: &Call, params: Press) -> Result<Pressed, Failure> {
     }
     call.will_act_on(&target, named::of);
     // A page may empty a field as Enter sends it.
-    if chord.key.character().is_some() {
+    if chord.key.name != "Enter" {
         edits::watch(call, &target);
     }
     call.checkpoint()?;

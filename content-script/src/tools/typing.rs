@@ -6,6 +6,7 @@ use wu_core::keys::{Chord, Key, Modifiers};
 use wu_core::secrets::given;
 use wu_core::text::cut;
 use wu_core::tools::typing::{Place, Type, Typed};
+use wu_core::wire::document::FromDocument;
 use wu_core::{Failure, amount, mask};
 
 use crate::aria::describe::mention;
@@ -41,6 +42,9 @@ pub async fn run(call: &Call, params: Type) -> Result<Typed, Failure> {
     let picks = field.kind == FieldKind::Picked && (params.clear || !text.is_empty());
     let picked_value = picks.then(|| picked::standard_value(call, &element, &text)).transpose()?;
     let was_secret = is_secret(&element);
+    if was_secret {
+        call.link.send(&FromDocument::Secret { text: text.clone() });
+    }
     edits::watch(call, &element);
     call.checkpoint()?;
     let old = params.replace.as_ref().map(|old| old.replace("\r\n", "\n"));
@@ -56,6 +60,7 @@ pub async fn run(call: &Call, params: Type) -> Result<Typed, Failure> {
     } else {
         field.enter(call, &found.element).await?
     };
+    field.ensure_fit_for(call, &text)?;
     let selector = params.selector.unwrap_or_else(|| call.refs.of(&element));
     let original = field.value();
     let filled = match picked_value {

@@ -5,7 +5,7 @@ use super::expect::{Expect, Recorded};
 use super::pattern;
 use super::saves::fixed_words;
 use super::template::Values;
-use crate::write::answer::{HTML, JSON, SCRIPT, SIGN_IN};
+use crate::write::answer::{HTML, JSON, MESSAGE_CHARS, SCRIPT, SIGN_IN};
 use crate::write::content::{is_telling, words};
 use crate::write::{self, Channel, Fate, Write};
 use crate::{Failure, text};
@@ -141,8 +141,10 @@ fn verdict(expect: &Expect, recorded: Option<&Recorded>, values: &Values, write:
         .map_or(write.redirected_to.is_none() && !expect.is_page(&write.url), |save| {
             save.form_says.is_none()
         });
+    // A server that redirects may have stored first, whatever the next page says.
     let is_form_refusing = answer.form_is_back
-        && (answer.is_rejected || (news.is_some() && had_left_form && write.redirected_to.is_none()));
+        && write.redirected_to.is_none()
+        && (answer.is_rejected || (news.is_some() && had_left_form));
     let is_script_refusing = answer.is_rejected
         && difference.is_some()
         && write.redirected_to.is_none()
@@ -176,18 +178,24 @@ fn difference(expect: &Expect, recorded: &Recorded, values: &Values, write: &Wri
         }
         (wanted, None) => wanted.is_none(),
     };
+    // An added word may turn a message round, as "not" does.
+    let is_alike = |said: &str, says: &str| {
+        has_words(said, &words(says), 0.75) && has_words(&fixed_words(says, write, values), &words(said), 1.0)
+    };
     let has_member = |wanted: &String| {
         answer.members.iter().chain(&answer.later_members).any(|member| {
             match (wanted.split_once('='), member.split_once('=')) {
-                (Some((name, said)), Some((other, says))) => {
-                    name == other && has_words(said, &words(says), 1.0)
-                }
+                (Some((_, said)), _) if said.parse::<u32>().is_ok() => wanted == member,
+                (Some((name, said)), Some((other, says))) => name == other && is_alike(said, says),
                 (None, Some((other, _))) => wanted == other,
                 _ => wanted == member,
             }
         })
     };
-    let shown = words(&answer.text);
+    let new_alert = answer.alerts.iter().find(|alert| {
+        !fixed_words(alert, write, values).is_empty()
+            && !recorded.alerts.iter().any(|said| is_alike(said, alert))
+    });
     let has_news = || answer.news.iter().any(|line| !fixed_words(line, write, values).is_empty());
     match &recorded.form_says {
         _ if !is_redirect_alike => {
@@ -207,16 +215,25 @@ fn difference(expect: &Expect, recorded: &Recorded, values: &Values, write: &Wri
             Some("the form had no message then".into())
         }
         Some(says) if answer.form_is_back => {
-            let lacking = says.iter().find(|line| !has_words(line, &shown, 0.75))?;
+            let is_shown = |said: &str| {
+                answer
+                    .text
+                    .lines()
+                    .any(|line| is_alike(said, &text::cut(&text::squeeze(line), MESSAGE_CHARS)))
+            };
+            let lacking = says.iter().find(|said| !is_shown(said))?;
             Some(format!("the form said {} then", text::quote(lacking)))
         }
-        None | Some(_) => None,
+        None | Some(_) => new_alert.map(|alert| format!("the next page says {}", text::quote(alert))),
     }
 }
 
+/// A word is the same in the plural, since a message often holds a count.
 fn has_words(wanted: &str, shown: &[String], share: f64) -> bool {
     let wanted = words(wanted);
-    wanted.iter().filter(|word| shown.contains(word)).count() as f64 >= share * wanted.len() as f64
+    let is_shown =
+        |word: &&String| shown.iter().any(|other| other.trim_end_matches('s') == word.trim_end_matches('s'));
+    wanted.iter().filter(is_shown).count() as f64 >= share * wanted.len() as f64
 }
 
 fn listed(members: &[String]) -> String {

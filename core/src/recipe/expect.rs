@@ -45,10 +45,10 @@ pub struct Recorded {
     /// How many seconds after the step it began, if it was late.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub after: Option<u32>,
-    /// It makes something for a later save, such as a tag, and is not needed where that exists already.
+    /// It makes something whose id a later save carries, such as a tag, and is not needed where that exists already.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub optional: bool,
-    /// The path that it was redirected to, with the names in its query.
+    /// The path that it was redirected to, with its query. `<n>` stands for a number.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub redirect: Option<String>,
     /// The type of its answer: `html`, `json`, `script`, `text`, `nothing` or `sign-in page`.
@@ -60,6 +60,9 @@ pub struct Recorded {
     /// The form came back after it, with these new lines.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub form_says: Option<Vec<String>>,
+    /// The alerts on the page that it led to. Any other leaves a row in doubt.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub alerts: Vec<String>,
 }
 
 impl Expect {

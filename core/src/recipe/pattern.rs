@@ -6,11 +6,18 @@ use url::{Position, Url};
 use super::template::{self, Values};
 use crate::write::Write;
 
+/// A server that redirects to `/users/7` after a save may redirect to `/users/new` after a refusal.
+const NUMBER: &str = "<n>";
+
 /// The pattern of a write's operation. It leaves out the origin, so that the recipe fits another deployment.
 pub fn of_operation(write: &Write, values: &Values) -> String {
     let field = |(name, value): (&str, &str)| {
         let is_data = write.carried.iter().chain(values.values()).any(|entered| entered == value);
-        format!("{name}={}", if is_data { "*".into() } else { with_wildcards(value, values) })
+        match name {
+            _ if is_data => format!("{name}=*"),
+            "operationName" => format!("{name}={value}"),
+            _ => format!("{name}={}", with_wildcards(value, values, "*")),
+        }
     };
     let fields: Vec<_> = fields_of(&write.operation).map(field).collect();
     let query = if fields.is_empty() { String::new() } else { format!("?{}", fields.join("&")) };
@@ -39,33 +46,52 @@ fn fields_of(operation: &str) -> impl Iterator<Item = (&str, &str)> {
 }
 
 pub fn of_path(address: &str, values: &Values) -> String {
-    with_wildcards(&path_of(address), values)
+    with_wildcards(&path_of(address), values, "*")
 }
 
 pub fn is_path(pattern: &str, address: &str) -> bool {
     fits(pattern.split('?').next().unwrap_or_default(), &path_of(address))
 }
 
-/// A path's pattern with the names in its query, since a server often tells of an error by one.
+/// A path's pattern with its query, since a server often tells of an error there. Only a value that is a word is kept.
 pub fn of_redirect(url: &str, values: &Values) -> String {
-    let names = query_names(url).join("&");
-    format!("{}{}{names}", of_path(url, values), if names.is_empty() { "" } else { "?" })
+    let field = |(name, value): (String, String)| {
+        let is_word = value.chars().all(|letter| letter.is_ascii_alphabetic() || "_-".contains(letter));
+        let is_fixed = is_word && !value.is_empty() && with_wildcards(&value, values, "*") == value;
+        if is_fixed { format!("{name}={value}") } else { name }
+    };
+    let query = query_of(url).into_iter().map(field).collect::<Vec<_>>().join("&");
+    let path = with_wildcards(&path_of(url), values, NUMBER);
+    format!("{path}{}{query}", if query.is_empty() { "" } else { "?" })
 }
 
 pub fn is_redirect(pattern: &str, url: &str) -> bool {
-    let known: Vec<_> = pattern.split_once('?').into_iter().flat_map(|(_, names)| names.split('&')).collect();
-    is_path(pattern, url) && query_names(url).iter().all(|name| known.contains(&name.as_str()))
+    let (path, query) = pattern.split_once('?').unwrap_or((pattern, ""));
+    let found = query_of(url);
+    let is_known = |name: &str| query.split('&').any(|field| field.split('=').next() == Some(name));
+    is_path(pattern, url)
+        && segments(path)
+            .zip(segments(&path_of(url)))
+            .all(|(wanted, found)| wanted != NUMBER || is_number(found))
+        && found.iter().all(|(name, _)| is_known(name))
+        && fields_of(pattern).all(|(name, value)| found.contains(&(name.into(), value.into())))
 }
 
-fn query_names(url: &str) -> Vec<String> {
-    Url::parse(url).iter().flat_map(Url::query_pairs).map(|(name, _)| name.into_owned()).collect()
+fn query_of(url: &str) -> Vec<(String, String)> {
+    Url::parse(url).iter().flat_map(|url| url.query_pairs().into_owned()).collect()
+}
+
+fn segments(path: &str) -> impl Iterator<Item = &str> {
+    path.split('/').filter(|segment| !segment.is_empty())
+}
+
+fn is_number(segment: &str) -> bool {
+    !segment.is_empty() && segment.bytes().all(|digit| digit.is_ascii_digit())
 }
 
 fn fits(pattern: &str, path: &str) -> bool {
-    let [wanted, found] =
-        [pattern, path].map(|path| path.split('/').filter(|segment| !segment.is_empty()).collect::<Vec<_>>());
-    wanted.len() == found.len()
-        && wanted.iter().zip(&found).all(|(wanted, found)| *wanted == "*" || wanted == found)
+    segments(pattern).count() == segments(path).count()
+        && segments(pattern).zip(segments(path)).all(|(wanted, found)| ["*", NUMBER, found].contains(&wanted))
 }
 
 /// An address's path, with a fragment that a router reads as one.
@@ -85,8 +111,9 @@ pub fn path_of(address: &str) -> String {
     .replace("//", "/")
 }
 
-fn with_wildcards(path: &str, values: &Values) -> String {
-    let varies = |segment: &str| {
+/// `number` stands for a segment of digits that no value has given.
+fn with_wildcards(path: &str, values: &Values, number: &str) -> String {
+    let pattern = |segment: &str| {
         let key = template::key(&percent_encoding::percent_decode_str(segment).decode_utf8_lossy());
         // A server may have made a slug of a value.
         let is_of_value = |value: &String| {
@@ -94,10 +121,18 @@ fn with_wildcards(path: &str, values: &Values) -> String {
                 !value.is_empty() && (key == value || (value.len() > 3 && key.contains(&value)))
             })
         };
-        let is_random = segment.len() > 7 && segment.chars().filter(char::is_ascii_uppercase).count() > 2;
-        segment.contains(|digit: char| digit.is_ascii_digit())
-            || is_random
-            || values.values().any(is_of_value)
+        match () {
+            () if values.values().any(is_of_value) => "*".into(),
+            () if is_number(segment) => number.into(),
+            () if segment.contains(|digit: char| digit.is_ascii_digit()) || is_random(segment) => "*".into(),
+            () => segment.to_owned(),
+        }
     };
-    path.split('/').map(|segment| if varies(segment) { "*" } else { segment }).collect::<Vec<_>>().join("/")
+    path.split('/').map(pattern).collect::<Vec<_>>().join("/")
+}
+
+/// Letters of both cases that spell no word, as they do in `DeleteUserAccount`.
+fn is_random(segment: &str) -> bool {
+    let has_word = segment.split(|letter: char| !letter.is_ascii_lowercase()).any(|run| run.len() > 3);
+    segment.len() > 7 && segment.chars().filter(char::is_ascii_uppercase).count() > 2 && !has_word
 }

@@ -5,7 +5,7 @@ use super::pattern;
 use super::recording::Recording;
 use super::template::Values;
 use crate::Tool;
-use crate::write::answer::{HTML, JSON};
+use crate::write::answer::{HTML, JSON, SCRIPT};
 use crate::write::content::words;
 use crate::write::{Channel, Fate, Write};
 
@@ -13,6 +13,8 @@ use crate::write::{Channel, Fate, Write};
 pub const TO_WORKER: &str = "Worker /";
 /// A save that begins sooner than this after its step is not late.
 const LATE_MS: f64 = 3_000.0;
+/// The numbers by which an answer says that all went well. Any other under such a name may be a record's own.
+const GOOD_CODES: [&str; 4] = ["0", "1", "200", "201"];
 
 /// What each step must bring about, and the writes that belong to no step. `typed` are the parameters that were typed
 /// as text: a choice is often sent as an id.
@@ -61,8 +63,10 @@ pub fn learn(recording: &Recording, values: &Values, typed: &[&String]) -> (Vec<
         recorded.autosave |= !write.commits();
         let delay = write.at - step.began;
         recorded.after = (delay > LATE_MS && !write.commits()).then_some((delay / 1000.0).ceil() as u32);
-        recorded.optional =
-            Some(place) < last_saving && (step.is(Tool::Type) || step.is(Tool::Press)) && write.commits();
+        recorded.optional = Some(place) < last_saving
+            && (step.is(Tool::Type) || step.is(Tool::Press))
+            && write.commits()
+            && write.answer.is_referred_to;
         add_once(&mut expect.sent, operation);
     }
     let mut at_any_time = Vec::new();
@@ -91,9 +95,22 @@ pub fn learn(recording: &Recording, values: &Values, typed: &[&String]) -> (Vec<
 
 /// The writes of the steps that commit, and the last to carry each value that none of those carries.
 fn saves_among<'a>(placed: &[(Option<usize>, &'a Write)]) -> Vec<(usize, &'a Write)> {
+    // What a page sends between a write that was turned away and its second try renews a token.
+    let is_renewal = |place: usize, write: &Write| {
+        let is_retried = |turned_away: &Write| {
+            turned_away.is_turned_away()
+                && turned_away.operation != write.operation
+                && placed[place..].iter().any(|(_, later)| later.operation == turned_away.operation)
+        };
+        write.carried.is_empty() && place.checked_sub(1).is_some_and(|before| is_retried(placed[before].1))
+    };
     let accepted: Vec<_> = placed
         .iter()
-        .filter(|(_, write)| write.fate() == Fate::Accepted && !write.only_reads)
+        .enumerate()
+        .filter(|(place, (_, write))| {
+            write.fate() == Fate::Accepted && !write.only_reads && !is_renewal(*place, write)
+        })
+        .map(|(_, placed)| placed)
         .filter_map(|(step, write)| Some(((*step)?, *write)))
         .collect();
     let has_own = accepted.iter().any(|(_, write)| !write.may_be_analytics());
@@ -104,11 +121,14 @@ fn saves_among<'a>(placed: &[(Option<usize>, &'a Write)]) -> Vec<(usize, &'a Wri
         let is_carried_on = |value: &String| later().any(|(_, later)| later.carried.contains(value));
         let is_superseded = !write.carried.is_empty() && write.carried.iter().all(is_carried_on);
         let commit_follows = later().any(|(_, later)| later.commits());
+        let is_refresh = write.carried.is_empty() || [HTML, SCRIPT].contains(&write.answer.kind.as_str());
         if write.commits() {
             let is_preview =
                 write.answer.kind == HTML && write.redirected_to.is_none() && !write.plainly_stores();
             !(is_preview && is_superseded && later().any(|(other, _)| other > step))
-        } else if is_superseded || (commit_follows && !write.plainly_stores() && !write.answer.has_id) {
+        } else if is_superseded
+            || (commit_follows && is_refresh && !write.plainly_stores() && !write.answer.has_id)
+        {
             false
         } else {
             let is_last_of_its_kind =
@@ -132,17 +152,22 @@ fn saves_among<'a>(placed: &[(Option<usize>, &'a Write)]) -> Vec<(usize, &'a Wri
 
 fn answer_of(write: &Write, values: &Values) -> Recorded {
     let member = |member: &String| match member.split_once('=') {
-        Some((name, said)) => Some(format!("{name}={}", fixed_words(said, write, values))),
+        Some((_, code)) if GOOD_CODES.contains(&code) => Some(member.clone()),
+        Some((name, code)) if code.parse::<f64>().is_ok() => Some(name.into()),
+        Some((name, said)) => Some(format!("{name}={}", without_values(said, write, values))),
         // An id or a value may be the name of a member, or the first word of a text.
         None => (fixed_words(member, write, values) == words(member).join(" ")).then(|| member.clone()),
     };
-    let says =
-        write.answer.news.iter().map(|line| fixed_words(line, write, values)).filter(|line| !line.is_empty());
+    let says = |lines: &[String]| {
+        let fixed = lines.iter().filter(|line| !fixed_words(line, write, values).is_empty());
+        fixed.map(|line| without_values(line, write, values)).collect()
+    };
     Recorded {
         redirect: write.redirected_to.as_ref().map(|url| pattern::of_redirect(url, values)),
         kind: write.answer.kind.clone(),
         members: write.answer.members.iter().filter_map(member).collect(),
-        form_says: write.answer.form_is_back.then(|| says.collect()),
+        form_says: write.answer.form_is_back.then(|| says(&write.answer.news)),
+        alerts: says(&write.answer.alerts),
         ..Recorded::default()
     }
 }
@@ -154,6 +179,20 @@ pub(super) fn fixed_words(text: &str, write: &Write, values: &Values) -> String 
     let is_fixed =
         |word: &String| !word.contains(|digit: char| digit.is_ascii_digit()) && !entered.contains(word);
     words(text).into_iter().filter(is_fixed).collect::<Vec<_>>().join(" ")
+}
+
+/// The same, but for a word that only happens to stand in a value too, as "note" does in "Note saved".
+fn without_values(text: &str, write: &Write, values: &Values) -> String {
+    let entered: Vec<_> = write.carried.iter().chain(values.values()).map(|value| words(value)).collect();
+    let all = words(text);
+    let is_of_value = |place: usize| {
+        let mut pairs = all[place.saturating_sub(1)..all.len().min(place + 2)].windows(2);
+        entered.iter().any(|value| *value == all[place..=place])
+            || pairs.any(|pair| entered.iter().any(|value| value.windows(2).any(|own| own == pair)))
+    };
+    let is_fixed =
+        |place: &usize| !all[*place].contains(|digit: char| digit.is_ascii_digit()) && !is_of_value(*place);
+    (0..all.len()).filter(is_fixed).map(|place| all[place].as_str()).collect::<Vec<_>>().join(" ")
 }
 
 fn add_once(list: &mut Vec<String>, item: String) {

@@ -96,11 +96,21 @@ impl Secrets {
         }
     }
 
-    /// Hides the secrets in every text of a structure. It is None if that leaves no valid structure.
+    /// Hides the secrets in every text of a structure.
     pub fn hidden<T: Serialize + DeserializeOwned>(&self, structure: &T) -> Option<T> {
-        let mut json = json!(structure);
+        let (mut plain, mut json) = (json!(structure), json!(structure));
         self.hide_in(&mut json);
-        serde_json::from_value(json).ok()
+        T::deserialize(&json).ok().or_else(|| {
+            // A password such as "secret" is also the name of a variant, which must stay.
+            for pointer in changed_texts(&plain, &json, "") {
+                let earlier =
+                    std::mem::replace(plain.pointer_mut(&pointer)?, json.pointer(&pointer)?.clone());
+                if T::deserialize(&plain).is_err() {
+                    *plain.pointer_mut(&pointer)? = earlier;
+                }
+            }
+            T::deserialize(&plain).ok()
+        })
     }
 
     /// A failure as it may leave the extension: without secrets, and short.
@@ -113,5 +123,23 @@ impl Secrets {
             earlier_results: failure.earlier_results.as_deref().map(|lines| self.take_out(lines).into()),
             ..failure
         }
+    }
+}
+
+/// The JSON pointers at which two values of one shape differ.
+fn changed_texts(one: &Value, other: &Value, pointer: &str) -> Vec<String> {
+    match one {
+        _ if one == other => Vec::new(),
+        Value::Array(items) => (0..items.len())
+            .flat_map(|place| changed_texts(&one[place], &other[place], &format!("{pointer}/{place}")))
+            .collect(),
+        Value::Object(members) => members
+            .keys()
+            .flat_map(|name| {
+                let step = name.replace('~', "~0").replace('/', "~1");
+                changed_texts(&one[name], &other[name], &format!("{pointer}/{step}"))
+            })
+            .collect(),
+        _ => vec![pointer.into()],
     }
 }

@@ -6,10 +6,9 @@ use crate::matching::whole_matches;
 
 /// A secret's start counts as the secret from this many bytes on. Fewer are found by chance, and could be guessed one by one.
 const SHORTEST_PART: usize = 6;
-const ESCAPES: [(u8, &[&str]); 7] = [
+const ESCAPES: [(u8, &[&str]); 6] = [
     (b' ', &["+", "%2B"]),
-    (b'"', &["\\\"", "&quot;", "&#34;"]),
-    (b'\\', &["\\\\"]),
+    (b'"', &["&quot;", "&#34;"]),
     (b'&', &["&amp;"]),
     (b'<', &["&lt;"]),
     (b'>', &["&gt;"]),
@@ -25,9 +24,15 @@ pub fn places(text: &str, secret: &str) -> Vec<Range<usize>> {
             length -= 1;
         }
         let ends_word = !text[start + length..].starts_with(char::is_alphanumeric);
+        let is_cut = ["…", "..."].iter().any(|mark| text[start + length..].starts_with(mark));
         let is_secret = match found == wanted.len() {
             true => found >= SHORTEST_PART || length > found,
-            false => found >= SHORTEST_PART && ends_word,
+            // Many a password begins with a word, which a page may well use by itself.
+            false => {
+                found >= SHORTEST_PART
+                    && ends_word
+                    && (is_cut || !wanted[..found].iter().all(u8::is_ascii_alphabetic))
+            }
         };
         is_secret.then_some(start..start + length)
     };
@@ -46,14 +51,28 @@ pub fn places(text: &str, secret: &str) -> Vec<Range<usize>> {
 
 /// How many of the secret's bytes the text begins with, and how many of its own spell them.
 fn escaped_match(text: &[u8], secret: &[u8]) -> (usize, usize) {
-    let mut at = 0;
-    for (found, byte) in secret.iter().enumerate() {
-        match spelling(&text[at..], *byte) {
-            Some(length) => at += length,
-            None => return (found, at),
-        }
+    let (mut found, mut at) = (0, 0);
+    while let Some(&byte) = secret.get(found) {
+        // CSV writes a quotation mark twice.
+        let is_doubled =
+            byte == b'"' && text[at..].starts_with(b"\"\"") && secret.get(found + 1) != Some(&b'"');
+        let single = || Some((1, spelling(&text[at..], byte)? + usize::from(is_doubled)));
+        let Some((bytes, length)) = code_unit_escape(&text[at..], &secret[found..]).or_else(single) else {
+            break;
+        };
+        (found, at) = (found + bytes, at + length);
     }
-    (secret.len(), at)
+    (found, at)
+}
+
+/// The same for one letter that JSON spells as `\u00e9`, or as two such escapes.
+fn code_unit_escape(text: &[u8], secret: &[u8]) -> Option<(usize, usize)> {
+    let letter = text.starts_with(b"\\u").then(|| secret.utf8_chunks().next()?.valid().chars().next())??;
+    let escaped: String =
+        letter.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04x}")).collect();
+    text.get(..escaped.len())?
+        .eq_ignore_ascii_case(escaped.as_bytes())
+        .then_some((letter.len_utf8(), escaped.len()))
 }
 
 /// The length of the spelling of `byte` with which the text begins. An address within an address is encoded twice.
@@ -64,5 +83,10 @@ fn spelling(text: &[u8], byte: u8) -> Option<usize> {
     };
     let mut escapes = ESCAPES.iter().filter(|(plain, _)| *plain == byte).flat_map(|(_, escapes)| *escapes);
     let escaped = escapes.find(|escape| text.starts_with(escape.as_bytes())).map(|escape| escape.len());
-    encoded("%25").or_else(|| encoded("%")).or(escaped).or((text.first() == Some(&byte)).then_some(1))
+    let backslashed = (byte.is_ascii_punctuation() && text.starts_with(&[b'\\', byte])).then_some(2);
+    encoded("%25")
+        .or_else(|| encoded("%"))
+        .or(escaped)
+        .or(backslashed)
+        .or((text.first() == Some(&byte)).then_some(1))
 }

@@ -42,8 +42,8 @@ pub fn of<'a>(
     let allow = |Pass { tab, method, url }: &Pass| {
         let known =
             ["post", "put", "patch", "delete"].into_iter().find(|known| known.eq_ignore_ascii_case(method));
-        // A server may send the write on to the same path with a slash. These marks would be wildcards in a filter.
-        let start = url.split(['?', '#', '*', '|', '^']).next().unwrap_or_default();
+        // A server may send the write on to the same path, with or without its slash. These marks would be wildcards in a filter.
+        let start = url.split(['?', '#', '*', '|', '^']).next().unwrap_or_default().trim_end_matches('/');
         let condition = json!({ "tabIds": [tab, NO_TAB], "urlFilter": format!("|{start}"), "requestMethods": [known.unwrap_or("other")] });
         rule("allow", 2, condition)
     };

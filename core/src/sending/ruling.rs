@@ -23,8 +23,9 @@ pub struct HeldWrite {
 pub struct Hold {
     /// The user has given input since the agent last did.
     pub has_user: bool,
-    /// This page has been refused the write's operation before.
-    pub was_refused: bool,
+    /// The write may carry something of the agent's that cannot be seen in it: this page has been refused its operation
+    /// before, or holds a tick or a choice that nobody was asked about.
+    pub is_suspect: bool,
     /// The user's answer about an earlier write of the same action.
     pub answer: Option<bool>,
 }
@@ -43,7 +44,7 @@ impl Write {
     pub fn ruling(&self, policy: &Policy, origins: &[Origin], hold: Hold) -> Ruling {
         let sending = policy.sending(origins);
         let is_users = self.cause.is_some_and(|cause| cause.is_users);
-        let is_freed = hold.has_user && (is_users || !(self.is_actions || hold.was_refused));
+        let is_freed = hold.has_user && (is_users || !(self.is_actions || hold.is_suspect));
         match () {
             () if sending == Sending::Allow || is_freed => Ruling::Go,
             () if self.channel == Channel::Synchronous && self.commits() => Ruling::Block,

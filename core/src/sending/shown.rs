@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::ruling::HeldWrite;
 use super::tie::{self, Tie};
-use crate::edit::{Edit, FieldChange, PageField, Shows};
+use crate::edit::{Edit, FieldChange, FormFields, Shows};
 use crate::named::NamedElement;
 use crate::write::{self, Write};
 use crate::{Origin, mask, text};
@@ -40,16 +40,16 @@ pub struct ShownWrite {
 }
 
 impl HeldWrite {
-    /// The named values of its body, and of its address where that is all there is.
+    /// The named values of its address and its body.
     pub fn fields(&self) -> Vec<(String, String)> {
-        let write = &self.told.write;
-        let query = url::Url::parse(&write.url).ok().filter(|_| write.method == "GET");
+        let query = url::Url::parse(&self.told.write.url).ok();
         let body = self.told.content.iter().flat_map(|content| content.values());
         query.iter().flat_map(|url| url.query_pairs().into_owned()).chain(body).collect()
     }
 
-    /// `write` is this one, as the ledger has it. `page` has the page's fields that are named like its own.
-    pub fn shown(&self, write: &Write, site: &Origin, edits: &[Edit], page: &[PageField]) -> ShownWrite {
+    /// `write` is this one, as the ledger has it.
+    pub fn shown(&self, write: &Write, site: &Origin, edits: &[Edit], page: &FormFields) -> ShownWrite {
+        let FormFields { fields: page, doubtful } = page;
         let (fields, content) = (self.fields(), self.told.content.as_ref());
         let masked = |(name, value): &(String, String)| -> (String, String) {
             (text::cut(name, NAME_CHARS).into(), text::cut(&self.masked(name, value), VALUE_CHARS).into())
@@ -66,9 +66,13 @@ impl HeldWrite {
             bytes: content.map_or(0, |content| content.bytes),
             ..ShownWrite::default()
         };
-        let mut is_told = vec![false; fields.len()];
+        let (mut is_told, mut told_edits) = (vec![false; fields.len()], Vec::new());
         for edit in edits {
             let (tie, places) = tie::of(&edit.field, &fields, !page.is_empty());
+            if tie != Tie::Carried && doubtful.contains(&edit.reference) {
+                continue;
+            }
+            told_edits.push(edit);
             places.into_iter().for_each(|place| is_told[place] = true);
             let tie = match tie {
                 Tie::Differs(_) if edit.field.shows.is_secret() => Tie::Differs(mask::FILLED.into()),
@@ -77,14 +81,14 @@ impl HeldWrite {
             };
             shown.changes.push((edit.change(VALUE_CHARS), tie));
         }
-        for field in page.iter().filter(|field| edits.iter().all(|edit| !edit.is_of(field))) {
+        for field in page.iter().filter(|field| told_edits.iter().all(|edit| !edit.is_of(field))) {
             let (tie, places) = tie::of(field, &fields, true);
             let shows = match tie {
                 _ if places.iter().all(|place| is_told[*place]) => continue,
                 Tie::Differs(sent) if !field.shows.is_secret() => {
                     Shows::Text(masked(&(field.name.clone(), sent)).1)
                 }
-                _ => field.shows.clone(),
+                _ => field.shows.told(VALUE_CHARS),
             };
             places.into_iter().for_each(|place| is_told[place] = true);
             shown.others.extend((!shows.is_empty()).then(|| (field.label.clone(), shows)));
@@ -94,7 +98,7 @@ impl HeldWrite {
             fields.iter().zip(is_told).filter(|(field, is_told)| !is_told && Some(*field) != submitter);
         shown.unshown = untold
             .map(|(field, _)| field)
-            .filter(|field| !is_plumbing(field))
+            .filter(|field| !is_plumbing(field, !page.is_empty()))
             .take(MOST_FIELDS)
             .map(masked)
             .collect();
@@ -117,10 +121,11 @@ impl HeldWrite {
     }
 }
 
-/// Whether a field only serves the form's own working. The raw request still has it.
-fn is_plumbing((name, value): &(String, String)) -> bool {
+/// Whether a field only serves the form's own working. The raw request still has it. A form sends its empty hidden fields
+/// with every save, but a script that sends an empty value may mean to erase one.
+fn is_plumbing((name, value): &(String, String), is_form: bool) -> bool {
     let name = name.to_ascii_lowercase();
-    ["", "null", "[]", "{}"].contains(&value.trim())
+    ((is_form || name.is_empty()) && ["", "null", "[]", "{}"].contains(&value.trim()))
         || write::is_token(&name)
         || name.ends_with("token")
         || name.contains("referer")

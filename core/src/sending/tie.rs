@@ -48,7 +48,13 @@ pub fn of(field: &PageField, sent: &[(String, String)], is_form: bool) -> (Tie, 
                 .all(|own| values().any(|value| text::squeeze(own) == text::squeeze(value)));
             let is_same = values().all(|value| is_own(value) || value.is_empty()) && has_all;
             let is_as_shown = values().all(|value| shows.text() == Some(value));
-            (if is_same || is_as_shown { Tie::Carried } else { differs() }, named)
+            let own = places(&|name, value| name == field.name && is_own(value));
+            match () {
+                () if is_same || is_as_shown => (Tie::Carried, named),
+                // Each line of a table may have a field of this name.
+                () if has_all && field.name.ends_with("[]") && !own.is_empty() => (Tie::Carried, own),
+                () => (differs(), named),
+            }
         }
         shows => {
             let same =

@@ -165,7 +165,7 @@ pub enum Ask {
     /// Gives an `Answer<()>` once the page can be used.
     Arrive(Arrival),
     /// Tells the edits that are under way, and gives a `PageField` for each field that has one of these names.
-    Fields { names: Vec<String> },
+    Fields { names: Vec<String>, edited: Vec<String> },
     /// Has the page hold all its writes for the worker.
     Seal,
     /// Gives the ref of the frame that holds the focus, if one does.

@@ -76,6 +76,10 @@ pub enum FromDocument {
     },
     /// A tool has changed a field.
     Edited(Edit),
+    /// This is about to be typed into a secret field, which may keep only a part of it.
+    Secret {
+        text: String,
+    },
     /// The page's title, whenever an ask finds a new one.
     Title(String),
     /// The shim's news of a write, as a `ToldWrite`.

@@ -14,10 +14,12 @@ pub const SCRIPT: &str = "script";
 /// A page that asks for a password, where the page that wrote did not.
 pub const SIGN_IN: &str = "sign-in page";
 
-const MESSAGE_CHARS: usize = 300;
+pub const MESSAGE_CHARS: usize = 300;
 const MOST_NEWS: usize = 3;
 /// In an object this small, a flag or a message is the server's verdict, and no field of a record.
 const VERDICT_MEMBERS: usize = 2;
+const VERDICT_NAMES: [&str; 5] = ["status", "result", "code", "errcode", "ret"];
+const ID_NAMES: [&str; 3] = ["id", "_id", "uuid"];
 
 /// An answer as the shim tells it.
 #[derive(Debug, Default, Deserialize)]
@@ -40,6 +42,8 @@ pub struct Shown {
     /// The names of the visible fields.
     pub fields: Vec<String>,
     pub asks_for_password: bool,
+    /// The texts that the page marks as alerts or errors.
+    pub alerts: Vec<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -57,6 +61,10 @@ pub struct Answer {
     pub has_data: bool,
     /// It names a record.
     pub has_id: bool,
+    /// The id at the top of its JSON, and whether a later write has carried that.
+    #[serde(skip)]
+    pub id: Option<String>,
+    pub is_referred_to: bool,
     /// The form that was sent is on the page again.
     pub form_is_back: bool,
     /// The first lines around that form that were not there before.
@@ -64,6 +72,8 @@ pub struct Answer {
     /// All the text around that form.
     #[serde(skip)]
     pub text: String,
+    /// The new alerts on a page that has come in the form's place.
+    pub alerts: Vec<String>,
     /// The page has shown an error for it.
     pub is_rejected: bool,
 }
@@ -93,7 +103,9 @@ impl Answer {
             error: values()
                 .find_map(|json| error_in(json, 0))
                 .map(|error| text::cut(&error, MESSAGE_CHARS).into()),
-            has_data: values().any(|json| error_in(json, 0).is_some() && has_data(json)),
+            has_data: values()
+                .any(|json| error_in(json, 0).is_some() && (has_data(json) || may_echo(json, names))),
+            id: values().next().and_then(id_of).map(|id| id.to_string().trim_matches('"').into()),
             has_id: values().any(|json| has_id(json, 0)),
             ..Self::default()
         };
@@ -115,19 +127,27 @@ impl Answer {
             let news = after.text.lines().map(text::squeeze).filter(is_news).take(MOST_NEWS);
             self.news = news.map(|line| text::cut(&line, MESSAGE_CHARS).into()).collect();
             self.text.clone_from(&after.text);
+        } else {
+            let new = after.alerts.iter().filter(|alert| !before.alerts.contains(alert)).take(MOST_NEWS);
+            self.alerts = new.map(|alert| text::cut(&text::squeeze(alert), MESSAGE_CHARS).into()).collect();
         }
     }
 }
 
 fn members_of(json: &Value) -> Vec<String> {
-    let member = |(name, value): (&String, &Value), is_verdict: bool| match value {
-        Value::Bool(flag) if is_verdict => format!("{name}={flag}"),
-        Value::String(said)
-            if is_verdict && ["message", "msg", "status", "result", "detail"].contains(&name.as_str()) =>
-        {
-            format!("{name}={}", words(said).join(" "))
+    let is_record = has_id(json, 0);
+    let member = |(name, value): (&String, &Value), is_small: bool| {
+        let is_verdict = (is_small || !is_record) && VERDICT_NAMES.contains(&name.as_str());
+        match value {
+            Value::Bool(flag) if is_small || !is_record => format!("{name}={flag}"),
+            Value::Number(code) if is_verdict => format!("{name}={code}"),
+            Value::String(said)
+                if is_verdict || (is_small && ["message", "msg", "detail"].contains(&name.as_str())) =>
+            {
+                format!("{name}={}", words(said).join(" "))
+            }
+            _ => name.clone(),
         }
-        _ => name.clone(),
     };
     match json {
         Value::Object(all) => all.iter().map(|each| member(each, all.len() <= VERDICT_MEMBERS)).collect(),
@@ -208,14 +228,26 @@ fn has_data(json: &Value) -> bool {
     }
 }
 
+/// Whether what marks the error may be one of the write's own fields, given back, such as a test's status "failed".
+fn may_echo(json: &Value, names: &[String]) -> bool {
+    let mut rest = json.clone();
+    for name in names {
+        rest.as_object_mut().map(|members| members.remove(name.rsplit('.').next().unwrap_or(name)));
+    }
+    error_in(&rest, 0).is_none() && json.get("message").is_none() && !has_id(json, 0)
+}
+
+fn id_of(json: &Value) -> Option<&Value> {
+    ID_NAMES.iter().filter_map(|name| json.get(name)).find(|id| is_set(id))
+}
+
 /// The `id` of JSON-RPC, and of a message on a socket, names the request.
 fn has_id(json: &Value, depth: usize) -> bool {
     let Some(members) = json.as_object().filter(|members| !members.contains_key("jsonrpc")) else {
         return false;
     };
-    let is_record = members.len() > 2
-        && members.get("id").is_some_and(is_set)
-        && error_in(json, 2).is_none_or(|_| members.len() > 3);
+    let is_record =
+        members.len() > 2 && id_of(json).is_some() && error_in(json, 2).is_none_or(|_| members.len() > 3);
     is_record
         || (depth > 0
             && members.iter().any(|(name, value)| (name == "id" || name.ends_with("_id")) && is_set(value)))

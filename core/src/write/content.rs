@@ -41,11 +41,18 @@ impl Content {
 
 /// The values of a write, made ready to be searched. A page may escape a value, wrap it in markup or punctuate it
 /// otherwise, so only its words are looked for.
-pub struct Carrier(Vec<Vec<String>>);
+pub struct Carrier {
+    words: Vec<Vec<String>>,
+    numbers: Vec<f64>,
+}
 
 impl Carrier {
     pub fn of<'a>(values: impl IntoIterator<Item = &'a str>) -> Self {
-        Self(values.into_iter().map(words).collect())
+        let values: Vec<_> = values.into_iter().collect();
+        Self {
+            words: values.iter().map(|value| words(value)).collect(),
+            numbers: values.iter().filter_map(|value| value.parse().ok()).collect(),
+        }
     }
 
     pub fn carries(&self, value: &str) -> bool {
@@ -57,11 +64,15 @@ impl Carrier {
         } else {
             all.iter().collect()
         };
-        self.0.iter().any(|sent| {
-            let mut rest = sent.iter();
-            sought.iter().take(MOST_WORDS).all(|word| rest.any(|other| other == *word))
-                || (sent.len() <= MOST_WORDS && sent.concat() == all.concat())
-        })
+        // A page sends 12.50 as 12.5.
+        let is_number =
+            value.contains('.') && value.parse().is_ok_and(|number| self.numbers.contains(&number));
+        is_number
+            || self.words.iter().any(|sent| {
+                let mut rest = sent.iter();
+                sought.iter().take(MOST_WORDS).all(|word| rest.any(|other| other == *word))
+                    || (sent.len() <= MOST_WORDS && sent.concat() == all.concat())
+            })
     }
 }
 

@@ -11,6 +11,8 @@ use crate::edit::{self, Edit};
 const MOST_WRITES: usize = 500;
 const MOST_ENTERED: usize = 200;
 const MOST_NAMES: usize = 300;
+/// A write is searched for the ids that this many before it were answered with.
+const REFERRED_WRITES: usize = 50;
 
 /// What the shim tells of a write. It leaves out what it has told before.
 #[derive(Debug, Default, Deserialize)]
@@ -50,6 +52,8 @@ struct NotedEdit {
     at: f64,
     /// No save has taken it yet, and it is still in the page.
     is_pending: bool,
+    /// The operation that took it with no sign of storing, which may have been a preview.
+    taken_by: Option<String>,
 }
 
 #[derive(Debug, Default)]
@@ -77,12 +81,12 @@ impl Ledger {
         (self.entered, self.refused) = Default::default();
         // A form that has been posted may come back with its edits, as after a preview.
         if self.loads(0.0).next().is_none() {
-            self.settle_edits(|_| true);
+            self.settle_edits(None, |_| true);
         }
     }
 
     pub fn note_edit(&mut self, edit: Edit, at: f64) {
-        self.edits.push(NotedEdit { edit, at, is_pending: true });
+        self.edits.push(NotedEdit { edit, at, is_pending: true, taken_by: None });
         self.edits.drain(..self.edits.len().saturating_sub(MOST_ENTERED));
     }
 
@@ -95,13 +99,33 @@ impl Ledger {
         edit::merged(self.edits.iter().filter(|noted| noted.is_pending).map(|noted| &noted.edit))
     }
 
-    fn settle_edits(&mut self, is_settled: impl Fn(&NotedEdit) -> bool) {
-        self.edits.iter_mut().for_each(|noted| noted.is_pending &= !is_settled(noted));
+    /// The same, with the edits that another operation has taken and may not have stored.
+    pub fn edits_for(&self, operation: &str) -> Vec<Edit> {
+        let is_open = |noted: &&NotedEdit| {
+            noted.is_pending || noted.taken_by.as_ref().is_some_and(|other| other != operation)
+        };
+        edit::merged(self.edits.iter().filter(is_open).map(|noted| &noted.edit))
+    }
+
+    fn settle_edits(&mut self, taken_by: Option<&String>, is_settled: impl Fn(&NotedEdit) -> bool) {
+        for noted in self.edits.iter_mut().filter(|noted| is_settled(noted)) {
+            if noted.is_pending || taken_by.is_none() {
+                (noted.is_pending, noted.taken_by) = (false, taken_by.cloned());
+            }
+        }
+    }
+
+    /// Whether an edit is pending that no write can be seen to carry, such as a tick.
+    pub fn has_untraceable_edit(&self) -> bool {
+        let is_traced = |value: &String| self.entered.iter().any(|(entered, _)| value.contains(entered));
+        self.pending_edits().iter().any(|edit| !edit.field.values.iter().any(is_traced))
     }
 
     /// Whether the page holds something of an agent's that was refused, or never asked about.
     pub fn has_unsaved(&self) -> bool {
-        !self.refused.is_empty() || self.entered.iter().any(|(_, is_saved)| !is_saved)
+        !self.refused.is_empty()
+            || self.has_untraceable_edit()
+            || self.entered.iter().any(|(_, is_saved)| !is_saved)
     }
 
     pub fn has_refused(&self, operation: &str) -> bool {
@@ -112,7 +136,8 @@ impl Ledger {
     pub fn note(&mut self, told: &ToldWrite, now: f64) -> Write {
         let place = self.entries.iter().rposition(|entry| entry.write.id == told.write.id);
         let place = place.unwrap_or_else(|| self.add(&told.write, now));
-        let Entry { write, names, before, .. } = &mut self.entries[place];
+        let (earlier, later) = self.entries.split_at_mut(place);
+        let Entry { write, names, before, .. } = &mut later[0];
         if let Some(content) = &told.content {
             let values = write.read(content);
             let carrier = Carrier::of(
@@ -121,6 +146,11 @@ impl Ledger {
             for (value, is_saved) in self.entered.iter().filter(|(value, _)| carrier.carries(value)) {
                 write.is_actions |= !is_saved && write.cause.is_none();
                 write.carried.extend((!write.carried.contains(value)).then(|| value.clone()));
+            }
+            for answer in earlier.iter_mut().rev().take(REFERRED_WRITES).map(|entry| &mut entry.write.answer)
+            {
+                answer.is_referred_to |=
+                    answer.id.as_ref().is_some_and(|id| values.iter().any(|(_, value)| value == id));
             }
             *names = values.into_iter().map(|(name, _)| name).take(MOST_NAMES).collect();
         }
@@ -149,7 +179,8 @@ impl Ledger {
                 .map(|(value, _)| value.clone())
                 .collect();
             let waits = |text: &str| unsaved.iter().any(|value| text.contains(value));
-            self.settle_edits(|noted| {
+            let has_stored = write.plainly_stores() || write.answer.has_id || write.redirected_to.is_some();
+            self.settle_edits((!has_stored).then_some(&write.operation), |noted| {
                 noted.at <= write.at && !noted.edit.field.shows.text().is_some_and(waits)
             });
         }
@@ -206,7 +237,7 @@ impl Ledger {
             write.answer = Answer::of(&reply, before.take().as_ref(), names);
             is_form_back |= write.answer.form_is_back && write.redirected_to.is_none();
         }
-        self.settle_edits(|_| !is_form_back);
+        self.settle_edits(None, |_| !is_form_back);
     }
 
     /// The same where no page that can be read has answered them.

@@ -152,6 +152,11 @@ impl Write {
         !matches!(self.state, WriteState::Held | WriteState::Unsent) && self.channel != Channel::Worker
     }
 
+    /// Whether it met a lapsed token or a rate limit, after which a page often tries again.
+    pub fn is_turned_away(&self) -> bool {
+        [401, 403, 419, 429].contains(&self.status) && self.redirected_to.is_none()
+    }
+
     pub fn fate(&self) -> Fate {
         match self.state {
             WriteState::Unsent => Fate::Unsent,
@@ -166,7 +171,7 @@ impl Write {
             _ if self.answer.error.is_none() || (self.answer.has_id && !self.answer.has_data) => {
                 Fate::Accepted
             }
-            _ if self.answer.has_data || self.redirected_to.is_some() => Fate::InDoubt,
+            _ if self.answer.has_data || self.redirected_to.is_some() || self.status == 201 => Fate::InDoubt,
             _ => Fate::Refused,
         }
     }
@@ -200,12 +205,10 @@ impl Write {
     }
 }
 
-/// The writes whose outcome stands. One that was turned away for a lapsed token or a rate limit, and then sent again,
-/// has stored nothing and is left out.
+/// The writes whose outcome stands. One that was turned away and then sent again has stored nothing, and is left out.
 pub fn standing<'a>(writes: &[&'a Write]) -> Vec<&'a Write> {
     let is_sent_again = |place: usize, write: &Write| {
-        [401, 403, 419, 429].contains(&write.status)
-            && write.redirected_to.is_none()
+        write.is_turned_away()
             && writes[place + 1..].iter().any(|later| later.went() && later.operation == write.operation)
     };
     writes

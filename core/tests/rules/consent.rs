@@ -38,7 +38,7 @@ fn post(address: &str, body: &str) -> Write {
 }
 
 fn shown(held: &HeldWrite) -> ShownWrite {
-    held.shown(&Ledger::default().note(&held.told, 0.0), &shop(), &[], &[])
+    held.shown(&Ledger::default().note(&held.told, 0.0), &shop(), &[], &Default::default())
 }
 
 #[test]
@@ -132,6 +132,14 @@ fn a_write_is_shown_as_fields_with_secrets_masked() {
         json!([["lines.0.n", "2"], ["apiKey.a", "[filled]"]])
     );
     assert_eq!(shown("text/xml", "<p>hunter22</p>"), json!([["", "<p>[filled]</p>"]]));
+}
+
+#[test]
+fn a_question_shows_the_query_and_what_a_script_empties() {
+    assert_eq!(
+        json!(shown(&held("/users?role=admin", "", r#"{"manager":null,"tags":[]}"#)).unshown),
+        json!([["role", "admin"], ["manager", "null"], ["tags", "[]"]])
+    );
 }
 
 #[test]
@@ -236,6 +244,7 @@ fn a_write_carries_a_value_however_the_page_wraps_it() {
         ("Raymond", "Ray", false),
         ("", "Zoë Ray", false),
         ("1", "1200", false),
+        ("12.5", "12.50", true),
     ] {
         assert_eq!(Carrier::of([sent]).carries(value), carries, "{sent}");
     }

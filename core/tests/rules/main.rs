@@ -3,6 +3,7 @@
 #![allow(clippy::unwrap_used)]
 
 mod address;
+mod answers;
 mod audit;
 mod catalogue;
 mod consent;

@@ -70,6 +70,23 @@ fn a_known_secret_and_a_cut_password_do_not_leave() {
 }
 
 #[test]
+fn a_known_secret_is_found_as_programs_escape_it_and_its_first_word_is_not() {
+    let secrets = wu_core::secrets::Secrets::of([&"Summer\"/é😀7".to_owned()]);
+    for spelled in [r#"Summer""/é😀7"#, r#"Summer\"\/\u00E9\ud83d\ude007"#, "Summer\"/"] {
+        assert_eq!(secrets.hide(spelled), "[filled]", "{spelled}");
+    }
+    assert_eq!(secrets.hide("Summer sale, Summer…"), "Summer sale, [filled]…");
+}
+
+#[test]
+fn a_secret_that_is_the_name_of_a_variant_is_hidden_all_the_same() {
+    use wu_core::edit::Shows::{Secret, Text};
+    let hidden =
+        wu_core::secrets::Secrets::of([&"secret".to_owned()]).hidden(&vec![Secret, Text("secret".into())]);
+    assert_eq!(hidden, Some(vec![Secret, Text("[filled]".into())]));
+}
+
+#[test]
 fn a_postcode_is_no_secret_to_the_user_and_a_pin_is_one_in_an_address() {
     use wu_core::mask::is_secret_field_name;
     assert!(

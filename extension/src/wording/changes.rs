@@ -36,5 +36,10 @@ pub fn sending_name(sending: Sending) -> String {
 
 /// What it lets an agent do, with the name that its switch has.
 pub fn permission_name(permission: Permission) -> String {
-    format!("{} ({})", say(&format!("{}Name", permission.name())), permission.name())
+    let key = match permission {
+        Permission::ReadStore => "readStoreName",
+        Permission::EmitEvents => "emitEventsName",
+        Permission::WriteStore => "writeStoreName",
+    };
+    format!("{} ({})", say(key), permission.name())
 }

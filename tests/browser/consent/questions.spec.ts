@@ -32,7 +32,7 @@ test("the question says what changes and what else goes, and the log tells the s
   ]);
   expect([await pairs(window.locator("#others")), await pairs(window.locator("#unshown"))]).toEqual([["Town: Porto"], ["record: 77"]]);
   await expect(window.getByText("_wpnonce")).toBeHidden();
-  await window.getByText("Technical details").click();
+  await window.getByText("Technical details").filter({ visible: true }).click();
   await expect(window.getByText("_wpnonce")).toBeVisible();
   await answer(user, "Send");
   await call;
@@ -56,6 +56,59 @@ test("what is shown is tied to the write that is held", async ({ user, agent, op
   ]);
   await answer(user, "Don't send");
   await call;
+});
+
+test("a question is about the form that was sent, and not its neighbour", async ({ user, agent, open }) => {
+  const form = (name) => `<form method=post action=/save><label>${name}'s town <input name=town value=${name}ville></label>
+    <label>${name}'s age <input name=age value=${name.length}0></label><button>Save ${name}</button></form>`;
+  await open(form("Ada") + form("Bo"));
+  await agent.call("browser_fill", { fields: { "Ada's town": "Porto" } });
+  const call = agent.fails("browser_fill", { fields: { "Bo's age": "21" }, submit: "Save Bo" });
+  const window = await confirmation(user);
+  expect([await pairs(window.locator("#changes")), await pairs(window.locator("#others"))]).toEqual([["Bo's age: 20 → 21"], ["Bo's town: Boville"]]);
+  await answer(user, "Don't send");
+  await call;
+});
+
+test("what a preview has carried is still a change when it is saved", async ({ user, site, agent, open }) => {
+  bodiesAt(site, "/preview");
+  await open(`${SETTINGS()}<button onclick="fetch('/preview', { method: 'POST', body: new FormData(document.forms[0]) })">Preview</button>`);
+  await Promise.all([agent.call("browser_fill", { fields: { Town: "Braga" }, submit: "Preview" }), answer(user, "Send")]);
+  const call = agent.fails("browser_click", { text: "Save Changes" });
+  expect(await pairs((await confirmation(user)).locator("#changes"))).toEqual(["Town: Porto → Braga"]);
+  await answer(user, "Don't send");
+  await call;
+});
+
+test("a yes to a draft does not cover a field that it did not show", async ({ user, site, agent, open }) => {
+  const drafts = bodiesAt(site, "/draft");
+  await open(SETTINGS().replace("<form ", `<form onchange="fetch('/draft', { method: 'POST', body: town.value })" `));
+  const call = agent.raw("browser_fill", { fields: { Assignee: "Bo Moss", Town: "Braga" } });
+  await answer(user, "Send");
+  await expect((await confirmation(user)).locator("#changes")).toContainText("Braga");
+  await answer(user, "Don't send");
+  await call;
+  expect(drafts).toEqual(["Porto"]);
+});
+
+test("the user's click frees no autosave of an agent's tick, and their own Save goes", async ({ user, site, agent, open }) => {
+  const bodies = bodiesAt(site, "/save");
+  const page = await open(`<h1>Mine</h1><label><input id=box type=checkbox> Public</label><button onclick="send('pressed')">Save</button>
+    <script>var send = (body) => fetch("/save", { method: "POST", body }).then(() => "went", () => "held")</script>`);
+  await agent.call("browser_click", { text: "Public" });
+  await page.getByRole("heading").click();
+  await page.waitForTimeout(7000);
+  expect(await page.evaluate("send(`${box.checked}`)")).toBe("held");
+  await page.getByRole("button").click();
+  await expect.poll(() => bodies).toEqual(["pressed"]);
+});
+
+test("a write that is let go may be sent on to the same path without its slash", async ({ user, site, agent, open }) => {
+  const bodies = bodiesAt(site, "/save");
+  site.route("/save/", (_, response) => response.writeHead(308, { location: "/save" }).end());
+  await open(`<button onclick="fetch('/save/', { method: 'POST', body: 'x' })">Save</button>`);
+  await Promise.all([agent.call("browser_click", { text: "Save" }), answer(user, "Send")]);
+  expect(bodies).toEqual(["x"]);
 });
 
 test("a write while the form is filled says so, asks once, and can be let through for good", async ({ user, site, agent, open }) => {
@@ -136,6 +189,7 @@ test("a question is found again from the popup, and a double click on Pause paus
   const popup = await openPopup(user, page);
   await expect(button(popup, "Show the question")).toBeVisible();
   await closePopup(popup);
+  await manager.bringToFront();
   await button(manager, "Pause").dblclick({ delay: 200 });
   await call;
   await expect(button(manager, "Resume")).toBeVisible();

@@ -83,3 +83,11 @@ test("what an agent types into a secret field is a secret from then on, however 
   const told = [await agent.raw("browser_type", { label: "Password", text: "Vw4hunter" }), await agent.raw("browser_click", { text: "Sign in" })];
   expect(JSON.stringify([told, await user.audit()])).not.toMatch(/Vw4|Length/);
 });
+
+for (const [when, handler] of Object.entries({ "at once": "onfocus", "after a key": "onkeyup" })) {
+  test(`a secret does not follow the focus into a plain field ${when}`, async ({ user, site, newAgent }) => {
+    const { agent } = await start({ site, newAgent }, FORM("method=post", `${handler}=user.focus()`));
+    expect(await agent.fails("browser_type", { label: "Password", text: STAND_IN })).toMatch(/^Secret refused: /);
+    await expect((await user.pageAt(site.origin)).getByLabel("User")).toHaveValue("");
+  });
+}

@@ -32,7 +32,7 @@ test("the question names and marks the element, and its selector is one click aw
   await expect(window.locator("#action")).toContainText(SENTENCE);
   await expect(window.getByText("#d1042")).toBeHidden();
   await expect(page.locator("#d1042")).toHaveCSS("outline-color", "rgb(232, 113, 10)");
-  await window.getByText("Technical details").click();
+  await window.getByText("Technical details").filter({ visible: true }).click();
   await expect(window.getByText("#d1042")).toBeVisible();
   await answer(user, "Allow");
   await call;

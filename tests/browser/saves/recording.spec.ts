@@ -11,7 +11,7 @@ async function record(agent, url, job, params) {
   await recipe(agent, "record");
   await agent.call("browser_tabs", { op: "open", url });
   await job();
-  return recipe(agent, "save", "job", { params });
+  return recipe(agent, "save", "job", { params, replace: true });
 }
 
 test("a form's refresh may come or not", async ({ site, agent }) => {
@@ -67,4 +67,38 @@ test("a write that goes wrong after one that was stored leaves the row in doubt"
   await record(agent, url, () => agent.call("browser_click", { text: "Both" }));
   status = 422;
   expect(await stopped(agent, "job")).toMatch(/POST \/more 422.*It may be saved/);
+});
+
+test("a failed row's draft stays back after the user's click, and their own Save goes", async ({ user, site, agent }) => {
+  const saves = bodiesAt(site, "/save");
+  await record(agent, site.page(form("<h1>Desk</h1>")), () => agent.call("browser_fill", { fields: { Note: "First", Size: "Large" }, submit: "Save" }), { note: "First", size: "Large" });
+  expect(await stopped(agent, "job", { params: { note: "Second", size: "Huge" } })).toMatch(/not saved/);
+  const page = user.context.pages().findLast((each) => each.url().startsWith(site.origin));
+  await page.getByRole("heading").click();
+  await page.waitForTimeout(7000);
+  expect(await page.evaluate(`${SAVE}.then(() => "went", () => "held")`)).toBe("held");
+  await page.getByRole("button").click();
+  await expect.poll(() => saves).toEqual(["Large First", "Small Second"]);
+});
+
+test("a line that Enter saves is needed, and a tag whose id the save carries is not", async ({ site, agent }) => {
+  bodiesAt(site, "/save");
+  site.route("/add", (_, response) => response.end(JSON.stringify({ id: 57, name: "", size: 1 })));
+  const job = (body) => record(agent, site.page(`<label>Line <input onkeydown="event.key === 'Enter' && value !== 'Known' && fetch('/add', { method: 'POST', body: value })"></label>
+    <button onclick="fetch('/save', { method: 'POST', body: '${body}' })">Save</button>`), async () => {
+    await agent.call("browser_type", { label: "Line", text: "First", submit: true });
+    await agent.call("browser_click", { text: "Save" });
+  }, { line: "First" });
+  await job("[57]");
+  expect(await recipe(agent, "run", "job", { params: { line: "Known" } })).toEqual({ done: 1 });
+  await job("[]");
+  expect(await stopped(agent, "job", { params: { line: "Known" } })).toMatch(/POST \/add, and now that was not sent/);
+});
+
+test("a save in HTML is known although its page leaves at once", async ({ site, agent }) => {
+  site.route("/save", (_, response) => response.writeHead(200, { "content-type": "text/html" }).end("<p>Fine</p>"));
+  site.page("<h1>List</h1>", { path: "/list" });
+  const url = site.page(form(`<button onclick="${SAVE}.then((answer) => answer.text()).then(() => (location = '/list'))">Finish</button>`));
+  await record(agent, url, () => agent.call("browser_fill", { fields: { Note: "First" }, submit: "Finish" }), { note: "First" });
+  expect(await recipe(agent, "run", "job", { rows: [{ note: "Second" }, { note: "Third" }] })).toEqual({ done: 2 });
 });

@@ -25,7 +25,7 @@ test("a site is switched on and off by keyboard alone", { tag: "@quick" }, async
   const flipped = { permissions: { readStore: false, emitEvents: false, writeStore: true }, askFirst: true, sending: "ask", letThrough: [] };
   await expect.poll(() => policyOf(user, site.origin)).toEqual(flipped);
   await expect(popup.getByRole("radio", { name: "Ask" })).toBeFocused();
-  await expect(popup.getByRole("radiogroup")).toHaveAccessibleDescription(/a GET that changes things, a WebSocket, a worker/);
+  await expect(popup.getByRole("radiogroup")).toHaveAccessibleDescription(/Some links that change things/);
 
   await enable.press("Space");
   await expect.poll(() => policyOf(user, site.origin)).toBeUndefined();
@@ -49,7 +49,7 @@ test("a refusal badges the icon, and one click grants what was missing", async (
   await expect.poll(badge).toBe("!");
 
   const popup = await openPopup(user, page);
-  await expect(popup.locator("#offers")).toContainText(`mcp:test tried browser_navigate on ${site.origin}`);
+  await expect(popup.locator("#offers")).toContainText(`test tried “Go to an address” on ${site.origin}`);
   await button(popup, "Grant writeStore").click();
   await expect(toggle(popup, "writeStore")).toBeChecked();
   await expect(popup.locator("#offers")).toBeEmpty();
@@ -83,7 +83,7 @@ test("a page's init grants nothing, and shows as a request", async ({ user, site
   const page = await open(COUNTER);
   await page.evaluate(async () => (await wu.aiReady()).init({ permissions: { writeStore: true } }));
   const popup = await openPopup(user, page);
-  await expect(popup.locator("#offers")).toContainText(`${site.origin} asks for writeStore`);
+  await expect(popup.locator("#offers")).toContainText(`${site.origin} asks for the switch for going to addresses (writeStore)`);
   await expect(toggle(popup, "writeStore")).not.toBeChecked();
   await button(popup, "Grant writeStore").click();
   await expect(toggle(popup, "writeStore")).toBeChecked();

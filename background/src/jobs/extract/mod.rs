@@ -58,6 +58,11 @@ pub async fn run(context: &Context, document: &Document, params: Extract) -> Res
     if extracted.path.is_none() && records.iter().any(|record| matches!(mask::urls(record), Cow::Owned(_))) {
         tab.effects.add_note("Parts of addresses are masked as ***: give 'out' for a file that has them.");
     }
+    if extraction.has_lost_secret
+        || inline.iter().any(|record| matches!(context.secrets().take_out(record), Cow::Owned(_)))
+    {
+        tab.effects.add_note("A cell held a known secret, which now reads [filled].");
+    }
     if !extraction.walk.left_out.is_empty() {
         let lines = text::squeeze(&extraction.walk.left_out.join(" / "));
         tab.effects
@@ -188,6 +193,7 @@ async fn give(
 async fn append(context: &Context, records: &[String], extraction: &mut Extraction) -> Result<(), Failure> {
     let lines: String = records.iter().map(|record| table::csv_line(record) + "\n").collect();
     let lines = context.secrets().take_out(&lines);
+    extraction.has_lost_secret |= matches!(lines, Cow::Owned(_));
     extraction.is_file_ascii &= lines.is_ascii();
     if lines.is_empty() { Ok(()) } else { file::append(context, lines.as_bytes()).await }
 }

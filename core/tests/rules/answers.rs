@@ -1,0 +1,168 @@
+//! A row is judged by how its answers differ from the recording's.
+
+use serde_json::{Value, json};
+use wu_core::recipe::evidence::{self, Standing};
+use wu_core::recipe::recording::{RecordedStep, Recording};
+use wu_core::recipe::run::Status::{self, Done, Failed, Unknown};
+use wu_core::recipe::{pattern, save};
+use wu_core::tools::recipe::Author;
+use wu_core::write::Write;
+use wu_core::write::ledger::Ledger;
+
+const SITE: &str = "https://shop.test";
+const TYPED: f64 = 100.0;
+const PRESSED: f64 = 200.0;
+
+/// A post that carries `body`, in which `$` stands for the row's value.
+fn post(at: f64, path: &str, body: Value, status: u16, answer: Value) -> Value {
+    json!({
+        "write": {
+            "revision": 1, "method": "POST", "url": format!("{SITE}{path}"), "from": SITE, "state": "answered", "status": status,
+            "cause": { "id": 1, "at": at, "commits": at == PRESSED },
+        },
+        "content": { "body": body.to_string() },
+        "reply": { "bodies": [answer.to_string()] },
+    })
+}
+
+fn save(status: u16, answer: Value) -> Vec<Value> {
+    vec![post(PRESSED, "/save", json!({ "name": "$", "status": "failed" }), status, answer)]
+}
+
+fn form_post(redirect: Option<&str>, shown: Value) -> Vec<Value> {
+    let mut told = post(PRESSED, "/save", json!({ "name": "$" }), 200, Value::Null);
+    told["write"]["redirectedTo"] = json!(redirect.map(|path| format!("{SITE}{path}")));
+    told["before"] = json!({ "text": "Name", "fields": ["name"] });
+    told["reply"] = json!({ "type": "text/html", "bodies": [""], "shown": shown });
+    vec![told]
+}
+
+fn writes(told: &[Value], value: &str) -> Vec<Write> {
+    let mut ledger = Ledger::default();
+    ledger.enter([value.to_owned()]);
+    for (id, told) in told.iter().enumerate() {
+        let mut told: Value = serde_json::from_str(&told.to_string().replace('$', value)).unwrap();
+        told["write"]["id"] = id.into();
+        ledger.note(&serde_json::from_value(told).unwrap(), PRESSED);
+    }
+    ledger.of_actions(0.0)
+}
+
+fn status(recorded: &[Value], run: &[Value]) -> Status {
+    let step = |tool: &str, params: Value, began| RecordedStep {
+        tool: tool.into(),
+        params: params.as_object().unwrap().clone(),
+        began,
+        ..RecordedStep::default()
+    };
+    let steps = vec![
+        step("browser_type", json!({ "selector": "input", "text": "First note" }), TYPED),
+        step("browser_click", json!({ "text": "Save" }), PRESSED),
+    ];
+    let recording = Recording {
+        start: Some(SITE.into()),
+        steps,
+        writes: writes(recorded, "First note"),
+        ..Recording::default()
+    };
+    let recipe =
+        save::recipe(&recording, "add", Author::Agent, &[("name".into(), "First note".into())]).unwrap();
+    let (values, run) = ([("name".into(), "Second".into())].into(), writes(run, "Second"));
+    let is_met = |(step, began): (usize, f64)| {
+        let own: Vec<_> = run.iter().filter(|write| write.began() == began).cloned().collect();
+        evidence::standing(&recipe, &recipe.steps[recipe.steps.len() - 2 + step].expect, &values, &own)
+            == Standing::Met
+    };
+    match [TYPED, PRESSED].into_iter().enumerate().all(is_met) {
+        true => Done,
+        false if evidence::may_have_stored(&recipe, &values, &run) => Unknown,
+        false => Failed,
+    }
+}
+
+#[test]
+fn a_verdict_counts_however_large_its_answer() {
+    let answer = |code: i32, is_saved: bool| {
+        save(200, json!({ "code": code, "saved": is_saved, "took": 3, "host": "a" }))
+    };
+    for (code, is_saved, wanted) in
+        [(1, true, Done), (-1, true, Unknown), (0, true, Unknown), (1, false, Unknown)]
+    {
+        assert_eq!(status(&answer(1, true), &answer(code, is_saved)), wanted, "{code} {is_saved}");
+    }
+}
+
+#[test]
+fn a_record_whose_own_status_is_failed_was_not_refused() {
+    let cases = [
+        (200, json!({ "_id": "a", "name": "$", "status": "failed", "size": 2 }), Done),
+        (200, json!({ "name": "$", "status": "failed" }), Unknown),
+        (201, json!({ "error": "No mail was sent" }), Unknown),
+        (200, json!({ "status": "error", "message": "Taken" }), Failed),
+    ];
+    let recorded = save(200, json!({ "_id": "b", "name": "$", "status": "passed", "size": 2 }));
+    for (code, answer, wanted) in cases {
+        assert_eq!(status(&recorded, &save(code, answer.clone())), wanted, "{answer}");
+    }
+}
+
+#[test]
+fn a_form_that_comes_back_must_say_what_it_said() {
+    let says = |line: &str| form_post(None, json!({ "text": format!("Name\n{line}"), "fields": ["name"] }));
+    let cases = [
+        ("The note was saved.", "The note was saved.", Done),
+        ("The note was saved.", "The note was not saved.", Unknown),
+        ("Saved", "It could not be saved", Unknown),
+        ("“$” was saved", "“$” was saved", Done),
+        ("“$” was saved", "“$” was not saved", Unknown),
+        ("Saved, 1 item", "Saved, 2 items", Done),
+    ];
+    for (then, now, wanted) in cases {
+        assert_eq!(status(&says(then), &says(now)), wanted, "{now}");
+    }
+}
+
+#[test]
+fn a_redirect_must_lead_where_it_led() {
+    let to = |path: &str, alerts: &[&str]| form_post(Some(path), json!({ "alerts": alerts }));
+    let cases = [
+        (to("/users/7", &[]), to("/users/8", &[]), Done),
+        (to("/users/7", &[]), to("/users/new", &[]), Unknown),
+        (to("/list?outcome=ok&id=7", &[]), to("/list?outcome=ok&id=8", &[]), Done),
+        (to("/list?outcome=ok", &[]), to("/list?outcome=taken", &[]), Unknown),
+        (to("/list", &["Added $"]), to("/list", &["Added $"]), Done),
+        (to("/list", &["Added $"]), to("/list", &["$ could not be added"]), Unknown),
+        (to("/list", &[]), to("/list", &["That name is taken"]), Unknown),
+    ];
+    for (recorded, run, wanted) in cases {
+        assert_eq!(status(&recorded, &run), wanted, "{run:?}");
+    }
+}
+
+#[test]
+fn a_save_that_typing_sets_off_counts_beside_a_later_press() {
+    let both = |code| {
+        vec![
+            post(TYPED, "/title", json!({ "title": "$" }), code, json!({ "ok": code == 200 })),
+            post(PRESSED, "/close", json!({}), 200, json!({ "ok": true })),
+        ]
+    };
+    assert_eq!([200, 500].map(|code| status(&both(200), &both(code))), [Done, Unknown]);
+}
+
+#[test]
+fn a_token_that_was_renewed_in_the_recording_need_not_be_again() {
+    let saved = save(200, json!({ "ok": true }));
+    let renewal = post(PRESSED, "/renew", json!({}), 200, json!({ "token": "k" }));
+    assert_eq!(status(&[save(401, json!({})), vec![renewal], saved.clone()].concat(), &saved), Done);
+}
+
+#[test]
+fn a_name_in_camel_case_is_no_id() {
+    let write = |path: &str, name: &str| {
+        writes(&[post(PRESSED, path, json!({ "operationName": name }), 200, Value::Null)], "Ada").remove(0)
+    };
+    let recorded =
+        pattern::of_operation(&write("/xKqTbWzR/UpdateUserProfile", "SetTagV2"), &Default::default());
+    assert_eq!(recorded, "POST /*/UpdateUserProfile?operationName=SetTagV2");
+}
