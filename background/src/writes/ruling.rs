@@ -66,12 +66,23 @@ pub async fn before_loading(context: &Context, url: &str) -> Result<Option<Write
         ..Write::default()
     };
     let held = HeldWrite { told: ToldWrite { write, ..ToldWrite::default() }, ..HeldWrite::default() };
-    let (write, origins) = (Ledger::default().note(&held.told, now()), &[site.clone()]);
+    let write = Ledger::default().note(&held.told, now());
+    let origins = std::slice::from_ref(&site);
     if context.worker.policy.get().sending(origins) == Sending::Ask {
         context.allow_long();
     }
     let (worker, call) = (context.worker, Some(context.running.clone()));
-    let case = Case { worker, tab: NO_TAB, document: None, actor, call, origins, site, held: &held, write };
+    let case = Case {
+        worker,
+        tab: NO_TAB,
+        document: None,
+        actor,
+        call,
+        origins,
+        site: site.clone(),
+        held: &held,
+        write,
+    };
     carry_out(&case).await.map_err(|refusal| refusal.unwrap_or_else(|| case.blocked()))?;
     Ok(Some(case.write))
 }

@@ -121,7 +121,7 @@ fn text_of(source: &Element) -> String {
 /// Whether the page says that it is an error, by more than its colour.
 pub fn is_marked(ShownError { source, .. }: &ShownError) -> bool {
     let is_alert = closest(source, "[role=alert],[class*=alert]").is_some();
-    (is_named_as_error(source) || is_alert) && (is_alert || !is(source, "h2,h3,h4,h5,h6"))
+    is_alert || (is_named_as_error(source) && !is(source, "h2,h3,h4,h5,h6"))
 }
 
 fn is_named_as_error(element: &Element) -> bool {

@@ -228,8 +228,8 @@ impl Effects {
         let said = |Rejection { field, message, .. }: &Rejection| {
             if field.is_empty() { message.clone() } else { format!("{field}: {message}") }
         };
-        Some(worded.map(said).collect::<Vec<_>>().join(" · ").into())
-            .filter(|words: &Box<str>| !words.is_empty())
+        let words = worded.map(said).collect::<Vec<_>>().join(" · ");
+        (!words.is_empty()).then(|| words.into())
     }
 
     pub fn late_lines(&self) -> impl Iterator<Item = String> {

@@ -19,7 +19,9 @@ pub fn places(text: &str, secret: &str) -> Vec<Range<usize>> {
     let (bytes, wanted) = (text.as_bytes(), secret.as_bytes());
     let place = |start: usize| {
         let plain = bytes[start..].iter().zip(wanted).take_while(|(one, other)| one == other).count();
-        let (found, mut length) = escaped_match(&bytes[start..], wanted).max((plain, plain));
+        let [escaped, in_string] =
+            [false, true].map(|is_string| escaped_match(&bytes[start..], wanted, is_string));
+        let (found, mut length) = escaped.max(in_string).max((plain, plain));
         while !text.is_char_boundary(start + length) {
             length -= 1;
         }
@@ -49,14 +51,15 @@ pub fn places(text: &str, secret: &str) -> Vec<Range<usize>> {
     places
 }
 
-/// How many of the secret's bytes the text begins with, and how many of its own spell them.
-fn escaped_match(text: &[u8], secret: &[u8]) -> (usize, usize) {
+/// How many of the secret's bytes the text begins with, and how many of its own spell them. `is_string` reads it as
+/// a string of JSON or CSV, where a mark may stand behind a backslash or twice.
+fn escaped_match(text: &[u8], secret: &[u8], is_string: bool) -> (usize, usize) {
     let (mut found, mut at) = (0, 0);
     while let Some(&byte) = secret.get(found) {
-        // CSV writes a quotation mark twice.
-        let is_doubled =
-            byte == b'"' && text[at..].starts_with(b"\"\"") && secret.get(found + 1) != Some(&b'"');
-        let single = || Some((1, spelling(&text[at..], byte)? + usize::from(is_doubled)));
+        let is_marked = is_string
+            && byte.is_ascii_punctuation()
+            && (text[at..].starts_with(&[b'\\', byte]) || (byte == b'"' && text[at..].starts_with(b"\"\"")));
+        let single = || Some((1, if is_marked { 2 } else { spelling(&text[at..], byte)? }));
         let Some((bytes, length)) = code_unit_escape(&text[at..], &secret[found..]).or_else(single) else {
             break;
         };
@@ -83,10 +86,5 @@ fn spelling(text: &[u8], byte: u8) -> Option<usize> {
     };
     let mut escapes = ESCAPES.iter().filter(|(plain, _)| *plain == byte).flat_map(|(_, escapes)| *escapes);
     let escaped = escapes.find(|escape| text.starts_with(escape.as_bytes())).map(|escape| escape.len());
-    let backslashed = (byte.is_ascii_punctuation() && text.starts_with(&[b'\\', byte])).then_some(2);
-    encoded("%25")
-        .or_else(|| encoded("%"))
-        .or(escaped)
-        .or(backslashed)
-        .or((text.first() == Some(&byte)).then_some(1))
+    encoded("%25").or_else(|| encoded("%")).or(escaped).or((text.first() == Some(&byte)).then_some(1))
 }

@@ -91,7 +91,7 @@ test("a yes to a draft does not cover a field that it did not show", async ({ us
   expect(drafts).toEqual(["Porto"]);
 });
 
-test("the user's click frees no autosave of an agent's tick, and their own Save goes", async ({ user, site, agent, open }) => {
+test("the user's click frees no autosave of an agent's tick, and their own Save goes", async ({ site, agent, open }) => {
   const bodies = bodiesAt(site, "/save");
   const page = await open(`<h1>Mine</h1><label><input id=box type=checkbox> Public</label><button onclick="send('pressed')">Save</button>
     <script>var send = (body) => fetch("/save", { method: "POST", body }).then(() => "went", () => "held")</script>`);
