@@ -94,7 +94,9 @@ fn log_deeds(passage: &mut Passage, observed: &Observed, outcome: Result<&ToolRe
     // A batch or a run has no site but those of its steps.
     entry.origin = entry.origin.take().or(context.running.first_site().map(|site| site.to_string()));
     let params = passage.params.to_string();
-    if entry.entered.iter().any(|change| change.now.is_secret())
+    // A call that failed may not have got far enough to see that a field is secret.
+    if outcome.is_err()
+        || entry.entered.iter().any(|change| change.now.is_secret())
         || context.secrets().take_out(&params) != params
     {
         entry.forget_lengths();

@@ -14,11 +14,11 @@ test("every call and policy change has its entry, refused ones too", { tag: "@qu
   expect(log[0]).toMatchObject({ caller: "user", action: "policy", origin: site.origin, params: { change: "switchOn" } });
   expect(log.slice(-4)).toMatchObject([
     { ...call, action: "browser_type", params: { text: "Ann" }, outcome: "ok" },
-    { ...call, action: "browser_type", params: { textLength: 7 }, outcome: "ok" },
+    { ...call, action: "browser_type", params: { selector: "#pin" }, outcome: "ok" },
     { ...call, action: "browser_navigate", outcome: "denied", reason: "Permission denied: writeStore" },
     { ...call, action: "browser_click", outcome: "error", reason: expect.stringMatching(/^Invalid params/) },
   ]);
-  expect(JSON.stringify(log)).not.toContain("hunter2");
+  expect(JSON.stringify(log)).not.toMatch(/hunter2|Length/);
   expect(log.map(({ time }) => time)).toEqual(log.map(({ time }) => new Date(time).toISOString()).toSorted());
 });
 

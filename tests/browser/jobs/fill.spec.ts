@@ -8,7 +8,7 @@ test("ten fields of every kind are set and sent in one call, and logged without 
   await openHidden(FORM);
   expect(await agent.call("browser_fill", { fields: VALUES, submit: true })).toMatchObject({ filled: 10, submitted: true, sent: ["POST /save 200"] });
   expect(bodies).toEqual([POSTED]);
-  expect((await user.audit()).at(-1).params.fields.slice(0, 2)).toEqual([{ label: "name", value: "Zoë" }, { label: "Password", valueLength: 4 }]);
+  expect((await user.audit()).at(-1).params.fields.slice(0, 2)).toEqual([{ label: "name", value: "Zoë" }, { label: "Password" }]);
 });
 
 test("a list of fields takes refs, and submit takes a button's text", async ({ agent, open, site }) => {
