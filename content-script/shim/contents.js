@@ -17,6 +17,8 @@ const ANSWER_BYTES = 5_000_000;
 const ANSWER_MS = 3000;
 const OUTLINE = { depth: 4, members: 60, items: 20, chars: 300 };
 const SHOWN_CHARS = 20_000;
+const GOOD = "[class*=success i]";
+const ALERT = `:is([role=alert],:is(div,p,li):is([class*=error i],[class*=danger i],.alert)):not(${GOOD},${GOOD} *,:has(${GOOD}))`;
 
 /** @type {(body: any, type?: string | null) => Content | Promise<Content>} */
 export function contentOf(body, type) {
@@ -101,7 +103,7 @@ export function asksForPassword(html) {
 export function shown() {
   const fields = /** @type {HTMLInputElement[]} */ ([...document.querySelectorAll("input,select,textarea")]);
   const visible = fields.slice(0, MOST_FIELDS).filter((field) => !/^(submit|button|image|search)$/.test(field.type) && field.checkVisibility());
-  const alerts = /** @type {HTMLElement[]} */ ([...document.querySelectorAll("[role=alert],:is(div,p,li)[class*=error i]")]).slice(0, MOST_FIELDS);
+  const alerts = /** @type {HTMLElement[]} */ ([...document.querySelectorAll(ALERT)]).slice(0, MOST_FIELDS);
   return {
     alerts: alerts.filter((alert) => alert.checkVisibility()).map((alert) => alert.innerText).filter((text) => text?.length < OUTLINE.chars),
     text: document.body?.innerText.slice(0, SHOWN_CHARS) ?? "",

@@ -15,6 +15,8 @@ export const holding = {
   isLimited: false,
   /** Whether a recipe's row has stopped here, after which nothing of the row may go but by the user's own press. */
   isSealed: false,
+  /** Whether the user has edited a field since the last call. */
+  hasUserEdited: false,
   /** When the user first gave input after the last call. The worker takes a moment to lift the browser's rules then. */
   userInputAt: -Infinity,
   /** How many held writes a call has set off. It waits for them for as long as the user takes. */
@@ -46,7 +48,7 @@ export function wholeUrl(address) {
  * @param {(goes: boolean) => unknown} then It runs as part of the write's own cause.
  */
 export async function hold(write, carried, then) {
-  const [id, { isLimited }, work] = [++lastRuling, holding, beginWork({ trace: 0, due: 0 })];
+  const [id, { isLimited, hasUserEdited }, work] = [++lastRuling, holding, beginWork({ trace: 0, due: 0 })];
   const [isAwaited, isFirst] = [work.trace > 0, write.state === "unsent"];
   holding.awaited += +isAwaited;
   work.cause = write.cause;
@@ -55,7 +57,7 @@ export async function hold(write, carried, then) {
   const goes = await new native.Promise((resolve) => {
     held.set(id, resolve);
     // With the extension gone, there is no agent either.
-    if (!tellLoader({ held: { told: { write, content }, isLimited }, id })) ruled({ id, goes: true });
+    if (!tellLoader({ held: { told: { write, content }, isLimited, hasUserEdited }, id })) ruled({ id, goes: true });
   });
   holding.awaited -= +isAwaited;
   finishWork(work);

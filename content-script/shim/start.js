@@ -48,17 +48,27 @@ function listenToRoots(event) {
 
 const PRESSED = "button,a[href],input:is([type=submit],[type=button],[type=image]),[role=button],[role=menuitem],[onclick]";
 
+/** @param {Element} element */
+function isDrawnAsButton(element) {
+  return getComputedStyle(element).cursor === "pointer";
+}
+
+/** @param {Event} event A user who edits a field has made the form their own. */
+function hearUserEdit(event) {
+  if (event.isTrusted && isHolding() && calls.length === 0) Object.assign(holding, { hasUserEdited: true, isLimited: false, isSealed: false });
+}
+
 /** @param {KeyboardEvent} event The user sends what they see by pressing a button, Enter, or the keys that save. */
 function hearUserPress(event) {
   if (!event.isTrusted || !isHolding() || calls.length > 0) return;
-  const isOnButton = () => event.composedPath().some((node) => node instanceof Element && node.matches(PRESSED));
+  const isOnButton = () => event.composedPath().some((node) => node instanceof Element && (node.matches(PRESSED) || isDrawnAsButton(node)));
   const saves = event.key === "Enter" || (event.key === "s" && (event.ctrlKey || event.metaKey));
   if (saves || ((event.type === "pointerup" || event.key === " ") && isOnButton())) beginInput({ at: native.date(), commits: true, isUsers: true });
 }
 
 /** @param {Parameters<typeof beginCall>[0] & {commits: boolean | null, isLimited: boolean, holds: boolean}} call */
 function startCall(call) {
-  if (call.isAgents) Object.assign(holding, { isOn: holding.isOn || call.holds, isLimited: call.isLimited, isSealed: false, userInputAt: -Infinity });
+  if (call.isAgents) Object.assign(holding, { isOn: holding.isOn || call.holds, isLimited: call.isLimited, isSealed: false, hasUserEdited: false, userInputAt: -Infinity });
   beginCall(call);
   beginInput(call.commits === null ? undefined : { at: call.at, commits: call.commits });
 }
@@ -74,6 +84,7 @@ function resumeInput({ id, commits }) {
 function listenToWindow() {
   listen(window, "pointerup", hearUserPress);
   listen(window, "keydown", hearUserPress);
+  listen(window, "input", hearUserEdit);
   listen(window, "click", hearClick);
   listen(window, "click", listenToRoots);
   listen(window, "keydown", listenToRoots);

@@ -28,8 +28,8 @@ pub struct PageField {
 pub struct FormFields {
     /// The fields that are named like the write's own, in the form that was acted on.
     pub fields: Vec<PageField>,
-    /// The refs of the edits that are the write's only if it is seen to carry them, such as those in another form.
-    pub doubtful: Vec<String>,
+    /// The refs of the edited fields that lie in another form.
+    pub elsewhere: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -62,7 +62,7 @@ impl Case<'_> {
             Hold {
                 has_user: self.actor.has_user,
                 is_suspect: writes.ledger.has_refused(&self.write.operation)
-                    || writes.ledger.has_untraceable_edit(),
+                    || (writes.ledger.has_untraceable_edit() && !self.held.has_user_edited),
                 answer: answer.map(|(_, answer)| *answer).or(is_allowed.then_some(true)),
             }
         });
@@ -162,7 +162,9 @@ impl Case<'_> {
             rows: self.rows().map_or(0, |rows| rows.count),
             ..Question::new(self.site.clone(), &self.actor.caller, now() + limits::CONFIRMATION_MS)
         };
-        let note = |answer| self.note(answer);
+        // The agent may fill in more while the question is open.
+        let covered = self.covered();
+        let note = |answer| self.note(answer, covered);
         match questions::ask(worker, question, Some(self.tab), self.call.as_deref(), lapse, note).await? {
             None => Err(self.blocked().unanswered()),
             Some(UserAnswer::Deny) => Err(self.blocked().and("The user said no.")),
@@ -170,9 +172,8 @@ impl Case<'_> {
         }
     }
 
-    fn note(&self, answer: Option<UserAnswer>) {
+    fn note(&self, answer: Option<UserAnswer>, covered: Option<Covered>) {
         let is_yes = answer.is_some_and(|answer| answer != UserAnswer::Deny);
-        let covered = self.covered();
         self.worker.writes.of_tab(self.tab, |writes| {
             writes.answers.extend(covered.map(|covered| (covered, is_yes)));
             writes.answers.drain(..writes.answers.len().saturating_sub(MOST_ANSWERS));
@@ -184,19 +185,15 @@ impl Case<'_> {
     }
 
     async fn shown(&self) -> Option<ShownWrite> {
-        let (edits, pending, pressed) = self.worker.writes.of_tab(self.tab, |writes| {
+        let noted =
+            || list::with_ledger(self.worker, self.tab, |ledger| ledger.edits_for(&self.write.operation));
+        let edited = noted().into_iter().map(|(edit, _)| edit.reference).collect();
+        // The page tells of its latest edits before it answers.
+        let (page, edits) = (self.page_fields(edited).await.unwrap_or_default(), noted());
+        let pressed = self.worker.writes.of_tab(self.tab, |writes| {
             let is_own = self.write.cause.is_some_and(|cause| cause.commits && cause.at == writes.step.0);
-            let ledger = &writes.ledger;
-            (
-                ledger.edits_for(&self.write.operation),
-                ledger.pending_edits(),
-                writes.step.2.clone().filter(|_| is_own),
-            )
+            writes.step.2.clone().filter(|_| is_own)
         });
-        let edited: Vec<_> = edits.iter().map(|edit| edit.reference.clone()).collect();
-        let mut page = self.page_fields(edited.clone()).await.unwrap_or_default();
-        page.doubtful
-            .extend(edited.into_iter().filter(|edited| pending.iter().all(|edit| edit.reference != *edited)));
         let shown = ShownWrite { pressed, ..self.held.shown(&self.write, &self.site, &edits, &page) };
         self.worker.secrets.borrow().all().hidden(&shown)
     }

@@ -30,6 +30,9 @@ pub async fn rule(
     if held.is_limited && !is_within_limit(worker, tab, origins, &write) {
         return Ok(false);
     }
+    if write.is_let_through(&policy, origins) {
+        list::with_ledger(worker, tab, |ledger| ledger.note_let_through(write.id));
+    }
     let site = origins.iter().rev().max_by_key(|origin| policy.sites.get(origin).map(|site| site.sending));
     if let Some((actor, site)) =
         hold::actor(worker, tab).zip(site.cloned()).filter(|_| hold::applies(worker, tab, origins))
@@ -142,7 +145,10 @@ async fn offer_exemption(case: &Case<'_>) {
 /// Stops a recipe's run at a write that it was not recorded with.
 fn is_within_limit(worker: &Worker, tab: i32, origins: &[Origin], write: &Write) -> bool {
     let limit = worker.writes.of_tab(tab, |writes| writes.limit.clone());
-    let applies = hold::actor(worker, tab).is_some_and(|actor| !actor.has_user || write.is_actions);
+    let may_carry_edit =
+        || write.cause.is_none() && list::with_ledger(worker, tab, |ledger| ledger.has_untraceable_edit());
+    let applies =
+        hold::actor(worker, tab).is_some_and(|actor| !actor.has_user || write.is_actions || may_carry_edit());
     let Some((limit, run)) = limit.filter(|_| applies) else { return true };
     let refusal = match limit.ruling(write, &worker.policy.get(), origins) {
         Ruling::Go => return true,

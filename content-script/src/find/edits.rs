@@ -83,7 +83,7 @@ pub fn fields_named(page: &Page, names: &[String], edited: Vec<String>) -> FormF
     let own = all.filter(|element| is_wanted(element) && !is_elsewhere(element)).take(MOST_FIELDS);
     FormFields {
         fields: own.filter_map(|element| Some(described(&element, shows(&element)?))).collect(),
-        doubtful: edited
+        elsewhere: edited
             .into_iter()
             .filter(|edited| page.refs.resolve(edited).is_ok_and(|field| is_elsewhere(&field)))
             .collect(),

@@ -3,7 +3,7 @@
 use super::document::Recipe;
 use super::expect::{Expect, Recorded};
 use super::pattern;
-use super::saves::fixed_words;
+use super::saves::{fixed_words, without_values};
 use super::template::Values;
 use crate::write::answer::{HTML, JSON, MESSAGE_CHARS, SCRIPT, SIGN_IN};
 use crate::write::content::{is_telling, words};
@@ -145,7 +145,12 @@ fn verdict(expect: &Expect, recorded: Option<&Recorded>, values: &Values, write:
     let is_form_refusing = answer.form_is_back
         && write.redirected_to.is_none()
         && (answer.is_rejected || (news.is_some() && had_left_form));
+    // A page may show a warning beside a save that went well.
+    let says_yes = recorded.is_some_and(|save| {
+        save.members.iter().any(|flag| flag.ends_with("=true") && answer.members.contains(flag))
+    });
     let is_script_refusing = answer.is_rejected
+        && !says_yes
         && difference.is_some()
         && write.redirected_to.is_none()
         && ![HTML, SIGN_IN].contains(&answer.kind.as_str())
@@ -180,7 +185,8 @@ fn difference(expect: &Expect, recorded: &Recorded, values: &Values, write: &Wri
     };
     // An added word may turn a message round, as "not" does.
     let is_alike = |said: &str, says: &str| {
-        has_words(said, &words(says), 0.75) && has_words(&fixed_words(says, write, values), &words(said), 1.0)
+        has_words(said, &words(says), 0.75)
+            && has_words(&without_values(says, write, values), &words(said), 1.0)
     };
     let has_member = |wanted: &String| {
         answer.members.iter().chain(&answer.later_members).any(|member| {

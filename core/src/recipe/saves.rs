@@ -181,17 +181,22 @@ pub(super) fn fixed_words(text: &str, write: &Write, values: &Values) -> String 
     words(text).into_iter().filter(is_fixed).collect::<Vec<_>>().join(" ")
 }
 
-/// The same, but for a word that only happens to stand in a value too, as "note" does in "Note saved".
-fn without_values(text: &str, write: &Write, values: &Values) -> String {
+/// The same for a message. It loses the record's name in quotation marks, and keeps a count of 0 and a word that only
+/// happens to stand in a value too, as "note" does in "Note saved".
+pub(super) fn without_values(text: &str, write: &Write, values: &Values) -> String {
     let entered: Vec<_> = write.carried.iter().chain(values.values()).map(|value| words(value)).collect();
-    let all = words(text);
+    let parts: Vec<_> = text.split(['"', '“', '”', '„', '«', '»']).collect();
+    let is_unquoted = |place: &usize| place % 2 == 0 || place + 1 == parts.len();
+    let all: Vec<_> = (0..parts.len()).filter(is_unquoted).flat_map(|place| words(parts[place])).collect();
     let is_of_value = |place: usize| {
         let mut pairs = all[place.saturating_sub(1)..all.len().min(place + 2)].windows(2);
         entered.iter().any(|value| *value == all[place..=place])
             || pairs.any(|pair| entered.iter().any(|value| value.windows(2).any(|own| own == pair)))
     };
-    let is_fixed =
-        |place: &usize| !all[*place].contains(|digit: char| digit.is_ascii_digit()) && !is_of_value(*place);
+    let is_fixed = |place: &usize| {
+        (all[*place] == "0" || !all[*place].contains(|digit: char| digit.is_ascii_digit()))
+            && !is_of_value(*place)
+    };
     (0..all.len()).filter(is_fixed).map(|place| all[place].as_str()).collect::<Vec<_>>().join(" ")
 }
 

@@ -35,6 +35,10 @@ impl KnownSecrets {
         }
     }
 
+    pub fn forget(&mut self, origin: &Origin) {
+        self.0.retain(|(own, _)| own != origin);
+    }
+
     pub fn all(&self) -> Secrets {
         Secrets::of(self.0.iter().map(|(_, value)| value))
     }

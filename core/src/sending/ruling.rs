@@ -14,6 +14,8 @@ pub struct HeldWrite {
     pub told: ToldWrite,
     /// Whether the page's last call was a recipe's step, which may send only what it was recorded with.
     pub is_limited: bool,
+    /// Whether the user has edited a field of the page since the last call.
+    pub has_user_edited: bool,
     /// The page's fields that may be secret: every `type` and `autocomplete` that each has had, and its value.
     pub typed: Vec<(String, String)>,
 }
@@ -61,7 +63,7 @@ impl Write {
     }
 
     /// Whether it only reads, by its own look or by the user's word.
-    pub(super) fn is_let_through(&self, policy: &Policy, origins: &[Origin]) -> bool {
+    pub fn is_let_through(&self, policy: &Policy, origins: &[Origin]) -> bool {
         let by_user = |origin| {
             policy.sites.get(origin).is_some_and(|site| site.let_through.contains(&self.rule(origin)))
         };

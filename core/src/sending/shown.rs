@@ -47,9 +47,15 @@ impl HeldWrite {
         query.iter().flat_map(|url| url.query_pairs().into_owned()).chain(body).collect()
     }
 
-    /// `write` is this one, as the ledger has it.
-    pub fn shown(&self, write: &Write, site: &Origin, edits: &[Edit], page: &FormFields) -> ShownWrite {
-        let FormFields { fields: page, doubtful } = page;
+    /// `write` is this one, as the ledger has it. Each edit comes with whether an earlier write has taken it.
+    pub fn shown(
+        &self,
+        write: &Write,
+        site: &Origin,
+        edits: &[(Edit, bool)],
+        page: &FormFields,
+    ) -> ShownWrite {
+        let FormFields { fields: page, elsewhere } = page;
         let (fields, content) = (self.fields(), self.told.content.as_ref());
         let masked = |(name, value): &(String, String)| -> (String, String) {
             (text::cut(name, NAME_CHARS).into(), text::cut(&self.masked(name, value), VALUE_CHARS).into())
@@ -67,9 +73,11 @@ impl HeldWrite {
             ..ShownWrite::default()
         };
         let (mut is_told, mut told_edits) = (vec![false; fields.len()], Vec::new());
-        for edit in edits {
+        for (edit, is_taken) in edits {
             let (tie, places) = tie::of(&edit.field, &fields, !page.is_empty());
-            if tie != Tie::Carried && doubtful.contains(&edit.reference) {
+            // Such an edit is this write's only if it is seen there.
+            let is_elsewhere = elsewhere.contains(&edit.reference);
+            if (tie != Tie::Carried && (*is_taken || is_elsewhere)) || (is_elsewhere && places.is_empty()) {
                 continue;
             }
             told_edits.push(edit);

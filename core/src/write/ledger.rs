@@ -61,6 +61,8 @@ struct Entry {
     write: Write,
     names: Vec<String>,
     before: Option<Shown>,
+    /// The user's word is that it stores nothing.
+    is_let_through: bool,
     /// Why its step fails for it.
     refusal: Option<Failure>,
     /// Its line as a caller was last told it.
@@ -99,12 +101,20 @@ impl Ledger {
         edit::merged(self.edits.iter().filter(|noted| noted.is_pending).map(|noted| &noted.edit))
     }
 
-    /// The same, with the edits that another operation has taken and may not have stored.
-    pub fn edits_for(&self, operation: &str) -> Vec<Edit> {
+    /// The same, with the edits that another operation has taken and may not have stored. Those come with true.
+    pub fn edits_for(&self, operation: &str) -> Vec<(Edit, bool)> {
         let is_open = |noted: &&NotedEdit| {
             noted.is_pending || noted.taken_by.as_ref().is_some_and(|other| other != operation)
         };
+        let with_mark = |edit: Edit| {
+            let is_pending =
+                self.edits.iter().any(|noted| noted.is_pending && noted.edit.reference == edit.reference);
+            (edit, !is_pending)
+        };
         edit::merged(self.edits.iter().filter(is_open).map(|noted| &noted.edit))
+            .into_iter()
+            .map(with_mark)
+            .collect()
     }
 
     fn settle_edits(&mut self, taken_by: Option<&String>, is_settled: impl Fn(&NotedEdit) -> bool) {
@@ -169,6 +179,7 @@ impl Ledger {
             && write.fate() == Fate::Accepted
             && !write.answer.form_is_back
             && !write.only_reads
+            && !self.entries[place].is_let_through
         {
             self.entered.iter_mut().for_each(|(value, is_saved)| *is_saved |= write.carried.contains(value));
             // A text that it did not carry is left for a later save.
@@ -204,6 +215,13 @@ impl Ledger {
 
     pub fn get(&self, id: u64) -> Option<&Write> {
         self.entries.iter().rev().map(|entry| &entry.write).find(|write| write.id == id)
+    }
+
+    pub fn note_let_through(&mut self, id: u64) {
+        self.entries
+            .iter_mut()
+            .filter(|entry| entry.write.id == id)
+            .for_each(|entry| entry.is_let_through = true);
     }
 
     /// The write does not go. With a `refusal`, its step fails for that.

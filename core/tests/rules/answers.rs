@@ -49,6 +49,10 @@ fn writes(told: &[Value], value: &str) -> Vec<Write> {
 }
 
 fn status(recorded: &[Value], run: &[Value]) -> Status {
+    judged(recorded, writes(run, "Do not bend"))
+}
+
+fn judged(recorded: &[Value], run: Vec<Write>) -> Status {
     let step = |tool: &str, params: Value, began| RecordedStep {
         tool: tool.into(),
         params: params.as_object().unwrap().clone(),
@@ -67,7 +71,7 @@ fn status(recorded: &[Value], run: &[Value]) -> Status {
     };
     let recipe =
         save::recipe(&recording, "add", Author::Agent, &[("name".into(), "First note".into())]).unwrap();
-    let (values, run) = ([("name".into(), "Second".into())].into(), writes(run, "Second"));
+    let values = [("name".into(), "Do not bend".into())].into();
     let is_met = |(step, began): (usize, f64)| {
         let own: Vec<_> = run.iter().filter(|write| write.began() == began).cloned().collect();
         evidence::standing(&recipe, &recipe.steps[recipe.steps.len() - 2 + step].expect, &values, &own)
@@ -107,6 +111,14 @@ fn a_record_whose_own_status_is_failed_was_not_refused() {
 }
 
 #[test]
+fn a_warning_beside_a_good_save_is_no_refusal() {
+    let says = |message: &str| save(200, json!({ "success": true, "message": message }));
+    let mut warned = writes(&says("Saved, but no mail was sent"), "Do not bend");
+    warned[0].answer.is_rejected = true;
+    assert_eq!(judged(&says("Saved"), warned), Unknown);
+}
+
+#[test]
 fn a_form_that_comes_back_must_say_what_it_said() {
     let says = |line: &str| form_post(None, json!({ "text": format!("Name\n{line}"), "fields": ["name"] }));
     let cases = [
@@ -115,6 +127,8 @@ fn a_form_that_comes_back_must_say_what_it_said() {
         ("Saved", "It could not be saved", Unknown),
         ("“$” was saved", "“$” was saved", Done),
         ("“$” was saved", "“$” was not saved", Unknown),
+        ("1 record updated", "0 records updated", Unknown),
+        ("The pump “Blue Jay” was saved", "The pump “Toaster” was saved", Done),
         ("Saved, 1 item", "Saved, 2 items", Done),
     ];
     for (then, now, wanted) in cases {

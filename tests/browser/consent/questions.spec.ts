@@ -60,12 +60,12 @@ test("what is shown is tied to the write that is held", async ({ user, agent, op
 
 test("a question is about the form that was sent, and not its neighbour", async ({ user, agent, open }) => {
   const form = (name) => `<form method=post action=/save><label>${name}'s town <input name=town value=${name}ville></label>
-    <label>${name}'s age <input name=age value=${name.length}0></label><button>Save ${name}</button></form>`;
+    <label>${name}'s age <input name=age value=${name.length}0></label><label><input type=checkbox name=${name} checked> ${name} is public</label><button>Save ${name}</button></form>`;
   await open(form("Ada") + form("Bo"));
-  await agent.call("browser_fill", { fields: { "Ada's town": "Porto" } });
+  await agent.call("browser_fill", { fields: { "Ada's town": "Porto", "Ada is public": false } });
   const call = agent.fails("browser_fill", { fields: { "Bo's age": "21" }, submit: "Save Bo" });
   const window = await confirmation(user);
-  expect([await pairs(window.locator("#changes")), await pairs(window.locator("#others"))]).toEqual([["Bo's age: 20 → 21"], ["Bo's town: Boville"]]);
+  expect([await pairs(window.locator("#changes")), await pairs(window.locator("#others"))]).toEqual([["Bo's age: 20 → 21"], ["Bo's town: Boville", "Bo is public: ticked"]]);
   await answer(user, "Don't send");
   await call;
 });
@@ -82,7 +82,7 @@ test("what a preview has carried is still a change when it is saved", async ({ u
 
 test("a yes to a draft does not cover a field that it did not show", async ({ user, site, agent, open }) => {
   const drafts = bodiesAt(site, "/draft");
-  await open(SETTINGS().replace("<form ", `<form onchange="fetch('/draft', { method: 'POST', body: town.value })" `));
+  await open(SETTINGS().replace("<form ", `<form onchange="fetch('/draft', { method: 'POST', body: town.value }).then(() => (town.disabled = false))" `).replace("name=town", "name=town disabled"));
   const call = agent.raw("browser_fill", { fields: { Assignee: "Bo Moss", Town: "Braga" } });
   await answer(user, "Send");
   await expect((await confirmation(user)).locator("#changes")).toContainText("Braga");
@@ -91,17 +91,21 @@ test("a yes to a draft does not cover a field that it did not show", async ({ us
   expect(drafts).toEqual(["Porto"]);
 });
 
-test("the user's click frees no autosave of an agent's tick, and their own Save goes", async ({ site, agent, open }) => {
-  const bodies = bodiesAt(site, "/save");
-  const page = await open(`<h1>Mine</h1><label><input id=box type=checkbox> Public</label><button onclick="send('pressed')">Save</button>
-    <script>var send = (body) => fetch("/save", { method: "POST", body }).then(() => "went", () => "held")</script>`);
-  await agent.call("browser_click", { text: "Public" });
-  await page.getByRole("heading").click();
-  await page.waitForTimeout(7000);
-  expect(await page.evaluate("send(`${box.checked}`)")).toBe("held");
-  await page.getByRole("button").click();
-  await expect.poll(() => bodies).toEqual(["pressed"]);
-});
+for (const [what, act] of Object.entries({ "own Save": (page) => page.getByText("Save").click(), "own edit": (page) => page.getByLabel("Note").fill("x") })) {
+  test(`the user's idle click frees no autosave of an agent's tick, and their ${what} does`, async ({ user, site, agent, open }) => {
+    const [bodies] = [bodiesAt(site, "/save"), bodiesAt(site, "/search")];
+    await user.change({ change: "setLetThrough", origin: site.origin, rule: "POST /search", on: true });
+    const page = await open(`<h1>Mine</h1><label><input type=checkbox> Public</label><label>Note <input oninput="send('own')"></label>
+      <button onclick="fetch('/search', { method: 'POST' })">Search</button><div id=save style=cursor:pointer>Save</div>
+      <script>var send = (body) => fetch("/save", { method: "POST", body }).then(() => "went", () => "held"); save.addEventListener("click", () => send("own"))</script>`);
+    for (const text of ["Public", "Search"]) await agent.call("browser_click", { text });
+    await page.getByRole("heading").click();
+    await page.waitForTimeout(7000);
+    expect(await page.evaluate("send('timed')")).toBe("held");
+    await act(page);
+    await expect.poll(() => bodies).toEqual(["own"]);
+  });
+}
 
 test("a write that is let go may be sent on to the same path without its slash", async ({ user, site, agent, open }) => {
   const bodies = bodiesAt(site, "/save");

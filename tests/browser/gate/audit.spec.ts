@@ -18,7 +18,8 @@ test("every call and policy change has its entry, refused ones too", { tag: "@qu
     { ...call, action: "browser_navigate", outcome: "denied", reason: "Permission denied: writeStore" },
     { ...call, action: "browser_click", outcome: "error", reason: expect.stringMatching(/^Invalid params/) },
   ]);
-  expect(JSON.stringify(log)).not.toMatch(/hunter2|Length/);
+  expect(JSON.stringify(log)).not.toContain("hunter2");
+  expect(log.at(-3).params).not.toHaveProperty("textLength");
   expect(log.map(({ time }) => time)).toEqual(log.map(({ time }) => new Date(time).toISOString()).toSorted());
 });
 

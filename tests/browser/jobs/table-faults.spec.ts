@@ -95,11 +95,15 @@ function serve(site, each) {
   return { url, before, stored };
 }
 
+/** A table that states more rows than it draws may only have drawn the same ones again. */
+function mayBeRedrawn({ kind, last, count, fate }) {
+  return fate === "alike page" && kind === "buttons" && count === "aria" && last !== "numbered";
+}
+
 function canBeKnownWhole({ kind, last, count, fate, at }) {
   // Without a count, like rows look just like rows that were pushed along.
   if (fate === "like rows") return count !== "no";
-  // A table that states more rows than it draws may only have drawn the same ones again.
-  if (fate === "alike page" && kind === "buttons" && count === "aria") return last === "numbered";
+  if (mayBeRedrawn({ kind, last, count, fate })) return false;
   if (fate === "alike page") return count !== "no" || kind === "links" || last === "numbered" || (kind === "buttons" && at > 2);
   return ["fine", "slow", "late"].includes(fate);
 }
@@ -112,7 +116,7 @@ for (const each of process.env.WU_BROWSER_WHOLE_MATRIX ? CASES : sample()) {
     const { complete, csv, note } = await agent.call("browser_extract", { selector: "table", next });
     const rows = csv.split("\n").slice(1).map((line) => line.split(",")[0]);
     if (canBeKnownWhole(each)) expect(complete, note).toBe(true);
-    if (complete || each.fate.includes("like")) expect([before, stored]).toContainEqual(rows);
-    else expect(note).toBeTruthy();
+    if (complete || (each.fate.includes("like") && !mayBeRedrawn(each))) expect([before, stored]).toContainEqual(rows);
+    if (!complete) expect(note).toBeTruthy();
   });
 }

@@ -102,3 +102,15 @@ test("a save in HTML is known although its page leaves at once", async ({ site, 
   await record(agent, url, () => agent.call("browser_fill", { fields: { Note: "First" }, submit: "Finish" }), { note: "First" });
   expect(await recipe(agent, "run", "job", { rows: [{ note: "Second" }, { note: "Third" }] })).toEqual({ done: 2 });
 });
+
+test("an error on the page that a save leads to leaves the row in doubt, and a success may name anything", async ({ site, agent }) => {
+  let flash = "<div role=alert class='alert alert-success'>Kettle was changed</div>";
+  site.route("/list", (_, response) => response.writeHead(200, { "content-type": "text/html" }).end(flash));
+  site.route("/save", (_, response) => response.writeHead(303, { location: "/list" }).end());
+  const url = site.page("<form method=post action=/save><label>Note <input name=note></label><button>Save</button></form>");
+  await record(agent, url, () => agent.call("browser_fill", { fields: { Note: "First" }, submit: true }), { note: "First" });
+  flash = flash.replace("Kettle", "Toaster");
+  expect(await recipe(agent, "run", "job", { params: { note: "Second" } })).toEqual({ done: 1 });
+  flash = "<div class='alert alert-danger'>You may not do that</div>";
+  expect(await stopped(agent, "job", { params: { note: "Third" } })).toMatch(/You may not do that.*It may be saved/);
+});
