@@ -95,6 +95,8 @@ pub struct Filter {
     pub action: Option<String>,
     pub outcome: Option<Outcome>,
     pub only_writes: bool,
+    /// Words in lower case that must all stand in the entry as it is stored.
+    pub words: Vec<String>,
 }
 
 impl Entry {
@@ -146,6 +148,12 @@ impl Filter {
             && self.action.as_ref().is_none_or(|action| *action == entry.action)
             && self.outcome.is_none_or(|outcome| outcome == entry.outcome)
             && (!self.only_writes || entry.is_write())
+            && (self.words.is_empty()
+                || self.has_words(&serde_json::to_string(entry).unwrap_or_default().to_lowercase()))
+    }
+
+    fn has_words(&self, text: &str) -> bool {
+        self.words.iter().all(|word| text.contains(word))
     }
 }
 

@@ -41,7 +41,8 @@ for (const version of readdirSync(import.meta.dirname).filter((name) => /^\d/.te
     for (const { name, inputSchema, annotations } of kept("tools.json")) {
       const now = tools.find((tool) => tool.name === name);
       expect.soft(narrowings(inputSchema, now?.inputSchema, name)).toEqual([]);
-      expect.soft(now?.annotations, name).toMatchObject(annotations);
+      // A tool may own up to being destructive, which is MCP's default.
+      expect.soft({ destructiveHint: false, ...now?.annotations }, name).toMatchObject(annotations);
     }
     const now = await flags(user);
     for (const [command, released] of Object.entries(kept("flags.json"))) expect.soft(now[command], command).toEqual(expect.arrayContaining(released));

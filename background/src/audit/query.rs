@@ -16,7 +16,7 @@ use super::database::{AuditLog, Database, INDEXES, Position, STORES};
 use super::idb;
 
 const AUDIT_PAGE_ENTRIES: u32 = 2_000;
-/// A look for writes reads this many positions at a time, and agents are served in between.
+/// A look for writes or words reads this many positions at a time, and agents are served in between.
 const SCANNED_POSITIONS: Position = 2_000;
 
 pub async fn oldest(log: &'static AuditLog, after: Position) -> webext::Result<AuditPage> {
@@ -44,7 +44,7 @@ pub async fn newest(
     before: Option<Position>,
     limit: usize,
 ) -> webext::Result<LogPage> {
-    if filter.only_writes {
+    if filter.only_writes || !filter.words.is_empty() {
         return log
             .with(async |database| scan(database, filter, before.unwrap_or(log.last.get() + 1), limit).await)
             .await;

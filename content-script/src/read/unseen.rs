@@ -2,7 +2,7 @@
 
 use web_sys::Element;
 use wu_core::outline::line::Line;
-use wu_core::outline::prose;
+use wu_core::outline::{invisible, prose};
 
 use crate::page::Page;
 
@@ -46,5 +46,10 @@ impl Unseen {
 }
 
 pub fn line(text: &str) -> Line {
-    Line { role: "text", states: vec!["unseen"], ..Line::text(prose::collapse(text)) }
+    let spelled = invisible::split(text).map(|(shown, hidden)| shown + &hidden);
+    Line {
+        role: "text",
+        states: vec!["unseen"],
+        ..Line::text(prose::collapse(spelled.as_deref().unwrap_or(text)))
+    }
 }

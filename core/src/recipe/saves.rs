@@ -186,7 +186,7 @@ pub(super) fn fixed_words(text: &str, write: &Write, values: &Values) -> String 
 pub(super) fn without_values(text: &str, write: &Write, values: &Values) -> String {
     let entered: Vec<_> = write.carried.iter().chain(values.values()).map(|value| words(value)).collect();
     let parts: Vec<_> = text.split(['"', '“', '”', '„', '«', '»']).collect();
-    let is_unquoted = |place: &usize| place % 2 == 0 || place + 1 == parts.len();
+    let is_unquoted = |place: &usize| place.is_multiple_of(2) || place + 1 == parts.len();
     let all: Vec<_> = (0..parts.len()).filter(is_unquoted).flat_map(|place| words(parts[place])).collect();
     let is_of_value = |place: usize| {
         let mut pairs = all[place.saturating_sub(1)..all.len().min(place + 2)].windows(2);

@@ -13,8 +13,13 @@ pub fn chosen() -> Fallible<Search> {
     let choice = |id| list(id).map(|list| Some(list.value()).filter(|value| !value.is_empty()));
     let outcome = choice("filter-outcome")?.and_then(|name| serde_json::from_value(name.into()).ok());
     let only_writes = dom::input("filter-writes")?.checked();
-    let filter =
-        Filter { only_writes, origin: choice("filter-origin")?, action: choice("filter-action")?, outcome };
+    let filter = Filter {
+        only_writes,
+        origin: choice("filter-origin")?,
+        action: choice("filter-action")?,
+        outcome,
+        words: Vec::new(),
+    };
     Ok(Search { filter, words: dom::input("log-search")?.value() })
 }
 

@@ -2,6 +2,7 @@
 
 use wu_core::audit::{Entry, Filter};
 use wu_core::wire::ui::LogPage;
+use wu_core::write::content;
 
 use super::story;
 use crate::problem::Fallible;
@@ -9,6 +10,10 @@ use crate::worker;
 
 /// Few enough for one message, and for the worker to serve agents in between.
 pub const ENTRIES_A_REQUEST: u32 = 2_000;
+const MESSAGES: [&str; 2] = [
+    include_str!("../../static/_locales/en/messages.json"),
+    include_str!("../../static/_locales/es/messages.json"),
+];
 
 /// A place in the log: the entries before a position, without this many of those that match.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -37,14 +42,15 @@ impl Search {
             let text = story::searched_text(entry);
             words.split_whitespace().all(|word| text.contains(word.trim_matches('"')))
         };
+        // A word that is in none of the pages' own sentences can only come from an entry, so the worker can look for it.
+        let sentences = MESSAGES.concat().to_lowercase();
+        let stored = content::words(&words).into_iter().filter(|word| !sentences.contains(word)).collect();
+        let filter = Filter { words: stored, ..self.filter.clone() };
         let (mut found, is_plain) = (Vec::new(), words.trim().is_empty());
         loop {
-            let LogPage { entries, next } = worker::log(
-                self.filter.clone(),
-                place.before,
-                if is_plain { limit } else { ENTRIES_A_REQUEST },
-            )
-            .await?;
+            let LogPage { entries, next } =
+                worker::log(filter.clone(), place.before, if is_plain { limit } else { ENTRIES_A_REQUEST })
+                    .await?;
             let mut matching =
                 entries.into_iter().filter(|entry| is_plain || has_words(entry)).skip(place.passed);
             let had = found.len();

@@ -27,7 +27,7 @@ test("frames that are on are read in place, and the others are marked", { tag: "
   const inner = other.page(`<input aria-label="Card holder"><iframe title="Deep" src="${site.page("<p>Deepest</p>")}"></iframe>`);
   const page = await open(`<main><iframe title="Own" src="${site.page('<input aria-label="Street">')}"></iframe>
     <iframe title="Other" src="${inner}"></iframe><iframe title="Payment" src="${off.page("<title>Private</title>Private")}"></iframe>
-    <iframe title="Boxed" sandbox srcdoc="Sandboxed"></iframe><iframe title="Inline" srcdoc="Written"></iframe><p>After</p></main>`);
+    <iframe title="Boxed" sandbox srcdoc="Private"></iframe><iframe title="Inline" srcdoc="Written"></iframe><p>After</p></main>`);
   const outline = await agent.read({ urls: true });
   expect(body(outline)).toBe(text`
     main
@@ -38,8 +38,7 @@ test("frames that are on are read in place, and the others are marked", { tag: "
       iframe "Deep" @
        "Deepest"
      iframe "Payment" [site not enabled]
-     iframe "Boxed" @
-      "Sandboxed"
+     iframe "Boxed" [site not enabled]
      iframe "Inline" @
       "Written"
      "After"`);

@@ -72,7 +72,7 @@ test("a write that goes wrong after one that was stored leaves the row in doubt"
 test("a failed row's draft stays back after the user's click, and their own Save goes", async ({ user, site, agent }) => {
   const saves = bodiesAt(site, "/save");
   await record(agent, site.page(form("<h1>Desk</h1>")), () => agent.call("browser_fill", { fields: { Note: "First", Size: "Large" }, submit: "Save" }), { note: "First", size: "Large" });
-  expect(await stopped(agent, "job", { params: { note: "Second", size: "Huge" } })).toMatch(/not saved/);
+  expect(await stopped(agent, "job", { params: { note: "Second", size: "Huge" } })).toMatch(/had sent nothing/);
   const page = user.context.pages().findLast((each) => each.url().startsWith(site.origin));
   await page.getByRole("heading").click();
   await page.waitForTimeout(7000);
