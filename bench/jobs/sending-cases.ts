@@ -44,7 +44,12 @@ export const CASES = {
       {
         name: "Run a cell that writes a file, in a kernel that is already there",
         path: "/lab/tree/long.ipynb?reset",
-        prepare: (operator) => operator.call("wait", { text: "| Idle", timeout: 45_000 }),
+        async prepare(operator) {
+          await operator.call("wait", { text: "total = 0", timeout: 45_000 });
+          // The status bar shows the kernel of the notebook that has the focus.
+          await operator.call("press", { selector: await editor(operator), key: "End" });
+          await operator.call("wait", { text: "| Idle", timeout: 45_000 });
+        },
         async run(operator) {
           await operator.call("type", { selector: await editor(operator), text: "open('cell.txt', 'w').write('It ran')", clear: true });
           await operator.call("press", { key: "Control+Enter" });
@@ -89,10 +94,12 @@ export const CASES = {
   wordpress: {
     saves: "block editor",
     looks: [
-      { name: "Search", run: (operator) => operator.type("Search Posts", "Bulletin 47", { role: "searchbox", submit: true }).then(() => operator.find("link", "“Bulletin 47”")) },
+      // Its search shares a form, and so a token, with its bulk actions.
+      { name: "Search", letThrough: "GET /wp-admin/edit.php?action=-1", run: (operator) => operator.type("Search Posts", "Bulletin 47", { role: "searchbox", submit: true }).then(() => operator.find("link", "“Bulletin 47”")) },
       { name: "Turn a page", run: (operator) => operator.click("link", "Next page").then(() => operator.find("link", "“Bulletin 27”")) },
       { name: "Page", run: exportAll("table.posts", ".top .next-page", /Bulletin 60/) },
-      { name: "Fill in", path: "/wp-admin/post-new.php", run: (operator) => operator.type("Add title", "Only a thought") },
+      // The first visit to the editor stores the theme's styles.
+      { name: "Fill in", path: "/wp-admin/post-new.php", prepare: () => {}, run: (operator) => operator.type("Add title", "Only a thought") },
     ],
   },
   mediawiki: {

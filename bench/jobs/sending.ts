@@ -54,6 +54,7 @@ async function attempt(app, job, sending, answer) {
   const open = () => operator.open(job.path ? app.origin + job.path : app.url);
   if (job.prepare) await set("allow").then(open).then(() => job.prepare(operator));
   await set(sending);
+  if (job.letThrough) await user.change({ change: "setLetThrough", origin: app.origin, rule: job.letThrough, on: true });
   const before = app.everything();
   user.context.on("page", onWindow);
   const error = await Promise.resolve(job.prepare || open()).then(() => job.run(operator, app)).then(() => undefined, (thrown) => thrown);

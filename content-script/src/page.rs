@@ -48,8 +48,8 @@ pub struct Page {
     pub refusals: RefCell<Vec<u32>>,
     /// The animations that outline the elements of an open question.
     pub marks: RefCell<Vec<JsValue>>,
-    /// The fields that the running call acts on, each with what the worker last knew it to show.
-    pub watched: RefCell<Vec<(Element, Shows)>>,
+    /// The fields that the running call acts on, each with its label and what the worker last knew it to show.
+    pub watched: RefCell<Vec<(Element, String, Shows)>>,
     /// The element that a call last acted on.
     pub last_target: RefCell<Option<Element>>,
     /// The title that the worker was last told.

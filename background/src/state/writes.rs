@@ -52,8 +52,8 @@ pub struct TabWrites {
 pub enum Covered {
     /// Every write of the press with this id.
     Press(u64),
-    /// One operation, for as long as the step that began at this time has changed the fields with these labels.
-    Draft(f64, String, Vec<String>),
+    /// One operation, for as long as the step that began at this time is at this field.
+    Draft(f64, String, Option<NamedElement>),
 }
 
 /// An operation that goes unasked until a run ends.

@@ -53,7 +53,7 @@ impl Case<'_> {
         let (covered, is_allowed) = (self.covered(), self.is_allowed_for_run());
         let hold = self.worker.writes.of_tab(self.tab, |writes| {
             let answer = writes.answers.iter().rfind(|(other, is_yes)| match (other, &covered) {
-                // A no stands for the rest of the step, and a yes only for the fields that it showed.
+                // A no stands for the rest of the step, and a yes only until it fills another field.
                 (Covered::Draft(step, operation, _), Some(Covered::Draft(own_step, own, _))) if !is_yes => {
                     (step, operation) == (own_step, own)
                 }
@@ -75,9 +75,8 @@ impl Case<'_> {
         Some(if cause.commits {
             Covered::Press(cause.id)
         } else {
-            let edits = list::with_ledger(self.worker, self.tab, |ledger| ledger.pending_edits());
-            let fields = edits.into_iter().map(|edit| edit.field.label).collect();
-            Covered::Draft(cause.at, self.write.operation.clone(), fields)
+            let field = self.worker.writes.of_tab(self.tab, |writes| writes.step.2.clone());
+            Covered::Draft(cause.at, self.write.operation.clone(), field)
         })
     }
 

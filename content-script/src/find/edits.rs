@@ -10,13 +10,13 @@ use wu_core::wire::document::FromDocument;
 use super::{field_errors, typing_target};
 use crate::aria::describe::caption;
 use crate::aria::value;
-use crate::dom::control::labelled_control;
+use crate::dom::control::{labelled_control, tag_and_id};
 use crate::dom::facts::Facts;
 use crate::dom::field::{self, FieldKind};
 use crate::dom::node::{self, attribute_text, is};
 use crate::dom::secret::is_secret;
 use crate::dom::text::inner_text;
-use crate::dom::{editor, layout, query};
+use crate::dom::{editor, layout, query, tree};
 use crate::page::Page;
 
 const BOX: &str = "input[type=checkbox],[role=checkbox],[role=switch],[role=radio]";
@@ -27,16 +27,21 @@ const MOST_FIELDS: usize = 300;
 /// Notes what the field that `element` stands for shows, before a tool changes it.
 pub fn watch(page: &Page, element: &Element) {
     let control = labelled_control(element).unwrap_or_else(|| element.clone());
-    let is_watched = page.watched.borrow().iter().any(|(other, _)| *other == control);
+    let is_watched = page.watched.borrow().iter().any(|(other, ..)| *other == control);
     if let Some(was) = shows(&control).filter(|_| !is_watched) {
-        page.watched.borrow_mut().push((control, was));
+        // The change may make the page draw its form anew, and a field that has been removed has no label.
+        let label = label_of(&control);
+        page.watched.borrow_mut().push((control, label, was));
     }
 }
 
 /// A list that a script draws may show its choice anywhere, so the tool that chose says what that was.
 pub fn tell_choice(page: &Page, control: &Element, chosen: String, was: Option<Shows>) {
-    page.watched.borrow_mut().retain(|(other, _)| other != control);
-    let field = PageField { values: vec![chosen.clone()], ..described(control, Shows::Text(chosen)) };
+    page.watched.borrow_mut().retain(|(other, ..)| other != control);
+    let field = PageField {
+        values: vec![chosen.clone()],
+        ..described(control, label_of(control), Shows::Text(chosen))
+    };
     tell_edit(
         page,
         control,
@@ -47,9 +52,9 @@ pub fn tell_choice(page: &Page, control: &Element, chosen: String, was: Option<S
 
 /// Tells of the watched fields that have changed since they were last told of.
 pub fn tell(page: &Page) {
-    for (element, was) in page.watched.borrow_mut().iter_mut() {
+    for (element, label, was) in page.watched.borrow_mut().iter_mut() {
         let Some(now) = shows(element).filter(|now| now != was || now.is_secret()) else { continue };
-        tell_edit(page, element, std::mem::replace(was, now.clone()), described(element, now));
+        tell_edit(page, element, std::mem::replace(was, now.clone()), described(element, label.clone(), now));
     }
 }
 
@@ -82,7 +87,9 @@ pub fn fields_named(page: &Page, names: &[String], edited: Vec<String>) -> FormF
     let all = query::all(&page.shadow_roots, "input[name],select[name],textarea[name]").into_iter();
     let own = all.filter(|element| is_wanted(element) && !is_elsewhere(element)).take(MOST_FIELDS);
     FormFields {
-        fields: own.filter_map(|element| Some(described(&element, shows(&element)?))).collect(),
+        fields: own
+            .filter_map(|element| Some(described(&element, label_of(&element), shows(&element)?)))
+            .collect(),
         elsewhere: edited
             .into_iter()
             .filter(|edited| page.refs.resolve(edited).is_ok_and(|field| is_elsewhere(&field)))
@@ -122,7 +129,26 @@ pub fn shows(element: &Element) -> Option<Shows> {
     Some(Shows::Text(cut(&text, TEXT_CHARS).into()))
 }
 
-fn described(element: &Element, shows: Shows) -> PageField {
+/// It is empty where the page gives none.
+fn label_of(element: &Element) -> String {
+    let name = loose_legend(element).unwrap_or_else(|| field_errors::name_of(element));
+    if name == tag_and_id(element) { String::new() } else { name }
+}
+
+/// What stands just before radio buttons that are in no named group.
+fn loose_legend(radio: &Element) -> Option<String> {
+    if !is(radio, "input[type=radio]") {
+        return None;
+    }
+    let all: Vec<_> = radios(radio).collect();
+    let group = tree::ancestors(radio).find(|outer| all.iter().all(|each| tree::contains(outer, each)))?;
+    let has_others = node::select_in(&group, field_errors::FIELD).count() as usize > all.len();
+    let before =
+        group.previous_element_sibling().filter(|before| is(before, "label,legend,th,dt") && !has_others)?;
+    Some(squeeze(&inner_text(&before)).trim_matches([':', '*', ' ']).into())
+}
+
+fn described(element: &Element, label: String, shows: Shows) -> PageField {
     let values = match &shows {
         _ if is(element, "select") => {
             node::select_in(element, "option:checked").iter().map(|option| own_value(&option)).collect()
@@ -133,7 +159,7 @@ fn described(element: &Element, shows: Shows) -> PageField {
         Shows::Text(text) => vec![text.clone()],
         Shows::Ticked(_) | Shows::Secret => vec![own_value(element)],
     };
-    PageField { label: field_errors::name_of(element), shows, name: attribute_text(element, "name"), values }
+    PageField { label, shows, name: attribute_text(element, "name"), values }
 }
 
 fn own_value(element: &Element) -> String {

@@ -104,6 +104,13 @@ pub fn name(given: &str) -> Result<String, String> {
 }
 
 impl Recipe {
+    /// Whether this step ended on the recording's first page, and none before it had left that.
+    pub fn stays_on_page(&self, place: usize) -> bool {
+        let mut so_far = self.steps.iter().take(place + 1);
+        self.steps.get(place).is_some_and(|step| step.expect.page.is_some())
+            && so_far.all(|step| step.expect.is_page(&self.start))
+    }
+
     /// From a file, as any editor saves it.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, String> {
         if bytes.len() > limits::RECIPE_BYTES {

@@ -36,6 +36,8 @@ pub struct ShownWrite {
     /// Every field as it is sent. A body that has no fields is one, with no name.
     pub fields: Vec<(String, String)>,
     pub more_fields: usize,
+    /// Its body is no text, so only the raw request shows it.
+    pub is_binary: bool,
     pub bytes: u64,
 }
 
@@ -44,7 +46,9 @@ impl HeldWrite {
     pub fn fields(&self) -> Vec<(String, String)> {
         let query = url::Url::parse(&self.told.write.url).ok();
         let body = self.told.content.iter().flat_map(|content| content.values());
-        query.iter().flat_map(|url| url.query_pairs().into_owned()).chain(body).collect()
+        // A page adds a bare number to get past a cache.
+        let is_told = |(name, value): &(String, String)| !value.is_empty() || name.parse::<f64>().is_err();
+        query.iter().flat_map(|url| url.query_pairs().into_owned()).filter(is_told).chain(body).collect()
     }
 
     /// `write` is this one, as the ledger has it. Each edit comes with whether an earlier write has taken it.
@@ -68,6 +72,7 @@ impl HeldWrite {
             line: mask::urls(&write.request_line()).into(),
             rule: write.rule(site),
             fields: fields.iter().take(MOST_FIELDS).map(masked).collect(),
+            is_binary: fields.iter().any(is_binary),
             more_fields: fields.len().saturating_sub(MOST_FIELDS),
             bytes: content.map_or(0, |content| content.bytes),
             ..ShownWrite::default()
@@ -106,7 +111,7 @@ impl HeldWrite {
             fields.iter().zip(is_told).filter(|(field, is_told)| !is_told && Some(*field) != submitter);
         shown.unshown = untold
             .map(|(field, _)| field)
-            .filter(|field| !is_plumbing(field, !page.is_empty()))
+            .filter(|field| !is_plumbing(field, !page.is_empty()) && !is_binary(field))
             .take(MOST_FIELDS)
             .map(masked)
             .collect();
@@ -127,6 +132,10 @@ impl HeldWrite {
             .filter(|secret| secret.len() >= SHORTEST_SOUGHT)
             .fold(mask::named_values(value), |value, secret| value.replace(secret, mask::FILLED))
     }
+}
+
+fn is_binary((name, value): &(String, String)) -> bool {
+    name.is_empty() && value.contains(|letter: char| letter.is_control() && !letter.is_whitespace())
 }
 
 /// Whether a field only serves the form's own working. The raw request still has it. A form sends its empty hidden fields

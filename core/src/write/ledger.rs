@@ -97,7 +97,7 @@ impl Ledger {
     }
 
     /// What a save would change now.
-    pub fn pending_edits(&self) -> Vec<Edit> {
+    fn pending_edits(&self) -> Vec<Edit> {
         edit::merged(self.edits.iter().filter(|noted| noted.is_pending).map(|noted| &noted.edit))
     }
 

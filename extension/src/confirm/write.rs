@@ -32,7 +32,9 @@ pub fn show(write: &ShownWrite, rows: usize) -> Fallible<HtmlElement> {
         dom::set_text(&element, &text);
         element.set_hidden(text.is_empty() || (id == "allow-run" && rows < 2));
     }
-    let changes = write.changes.iter().map(|(change, tie)| Ok((&change.label, changed(change, tie)?)));
+    let unnamed = say("unnamedField");
+    let label = |label| if String::is_empty(label) { &unnamed } else { label };
+    let changes = write.changes.iter().map(|(change, tie)| Ok((label(&change.label), changed(change, tie)?)));
     let others = write.others.iter().map(|(label, shows)| Ok((label, value(shows, "")?)));
     let unshown = write.unshown.iter().take(MOST_UNSHOWN).map(|(name, text)| Ok((name, folded(text, "")?)));
     for (id, list) in [("changes", list(changes)?), ("others", list(others)?), ("unshown", list(unshown)?)] {
@@ -47,6 +49,7 @@ pub fn show(write: &ShownWrite, rows: usize) -> Fallible<HtmlElement> {
 fn remark(write: &ShownWrite) -> String {
     let unlisted = write.more_fields + write.unshown.len().saturating_sub(MOST_UNSHOWN);
     match (write.fields.is_empty(), unlisted, write.bytes) {
+        _ if write.is_binary => say("bodyIsBinary"),
         (true, _, 0) => say("noFields"),
         (true, _, _) => say("bodyTooLong"),
         (false, 0, _) => String::new(),

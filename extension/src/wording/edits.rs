@@ -18,7 +18,7 @@ pub fn of_state(shows: &Shows) -> String {
 }
 
 pub fn sentence(FieldChange { label, was, now }: &FieldChange) -> String {
-    let label = quoted(label);
+    let label = if label.is_empty() { say("unnamedField").to_lowercase() } else { quoted(label) };
     match (was.text().filter(|_| !was.is_empty()), now) {
         (_, Shows::Ticked(true)) => say_with("didTick", &[&label]),
         (_, Shows::Ticked(false)) => say_with("didUntick", &[&label]),

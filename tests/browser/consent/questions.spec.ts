@@ -70,6 +70,19 @@ test("a question is about the form that was sent, and not its neighbour", async 
   await call;
 });
 
+test("a field keeps its label when it is drawn anew, in a loose group, and where it has none", async ({ user, agent, open }) => {
+  await open(`<form method=post action=/save><p><label for=kind>Kind</label><select id=kind name=a[kind] onchange="parentNode.innerHTML += ''"><option>Bug<option>Task</select></p>
+    <label>Terms:</label><div><label><input type=radio name=terms value=c> Cash</label><label><input type=radio name=terms value=n> Later</label></div>
+    <div contenteditable></div><button>Save</button></form>`);
+  await agent.raw("browser_select", { label: "Kind", value: "Task" });
+  await agent.call("browser_click", { text: "Later" });
+  await agent.call("browser_type", { selector: "[contenteditable]", text: "Hello" });
+  const call = agent.fails("browser_click", { text: "Save" });
+  await expect((await confirmation(user)).locator("#changes dt")).toHaveText(["Kind", "Terms", "The text"]);
+  await answer(user, "Don't send");
+  await call;
+});
+
 test("what a preview has carried is still a change when it is saved", async ({ user, site, agent, open }) => {
   bodiesAt(site, "/preview");
   await open(`${SETTINGS()}<button onclick="fetch('/preview', { method: 'POST', body: new FormData(document.forms[0]) })">Preview</button>`);

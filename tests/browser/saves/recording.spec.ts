@@ -74,6 +74,7 @@ test("a failed row's draft stays back after the user's click, and their own Save
   await record(agent, site.page(form("<h1>Desk</h1>")), () => agent.call("browser_fill", { fields: { Note: "First", Size: "Large" }, submit: "Save" }), { note: "First", size: "Large" });
   expect(await stopped(agent, "job", { params: { note: "Second", size: "Huge" } })).toMatch(/had sent nothing/);
   const page = user.context.pages().findLast((each) => each.url().startsWith(site.origin));
+  await page.bringToFront();
   await page.getByRole("heading").click();
   await page.waitForTimeout(7000);
   expect(await page.evaluate(`${SAVE}.then(() => "went", () => "held")`)).toBe("held");
@@ -113,4 +114,13 @@ test("an error on the page that a save leads to leaves the row in doubt, and a s
   expect(await recipe(agent, "run", "job", { params: { note: "Second" } })).toEqual({ done: 1 });
   flash = "<div class='alert alert-danger'>You may not do that</div>";
   expect(await stopped(agent, "job", { params: { note: "Third" } })).toMatch(/You may not do that.*It may be saved/);
+});
+
+test("a save that stays on its page is done under any address that the page gives itself", async ({ site, agent }) => {
+  bodiesAt(site, "/save");
+  let script = "";
+  const url = site.route("/desk", (_, response) => response.writeHead(200, { "content-type": "text/html" }).end(form(script)));
+  await record(agent, url, () => agent.call("browser_fill", { fields: { Note: "First" }, submit: "Save" }), { note: "First" });
+  script = "<script>history.replaceState(null, '', '/second/desk')</script>";
+  expect(await recipe(agent, "run", "job", { params: { note: "Second" } })).toEqual({ done: 1 });
 });

@@ -110,7 +110,7 @@ test.describe("a full log", () => {
     await manager.getByRole("searchbox").clear();
     await choose(manager, "Site", "https://site3.example");
     await startsAt(49_998);
-    await choose(manager, "Action", "browser_read");
+    await choose(manager, "Action", "Read the page");
     await startsAt(49_993);
     await choose(manager, "Outcome", "denied");
     await expect(manager.getByText("No entries to show.")).toBeVisible();

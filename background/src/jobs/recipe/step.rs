@@ -81,6 +81,9 @@ impl<'a> Player<'a> {
         self.place = place;
         let step = &self.recipe.steps[place];
         let tool = Tool::from_name(&step.tool).ok_or_else(|| Failure::not_registered(&step.tool))?;
+        // A site may give a second tab an address of its own, at which the step then stays.
+        let stays_at =
+            if self.recipe.stays_on_page(place) { current::address(&self.context).await } else { None };
         let result = if tool == Tool::Fill { self.fill(step).await? } else { self.act(tool, step).await? };
         result.effects.rejection().map_or(Ok(()), Err)?;
         if let Output::Job(JobOutput::Extract(extracted)) = &result.output
@@ -98,7 +101,7 @@ impl<'a> Player<'a> {
         }
         self.tabs.of_row.extend(result.effects.opened.as_ref().map(|opened| opened.tab));
         self.await_saves(step).await?;
-        self.await_page(step).await?;
+        self.await_page(step, stays_at).await?;
         if let Some(document) = current::settled(&self.context)
             .and_then(|tab| self.context.worker.documents.in_frame(tab, TOP_FRAME))
         {
@@ -268,14 +271,14 @@ impl<'a> Player<'a> {
         }
     }
 
-    async fn await_page(&self, step: &RecipeStep) -> Result<(), Failure> {
+    async fn await_page(&self, step: &RecipeStep, stays_at: Option<String>) -> Result<(), Failure> {
         let (deadline, Some(wanted)) = (now() + PAGE_MS, &step.expect.page) else { return Ok(()) };
         loop {
             let url = current::address(&self.context)
                 .await
                 .filter(|url| self.context.worker.policy.enabled_origin(Some(url)).is_some());
             match url {
-                Some(url) if step.expect.is_page(&url) => return Ok(()),
+                Some(url) if step.expect.is_page(&url) || stays_at.as_ref() == Some(&url) => return Ok(()),
                 _ if now() < deadline => self.context.ensure_live("the next page")?,
                 url => {
                     return Err(Failure::new(format!(
