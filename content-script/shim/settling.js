@@ -68,6 +68,7 @@ export function pendingWork({ id, isFirst }) {
   return {
     isBusy: [...awaited].some(isNear),
     isHolding: holding.awaited > 0,
+    hasWrites: Boolean(call?.report.writes.length),
     hasSlowWork: awaited.size > 0,
     activity: now < tracing.horizon ? tracing.activity : 0,
     mutations: tracing.mutations,

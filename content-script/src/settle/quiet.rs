@@ -20,6 +20,8 @@ pub struct PendingWork {
     is_busy: bool,
     /// A write waits for the worker's ruling, and so perhaps for the user.
     is_holding: bool,
+    /// The call has caused a write.
+    pub has_writes: bool,
     /// There are timers too far off to be waited for as a rule.
     pub has_slow_work: bool,
     /// Grows with each callback that the call caused.

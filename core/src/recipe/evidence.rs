@@ -5,7 +5,7 @@ use super::expect::{Expect, Recorded};
 use super::pattern;
 use super::saves::{fixed_words, without_values};
 use super::template::Values;
-use crate::write::answer::{HTML, JSON, MESSAGE_CHARS, SCRIPT, SIGN_IN};
+use crate::write::answer::{HTML, JSON, MESSAGE_CHARS, SIGN_IN};
 use crate::write::content::{is_telling, words};
 use crate::write::{self, Channel, Fate, Write};
 use crate::{Failure, text};
@@ -97,10 +97,7 @@ pub fn may_have_stored(recipe: &Recipe, values: &Values, writes: &[Write]) -> bo
         _ if recipe.steps.iter().any(|step| step.expect.save_of(write).is_some()) => true,
         _ if write.may_be_analytics() && recipe.has_save() => false,
         Channel::Request if !write.plainly_stores() && !write.answer.has_id => {
-            let is_refresh = !write.commits()
-                && write.fate() == Fate::Accepted
-                && [HTML, SCRIPT].contains(&write.answer.kind.as_str());
-            !(recipe.has_save() && (is_refresh || may_send(recipe, write)))
+            !(recipe.has_save() && (write.is_refresh() || may_send(recipe, write)))
         }
         Channel::Load => {
             !(may_send(recipe, write) && write.fate() == Fate::Accepted && write.redirected_to.is_none())

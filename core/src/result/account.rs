@@ -20,8 +20,10 @@ pub enum Account {
 impl Account {
     /// It is None where nothing went that may store something.
     pub fn of(sent: &[Write]) -> Option<Self> {
-        let telling: Vec<_> =
-            sent.iter().filter(|write| !write.only_reads && write.channel != Channel::Beacon).collect();
+        let telling: Vec<_> = sent
+            .iter()
+            .filter(|write| !write.only_reads && write.channel != Channel::Beacon && !write.is_refresh())
+            .collect();
         let has_press = telling.iter().any(|write| write.commits());
         let last = telling.iter().rfind(|write| write.commits() == has_press)?;
         let mut effects = Effects::default();

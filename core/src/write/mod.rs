@@ -152,6 +152,14 @@ impl Write {
         !matches!(self.state, WriteState::Held | WriteState::Unsent) && self.channel != Channel::Worker
     }
 
+    /// Whether no press caused it, and it was answered with a part of the page to draw.
+    pub fn is_refresh(&self) -> bool {
+        !self.commits()
+            && !self.plainly_stores()
+            && self.fate() == Fate::Accepted
+            && [answer::HTML, answer::SCRIPT].contains(&self.answer.kind.as_str())
+    }
+
     /// Whether it met a lapsed token or a rate limit, after which a page often tries again.
     pub fn is_turned_away(&self) -> bool {
         [401, 403, 419, 429].contains(&self.status) && self.redirected_to.is_none()

@@ -53,3 +53,13 @@ test("a write that follows the submit by a promise is the fill's", async ({ agen
   await openHidden(`<form onsubmit="event.preventDefault(); Promise.resolve().then(() => fetch('/save', { method: 'POST' }))"><input aria-label=Name><button>Save</button></form>`);
   expect((await agent.call("browser_fill", { fields: { Name: "Ada" }, submit: true })).sent).toEqual(["POST /save 200"]);
 });
+
+test("a fill waits for the refresh that a field sets off, which the log does not take for a save", async ({ user, site, agent, open }) => {
+  site.route("/refresh", (_, response) => setTimeout(() => response.writeHead(200, { "content-type": "text/javascript" }).end("kind.value = 'None'"), 200));
+  const page = await open(`<label>Issue <input onchange="fetch('/refresh', { method: 'POST' }).then((answer) => answer.text()).then(eval)"></label>
+    <label>Kind <select id=kind><option>None<option>Design</select></label>
+    <fieldset><legend>Notes</legend><textarea></textarea><label><input type=checkbox> Private notes</label></fieldset>`);
+  expect(await agent.fails("browser_fill", { fields: { Issue: "17", Kind: "Design", Notes: "Begun", Missing: "x" } })).toContain("Missing");
+  expect(await page.evaluate("[kind.value, document.querySelector('textarea').value]")).toEqual(["Design", "Begun"]);
+  expect((await user.audit()).at(-1)).toEqual(expect.not.objectContaining({ answer: "accepted" }));
+});

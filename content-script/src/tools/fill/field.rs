@@ -40,7 +40,7 @@ pub struct Set {
 
 pub async fn set(call: &Call, FieldValue { field: query, value }: &FieldValue) -> Result<Set, Failure> {
     let named = locator::when_ready(call, query, &|_| Ok(())).await?.0.element;
-    let element = labelled_control(&named).unwrap_or(named);
+    let element = labelled_control(&named).or_else(|| text_area_of(&named)).unwrap_or(named);
     let name = query.label.clone().unwrap_or_else(|| field_errors::name_of(&element));
     let (selector, given) = (call.refs.of(&element), value.as_slice().join(", "));
     let members = if is(&element, TICKABLE) { Vec::new() } else { tree::inside(&element, TICKABLE) };
@@ -79,6 +79,13 @@ pub async fn set(call: &Call, FieldValue { field: query, value }: &FieldValue) -
         if is_choice { element } else { typing_target::for_typing(call, &element).unwrap_or(element) };
     let told = SetField { name, is_secret: is_secret(&element), respelled: None };
     Ok(Set { state: state_of(&element), element, told, is_choice, query: query.clone(), given })
+}
+
+/// A group's name is that of its text, where all that it has besides is one box, as in "Notes" with "Private notes".
+fn text_area_of(group: &Element) -> Option<Element> {
+    let mut areas = tree::inside(group, "textarea");
+    let boxes = tree::inside(group, TICKABLE);
+    (areas.len() == 1 && boxes.len() == 1 && is(&boxes[0], "[type=checkbox]")).then(|| areas.remove(0))
 }
 
 async fn tick(call: &Call, element: &Element, state: bool) -> Result<(), Failure> {

@@ -62,8 +62,8 @@ async fn fill_and_submit(
         let field = field::set(call, wanted).await.map_err(not_submitted)?;
         is_unverified |= std::mem::take(&mut call.effects.borrow_mut().unverified);
         call.read_back.take();
-        // A choice often changes what the next fields offer.
-        if field.is_choice {
+        // A choice, or a server's answer to a field, often changes what the next fields offer.
+        if field.is_choice || quiet::PendingWork::of(call).has_writes {
             settle(call, &navigation).await;
         }
         places.push(set.len());
