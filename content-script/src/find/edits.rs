@@ -142,9 +142,13 @@ fn loose_legend(radio: &Element) -> Option<String> {
     }
     let all: Vec<_> = radios(radio).collect();
     let group = tree::ancestors(radio).find(|outer| all.iter().all(|each| tree::contains(outer, each)))?;
+    if is(&group, "fieldset,[role=radiogroup]") {
+        return None;
+    }
     let has_others = node::select_in(&group, field_errors::FIELD).count() as usize > all.len();
-    let before =
-        group.previous_element_sibling().filter(|before| is(before, "label,legend,th,dt") && !has_others)?;
+    let before = group.previous_element_sibling().filter(|before| {
+        is(before, ":is(label,legend,th,dt):not(:has(input,select,textarea))") && !has_others
+    })?;
     Some(squeeze(&inner_text(&before)).trim_matches([':', '*', ' ']).into())
 }
 
