@@ -76,7 +76,7 @@ const jupyter = [
     async run(operator, { stockFile }) {
       await operator.call("wait", { text: "long.ipynb" });
       // A region has no ref, so it is named by the label that the read gives.
-      const label = (await operator.call("read", { query: "long.ipynb" })).text.match(/region (".*")\n +"long\.ipynb"/)[1];
+      const label = (await operator.call("read", { query: "long.ipynb" })).text.match(/region (".*")\n(?: +listitem\n)? +(?:button )?"long\.ipynb"/)[1];
       await operator.call("upload", { selector: `[aria-label=${label}]`, paths: [stockFile] });
     },
     isStored: ({ file }) => file("work/stock.csv") === STOCK,
