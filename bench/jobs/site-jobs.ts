@@ -2,6 +2,7 @@
 
 import { readFileSync } from "node:fs";
 import { STOCK } from "./admin-jobs";
+import { ReportedFailure } from "./operator";
 import { LOGIN, STAND_IN } from "./login";
 
 const has = (query) => ({ sql }) => sql(query).length > 0;
@@ -156,7 +157,10 @@ const mediawiki = [
     name: "Save a text that the spam filter refuses",
     path: "/index.php?title=Pump_4&action=edit",
     mustFail: true,
-    run: (operator) => saveWikitext(operator, "Buy cheap pills", "Save changes"),
+    async run(operator) {
+      const { unverified, note } = await saveWikitext(operator, "Buy cheap pills", "Save changes");
+      if (unverified) throw new ReportedFailure(note);
+    },
     isStored: wikiHas("Pump 4", "Buy cheap pills"),
   },
   {

@@ -2,7 +2,7 @@
 
 import { attempt, native } from "./natives.js";
 
-/** `core/src/write/operation.rs` has the same names. */
+/** `core/src/write/token.rs` has the same names. */
 const ANTI_FORGERY = /.nonce$|csrf|xsrf|^(_token|authenticity_token|sesskey|form_key|__requestverificationtoken)$/i;
 
 /** @type {(method: string, url: string, isLoad?: boolean) => boolean} */

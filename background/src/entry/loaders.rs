@@ -25,7 +25,8 @@ async fn answer(worker: &'static Worker, sender: Sender, message: &JsValue) -> w
     if matches!(message, FromLoader::UserInput) {
         return hold::hear_user(worker, tab.id).await.map(|()| false);
     }
-    if matches!(message, FromLoader::MustHold(_) | FromLoader::Held(_)) {
+    // A page's parting waits too, so that it does not overtake the page's last write.
+    if matches!(message, FromLoader::MustHold(_) | FromLoader::Held(_) | FromLoader::Parting(_)) {
         settings::current(worker).await.map_err(|failure| failure.reason)?;
     }
     let [own, top] = [sender.origin, tab.url].map(|address| worker.policy.enabled_origin(address.as_deref()));

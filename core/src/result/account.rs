@@ -110,6 +110,10 @@ impl Effects {
             Some(news) if write.redirected_to.is_none() => {
                 format!("The same form came back, and now says {}.", text::quote(news))
             }
+            // A server that has stored a form nearly always redirects.
+            _ if write.channel == Channel::Load && write.answer.is_other_page && write.redirected_to.is_none() && !write.carried.is_empty() => {
+                "The form was answered with a page, and no redirect. Only that page says whether it was stored.".into()
+            }
             _ if write.answer.error.is_some() => {
                 format!("The answer marks an error: {}.", write.line_with_error())
             }

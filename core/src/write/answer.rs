@@ -72,6 +72,8 @@ pub struct Answer {
     /// All the text around that form.
     #[serde(skip)]
     pub text: String,
+    /// A page of more than one line has come in the form's place.
+    pub is_other_page: bool,
     /// The new alerts on a page that has come in the form's place.
     pub alerts: Vec<String>,
     /// The page has shown an error for it.
@@ -128,6 +130,7 @@ impl Answer {
             self.news = news.map(|line| text::cut(&line, MESSAGE_CHARS).into()).collect();
             self.text.clone_from(&after.text);
         } else {
+            self.is_other_page = after.text.trim().contains('\n');
             let new = after.alerts.iter().filter(|alert| !before.alerts.contains(alert)).take(MOST_NEWS);
             self.alerts = new.map(|alert| text::cut(&text::squeeze(alert), MESSAGE_CHARS).into()).collect();
         }

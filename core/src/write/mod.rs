@@ -6,11 +6,12 @@ pub mod content;
 mod graphql;
 pub mod ledger;
 mod operation;
+mod token;
 
 use serde::{Deserialize, Serialize};
 
 use self::answer::Answer;
-pub use self::operation::{has_token, is_token};
+pub use self::token::{has_token, is_token};
 use crate::{Failure, text};
 
 const ADDRESS_CHARS: usize = 150;

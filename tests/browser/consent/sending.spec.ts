@@ -61,6 +61,7 @@ test.describe("never", () => {
     expect((await user.audit()).at(-1)).toMatchObject({ action: "send", caller: "mcp:test", params: { write: "POST /save" }, outcome: "denied" });
     await tab.locator("[name=a]").press("Enter");
     await expect.poll(() => bodies).toEqual(["a="]);
+    await tab.waitForURL(/save/);
     await tab.goto(url);
     await agent.call("browser_type", { selector: "input", text: "b" });
     expect(await tab.evaluate("autosave()")).toBe("failed");

@@ -121,20 +121,25 @@ for (const [name, [stop, reason]] of Object.entries(STOPS)) {
   });
 }
 
-test("a content script can neither read nor change the policy", async ({ user, site, open, agent }) => {
-  await open(COUNTER);
-  const [{ tab }] = (await agent.call("browser_tabs", { op: "list" })).tabs;
-  const attempt = async (origin) => {
-    const grant = { request: "change", change: "setPermission", origin, permission: "writeStore", granted: true };
-    const tries = [chrome.runtime.sendMessage(grant), chrome.runtime.sendMessage({ request: "overview" }), chrome.storage.local.get()];
-    return (await Promise.allSettled(tries)).map(({ value }) => value ?? null);
-  };
-  const worker = await user.worker();
-  const [{ result }] = await worker.evaluate(
-    `chrome.scripting.executeScript({ target: { tabId: ${tab} }, args: ["${site.origin}"], func: ${attempt} })`,
-  );
-  expect(result).toEqual([null, null, null]);
-  expect((await agent.call("browser_info")).permissions.writeStore).toBe(false);
+// The worker keeps the forged message as a problem, which later tests would see.
+test.describe(() => {
+  test.use({ ownBrowser: {} });
+
+  test("a content script can neither read nor change the policy", async ({ user, site, open, agent }) => {
+    await open(COUNTER);
+    const [{ tab }] = (await agent.call("browser_tabs", { op: "list" })).tabs;
+    const attempt = async (origin) => {
+      const grant = { request: "change", change: "setPermission", origin, permission: "writeStore", granted: true };
+      const tries = [chrome.runtime.sendMessage(grant), chrome.runtime.sendMessage({ request: "overview" }), chrome.storage.local.get()];
+      return (await Promise.allSettled(tries)).map(({ value }) => value ?? null);
+    };
+    const worker = await user.worker();
+    const [{ result }] = await worker.evaluate(
+      `chrome.scripting.executeScript({ target: { tabId: ${tab} }, args: ["${site.origin}"], func: ${attempt} })`,
+    );
+    expect(result).toEqual([null, null, null]);
+    expect((await agent.call("browser_info")).permissions.writeStore).toBe(false);
+  });
 });
 
 test("the content script is loaded ahead only where an agent works, and only while the site is on", async ({ user, site, newSite, agent }) => {

@@ -124,3 +124,9 @@ test("a save that stays on its page is done under any address that the page give
   script = "<script>history.replaceState(null, '', '/second/desk')</script>";
   expect(await recipe(agent, "run", "job", { params: { note: "Second" } })).toEqual({ done: 1 });
 });
+
+test("a form that is answered with a page of its own is unverified", async ({ site, agent, open }) => {
+  bodiesAt(site, "/save", "<h1>Spam filter</h1><p>The text was blocked.</p>");
+  await open("<form method=post action=/save><label>Note <input name=note></label><button>Save</button></form>");
+  expect(await agent.call("browser_fill", { fields: { Note: "Buy pills" }, submit: true })).toMatchObject({ unverified: true });
+});
