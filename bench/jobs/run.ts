@@ -34,7 +34,7 @@ function verdict(job, error, isStored) {
   if (isStored) return error ? FALSE_FAILURE : job.mustFail ? FALSE_SUCCESS : DONE;
   if (!error) return FALSE_SUCCESS;
   // A job that must fail counts only if it got as far as the application's refusal.
-  return job.mustFail && /^rejected: /i.test(error.message) ? REFUSED : NOT_DONE;
+  return job.mustFail && /^(rejected|unverified): /i.test(error.message) ? REFUSED : NOT_DONE;
 }
 
 async function attempt(job, app, operator, run) {

@@ -159,7 +159,7 @@ const mediawiki = [
     mustFail: true,
     async run(operator) {
       const { unverified, note } = await saveWikitext(operator, "Buy cheap pills", "Save changes");
-      if (unverified) throw new ReportedFailure(note);
+      if (unverified) throw new ReportedFailure(`unverified: ${note}`);
     },
     isStored: wikiHas("Pump 4", "Buy cheap pills"),
   },
