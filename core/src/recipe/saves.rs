@@ -110,8 +110,7 @@ fn saves_among<'a>(placed: &[(Option<usize>, &'a Write)]) -> Vec<(usize, &'a Wri
         .filter(|(place, (_, write))| {
             write.fate() == Fate::Accepted && !write.only_reads && !is_renewal(*place, write)
         })
-        .map(|(_, placed)| placed)
-        .filter_map(|(step, write)| Some(((*step)?, *write)))
+        .filter_map(|(_, (step, write))| Some(((*step)?, *write)))
         .collect();
     let has_own = accepted.iter().any(|(_, write)| !write.may_be_analytics());
     let accepted: Vec<_> =

@@ -102,10 +102,11 @@ impl Secrets {
 
     /// Hides the secrets in every text of a structure.
     pub fn hidden<T: Serialize + DeserializeOwned>(&self, structure: &T) -> Option<T> {
-        let (mut plain, mut json) = (json!(structure), json!(structure));
+        let mut json = json!(structure);
         self.hide_in(&mut json);
         T::deserialize(&json).ok().or_else(|| {
             // A password such as "secret" is also the name of a variant, which must stay.
+            let mut plain = json!(structure);
             for pointer in changed_texts(&plain, &json, "") {
                 let earlier =
                     std::mem::replace(plain.pointer_mut(&pointer)?, json.pointer(&pointer)?.clone());

@@ -164,7 +164,7 @@ pub enum Ask {
     Traverse { delta: i32 },
     /// Gives an `Answer<()>` once the page can be used.
     Arrive(Arrival),
-    /// Tells the edits that are under way, and gives a `PageField` for each field that has one of these names.
+    /// Tells the edits that are under way, and gives the `FormFields` for these names and edited refs.
     Fields { names: Vec<String>, edited: Vec<String> },
     /// Has the page hold all its writes for the worker.
     Seal,

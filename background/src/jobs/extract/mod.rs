@@ -58,8 +58,9 @@ pub async fn run(context: &Context, document: &Document, params: Extract) -> Res
     if extracted.path.is_none() && records.iter().any(|record| matches!(mask::urls(record), Cow::Owned(_))) {
         tab.effects.add_note("Parts of addresses are masked as ***: give 'out' for a file that has them.");
     }
+    let secrets = context.secrets();
     if extraction.has_lost_secret
-        || inline.iter().any(|record| matches!(context.secrets().take_out(record), Cow::Owned(_)))
+        || inline.iter().any(|record| matches!(secrets.take_out(record), Cow::Owned(_)))
     {
         tab.effects.add_note("A cell held a known secret, which now reads [filled].");
     }
