@@ -136,6 +136,14 @@ impl Worker {
         }
     }
 
+    /// The secrets that connected commands were given stay known, whatever the change forgets or pushes out.
+    pub fn change_secrets(&self, change: impl FnOnce(&mut KnownSecrets)) {
+        let (mut known, clients) = (self.secrets.borrow_mut(), self.clients.0.borrow());
+        change(&mut known);
+        let given = clients.values().flat_map(|client| &client.hello).flat_map(|hello| &hello.secrets);
+        given.for_each(|secret| known.add(&secret.origin, &secret.value));
+    }
+
     /// For the end of an entry that nobody waits for.
     pub fn hear_logged(&'static self) -> impl FnOnce(webext::Result<()>) {
         |stored| {

@@ -11,6 +11,7 @@ use wu_core::edit::Shows;
 use wu_core::wire::document::Init;
 
 use crate::dom::ids::ElementIds;
+use crate::dom::kinds::Kinds;
 use crate::dom::layout::Point;
 use crate::dom::refs::Refs;
 use crate::dom::shadow_roots::ShadowRoots;
@@ -29,6 +30,8 @@ pub struct Page {
     pub refs: Refs,
     pub ids: ElementIds,
     pub shadow_roots: ShadowRoots,
+    /// What earlier walks for `changes` have learnt of which texts show.
+    pub kinds: RefCell<Kinds>,
     pub focus: Focus,
     /// Where the last call left the pointer: its point, and the element there with its ancestors.
     pub pointer: RefCell<(Point, Vec<Element>)>,
@@ -70,6 +73,7 @@ impl Page {
             refs: Refs::default(),
             ids: ElementIds::default(),
             shadow_roots: ShadowRoots::default(),
+            kinds: RefCell::default(),
             focus: Focus::default(),
             pointer: RefCell::default(),
             hover: HoverStyles::default(),

@@ -3,6 +3,7 @@
 import { existsSync, readdirSync, readFileSync, readlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { PNG } from "pngjs";
+import { watch } from "../support/devtools";
 import { descendants, expect, run, stillRunning, test } from "./support";
 
 const permissionsOf = async (agent, url) => {
@@ -143,4 +144,27 @@ test("calls from a shell share a tab, upload files and save a screenshot", async
   const { width, data } = PNG.sync.read(readFileSync(join(home, "page.png")));
   expect([width, ...data.subarray(0, 3)]).toEqual([900, 255, 0, 0]);
   expect((await run(home, "audit")).stdout).toMatch(/"browser_upload".*"denied"[^]*"browser_upload".*"ok"/);
+});
+
+test("--profile keeps what the user granted, while the site's --allow stays the same", async ({ home, launch, newSite }) => {
+  const [site, profile] = [await newSite(), join(home, "kept")];
+  const start = (allow, ...more) => launch("--browser", "chromium", "--profile", profile, "--allow", allow, ...more);
+  const first = await start(site.origin, "--", "--remote-debugging-port=0");
+  await first.call("browser_tabs", { op: "list" });
+  const portFile = readdirSync(profile, { recursive: true }).find((path) => path.endsWith("DevToolsActivePort"));
+  const browser = await watch(`ws://127.0.0.1:${readFileSync(join(profile, portFile), "utf8").replace("\n", "")}`);
+  const [context] = browser.contexts();
+  const manager = await context.newPage();
+  await manager.goto(new URL("manage.html", context.serviceWorkers()[0].url()).href);
+  await manager.getByRole("button", { name: /^Settings/ }).click();
+  await manager.getByRole("switch", { name: "writeStore" }).click();
+  await expect.poll(async () => (await permissionsOf(first, site.page("First"))).writeStore).toBe(true);
+  await browser.close();
+  await first.close();
+
+  for (const [allow, writeStore] of [[site.origin, true], [`${site.origin}=readStore`, false]]) {
+    const next = await start(allow);
+    expect((await permissionsOf(next, site.page("Next"))).writeStore).toBe(writeStore);
+    await next.close();
+  }
 });

@@ -41,8 +41,9 @@ for (const version of readdirSync(import.meta.dirname).filter((name) => /^\d/.te
     for (const { name, inputSchema, annotations } of kept("tools.json")) {
       const now = tools.find((tool) => tool.name === name);
       expect.soft(narrowings(inputSchema, now?.inputSchema, name)).toEqual([]);
-      // A tool may own up to being destructive, which is MCP's default.
-      expect.soft({ destructiveHint: false, ...now?.annotations }, name).toMatchObject(annotations);
+      // An extract presses what it is told to turn the page with, so its released hint was wrong.
+      const corrected = name === "browser_extract" ? { destructiveHint: false } : {};
+      expect.soft({ ...corrected, ...now?.annotations }, name).toMatchObject(annotations);
     }
     const now = await flags(user);
     for (const [command, released] of Object.entries(kept("flags.json"))) expect.soft(now[command], command).toEqual(expect.arrayContaining(released));

@@ -166,7 +166,7 @@ export class UserBrowser {
     return this.change({ change: "setPermission", origin, permission, granted });
   }
 
-  /** Back to a first tab, no site on and an empty log. */
+  /** Back to a first tab, no site on, nothing on offer in the popup and an empty log. */
   async reset() {
     const kept = [this.context.pages()[0], this.#own, this.#settings];
     await Promise.all(this.context.pages().filter((page) => !kept.includes(page)).map((page) => page.close()));
@@ -176,6 +176,7 @@ export class UserBrowser {
     for (const { origin } of refusals) await this.ui({ request: "dismiss", origin });
     for (const { name } of await this.ui({ request: "recipes" })) await this.ui({ request: "deleteRecipe", name });
     if (recording) await this.ui({ request: "discardRecording" });
+    await this.ui({ request: "dismissDownloads" });
     await this.change({ change: "setPaused", paused: false });
     await this.ui({ request: "clearLog" });
   }

@@ -26,11 +26,8 @@ pub fn receive(worker: &'static Worker, client: u32, part: &str, is_last: bool) 
     let Some(text) = text else { return };
     match serde_json::from_str(&text) {
         Ok(ClientMessage::Hello(hello)) => {
-            hello
-                .secrets
-                .iter()
-                .for_each(|secret| worker.secrets.borrow_mut().add(&secret.origin, &secret.value));
             worker.clients.with(client, |state| state.hello = Some(hello));
+            worker.change_secrets(|_| {});
             worker.has_seen_agent.update(|seen| *seen = true);
             worker.news.announce();
         }

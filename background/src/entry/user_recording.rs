@@ -3,8 +3,9 @@
 use serde_json::Value;
 use webext::{runtime, tabs};
 use wu_core::recipe::document;
+use wu_core::recipe::draft::{self, Draft};
 use wu_core::recipe::recording::Recording;
-use wu_core::recipe::save::{self, Draft};
+use wu_core::recipe::save;
 use wu_core::recorder::by_user::UserRecording;
 use wu_core::tools::recipe::Author;
 use wu_core::wire::document::{ToDocument, UserDeed};
@@ -60,7 +61,7 @@ pub async fn discard(worker: &'static Worker) -> webext::Result<()> {
 }
 
 pub fn draft(worker: &Worker) -> webext::Result<Draft> {
-    save::draft(&kept(worker, &[])?)
+    draft::of(&kept(worker, &[])?)
 }
 
 pub async fn save(

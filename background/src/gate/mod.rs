@@ -109,7 +109,7 @@ async fn judge(passage: &mut Passage, fault: Option<Failure>, later: &[ValidCall
         hold::set_limit(context, tab, context.terms.write_limit.clone());
     }
     context.began = now();
-    passage.acting = Some(Acting::begin(context, tab, context.began, step::entered(&pass.call)));
+    passage.acting = Some(Acting::begin(context, tab, context.began, &pass.call));
     hold::begin(context, tab, target.sites().origins).await?;
     context.holds_writes = !context.is_page() && hold::applies(context.worker, tab, &target.sites().origins);
     if context.holds_writes {

@@ -25,7 +25,7 @@ pub async fn apply(worker: &'static Worker, change: Change, author: &str) -> web
     worker.calls.enforce(&worker.policy.get());
     worker.questions.forget_answers(change.origin());
     if let Change::Forget { origin } = &change {
-        worker.secrets.borrow_mut().forget(origin);
+        worker.change_secrets(|known| known.forget(origin));
     }
     worker.earlier_logs.borrow_mut().retain(|(_, origin), _| worker.policy.get().sites.contains_key(origin));
     for document in worker.documents.all() {

@@ -7,11 +7,11 @@ use std::rc::Weak;
 use futures_util::lock::Mutex;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use wu_core::Origin;
 use wu_core::named::NamedElement;
 use wu_core::sending::WriteLimit;
 use wu_core::sending::net_rules::Pass;
 use wu_core::write::ledger::Ledger;
+use wu_core::{Origin, Tool};
 
 use super::calls::RunningCall;
 use super::problems::Problems;
@@ -38,14 +38,25 @@ pub struct TabWrites {
     pub last_acted: f64,
     /// The ids of the writes that wait for the user.
     pub waiting: Vec<u64>,
-    /// The last step that acted: when it began, its call, and the last element that it acted on.
-    pub step: (f64, Weak<RunningCall>, Option<NamedElement>),
+    pub step: LastStep,
+    /// The operation and the fields of the last write on this page to which the user said yes.
+    pub allowed: (String, Vec<(String, String)>),
     /// The user's latest answers, each with what it covers.
     pub answers: Vec<(Covered, bool)>,
     /// The operations that were dropped on this page, each with whether a caller has been told.
     pub dropped: Vec<(String, bool)>,
     /// The limit of a recipe's last step, and its run. It outlasts both, so that a late autosave is stopped too.
     pub limit: Option<(WriteLimit, Weak<RunningCall>)>,
+}
+
+/// The last step that acted in a tab.
+#[derive(Default)]
+pub struct LastStep {
+    pub began: f64,
+    pub call: Weak<RunningCall>,
+    pub tool: Option<Tool>,
+    /// The last element that it acted on.
+    pub target: Option<NamedElement>,
 }
 
 #[derive(Clone, PartialEq)]

@@ -98,7 +98,7 @@ async fn end(worker: &Worker, tab: i32) -> webext::Result<()> {
 pub async fn forget_page(worker: &Worker, tab: i32) -> webext::Result<()> {
     worker.writes.of_tab(tab, |writes| {
         writes.ledger.leave_page();
-        (writes.waiting, writes.last_acted) = (Vec::new(), 0.0);
+        (writes.waiting, writes.last_acted, writes.allowed) = Default::default();
     });
     worker.waiters.wake_all();
     let is_load = |id| {

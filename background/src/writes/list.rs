@@ -13,13 +13,13 @@ use wu_core::wire::framing;
 use wu_core::wire::json_text::JsonText;
 use wu_core::write::ledger::{Landing, Ledger, ToldWrite};
 use wu_core::write::{Channel, Fate, Write, WriteState};
-use wu_core::{Failure, Origin};
+use wu_core::{Failure, Origin, ToolCall, step};
 
 use super::hold;
 use crate::audit::record::Record;
 use crate::job::Job;
 use crate::state::documents::{Document, TOP_FRAME};
-use crate::state::writes::Actor;
+use crate::state::writes::{Actor, LastStep};
 use crate::waiting::{self, now};
 use crate::worker::Worker;
 
@@ -33,12 +33,12 @@ pub struct Acting {
 }
 
 impl Acting {
-    /// `entered` are the values that the step is about to put into the page.
-    pub fn begin(job: &Job, tab: i32, began: f64, entered: Vec<String>) -> Self {
+    pub fn begin(job: &Job, tab: i32, began: f64, call: &ToolCall) -> Self {
         job.worker.writes.of_tab(tab, |writes| {
             writes.acting += 1;
-            writes.step = (began, Rc::downgrade(&job.running), None);
-            writes.ledger.enter(entered);
+            writes.step =
+                LastStep { began, call: Rc::downgrade(&job.running), tool: Some(call.tool()), target: None };
+            writes.ledger.enter(step::entered(call));
         });
         Self { worker: job.worker, tab, began }
     }
@@ -77,12 +77,12 @@ impl Drop for Acting {
 }
 
 pub fn note_target(worker: &Worker, tab: i32, named: NamedElement) {
-    worker.writes.of_tab(tab, |writes| writes.step.2 = Some(named));
+    worker.writes.of_tab(tab, |writes| writes.step.target = Some(named));
 }
 
 /// What is typed into a secret field is a known secret from then on.
 pub fn note_secret(worker: &Worker, document: &Document, value: &str) {
-    document.origin.iter().for_each(|origin| worker.secrets.borrow_mut().add(origin, value));
+    document.origin.iter().for_each(|origin| worker.change_secrets(|known| known.add(origin, value)));
 }
 
 pub fn note_edit(worker: &Worker, document: &Document, edit: Edit) {

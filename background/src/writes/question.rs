@@ -21,7 +21,7 @@ use crate::job::{Caller, Job};
 use crate::questions;
 use crate::state::calls::{RowsLeft, RunningCall};
 use crate::state::documents::Document;
-use crate::state::writes::{Actor, Covered, RunAllowance};
+use crate::state::writes::{Actor, Covered, RunAllowance, TabWrites};
 use crate::waiting::{self, now};
 use crate::worker::Worker;
 
@@ -75,7 +75,7 @@ impl Case<'_> {
         Some(if cause.commits {
             Covered::Press(cause.id)
         } else {
-            let field = self.worker.writes.of_tab(self.tab, |writes| writes.step.2.clone());
+            let field = self.worker.writes.of_tab(self.tab, |writes| writes.step.target.clone());
             Covered::Draft(cause.at, self.write.operation.clone(), field)
         })
     }
@@ -175,6 +175,9 @@ impl Case<'_> {
         let is_yes = answer.is_some_and(|answer| answer != UserAnswer::Deny);
         self.worker.writes.of_tab(self.tab, |writes| {
             writes.answers.extend(covered.map(|covered| (covered, is_yes)));
+            if is_yes {
+                writes.allowed = (self.write.operation.clone(), self.held.fields());
+            }
             writes.answers.drain(..writes.answers.len().saturating_sub(MOST_ANSWERS));
         });
         if let Some(RowsLeft { run, .. }) = self.rows().filter(|_| answer == Some(UserAnswer::AllowRun)) {
@@ -189,11 +192,19 @@ impl Case<'_> {
         let edited = noted().into_iter().map(|(edit, _)| edit.reference).collect();
         // The page tells of its latest edits before it answers.
         let (page, edits) = (self.page_fields(edited).await.unwrap_or_default(), noted());
-        let pressed = self.worker.writes.of_tab(self.tab, |writes| {
-            let is_own = self.write.cause.is_some_and(|cause| cause.commits && cause.at == writes.step.0);
-            writes.step.2.clone().filter(|_| is_own)
+        let shown = self.worker.writes.of_tab(self.tab, |TabWrites { step, allowed, .. }| {
+            let earlier = if allowed.0 == self.write.operation { &allowed.1[..] } else { &[] };
+            let shown = self.held.shown(&self.write, &self.site, &edits, &page, earlier);
+            if self.write.cause.is_some_and(|cause| cause.commits && cause.at == step.began) {
+                ShownWrite {
+                    pressed: step.target.clone(),
+                    tool: step.tool.map(|tool| tool.name().into()),
+                    ..shown
+                }
+            } else {
+                shown
+            }
         });
-        let shown = ShownWrite { pressed, ..self.held.shown(&self.write, &self.site, &edits, &page) };
         self.worker.secrets.borrow().all().hidden(&shown)
     }
 

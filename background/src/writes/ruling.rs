@@ -37,7 +37,7 @@ pub async fn rule(
     if let Some((actor, site)) =
         hold::actor(worker, tab).zip(site.cloned()).filter(|_| hold::applies(worker, tab, origins))
     {
-        let call = worker.writes.of_tab(tab, |writes| writes.step.1.upgrade());
+        let call = worker.writes.of_tab(tab, |writes| writes.step.call.upgrade());
         let document = worker.documents.in_frame(tab, frame);
         let case =
             Case { worker, tab, document, actor, call, origins, site, held: &held, write: write.clone() };

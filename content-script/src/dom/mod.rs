@@ -8,6 +8,7 @@ pub mod facts;
 pub mod field;
 pub mod ids;
 pub mod image_map;
+pub mod kinds;
 pub mod label_index;
 pub mod layout;
 pub mod names;

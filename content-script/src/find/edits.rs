@@ -1,6 +1,5 @@
 //! Follows the fields that a call acts on, and tells the worker what became of each, in the page's own words.
 
-use wasm_bindgen::JsCast;
 use web_sys::Element;
 use webext::js;
 use wu_core::edit::{Edit, FormFields, PageField, Shows};
@@ -10,7 +9,7 @@ use wu_core::wire::document::FromDocument;
 use super::{field_errors, typing_target};
 use crate::aria::describe::caption;
 use crate::aria::value;
-use crate::dom::control::{labelled_control, tag_and_id};
+use crate::dom::control::{form_of, labelled_control, tag_and_id};
 use crate::dom::facts::Facts;
 use crate::dom::field::{self, FieldKind};
 use crate::dom::node::{self, attribute_text, is};
@@ -95,10 +94,6 @@ pub fn fields_named(page: &Page, names: &[String], edited: Vec<String>) -> FormF
             .filter(|edited| page.refs.resolve(edited).is_ok_and(|field| is_elsewhere(&field)))
             .collect(),
     }
-}
-
-fn form_of(element: &Element) -> Option<Element> {
-    js::get(element, "form").dyn_into().ok().or_else(|| element.closest("form").ok()?)
 }
 
 /// What a field shows, or the one inside a wrapper that a caller has named.

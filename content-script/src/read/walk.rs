@@ -80,12 +80,14 @@ struct Walker<'a> {
 #[inline(never)]
 pub fn walk(page: &Page, roots: &[Element], options: Options) -> Walked {
     let labels = Labels::within(roots);
+    // Each action walks the page twice. A read judges every text afresh.
+    let sight = if options.is_for_changes { Sight::remembering(page.kinds.take()) } else { Sight::default() };
     let mut walker = Walker {
         page,
         options,
         builder: Builder::default(),
         labels,
-        sight: Sight::default(),
+        sight,
         unseen: Unseen::default(),
         elements: 0,
         partly_drawn: Vec::new(),
@@ -94,6 +96,9 @@ pub fn walk(page: &Page, roots: &[Element], options: Options) -> Walked {
     };
     let stopped_at = roots.iter().find_map(|root| walker.subtree(root));
     let mut lines = if stopped_at.is_some() { walker.builder.stop() } else { walker.builder.finish() };
+    if options.is_for_changes && walker.sight.kinds.is_worth_keeping() {
+        page.kinds.replace(walker.sight.kinds);
+    }
     let mut unseen = walker.unseen;
     for line in &mut lines {
         unseen.in_names +=

@@ -2,6 +2,8 @@
 
 pub mod choose;
 pub mod document;
+pub mod draft;
+mod entered;
 pub mod evidence;
 pub mod expect;
 mod learn;
@@ -15,3 +17,4 @@ mod saves;
 pub mod signs;
 pub mod table;
 pub mod template;
+mod templater;

@@ -120,13 +120,14 @@ fn saves_among<'a>(placed: &[(Option<usize>, &'a Write)]) -> Vec<(usize, &'a Wri
         let is_carried_on = |value: &String| later().any(|(_, later)| later.carried.contains(value));
         let is_superseded = !write.carried.is_empty() && write.carried.iter().all(is_carried_on);
         let commit_follows = later().any(|(_, later)| later.commits());
-        let is_refresh = write.carried.is_empty() || [HTML, SCRIPT].contains(&write.answer.kind.as_str());
+        let may_only_redraw =
+            write.carried.is_empty() || [HTML, SCRIPT].contains(&write.answer.kind.as_str());
         if write.commits() {
             let is_preview =
                 write.answer.kind == HTML && write.redirected_to.is_none() && !write.plainly_stores();
             !(is_preview && is_superseded && later().any(|(other, _)| other > step))
         } else if is_superseded
-            || (commit_follows && is_refresh && !write.plainly_stores() && !write.answer.has_id)
+            || (commit_follows && may_only_redraw && !write.plainly_stores() && !write.answer.has_id)
         {
             false
         } else {

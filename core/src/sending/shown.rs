@@ -1,5 +1,7 @@
 //! A held write as the user sees it: what it changes in the page's own words, what else it carries, and the raw request.
 
+use std::collections::HashSet;
+
 use serde::{Deserialize, Serialize};
 
 use super::ruling::HeldWrite;
@@ -21,6 +23,8 @@ const SHORTEST_SOUGHT: usize = 4;
 pub struct ShownWrite {
     /// The element whose press caused it.
     pub pressed: Option<NamedElement>,
+    /// The name of the tool that pressed it.
+    pub tool: Option<String>,
     /// No press caused it, so the form is still being filled.
     pub is_draft: bool,
     /// The host that it goes to, if that is not the page's own.
@@ -28,7 +32,9 @@ pub struct ShownWrite {
     pub changes: Vec<(FieldChange, Tie)>,
     /// What else it carries from fields that the page shows, under their labels.
     pub others: Vec<(String, Shows)>,
-    /// What it carries that the page shows no field for, under its own names.
+    /// What it carries that the page shows no field for, under its own names. Where a page sends its whole document
+    /// each time, the values that the last write did not have are `fresh`, and the rest are `unshown`.
+    pub fresh: Vec<(String, String)>,
     pub unshown: Vec<(String, String)>,
     /// Its method and address, as in `sent`.
     pub line: String,
@@ -52,12 +58,14 @@ impl HeldWrite {
     }
 
     /// `write` is this one, as the ledger has it. Each edit comes with whether an earlier write has taken it.
+    /// `earlier` are the fields of the last write of this operation that the user let go.
     pub fn shown(
         &self,
         write: &Write,
         site: &Origin,
         edits: &[(Edit, bool)],
         page: &FormFields,
+        earlier: &[(String, String)],
     ) -> ShownWrite {
         let FormFields { fields: page, elsewhere } = page;
         let (fields, content) = (self.fields(), self.told.content.as_ref());
@@ -109,12 +117,13 @@ impl HeldWrite {
         let submitter = content.and_then(|content| content.submitter.as_ref());
         let untold =
             fields.iter().zip(is_told).filter(|(field, is_told)| !is_told && Some(*field) != submitter);
-        shown.unshown = untold
+        let earlier: HashSet<_> = earlier.iter().collect();
+        let (fresh, unshown): (Vec<_>, Vec<_>) = untold
             .map(|(field, _)| field)
             .filter(|field| !is_plumbing(field, !page.is_empty()) && !is_binary(field))
-            .take(MOST_FIELDS)
-            .map(masked)
-            .collect();
+            .partition(|field| !earlier.is_empty() && !earlier.contains(field));
+        [shown.fresh, shown.unshown] =
+            [fresh, unshown].map(|part| part.into_iter().take(MOST_FIELDS).map(masked).collect());
         shown
     }
 

@@ -50,10 +50,22 @@ pub struct Ledger {
 struct NotedEdit {
     edit: Edit,
     at: f64,
+    state: EditState,
+}
+
+#[derive(Debug, PartialEq)]
+enum EditState {
     /// No save has taken it yet, and it is still in the page.
-    is_pending: bool,
-    /// The operation that took it with no sign of storing, which may have been a preview.
-    taken_by: Option<String>,
+    Pending,
+    /// This operation took it with no sign of storing, and may have been a preview.
+    TakenBy(String),
+    Settled,
+}
+
+impl NotedEdit {
+    fn is_pending(&self) -> bool {
+        self.state == EditState::Pending
+    }
 }
 
 #[derive(Debug, Default)]
@@ -88,7 +100,7 @@ impl Ledger {
     }
 
     pub fn note_edit(&mut self, edit: Edit, at: f64) {
-        self.edits.push(NotedEdit { edit, at, is_pending: true, taken_by: None });
+        self.edits.push(NotedEdit { edit, at, state: EditState::Pending });
         self.edits.drain(..self.edits.len().saturating_sub(MOST_ENTERED));
     }
 
@@ -98,17 +110,19 @@ impl Ledger {
 
     /// What a save would change now.
     fn pending_edits(&self) -> Vec<Edit> {
-        edit::merged(self.edits.iter().filter(|noted| noted.is_pending).map(|noted| &noted.edit))
+        edit::merged(self.edits.iter().filter(|noted| noted.is_pending()).map(|noted| &noted.edit))
     }
 
     /// The same, with the edits that another operation has taken and may not have stored. Those come with true.
     pub fn edits_for(&self, operation: &str) -> Vec<(Edit, bool)> {
-        let is_open = |noted: &&NotedEdit| {
-            noted.is_pending || noted.taken_by.as_ref().is_some_and(|other| other != operation)
+        let is_open = |noted: &&NotedEdit| match &noted.state {
+            EditState::Pending => true,
+            EditState::TakenBy(other) => other != operation,
+            EditState::Settled => false,
         };
         let with_mark = |edit: Edit| {
             let is_pending =
-                self.edits.iter().any(|noted| noted.is_pending && noted.edit.reference == edit.reference);
+                self.edits.iter().any(|noted| noted.is_pending() && noted.edit.reference == edit.reference);
             (edit, !is_pending)
         };
         edit::merged(self.edits.iter().filter(is_open).map(|noted| &noted.edit))
@@ -119,8 +133,10 @@ impl Ledger {
 
     fn settle_edits(&mut self, taken_by: Option<&String>, is_settled: impl Fn(&NotedEdit) -> bool) {
         for noted in self.edits.iter_mut().filter(|noted| is_settled(noted)) {
-            if noted.is_pending || taken_by.is_none() {
-                (noted.is_pending, noted.taken_by) = (false, taken_by.cloned());
+            match taken_by {
+                None => noted.state = EditState::Settled,
+                Some(operation) if noted.is_pending() => noted.state = EditState::TakenBy(operation.clone()),
+                Some(_) => {}
             }
         }
     }

@@ -38,7 +38,7 @@ fn post(address: &str, body: &str) -> Write {
 }
 
 fn shown(held: &HeldWrite) -> ShownWrite {
-    held.shown(&Ledger::default().note(&held.told, 0.0), &shop(), &[], &Default::default())
+    held.shown(&Ledger::default().note(&held.told, 0.0), &shop(), &[], &Default::default(), &[])
 }
 
 #[test]

@@ -36,8 +36,15 @@ pub fn show(write: &ShownWrite, rows: usize) -> Fallible<HtmlElement> {
     let label = |label| if String::is_empty(label) { &unnamed } else { label };
     let changes = write.changes.iter().map(|(change, tie)| Ok((label(&change.label), changed(change, tie)?)));
     let others = write.others.iter().map(|(label, shows)| Ok((label, value(shows, "")?)));
-    let unshown = write.unshown.iter().take(MOST_UNSHOWN).map(|(name, text)| Ok((name, folded(text, "")?)));
-    for (id, list) in [("changes", list(changes)?), ("others", list(others)?), ("unshown", list(unshown)?)] {
+    let raw = |fields: &[(String, String)]| {
+        list(fields.iter().take(MOST_UNSHOWN).map(|(name, text)| Ok((name, folded(text, "")?))))
+    };
+    for (id, list) in [
+        ("changes", list(changes)?),
+        ("others", list(others)?),
+        ("fresh", raw(&write.fresh)?),
+        ("unshown", raw(&write.unshown)?),
+    ] {
         let section = dom::by_id(id)?;
         section.set_hidden(list.child_element_count() == 0);
         section.append_with_node_1(&list)?;
@@ -47,7 +54,8 @@ pub fn show(write: &ShownWrite, rows: usize) -> Fallible<HtmlElement> {
 }
 
 fn remark(write: &ShownWrite) -> String {
-    let unlisted = write.more_fields + write.unshown.len().saturating_sub(MOST_UNSHOWN);
+    let cut = |fields: &[(String, String)]| fields.len().saturating_sub(MOST_UNSHOWN);
+    let unlisted = write.more_fields + cut(&write.fresh) + cut(&write.unshown);
     match (write.fields.is_empty(), unlisted, write.bytes) {
         _ if write.is_binary => say("bodyIsBinary"),
         (true, _, 0) => say("noFields"),

@@ -1,7 +1,7 @@
 //! A recording that has ended: the user names it, drops steps, and ticks the values that vary.
 
 use web_sys::HtmlElement;
-use wu_core::recipe::save::{Draft, Warning};
+use wu_core::recipe::draft::{Draft, Warning};
 use wu_core::wire::ui::{Overview, UiRequest};
 
 use crate::entry::legible;

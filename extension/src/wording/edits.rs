@@ -1,6 +1,8 @@
 //! What became of a field, and what caused a write, as sentences.
 
+use wu_core::Tool;
 use wu_core::edit::{FieldChange, Shows};
+use wu_core::outline::roles;
 use wu_core::sending::ShownWrite;
 use wu_core::text::quote;
 
@@ -33,8 +35,15 @@ pub fn sentence(FieldChange { label, was, now }: &FieldChange) -> String {
 
 pub fn cause(write: &ShownWrite) -> String {
     let element = |pressed| phrase(Some(pressed), &serde_json::Value::Null, &[]);
+    let tool = write.tool.as_deref().and_then(Tool::from_name);
     match &write.pressed {
         _ if write.is_draft => say("isDraft"),
+        Some(dragged) if tool == Some(Tool::Drag) => say_with("causeDrag", &[&element(dragged)]),
+        Some(field) if tool == Some(Tool::Upload) => say_with("causeUpload", &[&element(field)]),
+        // A shortcut goes to whatever has the focus, which may be the whole application.
+        Some(focused) if tool == Some(Tool::Press) && !roles::is_control(&focused.role) => {
+            say("causeShortcut")
+        }
         Some(field) if ["textbox", "searchbox", "spinbutton"].contains(&field.role.as_str()) => {
             say_with("causeKey", &[&element(field)])
         }

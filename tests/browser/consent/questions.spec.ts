@@ -212,3 +212,51 @@ test("a question is found again from the popup, and a double click on Pause paus
   await expect(button(manager, "Resume")).toBeVisible();
   await expect.poll(() => confirmations(user)).toEqual([]);
 });
+
+test("a page that sends its whole document again shows what is new in it", async ({ user, site, agent, open }) => {
+  bodiesAt(site, "/save");
+  await open(`<canvas aria-label=Board width=400 height=200 onpointerup="shapes.push({ at: event.offsetX }); fetch('/save', { method: 'PUT', body: JSON.stringify({ shapes }) })"></canvas>
+    <script>const shapes = [{ at: 0 }]</script>`);
+  const draw = (x) => agent.call("browser_drag", { selector: "canvas", path: [[10, 10], [x, 50]] });
+  await Promise.all([draw(100), answer(user, "Send")]);
+  const call = draw(200);
+  const window = await confirmation(user);
+  await expect(window.locator("#cause")).toHaveText('Drag on the element "Board"');
+  expect([await pairs(window.locator("#fresh")), await pairs(window.locator("#unshown"))]).toEqual([["shapes.2.at: 200"], ["shapes.0.at: 0", "shapes.1.at: 100"]]);
+  await answer(user, "Send");
+  await call;
+});
+
+test("a line of a table is tied to its own value, and a body that is no text is said to be", async ({ user, agent, open }) => {
+  await open(`<form method=post action=/save><label>First <input name=part[] value=Bolt></label><label>Second <input name=part[]></label><button>Save</button></form>
+    <button onclick="fetch('/save', { method: 'POST', body: new Uint8Array([8, 1, 18, 0]) })">Sync</button>`);
+  const refused = async (call, check) => {
+    await check(await confirmation(user));
+    await answer(user, "Don't send");
+    await call;
+  };
+  await refused(agent.fails("browser_fill", { fields: { Second: "Washer" }, submit: "Save" }), async (window) => {
+    expect([await pairs(window.locator("#changes")), await pairs(window.locator("#others"))]).toEqual([["Second: empty → Washer"], ["First: Bolt"]]);
+  });
+  await refused(agent.fails("browser_click", { text: "Sync" }), async (window) => {
+    await expect(window.locator("#remark")).toContainText("own code");
+    await expect(window.locator("#unshown")).toBeHidden();
+  });
+});
+
+test("a call that does something else waits its turn behind a save that the user has let go", async ({ user, site, agent, open }) => {
+  test.slow();
+  const arrived = new Promise((resolve) => site.route("/save", (request, response) => resolve(response)));
+  await open(SETTINGS());
+  const save = () => agent.call("browser_click", { text: "Save Changes" });
+  const call = save();
+  const window = await confirmation(user);
+  await expect(button(window, "Send")).toBeEnabled();
+  await button(window, "Show the tab").click();
+  expect(await call).toMatchObject({ waiting: true });
+  await answer(user, "Send");
+  const response = await arrived;
+  expect(await agent.fails("browser_click", { text: "Oldest" })).toMatch(/^Nothing was done for this call, since an earlier browser_click is still running/);
+  response.writeHead(200, { "content-type": "text/html" }).end("<p>Saved");
+  expect((await save()).sent).toEqual(["POST /save 200"]);
+});

@@ -91,3 +91,12 @@ for (const [when, handler] of Object.entries({ "at once": "onfocus", "after a ke
     await expect((await user.pageAt(site.origin)).getByLabel("User")).toHaveValue("");
   });
 }
+
+test("a given secret stays hidden after its site was forgotten", async ({ user, site, newAgent }) => {
+  const { agent } = await start({ site, newAgent });
+  await user.switchOff(site.origin);
+  await user.change({ change: "forget", origin: site.origin });
+  await user.switchOn(site.origin);
+  await agent.call("browser_tabs", { op: "open", url: site.page(`<meta charset=utf-8><p>Your password is ${SECRET}`) });
+  expect(await agent.text("browser_read")).toContain("Your password is [filled]");
+});

@@ -56,6 +56,7 @@ test.describe("with nothing installed", () => {
     const states = welcome.getByRole("listitem").getByRole("status");
     await expect(states).toHaveText(["Done", "To do", "To do", "To do"]);
     await expect(welcome.getByText(/The browser says: .*host not found/)).toBeVisible();
+    await expect(welcome.locator("pre").first()).toHaveText(/^"?\/.+\/wu-browser"? install$/);
 
     await user.command("install", "--profile", user.profile);
     await expect(states).toHaveText(["Done", "Done", "To do", "To do"]);

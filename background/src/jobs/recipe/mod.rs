@@ -8,6 +8,7 @@ mod tabs;
 use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
+use wu_core::recipe::draft;
 use wu_core::recipe::recording::Recording;
 use wu_core::recipe::{document, save};
 use wu_core::tools::recipe::{Author, ListedRecipe, RecipeDone, RecipeOp, Recipes};
@@ -109,7 +110,7 @@ async fn save(context: &Context, params: &Recipes) -> Result<RecipeDone, Failure
     };
     recipes.put(&recipe, may_replace).await.map_err(Failure::invalid_params)?;
     recipes.recordings.borrow_mut().remove(session);
-    let warnings = save::warnings(&recording, &recipe).iter().map(save::Warning::for_agent).collect();
+    let warnings = draft::warnings(&recording, &recipe).iter().map(draft::Warning::for_agent).collect();
     Ok(RecipeDone::Saved {
         warnings,
         params: recipe.param_names(),

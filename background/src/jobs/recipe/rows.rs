@@ -98,9 +98,10 @@ impl Progress<'_> {
     async fn play_row(&mut self, row: usize, values: &Values, first_step: usize) -> Result<(), Failure> {
         let (recipe, secrets, began) = (self.recipe, self.recipe.secrets(values), now());
         for param in recipe.params.iter().filter(|param| param.secret) {
-            let known =
-                recipe.origin().zip(values.get(&param.name).filter(|value| given::name_in(value).is_none()));
-            known.iter().for_each(|(origin, value)| self.job.worker.secrets.borrow_mut().add(origin, value));
+            let value = values.get(&param.name).filter(|value| given::name_in(value).is_none());
+            if let Some((origin, value)) = recipe.origin().zip(value) {
+                self.job.worker.change_secrets(|known| known.add(&origin, value));
+            }
         }
         for step in first_step..=recipe.steps.len() {
             let job = if self.job.run.waits_for_user { self.job.renewed() } else { self.job.clone() };

@@ -5,8 +5,9 @@ use web_sys::{DocumentFragment, Element, HtmlOptionElement, HtmlSelectElement};
 use webext::js;
 use wu_core::keys::{Key, Modifiers};
 
-use super::{activation, submission};
+use super::activation;
 use crate::call::Call;
+use crate::dom::control;
 use crate::dom::layout;
 use crate::dom::node::{Elements, attribute_text, is};
 use crate::dom::text::lower_case;
@@ -37,12 +38,12 @@ pub async fn operate(call: &Call, key: &Key, control: &Element) -> bool {
 }
 
 pub fn radio_group(radio: &Element) -> Vec<Element> {
-    let (name, form) = (attribute_text(radio, "name"), submission::form_of(radio));
+    let (name, form) = (attribute_text(radio, "name"), control::form_owner(radio));
     let is_member = |other: &Element| {
         other == radio
             || (!name.is_empty()
                 && attribute_text(other, "name") == name
-                && submission::form_of(other) == form)
+                && control::form_owner(other) == form)
     };
     let radios = radio
         .get_root_node()

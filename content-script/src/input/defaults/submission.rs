@@ -7,6 +7,7 @@ use wu_core::keys::Modifiers;
 
 use super::activation;
 use crate::call::Call;
+use crate::dom::control::form_owner;
 use crate::dom::event::Synthetic;
 use crate::dom::field::FieldKind;
 use crate::dom::node::{Elements, is};
@@ -20,10 +21,6 @@ extern "C" {
     fn request_submit(form: &Element) -> Result<(), JsValue>;
 }
 
-pub fn form_of(field: &Element) -> Option<Element> {
-    js::get(field, "form").dyn_into().ok()
-}
-
 /// The error says why Enter does not submit this form.
 pub async fn submit(call: &Call, field: &Element, held: Modifiers) -> Result<(), &'static str> {
     let line_break = Synthetic::input("InputEvent", "beforeinput").with("inputType", "insertLineBreak");
@@ -32,7 +29,7 @@ pub async fn submit(call: &Call, field: &Element, held: Modifiers) -> Result<(),
     }
     call.focus.change.commit();
     call.focus.react().await;
-    let Some(form) = form_of(field) else { return Ok(()) };
+    let Some(form) = form_owner(field) else { return Ok(()) };
     let is_submit_button = |control: &Element| {
         matches!(js::get(control, "type").as_string().as_deref(), Some("submit" | "image"))
     };
@@ -55,6 +52,6 @@ fn controls_of(form: &Element) -> Vec<Element> {
     candidates
         .into_iter()
         .flat_map(Elements::of)
-        .filter(|control| form_of(control).as_ref() == Some(form))
+        .filter(|control| form_owner(control).as_ref() == Some(form))
         .collect()
 }

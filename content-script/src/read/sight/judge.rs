@@ -4,10 +4,10 @@ use web_sys::{DomRect, Element, Node, Range};
 use wu_core::outline::colour::Colour;
 
 use super::after_all;
-use super::alike::Kinds;
 use super::cover::{Cover, Hiding};
 use crate::dom::control::CONTROL;
 use crate::dom::facts::Facts;
+use crate::dom::kinds::Kinds;
 use crate::dom::names::{Attr, Tag};
 use crate::dom::style::{self, Keyword, Style};
 use crate::dom::{layout, node, root, tree};
@@ -43,7 +43,9 @@ struct Layer {
 #[derive(Default)]
 pub struct Sight {
     layers: Vec<Layer>,
-    kinds: Kinds,
+    /// A text that these know to have shown is not measured again, while the markup around it is the same.
+    pub kinds: Kinds,
+    remembers: bool,
     judged: usize,
     range: Option<Range>,
     /// The window's scroll position from the top, and its width.
@@ -51,6 +53,10 @@ pub struct Sight {
 }
 
 impl Sight {
+    pub fn remembering(kinds: Kinds) -> Self {
+        Self { kinds, remembers: true, ..Self::default() }
+    }
+
     pub fn start_at(&mut self, root: &Element) {
         self.layers.clear();
         for outer in tree::ancestors(root).collect::<Vec<_>>().into_iter().rev() {
@@ -92,7 +98,14 @@ impl Sight {
         {
             return Verdict::Seen;
         }
+        if self.remembers && self.kinds.has_shown(text, kind) {
+            self.layers[last].verdict = Some(Verdict::Seen);
+            return Verdict::Seen;
+        }
         let verdict = self.judge(last, text, style);
+        if self.remembers && verdict == Verdict::Seen {
+            self.kinds.note_shown(text, kind);
+        }
         let alike = &mut self.kinds.all[kind];
         alike.kept += 1;
         alike.has_hidden |= verdict != Verdict::Seen;

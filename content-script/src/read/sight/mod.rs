@@ -1,6 +1,5 @@
 //! Tells which of a walk's texts no person could see.
 
 mod after_all;
-mod alike;
 mod cover;
 pub mod judge;

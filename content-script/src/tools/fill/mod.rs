@@ -12,12 +12,11 @@ use wu_core::wire::document::FromDocument;
 
 use self::field::Set;
 use crate::call::Call;
+use crate::dom::control;
 use crate::dom::field::FieldKind;
 use crate::dom::layout::is_visible;
 use crate::dom::node;
-use crate::dom::tree::closest;
 use crate::find::{edits, locator, typing_target};
-use crate::input::defaults::submission;
 use crate::settle::navigation::NavigationWatch;
 use crate::settle::quiet;
 use crate::tools::{click, typing};
@@ -95,10 +94,7 @@ async fn settle(call: &Call, navigation: &NavigationWatch) {
 }
 
 async fn press_submit(call: &Call, submit: &ElementQuery, set: &[Set]) -> Result<(), Failure> {
-    let form = set
-        .iter()
-        .rev()
-        .find_map(|field| submission::form_of(&field.element).or_else(|| closest(&field.element, "form")));
+    let form = set.iter().rev().find_map(|field| control::form_of(&field.element));
     let button = if submit.names_target() {
         // The button may be below the section that has the fields.
         let is_within = locator::look(call, submit)?.is_some();
@@ -120,7 +116,7 @@ async fn press_submit(call: &Call, submit: &ElementQuery, set: &[Set]) -> Result
         let buttons = node::root(&form)
             .select(SUBMIT_BUTTON)
             .iter()
-            .filter(|button| submission::form_of(button).as_ref() == Some(&form));
+            .filter(|button| control::form_owner(button).as_ref() == Some(&form));
         match buttons.into_iter().find(is_visible) {
             Some(button) => button,
             None => return by_enter(call, set).await,

@@ -1,14 +1,16 @@
 //! Groups elements that are written alike, with ancestors that are too. A large page has few such kinds, and
 //! asking for the styles of every element would slow its read by a third.
 
-use js_sys::Map;
+use js_sys::{Map, WeakMap};
 use wasm_bindgen::prelude::*;
-use web_sys::Element;
+use web_sys::{Element, Node};
 
-use crate::dom::names::{Attr, Tag};
+use super::names::{Attr, Tag};
 
 /// A kind has at most this many kinds of children, so that finding one stays quick.
 const MOST_CHILDREN: usize = 64;
+/// A page that keeps changing its styles makes new kinds without end.
+const MOST_KEPT: usize = 5_000;
 
 #[wasm_bindgen]
 extern "C" {
@@ -36,15 +38,29 @@ pub struct Kinds {
     pub all: Vec<Kind>,
     /// Numbers each attribute's text, so that none is copied.
     numbers: Map,
+    /// Each text node that was found to show, with its kind at the time.
+    shown: WeakMap,
 }
 
 impl Default for Kinds {
     fn default() -> Self {
-        Self { all: vec![Kind::default()], numbers: Map::new() }
+        Self { all: vec![Kind::default()], numbers: Map::new(), shown: WeakMap::new() }
     }
 }
 
 impl Kinds {
+    pub fn has_shown(&self, text: &Node, kind: usize) -> bool {
+        self.shown.get(text).as_f64() == Some(kind as f64)
+    }
+
+    pub fn note_shown(&self, text: &Node, kind: usize) {
+        self.shown.set(text, &(kind as f64).into());
+    }
+
+    pub fn is_worth_keeping(&self) -> bool {
+        self.all.len() <= MOST_KEPT
+    }
+
     pub fn child(
         &mut self,
         parent: usize,
