@@ -5,7 +5,7 @@ import { isObject, kindOf } from "./serialize.js";
 
 /**
  * @typedef {{type?: string, body?: string, bytes?: number, fields?: string[][], submitter?: string[]}} Content
- * @typedef {{text: string, fields: string[], asksForPassword: boolean, alerts: string[]}} Shown
+ * @typedef {{text?: string, fields?: string[], asksForPassword?: boolean, alerts: string[]}} Shown
  */
 
 /** A longer body is known by its size alone. */
@@ -99,13 +99,18 @@ export function asksForPassword(html) {
   return /<input[^>]{0,300}type=["']?password/i.test(html);
 }
 
+/** @returns {string[]} */
+export function alerts() {
+  const marked = /** @type {HTMLElement[]} */ ([...document.querySelectorAll(ALERT)]).slice(0, MOST_FIELDS);
+  return marked.filter((alert) => alert.checkVisibility()).map((alert) => alert.innerText).filter((text) => text?.length < OUTLINE.chars);
+}
+
 /** @returns {Shown} */
 export function shown() {
   const fields = /** @type {HTMLInputElement[]} */ ([...document.querySelectorAll("input,select,textarea")]);
   const visible = fields.slice(0, MOST_FIELDS).filter((field) => !/^(submit|button|image|search)$/.test(field.type) && field.checkVisibility());
-  const alerts = /** @type {HTMLElement[]} */ ([...document.querySelectorAll(ALERT)]).slice(0, MOST_FIELDS);
   return {
-    alerts: alerts.filter((alert) => alert.checkVisibility()).map((alert) => alert.innerText).filter((text) => text?.length < OUTLINE.chars),
+    alerts: alerts(),
     text: document.body?.innerText.slice(0, SHOWN_CHARS) ?? "",
     fields: [...new native.Set(visible.map(({ name }) => name).filter(Boolean))],
     asksForPassword: visible.some(({ type }) => type === "password"),

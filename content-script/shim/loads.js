@@ -7,7 +7,7 @@ import { afterThePage } from "./defaults.js";
 import { hold, isHolding, wholeUrl } from "./hold.js";
 import { attempt, listen, native, wrap } from "./natives.js";
 import { isWrite } from "./tokens.js";
-import { isCaused } from "./work.js";
+import { causeNow, isCaused } from "./work.js";
 import { isWatched, newWrite, tell } from "./writes.js";
 
 /** @import { Write } from "./writes.js" */
@@ -59,6 +59,13 @@ export function hearSubmit(event) {
   const load = () => loadOfForm(form, submitter);
   attempt(() => noteSubmit(load(), event));
   if (isHolding()) afterThePage(event, () => mustWait(form, load()), () => holdForm(form, load()), isSeenLater(load()));
+}
+
+/** @param {MouseEvent} event A script that sends a form by itself puts the pressed button among its fields. */
+export function noteSubmitter(event) {
+  const cause = causeNow();
+  const button = cause && event.composedPath().find((node) => node instanceof Element && node.matches(":is(button,input[type=submit])[name]"));
+  if (cause && button) cause.submitter = ["name", "value"].map((part) => `${/** @type {any} */ (button)[part]}`);
 }
 
 /** @param {MouseEvent} event */

@@ -1,7 +1,8 @@
 // A script's writes by `fetch`, `XMLHttpRequest` and beacons. One that is held is copied as it stands, so that what goes
 // is what was shown.
 
-import { asksForPassword, contentOf, digestOf, readAnswer, shown } from "./contents.js";
+import { calls } from "./calls.js";
+import { alerts, asksForPassword, contentOf, digestOf, readAnswer, shown } from "./contents.js";
 import { hold, holding, isHolding, mustHold, wholeUrl } from "./hold.js";
 import { attempt, listen, native, wrap } from "./natives.js";
 import { absolute, kindOf } from "./serialize.js";
@@ -80,17 +81,30 @@ function followAnswer(write, answer) {
 /** @type {(write: Write, outcome: Partial<Write>, answer: {type: string, text: string, before?: import("./contents.js").Shown}) => void} */
 function tellAnswer(write, outcome, { type, text, before }) {
   const [changes, reply] = [/** @type {const} */ ({ ...outcome, state: "answered" }), { type, bodies: [digestOf(text)] }];
-  if (!before || !/^\s*</.test(text)) return tell(write, changes, { reply: before && text ? { ...reply, type: "text/plain" } : reply });
-  const look = () => {
-    window.removeEventListener("beforeunload", look);
-    if (write.state === "answered") return;
-    const after = shown();
-    after.asksForPassword ||= Boolean(outcome.redirectedTo) && asksForPassword(text);
-    tell(write, changes, { before, reply: { ...reply, shown: after } });
+  if (before && /^\s*</.test(text)) {
+    return afterAnswer(true, () => {
+      const after = shown();
+      after.asksForPassword ||= Boolean(outcome.redirectedTo) && asksForPassword(text);
+      tell(write, changes, { before, reply: { ...reply, shown: after } });
+    });
+  }
+  const plain = before && text ? { ...reply, type: "text/plain" } : reply;
+  // A call that is still running looks for errors after its own press.
+  if (before || (calls.length > 0 && write.cause?.commits)) return tell(write, changes, { reply: plain });
+  const earlier = { alerts: alerts() };
+  afterAnswer(Boolean(write.cause), () => tell(write, changes, { before: earlier, reply: { ...plain, shown: { alerts: alerts() } } }));
+}
+
+/** @type {(isAwaited: boolean, look: () => void) => void} It looks once the page has drawn the answer, or as it leaves instead. */
+function afterAnswer(isAwaited, look) {
+  let hasLooked = false;
+  const once = () => {
+    window.removeEventListener("beforeunload", once);
+    if (!hasLooked) look();
+    hasLooked = true;
   };
-  // The page has yet to put the HTML in its place, or may leave instead.
-  window.addEventListener("beforeunload", look);
-  afterReaction(look);
+  window.addEventListener("beforeunload", once);
+  afterReaction(once, isAwaited);
 }
 
 export function wrapBeacons() {

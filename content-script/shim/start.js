@@ -13,7 +13,7 @@ import { subscribersOf } from "./events.js";
 import { holding, isHolding, ruled } from "./hold.js";
 import { heardInput, wrapListeners } from "./input-listeners.js";
 import { landing } from "./landing.js";
-import { hearClick, hearSubmit, noteIfCalledOff, wrapForms } from "./loads.js";
+import { hearClick, hearSubmit, noteIfCalledOff, noteSubmitter, wrapForms } from "./loads.js";
 import { attempt, listen, native, wrapSourceText } from "./natives.js";
 import { adoptBodies, forgetRequests, hasFailed, listRequests, pendingRequests, requests, tellFailure, wrapNetwork } from "./network.js";
 import { wrapObservers } from "./observers.js";
@@ -66,9 +66,10 @@ function hearUserPress(event) {
   if (saves || ((event.type === "pointerup" || event.key === " ") && isOnButton())) beginInput({ at: native.date(), commits: true, isUsers: true });
 }
 
-/** @param {Parameters<typeof beginCall>[0] & {commits: boolean | null, isLimited: boolean, holds: boolean}} call */
+/** @param {Parameters<typeof beginCall>[0] & {commits: boolean | null, isLimited: boolean, holds: boolean, liftsSeal: boolean}} call */
 function startCall(call) {
-  if (call.isAgents) Object.assign(holding, { isOn: holding.isOn || call.holds, isLimited: call.isLimited, isSealed: false, hasUserEdited: false, userInputAt: -Infinity });
+  const isSealed = holding.isSealed && !call.liftsSeal;
+  if (call.isAgents) Object.assign(holding, { isOn: holding.isOn || call.holds, isLimited: call.isLimited || isSealed, isSealed, hasUserEdited: false, userInputAt: -Infinity });
   beginCall(call);
   beginInput(call.commits === null ? undefined : { at: call.at, commits: call.commits });
 }
@@ -85,6 +86,7 @@ function listenToWindow() {
   listen(window, "pointerup", hearUserPress);
   listen(window, "keydown", hearUserPress);
   listen(window, "input", hearUserEdit);
+  listen(window, "click", noteSubmitter);
   listen(window, "click", hearClick);
   listen(window, "click", listenToRoots);
   listen(window, "keydown", listenToRoots);

@@ -110,10 +110,10 @@ function countFrame(job, time) {
   idle.time = time;
 }
 
-/** @param {() => void} then It runs once the page has had a moment to react, also in a hidden tab. */
-export function afterReaction(then) {
+/** @type {(then: () => void, isAwaited: boolean) => void} It runs once the page has had a moment to react, also in a hidden tab. */
+export function afterReaction(then, isAwaited) {
   const job = timers.get(setTracedTimer(then, REACTION_MS));
-  if (job) adoptWork(job);
+  if (job && isAwaited) adoptWork(job);
 }
 
 export function awaitFrame() {

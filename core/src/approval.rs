@@ -9,6 +9,8 @@ pub struct Approval {
     pub origin: Origin,
     /// The step's elements that were in the page when the user was asked.
     pub shown: Vec<Sighting>,
+    /// Other steps were to run first, and may have led to another record.
+    pub is_ahead: bool,
 }
 
 /// An element that was looked up for a question.
@@ -28,22 +30,29 @@ impl Sighting {
 impl Approval {
     /// For a recipe's steps, whose elements the recipe itself describes.
     pub fn of_site(origin: Origin) -> Self {
-        Self { origin, shown: Vec::new() }
+        Self { origin, shown: Vec::new(), is_ahead: false }
     }
 
     /// Whether the yes holds for the elements that the step has now `found`. One that has changed within its page
-    /// fails the step, and one that is another on a new page must be asked about again.
+    /// fails the step. One that is on a new page, or no longer holds or stands in what was shown, is asked about again.
     pub fn covers(&self, origin: &Origin, found: &[Sighting]) -> Result<bool, Failure> {
-        let pairs = self.shown.iter().flat_map(|shown| found.iter().map(move |found| (shown, found)));
-        let mut changed = pairs.filter(|(shown, found)| {
-            shown.query == found.query && shown.element.named != found.element.named
-        });
-        match changed.next() {
+        let pairs = || {
+            let all = self.shown.iter().flat_map(|shown| found.iter().map(move |found| (shown, found)));
+            all.filter(|(shown, found)| shown.query == found.query)
+        };
+        let is_as_shown = |(shown, found): (&Sighting, &Sighting)| {
+            let (then, now) = (&shown.element, &found.element);
+            shown.prefix() == found.prefix()
+                && then.around == now.around
+                && (then.holds.is_none() || then.holds == now.holds)
+        };
+        match pairs().find(|(shown, found)| shown.element.named != found.element.named) {
             _ if self.origin != *origin => Ok(false),
             Some((shown, found)) if shown.prefix() == found.prefix() => {
                 Err(Failure::changed_since_approval())
             }
-            changed => Ok(changed.is_none()),
+            Some(_) => Ok(false),
+            None => Ok(!self.is_ahead || pairs().all(is_as_shown)),
         }
     }
 }

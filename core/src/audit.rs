@@ -301,7 +301,11 @@ fn bounded(mut params: Value) -> Value {
     let mut chars = limits::LOGGED_PARAMS_BYTES;
     loop {
         json = text::cut(&json, chars).into_owned();
-        let cut = json!({ "cut": json });
+        let mut cut = json!({ "cut": json });
+        // It says which of a tool's several things was done.
+        if let Some(op) = params["op"].as_str() {
+            cut["op"] = text::cut(op, 20).into();
+        }
         if cut.to_string().len() <= limits::LOGGED_PARAMS_BYTES {
             return cut;
         }

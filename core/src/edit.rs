@@ -12,6 +12,8 @@ pub enum Shows {
     Ticked(bool),
     /// It is a secret field, and is not empty.
     Secret,
+    /// A script draws it, and where it showed its value was not found.
+    Unknown,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -21,6 +23,8 @@ pub struct PageField {
     /// The name under which its form sends it, and the values that it would send.
     pub name: String,
     pub values: Vec<String>,
+    /// It is empty or not ticked, and the page came with it otherwise.
+    pub is_erased: bool,
 }
 
 /// What a page has to say of a write that it holds.
@@ -30,12 +34,16 @@ pub struct FormFields {
     pub fields: Vec<PageField>,
     /// The refs of the edited fields that lie in another form.
     pub elsewhere: Vec<String>,
+    /// The refs of those that are no longer in the page, and the page's path.
+    pub gone: Vec<String>,
+    pub path: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Edit {
-    /// The ref of its field.
+    /// The ref of its field, and the path that its page had.
     pub reference: String,
+    pub path: String,
     pub was: Shows,
     pub field: PageField,
 }
@@ -66,7 +74,7 @@ impl Shows {
         match self {
             Self::Text(text) if mask::is_card_number(text) => Self::Secret,
             Self::Text(text) => Self::Text(text::cut(text, most_chars).into()),
-            Self::Ticked(_) | Self::Secret => self.clone(),
+            Self::Ticked(_) | Self::Secret | Self::Unknown => self.clone(),
         }
     }
 }
@@ -94,12 +102,11 @@ pub fn merged<'a>(edits: impl Iterator<Item = &'a Edit>) -> Vec<Edit> {
             let (one, other) = (&earlier.field, &edit.field);
             earlier.reference == edit.reference
                 || (!one.name.is_empty()
+                    && !one.name.ends_with("[]")
                     && (&one.name, &one.label, &one.shows) == (&other.name, &other.label, &edit.was))
         };
         match merged.iter_mut().find(is_same) {
-            Some(earlier) => {
-                (earlier.reference, earlier.field) = (edit.reference.clone(), edit.field.clone())
-            }
+            Some(earlier) => *earlier = Edit { was: earlier.was.clone(), ..edit.clone() },
             None => merged.push(edit.clone()),
         }
     }

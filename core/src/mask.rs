@@ -69,7 +69,12 @@ pub fn is_card_number(text: &str) -> bool {
             .rev()
             .enumerate()
             .map(|(place, digit)| if place % 2 == 1 { digit * 2 % 10 + digit / 5 } else { *digit });
-        (13..=19).contains(&digits.len()) && (2..=6).contains(&digits[0]) && weighted.sum::<u32>() % 10 == 0
+        // Barcodes and the numbers of telephones have such a check digit too, and 13 or 15 digits.
+        let is_issued = matches!(
+            (digits.len(), &digits[..]),
+            (14, [3, 0 | 6 | 8, ..]) | (15, [3, 4 | 7, ..]) | (16..=19, [2..=6, ..])
+        );
+        is_issued && weighted.sum::<u32>() % 10 == 0
     })
 }
 

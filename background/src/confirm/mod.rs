@@ -49,6 +49,8 @@ pub async fn ask(
         let in_tab =
             context.worker.documents.all().into_iter().filter(|document| Some(document.tab) == target.tab);
         in_tab.for_each(|document| document.unmark());
+    } else if let Some(reached) = earlier.filter(|approval| approval.is_ahead) {
+        approvals = Ok(vec![Approval { is_ahead: false, ..reached.clone() }]);
     }
     let is_here =
         |sighting: &Sighting| target.document.as_ref().is_some_and(|own| own.has_prefix(&sighting.prefix()));
@@ -67,11 +69,17 @@ async fn put_question(
     later: &[ValidCall],
     target: &Target,
 ) -> Result<Vec<Approval>, Failure> {
-    let (mut steps, mut approvals) = (Vec::new(), Vec::new());
+    let (mut steps, mut approvals) = (Vec::new(), Vec::<Approval>::new());
     let mut show = |call: &ValidCall, found: Vec<Option<Sighting>>| {
         let elements: Vec<_> = found.iter().map(|each| Some(each.as_ref()?.element.clone())).collect();
         steps.extend(shown_step::of(call, &elements));
-        approvals.push(Approval { origin: origin.clone(), shown: found.into_iter().flatten().collect() });
+        let mut shown: Vec<_> = found.into_iter().flatten().collect();
+        // The user has seen that an earlier step changes this field.
+        for Sighting { element, .. } in &mut shown {
+            let mut earlier = approvals.iter().flat_map(|approval| &approval.shown);
+            element.holds.take_if(|_| earlier.any(|other| other.element.reference == element.reference));
+        }
+        approvals.push(Approval { origin: origin.clone(), shown, is_ahead: !approvals.is_empty() });
     };
     show(&call, own);
     for call in later.iter().filter(|_| can_remember) {

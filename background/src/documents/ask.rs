@@ -106,7 +106,7 @@ impl Context {
     }
 
     fn terms_for(&self, ask: &Ask) -> CallTerms {
-        use PageToolCall::{Click, Press, Type};
+        use PageToolCall::{Click, Hover, Press, Scroll, Type};
         let finds =
             matches!(ask, Ask::Run(_) | Ask::Fill(_) | Ask::Outline(..) | Ask::Rows(_) | Ask::Wait(_));
         let mut aim = self.aim.clone();
@@ -117,6 +117,10 @@ impl Context {
             sees_downloads: webext::downloads::is_there(),
             holds_writes: self.holds_writes,
             limits_writes: self.terms.write_limit.is_some() && !matches!(ask, Ask::Arrive(_)),
+            lifts_seal: !matches!(
+                ask,
+                Ask::Run(Scroll(_) | Hover(_)) | Ask::Rows(_) | Ask::ScrollRows { .. }
+            ),
             is_recorded: finds && self.terms.is_recorded,
             // The other tools look among the changes for their own effect.
             skips_changes: self.terms.recipe.is_some()

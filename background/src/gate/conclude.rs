@@ -86,6 +86,9 @@ fn log_deeds(passage: &mut Passage, observed: &Observed, outcome: Result<&ToolRe
         observed.targets.first().cloned()
     };
     (entry.sent, entry.answer) = (write::lines(&observed.sent), Account::of(&observed.sent));
+    if entry.answer == Some(Account::Accepted) && outcome.is_ok_and(|result| result.effects.unverified) {
+        entry.answer = Some(Account::Unknown);
+    }
     entry.page = passage.audience.as_ref().and_then(|page| page.known_title());
     entry.page_says = outcome
         .map_or_else(|failure| failure.page_says.clone(), |result| result.effects.page_says())

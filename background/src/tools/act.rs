@@ -17,7 +17,7 @@ use crate::state::documents::{Document, TOP_FRAME};
 use crate::tabs::loading::{self, TabContent};
 use crate::tabs::opened::{self, TabsBefore};
 use crate::waiting::now;
-use crate::writes::{hold, list};
+use crate::writes::{hold, list, ruling};
 
 /// What is known when the tool has ended in the page.
 pub struct Acted<T> {
@@ -109,6 +109,9 @@ pub async fn perform<T: DeserializeOwned>(
             .find(|(kind, _)| kind == "text/plain")
             .map(|(_, text)| text::cut(text, limits::MESSAGE_CHARS).into());
         context.worker.clipboards.borrow_mut().insert(session.into(), clip);
+    }
+    if let Some(NewTab::ToOpen(url)) = &follow_up.new_tab {
+        ruling::before_loading(context, url, Some(tab)).await?;
     }
     follow_new_tab(context, &tabs_before, follow_up.new_tab, &mut effects).await?;
 

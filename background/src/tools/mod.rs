@@ -35,7 +35,7 @@ pub async fn run(context: &Context, pass: &Pass, target: &Target) -> Result<Tool
     };
     let permissions = pass.permissions;
     let address = target.address.as_deref().filter(|_| target.tab.is_none());
-    let own_write = ruling::before_loading(context, address.unwrap_or_default()).await?;
+    let own_write = ruling::before_loading(context, address.unwrap_or_default(), None).await?;
     context.observed.borrow_mut().sent.extend(own_write);
     let (output, effects) = match call {
         WorkerToolCall::Info(params) => {

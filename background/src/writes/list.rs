@@ -13,7 +13,7 @@ use wu_core::wire::framing;
 use wu_core::wire::json_text::JsonText;
 use wu_core::write::ledger::{Landing, Ledger, ToldWrite};
 use wu_core::write::{Channel, Fate, Write, WriteState};
-use wu_core::{Failure, Origin, ToolCall, step};
+use wu_core::{Failure, Origin, Tool, ToolCall, step};
 
 use super::hold;
 use crate::audit::record::Record;
@@ -38,6 +38,9 @@ impl Acting {
             writes.acting += 1;
             writes.step =
                 LastStep { began, call: Rc::downgrade(&job.running), tool: Some(call.tool()), target: None };
+            if [Tool::Click, Tool::Press, Tool::Navigate, Tool::PageCall].contains(&call.tool()) {
+                writes.ledger.last_press = began;
+            }
             writes.ledger.enter(step::entered(call));
         });
         Self { worker: job.worker, tab, began }
@@ -59,8 +62,9 @@ impl Acting {
                     && write.commits()
             };
             let lost = writes.iter().find(is_lost).map(|write| {
-                Failure::sending_blocked(&write.request_line())
-                    .and("Its page was left, or the call ended, before it could be let go.")
+                let failure = Failure::sending_blocked(&write.request_line())
+                    .and("Its page was left, or the call ended, before it could be let go.");
+                Failure { is_unanswered: true, ..failure }
             });
             writes.retain(Write::went);
             (writes, ledger.refusal(self.began).or(lost))

@@ -105,6 +105,10 @@ impl Case<'_> {
         self.worker.secrets.borrow().all().take_out(&self.write.rule(&self.site)).into()
     }
 
+    pub fn exemption(&self) -> String {
+        self.worker.secrets.borrow().all().take_out(&self.write.exemption(&self.site)).into()
+    }
+
     pub fn blocked(&self) -> Failure {
         Failure::sending_blocked(&mask::urls(&self.write.request_line()))
     }
@@ -136,9 +140,9 @@ impl Case<'_> {
         let lapse = || {
             let policy = worker.policy.get();
             if !worker.writes.of_tab(self.tab, |writes| writes.waiting.contains(&self.write.id)) {
-                return Some(
-                    self.blocked().and("The page gave it up, or was left, before the user had answered."),
-                );
+                let failure =
+                    self.blocked().and("The page gave it up, or was left, before the user had answered.");
+                return Some(Failure { is_unanswered: true, ..failure });
             }
             let is_off = policy.paused || !policy.sites.contains_key(&self.site);
             let is_stopped = self.call.as_ref().is_some_and(|call| call.stopped().is_some());

@@ -11,6 +11,7 @@ use wu_core::{Failure, Origin};
 use super::question::Case;
 use super::{hold, list, rules};
 use crate::context::Context;
+use crate::tabs::current;
 use crate::waiting::now;
 use crate::worker::Worker;
 
@@ -50,9 +51,16 @@ pub async fn rule(
     rules::let_pass(worker, tab, &write).await.map(|()| true)
 }
 
-/// Rules on an address that a tool is about to load by itself. Gives its write, if it is one.
-pub async fn before_loading(context: &Context, url: &str) -> Result<Option<Write>, Failure> {
-    let Some((actor, site)) = context.actor().zip(Origin::of(url)).filter(|_| write::has_token(url)) else {
+/// Rules on an address that a tool is about to load by itself. Gives its write, if it is one. One that is the address
+/// of a link in a tab joins that tab's writes.
+pub async fn before_loading(
+    context: &Context,
+    url: &str,
+    link_in: Option<i32>,
+) -> Result<Option<Write>, Failure> {
+    let here = current::session(context).and_then(|session| session.address);
+    let is_write = write::has_token(url, here.is_some_and(|here| Origin::of(&here) == Origin::of(url)));
+    let Some((actor, site)) = context.actor().zip(Origin::of(url)).filter(|_| is_write) else {
         return Ok(None);
     };
     let cause = Some(write::Cause { id: now() as u64, at: context.began, commits: true, is_users: false });
@@ -87,6 +95,9 @@ pub async fn before_loading(context: &Context, url: &str) -> Result<Option<Write
         write,
     };
     carry_out(&case).await.map_err(|refusal| refusal.unwrap_or_else(|| case.blocked()))?;
+    link_in
+        .into_iter()
+        .for_each(|tab| _ = list::with_ledger(worker, tab, |ledger| ledger.note(&held.told, now())));
     Ok(Some(case.write))
 }
 
@@ -127,7 +138,7 @@ async fn carry_out(case: &Case<'_>) -> Result<(), Option<Failure>> {
 }
 
 async fn offer_exemption(case: &Case<'_>) {
-    let (worker, blocked) = (case.worker, BlockedWrite { origin: case.site.clone(), rule: case.rule() });
+    let (worker, blocked) = (case.worker, BlockedWrite { origin: case.site.clone(), rule: case.exemption() });
     let is_news = worker.notices.update(|notices| notices.add_blocked(blocked));
     // A call's own entry tells of its write, and a page that polls would fill the log.
     if is_news

@@ -8,7 +8,7 @@ use wu_core::wire::document::FromDocument;
 
 use super::{field_errors, typing_target};
 use crate::aria::describe::caption;
-use crate::aria::value;
+use crate::aria::{named, value};
 use crate::dom::control::{form_of, labelled_control, tag_and_id};
 use crate::dom::facts::Facts;
 use crate::dom::field::{self, FieldKind};
@@ -19,13 +19,18 @@ use crate::dom::{editor, layout, query, tree};
 use crate::page::Page;
 
 const BOX: &str = "input[type=checkbox],[role=checkbox],[role=switch],[role=radio]";
+const UNTICKED: &str = "[type=checkbox][checked]:not(:checked)";
 const BUTTON: &str = "input:is([type=submit],[type=button],[type=reset],[type=image],[type=hidden])";
 const TEXT_CHARS: usize = 100_000;
 const MOST_FIELDS: usize = 300;
+const MOST_IN_ROW: usize = 30;
+/// A list that a script draws shows its choice within this many elements around its control.
+const WRAPPERS: usize = 3;
 
 /// Notes what the field that `element` stands for shows, before a tool changes it.
 pub fn watch(page: &Page, element: &Element) {
-    let control = labelled_control(element).unwrap_or_else(|| element.clone());
+    let label = tree::closest(element, "label").filter(|_| shows(element).is_none());
+    let control = label.and_then(|label| labelled_control(&label)).unwrap_or_else(|| element.clone());
     let is_watched = page.watched.borrow().iter().any(|(other, ..)| *other == control);
     if let Some(was) = shows(&control).filter(|_| !is_watched) {
         // The change may make the page draw its form anew, and a field that has been removed has no label.
@@ -34,19 +39,48 @@ pub fn watch(page: &Page, element: &Element) {
     }
 }
 
-/// A list that a script draws may show its choice anywhere, so the tool that chose says what that was.
-pub fn tell_choice(page: &Page, control: &Element, chosen: String, was: Option<Shows>) {
-    page.watched.borrow_mut().retain(|(other, ..)| other != control);
-    let field = PageField {
-        values: vec![chosen.clone()],
-        ..described(control, label_of(control), Shows::Text(chosen))
-    };
-    tell_edit(
-        page,
-        control,
-        was.unwrap_or(Shows::Text(String::new())),
-        PageField { name: String::new(), ..field },
-    );
+/// A list that a script draws, as it stood before a choice.
+pub struct DrawnList {
+    control: Element,
+    label: String,
+    /// The nearest element around the control that has a text, and that text.
+    drawn: Option<(Element, String)>,
+    own: Option<Shows>,
+}
+
+impl DrawnList {
+    pub fn before_choice(control: &Element) -> Self {
+        let (own, label) = (shows(control).filter(|own| !own.is_empty()), label_of(control));
+        let is_own = |outer: &Element| {
+            !is(outer, ":has(label,[role=option])")
+                && node::select_in(outer, field_errors::FIELD).count() <= 1
+        };
+        let drawn = tree::lineage(control).take(WRAPPERS).take_while(is_own).find_map(|outer| {
+            let text = squeeze(&inner_text(&outer));
+            (!text.is_empty()).then_some((outer, text))
+        });
+        // The name of a button that opens a list often ends with its choice.
+        let bare = drawn.as_ref().and_then(|(_, text)| label.strip_suffix(text)).map(str::trim);
+        let label = bare.filter(|bare| !bare.is_empty()).unwrap_or(&label).into();
+        Self { control: control.clone(), label, drawn, own }
+    }
+
+    /// It may show its choice anywhere, so a text counts as its old value only if the new one has taken that place.
+    pub fn tell_choice(self, page: &Page, chosen: &[String]) {
+        page.watched.borrow_mut().retain(|(other, ..)| *other != self.control);
+        let redrawn = self.drawn.map(|(outer, was)| (was, squeeze(&inner_text(&outer))));
+        let (was, now) = match redrawn.filter(|(_, now)| chosen.iter().all(|label| now.contains(label))) {
+            Some((was, now)) if self.own.is_none() => (Shows::Text(was), now),
+            _ => (self.own.unwrap_or(Shows::Unknown), chosen.join(", ")),
+        };
+        let field = described(&self.control, self.label, Shows::Text(now));
+        tell_edit(
+            page,
+            &self.control,
+            was,
+            PageField { name: String::new(), values: chosen.to_vec(), ..field },
+        );
+    }
 }
 
 /// Tells of the watched fields that have changed since they were last told of.
@@ -68,6 +102,7 @@ fn tell_edit(page: &Page, element: &Element, was: Shows, field: PageField) {
     let first = is(element, "input[type=radio]").then(|| radios(element).next()).flatten();
     page.link.send(&FromDocument::Edited(Edit {
         reference: page.refs.of(first.as_ref().unwrap_or(element)),
+        path: path(),
         was,
         field,
     }));
@@ -75,12 +110,13 @@ fn tell_edit(page: &Page, element: &Element, was: Shows, field: PageField) {
 
 /// The fields that a person can see, of those with these names, and which of the `edited` refs lie in another form.
 pub fn fields_named(page: &Page, names: &[String], edited: Vec<String>) -> FormFields {
+    let form = page.last_target.borrow().as_ref().and_then(form_of);
     let is_wanted = |element: &Element| {
-        names.contains(&attribute_text(element, "name"))
+        // A form sends nothing for a box that has been unticked.
+        (names.contains(&attribute_text(element, "name")) || (form.is_some() && is(element, UNTICKED)))
             && !is(element, "[type=radio]:not(:checked)")
             && (layout::is_rendered(element) || is(element, "select"))
     };
-    let form = page.last_target.borrow().as_ref().and_then(form_of);
     let is_elsewhere =
         |element: &Element| form.is_some() && form_of(element).is_some_and(|own| Some(own) != form);
     let all = query::all(&page.shadow_roots, "input[name],select[name],textarea[name]").into_iter();
@@ -89,11 +125,19 @@ pub fn fields_named(page: &Page, names: &[String], edited: Vec<String>) -> FormF
         fields: own
             .filter_map(|element| Some(described(&element, label_of(&element), shows(&element)?)))
             .collect(),
+        gone: edited.iter().filter(|edited| page.refs.resolve(edited).is_err()).cloned().collect(),
+        path: path(),
         elsewhere: edited
             .into_iter()
             .filter(|edited| page.refs.resolve(edited).is_ok_and(|field| is_elsewhere(&field)))
             .collect(),
     }
+}
+
+/// Some applications keep their route in the fragment.
+fn path() -> String {
+    let location = gloo_utils::window().location();
+    [location.pathname(), location.hash()].map(Result::unwrap_or_default).concat()
 }
 
 /// What a field shows, or the one inside a wrapper that a caller has named.
@@ -127,7 +171,22 @@ pub fn shows(element: &Element) -> Option<Shows> {
 /// It is empty where the page gives none.
 fn label_of(element: &Element) -> String {
     let name = loose_legend(element).unwrap_or_else(|| field_errors::name_of(element));
-    if name == tag_and_id(element) { String::new() } else { name }
+    let row = row_among_alike(element, &name);
+    row.into_iter().chain((name != tag_and_id(element)).then_some(name)).collect::<Vec<_>>().join(" · ")
+}
+
+/// The words of a field's row, if the next row has a field of the same name.
+fn row_among_alike(field: &Element, name: &str) -> Option<String> {
+    let row = tree::closest(field, named::ROW)?;
+    let neighbours = [row.previous_element_sibling(), row.next_element_sibling()].into_iter().flatten();
+    let sent_as = attribute_text(field, "name");
+    let is_alike = |other: Element| {
+        field_errors::name_of(&other) == name
+            || (sent_as.ends_with("[]") && attribute_text(&other, "name") == sent_as)
+    };
+    let mut others =
+        neighbours.flat_map(|other| node::select_in(&other, field_errors::FIELD).first(MOST_IN_ROW));
+    others.any(is_alike).then(|| named::of(field).within)?.filter(|words| !name.contains(words))
 }
 
 /// What stands just before radio buttons that are in no named group.
@@ -156,9 +215,12 @@ fn described(element: &Element, label: String, shows: Shows) -> PageField {
             radios(element).filter(|radio| is(radio, ":checked")).map(|radio| own_value(&radio)).collect()
         }
         Shows::Text(text) => vec![text.clone()],
-        Shows::Ticked(_) | Shows::Secret => vec![own_value(element)],
+        Shows::Ticked(_) | Shows::Secret | Shows::Unknown => vec![own_value(element)],
     };
-    PageField { label, shows, name: attribute_text(element, "name"), values }
+    let had_text = js::get(element, "defaultValue").as_string().is_some_and(|text| !text.trim().is_empty())
+        || is(element, ":has(option[selected]:not(:checked,[value='']))");
+    let is_erased = is(element, UNTICKED) || (had_text && shows.is_empty());
+    PageField { label, shows, name: attribute_text(element, "name"), values, is_erased }
 }
 
 fn own_value(element: &Element) -> String {

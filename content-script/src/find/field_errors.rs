@@ -129,7 +129,9 @@ fn is_named_as_error(element: &Element) -> bool {
     let says_error = |word: &str| !word.contains(':') && (word.contains("error") || word.contains("invalid"));
     let names = ["class", "id", "data-testid", "data-type"]
         .map(|name| attribute_text(element, name).to_ascii_lowercase());
-    names.iter().flat_map(|names| names.split_ascii_whitespace()).any(says_error)
+    let words = || names.iter().flat_map(|names| names.split_ascii_whitespace());
+    // Some applications call every notice an error, and tell the good ones by a second class.
+    words().any(says_error) && !words().any(|word| word.contains("success") && !word.contains(':'))
 }
 
 fn is_message(element: &Element) -> bool {

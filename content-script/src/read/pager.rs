@@ -19,8 +19,9 @@ use crate::page::Page;
 
 const SWITCHED_OFF: &str =
     "[class~=disabled i],[class*=-disabled i],[class*=_disabled i],[aria-current]:not([aria-current=false])";
-const NEXT_WORDS: [&str; 5] = ["next", "next page", "go to next page", "load more", "show more"];
-const PAGERS: &str = "a[rel~=next],:is([class*=pagina i],[class*=pager i],[aria-label*=pagina i]) :is([aria-current],.active) + :is(a,button,li)";
+const NEXT_WORDS: [&str; 6] = ["next", "next page", "go to next page", "load more", "show more", "view more"];
+const PAGERS: &str = "a[rel~=next],:is([class*=pagina i],[class*=pager i],[aria-label*=pagina i]) :is(:is([aria-current],.active) + :is(a,button,li),:is(a,button)[class*=next i],[class*=next i] > a)";
+const PAGER: &str = "[class*=pagina i],[class*=pager i],[aria-label*=pagina i]";
 const PREVIOUS_WORDS: [&str; 4] = ["prev", "previous", "previous page", "go to previous page"];
 const CURRENT_PAGE: &str = "[aria-current=page],:is([class*=pagina i],[class*=pager i],[aria-label*=pagina i]) :is([aria-current=true],.active,.current)";
 /// A count stands in something small, within this many levels and siblings of the rows.
@@ -39,12 +40,21 @@ pub fn surroundings(
     let holder = current
         .as_ref()
         .and_then(|current| tree::ancestors(current).find(|outer| number(outer) != number(current)));
+    // A pager need not mark its current page in any way that can be told.
+    let unmarked = near
+        .iter()
+        .filter(|_| current.is_none())
+        .flat_map(|part| node::select_in(part, "a[href],button").iter());
+    let unmarked = unmarked.filter(|control| {
+        closest(control, PAGER).is_some() && is_visible(control) && is_switched_on(control)
+    });
     Ok(Surroundings {
         pager: pager(page, next)?,
         current: current.as_ref().and_then(number),
         numbers: holder
             .iter()
             .flat_map(|holder| tree::children(holder))
+            .chain(unmarked)
             .filter_map(|each| number(&each))
             .collect(),
         has_previous: controls(page, "a[rel~=prev]", &PREVIOUS_WORDS).iter().any(is_switched_on),
@@ -78,7 +88,14 @@ fn controls(page: &Page, css: &str, words: &[&str]) -> Vec<Element> {
             name.split(|sign: char| !sign.is_ascii_alphabetic()).filter(|part| !part.is_empty()).collect();
         words.contains(&parts.join(" ").as_str())
     };
-    let named = query::all(&page.shadow_roots, "a[href],button").into_iter().rev().take(300).filter(is_named);
+    let named = query::all(
+        &page.shadow_roots,
+        "a[href],button,input:is([type=submit],[type=button]),[role=link],[role=button]",
+    )
+    .into_iter()
+    .rev()
+    .take(300)
+    .filter(is_named);
     query::all(&page.shadow_roots, css).into_iter().chain(named).filter(is_visible).collect()
 }
 

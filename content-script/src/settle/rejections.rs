@@ -54,18 +54,30 @@ pub fn after_input(call: &Call, changes: &mut Changes) {
             }
             None => {
                 let was_told = call.refusals.borrow().contains(&text::fingerprint(&[&error.message]));
+                // A page may draw a standing banner anew.
+                let has_stood = submission.errors_before.iter().any(|(_, message)| *message == error.message);
+                let is_new = is_new && (was_told || !has_stood);
                 submit > Some(Submit::Press)
                     && is_about_form(error, was_refused)
                     && (is_new || (was_told && still_stands()))
             }
         }
     };
-    for error in submission.scopes.iter().flat_map(field_errors::in_scope).filter(counts) {
+    let (counted, standing): (Vec<_>, Vec<_>) =
+        submission.scopes.iter().flat_map(field_errors::in_scope).partition(counts);
+    let mut repeated: Vec<_> = standing.iter().map(|error| text::fingerprint(&[&error.message])).collect();
+    repeated.retain(|error| has_written && call.refusals.borrow().contains(error));
+    for error in counted {
         // The page's own words go before the browser's.
         errors.retain(|native| native.field != error.field || Some(&native.source) != native.field.as_ref());
         errors.push(error);
     }
+    if errors.is_empty() && !repeated.is_empty() {
+        call.effects.borrow_mut().unverified = true;
+        call.note("The page still shows the error with which it answered the last submit.");
+    }
     report(call, errors, changes);
+    call.refusals.borrow_mut().extend(repeated);
     tie_to_fields(call, changes);
 }
 
@@ -86,9 +98,12 @@ pub fn on_arrival(call: &Call, submit: Submit, is_the_answer: bool, known: &[u32
     report(call, root::document().iter().flat_map(field_errors::in_scope).filter(counts).collect(), changes);
 }
 
-/// Red alone may be a status or a heading, so it counts only where the server has refused something.
+/// Red alone may be a status or a heading, so it counts only where the server has refused something. A table's cell
+/// holds data, unless a form has been opened in it.
 fn is_about_form(error: &ShownError, was_refused: bool) -> bool {
-    !is(&error.source, "td,td *") && (was_refused || field_errors::is_marked(error))
+    let cell = tree::closest(&error.source, "td");
+    cell.is_none_or(|cell| is(&cell, ":has(input:not([type=hidden],[type=checkbox]),textarea,select)"))
+        && (was_refused || field_errors::is_marked(error))
 }
 
 fn report(call: &Call, mut errors: Vec<ShownError>, changes: &mut Changes) {

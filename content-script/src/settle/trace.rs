@@ -79,9 +79,12 @@ impl Trace {
         js::set(&args, "id", &call.id.into());
         js::set(&args, "at", &terms.began.into());
         js::set(&args, "commits", &commits.map_or(JsValue::NULL, JsValue::from));
-        for (name, is_set) in
-            [("isAgents", terms.is_agents), ("isLimited", terms.limits_writes), ("holds", terms.holds_writes)]
-        {
+        for (name, is_set) in [
+            ("isAgents", terms.is_agents),
+            ("isLimited", terms.limits_writes),
+            ("holds", terms.holds_writes),
+            ("liftsSeal", terms.lifts_seal),
+        ] {
             js::set(&args, name, &is_set.into());
         }
         call.shim.tell("beginCall", &args);

@@ -41,7 +41,8 @@ pub async fn run(call: &Call, params: Select) -> Result<Selected, Failure> {
     if has_scrolled {
         call.clock.next_frame().await;
     }
-    let was = edits::shows(&control);
+    let is_native = is(&control, "select") || is(&found.element, "select");
+    let drawn = (!is_native).then(|| edits::DrawnList::before_choice(&control));
     if is(&control, "select") {
         edits::watch(call, &control);
     }
@@ -58,8 +59,8 @@ pub async fn run(call: &Call, params: Select) -> Result<Selected, Failure> {
         pick::choose(call, &control, &wanted, &on_pick).await?
     };
     let result = selected(&chosen, &params.value);
-    if !is(&control, "select") && !is(&found.element, "select") {
-        edits::tell_choice(call, &control, result.text.as_slice().join(", "), was);
+    if let Some(drawn) = drawn {
+        drawn.tell_choice(call, result.text.as_slice());
     }
     call.shim.emit(
         "browser:selected",

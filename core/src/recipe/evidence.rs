@@ -40,6 +40,12 @@ pub fn standing(recipe: &Recipe, expect: &Expect, values: &Values, writes: &[Wri
         let matters =
             (write.commits() || write.plainly_stores()) && !write.may_be_analytics() && !write.only_reads;
         if save.is_none() && (may_come_or_not || !matters || write.channel == Channel::Socket) {
+            if write.is_lost_among(&went) {
+                return Standing::Stopped(Failure::new(format!(
+                    "a write went wrong: {}",
+                    write.line_with_error()
+                )));
+            }
             continue;
         }
         let recorded = save.and_then(|save| expect.answers.get(save));
@@ -141,6 +147,7 @@ fn verdict(expect: &Expect, recorded: Option<&Recorded>, values: &Values, write:
     // A server that redirects may have stored first, whatever the next page says.
     let is_form_refusing = answer.form_is_back
         && write.redirected_to.is_none()
+        && (recorded.is_none() || difference.is_some())
         && (answer.is_rejected || (news.is_some() && had_left_form));
     // A page may show a warning beside a save that went well.
     let says_yes = recorded.is_some_and(|save| {

@@ -118,7 +118,10 @@ fn with_wildcards(path: &str, values: &Values, number: &str) -> String {
         // A server may have made a slug of a value.
         let is_of_value = |value: &String| {
             Some(template::key(value)).is_some_and(|value| {
-                !value.is_empty() && (key == value || (value.len() > 3 && key.contains(&value)))
+                !value.is_empty()
+                    && (key == value
+                        || (value.len() > 3 && key.contains(&value))
+                        || is_transliteration(&key, &value))
             })
         };
         match () {
@@ -129,6 +132,15 @@ fn with_wildcards(path: &str, values: &Values, number: &str) -> String {
         }
     };
     path.split('/').map(pattern).collect::<Vec<_>>().join("/")
+}
+
+/// Whether `plain` is `accented` with up to two letters in the place of each that is not ASCII.
+fn is_transliteration(plain: &str, accented: &str) -> bool {
+    let (kept, replaced): (Vec<_>, Vec<_>) = accented.chars().partition(char::is_ascii);
+    let mut rest = plain.chars();
+    kept.len() > 2
+        && plain.len() <= kept.len() + 2 * replaced.len()
+        && kept.iter().all(|letter| rest.any(|other| other == *letter))
 }
 
 /// Letters of both cases that spell no word, as they do in `DeleteUserAccount`.

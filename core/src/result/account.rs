@@ -23,6 +23,7 @@ impl Account {
         let telling: Vec<_> = sent
             .iter()
             .filter(|write| !write.only_reads && write.channel != Channel::Beacon && !write.is_refresh())
+            .filter(|write| write.commits() || !write.is_exempt)
             .collect();
         let has_press = telling.iter().any(|write| write.commits());
         let last = telling.iter().rfind(|write| write.commits() == has_press)?;
@@ -30,6 +31,7 @@ impl Account {
         effects.account_for(sent, false);
         Some(match last.fate() {
             _ if effects.doubt.is_some() => Self::Unknown,
+            Fate::Accepted if last.answer.is_rejected && last.has_sign_of_storing() => Self::Unknown,
             Fate::Accepted | Fate::Refused if last.answer.is_rejected => Self::Refused,
             _ if effects.unverified => Self::Unknown,
             Fate::Refused => Self::Refused,
@@ -46,11 +48,18 @@ impl Effects {
         let (pressed, entered): (Vec<_>, Vec<_>) =
             write::standing(&went).into_iter().partition(|write| write.commits());
         // A page often calls off a suggestion, so only an answer counts against a write that typing caused.
+        let is_saved = |value: &String| {
+            pressed.iter().any(|save| save.fate() == Fate::Accepted && save.carried.contains(value))
+        };
         self.unverified |= entered.iter().any(|write| {
-            (write.plainly_stores() || !write.carried.is_empty())
+            (write.plainly_stores() || !write.carried.iter().all(is_saved))
                 && write.fate() != Fate::Accepted
                 && write.status > 0
         });
+        self.unverified |= entered
+            .iter()
+            .chain(pressed.iter().filter(|write| write.may_be_analytics()))
+            .any(|write| write.is_lost_among(&went));
         let has_own = pressed.iter().any(|write| !write.may_be_analytics());
         let judged: Vec<_> = pressed
             .iter()
@@ -83,6 +92,10 @@ impl Effects {
                 }
                 Fate::Pending | Fate::Unseen => self.unverified |= !has_page_objected,
                 Fate::Accepted if !has_page_objected => self.look_at_page_after(write),
+                Fate::Accepted if write.has_sign_of_storing() => self.doubt_of(
+                    write,
+                    "The page shows an error, but the answer is like that to a save, so all or a part may be saved.",
+                ),
                 Fate::Accepted | Fate::Unsent => {}
             }
         }
@@ -117,6 +130,7 @@ impl Effects {
             _ if write.answer.error.is_some() => {
                 format!("The answer marks an error: {}.", write.line_with_error())
             }
+            _ if write.answer.may_refuse => "The answer may be a refusal. The page may say more.".into(),
             _ => return,
         };
         self.unverified = true;

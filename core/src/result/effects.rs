@@ -226,7 +226,14 @@ impl Effects {
     pub fn page_says(&self) -> Option<Box<str>> {
         let worded = self.rejected.iter().filter(|rejection| !rejection.is_status);
         let said = |Rejection { field, message, .. }: &Rejection| {
-            if field.is_empty() { message.clone() } else { format!("{field}: {message}") }
+            // A field with no label is named to the agent by its tag and id.
+            if ["", "input", "select", "textarea", "div"]
+                .contains(&field.split('#').next().unwrap_or_default())
+            {
+                message.clone()
+            } else {
+                format!("{field}: {message}")
+            }
         };
         let words = worded.map(said).collect::<Vec<_>>().join(" · ");
         (!words.is_empty()).then(|| words.into())

@@ -330,9 +330,11 @@ impl Walk {
     /// Judges a table that offers no way on.
     fn end(&mut self, around: &Surroundings) -> End {
         let (first_total, total) = self.totals.unwrap_or_default();
-        let has_later_page = (around.current == Some(self.pages)
+        let is_one_of_more = |number| count::pages(&around.texts, number) > Some(number);
+        let has_later_page = (around.current.is_none_or(|current| current == self.pages)
             && around.numbers.contains(&(self.pages + 1)))
-            || (self.pages > 1 && count::pages(&around.texts, self.pages) > Some(self.pages));
+            || is_one_of_more(self.pages)
+            || is_one_of_more(self.collector.count);
         let why = match self.collector.repeat.filter(|_| !self.is_counted()) {
             _ if around.asks_password && !self.asked_password => "The page now asks for a password.".into(),
             _ if self.is_owed_rows() => format!("The table says that it has {total} rows."),

@@ -6,6 +6,8 @@ use crate::matching::whole_matches;
 
 /// A secret's start counts as the secret from this many bytes on. Fewer are found by chance, and could be guessed one by one.
 const SHORTEST_PART: usize = 6;
+/// A server may quote a JSON body in its own JSON, which a tool then quotes again.
+const MOST_NESTED: u32 = 3;
 const ESCAPES: [(u8, &[&str]); 6] = [
     (b' ', &["+", "%2B"]),
     (b'"', &["&quot;", "&#34;"]),
@@ -19,9 +21,8 @@ pub fn places(text: &str, secret: &str) -> Vec<Range<usize>> {
     let (bytes, wanted) = (text.as_bytes(), secret.as_bytes());
     let place = |start: usize| {
         let plain = bytes[start..].iter().zip(wanted).take_while(|(one, other)| one == other).count();
-        let [escaped, in_string] =
-            [false, true].map(|is_string| escaped_match(&bytes[start..], wanted, is_string));
-        let (found, mut length) = escaped.max(in_string).max((plain, plain));
+        let escaped = (0..=MOST_NESTED).map(|depth| escaped_match(&bytes[start..], wanted, depth));
+        let (found, mut length) = escaped.fold((plain, plain), Ord::max);
         while !text.is_char_boundary(start + length) {
             length -= 1;
         }
@@ -51,21 +52,37 @@ pub fn places(text: &str, secret: &str) -> Vec<Range<usize>> {
     places
 }
 
-/// How many of the secret's bytes the text begins with, and how many of its own spell them. `is_string` reads it as
-/// a string of JSON or CSV, where a mark may stand behind a backslash or twice.
-fn escaped_match(text: &[u8], secret: &[u8], is_string: bool) -> (usize, usize) {
+/// How many of the secret's bytes the text begins with, and how many of its own spell them. It is read as a string of
+/// JSON or CSV, within `depth` such strings.
+fn escaped_match(text: &[u8], secret: &[u8], depth: u32) -> (usize, usize) {
     let (mut found, mut at) = (0, 0);
     while let Some(&byte) = secret.get(found) {
-        let is_marked = is_string
-            && byte.is_ascii_punctuation()
-            && (text[at..].starts_with(&[b'\\', byte]) || (byte == b'"' && text[at..].starts_with(b"\"\"")));
-        let single = || Some((1, if is_marked { 2 } else { spelling(&text[at..], byte)? }));
-        let Some((bytes, length)) = code_unit_escape(&text[at..], &secret[found..]).or_else(single) else {
-            break;
-        };
+        let (rest, wanted) = (&text[at..], &secret[found..]);
+        // A page shows a run of spaces as one.
+        let squeezed = (found > 0 && byte == b' ' && secret[found - 1] == b' ').then_some(0);
+        let single =
+            || Some((1, quoted_mark(rest, byte, depth).or_else(|| spelling(rest, byte)).or(squeezed)?));
+        let letter = code_unit_escape(rest, wanted).or_else(single).or_else(|| latin_escape(rest, wanted));
+        let Some((bytes, length)) = letter else { break };
         (found, at) = (found + bytes, at + length);
     }
     (found, at)
+}
+
+/// The length of a mark that stands behind backslashes, or twice.
+fn quoted_mark(text: &[u8], mark: u8, depth: u32) -> Option<usize> {
+    let most = (1 << depth) - 1;
+    let backslashes = text.iter().take(most).take_while(|byte| **byte == b'\\').count();
+    let doubled = (depth > 0 && mark == b'"' && text.starts_with(b"\"\"")).then_some(2);
+    (backslashes > 0 && mark.is_ascii_punctuation() && text.get(backslashes) == Some(&mark))
+        .then_some(backslashes + 1)
+        .or(doubled)
+}
+
+/// A page in Latin-1 puts an accented letter into an address as one byte.
+fn latin_escape(text: &[u8], secret: &[u8]) -> Option<(usize, usize)> {
+    let letter = text.starts_with(b"%").then(|| secret.utf8_chunks().next()?.valid().chars().next())??;
+    Some((letter.len_utf8(), spelling(text, u8::try_from(letter).ok()?)?))
 }
 
 /// The same for one letter that JSON spells as `\u00e9`, or as two such escapes.

@@ -65,7 +65,11 @@ impl Write {
     /// Whether it only reads, by its own look or by the user's word.
     pub fn is_let_through(&self, policy: &Policy, origins: &[Origin]) -> bool {
         let by_user = |origin| {
-            policy.sites.get(origin).is_some_and(|site| site.let_through.contains(&self.rule(origin)))
+            let rules = [self.rule(origin), self.exemption(origin)];
+            policy
+                .sites
+                .get(origin)
+                .is_some_and(|site| rules.iter().any(|rule| site.let_through.contains(rule)))
         };
         self.only_reads || origins.iter().any(by_user)
     }

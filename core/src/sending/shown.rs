@@ -8,6 +8,7 @@ use super::ruling::HeldWrite;
 use super::tie::{self, Tie};
 use crate::edit::{Edit, FieldChange, FormFields, Shows};
 use crate::named::NamedElement;
+use crate::write::content::is_telling;
 use crate::write::{self, Write};
 use crate::{Origin, mask, text};
 
@@ -67,8 +68,10 @@ impl HeldWrite {
         page: &FormFields,
         earlier: &[(String, String)],
     ) -> ShownWrite {
-        let FormFields { fields: page, elsewhere } = page;
+        let FormFields { fields: page, elsewhere, gone, path } = page;
         let (fields, content) = (self.fields(), self.told.content.as_ref());
+        // A form sends its empty fields with every save, but a script that sends an empty value may mean to erase one.
+        let is_form = !page.is_empty() && content.is_none_or(|content| !content.is_json());
         let masked = |(name, value): &(String, String)| -> (String, String) {
             (text::cut(name, NAME_CHARS).into(), text::cut(&self.masked(name, value), VALUE_CHARS).into())
         };
@@ -78,19 +81,32 @@ impl HeldWrite {
                 .filter(|origin| origin.as_str() != write.from)
                 .map(|origin| origin.host()),
             line: mask::urls(&write.request_line()).into(),
-            rule: write.rule(site),
+            rule: write.exemption(site),
             fields: fields.iter().take(MOST_FIELDS).map(masked).collect(),
             is_binary: fields.iter().any(is_binary),
             more_fields: fields.len().saturating_sub(MOST_FIELDS),
             bytes: content.map_or(0, |content| content.bytes),
             ..ShownWrite::default()
         };
+        let is_readable = !shown.is_binary && content.is_none_or(|content| !content.is_too_long());
         let (mut is_told, mut told_edits) = (vec![false; fields.len()], Vec::new());
         for (edit, is_taken) in edits {
             let (tie, places) = tie::of(&edit.field, &fields, !page.is_empty());
             // Such an edit is this write's only if it is seen there.
             let is_elsewhere = elsewhere.contains(&edit.reference);
-            if (tie != Tie::Carried && (*is_taken || is_elsewhere)) || (is_elsewhere && places.is_empty()) {
+            let is_left_behind = gone.contains(&edit.reference) && edit.path != *path;
+            // A heartbeat may go while a form is being filled. A typed text would be seen in it, if it were there.
+            let is_typed =
+                edit.field.shows.text().is_some_and(|text| is_telling(text) && edit.field.values == [text]);
+            let is_absent = shown.is_draft
+                && is_readable
+                && tie == Tie::Unseen
+                && is_typed
+                && !edit.field.name.is_empty();
+            if is_absent
+                || (tie != Tie::Carried && (*is_taken || is_elsewhere || is_left_behind))
+                || (is_elsewhere && places.is_empty())
+            {
                 continue;
             }
             told_edits.push(edit);
@@ -105,14 +121,18 @@ impl HeldWrite {
         for field in page.iter().filter(|field| told_edits.iter().all(|edit| !edit.is_of(field))) {
             let (tie, places) = tie::of(field, &fields, true);
             let shows = match tie {
-                _ if places.iter().all(|place| is_told[*place]) => continue,
+                _ if places.iter().all(|place| is_told[*place]) && !field.is_erased => continue,
+                // A link has values of its own, whatever the form around it holds.
+                Tie::Differs(_) if write.method == "GET" => continue,
                 Tie::Differs(sent) if !field.shows.is_secret() => {
                     Shows::Text(masked(&(field.name.clone(), sent)).1)
                 }
                 _ => field.shows.told(VALUE_CHARS),
             };
             places.into_iter().for_each(|place| is_told[place] = true);
-            shown.others.extend((!shows.is_empty()).then(|| (field.label.clone(), shows)));
+            shown.others.extend(
+                (!shows.is_empty() || field.is_erased || !is_form).then(|| (field.label.clone(), shows)),
+            );
         }
         let submitter = content.and_then(|content| content.submitter.as_ref());
         let untold =
@@ -120,7 +140,7 @@ impl HeldWrite {
         let earlier: HashSet<_> = earlier.iter().collect();
         let (fresh, unshown): (Vec<_>, Vec<_>) = untold
             .map(|(field, _)| field)
-            .filter(|field| !is_plumbing(field, !page.is_empty()) && !is_binary(field))
+            .filter(|field| !is_plumbing(field, is_form) && !is_binary(field))
             .partition(|field| !earlier.is_empty() && !earlier.contains(field));
         [shown.fresh, shown.unshown] =
             [fresh, unshown].map(|part| part.into_iter().take(MOST_FIELDS).map(masked).collect());
@@ -147,8 +167,7 @@ fn is_binary((name, value): &(String, String)) -> bool {
     name.is_empty() && value.contains(|letter: char| letter.is_control() && !letter.is_whitespace())
 }
 
-/// Whether a field only serves the form's own working. The raw request still has it. A form sends its empty hidden fields
-/// with every save, but a script that sends an empty value may mean to erase one.
+/// Whether a field only serves the form's own working. The raw request still has it.
 fn is_plumbing((name, value): &(String, String), is_form: bool) -> bool {
     let name = name.to_ascii_lowercase();
     ((is_form || name.is_empty()) && ["", "null", "[]", "{}"].contains(&value.trim()))

@@ -28,6 +28,8 @@ pub struct CallTerms {
     pub holds_writes: bool,
     /// The page must hold its writes because the call is a recipe's step, which may send only what it was recorded with.
     pub limits_writes: bool,
+    /// The call presses or enters something, and so takes up a page in which a row has stopped.
+    pub lifts_seal: bool,
     /// The worker must hear of each element that is found.
     pub is_recorded: bool,
     /// Nobody will read the call's `changes`.

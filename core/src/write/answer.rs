@@ -59,6 +59,8 @@ pub struct Answer {
     pub error: Option<String>,
     /// Beside the error, it has a result.
     pub has_data: bool,
+    /// It marks no error plainly, but has a flag or a code that often means one.
+    pub may_refuse: bool,
     /// It names a record.
     pub has_id: bool,
     /// The id at the top of its JSON, and whether a later write has carried that.
@@ -74,7 +76,7 @@ pub struct Answer {
     pub text: String,
     /// A page of more than one line has come in the form's place.
     pub is_other_page: bool,
-    /// The new alerts on a page that has come in the form's place.
+    /// The new alerts on a page that has come in the form's place, or that has drawn an answer which no call was watching for.
     pub alerts: Vec<String>,
     /// The page has shown an error for it.
     pub is_rejected: bool,
@@ -108,11 +110,14 @@ impl Answer {
             has_data: values()
                 .any(|json| error_in(json, 0).is_some() && (has_data(json) || may_echo(json, names))),
             id: values().next().and_then(id_of).map(|id| id.to_string().trim_matches('"').into()),
+            may_refuse: values().next().is_some_and(may_refuse),
             has_id: values().any(|json| has_id(json, 0)),
             ..Self::default()
         };
-        if let Some((before, after)) = before.zip(reply.shown.as_ref()).filter(|_| kind == HTML) {
-            answer.compare(before, after, names);
+        match before.zip(reply.shown.as_ref()) {
+            Some((before, after)) if kind == HTML => answer.compare(before, after, names),
+            Some((before, after)) => answer.note_alerts(before, after),
+            None => {}
         }
         answer
     }
@@ -131,10 +136,22 @@ impl Answer {
             self.text.clone_from(&after.text);
         } else {
             self.is_other_page = after.text.trim().contains('\n');
-            let new = after.alerts.iter().filter(|alert| !before.alerts.contains(alert)).take(MOST_NEWS);
-            self.alerts = new.map(|alert| text::cut(&text::squeeze(alert), MESSAGE_CHARS).into()).collect();
+            self.note_alerts(before, after);
         }
     }
+
+    fn note_alerts(&mut self, before: &Shown, after: &Shown) {
+        let new = after.alerts.iter().filter(|alert| !before.alerts.contains(alert)).take(MOST_NEWS);
+        self.alerts = new.map(|alert| text::cut(&text::squeeze(alert), MESSAGE_CHARS).into()).collect();
+    }
+}
+
+fn may_refuse(json: &Value) -> bool {
+    let is_no = |name: &&str| json[name] == false || (json[name] == 0 && ["ok", "success"].contains(name));
+    let is_error_code = |name: &&str| json[name].as_u64().is_some_and(|code| (400..600).contains(&code));
+    !has_id(json, 0)
+        && (["ok", "success", "status", "result"].iter().any(is_no)
+            || VERDICT_NAMES.iter().any(is_error_code))
 }
 
 fn members_of(json: &Value) -> Vec<String> {
@@ -219,6 +236,7 @@ fn has_data(json: &Value) -> bool {
         Value::Array(items) => items.iter().any(is_result),
         _ if json["ok"] == true || json["success"] == true => true,
         _ if json["ok"] == false || json["success"] == false => false,
+        Value::Object(members) if !has_id(json, 0) && members.iter().any(lists_results) => true,
         _ => json["data"].as_object().is_some_and(|data| {
             data.values().any(|inner| {
                 if error_in(inner, 2).is_some() {
@@ -229,6 +247,15 @@ fn has_data(json: &Value) -> bool {
             })
         }),
     }
+}
+
+/// Whether a member beside the error lists or counts something, as `invited` or `imported` does after a part has succeeded.
+fn lists_results((name, value): (&String, &Value)) -> bool {
+    let name = name.to_ascii_lowercase();
+    let is_about_error = ["err", "message", "detail", "code", "status", "warning", "field", "time"]
+        .iter()
+        .any(|word| name.contains(word));
+    !is_about_error && (value.is_array() || value.is_u64()) && is_set(value)
 }
 
 /// Whether what marks the error may be one of the write's own fields, given back, such as a test's status "failed".

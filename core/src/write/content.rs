@@ -24,6 +24,14 @@ pub struct Content {
 }
 
 impl Content {
+    pub fn is_too_long(&self) -> bool {
+        self.bytes > 0 && self.body.is_empty() && self.fields.is_empty()
+    }
+
+    pub fn is_json(&self) -> bool {
+        self.body.trim_start().starts_with(['{', '['])
+    }
+
     /// A member of JSON is named by its path. A body that has no fields is one value, with no name.
     pub fn values(&self) -> Vec<(String, String)> {
         let mut fields = self.fields.clone();
@@ -50,7 +58,11 @@ impl Carrier {
     pub fn of<'a>(values: impl IntoIterator<Item = &'a str>) -> Self {
         let values: Vec<_> = values.into_iter().collect();
         Self {
-            words: values.iter().map(|value| words(value)).collect(),
+            words: values
+                .iter()
+                .map(|value| words(value))
+                .chain(values.iter().filter_map(|value| Some(words(&unescaped(value)?))))
+                .collect(),
             numbers: values.iter().filter_map(|value| value.parse().ok()).collect(),
         }
     }
@@ -74,6 +86,14 @@ impl Carrier {
                     || (sent.len() <= MOST_WORDS && sent.concat() == all.concat())
             })
     }
+}
+
+/// A field may hold a whole form or a JSON text, whose escapes would run into its words.
+fn unescaped(value: &str) -> Option<String> {
+    value.contains(['%', '\\']).then(|| {
+        let decoded = percent_encoding::percent_decode_str(value).decode_utf8_lossy().into_owned();
+        ["\\n", "\\r", "\\t"].iter().fold(decoded, |text, escape| text.replace(escape, " "))
+    })
 }
 
 /// Whether a value is unlikely to stand in a write by chance, as a small number or "yes" would.

@@ -44,6 +44,8 @@ pub struct Ledger {
     /// The operations of the page's actions that were not let go.
     refused: Vec<String>,
     edits: Vec<NotedEdit>,
+    /// When the last step began that presses something.
+    pub last_press: f64,
 }
 
 #[derive(Debug)]
@@ -73,8 +75,6 @@ struct Entry {
     write: Write,
     names: Vec<String>,
     before: Option<Shown>,
-    /// The user's word is that it stores nothing.
-    is_let_through: bool,
     /// Why its step fails for it.
     refusal: Option<Failure>,
     /// Its line as a caller was last told it.
@@ -100,6 +100,11 @@ impl Ledger {
     }
 
     pub fn note_edit(&mut self, edit: Edit, at: f64) {
+        // A press has filled the field anew, as when one dialog serves many records.
+        let last = self.edits.iter().rfind(|noted| noted.edit.reference == edit.reference);
+        if last.is_some_and(|last| last.at <= self.last_press && last.edit.field.shows != edit.was) {
+            self.settle_edits(None, |noted| noted.edit.reference == edit.reference);
+        }
         self.edits.push(NotedEdit { edit, at, state: EditState::Pending });
         self.edits.drain(..self.edits.len().saturating_sub(MOST_ENTERED));
     }
@@ -173,6 +178,10 @@ impl Ledger {
                 write.is_actions |= !is_saved && write.cause.is_none();
                 write.carried.extend((!write.carried.contains(value)).then(|| value.clone()));
             }
+            // A body that is too long to search may carry any of them.
+            write.is_actions |= content.is_too_long()
+                && write.cause.is_none()
+                && self.entered.iter().any(|(_, is_saved)| !is_saved);
             for answer in earlier.iter_mut().rev().take(REFERRED_WRITES).map(|entry| &mut entry.write.answer)
             {
                 answer.is_referred_to |=
@@ -195,7 +204,7 @@ impl Ledger {
             && write.fate() == Fate::Accepted
             && !write.answer.form_is_back
             && !write.only_reads
-            && !self.entries[place].is_let_through
+            && !write.is_exempt
         {
             self.entered.iter_mut().for_each(|(value, is_saved)| *is_saved |= write.carried.contains(value));
             // A text that it did not carry is left for a later save.
@@ -206,7 +215,7 @@ impl Ledger {
                 .map(|(value, _)| value.clone())
                 .collect();
             let waits = |text: &str| unsaved.iter().any(|value| text.contains(value));
-            let has_stored = write.plainly_stores() || write.answer.has_id || write.redirected_to.is_some();
+            let has_stored = write.plainly_stores() || write.has_sign_of_storing();
             self.settle_edits((!has_stored).then_some(&write.operation), |noted| {
                 noted.at <= write.at && !noted.edit.field.shows.text().is_some_and(waits)
             });
@@ -220,10 +229,20 @@ impl Ledger {
             let spare = self.entries.iter().take(MOST_WRITES / 2).position(|entry| !entry.write.is_actions);
             self.entries.remove(spare.unwrap_or_default());
         }
-        let Write { id, channel, method, url, from, cause, .. } = told.clone();
+        let Write { id, channel, method, url, from, cause, submitter, .. } = told.clone();
         let is_actions = cause.is_some_and(|cause| !cause.is_users);
-        let mut write =
-            Write { id, channel, method, url, from, cause, is_actions, at: now, ..Write::default() };
+        let mut write = Write {
+            id,
+            channel,
+            method,
+            url,
+            from,
+            cause,
+            submitter,
+            is_actions,
+            at: now,
+            ..Write::default()
+        };
         write.read(&Content::default());
         self.entries.push(Entry { write, ..Entry::default() });
         self.entries.len() - 1
@@ -237,7 +256,7 @@ impl Ledger {
         self.entries
             .iter_mut()
             .filter(|entry| entry.write.id == id)
-            .for_each(|entry| entry.is_let_through = true);
+            .for_each(|entry| entry.write.is_exempt = true);
     }
 
     /// The write does not go. With a `refusal`, its step fails for that.

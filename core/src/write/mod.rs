@@ -30,6 +30,8 @@ pub struct Write {
     pub from: String,
     /// It is None where the page began the write by itself.
     pub cause: Option<Cause>,
+    /// The name and value of the button that its cause pressed.
+    pub submitter: Option<(String, String)>,
     pub state: WriteState,
     /// It is 0 unless the write was answered.
     pub status: u16,
@@ -46,6 +48,8 @@ pub struct Write {
     pub is_actions: bool,
     /// Whether it is a GraphQL query, which is posted and changes nothing.
     pub only_reads: bool,
+    /// Whether the user has let its operation through, which is their word that it stores nothing.
+    pub is_exempt: bool,
     pub answer: Answer,
 }
 
@@ -130,7 +134,9 @@ impl Write {
     pub fn may_be_analytics(&self) -> bool {
         let labels = |url| authority(url).split(':').next().unwrap_or_default().rsplit('.').take(2);
         let is_foreign = self.channel != Channel::Load && !labels(&self.url).eq(labels(&self.from));
-        (is_foreign || self.channel == Channel::Beacon) && self.carried.is_empty()
+        (is_foreign || self.channel == Channel::Beacon)
+            && self.carried.is_empty()
+            && !self.has_storing_method()
     }
 
     /// Whether a press caused it.
@@ -145,7 +151,33 @@ impl Write {
 
     /// Whether its method or its status says by itself that it stores something.
     pub fn plainly_stores(&self) -> bool {
-        ["PUT", "PATCH", "DELETE"].contains(&self.method.as_str()) || self.status == 201
+        self.has_storing_method() || self.status == 201
+    }
+
+    fn has_storing_method(&self) -> bool {
+        ["PUT", "PATCH", "DELETE"].contains(&self.method.as_str())
+    }
+
+    /// Whether an input caused it and its server answered with an error, though it may have been that input's only save.
+    /// One that carries a typed value may be a check of that value. `all` are the writes of its step.
+    pub fn is_lost_among(&self, all: &[&Self]) -> bool {
+        let is_plain_save = |other: &&Self| {
+            other.commits()
+                && !other.may_be_analytics()
+                && (!other.carried.is_empty() || other.has_sign_of_storing())
+        };
+        let is_analytics = self.may_be_analytics()
+            && (!self.commits() || self.status == 429 || all.iter().any(is_plain_save));
+        self.cause.is_some()
+            && self.carried.is_empty()
+            && !self.only_reads
+            && self.status >= 400
+            && !is_analytics
+    }
+
+    /// Whether its answer names a record or leads on to another page, as a server's does once it has stored something.
+    pub fn has_sign_of_storing(&self) -> bool {
+        self.status == 201 || self.answer.has_id || self.redirected_to.is_some()
     }
 
     /// Whether it has left the page, as far as can be seen.

@@ -33,8 +33,13 @@ impl Write {
             chosen.retain(|(name, _)| name != "operationName");
             chosen.extend(graphql::first_name(document).map(|name| ("operationName".into(), name.into())));
         }
+        let carried = self.submitter.clone().filter(|pressed| values.contains(pressed));
         chosen.extend(
-            content.submitter.clone().filter(|pressed| !pressed.0.is_empty() && !chosen.contains(pressed)),
+            content
+                .submitter
+                .clone()
+                .or(carried)
+                .filter(|pressed| !pressed.0.is_empty() && !chosen.contains(pressed)),
         );
         chosen.dedup();
         let spell = |text: &str| {
@@ -50,18 +55,26 @@ impl Write {
         values
     }
 
-    /// What the user lets through for good, in the policy of `site`. A heartbeat that has begun to carry what an agent
-    /// entered is another thing than the heartbeat that the user let through.
+    /// What the user is offered to let through for good. Some sites preview, poll and save through one operation, so
+    /// what was allowed for a write that no press caused covers no write that one did.
+    pub fn exemption(&self, site: &Origin) -> String {
+        let is_marked = self.cause.is_none() && self.is_actions;
+        if self.commits() || is_marked { self.rule(site) } else { with_field(self.rule(site), "unpressed=*") }
+    }
+
+    /// Its operation, as the policy of `site` names it. A heartbeat that has begun to carry what an agent entered is
+    /// another thing than the heartbeat that the user let through.
     pub fn rule(&self, site: &Origin) -> String {
-        let mut rule = match self.operation.split_once(" /") {
+        let rule = match self.operation.split_once(" /") {
             Some((method, path)) if self.from != site.as_str() && !method.contains(' ') => {
                 format!("{method} {}/{path}", self.from)
             }
             _ => self.operation.clone(),
         };
-        if self.cause.is_none() && self.is_actions {
-            rule += if rule.contains('?') { "&entered=*" } else { "?entered=*" };
-        }
-        rule
+        if self.cause.is_none() && self.is_actions { with_field(rule, "entered=*") } else { rule }
     }
+}
+
+fn with_field(operation: String, field: &str) -> String {
+    format!("{operation}{}{field}", if operation.contains('?') { '&' } else { '?' })
 }

@@ -257,7 +257,7 @@ fn a_yes_holds_for_the_elements_that_it_showed_on_its_own_site() {
         let element = Identified { reference: reference.into(), named, ..Identified::default() };
         Sighting { query: ElementQuery::of_selector("#go"), element }
     };
-    let approval = Approval { origin: shop(), shown: vec![sighting("@a1", "Archive")] };
+    let approval = Approval { origin: shop(), shown: vec![sighting("@a1", "Archive")], is_ahead: false };
     assert_eq!(approval.covers(&shop(), &[sighting("@b4", "Archive")]), Ok(true));
     assert_eq!(approval.covers(&shop(), &[sighting("@b4", "Delete")]), Ok(false));
     assert_eq!(

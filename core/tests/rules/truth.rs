@@ -56,7 +56,9 @@ fn each_write_has_its_own_outcome() {
     assert_eq!(account(&[("/lines/1", 500), ("/lines/2", 200)]), (0, true));
     assert_eq!(account(&[("https://api.example/save", 500)]), (0, true));
     assert_eq!(account(&[("/save", 401), ("/save", 200)]), (0, false));
-    assert_eq!(account(&[("/save", 200), ("https://stats.test/", 500)]), (0, false));
+    assert_eq!(account(&[("/save", 201), ("https://stats.test/", 500)]), (0, false));
+    // Nothing tells which of these two was the save.
+    assert_eq!(account(&[("/event", 200), ("https://api.example/archive", 500)]), (0, true));
 }
 
 #[test]

@@ -164,7 +164,9 @@ impl Offers {
 
         // Letting a write through is for a search that posts, so it is not the button to press by habit.
         let (class, label) = match offer.grant {
-            Grant::Permission(permission) => ("primary", say_with("grantPermission", &[permission.name()])),
+            Grant::Permission(permission) => {
+                ("primary", say_with("grantPermission", &[&wording::permission_name(permission)]))
+            }
             Grant::Site => ("primary", say("grantSite")),
             Grant::LetThrough(_) => ("", say("grantLetThrough")),
         };

@@ -5,6 +5,7 @@ use wu_core::wire::ui::LogPage;
 use wu_core::write::content;
 
 use super::story;
+use crate::entry::TimeFormat;
 use crate::problem::Fallible;
 use crate::worker;
 
@@ -37,14 +38,18 @@ impl Search {
         limit: u32,
         is_wanted: impl Fn() -> bool,
     ) -> Fallible<(Vec<Entry>, Option<Place>)> {
-        let words = self.words.to_lowercase();
+        let (words, clock) = (self.words.to_lowercase(), TimeFormat::time_only()?);
         let has_words = |entry: &Entry| {
-            let text = story::searched_text(entry);
+            let text = story::searched_text(entry, &clock);
             words.split_whitespace().all(|word| text.contains(word.trim_matches('"')))
         };
         // A word that is in none of the pages' own sentences can only come from an entry, so the worker can look for it.
+        // A short one may be a part of its time.
         let sentences = MESSAGES.concat().to_lowercase();
-        let stored = content::words(&words).into_iter().filter(|word| !sentences.contains(word)).collect();
+        let stored = content::words(&words)
+            .into_iter()
+            .filter(|word| word.len() > 2 && !sentences.contains(word))
+            .collect();
         let filter = Filter { words: stored, ..self.filter.clone() };
         let (mut found, is_plain) = (Vec::new(), words.trim().is_empty());
         loop {

@@ -61,8 +61,9 @@ fn heading(run: &[&Entry], calendar: &TimeFormat) -> Fallible<HtmlElement> {
 }
 
 /// All that an entry's row shows, and its details, in lower case.
-pub fn searched_text(entry: &Entry) -> String {
+pub fn searched_text(entry: &Entry, clock: &TimeFormat) -> String {
     let own = [
+        clock.spell(&entry.time.as_str().into()).unwrap_or_default(),
         wording::of_entry(entry),
         entry::caller(&entry.caller),
         say(entry::outcome_words(entry, None).1),

@@ -15,6 +15,13 @@ pub fn sentence(step: &ShownStep) -> String {
     let ShownStep { action, params, target, to, holds, .. } = step;
     let element = |words: &[&str]| phrase(target.as_ref(), params, words);
     let on = |key: &str| say_with(key, &[&element(&["text", "label"])]);
+    // Only a choice can be named with a prefix. In a text it is part of what is typed.
+    let is_choice = action == Tool::Select.name()
+        || (action == SET_FIELD
+            && target
+                .as_ref()
+                .is_none_or(|target| !["textbox", "searchbox"].contains(&target.role.as_str())));
+    let value = |given| value(given, is_choice);
     let with = |key: &str, name: &str| say_with(key, &[&value(&params[name]), &element(&["label"])]);
     let about = |key: &str, name: &str| say_with(key, &[&value(&params[name])]);
     let held = holds.as_ref().and_then(Shows::text).filter(|text| !text.trim().is_empty());
@@ -79,9 +86,11 @@ pub fn sentence(step: &ShownStep) -> String {
             "back" => say("doBack"),
             "forward" => say("doForward"),
             "reload" => say("doReload"),
-            _ => say("doListTabs"),
+            "list" => say("doListTabs"),
+            _ => say("nameTabs"),
         },
         Tool::Recipes => of_recipe(params),
+        Tool::Wait if params["gone"] == true => on("doWaitGone"),
         Tool::Wait => on("doWait"),
         Tool::Scroll => say("doScroll"),
         Tool::Extract => say("doExtract"),
@@ -134,14 +143,16 @@ pub fn of_recipe(params: &Value) -> String {
 }
 
 /// The log has no text where it may have been secret.
-fn value(value: &Value) -> String {
+fn value(value: &Value, is_choice: bool) -> String {
     match value {
         Value::Null => say("someText"),
         Value::String(text) if text == mask::FILLED || given::name_in(text).is_some() => say("aSecret"),
-        Value::String(text) => {
-            quoted(text.strip_prefix("text:").or(text.strip_prefix("label:")).unwrap_or(text))
+        Value::String(text) => quoted(
+            text.strip_prefix("text:").or(text.strip_prefix("label:")).filter(|_| is_choice).unwrap_or(text),
+        ),
+        Value::Array(items) => {
+            items.iter().map(|item| self::value(item, is_choice)).collect::<Vec<_>>().join(", ")
         }
-        Value::Array(items) => items.iter().take(10).map(self::value).collect::<Vec<_>>().join(", "),
         other => quoted(&other.to_string()),
     }
 }

@@ -16,6 +16,7 @@ pub fn of_state(shows: &Shows) -> String {
         Shows::Ticked(true) => "isTicked",
         Shows::Ticked(false) => "isNotTicked",
         Shows::Secret => "aSecret",
+        Shows::Unknown => "unknownValue",
     })
 }
 
@@ -28,6 +29,7 @@ pub fn sentence(FieldChange { label, was, now }: &FieldChange) -> String {
         (was, _) if now.is_empty() => {
             say_with("didEmpty", &[&label, &was.map_or_else(|| say("aSecret"), quote)])
         }
+        (_, Shows::Unknown) => say_with("didSet", &[&label, &of_state(now)]),
         (None, Shows::Text(now)) => say_with("didSet", &[&label, &quote(now)]),
         (Some(was), Shows::Text(now)) => say_with("didChange", &[&label, &quote(was), &quote(now)]),
     }

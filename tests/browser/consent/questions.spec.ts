@@ -3,6 +3,7 @@ import { expect, test } from "../../support";
 import { bodiesAt } from "../jobs/forms";
 import { recipe, recordAdd, shelf } from "../recipes/shelf";
 import { answer, button, closePopup, confirmation, confirmations, openManager, openPopup } from "../ui/screens";
+import { pairs } from "./asked";
 import { setSending } from "./writes";
 
 const SETTINGS = (onSubmit = "") => `<title>Discussion</title><form method=post action=/save onsubmit="${onSubmit}">
@@ -13,10 +14,6 @@ const SETTINGS = (onSubmit = "") => `<title>Discussion</title><form method=post 
   <label>Postcode <input name=postcode value=1000></label><label>Town <input name=town value=Porto></label>
   <label>&lt;b&gt;Notes <textarea name=notes></textarea></label><button name=go value=1>Save Changes</button></form>`;
 const FIELDS = { Assignee: "Bo Moss", "Allow comments": false, Order: "Newest", Postcode: "4000-123" };
-const pairs = async (section) => {
-  const [labels, values] = await Promise.all(["dt", "dd"].map((tag) => section.locator(tag).allTextContents()));
-  return labels.map((label, place) => `${label}: ${values[place]}`);
-};
 
 test.beforeEach(({ user, site }) => setSending(user, site, "ask"));
 

@@ -50,7 +50,7 @@ test("a refusal badges the icon, and one click grants what was missing", async (
 
   const popup = await openPopup(user, page);
   await expect(popup.locator("#offers")).toContainText(`test tried “Go to an address” on ${site.origin}`);
-  await button(popup, "Grant writeStore").click();
+  await button(popup, "Allow going to addresses (writeStore)").click();
   await expect(toggle(popup, "writeStore")).toBeChecked();
   await expect(popup.locator("#offers")).toBeEmpty();
   await expect.poll(badge).not.toBe("!");
@@ -85,7 +85,7 @@ test("a page's init grants nothing, and shows as a request", async ({ user, site
   const popup = await openPopup(user, page);
   await expect(popup.locator("#offers")).toContainText(`${site.origin} asks for the switch for going to addresses (writeStore)`);
   await expect(toggle(popup, "writeStore")).not.toBeChecked();
-  await button(popup, "Grant writeStore").click();
+  await button(popup, "Allow going to addresses (writeStore)").click();
   await expect(toggle(popup, "writeStore")).toBeChecked();
   await closePopup(popup);
 });

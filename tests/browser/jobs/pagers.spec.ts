@@ -1,0 +1,19 @@
+// Pagers in many styles, none of which an extract may take for the end of a table.
+import { expect, test } from "../../support";
+
+const table = `<table><thead><tr><th>Name<th>Size<tbody>${[...Array(10)].map((_, i) => `<tr><td>Pump ${i}<td>big`).join("")}</table>`;
+
+for (const [name, pager] of Object.entries({
+  "Django admin": `<p class=paginator><span class=this-page>1</span> <a href="?p=2">2</a> <a href="?p=3" class=end>3</a> 25 pumps</p>`,
+  "Page 1 of 3 with arrows": `<div><button disabled>‹</button> <span>Page 1 of 3</span> <button>›</button></div>`,
+  "German": `<nav class=pagination><span>Seite 1 von 3</span> <a href="?p=2">Weiter</a></nav>`,
+  "an input named Next": `<form><input type=hidden name=p value=2><input type=submit value=Next></form>`,
+  "an anchor with no href": `<div class=dataTables_paginate><a class="paginate_button previous disabled" role=link>Previous</a><a class="paginate_button next" role=link tabindex=0>Next</a></div>`,
+  "Showing 10 of 25": `<p>Showing 10 of 25</p><button>View more</button>`,
+  "Older": `<ul class=pager><li class=next><a href="?p=2">Older →</a></ul>`,
+})) {
+  test(`the first page is not complete beside this pager: ${name}`, async ({ agent, open }) => {
+    await open(`<meta charset=utf-8>${table}${pager}`);
+    expect((await agent.call("browser_extract", { selector: "table" })).complete).toBe(false);
+  });
+}
