@@ -5,7 +5,7 @@ import { isObject, kindOf } from "./serialize.js";
 
 /**
  * @typedef {{type?: string, body?: string, bytes?: number, fields?: string[][], submitter?: string[]}} Content
- * @typedef {{text?: string, fields?: string[], asksForPassword?: boolean, alerts: string[]}} Shown
+ * @typedef {{text?: string, fields?: string[], asksForPassword?: boolean, alerts: string[], warning?: string}} Shown
  */
 
 /** A longer body is known by its size alone. */
@@ -19,6 +19,7 @@ const OUTLINE = { depth: 4, members: 60, items: 20, chars: 300 };
 const SHOWN_CHARS = 20_000;
 const GOOD = "[class*=success i]";
 const ALERT = `:is([role=alert],:is(div,p,li):is([class*=error i],[class*=danger i],.alert)):not(${GOOD},${GOOD} *,:has(${GOOD}))`;
+const MESSAGES = ":is([class*=message i],[class*=flash i])";
 
 /** @type {(body: any, type?: string | null) => Content | Promise<Content>} */
 export function contentOf(body, type) {
@@ -105,12 +106,19 @@ export function alerts() {
   return marked.filter((alert) => alert.checkVisibility()).map((alert) => alert.innerText).filter((text) => text?.length < OUTLINE.chars);
 }
 
+/** @param {string} kind Finds a message of the sort that a server leaves for the next page. */
+function message(kind) {
+  const all = /** @type {HTMLElement[]} */ ([...document.querySelectorAll(`${MESSAGES}${kind},${MESSAGES} > ${kind}`)]);
+  return all.find((each) => each.checkVisibility() && each.innerText?.trim());
+}
+
 /** @returns {Shown} */
 export function shown() {
   const fields = /** @type {HTMLInputElement[]} */ ([...document.querySelectorAll("input,select,textarea")]);
   const visible = fields.slice(0, MOST_FIELDS).filter((field) => !/^(submit|button|image|search)$/.test(field.type) && field.checkVisibility());
   return {
     alerts: alerts(),
+    warning: message(GOOD) ? undefined : message(":is(.warning,.error)")?.innerText.slice(0, OUTLINE.chars),
     text: document.body?.innerText.slice(0, SHOWN_CHARS) ?? "",
     fields: [...new native.Set(visible.map(({ name }) => name).filter(Boolean))],
     asksForPassword: visible.some(({ type }) => type === "password"),

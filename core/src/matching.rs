@@ -86,6 +86,8 @@ pub struct WantedOption {
     given: String,
     pub label: Phrase,
     may_be_part: bool,
+    /// One option's label may be another's value, as where sizes have ids.
+    pub prefers_label: bool,
 }
 
 impl WantedOption {
@@ -97,14 +99,19 @@ impl WantedOption {
             given: given.into(),
             label: phrase(label.or(given.strip_prefix("label:")).unwrap_or(given)),
             may_be_part,
+            prefers_label: false,
         }
     }
 
-    /// Finds an option with this value, else one with this whole label.
+    /// Finds an option with this value or this whole label.
     pub fn exactly<'a, E>(&self, options: &'a [ListOption<E>]) -> Option<&'a ListOption<E>> {
         let by_label = |fit| options.iter().find(|option| self.label.fit(&option.label) == Some(fit));
         let by_value = options.iter().find(|option| option.value.as_ref() == Some(&self.given));
-        by_value.or_else(|| by_label(Fit::Exact)).or_else(|| by_label(Fit::IgnoringCase))
+        by_label(Fit::Exact)
+            .filter(|_| self.prefers_label)
+            .or(by_value)
+            .or_else(|| by_label(Fit::Exact))
+            .or_else(|| by_label(Fit::IgnoringCase))
     }
 
     /// Tries `exactly`, and then looks for the one option that has the label as a part.

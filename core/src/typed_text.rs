@@ -51,10 +51,27 @@ fn keeps_meaning(before: &str, given: &str, now: &str, spelling: Spelling) -> bo
                 && keeps(&|letter| letter.is_alphabetic())
         }
         _ if spelling == Spelling::Number => false,
+        // A field that completes "York" to "York Haven" has made another text of it.
+        _ if has_words && now.strip_prefix(&whole).is_some_and(|more| more.contains(char::is_alphabetic)) => {
+            false
+        }
         _ if has_words => has_letters && keeps(&|mark| mark.is_ascii_punctuation() && *mark != '-'),
         (Some(_), None) => has_letters && keeps(&|mark| "-−(.,".contains(*mark)),
-        (None, _) => has_letters,
+        (None, _) => has_letters && keeps_date(&whole, now),
     }
+}
+
+/// A mask that counts digits makes 12/20/31 of 1/2/2031. It is true of a text that is no date or time.
+fn keeps_date(given: &str, now: &str) -> bool {
+    let parts: Vec<_> = given.trim().split(['/', '.', '-', ':']).collect();
+    let count = |lengths: &[usize]| parts.iter().filter(|part| lengths.contains(&part.len())).count();
+    let is_date = (2..=3).contains(&parts.len()) && count(&[1, 2]) + count(&[4]).min(1) == parts.len();
+    let held = now.split(|letter: char| !letter.is_ascii_digit()).filter(|part| !part.is_empty());
+    let is_kept = |(part, held): (&&str, &str)| {
+        let added = held.strip_suffix(part.trim_start_matches('0'));
+        added.is_some_and(|added| added.trim_matches('0').is_empty() || (held.len(), part.len()) == (4, 2))
+    };
+    !is_date || held.clone().count() < 2 || parts.iter().zip(held).all(is_kept)
 }
 
 fn is_letter(letter: char) -> bool {

@@ -14,6 +14,8 @@ pub fn of(sources: &NameSources) -> String {
     let name = plain(&proposed.unwrap_or_else(|| file_name::of_url(&sources.url)));
     let is_misnamed = is_from_address
         && file_name::is_document(&name)
+        // Many servers call a CSV file a workbook.
+        && !(name.ends_with(".csv") && mime == "application/vnd.ms-excel")
         && !mime_guess::from_path(&name).iter_raw().any(|known| known == mime);
     match (extension(&mime), name.rsplit_once('.')) {
         (Some(extension), None) => format!("{name}.{extension}"),
@@ -28,8 +30,10 @@ fn extension(mime: &str) -> Option<&'static str> {
         "text/plain" => Some("txt"),
         "image/jpeg" => Some("jpg"),
         "application/vnd.ms-excel" => Some("xls"),
-        "application/octet-stream" => None,
-        _ => mime_guess::get_mime_extensions_str(mime)
-            .and_then(|all| all.iter().find(|each| mime.ends_with(**each)).or(all.first()).copied()),
+        "audio/mpeg" => Some("mp3"),
+        "application/octet-stream" | "application/xml" => None,
+        _ => mime_guess::get_mime_extensions_str(mime).and_then(|all| {
+            all.iter().find(|each| mime.ends_with(**each)).or(all.first().filter(|_| all.len() == 1)).copied()
+        }),
     }
 }

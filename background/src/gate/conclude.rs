@@ -26,7 +26,7 @@ pub async fn after_running(
     if let Some(acting) = passage.acting.take() {
         let (sent, refusal) = acting.conclude(&target.sites().origins);
         let mut observed = context.observed.borrow_mut();
-        (observed.sent, observed.edits) = (sent, acting.edits());
+        (observed.edits, observed.sent) = (acting.edits(&sent), sent);
         refusal.map_or(Ok(()), Err)?;
     }
     let mut result = outcome?;

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use serde_json::{Value, json};
 use wu_core::audit::SEND_ACTION;
-use wu_core::edit::Edit;
+use wu_core::edit::{self, Edit};
 use wu_core::named::NamedElement;
 use wu_core::recipe::recording::Recording;
 use wu_core::result::{Account, Effects};
@@ -30,11 +30,12 @@ pub struct Acting {
     worker: &'static Worker,
     pub tab: i32,
     began: f64,
+    refused_edits: Vec<Edit>,
 }
 
 impl Acting {
     pub fn begin(job: &Job, tab: i32, began: f64, call: &ToolCall) -> Self {
-        job.worker.writes.of_tab(tab, |writes| {
+        let refused_edits = job.worker.writes.of_tab(tab, |writes| {
             writes.acting += 1;
             writes.step =
                 LastStep { began, call: Rc::downgrade(&job.running), tool: Some(call.tool()), target: None };
@@ -42,12 +43,16 @@ impl Acting {
                 writes.ledger.last_press = began;
             }
             writes.ledger.enter(step::entered(call));
+            writes.ledger.refused_edits()
         });
-        Self { worker: job.worker, tab, began }
+        Self { worker: job.worker, tab, began, refused_edits }
     }
 
-    pub fn edits(&self) -> Vec<Edit> {
-        with_ledger(self.worker, self.tab, |ledger| ledger.edits_since(self.began))
+    /// A step that has `sent` a save also gets the edits whose own save did not go, since the log shows those as not saved.
+    pub fn edits(&self, sent: &[Write]) -> Vec<Edit> {
+        let own = with_ledger(self.worker, self.tab, |ledger| ledger.edits_since(self.began));
+        let earlier = self.refused_edits.iter().filter(|_| sent.iter().any(Write::commits));
+        edit::merged(earlier.chain(&own))
     }
 
     /// Gives the writes that the step has sent, and why it fails if one that it pressed for did not go.

@@ -58,7 +58,17 @@ impl Columns {
             kinds.push(kind.clone());
             format!("{kind} {}", kinds.iter().filter(|other| **other == kind).count())
         };
-        texts.map(|text| self.of_cell(text).unwrap_or_else(|| by_kind(text, &mut kinds))).collect()
+        // A cell's second line, such as the name of a folder's parent, is a column of its own.
+        let by_line = |cell: String, kinds: &mut Vec<String>| {
+            kinds.push(cell.clone());
+            let line = kinds.iter().filter(|other| **other == cell).count();
+            if line > 1 { format!("{cell}, line {line}") } else { cell }
+        };
+        let column = |text| match self.of_cell(text) {
+            Some(cell) => by_line(cell, &mut kinds),
+            None => by_kind(text, &mut kinds),
+        };
+        texts.map(column).collect()
     }
 }
 

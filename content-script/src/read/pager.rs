@@ -19,7 +19,7 @@ use crate::page::Page;
 
 const SWITCHED_OFF: &str =
     "[class~=disabled i],[class*=-disabled i],[class*=_disabled i],[aria-current]:not([aria-current=false])";
-const NEXT_WORDS: [&str; 6] = ["next", "next page", "go to next page", "load more", "show more", "view more"];
+const NEXT_WORDS: [&str; 5] = ["next", "next page", "go to next page", "load more", "show more"];
 const PAGERS: &str = "a[rel~=next],:is([class*=pagina i],[class*=pager i],[aria-label*=pagina i]) :is(:is([aria-current],.active) + :is(a,button,li),:is(a,button)[class*=next i],[class*=next i] > a)";
 const PAGER: &str = "[class*=pagina i],[class*=pager i],[aria-label*=pagina i]";
 const PREVIOUS_WORDS: [&str; 4] = ["prev", "previous", "previous page", "go to previous page"];

@@ -95,7 +95,19 @@ impl Source {
             let records = rows.iter().map(|row| self.row(&mut grid, row, 0.0).record);
             records.filter(|record| !record.trim().is_empty()).collect::<Vec<_>>()
         };
-        let (header, footer) = (records(&header), records(&footer));
+        let (headings, others): (Vec<_>, Vec<_>) =
+            header.iter().cloned().partition(|row| is(&row[0], "thead > tr,:not(tr)"));
+        let is_filter = |(place, row): &(usize, Vec<Element>)| {
+            *place > 0 && is(&row[0], ":has(input:not([type=checkbox]),select)")
+        };
+        let headings: Vec<_> =
+            headings.into_iter().enumerate().filter(|row| !is_filter(row)).map(|(_, row)| row).collect();
+        let one_line = wu_core::outline::table::stacked(&records(&headings))
+            .into_iter()
+            .chain(records(&others))
+            .collect();
+        let (header, mut footer) = (records(&header), records(&footer));
+        footer.retain(|record| !header.contains(record));
         let alone = |row: &[Element]| self.row(&mut Grid::default(), row, scrolled);
         let first = self.rows.first().map(|row| alone(row).record).unwrap_or_default();
         let last_element = request.after.as_ref().and_then(|last| page.refs.resolve(&last.reference).ok());
@@ -140,7 +152,7 @@ impl Source {
         };
         let widest = rows.iter().take(5).map(|row| row.record.split('\t').count()).max();
         DrawnRows {
-            header,
+            header: one_line,
             footer,
             last: places.last().map(|&place| LastRow {
                 reference: page.refs.of(&self.rows[place][0]),

@@ -29,8 +29,9 @@ const ARIA_LIST: &str =
     "[role=combobox],[role=listbox],[aria-haspopup]:not([aria-haspopup=false]),[aria-autocomplete]";
 
 pub async fn run(call: &Call, params: Select) -> Result<Selected, Failure> {
-    let wanted: Vec<_> =
+    let mut wanted: Vec<_> =
         params.value.as_slice().iter().map(|value| WantedOption::new(value, phrase)).collect();
+    wanted.iter_mut().for_each(|option| option.prefers_label = call.is_filling.get());
     let prepare = |named: &Element| {
         let control = control_for(call, named)?;
         // A list that is open may lie over its own control.

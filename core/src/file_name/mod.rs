@@ -12,8 +12,8 @@ const DEVICES: [&str; 4] = ["CON", "PRN", "AUX", "NUL"];
 /// Where an address ends in one of these and its answer is of another type, Chromium names the file by that type.
 const DOCUMENTS: [&str; 8] = ["pdf", "csv", "txt", "png", "jpg", "jpeg", "gif", "webp"];
 /// How a web page starts, much as in https://mimesniff.spec.whatwg.org/#identifying-a-resource-with-an-unknown-mime-type.
-const PAGE_TAGS: [&str; 10] =
-    ["!doctype html", "html", "head", "body", "meta", "title", "script", "div", "h1", "p"];
+const PAGE_TAGS: [&str; 12] =
+    ["!doctype html", "html", "head", "body", "meta", "title", "script", "div", "h1", "p", "br", "b"];
 
 /// One plain, visible name on any system. `copy` counts the names that were taken already.
 pub fn safe(proposed: &str, copy: u32) -> String {
@@ -62,7 +62,14 @@ pub fn is_web_page(name: &str) -> bool {
 /// `Content-Type` cannot tell, since many call every file HTML.
 pub fn hides_web_page(name: &str, start: &[u8]) -> bool {
     let start = String::from_utf8_lossy(start).to_ascii_lowercase();
-    let tag = start.trim_start_matches('\u{feff}').trim_start().strip_prefix('<').unwrap_or_default();
+    let mut rest = start.trim_start_matches('\u{feff}').trim_start();
+    while let Some((_, after)) = [("<!--", "-->"), ("<?xml", "?>")]
+        .iter()
+        .find_map(|(opening, end)| rest.strip_prefix(opening)?.split_once(end))
+    {
+        rest = after.trim_start();
+    }
+    let tag = rest.strip_prefix('<').unwrap_or_default();
     let opens =
         |known: &&str| tag.strip_prefix(known).is_some_and(|rest| rest.starts_with([' ', '>', '\r', '\n']));
     !is_web_page(name) && PAGE_TAGS.iter().any(opens)

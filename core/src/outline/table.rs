@@ -42,6 +42,16 @@ impl Grid {
     }
 }
 
+/// One record for several rows of headings, since whoever reads the file takes its second line for data.
+pub fn stacked(records: &[String]) -> Option<String> {
+    let rows: Vec<Vec<_>> = records.iter().map(|record| record.split(SEPARATOR).collect()).collect();
+    let column = |place: usize| {
+        let cells = rows.iter().filter_map(|row| row.get(place).copied());
+        cells.filter(|cell| !cell.is_empty()).collect::<Vec<_>>().join(" ")
+    };
+    Some((0..rows.iter().map(Vec::len).max()?).map(column).collect::<Vec<_>>().join(&SEPARATOR.to_string()))
+}
+
 /// A record as a line of CSV, which never starts with the `#` of the tool's own lines.
 pub fn csv_line(record: &str) -> String {
     quoted(record, QuoteStyle::Necessary)

@@ -46,6 +46,9 @@ pub struct Recipe {
     /// Writes that typing or choosing set off in the recording, and that may come at any time or not at all.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub may_send: Vec<String>,
+    /// Writes that are no save, and that were answered with an error in the recording too, such as a check of a half-filled form.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub may_fail: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]

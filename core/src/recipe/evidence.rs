@@ -40,7 +40,8 @@ pub fn standing(recipe: &Recipe, expect: &Expect, values: &Values, writes: &[Wri
         let matters =
             (write.commits() || write.plainly_stores()) && !write.may_be_analytics() && !write.only_reads;
         if save.is_none() && (may_come_or_not || !matters || write.channel == Channel::Socket) {
-            if write.is_lost_among(&went) {
+            let is_usual = recipe.may_fail.iter().any(|operation| pattern::is_operation(operation, write));
+            if write.is_lost_among(&went) && !is_usual {
                 return Standing::Stopped(Failure::new(format!(
                     "a write went wrong: {}",
                     write.line_with_error()
@@ -146,6 +147,7 @@ fn verdict(expect: &Expect, recorded: Option<&Recorded>, values: &Values, write:
         });
     // A server that redirects may have stored first, whatever the next page says.
     let is_form_refusing = answer.form_is_back
+        && !answer.is_about_several
         && write.redirected_to.is_none()
         && (recorded.is_none() || difference.is_some())
         && (answer.is_rejected || (news.is_some() && had_left_form));

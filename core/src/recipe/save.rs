@@ -52,6 +52,7 @@ pub fn recipe(
         names.into_iter().map(|name| Param { secret: templater.secrets.contains(&name), name }).collect();
     let recipe = Recipe {
         may_send,
+        may_fail: saves::refused(recording, &templater.values),
         schema: None,
         version: FORMAT_VERSION,
         name: name.into(),

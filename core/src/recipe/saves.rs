@@ -93,6 +93,19 @@ pub fn learn(recording: &Recording, values: &Values, typed: &[&String]) -> (Vec<
     (expects, at_any_time)
 }
 
+/// The operations that failed on the side of a job that went well.
+pub fn refused(recording: &Recording, values: &Values) -> Vec<String> {
+    let mut operations = Vec::new();
+    for write in recording
+        .writes
+        .iter()
+        .filter(|write| write.status >= 400 && (!write.commits() || write.may_be_analytics()))
+    {
+        add_once(&mut operations, pattern::of_operation(write, values));
+    }
+    operations
+}
+
 /// The writes of the steps that commit, and the last to carry each value that none of those carries.
 fn saves_among<'a>(placed: &[(Option<usize>, &'a Write)]) -> Vec<(usize, &'a Write)> {
     // What a page sends between a write that was turned away and its second try renews a token.

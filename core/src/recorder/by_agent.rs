@@ -24,7 +24,10 @@ pub fn add(recording: &mut Recording, report: &Report, page: Option<String>, pol
     let Some(valid) = &report.recorded else { return };
     let (tool, result) = (valid.call.tool(), report.outcome.as_ref().ok());
     let is_rejected = match &report.outcome {
-        Ok(result) => !result.effects.rejected.is_empty(),
+        Ok(result) => {
+            let is_about_job = report.observed.sent.iter().any(|write| !write.may_be_analytics());
+            result.effects.rejected.iter().any(|rejection| is_about_job || !rejection.is_status)
+        }
         Err(failure) => failure.is(Kind::Rejected),
     };
     // What was typed stays in a form that was refused or whose fill broke off, and the next try counts on it.

@@ -31,7 +31,7 @@ impl Account {
         effects.account_for(sent, false);
         Some(match last.fate() {
             _ if effects.doubt.is_some() => Self::Unknown,
-            Fate::Accepted if last.answer.is_rejected && last.has_sign_of_storing() => Self::Unknown,
+            Fate::Accepted if last.answer.is_rejected && last.may_have_stored_part() => Self::Unknown,
             Fate::Accepted | Fate::Refused if last.answer.is_rejected => Self::Refused,
             _ if effects.unverified => Self::Unknown,
             Fate::Refused => Self::Refused,
@@ -92,10 +92,8 @@ impl Effects {
                 }
                 Fate::Pending | Fate::Unseen => self.unverified |= !has_page_objected,
                 Fate::Accepted if !has_page_objected => self.look_at_page_after(write),
-                Fate::Accepted if write.has_sign_of_storing() => self.doubt_of(
-                    write,
-                    "The page shows an error, but the answer is like that to a save, so all or a part may be saved.",
-                ),
+                Fate::Accepted if write.may_have_stored_part() => self
+                    .doubt_of(write, "The page shows an error, but all or a part may be saved all the same."),
                 Fate::Accepted | Fate::Unsent => {}
             }
         }
@@ -129,6 +127,9 @@ impl Effects {
             }
             _ if write.answer.error.is_some() => {
                 format!("The answer marks an error: {}.", write.line_with_error())
+            }
+            _ if write.answer.warning.is_some() => {
+                format!("The next page warns: {}.", text::quote(write.answer.warning.as_deref().unwrap_or_default()))
             }
             _ if write.answer.may_refuse => "The answer may be a refusal. The page may say more.".into(),
             _ => return,

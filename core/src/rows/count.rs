@@ -31,6 +31,16 @@ pub fn range(texts: &[String], on_page: usize) -> Option<Range> {
 
 /// How many pages there are, going by a text that calls this one `page`.
 pub fn pages(texts: &[String], page: usize) -> Option<usize> {
+    total_after(texts, page, is_word)
+}
+
+/// Whether a text says "`number` of" a greater one. Only known words count, since a date such as 1 March 2026 has that shape.
+pub fn is_one_of_more(texts: &[String], number: usize) -> bool {
+    const OF: [&str; 11] = ["of", "de", "von", "di", "sur", "van", "av", "af", "z", "din", "из"];
+    total_after(texts, number, |link| OF.contains(&link.trim())) > Some(number)
+}
+
+fn total_after(texts: &[String], page: usize, is_of: fn(&str) -> bool) -> Option<usize> {
     texts.iter().find_map(|text| {
         let numbers = numbers(text);
         let is_count = |at: &usize| {
@@ -40,7 +50,7 @@ pub fn pages(texts: &[String], page: usize) -> Option<usize> {
             number == page
                 && total >= page
                 && !is_joined
-                && (of == " / " || is_word(of))
+                && (of == " / " || is_of(of))
                 && !after.starts_with('+')
         };
         (0..numbers.len().saturating_sub(1)).find(is_count).map(|at| numbers[at + 1].0)

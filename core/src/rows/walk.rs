@@ -330,11 +330,12 @@ impl Walk {
     /// Judges a table that offers no way on.
     fn end(&mut self, around: &Surroundings) -> End {
         let (first_total, total) = self.totals.unwrap_or_default();
-        let is_one_of_more = |number| count::pages(&around.texts, number) > Some(number);
         let has_later_page = (around.current.is_none_or(|current| current == self.pages)
             && around.numbers.contains(&(self.pages + 1)))
-            || is_one_of_more(self.pages)
-            || is_one_of_more(self.collector.count);
+            || (self.pages > 1 && count::pages(&around.texts, self.pages) > Some(self.pages))
+            || [self.pages, self.collector.count]
+                .iter()
+                .any(|number| count::is_one_of_more(&around.texts, *number));
         let why = match self.collector.repeat.filter(|_| !self.is_counted()) {
             _ if around.asks_password && !self.asked_password => "The page now asks for a password.".into(),
             _ if self.is_owed_rows() => format!("The table says that it has {total} rows."),
@@ -408,7 +409,7 @@ impl Walk {
         if let Some(stated) = drawn.stated_rows.filter(|stated| *stated >= least) {
             self.note_total(stated);
         }
-        for record in drawn.footer.iter().filter(|record| !drawn.header.contains(record)) {
+        for record in &drawn.footer {
             if self.left_out.len() < MOST_LEFT_OUT && !self.left_out.contains(record) {
                 self.left_out.push(record.clone());
             }

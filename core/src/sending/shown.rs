@@ -94,17 +94,15 @@ impl HeldWrite {
             let (tie, places) = tie::of(&edit.field, &fields, !page.is_empty());
             // Such an edit is this write's only if it is seen there.
             let is_elsewhere = elsewhere.contains(&edit.reference);
-            let is_left_behind = gone.contains(&edit.reference) && edit.path != *path;
-            // A heartbeat may go while a form is being filled. A typed text would be seen in it, if it were there.
+            // A heartbeat may go while a form is being filled, and a view may have been left unsaved. A typed text would be
+            // seen in the write, if it were there.
             let is_typed =
                 edit.field.shows.text().is_some_and(|text| is_telling(text) && edit.field.values == [text]);
-            let is_absent = shown.is_draft
-                && is_readable
-                && tie == Tie::Unseen
-                && is_typed
-                && !edit.field.name.is_empty();
+            let is_left_behind = gone.contains(&edit.reference) && edit.path != *path;
+            let may_be_absent = is_left_behind || (shown.is_draft && !edit.field.name.is_empty());
+            let is_absent = may_be_absent && is_readable && tie == Tie::Unseen && is_typed;
             if is_absent
-                || (tie != Tie::Carried && (*is_taken || is_elsewhere || is_left_behind))
+                || (tie != Tie::Carried && (*is_taken || is_elsewhere))
                 || (is_elsewhere && places.is_empty())
             {
                 continue;

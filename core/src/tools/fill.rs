@@ -185,8 +185,8 @@ fn as_text(value: &Value) -> Option<String> {
 /// Reads the state that a value asks of a checkbox, as people and spreadsheets spell it.
 pub fn ticked(value: &str) -> Option<bool> {
     match value.trim().to_ascii_lowercase().as_str() {
-        "true" | "yes" | "y" | "on" | "1" | "x" | "checked" => Some(true),
-        "false" | "no" | "n" | "off" | "0" | "" | "unchecked" => Some(false),
+        "true" | "yes" | "y" | "on" | "1" | "x" | "[x]" | "checked" => Some(true),
+        "false" | "no" | "n" | "off" | "0" | "" | "[ ]" | "unchecked" => Some(false),
         _ => None,
     }
 }

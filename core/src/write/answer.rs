@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::content::words;
+use super::token::is_token;
 use crate::text;
 
 pub const HTML: &str = "html";
@@ -44,6 +45,8 @@ pub struct Shown {
     pub asks_for_password: bool,
     /// The texts that the page marks as alerts or errors.
     pub alerts: Vec<String>,
+    /// The first of its passing messages that warns, if none of them tells of a success.
+    pub warning: Option<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -78,6 +81,10 @@ pub struct Answer {
     pub is_other_page: bool,
     /// The new alerts on a page that has come in the form's place, or that has drawn an answer which no call was watching for.
     pub alerts: Vec<String>,
+    /// That page's warning, as in [`Shown`].
+    pub warning: Option<String>,
+    /// The form named several records in hidden fields, so an error may be about only some of them.
+    pub is_about_several: bool,
     /// The page has shown an error for it.
     pub is_rejected: bool,
 }
@@ -126,6 +133,11 @@ impl Answer {
         let sent: Vec<_> = before.fields.iter().filter(|field| names.contains(field)).collect();
         let back = sent.iter().filter(|field| after.fields.contains(field)).count();
         self.form_is_back = !sent.is_empty() && 4 * back >= 3 * sent.len();
+        let mut hidden = names
+            .iter()
+            .filter(|name| !before.fields.contains(name) && !name.trim_end_matches("[]").contains('['));
+        let mut met = BTreeSet::new();
+        self.is_about_several = hidden.any(|name| !met.insert(name) && !is_token(name));
         if after.asks_for_password && !before.asks_for_password {
             self.kind = SIGN_IN.into();
         } else if self.form_is_back {
@@ -135,6 +147,7 @@ impl Answer {
             self.news = news.map(|line| text::cut(&line, MESSAGE_CHARS).into()).collect();
             self.text.clone_from(&after.text);
         } else {
+            self.warning = after.warning.clone().filter(|warning| Some(warning) != before.warning.as_ref());
             self.is_other_page = after.text.trim().contains('\n');
             self.note_alerts(before, after);
         }

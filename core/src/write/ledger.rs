@@ -6,7 +6,8 @@ use super::answer::{Answer, Reply, Shown};
 use super::content::{self, Carrier, Content};
 use super::{Channel, Fate, Write, WriteState};
 use crate::Failure;
-use crate::edit::{self, Edit};
+use crate::edit::{self, Edit, Shows};
+use crate::typed_text::{self, Held, Spelling};
 
 const MOST_WRITES: usize = 500;
 const MOST_ENTERED: usize = 200;
@@ -46,6 +47,8 @@ pub struct Ledger {
     edits: Vec<NotedEdit>,
     /// When the last step began that presses something.
     pub last_press: f64,
+    /// When the last edit was made that a press has tried in vain to save.
+    last_refused: f64,
 }
 
 #[derive(Debug)]
@@ -102,7 +105,9 @@ impl Ledger {
     pub fn note_edit(&mut self, edit: Edit, at: f64) {
         // A press has filled the field anew, as when one dialog serves many records.
         let last = self.edits.iter().rfind(|noted| noted.edit.reference == edit.reference);
-        if last.is_some_and(|last| last.at <= self.last_press && last.edit.field.shows != edit.was) {
+        if last.is_some_and(|last| {
+            last.at <= self.last_press && !means_the_same(&last.edit.field.shows, &edit.was)
+        }) {
             self.settle_edits(None, |noted| noted.edit.reference == edit.reference);
         }
         self.edits.push(NotedEdit { edit, at, state: EditState::Pending });
@@ -111,6 +116,20 @@ impl Ledger {
 
     pub fn edits_since(&self, since: f64) -> Vec<Edit> {
         edit::merged(self.edits.iter().filter(|noted| noted.at >= since).map(|noted| &noted.edit))
+    }
+
+    /// The edits that are still in the page after their save was stopped or rejected.
+    pub fn refused_edits(&self) -> Vec<Edit> {
+        edit::merged(
+            self.edits
+                .iter()
+                .filter(|noted| noted.is_pending() && noted.at <= self.last_refused)
+                .map(|noted| &noted.edit),
+        )
+    }
+
+    fn note_refusal(&mut self) {
+        self.last_refused = self.edits.last().map_or(0.0, |noted| noted.at);
     }
 
     /// What a save would change now.
@@ -261,6 +280,9 @@ impl Ledger {
 
     /// The write does not go. With a `refusal`, its step fails for that.
     pub fn stop(&mut self, id: u64, refusal: Option<Failure>) {
+        if self.get(id).is_some_and(Write::commits) {
+            self.note_refusal();
+        }
         if let Some(entry) = self.entries.iter_mut().rfind(|entry| entry.write.id == id) {
             // Earlier messages on a socket may have gone.
             if entry.write.state == WriteState::Held {
@@ -306,6 +328,7 @@ impl Ledger {
 
     /// The page has shown an error after the presses of the step that began at `since`.
     pub fn note_rejection(&mut self, since: f64) {
+        self.note_refusal();
         let own =
             self.entries.iter_mut().filter(|entry| entry.write.commits() && entry.write.began() >= since);
         own.for_each(|entry| entry.write.answer.is_rejected = true);
@@ -342,4 +365,12 @@ impl Ledger {
         };
         self.entries.iter_mut().filter(is_news).map(tell).collect()
     }
+}
+
+/// A page may respell a value once its field has lost the focus.
+fn means_the_same(entered: &Shows, now: &Shows) -> bool {
+    let texts = entered.text().filter(|text| !text.is_empty()).zip(now.text());
+    texts.map_or(entered == now, |(entered, now)| {
+        typed_text::compare("", &entered.to_lowercase(), &now.to_lowercase(), Spelling::Masked) != Held::Wrong
+    })
 }

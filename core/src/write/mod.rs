@@ -168,11 +168,22 @@ impl Write {
         };
         let is_analytics = self.may_be_analytics()
             && (!self.commits() || self.status == 429 || all.iter().any(is_plain_save));
+        let is_made_good = |other: &&Self| {
+            (other.operation == self.operation && other.at >= self.at && other.fate() == Fate::Accepted)
+                || (self.status == 422 && is_plain_save(other))
+        };
+        let is_check = !self.commits() && self.status < 500 && all.iter().any(is_made_good);
         self.cause.is_some()
+            && !is_check
             && self.carried.is_empty()
             && !self.only_reads
             && self.status >= 400
             && !is_analytics
+    }
+
+    /// Whether an error that the page shows for it is no proof that nothing was stored.
+    pub fn may_have_stored_part(&self) -> bool {
+        self.has_sign_of_storing() || self.answer.is_about_several
     }
 
     /// Whether its answer names a record or leads on to another page, as a server's does once it has stored something.

@@ -96,7 +96,8 @@ fn a_mask_may_respell_text_and_may_not_lose_any() {
         ("", "13.02.2031", "13/02/2031"),
         ("dd/mm", "2802", "28/02"),
         ("", "2/8/2031", "02/08/2031"),
-        ("", "por", "portugal"),
+        ("", "2/8/31", "02/08/2031"),
+        ("", "9:05", "09:05"),
         ("", "555-1234", "5551234"),
     ];
     for (before, given, now) in respelled {
@@ -104,6 +105,8 @@ fn a_mask_may_respell_text_and_may_not_lose_any() {
     }
     let wrong = [
         ("", "a1b2", "12"),
+        ("", "york", "york haven"),
+        ("", "1/2/2031", "12/20/31"),
         ("", "-5", "5"),
         ("", "5", "-5"),
         ("", "250", "2.50"),
@@ -259,4 +262,13 @@ fn earlier_pages_logs_are_marked_and_share_the_limit() {
         ["POST", "http://a.test/save", "http://a.test/done"]
     );
     assert_eq!(whole(11)[299]["method"], "GET");
+}
+
+#[test]
+fn a_web_page_is_known_behind_a_comment_or_by_a_servers_error() {
+    for start in ["<!-- app -->\n<!doctype html>", "<?xml version=\"1.0\"?><html>", "<br />\n<b>Fatal error"]
+    {
+        assert!(wu_core::file_name::hides_web_page("may.xlsx", start.as_bytes()), "{start}");
+    }
+    assert!(!wu_core::file_name::hides_web_page("may.xml", b"<?xml version=\"1.0\"?><books>"));
 }

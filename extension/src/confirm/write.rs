@@ -24,7 +24,7 @@ pub fn show(write: &ShownWrite, rows: usize) -> Fallible<HtmlElement> {
         ("deny", say("dontSend")),
         ("allow-always", say(if write.is_draft { "alwaysDrafts" } else { "alwaysLikeThis" })),
         ("allow-run", say_with("sendAllLike", &[&rows.to_string()])),
-        ("rule", say_with("ruleIs", &[&legible(&write.rule)])),
+        ("rule", say_with("ruleIs", &[&wording::of_rule(&write.rule)])),
         ("remark", remark(write)),
     ];
     for (id, text) in texts {

@@ -54,7 +54,7 @@ impl Offer {
         for BlockedWrite { origin, rule } in &overview.blocked {
             let story = say_with(
                 "blockedText",
-                &[&entry::legible(&text::cut(rule, 2 * NAME_CHARS)), origin.as_str()],
+                &[&text::cut(&wording::of_rule(rule), 3 * NAME_CHARS), origin.as_str()],
             );
             offers.push(Self {
                 origin: origin.clone(),

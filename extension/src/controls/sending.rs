@@ -10,7 +10,7 @@ use wu_core::policy::{Change, Sending, Site};
 
 use crate::i18n::{say, say_with};
 use crate::problem::{self, Fallible};
-use crate::{dom, entry, wording, worker};
+use crate::{dom, wording, worker};
 
 pub struct SendingChoice {
     pub row: HtmlElement,
@@ -90,7 +90,7 @@ impl SendingChoice {
     }
 
     fn rule_item(&self, rule: &str) -> Fallible<(HtmlElement, EventListener)> {
-        let (shown, button) = (entry::legible(rule), dom::text("button", "small", &say("holdAgain"))?);
+        let (shown, button) = (wording::of_rule(rule), dom::text("button", "small", &say("holdAgain"))?);
         button.set_attribute("aria-label", &say_with("holdRule", &[&shown]))?;
         let change = Change::SetLetThrough { origin: self.origin.clone(), rule: rule.into(), on: false };
         let listener = dom::on_click(&button, move || worker::change(change.clone()));

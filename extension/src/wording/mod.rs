@@ -11,7 +11,7 @@ use wu_core::sending::ShownWrite;
 use wu_core::shown_step::ShownStep;
 
 use crate::entry::legible;
-use crate::i18n::say;
+use crate::i18n::{say, say_with};
 
 pub use self::changes::{permission_name, sending_name};
 pub use self::edits::of_state;
@@ -33,6 +33,14 @@ pub fn of_entry(entry: &Entry) -> String {
             ..ShownStep::default()
         }),
     })
+}
+
+/// An operation that is let through, with its mark in words.
+pub fn of_rule(rule: &str) -> String {
+    let marked = [("unpressed=*", "ruleUnpressed"), ("entered=*", "ruleEntered")].into_iter().find_map(
+        |(mark, key)| Some(say_with(key, &[rule.strip_suffix(mark)?.trim_end_matches(['?', '&'])])),
+    );
+    legible(marked.as_deref().unwrap_or(rule))
 }
 
 pub fn of_cause(write: &ShownWrite) -> String {

@@ -106,3 +106,30 @@ test("a heartbeat that typing sets off is not said to change the field, and a li
   expect((await asked(user, agent.raw("browser_fill", { fields: { Tagline: "Seals" } }))).changes).toEqual([]);
   expect(await asked(user, agent.fails("browser_click", { text: "Trash" }))).toMatchObject({ others: [], unshown: ["action: trash"] });
 });
+
+test("a wizard's last step shows what its earlier steps changed", async ({ user, site, agent, open }) => {
+  accepting(site, "/save");
+  await open(`${POST}<div id=app><label>Plan <select id=p><option value=1>Free<option value=3>Enterprise</select></label><label><input type=checkbox id=s> Renew every year</label><button onclick="next()">Next</button></div>
+   <script>var state;function next(){state={tier:+p.value,ar:s.checked};history.pushState(0,'','/step2');app.innerHTML='<label>Company <input id=c></label><button onclick="post(\\'/save\\',{...state,company:c.value})">Finish</button>'}</script>`);
+  await agent.call("browser_fill", { fields: { Plan: "Enterprise", "Renew every year": true }, submit: "Next" });
+  const question = await asked(user, agent.raw("browser_fill", { fields: { Company: "Acme Ltd" }, submit: "Finish" }));
+  expect(question.changes.join()).toMatch(/Enterprise.*Renew/);
+});
+
+test("an amount that the page respelled and the agent corrected keeps its old value", async ({ user, site, agent, open }) => {
+  accepting(site, "/save");
+  await open(`<form method=post action=/save><label>Price <input name=price value=10.00 onblur="value=(+value).toFixed(2)"></label><label><input type=checkbox name=sale> On sale</label><button>Save</button></form>`);
+  await agent.call("browser_type", { label: "Price", text: "99", clear: true });
+  await agent.call("browser_click", { text: "On sale" });
+  await agent.call("browser_type", { label: "Price", text: "98", clear: true });
+  const question = await asked(user, agent.raw("browser_click", { text: "Save" }));
+  expect(question.changes.join()).toContain("Price: 10.00 →");
+});
+
+test("a save's entry in the log has what an earlier save was not allowed to send", async ({ user, site, agent, open }) => {
+  bodiesAt(site, "/save");
+  await open(`<form method=post action=/save><label>Title <input name=title></label><label>Tagline <input name=tagline></label><button>Save</button></form>`);
+  await asked(user, agent.fails("browser_fill", { fields: { Title: "Plant" }, submit: true }));
+  await asked(user, agent.call("browser_fill", { fields: { Tagline: "Pumps" }, submit: true }), "Send");
+  expect((await user.audit()).findLast(({ action }) => action === "browser_fill").entered.map(({ label }) => label)).toEqual(["Title", "Tagline"]);
+});

@@ -17,3 +17,8 @@ for (const [name, pager] of Object.entries({
     expect((await agent.call("browser_extract", { selector: "table" })).complete).toBe(false);
   });
 }
+
+test("a date or a count beside a whole table is no pager", async ({ agent, open }) => {
+  await open(`${table}<p>Updated 1 March 2026</p><p>10 results in 12 ms</p><aside><a href=/news>View more</a></aside>`);
+  expect((await agent.call("browser_extract", { selector: "table" })).complete).toBe(true);
+});

@@ -56,3 +56,9 @@ test("text that a person sees, or can bring into view, stays", async ({ open, ag
   expect(outline).not.toContain("Left out");
   expect(outline.match(/Kept/g)).toHaveLength(html.match(/Kept/g).length);
 });
+
+test("a label that stands outside the box whose colour it has is read", async ({ agent, open }) => {
+  await open(`<div style="position: relative; width: 200px; height: 20px; background: #333"><span style="position: absolute; left: 100%; color: #333">Shipped</span></div>
+    <div style="height: 0; width: 120px; border-bottom: 26px solid #c00; line-height: 26px; color: #fff">Sale</div>`);
+  expect(await agent.read()).toMatch(/Shipped[^]*Sale/);
+});

@@ -100,3 +100,14 @@ test("a row that has opened a link with a token in a new tab is not called faile
   const statuses = await run(user, "size\nHuge\n");
   expect(statuses).toEqual(["unknown"]);
 });
+
+test("a form for several records that comes back with an error may have saved some", async ({ user, site, agent }) => {
+  const form = `<form method=post action=/bulk><input type=hidden name=ids[] value=1><input type=hidden name=ids[] value=2><label>Note <input name=note></label><button>Save</button></form>`;
+  site.page("<h1>List</h1>", { path: "/list" });
+  const url = site.route("/bulk", async (request, response) => {
+    if ((await body(request)).includes("First")) return response.writeHead(303, { location: "/list" }).end();
+    html(response, `${request.method === "POST" ? "<div id=errorExplanation>Failed to save 1 of 2.</div>" : ""}<h1>Bulk edit</h1>${form}`);
+  });
+  await record(agent, url, fill(agent, { Note: "First" }), { note: "First" });
+  expect(await run(user, "note\nSecond\n")).toEqual(["unknown"]);
+});

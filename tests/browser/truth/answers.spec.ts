@@ -42,3 +42,10 @@ test("an error in a form that is open in a table's cell is a rejection, and is n
   expect(JSON.parse(await save("pumps")).unverified).toBe(true);
   expect((await user.audit()).slice(-2).map(({ answer }) => answer)).toEqual(["refused", "unknown"]);
 });
+
+test("a warning on the page that a save redirects to is told", async ({ site, agent, open }) => {
+  site.page(`<h1>Home</h1><ul class=messagelist><li class=warning>That product does not exist.</ul>`, { path: "/home" });
+  site.route("/save", (_, response) => response.writeHead(303, { location: "/home" }).end());
+  await open(`<form method=post action=/save><label>Name <input name=name></label><button>Save</button></form>`);
+  expect(await agent.call("browser_fill", { fields: { Name: "Gone" }, submit: true })).toMatchObject({ unverified: true, note: expect.stringContaining("does not exist") });
+});

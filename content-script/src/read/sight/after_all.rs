@@ -12,6 +12,8 @@ use crate::dom::{layout, root, tree};
 
 /// So many neighbours on each side, and so many elements inside each, are looked at.
 const NEAR: usize = 20;
+/// A ribbon is often drawn as a border of more than this.
+const THICK_PX: f64 = 10.0;
 const MEDIA: &str = "img,video,canvas,svg,iframe,object,embed";
 
 pub fn is_animated(element: &Element) -> bool {
@@ -105,6 +107,7 @@ pub fn is_painted_otherwise(holder: &Element, text: Option<&DomRect>, is_clear: 
         };
         let has_backdrop = || {
             style.get("background-image") != "none"
+                || js_sys::parse_float(&style.get("border-bottom-width")) > THICK_PX
                 || style.get("mix-blend-mode") != "normal"
                 || style.get("box-shadow").contains("inset")
                 || [Pseudo::Before, Pseudo::After].into_iter().any(has_layer)
@@ -124,10 +127,17 @@ pub fn is_painted_otherwise(holder: &Element, text: Option<&DomRect>, is_clear: 
             return true;
         }
         if is_backed {
-            break;
+            // A label may stand outside the box whose colour it has.
+            let is_outside = |text: &DomRect| !holds(&layout::bounds(&outer), text);
+            return !is_clear && !is(&outer, "html,body") && text.is_some_and(is_outside);
         }
     }
     false
+}
+
+fn holds(outer: &DomRect, text: &DomRect) -> bool {
+    let middle = layout::centre(text);
+    (outer.left()..outer.right()).contains(&middle.x) && (outer.top()..outer.bottom()).contains(&middle.y)
 }
 
 fn paints(style: &Style) -> bool {
@@ -136,16 +146,13 @@ fn paints(style: &Style) -> bool {
 }
 
 fn lies_behind(neighbour: &Element, text: &DomRect, must_be_picture: bool) -> bool {
-    let middle = layout::centre(text);
     let is_behind = |part: Element| {
         let (rect, style) = (layout::bounds(&part), style::of(&part));
-        let holds_text = (rect.left()..rect.right()).contains(&middle.x)
-            && (rect.top()..rect.bottom()).contains(&middle.y);
         // The text scrolls over a fixed backdrop.
         let is_backdrop = || {
             style::of(neighbour).position() == Keyword::Fixed && rect.width() > 400.0 && rect.height() > 400.0
         };
-        (holds_text || is_backdrop()) && (is(&part, MEDIA) || (!must_be_picture && paints(&style)))
+        (holds(&rect, text) || is_backdrop()) && (is(&part, MEDIA) || (!must_be_picture && paints(&style)))
     };
     std::iter::once(neighbour.clone()).chain(node::by_tag(neighbour, "*").first(NEAR)).any(is_behind)
 }

@@ -108,7 +108,8 @@ async fn choose_among(call: &Call, members: &[Element], value: &OneOrMany) -> Re
     };
     let options: Vec<_> = members.iter().map(option).collect();
     let find = |value: &String| {
-        let wanted = WantedOption::new(value, phrase);
+        let mut wanted = WantedOption::new(value, phrase);
+        wanted.prefers_label = true;
         let by_meaning = || {
             options
                 .iter()
