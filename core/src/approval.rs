@@ -11,6 +11,8 @@ pub struct Approval {
     pub shown: Vec<Sighting>,
     /// Other steps were to run first, and may have led to another record.
     pub is_ahead: bool,
+    /// The address of the page in which it was shown, unless the step does the same in any page.
+    pub page: Option<String>,
 }
 
 /// An element that was looked up for a question.
@@ -30,15 +32,17 @@ impl Sighting {
 impl Approval {
     /// For a recipe's steps, whose elements the recipe itself describes.
     pub fn of_site(origin: Origin) -> Self {
-        Self { origin, shown: Vec::new(), is_ahead: false }
+        Self { origin, shown: Vec::new(), is_ahead: false, page: None }
     }
 
     /// Whether the yes holds for the elements that the step has now `found`. One that has changed within its page
     /// fails the step. One that is on a new page, or no longer holds or stands in what was shown, is asked about again.
-    pub fn covers(&self, origin: &Origin, found: &[Sighting]) -> Result<bool, Failure> {
+    pub fn covers(&self, origin: &Origin, page: Option<&str>, found: &[Sighting]) -> Result<bool, Failure> {
         let pairs = || {
             let all = self.shown.iter().flat_map(|shown| found.iter().map(move |found| (shown, found)));
-            all.filter(|(shown, found)| shown.query == found.query)
+            all.filter(|(shown, found)| {
+                shown.query == found.query || shown.element.reference == found.element.reference
+            })
         };
         let is_as_shown = |(shown, found): (&Sighting, &Sighting)| {
             let (then, now) = (&shown.element, &found.element);
@@ -52,7 +56,10 @@ impl Approval {
                 Err(Failure::changed_since_approval())
             }
             Some(_) => Ok(false),
-            None => Ok(!self.is_ahead || pairs().all(is_as_shown)),
+            None if !self.is_ahead => Ok(true),
+            None => Ok(self.page.as_deref().is_none_or(|shown| Some(shown) == page)
+                && self.shown.iter().all(|shown| found.iter().any(|found| found.query == shown.query))
+                && pairs().all(is_as_shown)),
         }
     }
 }

@@ -1,4 +1,4 @@
-//! A [`Step`] goes down through the gate, and a [`Report`] comes back. Nothing else passes between a job and its steps.
+//! A [`Step`] goes down through the gate, and a [`Report`] comes back.
 
 use serde_json::Value;
 

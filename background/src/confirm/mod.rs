@@ -8,10 +8,11 @@ use wu_core::shown_step::{self, ShownStep};
 use wu_core::validate::ValidCall;
 use wu_core::wire::ask::{Ask, Pin};
 use wu_core::wire::ui::{Question, UserAnswer};
-use wu_core::{Failure, Origin, limits};
+use wu_core::{Failure, Origin, Tool, limits};
 
 use crate::context::Context;
 use crate::questions;
+use crate::tabs::current;
 use crate::tabs::target::Target;
 use crate::waiting::now;
 
@@ -42,8 +43,8 @@ pub async fn ask(
     // The log names the element of a call that is refused too.
     context.observed.borrow_mut().targets.extend(own.iter().map(|sighting| sighting.element.named.clone()));
     let earlier = context.terms.approval.as_ref().filter(|_| confirmation.can_remember);
-    let mut approvals = Ok(Vec::new());
-    if !earlier.map_or(Ok(false), |approval| approval.covers(&confirmation.origin, &own))? {
+    let (mut approvals, page) = (Ok(Vec::new()), current::address(context).await);
+    if !earlier.map_or(Ok(false), |approval| approval.covers(&confirmation.origin, page.as_deref(), &own))? {
         context.until("the user to answer an earlier confirmation", || is_free().then_some(())).await?;
         approvals = put_question(context, confirmation, found, later, target).await;
         let in_tab =
@@ -70,6 +71,7 @@ async fn put_question(
     target: &Target,
 ) -> Result<Vec<Approval>, Failure> {
     let (mut steps, mut approvals) = (Vec::new(), Vec::<Approval>::new());
+    let page = current::address(context).await;
     let mut show = |call: &ValidCall, found: Vec<Option<Sighting>>| {
         let elements: Vec<_> = found.iter().map(|each| Some(each.as_ref()?.element.clone())).collect();
         steps.extend(shown_step::of(call, &elements));
@@ -79,7 +81,14 @@ async fn put_question(
             let mut earlier = approvals.iter().flat_map(|approval| &approval.shown);
             element.holds.take_if(|_| earlier.any(|other| other.element.reference == element.reference));
         }
-        approvals.push(Approval { origin: origin.clone(), shown, is_ahead: !approvals.is_empty() });
+        approvals.push(Approval {
+            origin: origin.clone(),
+            shown,
+            is_ahead: !approvals.is_empty(),
+            page: page
+                .clone()
+                .filter(|_| ![Tool::Navigate, Tool::Tabs, Tool::Download].contains(&call.call.tool())),
+        });
     };
     show(&call, own);
     for call in later.iter().filter(|_| can_remember) {

@@ -49,8 +49,8 @@ pub struct DocumentPort {
     pub has_arrived: Cell<bool>,
     /// Whether an ask ran out of time here, with not a word from the page since.
     pub is_silent: Cell<bool>,
-    /// Whether a recipe's step has just led to it, by a redirect, and nothing has acted on it since.
-    pub is_untouched: Cell<bool>,
+    /// The recipe whose save has just loaded it, and when, if nothing has been done in it since.
+    pub left_fresh_by: RefCell<Option<(String, f64)>>,
     /// Whether a caller has heard that it has a frame whose writes cannot be held.
     pub has_told_of_frames: Cell<bool>,
     /// Until when it was last told that its tab is a client's.
@@ -111,7 +111,7 @@ impl Documents {
             rate: RefCell::default(),
             has_arrived: Cell::new(false),
             is_silent: Cell::new(false),
-            is_untouched: Cell::new(false),
+            left_fresh_by: RefCell::default(),
             has_told_of_frames: Cell::new(false),
             attended_until: Cell::new(0.0),
             known_lines: RefCell::default(),

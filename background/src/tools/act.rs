@@ -75,7 +75,7 @@ pub async fn perform<T: DeserializeOwned>(
     ask: Ask,
     route: Option<&str>,
 ) -> Result<Acted<T>, Failure> {
-    document.is_untouched.set(false);
+    document.left_fresh_by.take();
     reveal(context, document)
         .await
         .inspect_err(|_| context.observed.borrow_mut().has_failed_outside = true)?;

@@ -1,5 +1,7 @@
 //! One tab's writes, and what was entered in its page. It decides whose each write is.
 
+use std::collections::BTreeSet;
+
 use serde::Deserialize;
 
 use super::answer::{Answer, Reply, Shown};
@@ -206,7 +208,9 @@ impl Ledger {
                 answer.is_referred_to |=
                     answer.id.as_ref().is_some_and(|id| values.iter().any(|(_, value)| value == id));
             }
-            *names = values.into_iter().map(|(name, _)| name).take(MOST_NAMES).collect();
+            // A name that stands twice has two values, since an address may repeat one of its form's fields.
+            let distinct: BTreeSet<_> = values.into_iter().take(MOST_NAMES).collect();
+            *names = distinct.into_iter().map(|(name, _)| name).collect();
         }
         *before = told.before.clone().or(before.take());
         // The loader's word of a held write may come after the content script's word of its end.

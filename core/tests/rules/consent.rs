@@ -257,15 +257,16 @@ fn a_yes_holds_for_the_elements_that_it_showed_on_its_own_site() {
         let element = Identified { reference: reference.into(), named, ..Identified::default() };
         Sighting { query: ElementQuery::of_selector("#go"), element }
     };
-    let approval = Approval { origin: shop(), shown: vec![sighting("@a1", "Archive")], is_ahead: false };
-    assert_eq!(approval.covers(&shop(), &[sighting("@b4", "Archive")]), Ok(true));
-    assert_eq!(approval.covers(&shop(), &[sighting("@b4", "Delete")]), Ok(false));
+    let approval =
+        Approval { origin: shop(), shown: vec![sighting("@a1", "Archive")], is_ahead: false, page: None };
+    assert_eq!(approval.covers(&shop(), None, &[sighting("@b4", "Archive")]), Ok(true));
+    assert_eq!(approval.covers(&shop(), None, &[sighting("@b4", "Delete")]), Ok(false));
     assert_eq!(
-        approval.covers(&shop(), &[sighting("@a1", "Delete")]),
+        approval.covers(&shop(), None, &[sighting("@a1", "Delete")]),
         Err(Failure::changed_since_approval())
     );
     assert_eq!(
-        approval.covers(&"https://other.test".parse().unwrap(), &[sighting("@a1", "Archive")]),
+        approval.covers(&"https://other.test".parse().unwrap(), None, &[sighting("@a1", "Archive")]),
         Ok(false)
     );
 }

@@ -4,6 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use serde_json::{Map, Value, json};
+use wu_core::failure::Outcome;
 use wu_core::recipe::document::Recipe;
 use wu_core::recipe::run::{Run, Status};
 use wu_core::recipe::table::Table;
@@ -24,6 +25,8 @@ pub struct Runner {
     /// The session of the run that is under way.
     run: RefCell<Option<String>>,
     is_stopped: Cell<bool>,
+    /// The name of the file that From row counts in.
+    file: RefCell<String>,
 }
 
 impl Runner {
@@ -32,6 +35,9 @@ impl Runner {
         let (starting, stopping) = (runner.clone(), runner.clone());
         dom::on_event(&dom::by_id("runner")?, "submit", move || starting.clone().start()).forget();
         dom::on_click(&dom::by_id("stop-run")?, move || stopping.clone().stop()).forget();
+        let picking = runner.clone();
+        dom::on_event(&dom::by_id("runner-csv")?, "change", move || std::future::ready(picking.note_file()))
+            .forget();
         Ok(runner)
     }
 
@@ -59,11 +65,22 @@ impl Runner {
         }
         dom::replace_children(&dom::by_id("runner-values")?, &fields);
         dom::input("runner-csv")?.set_value("");
+        self.file.take();
         dom::input("runner-from")?.set_value("1");
         dom::all("#run-status, #run-outputs")?.for_each(|part| part.set_text_content(None));
         dom::by_id("runner")?.set_hidden(false);
         self.recipe.replace(Some(recipe));
         dom::by_id("runner-title")?.focus()
+    }
+
+    /// A file that is picked again has been mended, and goes on where it stopped. Another starts at its first row.
+    fn note_file(&self) -> Fallible {
+        let name = dom::input("runner-csv")?.value();
+        let earlier = if name.is_empty() { return Ok(()) } else { self.file.replace(name.clone()) };
+        if !earlier.is_empty() && earlier != name {
+            dom::input("runner-from")?.set_value("1");
+        }
+        Ok(())
     }
 
     async fn start(self: Rc<Self>) -> Fallible {
@@ -107,8 +124,12 @@ impl Runner {
                 total,
                 run: run.into(),
             })
-            .await?;
-            course.end_row(ran.as_ref().map(|ran| recipe.status_when_passed(&ran.outputs)), true);
+            .await
+            .unwrap_or_else(|_| {
+                Err(Failure { outcome: Outcome::Interrupted, ..Failure::new(say("whyInterrupted")) })
+            });
+            let is_cut_off = ran.as_ref().is_err_and(|failure| failure.outcome == Outcome::Interrupted);
+            course.end_row(ran.as_ref().map(|ran| recipe.status_when_passed(&ran.outputs)), is_cut_off);
             // Run again goes on from here, and does no row twice.
             from.set_value(&if table.is_some() { course.resume_at() } else { 1 }.to_string());
             let outputs = ran.map_err(|failure| legible(&failure.to_string()))?.outputs;

@@ -64,3 +64,27 @@ for (const [name, [html, later, words]] of Object.entries(LATER)) {
     await call;
   });
 }
+
+const ELSEWHERE = {
+  "another route": [`<button onclick="history.pushState(0, '', '/bob')">Next</button><button>Delete</button>`, step("click", { text: "Delete" })],
+  "a field that has gone": [`<button onclick="note.remove()">Next</button><label id=note>Note <input></label>`, step("fill", { fields: { Note: "New" } })],
+};
+for (const [name, [html, later]] of Object.entries(ELSEWHERE)) {
+  test(`a batch's yes does not reach ${name}`, async ({ user, site, agent, open }) => {
+    await askFirst(user, site);
+    await open(html);
+    const call = agent.fails("browser_batch", { steps: [step("click", { text: "Next" }), later] });
+    for (const reply of ["Allow", "Deny"]) await answer(user, reply);
+    expect(await call).toMatch(/^User denied/);
+  });
+}
+
+test("a yes does not hold for a frame's field whose row has changed", async ({ user, site, agent, open }) => {
+  await askFirst(user, site);
+  const page = await open(`<label>Name <input></label><iframe src=${site.page("<table><tr><td id=row>Invoice 1<td><input id=amount aria-label=Amount></table>")}></iframe>`);
+  const call = agent.fails("browser_fill", { fields: { Name: "Ada", Amount: "5" } });
+  await confirmation(user);
+  await page.frames()[1].evaluate("row.textContent = 'Invoice 7'");
+  await answer(user, "Allow");
+  expect([await call, await page.frames()[1].evaluate("amount.value")]).toEqual([expect.stringMatching(/^Not actionable/), ""]);
+});

@@ -32,6 +32,8 @@ use crate::writes::list;
 const START_MS: f64 = 7_000.0;
 const ANSWER_MS: f64 = 30_000.0;
 const PAGE_MS: f64 = 5_000.0;
+/// The next row of a run begins within this long.
+const FRESH_MS: f64 = 1_000.0;
 const POLL_MS: f64 = 25.0;
 /// How often a page may draw an element anew between its finding and its use.
 const REDRAWS: usize = 3;
@@ -64,7 +66,10 @@ impl<'a> Player<'a> {
         let reused_tab = current::settled(context).filter(|_| shown.is_some());
         let page = reused_tab.and_then(|tab| context.worker.documents.in_frame(tab, TOP_FRAME));
         // The last row may have ended on a fresh copy of the first page.
-        if !(page.is_some_and(|page| page.is_untouched.take()) && shown.as_deref() == Some(start)) {
+        let left = page.and_then(|page| page.left_fresh_by.take());
+        if !(left.is_some_and(|(name, at)| name == self.recipe.name && now() < at + FRESH_MS)
+            && shown.as_deref() == Some(start))
+        {
             let terms = Terms { reused_tab, ..context.terms.clone() };
             let open = Step::new(Tool::Tabs.name(), json!({ "op": "open", "url": start }), terms);
             let status = in_page::step(context, open).await.outcome?.effects.status;
@@ -105,10 +110,9 @@ impl<'a> Player<'a> {
         if let Some(document) = current::settled(&self.context)
             .and_then(|tab| self.context.worker.documents.in_frame(tab, TOP_FRAME))
         {
-            document.is_untouched.set(
-                self.writes().iter().any(|write| write.redirected_to.is_some())
-                    && result.effects.status.is_some(),
-            );
+            let is_fresh = self.writes().iter().any(|write| write.redirected_to.is_some())
+                && result.effects.status.is_some();
+            document.left_fresh_by.replace(is_fresh.then(|| (self.recipe.name.clone(), now())));
         }
         Ok(step.output(&result, &self.context.secrets()))
     }
