@@ -5,8 +5,8 @@ use web_sys::{Element, HtmlLabelElement};
 use webext::js;
 use wu_core::text::cut;
 
+use super::node;
 use super::node::{Elements, attribute_text};
-use super::{node, tree};
 
 /// Matches what a user would call a control.
 pub const CONTROL: &str = "a[href],area[href],button,input,select,textarea,summary,option,[role=button],\
@@ -20,16 +20,6 @@ pub fn labelled_control(element: &Element) -> Option<Element> {
 
 pub fn labels(control: &Element) -> Vec<Element> {
     js::get(control, "labels").dyn_into().map(|list| Elements::of(list).collect()).unwrap_or_default()
-}
-
-/// The form that a control is sent with.
-pub fn form_owner(control: &Element) -> Option<Element> {
-    js::get(control, "form").dyn_into().ok()
-}
-
-/// The same, or for a widget that a script draws, the form that it stands in.
-pub fn form_of(element: &Element) -> Option<Element> {
-    form_owner(element).or_else(|| tree::closest(element, "form"))
 }
 
 pub fn tag_and_id(element: &Element) -> String {

@@ -6,6 +6,7 @@ pub mod editor;
 pub mod event;
 pub mod facts;
 pub mod field;
+pub mod form;
 pub mod ids;
 pub mod image_map;
 pub mod kinds;

@@ -11,9 +11,9 @@ use wu_core::{Failure, amount, mask};
 
 use crate::aria::describe::mention;
 use crate::call::Call;
-use crate::dom::control;
 use crate::dom::editor;
 use crate::dom::field::FieldKind;
+use crate::dom::form::form_owner;
 use crate::dom::node::{attribute_text, is};
 use crate::dom::secret::is_secret;
 use crate::find::actionable::refusal;
@@ -193,7 +193,7 @@ pub async fn submit(call: &Call) -> Result<bool, Failure> {
     let forms = FormWatch::around(&target);
     let mut obstacle = None;
     // Enter submits from a textarea too, since the caller asked to submit and not for one more line.
-    if control::form_owner(&target).is_some() && FieldKind::of(&target).is_some() {
+    if form_owner(&target).is_some() && FieldKind::of(&target).is_some() {
         if keyboard::down(call, &enter, held).await {
             obstacle = submission::submit(call, &target, held).await.err();
         }

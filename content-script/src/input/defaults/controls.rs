@@ -7,7 +7,7 @@ use wu_core::keys::{Key, Modifiers};
 
 use super::activation;
 use crate::call::Call;
-use crate::dom::control;
+use crate::dom::form::form_owner;
 use crate::dom::layout;
 use crate::dom::node::{Elements, attribute_text, is};
 use crate::dom::text::lower_case;
@@ -38,12 +38,10 @@ pub async fn operate(call: &Call, key: &Key, control: &Element) -> bool {
 }
 
 pub fn radio_group(radio: &Element) -> Vec<Element> {
-    let (name, form) = (attribute_text(radio, "name"), control::form_owner(radio));
+    let (name, form) = (attribute_text(radio, "name"), form_owner(radio));
     let is_member = |other: &Element| {
         other == radio
-            || (!name.is_empty()
-                && attribute_text(other, "name") == name
-                && control::form_owner(other) == form)
+            || (!name.is_empty() && attribute_text(other, "name") == name && form_owner(other) == form)
     };
     let radios = radio
         .get_root_node()

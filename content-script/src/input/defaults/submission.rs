@@ -7,9 +7,9 @@ use wu_core::keys::Modifiers;
 
 use super::activation;
 use crate::call::Call;
-use crate::dom::control::form_owner;
 use crate::dom::event::Synthetic;
 use crate::dom::field::FieldKind;
+use crate::dom::form::form_owner;
 use crate::dom::node::{Elements, is};
 
 const BLOCKS_SUBMISSION: &str = "input:not([type=hidden],[type=checkbox],[type=radio],[type=file],[type=range],\

@@ -12,8 +12,8 @@ use wu_core::wire::document::FromDocument;
 
 use self::field::Set;
 use crate::call::Call;
-use crate::dom::control;
 use crate::dom::field::FieldKind;
+use crate::dom::form::{form_of, form_owner};
 use crate::dom::layout::is_visible;
 use crate::dom::node;
 use crate::find::{edits, locator, typing_target};
@@ -94,7 +94,7 @@ async fn settle(call: &Call, navigation: &NavigationWatch) {
 }
 
 async fn press_submit(call: &Call, submit: &ElementQuery, set: &[Set]) -> Result<(), Failure> {
-    let form = set.iter().rev().find_map(|field| control::form_of(&field.element));
+    let form = set.iter().rev().find_map(|field| form_of(&field.element));
     let button = if submit.names_target() {
         // The button may be below the section that has the fields.
         let is_within = locator::look(call, submit)?.is_some();
@@ -116,7 +116,7 @@ async fn press_submit(call: &Call, submit: &ElementQuery, set: &[Set]) -> Result
         let buttons = node::root(&form)
             .select(SUBMIT_BUTTON)
             .iter()
-            .filter(|button| control::form_owner(button).as_ref() == Some(&form));
+            .filter(|button| form_owner(button).as_ref() == Some(&form));
         match buttons.into_iter().find(is_visible) {
             Some(button) => button,
             None => return by_enter(call, set).await,
