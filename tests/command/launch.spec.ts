@@ -162,9 +162,10 @@ test("--profile keeps what the user granted, while the site's --allow stays the 
   await browser.close();
   await first.close();
 
-  for (const [allow, writeStore] of [[site.origin, true], [`${site.origin}=readStore`, false]]) {
-    const next = await start(allow);
-    expect((await permissionsOf(next, site.page("Next"))).writeStore).toBe(writeStore);
-    await next.close();
-  }
+  const second = await start(site.origin);
+  expect((await permissionsOf(second, site.page("Second"))).writeStore).toBe(true);
+  await second.close();
+
+  const narrower = await start(`${site.origin}=readStore`);
+  expect(await narrower.fails("browser_tabs", { op: "open", url: site.page("Third") })).toMatch(/^Permission denied: emitEvents/);
 });
