@@ -107,11 +107,10 @@ impl WantedOption {
     pub fn exactly<'a, E>(&self, options: &'a [ListOption<E>]) -> Option<&'a ListOption<E>> {
         let by_label = |fit| options.iter().find(|option| self.label.fit(&option.label) == Some(fit));
         let by_value = options.iter().find(|option| option.value.as_ref() == Some(&self.given));
-        by_label(Fit::Exact)
-            .filter(|_| self.prefers_label)
-            .or(by_value)
-            .or_else(|| by_label(Fit::Exact))
-            .or_else(|| by_label(Fit::IgnoringCase))
+        let by_whole_label = by_label(Fit::Exact);
+        let exact =
+            if self.prefers_label { by_whole_label.or(by_value) } else { by_value.or(by_whole_label) };
+        exact.or_else(|| by_label(Fit::IgnoringCase))
     }
 
     /// Tries `exactly`, and then looks for the one option that has the label as a part.

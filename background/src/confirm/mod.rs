@@ -43,14 +43,16 @@ pub async fn ask(
     // The log names the element of a call that is refused too.
     context.observed.borrow_mut().targets.extend(own.iter().map(|sighting| sighting.element.named.clone()));
     let earlier = context.terms.approval.as_ref().filter(|_| confirmation.can_remember);
-    let (mut approvals, page) = (Ok(Vec::new()), current::address(context).await);
+    let is_ahead = earlier.is_some_and(|approval| approval.is_ahead);
+    let page = if is_ahead { current::address(context).await } else { None };
+    let mut approvals = Ok(Vec::new());
     if !earlier.map_or(Ok(false), |approval| approval.covers(&confirmation.origin, page.as_deref(), &own))? {
         context.until("the user to answer an earlier confirmation", || is_free().then_some(())).await?;
         approvals = put_question(context, confirmation, found, later, target).await;
         let in_tab =
             context.worker.documents.all().into_iter().filter(|document| Some(document.tab) == target.tab);
         in_tab.for_each(|document| document.unmark());
-    } else if let Some(reached) = earlier.filter(|approval| approval.is_ahead) {
+    } else if let Some(reached) = earlier.filter(|_| is_ahead) {
         approvals = Ok(vec![Approval { is_ahead: false, ..reached.clone() }]);
     }
     let is_here =

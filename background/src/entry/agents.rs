@@ -27,6 +27,7 @@ pub fn receive(worker: &'static Worker, client: u32, part: &str, is_last: bool) 
     match serde_json::from_str(&text) {
         Ok(ClientMessage::Hello(hello)) => {
             worker.clients.with(client, |state| state.hello = Some(hello));
+            // Any change takes in the connected commands' secrets, and so this one's.
             worker.change_secrets(|_| {});
             worker.has_seen_agent.update(|seen| *seen = true);
             worker.news.announce();

@@ -40,8 +40,8 @@ pub fn standing(recipe: &Recipe, expect: &Expect, values: &Values, writes: &[Wri
         let matters =
             (write.commits() || write.plainly_stores()) && !write.may_be_analytics() && !write.only_reads;
         if save.is_none() && (may_come_or_not || !matters || write.channel == Channel::Socket) {
-            let is_usual = recipe.may_fail.iter().any(|operation| pattern::is_operation(operation, write));
-            if write.is_lost_among(&went) && !is_usual {
+            let is_usual = || recipe.may_fail.iter().any(|operation| pattern::is_operation(operation, write));
+            if write.is_lost_among(&went) && !is_usual() {
                 return Standing::Stopped(Failure::new(format!(
                     "a write went wrong: {}",
                     write.line_with_error()

@@ -58,8 +58,11 @@ impl Write {
     /// What the user is offered to let through for good. Some sites preview, poll and save through one operation, so
     /// what was allowed for a write that no press caused covers no write that one did.
     pub fn exemption(&self, site: &Origin) -> String {
-        let is_marked = self.cause.is_none() && self.is_actions;
-        if self.commits() || is_marked { self.rule(site) } else { with_field(self.rule(site), "unpressed=*") }
+        if self.commits() || self.is_late_carrier() {
+            self.rule(site)
+        } else {
+            with_field(self.rule(site), "unpressed=*")
+        }
     }
 
     /// Its operation, as the policy of `site` names it. A heartbeat that has begun to carry what an agent entered is
@@ -71,7 +74,12 @@ impl Write {
             }
             _ => self.operation.clone(),
         };
-        if self.cause.is_none() && self.is_actions { with_field(rule, "entered=*") } else { rule }
+        if self.is_late_carrier() { with_field(rule, "entered=*") } else { rule }
+    }
+
+    /// Whether the page began it by itself, with something in it that an agent entered.
+    fn is_late_carrier(&self) -> bool {
+        self.cause.is_none() && self.is_actions
     }
 }
 
