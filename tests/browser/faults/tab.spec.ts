@@ -1,6 +1,7 @@
 // The tab goes away, or stops answering, during a call.
 
 import { expect, test } from "../../support";
+import { breakNextCall } from "../../support/break-call";
 import { counter } from "./support";
 
 const started = (user, action) => expect.poll(async () => (await user.audit()).at(-1).action).toBe(action);
@@ -99,15 +100,7 @@ test("the content script breaks during a call, and a new one takes the next", as
   await open(page.url);
   await agent.read();
   const [{ tab }] = (await agent.call("browser_tabs", { op: "list" })).tabs;
-  // A panic ends in an exception that unwinds through Rust, and so does this.
-  const sabotage = () => {
-    const { now } = Date;
-    Date.now = () => {
-      Date.now = now;
-      throw new Error("broken");
-    };
-  };
-  await (await user.worker()).evaluate(`chrome.scripting.executeScript({ target: { tabId: ${tab} }, func: ${sabotage} })`);
+  await (await user.worker()).evaluate(`chrome.scripting.executeScript({ target: { tabId: ${tab} }, func: ${breakNextCall} })`);
 
   expect(await agent.fails("browser_click", { text: "Add" })).toMatch(/Nothing was done/);
   await agent.call("browser_click", { text: "Add" });

@@ -1,6 +1,7 @@
 // The content script runs as wasm where a page allows that, and as JavaScript elsewhere. A page can tell neither.
 
 import { expect, STRICT_CSP, test } from "../../support";
+import { breakNextCall } from "../../support/break-call";
 
 const WATCHER = `<script nonce="test">
   window.seen = [];
@@ -81,13 +82,7 @@ for (const [form, headers] of [["wasm", {}], ["JavaScript", STRICT_CSP]]) {
     const { tab, page } = await openNext({ user, site, agent }, `<input type="checkbox" aria-label="Agree">${rows}`, { headers });
     expect((await agent.read({ budget: 0 })).match(/Row \d+ of/g)).toHaveLength(8000);
 
-    await beside(user, tab, () => {
-      const { now } = Date;
-      Date.now = () => {
-        Date.now = now;
-        throw new Error("broken");
-      };
-    });
+    await beside(user, tab, breakNextCall);
     expect(await agent.fails("browser_click", { selector: "input" })).toMatch(/Nothing was done/);
     await agent.call("browser_click", { selector: "input" });
     await expect(page.locator("input")).toBeChecked();
