@@ -35,6 +35,7 @@ const CALL_EXAMPLES: &str = r#"Examples:
 const RUN_EXAMPLES: &str = "\
 Examples:
   wu-browser run add-user --set username=ada --set-env password=ADA_PASSWORD
+  wu-browser run add-user --csv people.xlsx --dry-run
   wu-browser run add-user --csv people.csv --report done.csv
   wu-browser run add-user --csv people.csv --report done.csv --resume
   wu-browser run add-user.json --csv people.csv --origin https://staging.example.com";
@@ -58,7 +59,7 @@ pub enum Command {
     /// Call one tool and print its result
     #[command(after_help = call_help())]
     Call(CallArgs),
-    /// Run a recipe, once or for each row of a CSV file
+    /// Run a recipe, once or for each row of a table
     #[command(after_help = RUN_EXAMPLES)]
     Run(RunArgs),
     /// List the stored recipes, or print one as JSON
@@ -118,9 +119,21 @@ pub struct RunArgs {
     /// The same from an environment variable, for a secret (repeatable)
     #[arg(long, value_name = "NAME=VARIABLE", value_parser = assignment)]
     pub set_env: Vec<(String, String)>,
-    /// Run once for each row of this file, whose header names the parameters
+    /// Run once for each row of this CSV, .xlsx, .xls or .ods file, whose header names the parameters
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath, value_parser = path())]
     pub csv: Option<PathBuf>,
+    /// The workbook's sheet, if several have the columns
+    #[arg(long, value_name = "NAME", requires = "csv")]
+    pub sheet: Option<String>,
+    /// The CSV file's encoding if it is not UTF-8, such as windows-1252
+    #[arg(long, value_name = "NAME", requires = "csv")]
+    pub encoding: Option<String>,
+    /// Take a parameter from the column with this heading (repeatable)
+    #[arg(long, value_name = "PARAM=HEADER", value_parser = assignment, requires = "csv")]
+    pub column: Vec<(String, String)>,
+    /// Rehearse: show what each row would change, and save nothing
+    #[arg(long)]
+    pub dry_run: bool,
     /// Run on another deployment of the site, which must be on
     #[arg(long)]
     pub origin: Option<String>,
@@ -130,7 +143,7 @@ pub struct RunArgs {
     /// Write each row's status to this CSV file as it goes: done, failed or unknown
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath, value_parser = path())]
     pub report: Option<PathBuf>,
-    /// Run just the rows that the report has as failed, or lacks
+    /// Run just the rows that the report has as failed, or lacks. It knows them by their values
     #[arg(long, requires = "report")]
     pub resume: bool,
     #[command(flatten)]

@@ -40,6 +40,10 @@ pub struct Job {
     pub started: f64,
     /// The time by which a step must end, unless it turns out to be a long one.
     pub deadline: f64,
+    /// No tab that it acts in may store anything.
+    pub is_rehearsal: bool,
+    /// It runs this row of this run of the manager's, which must be marked before it sends.
+    pub kept_row: Option<(u64, usize)>,
 }
 
 impl Job {
@@ -56,6 +60,8 @@ impl Job {
             run: Rc::new(run),
             started,
             deadline: started + limits::CALL_MS - MARGIN_MS,
+            is_rehearsal: false,
+            kept_row: None,
         }
     }
 
@@ -67,6 +73,15 @@ impl Job {
     /// The same job with a long call's whole time from now on.
     pub fn renewed(&self) -> Self {
         Self { started: now(), ..self.clone() }.long()
+    }
+
+    /// The same job as a rehearsal. It has a current tab of its own, since the pages that it leaves hold unsaved values.
+    pub fn rehearsing(&self) -> Self {
+        let mut caller = self.caller.clone();
+        if let Caller::Agent { session, .. } | Caller::User { session } = &mut caller {
+            session.push_str("-rehearsal");
+        }
+        Self { caller, is_rehearsal: true, ..self.clone() }
     }
 
     pub fn caller_name(&self) -> &str {
@@ -100,7 +115,13 @@ impl Job {
     /// Who has a tab that this job acts in. A page takes no tab.
     pub fn actor(&self) -> Option<Actor> {
         let run = format!("{:08x}", text::fingerprint(&[self.session()?]));
-        Some(Actor { caller: self.caller_name().into(), run, sites: Vec::new(), has_user: false })
+        Some(Actor {
+            caller: self.caller_name().into(),
+            run,
+            sites: Vec::new(),
+            has_user: false,
+            is_rehearsal: self.is_rehearsal,
+        })
     }
 
     pub fn is_recording(&self) -> bool {

@@ -7,6 +7,7 @@ mod context;
 mod documents;
 mod entry;
 mod gate;
+mod idb;
 mod job;
 mod jobs;
 mod questions;

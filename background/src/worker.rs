@@ -29,6 +29,7 @@ use crate::state::prefixes::Prefixes;
 use crate::state::problems::Problems;
 use crate::state::questions::Questions;
 use crate::state::recipes::RecipeState;
+use crate::state::runs::Runs;
 use crate::state::session_value::SessionValue;
 use crate::state::turns::Turns;
 use crate::state::writes::Writes;
@@ -71,6 +72,9 @@ pub struct Worker {
     pub questions: Questions,
     pub writes: Writes,
     pub recipes: RecipeState,
+    pub runs: Runs,
+    /// The sites that a rehearsal has been on. Their pages ask at their start whether to hold their writes.
+    pub rehearsed_sites: RefCell<BTreeSet<Origin>>,
     pub has_seen_agent: SessionValue<bool>,
     pub notices: SessionValue<Notices>,
     /// When a caller was last refused something that the popup can grant.
@@ -110,6 +114,8 @@ impl Worker {
             questions: Questions::default(),
             writes: Writes::new(problems.clone()),
             recipes: RecipeState::new(problems.clone()),
+            runs: Runs::default(),
+            rehearsed_sites: RefCell::default(),
             has_seen_agent: SessionValue::new("hasSeenAgent", problems.clone()),
             notices: SessionValue::new("notices", problems.clone()),
             last_refused: Cell::new(0.0),

@@ -8,13 +8,13 @@ use webext::js;
 use wu_core::Failure;
 use wu_core::catalogue::{PageOutput, PageToolCall};
 use wu_core::outline::Format;
-use wu_core::recipe::signs::Gathered;
+use wu_core::recipe::signs::{Gathered, SignIn};
 use wu_core::wire::ask::{Ask, PageLog};
 use wu_core::wire::document::FromDocument;
 
 use crate::call::Call;
 use crate::dom::{query, root};
-use crate::find::{approved, edits, signs};
+use crate::find::{approved, edits, sign_in, signs};
 use crate::page::Page;
 use crate::read::outline;
 use crate::settle::acting;
@@ -59,7 +59,8 @@ async fn answer(call: &Call, ask: Ask) -> Result<JsValue, Failure> {
     let [enters, presses] = [false, true].map(|commits| (DialogPlan::default(), commits));
     match ask {
         Ask::Identify { query, is_next } => to_js(&Box::pin(identify::run(call, &query, is_next)).await?),
-        Ask::Gather { wanted, is_wide } => {
+        Ask::Gather { wanted, is_wide, minds_sign_in } => {
+            let sign_in = if minds_sign_in { sign_in::state(call) } else { SignIn::No };
             let frames: Vec<_> =
                 query::visible_frames(&call.shadow_roots).iter().map(|frame| call.refs.of(frame)).collect();
             to_js(
@@ -68,10 +69,13 @@ async fn answer(call: &Call, ask: Ask) -> Result<JsValue, Failure> {
                     .map(|signs| Gathered {
                         candidates: signs::gather(call, signs, is_wide),
                         frames: frames.clone(),
+                        sign_in,
                     })
                     .collect::<Vec<_>>(),
             )
         }
+        Ask::SignIn => to_js(&sign_in::state(call)),
+        Ask::Passages => to_js(&root::passages()),
         Ask::Mark { reference } => {
             identify::mark(call, &reference);
             Ok(JsValue::NULL)

@@ -37,6 +37,8 @@ pub struct FormFields {
     /// The refs of those that are no longer in the page, and the page's path.
     pub gone: Vec<String>,
     pub path: String,
+    /// If any is gone, the labels of the fields that the page has now.
+    pub labels: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -76,6 +78,22 @@ impl Shows {
             Self::Text(text) => Self::Text(text::cut(text, most_chars).into()),
             Self::Ticked(_) | Self::Secret | Self::Unknown => self.clone(),
         }
+    }
+}
+
+impl FieldChange {
+    /// As an agent or the command tells it: `Assignee: nobody → Bo Moss`.
+    pub fn line(&self) -> String {
+        let words = |shows: &Shows| match shows {
+            Shows::Text(_) if shows.is_empty() => "empty".into(),
+            Shows::Text(text) => text::squeeze(text),
+            Shows::Ticked(true) => "ticked".into(),
+            Shows::Ticked(false) => "not ticked".into(),
+            Shows::Secret => "a secret".into(),
+            Shows::Unknown => "not known".into(),
+        };
+        let label = if self.label.is_empty() { "The text" } else { &self.label };
+        format!("{label}: {} → {}", words(&self.was), words(&self.now))
     }
 }
 

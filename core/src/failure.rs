@@ -42,6 +42,7 @@ pub enum Kind {
     TimedOut,
     Interrupted,
     RecipeStopped,
+    SignedOut,
     SecretRefused,
     /// The reason has no fixed start. A kind that only another release knows is read as this too.
     #[default]
@@ -74,6 +75,7 @@ impl Kind {
             Self::TimedOut => "Timed out",
             Self::Interrupted => "Interrupted",
             Self::RecipeStopped => "Recipe stopped",
+            Self::SignedOut => "Signed out",
             Self::SecretRefused => "Secret refused",
             Self::Other => "",
         }
@@ -109,6 +111,24 @@ pub struct Failure {
     /// The page's own words for a rejection, for a person to read.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub page_says: Option<Box<str>>,
+    /// The name of the field at which a fill failed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub field: Option<Box<str>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub stop: Option<Box<RowStop>>,
+}
+
+/// Where a recipe's row has stopped.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct RowStop {
+    /// It counts from 1.
+    pub step: usize,
+    /// The kind of that step's own failure.
+    pub cause: Kind,
+    pub has_sent: bool,
+    pub url: Option<String>,
+    /// The values that the row's steps had kept, by name.
+    pub kept: Vec<(String, String)>,
 }
 
 impl Failure {
@@ -126,6 +146,8 @@ impl Failure {
             is_unanswered: false,
             earlier_results: None,
             page_says: None,
+            field: None,
+            stop: None,
         }
     }
 
@@ -270,6 +292,10 @@ impl Failure {
 
     pub fn secret_refused(detail: impl Display) -> Self {
         Self::detailed(Kind::SecretRefused, &detail)
+    }
+
+    pub fn signed_out(detail: impl Display) -> Self {
+        Self::detailed(Kind::SignedOut, &detail)
     }
 
     pub fn recipe_stopped(detail: impl Display) -> Self {

@@ -36,6 +36,8 @@ pub struct Terms {
     pub secrets: Secrets,
     /// The name of the recipe that it is a step of.
     pub recipe: Option<String>,
+    /// That recipe signs in for another, so what it sends is no row's.
+    pub signs_in: bool,
     /// Whether the caller is recording it, and so must hear of the elements that it finds.
     pub is_recorded: bool,
     /// Whether its job has the tab's turn already, so that it must not wait for one.

@@ -52,7 +52,9 @@ fn keeps_meaning(before: &str, given: &str, now: &str, spelling: Spelling) -> bo
         }
         _ if spelling == Spelling::Number => false,
         // A field that completes "York" to "York Haven" has made another text of it.
-        _ if has_words && now.strip_prefix(&whole).is_some_and(|more| more.contains(char::is_alphabetic)) => {
+        _ if has_words
+            && now.strip_prefix(&whole).is_some_and(|more| more.contains(char::is_alphanumeric)) =>
+        {
             false
         }
         _ if has_words => has_letters && keeps(&|mark| mark.is_ascii_punctuation() && *mark != '-'),
@@ -63,9 +65,13 @@ fn keeps_meaning(before: &str, given: &str, now: &str, spelling: Spelling) -> bo
 
 /// A mask that counts digits makes 12/20/31 of 1/2/2031. It is true of a text that is no date or time.
 fn keeps_date(given: &str, now: &str) -> bool {
-    let parts: Vec<_> = given.trim().split(['/', '.', '-', ':']).collect();
-    let count = |lengths: &[usize]| parts.iter().filter(|part| lengths.contains(&part.len())).count();
-    let is_date = (2..=3).contains(&parts.len()) && count(&[1, 2]) + count(&[4]).min(1) == parts.len();
+    let words: Vec<Vec<_>> =
+        given.split_whitespace().map(|word| word.split(['/', '.', '-', ':']).collect()).collect();
+    let is_date = words.iter().all(|parts| {
+        let count = |lengths: &[usize]| parts.iter().filter(|part| lengths.contains(&part.len())).count();
+        (2..=3).contains(&parts.len()) && count(&[1, 2]) + count(&[4]).min(1) == parts.len()
+    });
+    let parts = words.concat();
     let held = now.split(|letter: char| !letter.is_ascii_digit()).filter(|part| !part.is_empty());
     let is_kept = |(part, held): (&&str, &str)| {
         let added = held.strip_suffix(part.trim_start_matches('0'));

@@ -3,7 +3,7 @@
 use gloo_events::{EventListener, EventListenerOptions};
 use gloo_utils::document;
 use wasm_bindgen::JsCast;
-use web_sys::{Event, EventTarget, HtmlElement, HtmlInputElement};
+use web_sys::{Event, EventTarget, HtmlDialogElement, HtmlElement, HtmlInputElement, HtmlSelectElement};
 
 use crate::problem::{self, Fallible};
 
@@ -44,6 +44,46 @@ pub fn text(tag: &str, class: &str, text: &str) -> Fallible<HtmlElement> {
     let element = element(tag, class, &[])?;
     element.set_text_content(Some(text));
     Ok(element)
+}
+
+pub fn with_attributes(element: HtmlElement, attributes: &[(&str, &str)]) -> Fallible<HtmlElement> {
+    attributes.iter().try_for_each(|(name, value)| element.set_attribute(name, value)).map(|()| element)
+}
+
+pub fn parent_of(tag: &str, class: &str, children: &[HtmlElement]) -> Fallible<HtmlElement> {
+    element(tag, class, &children.iter().collect::<Vec<_>>())
+}
+
+pub fn select(id: &str) -> Fallible<HtmlSelectElement> {
+    by_id(id).map(JsCast::unchecked_into)
+}
+
+/// Each option is its value and its label.
+pub fn set_options(select: &HtmlSelectElement, options: &[(String, String)], chosen: &str) -> Fallible {
+    let option =
+        |(value, label): &(String, String)| with_attributes(text("option", "", label)?, &[("value", value)]);
+    replace_children(select, &options.iter().map(option).collect::<Fallible<Vec<_>>>()?);
+    select.set_value(chosen);
+    Ok(())
+}
+
+/// A checkbox in its label.
+pub fn tick(words: &str, is_checked: bool) -> Fallible<(HtmlElement, HtmlInputElement)> {
+    let input = new_input("checkbox")?;
+    input.set_checked(is_checked);
+    Ok((element("label", "tick", &[&input, &text("span", "", words)?])?, input))
+}
+
+/// Asks before something that cannot be undone. `deed` is on the button that says yes.
+pub async fn confirm(question: &str, deed: &str) -> Fallible<bool> {
+    let dialog: HtmlDialogElement = by_id("sure")?.unchecked_into();
+    set_text(&by_id("sure-question")?, question);
+    set_text(&by_id("sure-yes")?, deed);
+    let (sender, closed) = futures_channel::oneshot::channel();
+    let _listener = EventListener::once(&dialog, "close", move |_| _ = sender.send(()));
+    dialog.set_return_value("");
+    dialog.show_modal()?;
+    Ok(closed.await.is_ok() && dialog.return_value() == "yes")
 }
 
 /// Leaves equal text alone, so that a screen reader does not announce it again.

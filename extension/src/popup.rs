@@ -7,7 +7,7 @@ use wu_core::Origin;
 use wu_core::audit::{CLEAR_ACTION, Entry, Filter, POLICY_ACTION};
 use wu_core::wire::ui::UiRequest;
 
-use crate::controls::{Masthead, Offer, Offers, SiteSettings, SiteSwitch, recording};
+use crate::controls::{Masthead, Offer, Offers, SiteSettings, SiteSwitch, progress, recording};
 use crate::entry::{self, TimeFormat};
 use crate::problem::Fallible;
 use crate::{dom, wording, worker};
@@ -22,6 +22,7 @@ pub async fn run() -> Fallible {
     let section = dom::by_id("site")?;
     let tab = webext::tabs::active_in_current_window().await?;
     recording::listen(tab.as_ref().map(|tab| tab.id))?;
+    progress::listen()?;
     let origin = tab.and_then(|tab| Origin::of(&tab.url?));
     let card = origin
         .as_ref()
@@ -39,6 +40,7 @@ pub async fn run() -> Fallible {
 
     worker::follow(async |overview| {
         masthead.show(&overview)?;
+        progress::show(&overview)?;
         dom::by_id("asking")?.set_hidden(!overview.has_question);
         recording::show(
             &overview,

@@ -3,6 +3,7 @@
 use wasm_bindgen::{JsCast, JsValue};
 
 pub type Fallible<T = ()> = Result<T, JsValue>;
+pub type Task = std::pin::Pin<Box<dyn Future<Output = Fallible>>>;
 
 pub fn spawn(task: impl Future<Output = Fallible> + 'static) {
     wasm_bindgen_futures::spawn_local(async { report(task.await) });

@@ -11,7 +11,7 @@ use webext::{browser, permissions, runtime};
 use wu_core::Origin;
 use wu_core::audit::Filter;
 use wu_core::policy::Change;
-use wu_core::wire::ui::{LogPage, Overview, PORT_NAME, UiRequest};
+use wu_core::wire::ui::{LogPage, Overview, PORT_NAME, RunRequest, UiRequest};
 
 use crate::i18n::say_with;
 use crate::problem::{self, Fallible};
@@ -32,6 +32,10 @@ pub fn ask<T: DeserializeOwned>(request: UiRequest) -> impl Future<Output = Fall
 pub fn tell(request: UiRequest) -> impl Future<Output = Fallible> {
     let reply = ask::<IgnoredAny>(request);
     async { reply.await.map(drop) }
+}
+
+pub fn about_runs<T: DeserializeOwned>(request: RunRequest) -> impl Future<Output = Fallible<T>> {
+    ask(UiRequest::Runs(request))
 }
 
 pub fn change(change: Change) -> impl Future<Output = Fallible> {

@@ -7,6 +7,7 @@ mod route;
 mod tables;
 mod uploads;
 
+pub use self::tables::{Findings, Rows};
 pub use self::uploads::read_at_most;
 
 use std::path::PathBuf;
@@ -71,6 +72,11 @@ impl Client {
         Self { has_own_tab: true, ..self }
     }
 
+    /// Checks these rows, and that their files are in its folders.
+    pub fn check(&self, rows: &Rows<'_>, places: impl Iterator<Item = usize>) -> Findings {
+        rows.check(places, &self.folders)
+    }
+
     /// Runs a recipe for as long as its steps keep coming.
     pub async fn follow(&self, call: RawCall, before_sending: BeforeSending<'_>) -> Result<Value, Failure> {
         self.exchange(
@@ -103,7 +109,7 @@ impl Client {
                 )
                 .await;
             match stored.and_then(|json| {
-                tables::rows(&self.folders, &run, &Recipe::read(&json).map_err(Failure::new)?)
+                tables::input(&self.folders, &run, &Recipe::read(&json).map_err(Failure::new)?)
             }) {
                 Ok(input) => call.run = Some(Box::new(input)),
                 Err(refusal) => call.refusal = Some(refusal),

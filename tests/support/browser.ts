@@ -170,6 +170,7 @@ export class UserBrowser {
   async reset() {
     const kept = [this.context.pages()[0], this.#own, this.#settings];
     await Promise.all(this.context.pages().filter((page) => !kept.includes(page)).map((page) => page.close()));
+    await this.#forgetRuns();
     const { policy, refusals, recording } = await this.ui({ request: "overview" });
     for (const origin of Object.keys(policy.sites)) await this.switchOff(origin);
     for (const origin of Object.keys({ ...policy.sites, ...policy.off })) await this.change({ change: "forget", origin });
@@ -200,6 +201,18 @@ export class UserBrowser {
     await this.quit("SIGKILL");
     // The browser's other processes may still be writing. Unlike `rmSync`, this lists the folder again when it retries.
     await rm(this.folder, { recursive: true, force: true, maxRetries: 10 });
+  }
+
+  /** The manager's runs, the newest first. */
+  runs() {
+    return this.ui({ request: "runs", op: "list" });
+  }
+
+  async #forgetRuns() {
+    const runs = await this.runs();
+    if (runs.length === 0) return;
+    await expect.poll(() => this.ui({ request: "runs", op: "stop" }).then(async () => (await this.ui({ request: "overview" })).run)).toBeNull();
+    for (const { id } of runs) await this.ui({ request: "runs", op: "delete", run: id });
   }
 
   /** Chromium can lose a request that is made as an extension starts, so one that hangs is made again from a new page. */

@@ -14,7 +14,7 @@ use wu_core::audit::{Entry, FORMAT_VERSION, PAGE_CALLER};
 use wu_core::limits::{LOG_ENTRIES, LOG_PAGE_ENTRIES};
 use wu_core::secrets::KnownSecrets;
 
-use super::idb;
+use crate::idb;
 
 const NAME: &str = "audit";
 pub const STORES: [&str; 2] = ["calls", "pageCalls"];
@@ -83,7 +83,7 @@ impl AuditLog {
                 Durability::Strict => "strict",
                 Durability::Relaxed => "relaxed",
             };
-            let transaction = idb::writing(&database.connection, store, durability)?;
+            let transaction = idb::writing(&database.connection, &[store], durability)?;
             let committed = idb::committed(&transaction);
             let store = transaction.object_store(store)?;
             store.put_with_key(&to_js(entry)?, &(position as f64).into())?;
@@ -103,7 +103,7 @@ impl AuditLog {
             self.last_cleared.set(self.last.get());
             database.counts.iter().for_each(|count| count.set(0));
             let clearing = STORES.map(|store| {
-                let transaction = idb::writing(&database.connection, store, "strict")?;
+                let transaction = idb::writing(&database.connection, &[store], "strict")?;
                 transaction.object_store(store)?.clear().map(|_| idb::committed(&transaction))
             });
             for committed in clearing {
@@ -118,7 +118,7 @@ impl AuditLog {
     pub async fn check(&'static self) -> webext::Result<()> {
         self.with(async |database| {
             let [store, _] = STORES;
-            let transaction = idb::writing(&database.connection, store, "strict")?;
+            let transaction = idb::writing(&database.connection, &[store], "strict")?;
             let store = transaction.object_store(store)?;
             store.put_with_key(&JsValue::NULL, &0.into())?;
             store.delete(&0.into())?;

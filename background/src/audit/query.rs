@@ -13,7 +13,7 @@ use wu_core::wire::agent::AuditPage;
 use wu_core::wire::ui::{LogPage, LogSummary};
 
 use super::database::{AuditLog, Database, INDEXES, Position, STORES};
-use super::idb;
+use crate::idb;
 
 const AUDIT_PAGE_ENTRIES: u32 = 2_000;
 /// A look for writes or words reads this many positions at a time, and agents are served in between.

@@ -115,7 +115,7 @@ impl Context {
         CallTerms {
             is_agents: !self.is_page(),
             sees_downloads: webext::downloads::is_there(),
-            holds_writes: self.holds_writes,
+            holds_writes: self.holds_writes || self.is_rehearsal,
             limits_writes: self.terms.write_limit.is_some() && !matches!(ask, Ask::Arrive(_)),
             lifts_seal: !matches!(
                 ask,

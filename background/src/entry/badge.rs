@@ -26,7 +26,11 @@ pub fn due(worker: &Worker) -> Badge {
     match () {
         () if worker.recipes.recorded_tab().is_some() => RECORDING,
         () if policy.paused => PAUSED,
-        () if worker.questions.are_waiting() => ASKING,
+        () if worker.questions.are_waiting()
+            || worker.runs.progress.borrow().as_ref().is_some_and(|run| run.waits_for_sign_in) =>
+        {
+            ASKING
+        }
         () if has_refusal && (!is_acting(worker) || now() - worker.last_refused.get() < 2.0 * LINGER_MS) => {
             REFUSED
         }

@@ -7,6 +7,7 @@ mod host;
 mod loaders;
 mod page_calls;
 mod recipes;
+mod runs;
 mod status;
 mod ui;
 mod user_recording;

@@ -1,15 +1,13 @@
 //! What the user does with recipes, in the popup and the manager.
 
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 use wu_core::audit::{RECIPE_ACTION, USER_CALLER};
 use wu_core::recipe::document::Recipe;
+use wu_core::recipe::editing::{self, Edits};
+use wu_core::text;
 use wu_core::tools::recipe::{Author, ListedRecipe};
-use wu_core::wire::agent::RunInput;
-use wu_core::{Failure, Tool, text};
 
 use crate::audit::record::Record;
-use crate::job::{Caller, Job};
-use crate::jobs;
 use crate::worker::Worker;
 
 /// Every recipe's listing, or with a name that recipe.
@@ -46,18 +44,30 @@ async fn log(worker: &'static Worker, op: &str, recipe: ListedRecipe) {
     record.close(None, &Value::Null, worker.hear_logged()).await;
 }
 
-pub async fn run_row(
-    worker: &'static Worker,
-    name: &str,
-    values: Map<String, Value>,
-    [row, total]: [usize; 2],
-    run: String,
-) -> Result<Value, Failure> {
-    let input = RunInput { rows: vec![values], total, waits_for_user: true, ..RunInput::default() };
-    let job = Job::new(worker, Caller::User { session: run.clone() }, input);
-    worker.recipes.running.borrow_mut().insert(run.clone(), job.running.clone());
-    let report =
-        jobs::call(&job, Tool::Recipes.name(), json!({ "op": "run", "name": name, "from": row }), None).await;
-    worker.recipes.running.borrow_mut().remove(&run);
-    report.for_agent()
+/// A recipe with a new name takes its runs along, and the recipes that sign in by it follow.
+pub async fn edit(worker: &'static Worker, name: &str, edits: &Edits) -> webext::Result<()> {
+    let before = worker.recipes.get(name).await?;
+    let edited = editing::apply(&before, edits)?;
+    if edited.name == before.name {
+        worker.recipes.put(&edited, |_| Ok(())).await?;
+        log(worker, "save", edited.listed()).await;
+        return Ok(());
+    }
+    let name = edited.name.clone();
+    store(worker, edited, "save").await?;
+    for run in worker.runs.store.all().await?.iter().filter(|run| run.recipe == before.name) {
+        worker.runs.change_run(run.id, |run| run.recipe.clone_from(&name)).await?;
+    }
+    for listed in worker.recipes.list().await? {
+        if let Some(other) = worker
+            .recipes
+            .get(&listed.name)
+            .await
+            .ok()
+            .filter(|other| other.sign_in.as_ref() == Some(&before.name))
+        {
+            worker.recipes.put(&Recipe { sign_in: Some(name.clone()), ..other }, |_| Ok(())).await?;
+        }
+    }
+    worker.recipes.delete(&before.name, |_| Ok(())).await.map(drop)
 }

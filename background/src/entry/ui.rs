@@ -6,14 +6,14 @@ use wasm_bindgen::JsValue;
 use webext::js::{from_js, to_js};
 use webext::runtime::{self, Port, Responder};
 use webext::{action, downloads, permissions, tabs};
-use wu_core::Failure;
 use wu_core::audit::{CLEAR_ACTION, USER_CALLER};
 use wu_core::notices::Notices;
 use wu_core::policy::Change;
 use wu_core::recipe::document::Recipe;
+use wu_core::recipe::draft;
 use wu_core::wire::ui::{Overview, RecordingState, UiRequest, UserAnswer, WELCOME_PAGE};
 
-use super::{badge, host, recipes, user_recording};
+use super::{badge, host, recipes, runs, user_recording};
 use crate::audit::query;
 use crate::audit::record::Record;
 use crate::state::news::NewsReceiver;
@@ -74,17 +74,16 @@ async fn answer(worker: &'static Worker, message: &JsValue) -> webext::Result<Va
             return Ok(json!(worker.questions.open.borrow().get(&id).map(|open| &open.question)));
         }
         UiRequest::Recipes { name } => return recipes::look_up(worker, name).await,
-        UiRequest::Draft => return Ok(json!(user_recording::draft(worker)?)),
-        UiRequest::RunRow { name, values, row, total, run } => {
-            return Ok(json!(recipes::run_row(worker, &name, values, [row, total], run).await));
+        UiRequest::Draft { name: None } => return Ok(json!(user_recording::draft(worker)?)),
+        UiRequest::Draft { name: Some(name) } => {
+            return Ok(json!(draft::of_recipe(&worker.recipes.get(&name).await?)));
         }
-        UiRequest::StopRun { run } => worker
-            .recipes
-            .running
-            .borrow()
-            .get(&run)
-            .into_iter()
-            .for_each(|call| call.stop(Failure::cancelled())),
+        UiRequest::SaveRecipe { name: None, edits } => user_recording::save(worker, &edits).await?,
+        UiRequest::SaveRecipe { name: Some(name), edits } => recipes::edit(worker, &name, &edits).await?,
+        UiRequest::Runs(request) => match runs::answer(worker, request).await? {
+            Value::Null => {}
+            answer => return Ok(answer),
+        },
         UiRequest::ImportRecipe { recipe } => {
             recipes::store(worker, Recipe::read(&recipe)?, "import").await?
         }
@@ -92,9 +91,6 @@ async fn answer(worker: &'static Worker, message: &JsValue) -> webext::Result<Va
         UiRequest::StartRecording { tab } => user_recording::start(worker, tab).await?,
         UiRequest::StopRecording => user_recording::stop(worker).await?,
         UiRequest::DiscardRecording => user_recording::discard(worker).await?,
-        UiRequest::SaveRecording { name, dropped, params } => {
-            user_recording::save(worker, &name, &dropped, &params).await?
-        }
         UiRequest::Change(change) => settings::change(worker, change).await?,
         UiRequest::Dismiss { origin } => worker.notices.update(|notices| notices.dismiss(&origin)),
         UiRequest::DismissDownloads => worker.wants_downloads.set(false),
@@ -155,6 +151,7 @@ async fn overview(worker: &'static Worker) -> webext::Result<Overview> {
             .get()
             .as_ref()
             .map(|own| RecordingState { steps: own.recording.steps.len(), has_ended: own.has_ended }),
+        run: worker.runs.progress.borrow().clone(),
         has_seen_agent: *worker.has_seen_agent.get(),
         problems: worker.problems.latest(),
         wants_downloads,

@@ -2,12 +2,10 @@
 
 use serde_json::Value;
 use webext::{runtime, tabs};
-use wu_core::recipe::document;
 use wu_core::recipe::draft::{self, Draft};
+use wu_core::recipe::editing::{self, Edits};
 use wu_core::recipe::recording::Recording;
-use wu_core::recipe::save;
 use wu_core::recorder::by_user::UserRecording;
-use wu_core::tools::recipe::Author;
 use wu_core::wire::document::{ToDocument, UserDeed};
 use wu_core::wire::ui::RECIPES_PAGE;
 
@@ -61,22 +59,16 @@ pub async fn discard(worker: &'static Worker) -> webext::Result<()> {
 }
 
 pub fn draft(worker: &Worker) -> webext::Result<Draft> {
-    draft::of(&kept(worker, &[])?)
+    draft::of_recording(&recorded(worker)?)
 }
 
-pub async fn save(
-    worker: &'static Worker,
-    name: &str,
-    dropped: &[usize],
-    params: &[(String, String)],
-) -> webext::Result<()> {
-    let recipe = save::recipe(&kept(worker, dropped)?, &document::name(name)?, Author::User, params)?;
-    recipes::store(worker, recipe, "save").await?;
+pub async fn save(worker: &'static Worker, edits: &Edits) -> webext::Result<()> {
+    recipes::store(worker, editing::of_recording(&recorded(worker)?, edits)?, "save").await?;
     discard(worker).await
 }
 
-fn kept(worker: &Worker, dropped: &[usize]) -> webext::Result<Recording> {
-    Ok(worker.recipes.by_user.get().as_ref().ok_or("nothing was recorded")?.recording.as_reviewed(dropped))
+fn recorded(worker: &Worker) -> webext::Result<Recording> {
+    Ok(worker.recipes.by_user.get().as_ref().ok_or("nothing was recorded")?.recording.clone())
 }
 
 fn tell_all(worker: &Worker) {
@@ -98,7 +90,7 @@ pub fn note(worker: &Worker, tab: i32, deed: UserDeed) {
                 .and_then(|params| Some(params["text"].as_str()?.to_owned()));
             list::with_ledger(worker, tab, |ledger| ledger.enter(typed.into_iter().chain(labels.clone())));
         }
-        UserDeed::Leaving | UserDeed::Accepted(_) => {}
+        UserDeed::Leaving | UserDeed::Accepted(_) | UserDeed::Sees { .. } => {}
     }
     worker.recipes.by_user.update(|own| {
         if let Some(own) = own {

@@ -2,10 +2,11 @@
 
 use std::collections::VecDeque;
 
-use wu_core::catalogue::JobOutput;
+use wu_core::catalogue::{JobOutput, Output};
 use wu_core::result::{self, Effects, ToolResult};
 use wu_core::step::{Step, Terms};
 use wu_core::tools::batch::{Batch, BatchStep, StepResult, StepsRun};
+use wu_core::tools::recipe::RecipeDone;
 use wu_core::{Failure, Tool, text, validate};
 
 use super::single;
@@ -37,7 +38,14 @@ pub async fn run(job: &Job, Batch { steps }: &Batch) -> Result<ToolResult, Failu
             if !report.later_approvals.is_empty() {
                 approvals = report.later_approvals.into();
             }
-            report.outcome?.effects.rejection().map_or(Ok(()), Err)
+            let result = report.outcome?;
+            if let Output::Job(JobOutput::Recipes(RecipeDone::Ran(ran))) = &result.output
+                && let Some((left, then)) =
+                    ran.left.zip(ran.then.as_ref()).filter(|_| place + 1 < steps.len())
+            {
+                return Err(Failure::new(format!("The run has rows left: {left}. {then}")));
+            }
+            result.effects.rejection().map_or(Ok(()), Err)
         };
         if let Err(failure) = outcome.await {
             let failure = failure.and(progress(&ran[..place], tool, steps.len()));

@@ -117,3 +117,10 @@ async fn load(worker: &'static Worker) -> webext::Result<()> {
     }
     Ok(())
 }
+
+/// Has the pages of these sites hold their writes from their start, in a tab where a rehearsal runs.
+pub async fn prepare_rehearsal(worker: &'static Worker, sites: Vec<Origin>) -> webext::Result<()> {
+    let is_news = sites.iter().any(|site| !worker.rehearsed_sites.borrow().contains(site));
+    worker.rehearsed_sites.borrow_mut().extend(sites);
+    if is_news { in_turn(worker, || reconcile::register_scripts(worker)).await } else { Ok(()) }
+}

@@ -63,7 +63,11 @@ pub async fn register_scripts(worker: &Worker) -> webext::Result<()> {
     let patterns = |origins: &mut dyn Iterator<Item = &Origin>| {
         Vec::from_iter(origins.map(pattern).collect::<BTreeSet<_>>())
     };
-    let (on, holding) = (patterns(&mut policy.sites.keys()), patterns(&mut policy.holding_sites()));
+    let rehearsed = worker.rehearsed_sites.borrow().clone();
+    let on = patterns(&mut policy.sites.keys());
+    let holding = patterns(
+        &mut policy.holding_sites().chain(rehearsed.iter().filter(|site| policy.sites.contains_key(site))),
+    );
     let (takes_wasm, takes_javascript): (Vec<_>, Vec<_>) = policy
         .sites
         .keys()

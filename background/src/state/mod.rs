@@ -13,6 +13,8 @@ pub mod prefixes;
 pub mod problems;
 pub mod questions;
 pub mod recipes;
+pub mod run_store;
+pub mod runs;
 pub mod session_value;
 pub mod turns;
 pub mod writes;

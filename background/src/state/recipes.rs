@@ -2,7 +2,6 @@
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
-use std::rc::Rc;
 
 use futures_util::lock::Mutex;
 use serde::{Deserialize, Serialize};
@@ -14,7 +13,6 @@ use wu_core::recorder::by_user::UserRecording;
 use wu_core::tools::recipe::ListedRecipe;
 use wu_core::{limits, text};
 
-use super::calls::RunningCall;
 use super::problems::Problems;
 use super::session_value::SessionValue;
 
@@ -28,8 +26,6 @@ pub struct RecipeState {
     pub by_user: SessionValue<Option<UserRecording>>,
     /// The sessions whose rows come one call at a time, and have the user's yes already.
     pub approved: RefCell<Vec<String>>,
-    /// The manager's rows that are running, by session.
-    pub running: RefCell<BTreeMap<String, Rc<RunningCall>>>,
     changing: Mutex<()>,
 }
 
@@ -49,7 +45,6 @@ impl RecipeState {
             recordings: RefCell::default(),
             by_user: SessionValue::new("userRecording", problems),
             approved: RefCell::default(),
-            running: RefCell::default(),
             changing: Mutex::new(()),
         }
     }

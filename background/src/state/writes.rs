@@ -84,6 +84,7 @@ pub struct Actor {
     pub sites: Vec<Origin>,
     /// The user has given input since, while the page may still send something of the agent's.
     pub has_user: bool,
+    pub is_rehearsal: bool,
 }
 
 impl Writes {

@@ -35,7 +35,8 @@ async fn take(worker: &Worker, tab: i32, mut actor: Actor) -> webext::Result<()>
     let earlier = self::actor(worker, tab).filter(|earlier| !earlier.has_user);
     let known = earlier.iter().flat_map(|earlier| earlier.sites.clone());
     actor.sites = known.chain(actor.sites).collect::<BTreeSet<_>>().into_iter().collect();
-    let is_news = earlier.is_none_or(|earlier| earlier.sites != actor.sites);
+    let is_news = earlier
+        .is_none_or(|earlier| earlier.sites != actor.sites || earlier.is_rehearsal != actor.is_rehearsal);
     worker.writes.actors.update(|tabs| tabs.insert(tab, actor));
     if is_news {
         tell_pages(worker, tab).await?;
@@ -78,7 +79,9 @@ pub async fn end_if_done(worker: &Worker, tab: i32) -> webext::Result<()> {
         .writes
         .of_tab(tab, |writes| writes.ledger.has_unsaved() || now() < writes.last_acted + LATE_WRITE_MS);
     let is_sealed = worker.writes.of_tab(tab, |writes| matches!(writes.limit, Some((WriteLimit::Sealed, _))));
-    let holds = is_sealed || worker.policy.get().holding_sites().next().is_some();
+    let holds = is_sealed
+        || actor(worker, tab).is_some_and(|actor| actor.is_rehearsal)
+        || worker.policy.get().holding_sites().next().is_some();
     if actor(worker, tab).is_some_and(|actor| actor.has_user) && !(holds && has_more) {
         end(worker, tab).await
     } else {
@@ -139,7 +142,8 @@ pub fn blocks_service_worker(worker: &Worker, origins: &[Origin]) -> bool {
 
 /// Whether a document on these sites must hold its writes.
 pub fn applies(worker: &Worker, tab: i32, origins: &[Origin]) -> bool {
-    worker.policy.get().sending(origins) != Sending::Allow && actor(worker, tab).is_some()
+    actor(worker, tab)
+        .is_some_and(|actor| actor.is_rehearsal || worker.policy.get().sending(origins) != Sending::Allow)
 }
 
 /// With no limit, the page may send what it likes again.

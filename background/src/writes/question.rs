@@ -61,6 +61,7 @@ impl Case<'_> {
             });
             Hold {
                 has_user: self.actor.has_user,
+                is_rehearsal: self.actor.is_rehearsal,
                 is_suspect: writes.ledger.has_refused(&self.write.operation)
                     || (writes.ledger.has_untraceable_edit() && !self.held.has_user_edited),
                 answer: answer.map(|(_, answer)| *answer).or(is_allowed.then_some(true)),

@@ -34,8 +34,14 @@ pub async fn update(worker: &Worker) -> webext::Result<()> {
     writes.passes.borrow_mut().retain(|_, (_, until)| now() < *until);
     let without_user = |(tab, actor): (&i32, &Actor)| (!actor.has_user).then(|| (*tab, actor.sites.clone()));
     let tabs: Vec<_> = writes.actors.get().iter().filter_map(without_user).collect();
-    let wanted =
-        net_rules::of(&worker.policy.get(), &tabs, writes.passes.borrow().values().map(|(pass, _)| pass));
+    let rehearsing: Vec<_> =
+        writes.actors.get().iter().filter(|(_, actor)| actor.is_rehearsal).map(|(tab, _)| *tab).collect();
+    let wanted = net_rules::of(
+        &worker.policy.get(),
+        &tabs,
+        &rehearsing,
+        writes.passes.borrow().values().map(|(pass, _)| pass),
+    );
     if given.as_ref() != Some(&wanted) {
         webext::net_rules::replace(&wanted).await?;
         *given = Some(wanted);

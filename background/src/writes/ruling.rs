@@ -112,6 +112,8 @@ pub async fn hear_ended(worker: &Worker, tab: i32, id: u64) -> webext::Result<()
 async fn carry_out(case: &Case<'_>) -> Result<(), Option<Failure>> {
     match case.ruling() {
         Ruling::Go => Ok(()),
+        // The user's Sending setting has no part in this, so nothing is offered to be let through.
+        ruling if case.actor.is_rehearsal => Err((ruling == Ruling::Block).then(|| case.blocked())),
         Ruling::Ask => case.ask().await.map_err(Some),
         Ruling::Drop => {
             offer_exemption(case).await;

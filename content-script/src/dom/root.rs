@@ -7,6 +7,8 @@ use wu_core::text;
 
 use super::node;
 
+const SEARCHED_CHARS: usize = 100_000;
+
 pub fn document() -> Option<node::Scope> {
     web_sys::window()?.document().map(JsCast::unchecked_into)
 }
@@ -25,6 +27,12 @@ pub fn address() -> String {
 
 pub fn title() -> String {
     text::brief(&gloo_utils::document().title())
+}
+
+/// The parts of the page's text from which a recipe can keep a value.
+pub fn passages() -> Vec<String> {
+    let shown = body().and_then(|body| js::get(&body, "innerText").as_string()).unwrap_or_default();
+    wu_core::recipe::keep::passages(&text::cut(&shown, SEARCHED_CHARS))
 }
 
 /// The browser shows a PDF in a viewer that no script can enter.

@@ -11,6 +11,8 @@ use crate::dom::{layout, tree};
 const TABLE: &str = "table,[role=table],[role=grid],[role=treegrid]";
 const CELL: &str = "td,th,[role=cell],[role=gridcell],[role=rowheader],[role=columnheader]";
 const HEADING_ROW: &str = "thead > tr,tr:not(:has(> td:not(:empty)))";
+const ORNAMENT: &str =
+    "[class*=avatar i],[class*=initial i],[class*=badge i],[class*=icon i],[aria-hidden=true],[role=img]";
 const HEADING_CHARS: usize = 60;
 
 /// The columns of one row, item or card.
@@ -65,11 +67,19 @@ impl Columns {
             if line > 1 { format!("{cell}, line {line}") } else { cell }
         };
         let column = |text| match self.of_cell(text) {
+            Some(cell) if is_ornament(text) && !kinds.contains(&cell) => format!("{cell}, mark"),
             Some(cell) => by_line(cell, &mut kinds),
             None => by_kind(text, &mut kinds),
         };
         texts.map(column).collect()
     }
+}
+
+/// Whether a text only adorns its cell, as initials in the place of a photo do. Other rows may lack it.
+fn is_ornament(text: &Node) -> bool {
+    let in_cell = tree::ancestors(text).take_while(|outer| !is(outer, CELL));
+    let mut holders = text.dyn_ref::<Element>().cloned().into_iter().chain(in_cell).take(2);
+    node::text_content(text).trim().chars().count() <= 3 && holders.any(|holder| is(&holder, ORNAMENT))
 }
 
 /// The classes that are not generated, and do not come and go with the pointer, the focus or a value.

@@ -122,11 +122,20 @@ pub fn fields_named(page: &Page, names: &[String], edited: Vec<String>) -> FormF
         |element: &Element| form.is_some() && form_of(element).is_some_and(|own| Some(own) != form);
     let all = query::all(&page.shadow_roots, "input[name],select[name],textarea[name]").into_iter();
     let own = all.filter(|element| is_wanted(element) && !is_elsewhere(element)).take(MOST_FIELDS);
+    let gone: Vec<_> = edited.iter().filter(|edited| page.refs.resolve(edited).is_err()).cloned().collect();
+    let present =
+        if gone.is_empty() { Vec::new() } else { query::all(&page.shadow_roots, field_errors::FIELD) };
     FormFields {
+        labels: present
+            .iter()
+            .filter(|field| layout::is_rendered(field))
+            .take(MOST_FIELDS)
+            .map(label_of)
+            .collect(),
         fields: own
             .filter_map(|element| Some(described(&element, label_of(&element), shows(&element)?)))
             .collect(),
-        gone: edited.iter().filter(|edited| page.refs.resolve(edited).is_err()).cloned().collect(),
+        gone,
         path: path(),
         elsewhere: edited
             .into_iter()

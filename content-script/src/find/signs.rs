@@ -5,14 +5,16 @@ use web_sys::{Element, Node};
 use webext::js;
 use wu_core::mask;
 use wu_core::matching::whole_matches;
-use wu_core::recipe::signs::{Candidate, Family, Seen, Signs};
+use wu_core::recipe::signs::{Candidate, Family, Seen, SignIn, Signs};
+use wu_core::recipe::takes::Takes;
 use wu_core::text::{cut, quote, squeeze};
 
 use super::column::{Columns, lasting_classes};
-use super::{actionable, label, text};
+use super::{actionable, label, sign_in, takes, text};
 use crate::aria::{name, named, role};
 use crate::dom::control::CONTROL;
 use crate::dom::facts::Facts;
+use crate::dom::form::form_of;
 use crate::dom::layout::is_visible;
 use crate::dom::node::{self, attribute_text, is};
 use crate::dom::secret::is_secret;
@@ -28,6 +30,9 @@ const LANDMARK: &str = "dialog,nav,aside,header,footer,main,[role=dialog],[role=
 const ASIDE: &str = ":is(nav,aside,[role=navigation],[role=complementary]) :not(tr,[role=row]),tbody:only-child > tr:only-child";
 const VALUED: &str = "button,input:is([type=submit],[type=radio],[type=checkbox])";
 const SUBMIT: &str = ":is(button:not([type]),[type=submit]):not([formaction])";
+const PLAIN_FIELD: &str = ":is(select,textarea,input:not([type=hidden],[type=submit],[type=button],[type=image],[type=reset],[type=radio],\
+    [type=file],[type=search])):not(:disabled,[readonly])";
+const MOST_UNTOUCHED: usize = 30;
 const CELLS: usize = 8;
 const MOST_CLASSES: usize = 3;
 const SIGN_CHARS: usize = 200;
@@ -56,7 +61,25 @@ pub fn seen(page: &Page, element: &Element) -> Seen {
     {
         own.signs.row = texts_of(row_of(element).0.iter().filter(|(text, node)| !is_echo(text, node)));
     }
-    Seen { reference: own.reference, candidates, is_secret }
+    // A frame has no way to sign out of its own, so what it shows is no sign.
+    let sign_in = if root::is_top() { sign_in::state(page) } else { SignIn::Offered };
+    Seen {
+        reference: own.reference,
+        candidates,
+        is_secret,
+        takes: takes::of(element),
+        sign_in,
+        form: form_fields(page, element),
+    }
+}
+
+/// The fields that a person sees in the form which this element can submit.
+fn form_fields(page: &Page, element: &Element) -> Vec<(Candidate, Takes)> {
+    let form = form_of(element)
+        .filter(|_| is(element, "button,[role=button],input:not([type=checkbox],[type=radio],[type=file])"));
+    let fields = form.iter().flat_map(|form| node::select_in(form, PLAIN_FIELD).first(MOST_ALIKE));
+    let shown = fields.filter(|field| is_visible(field) && !is_secret(field)).take(MOST_UNTOUCHED);
+    shown.map(|field| (candidate(page, &field), takes::of(&field))).collect()
 }
 
 /// Whether the text only repeats what was typed into a field below it, as an editor's title does.
@@ -241,6 +264,8 @@ fn candidate(page: &Page, element: &Element) -> Candidate {
         is_alone,
         is_aside,
         deed,
+        is_open: is(element, "[aria-expanded],details > summary")
+            .then(|| is(element, "[aria-expanded=true],[open] > summary")),
     }
 }
 

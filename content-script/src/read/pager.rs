@@ -19,7 +19,7 @@ use crate::page::Page;
 
 const SWITCHED_OFF: &str =
     "[class~=disabled i],[class*=-disabled i],[class*=_disabled i],[aria-current]:not([aria-current=false])";
-const NEXT_WORDS: [&str; 5] = ["next", "next page", "go to next page", "load more", "show more"];
+const NEXT_WORDS: [&str; 6] = ["next", "next page", "go to next page", "load more", "show more", "view more"];
 const PAGERS: &str = "a[rel~=next],:is([class*=pagina i],[class*=pager i],[aria-label*=pagina i]) :is(:is([aria-current],.active) + :is(a,button,li),:is(a,button)[class*=next i],[class*=next i] > a)";
 const PAGER: &str = "[class*=pagina i],[class*=pager i],[aria-label*=pagina i]";
 const PREVIOUS_WORDS: [&str; 4] = ["prev", "previous", "previous page", "go to previous page"];
@@ -128,7 +128,15 @@ fn pager(page: &Page, next: Option<&str>) -> Result<Pager, Failure> {
     let as_controls = |elements: Vec<Element>| elements.into_iter().map(|element| (element, true)).collect();
     let candidates: Vec<_> = match next {
         Some(next) => within::selected(page, next)?.map_or_else(|| by_words(next), as_controls),
-        None => as_controls(controls(page, PAGERS, &NEXT_WORDS)),
+        None => {
+            let mut found = controls(page, PAGERS, &NEXT_WORDS);
+            // As a link, this leads to another list.
+            found.retain(|control| {
+                !is(control, "a[href]:not([href^='#'],[rel~=next])")
+                    || !lower_case(&caption(control)).contains("view more")
+            });
+            as_controls(found)
+        }
     };
     let is_ready = |(element, is_control): &&(Element, bool)| *is_control && is_switched_on(element);
     Ok(match candidates.iter().find(is_ready) {

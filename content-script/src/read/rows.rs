@@ -95,17 +95,9 @@ impl Source {
             let records = rows.iter().map(|row| self.row(&mut grid, row, 0.0).record);
             records.filter(|record| !record.trim().is_empty()).collect::<Vec<_>>()
         };
-        let (headings, others): (Vec<_>, Vec<_>) =
-            header.iter().cloned().partition(|row| is(&row[0], "thead > tr,:not(tr)"));
-        let is_filter = |(place, row): &(usize, Vec<Element>)| {
-            *place > 0 && is(&row[0], ":has(input:not([type=checkbox]),select)")
-        };
-        let headings: Vec<_> =
-            headings.into_iter().enumerate().filter(|row| !is_filter(row)).map(|(_, row)| row).collect();
-        let one_line = wu_core::outline::table::stacked(&records(&headings))
-            .into_iter()
-            .chain(records(&others))
-            .collect();
+        let [titles, headings, others] = parts_of_header(&header).map(|rows| records(&rows));
+        let one_line =
+            titles.into_iter().chain(wu_core::outline::table::stacked(&headings)).chain(others).collect();
         let (header, mut footer) = (records(&header), records(&footer));
         footer.retain(|record| !header.contains(record));
         let alone = |row: &[Element]| self.row(&mut Grid::default(), row, scrolled);
@@ -230,4 +222,26 @@ fn is_header(row: &Element) -> bool {
         row,
         "thead > tr,tr:has(> th):not(:has(> td)),:not(tr):has([role=columnheader]):not(:has([role=cell],[role=gridcell]))",
     )
+}
+
+/// Parts the rows above the data into titles, the rows that name the columns, and headings over the first data. A row of
+/// filters is none of them.
+fn parts_of_header(header: &[Vec<Element>]) -> [Vec<Vec<Element>>; 3] {
+    let is_one_cell = |row: &[Element]| row[0].child_element_count() == 1;
+    let (titles, rest) = header.split_at(header.iter().position(|row| !is_one_cell(row)).unwrap_or_default());
+    let has_groups =
+        rest.first().is_some_and(|row| is(&row[0], ":not(thead > *):has(> :is([colspan],[rowspan]))"));
+    let is_filter = |row: &[Element]| {
+        is(&row[0], ":has(input:not([type=checkbox]),select)")
+            && crate::aria::named::placed_pieces(&row[0], &row[0], 1).is_empty()
+    };
+    let (mut headings, mut others) = (Vec::new(), Vec::new());
+    for row in rest {
+        match is(&row[0], "thead > tr,:not(tr)") || (has_groups && !is_one_cell(row)) {
+            true if !headings.is_empty() && is_filter(row) => {}
+            true => headings.push(row.clone()),
+            false => others.push(row.clone()),
+        }
+    }
+    [titles.to_vec(), headings, others]
 }

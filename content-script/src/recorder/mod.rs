@@ -19,6 +19,7 @@ use crate::dom::{event, root};
 use crate::page::Page;
 
 const POLL_MS: f64 = 20.0;
+const LOOK_MS: f64 = 500.0;
 
 pub fn record(page: &'static Page, is_on: bool) {
     if is_on == page.recording.borrow().is_empty() {
@@ -42,12 +43,17 @@ fn listeners(page: &'static Page) -> Vec<gloo_events::EventListener> {
         .map(|timing| timing.get_entries_by_type("navigation").get(0))
         .unwrap_or_default();
     let by_itself = js::get(&load, "type") != "navigate" || document().referrer().is_empty();
-    let arriving = recorder.clone();
+    let (arriving, looking) = (recorder.clone(), Rc::downgrade(&recorder));
     spawn_local(async move {
         while document().ready_state() == "loading" {
             page.clock.sleep(POLL_MS).await;
         }
         arrived(&arriving, by_itself);
+        drop(arriving);
+        // The listeners own the recorder, so this ends with the recording.
+        while looking.upgrade().map(|recorder| recorder.tell_sight()).is_some() {
+            page.clock.sleep(LOOK_MS).await;
+        }
     });
     let leaving = recorder.clone();
     // The browser's own buttons and its address bar fire no `navigate` that can be cancelled.
@@ -74,6 +80,7 @@ fn listeners(page: &'static Page) -> Vec<gloo_events::EventListener> {
             recorder.tell(UserDeed::Accepted(js::get(event, "detail").as_string()))
         }),
         on("beforeunload", |recorder, _| {
+            recorder.tell_sight();
             if recorder.is_following() && root::is_top() {
                 recorder.tell(UserDeed::Leaving);
             }

@@ -33,6 +33,8 @@ pub struct Recorder {
     /// Each field's secret. The worker gets only its place here.
     pub secrets: RefCell<Vec<(Element, String)>>,
     trace: RefCell<Option<(Trace, f64)>>,
+    /// The address and the passages that the worker last heard of.
+    seen: RefCell<(String, Vec<String>)>,
 }
 
 impl Recorder {
@@ -45,6 +47,7 @@ impl Recorder {
             entered_at: Cell::new(f64::MIN),
             secrets: RefCell::default(),
             trace: RefCell::default(),
+            seen: RefCell::default(),
         }
     }
 
@@ -57,6 +60,14 @@ impl Recorder {
         self.page.link.send(&FromDocument::User(deed));
     }
 
+    /// Tells what the page shows, if that is new. A later step may type a number from it.
+    pub fn tell_sight(&self) {
+        let sight = root::is_top().then(|| (root::address(), root::passages()));
+        if let Some((url, passages)) = sight.filter(|sight| self.seen.replace(sight.clone()) != *sight) {
+            self.tell(UserDeed::Sees { url, passages });
+        }
+    }
+
     pub fn step(
         self: &Rc<Self>,
         tool: Tool,
@@ -66,6 +77,9 @@ impl Recorder {
     ) {
         let (at, commits) = (js_sys::Date::now(), ![Tool::Type, Tool::Select].contains(&tool));
         let Ok(params) = shim::stringify(&js::object(params)) else { return };
+        if tool != Tool::Type || !self.is_following() {
+            self.tell_sight();
+        }
         self.tell(UserDeed::Step {
             tool: tool.name().into(),
             params,

@@ -57,6 +57,11 @@ pub fn csv_line(record: &str) -> String {
     quoted(record, QuoteStyle::Necessary)
 }
 
+/// The same for cells that may have tabs and line ends in them.
+pub fn csv_of_cells(cells: &[&str]) -> String {
+    quoted_cells(cells, QuoteStyle::Necessary)
+}
+
 /// The same for a result, with the secrets in its addresses masked.
 pub fn masked_csv_line(record: &str) -> String {
     let record = mask::urls(record);
@@ -66,13 +71,17 @@ pub fn masked_csv_line(record: &str) -> String {
 }
 
 fn quoted(record: &str, style: QuoteStyle) -> String {
+    quoted_cells(&record.split(SEPARATOR).collect::<Vec<_>>(), style)
+}
+
+fn quoted_cells(cells: &[&str], style: QuoteStyle) -> String {
     let mut writer = csv::WriterBuilder::new()
         .comment(Some(b'#'))
         .quote_style(style)
         .buffer_capacity(256)
         .from_writer(Vec::new());
     // Writing to memory cannot fail.
-    let _ = writer.write_record(formula::guard(&record.split(SEPARATOR).collect::<Vec<_>>()));
+    let _ = writer.write_record(formula::guard(cells));
     let line = writer.into_inner().unwrap_or_default();
     String::from_utf8_lossy(&line).trim_end_matches('\n').into()
 }

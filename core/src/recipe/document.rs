@@ -5,9 +5,11 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
 use super::expect::Expect;
+use super::keep::Keep;
 use super::run::Status;
 use super::saves::TO_WORKER;
 use super::signs::Signs;
+use super::takes::Takes;
 use super::template::{self, Values};
 use crate::named::{NamedElement, Part};
 use crate::result::ToolResult;
@@ -18,8 +20,8 @@ use crate::tools::fill::ticked;
 use crate::tools::recipe::{Author, ListedRecipe, StepOutput};
 use crate::{Failure, Origin, Tool, limits, mask, reference, text, validate};
 
-/// Raise this, and migrate in [`Recipe::read`], when the stored shape changes. Version 1 lacks only what is optional.
-pub const FORMAT_VERSION: u32 = 2;
+/// Raise this, and migrate in [`Recipe::read`], when the stored shape changes. Versions 1 and 2 lack only what is optional.
+pub const FORMAT_VERSION: u32 = 3;
 /// The parameters of a tool that hold an address.
 pub(super) const ADDRESSES: [&str; 2] = ["url", "route"];
 const NAME_CHARS: usize = 60;
@@ -39,6 +41,9 @@ pub struct Recipe {
     pub author: Author,
     /// The address at which each row begins.
     pub start: String,
+    /// The name of the recipe that signs in, if a row finds the site signed out.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sign_in: Option<String>,
     #[serde(default)]
     pub params: Vec<Param>,
     #[schemars(length(min = 1, max = limits::RECIPE_STEPS))]
@@ -51,13 +56,16 @@ pub struct Recipe {
     pub may_fail: Vec<String>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Param {
     pub name: String,
     /// Its values are kept out of questions, reports and the log.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub secret: bool,
+    /// An empty value clears its field. Otherwise it leaves the field alone.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub clears: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -78,6 +86,20 @@ pub struct RecipeStep {
     pub to: Option<Signs>,
     #[serde(default, skip_serializing_if = "Expect::is_empty")]
     pub expect: Expect,
+    /// What its element takes.
+    #[serde(default, skip_serializing_if = "Takes::is_plain")]
+    pub takes: Takes,
+    /// It is skipped when its element is absent.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub optional: bool,
+    /// It opens something, and is skipped when that is open already.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub opens: bool,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub keep: Vec<Keep>,
+    /// The other fields of the form that it saves. A run leaves them alone, and the manager can make one vary.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub untouched: Vec<RecipeField>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -85,7 +107,10 @@ pub struct RecipeStep {
 pub struct RecipeField {
     pub target: Signs,
     /// A text, or a list of them.
+    #[serde(default, skip_serializing_if = "Value::is_null")]
     pub value: Value,
+    #[serde(default, skip_serializing_if = "Takes::is_plain")]
+    pub takes: Takes,
 }
 
 pub fn schema() -> Value {
@@ -95,15 +120,31 @@ pub fn schema() -> Value {
 /// A recipe's name as it is stored.
 pub fn name(given: &str) -> Result<String, String> {
     let name = text::squeeze(given).to_lowercase();
-    let is_plain = name.chars().all(|letter| letter.is_alphanumeric() || " -_.".contains(letter))
-        && name.starts_with(char::is_alphanumeric);
+    // The command takes a name with a slash for a file.
+    let is_plain = name.starts_with(char::is_alphanumeric)
+        && name.chars().all(|letter| letter.is_alphanumeric() || " -_.,'’()&+#:!?¿¡".contains(letter));
     if is_plain && name.chars().count() <= NAME_CHARS {
         return Ok(name);
     }
     Err(format!(
-        "the name {} must be up to {NAME_CHARS} letters, digits, spaces, dots, hyphens and underscores",
+        "the name {} must begin with a letter or a digit, and be up to {NAME_CHARS} letters, digits, spaces and plain marks, with no slash",
         text::quote(&text::cut(given, 80))
     ))
+}
+
+/// Several choices as one value. Its last semicolon says that a comma parts none of them.
+pub fn joined(choices: &[Value]) -> String {
+    let choices: Vec<_> = choices.iter().filter_map(Value::as_str).collect();
+    choices.join("; ") + if matches!(choices[..], [only] if only.contains(',')) { ";" } else { "" }
+}
+
+fn params_in(mut json: Value) -> Vec<String> {
+    let mut used = Vec::new();
+    template::map_strings(&mut json, &mut |text| {
+        used.extend(template::params_of(text).map(String::from));
+        String::new()
+    });
+    used
 }
 
 impl Recipe {
@@ -144,6 +185,7 @@ impl Recipe {
         }
         let mut recipe = Self::deserialize(json).map_err(|error| format!("it is damaged: {error}"))?;
         recipe.name = name(&recipe.name)?;
+        recipe.sign_in = recipe.sign_in.as_deref().map(name).transpose()?;
         recipe.check().map(|()| recipe)
     }
 
@@ -155,39 +197,75 @@ impl Recipe {
                 limits::RECIPE_STEPS
             ));
         }
-        let keys: std::collections::BTreeSet<_> =
-            self.params.iter().map(|param| template::key(&param.name)).collect();
-        if keys.len() < self.params.len()
+        let names = [self.param_names(), self.kept_names()].concat();
+        let keys: std::collections::BTreeSet<_> = names.iter().map(|name| template::key(name)).collect();
+        if keys.len() < names.len()
             || keys.contains("")
-            || self
-                .params
-                .iter()
-                .any(|param| param.name.contains(['{', '}', '=']) || param.name != param.name.trim())
+            || names.iter().any(|name| name.contains(['{', '}', '=']) || name != name.trim())
         {
             return Err("its parameters need names that differ in more than letter case and marks, with no brace or '='".into());
         }
         self.origin().ok_or("its 'start' is no http(s) address")?;
-        if let Some(unknown) =
-            self.used_params().into_iter().find(|used| self.params.iter().all(|param| param.name != *used))
-        {
-            return Err(format!(
-                "it uses {}, which is not among its 'params'",
-                template::placeholder(&text::cut(&unknown, 60))
-            ));
+        let mut samples: Values = self.params.iter().map(|param| (param.name.clone(), "1".into())).collect();
+        let ensure_known =
+            |used: Vec<String>, samples: &Values| match used.iter().find(|used| !samples.contains_key(*used))
+            {
+                Some(unknown) => Err(format!(
+                    "it uses {}, which is not among its 'params', and which no earlier step keeps",
+                    template::placeholder(&text::cut(unknown, 60))
+                )),
+                None => Ok(()),
+            };
+        ensure_known(params_in(json!(self.start)), &samples)?;
+        for (place, step) in self.steps.iter().enumerate() {
+            ensure_known(step.used_params(), &samples)?;
+            let is_last_save = step.expect.must_save() && !self.saves_after(place);
+            let checked = match () {
+                () if step.optional
+                    && (is_last_save || !step.keep.is_empty() || step.elements().next().is_none()) =>
+                {
+                    Err("it cannot be optional, since it is the job's save, keeps a value or has no element"
+                        .into())
+                }
+                () if step
+                    .keep
+                    .iter()
+                    .any(|keep| !keep.pattern.contains(&template::placeholder(&keep.name))) =>
+                {
+                    Err("the pattern of a value that it keeps must have that value's name in braces".into())
+                }
+                () => step.check(&samples),
+            };
+            checked.map_err(|why| format!("step {}: {why}", place + 1))?;
+            samples.extend(step.keep.iter().map(|keep| (keep.name.clone(), "1".into())));
+            ensure_known(params_in(json!(step.keep)), &samples)?;
         }
-        let samples = self.params.iter().map(|param| (param.name.clone(), "1".into())).collect();
-        self.steps.iter().zip(1..).try_for_each(|(step, number)| {
-            step.check(&samples).map_err(|why| format!("step {number}: {why}"))
-        })
+        Ok(())
     }
 
     pub(super) fn used_params(&self) -> Vec<String> {
-        let mut used = Vec::new();
-        template::map_strings(&mut json!([self.start, self.steps]), &mut |text| {
-            used.extend(template::params_of(text).map(String::from));
-            String::new()
-        });
-        used
+        let of_steps = self.steps.iter().flat_map(RecipeStep::used_params);
+        params_in(json!(self.start)).into_iter().chain(of_steps).collect()
+    }
+
+    pub fn kept_names(&self) -> Vec<String> {
+        self.steps.iter().flat_map(|step| &step.keep).map(|keep| keep.name.clone()).collect()
+    }
+
+    /// Whether a step after the one at this place has a save that every row must send.
+    pub fn saves_after(&self, place: usize) -> bool {
+        self.steps.iter().skip(place + 1).any(|step| step.expect.must_save())
+    }
+
+    pub fn param(&self, name: &str) -> Option<&Param> {
+        self.params.iter().find(|param| param.name == name)
+    }
+
+    /// The sites that it opens.
+    pub fn origins(&self) -> Vec<Origin> {
+        let addresses =
+            self.steps.iter().flat_map(|step| ADDRESSES.map(|name| step.params.get(name)?.as_str()));
+        self.origin().into_iter().chain(addresses.flatten().filter_map(Origin::of)).collect()
     }
 
     /// A parameter cannot choose the site.
@@ -265,6 +343,9 @@ impl Recipe {
                 Some(plain @ (Value::Number(_) | Value::Bool(_))) => {
                     Ok((param.name.clone(), plain.to_string()))
                 }
+                Some(Value::Array(items)) if items.iter().all(Value::is_string) => {
+                    Ok((param.name.clone(), joined(items)))
+                }
                 Some(Value::Array(_) | Value::Object(_)) => {
                     Err(format!("{} must be text, a number, true or false", text::quote(&param.name)))
                 }
@@ -278,6 +359,24 @@ impl Recipe {
         self.params.iter().map(value).collect()
     }
 
+    /// The values that this recipe takes as the sign-in of `job`, from those that are given for every row.
+    pub fn sign_in_values(&self, job: &Self, shared: &Map<String, Value>) -> Result<Values, String> {
+        let own = |(name, value): (&String, &Value)| {
+            Some((self.sign_in_param(job, name)?.name.clone(), value.clone()))
+        };
+        self.values(&shared.iter().filter_map(own).collect(), &Map::new())
+    }
+
+    /// The parameter of this sign-in that a name gives. Where `job` has one of that name too, it is `signIn.NAME`.
+    pub fn sign_in_param(&self, job: &Self, name: &str) -> Option<&Param> {
+        let key = template::key(name);
+        let is_jobs = job.params.iter().any(|param| template::key(&param.name) == key);
+        let is_named = |param: &&Param| {
+            [template::key(&param.name), template::key(&format!("signIn{}", param.name))].contains(&key)
+        };
+        self.params.iter().find(is_named).filter(|_| !is_jobs)
+    }
+
     /// The values of a row that must not leave the extension.
     pub fn secrets(&self, values: &Values) -> Secrets {
         Secrets::of(
@@ -285,20 +384,36 @@ impl Recipe {
         )
     }
 
-    /// A parameter with no value shows as its name.
     pub fn shown(&self, values: &Values) -> Vec<ShownStep> {
-        let shown = |param: &Param| {
-            let value = values.get(&param.name).map(|value| {
-                if param.secret || mask::is_card_number(value) { mask::FILLED.into() } else { value.clone() }
-            });
-            (param.name.clone(), value.unwrap_or_else(|| format!("‹{}›", param.name)))
-        };
-        let values = self.params.iter().map(shown).collect();
+        let values = self.shown_values(values);
         self.steps.iter().flat_map(|step| step.shown(&values)).collect()
+    }
+
+    /// The values as a person may see them. A parameter with no value shows as its name.
+    pub fn shown_values(&self, values: &Values) -> Values {
+        let shown = |name: String| {
+            let is_secret =
+                |value| self.param(&name).is_some_and(|param| param.secret) || mask::is_card_number(value);
+            let value = values
+                .get(&name)
+                .map(|value| if is_secret(value) { mask::FILLED.into() } else { value.clone() });
+            (name.clone(), value.unwrap_or_else(|| format!("‹{name}›")))
+        };
+        self.param_names().into_iter().chain(self.kept_names()).map(shown).collect()
     }
 }
 
 impl RecipeStep {
+    /// Its fields and its own element, in the order in which it comes to them.
+    pub fn elements(&self) -> impl Iterator<Item = &Signs> {
+        self.fields.iter().map(|field| &field.target).chain(&self.target)
+    }
+
+    fn used_params(&self) -> Vec<String> {
+        let values: Vec<_> = self.fields.iter().map(|field| &field.value).collect();
+        params_in(json!([self.params, values, self.elements().chain(&self.to).collect::<Vec<_>>()]))
+    }
+
     fn check(&self, samples: &Values) -> Result<(), String> {
         let tool = Tool::from_name(&self.tool).filter(|tool| tool.facts().in_recipe != InRecipe::Never);
         let tool = tool.ok_or_else(|| {

@@ -204,7 +204,7 @@ fn difference(expect: &Expect, recorded: &Recorded, values: &Values, write: &Wri
             }
         })
     };
-    let new_alert = answer.alerts.iter().find(|alert| {
+    let new_alert = answer.alerts.iter().chain(&answer.warning).find(|alert| {
         !fixed_words(alert, write, values).is_empty()
             && !recorded.alerts.iter().any(|said| is_alike(said, alert))
     });

@@ -6,6 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::pattern;
+use super::template::Values;
 use crate::write::Write;
 
 /// A path has `*` for each segment that differs from one run to the next.
@@ -27,6 +28,9 @@ pub struct Expect {
     /// The step is an extract that was not complete in the recording either.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub partial: bool,
+    /// Its page did not ask to sign in. If that does now, the run stops before the step.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub signed_in: bool,
 }
 
 /// A save, as it went in the recording.
@@ -68,6 +72,24 @@ pub struct Recorded {
 impl Expect {
     pub fn is_empty(&self) -> bool {
         *self == Self::default()
+    }
+
+    /// Whether it has a save that every row must send.
+    pub fn must_save(&self) -> bool {
+        self.sent.iter().any(|save| self.answers.get(save).is_none_or(|save| !save.optional))
+    }
+
+    /// Lets its patterns fit any value in the place of these.
+    pub fn loosen(&mut self, values: &Values) {
+        let operation = |operation: &String| pattern::without_values(operation, values, "=*");
+        [&mut self.sent, &mut self.may_send].into_iter().flatten().for_each(|own| *own = operation(own));
+        self.page = self.page.as_ref().map(operation);
+        let answer = |(save, answer): (String, Recorded)| {
+            let redirect =
+                answer.redirect.as_ref().map(|redirect| pattern::without_values(redirect, values, ""));
+            (operation(&save), Recorded { redirect, ..answer })
+        };
+        self.answers = std::mem::take(&mut self.answers).into_iter().map(answer).collect();
     }
 
     /// The save that this write is, if it is one.

@@ -1,16 +1,96 @@
-//! Finds what a page made up during a recording, such as a new record's number, and a later step then used as it was.
+//! Finds what a page made up during a recording, such as a new record's number, and a later step then used.
 
 use std::collections::BTreeSet;
 
 use serde_json::json;
 
 use super::document::Recipe;
-use super::recording::Recording;
-use super::template::{self, Piece};
+use super::entered::{add_name, name_of, typed_as_text};
+use super::expect::Expect;
+use super::keep::{self, Keep, Source};
+use super::recording::{RecordedStep, Recording};
+use super::template::{self, Piece, Values};
+use crate::mask;
 
-/// Each such text, with the number of the first step that holds it.
+/// A shorter word that no save has led to may have been shown and typed by chance.
+const SHORTEST_LOOKED_UP: usize = 4;
+
+/// A value that the step at this place is to keep, as it was in the recording.
+pub struct Binding {
+    pub place: usize,
+    pub keep: Keep,
+    pub value: String,
+}
+
+/// Binds each word that first showed after a save, or after one of the row's values was entered, and that a later step
+/// typed or opened. `names` are the parameters'.
+pub fn bindings(
+    recording: &Recording,
+    values: &Values,
+    expects: &[Expect],
+    names: &[String],
+) -> Vec<Binding> {
+    let address = |step: &RecordedStep| Vec::from_iter(step.page.as_deref().map(keep::passage_of_address));
+    let start = Vec::from_iter(recording.start.as_deref().map(keep::passage_of_address));
+    let given: Vec<_> = values.values().cloned().collect();
+    let mut known: BTreeSet<_> = [
+        words(Source::Address, &start),
+        words(Source::Page, &recording.passages),
+        words(Source::Page, &given),
+    ]
+    .concat()
+    .into_iter()
+    .collect();
+    let (mut fresh, mut bound, mut names) = (Vec::<(String, usize)>::new(), Vec::new(), names.to_vec());
+    let mut has_varied = !start.iter().all(|start| given.iter().all(|value| !start.contains(value)));
+    for (place, step) in recording.steps.iter().enumerate() {
+        let typed = typed_as_text(step);
+        let used = [
+            words(Source::Page, &typed),
+            words(Source::Address, &Vec::from_iter(step.address().map(keep::passage_of_address))),
+        ]
+        .concat();
+        let named = words(Source::Page, &Vec::from_iter(step.target.as_ref().map(name_of)));
+        for (value, first) in fresh.extract_if(.., |(word, _)| used.contains(word) || named.contains(word)) {
+            let name_after = |word: &str| add_name(&mut names.clone(), &format!("{word} number"));
+            let from = |source: Source| {
+                (first..place).find_map(|place| {
+                    let step = &recording.steps[place];
+                    let passages =
+                        if source == Source::Address { address(step) } else { step.passages.clone() };
+                    Some((place, Keep::learn(source, &value, &passages, values, name_after)?))
+                })
+            };
+            // The name of a link, such as "Page 2", is shown before it is clicked and need be no record's.
+            let learnt =
+                from(Source::Address).or_else(|| used.contains(&value).then(|| from(Source::Page))?);
+            if let Some((place, keep)) = learnt {
+                names.push(keep.name.clone());
+                bound.push(Binding { place, keep, value });
+            }
+        }
+        known.extend(used);
+        has_varied |= typed.iter().any(|text| given.contains(text));
+        let has_saved = expects[..=place].iter().any(|expect| !expect.sent.is_empty());
+        for word in [words(Source::Address, &address(step)), words(Source::Page, &step.passages)].concat() {
+            let may_be_made_up = has_saved || (has_varied && word.len() >= SHORTEST_LOOKED_UP);
+            if known.insert(word.clone()) && may_be_made_up && !mask::is_card_number(&word) {
+                fresh.push((word, place));
+            }
+        }
+    }
+    bound
+}
+
+fn words(source: Source, passages: &[String]) -> Vec<String> {
+    let all = passages.iter().flat_map(|passage| source.words(passage));
+    all.filter(|word| keep::has_digit(word)).map(String::from).collect()
+}
+
+/// Each such text that was not bound, with the number of the first step that holds it.
 pub fn in_fixed_texts(recording: &Recording, recipe: &Recipe) -> Vec<(usize, String)> {
-    let mut known: BTreeSet<_> = recording.start.iter().flat_map(|start| numbers(start)).collect();
+    let mut known: BTreeSet<_> =
+        recording.start.iter().chain(&recording.passages).flat_map(|text| numbers(text)).collect();
     let (mut made_up, mut found, mut has_saved) = (BTreeSet::new(), Vec::new(), false);
     for ((step, recorded), number) in recipe.steps.iter().zip(&recording.steps).zip(1..) {
         let fields: Vec<_> = step.fields.iter().map(|field| &field.value).collect();
@@ -33,8 +113,8 @@ pub fn in_fixed_texts(recording: &Recording, recipe: &Recipe) -> Vec<(usize, Str
                 .to_string(),
         ));
         has_saved |= !step.expect.sent.is_empty();
-        let shown =
-            numbers(&recorded.shown).into_iter().chain(recorded.page.iter().flat_map(|page| numbers(page)));
+        let shown = [&recorded.shown].into_iter().chain(&recorded.page).chain(&recorded.passages);
+        let shown = shown.flat_map(|text| numbers(text));
         if has_saved {
             made_up.extend(shown.filter(|text| !known.contains(text)));
         } else {

@@ -65,6 +65,21 @@ pub fn of_redirect(url: &str, values: &Values) -> String {
     format!("{path}{}{query}", if query.is_empty() { "" } else { "?" })
 }
 
+/// A pattern with a wildcard for each segment that has one of these values. In its query, `any` follows a field's name.
+pub fn without_values(pattern: &str, values: &Values, any: &str) -> String {
+    let (method, rest) = pattern.split_at(pattern.find('/').unwrap_or_default());
+    let (path, query) = rest.split_at(rest.find('?').unwrap_or(rest.len()));
+    let field = |field: &str| match field.split_once('=') {
+        Some((name, value)) if values.values().any(|own| own == value) => format!("{name}{any}"),
+        _ => field.to_owned(),
+    };
+    format!(
+        "{method}{}{}",
+        with_wildcards(path, values, "*"),
+        query.split('&').map(field).collect::<Vec<_>>().join("&")
+    )
+}
+
 pub fn is_redirect(pattern: &str, url: &str) -> bool {
     let (path, query) = pattern.split_once('?').unwrap_or((pattern, ""));
     let found = query_of(url);

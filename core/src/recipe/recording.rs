@@ -11,11 +11,14 @@ use crate::{Tool, limits};
 /// How long after the last step a recording waits for a save to begin, and for one to be answered.
 const AUTOSAVE_MS: f64 = 5_500.0;
 const ANSWER_MS: f64 = 20_000.0;
+const MOST_PASSAGES: usize = 150;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Recording {
     /// None until a page is open.
     pub start: Option<String>,
+    /// What that page showed, as in [`RecordedStep::passages`].
+    pub passages: Vec<String>,
     pub steps: Vec<RecordedStep>,
     /// The tabs that it has been in. A step names one by its place here, from 1.
     pub tabs: Vec<i32>,
@@ -40,7 +43,9 @@ pub struct RecordedStep {
     /// The step's writes are those whose cause lies between these two times. With no end, it lasts until the next step.
     pub began: f64,
     pub ended: Option<f64>,
-    /// Text that the page showed after it, in which a new record's number may stand.
+    /// What the page showed after it, where a new record's number may stand.
+    pub passages: Vec<String>,
+    /// What its caller was told of the page, which may also be of frames and fields.
     pub shown: String,
     /// It is an extract that was not complete.
     pub is_partial: bool,
@@ -84,6 +89,15 @@ impl Recording {
             }
             None => self.steps.push(step),
         }
+    }
+
+    /// Adds what the page shows now to the last step. A toast may be gone by the next look.
+    pub fn note_passages(&mut self, shown: Vec<String>) {
+        let known = self.steps.last_mut().map_or(&mut self.passages, |last| &mut last.passages);
+        for passage in shown.into_iter().take(MOST_PASSAGES) {
+            known.extend((!known.contains(&passage)).then_some(passage));
+        }
+        known.drain(..known.len().saturating_sub(2 * MOST_PASSAGES));
     }
 
     /// Takes in a tab's writes as they now stand.

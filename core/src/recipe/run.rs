@@ -1,6 +1,8 @@
 //! The one loop over a table's rows, which the command, the manager and an agent's call all follow. Rows count from 1,
 //! and times are in milliseconds.
 
+use serde::{Deserialize, Serialize};
+
 use crate::failure::Outcome;
 use crate::{Failure, Kind};
 
@@ -8,7 +10,8 @@ use crate::{Failure, Kind};
 const SPARE_ROWS: f64 = 2.0;
 const SPARE_MS: f64 = 5_000.0;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Status {
     Done,
     /// The row has stored nothing, so it may run again.
@@ -42,13 +45,17 @@ impl Status {
 
     /// `may_have_sent` decides for a failure that is not the run's own account of a row, as when the browser dies.
     pub fn after(failure: &Failure, may_have_sent: bool) -> Self {
-        let is_in_doubt = if failure.is(Kind::RecipeStopped) {
-            failure.outcome == Outcome::Interrupted
-        } else {
-            may_have_sent
-        };
+        let is_in_doubt =
+            if failure.stop.is_some() { failure.outcome == Outcome::Interrupted } else { may_have_sent };
         if is_in_doubt { Self::Unknown } else { Self::Failed }
     }
+}
+
+/// Whatever is not about the row would fail every other row too, and so ends its run.
+pub fn is_rows_own(failure: &Failure) -> bool {
+    let ends_run = [Kind::Cancelled, Kind::Paused, Kind::SiteOff, Kind::PermissionDenied, Kind::SignedOut];
+    failure.outcome != Outcome::Denied
+        && failure.stop.as_ref().is_some_and(|stop| !ends_run.contains(&stop.cause))
 }
 
 impl Run {
@@ -72,12 +79,14 @@ impl Run {
     /// Ends the row that was begun last.
     pub fn end_row(&mut self, outcome: Result<Status, &Failure>, may_have_sent: bool) -> Status {
         let status = outcome.unwrap_or_else(|failure| Status::after(failure, may_have_sent));
-        // Whatever is not about the row would fail every other row too.
-        let is_rows_own =
-            |failure: &Failure| failure.is(Kind::RecipeStopped) && failure.outcome != Outcome::Denied;
         self.is_over |= outcome.is_err_and(|failure| !(self.keeps_going && is_rows_own(failure)));
         self.current.into_iter().for_each(|(place, _)| self.statuses[place] = Some(status));
         status
+    }
+
+    /// Gives a row its status without running it.
+    pub fn settle(&mut self, row: usize, status: Status) {
+        self.statuses[row - self.first] = Some(status);
     }
 
     /// How many rows have this status, or with None have not run.

@@ -180,7 +180,7 @@ fn answer_of(write: &Write, values: &Values) -> Recorded {
         kind: write.answer.kind.clone(),
         members: write.answer.members.iter().filter_map(member).collect(),
         form_says: write.answer.form_is_back.then(|| says(&write.answer.news)),
-        alerts: says(&write.answer.alerts),
+        alerts: says(&[&write.answer.alerts[..], write.answer.warning.as_slice()].concat()),
         ..Recorded::default()
     }
 }

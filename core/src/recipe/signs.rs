@@ -3,6 +3,8 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::takes::Takes;
+
 /// In a recipe, its texts are templates.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields, rename_all = "camelCase")]
@@ -74,6 +76,8 @@ pub struct Candidate {
     pub is_aside: bool,
     /// Equal for elements that do the same, as two links to one address do. Empty where that is not known.
     pub deed: String,
+    /// For a control that opens something, whether that is open.
+    pub is_open: Option<bool>,
 }
 
 /// An element as it was when a recorded call found it.
@@ -83,6 +87,21 @@ pub struct Seen {
     /// Itself, and whatever a run would have considered beside it.
     pub candidates: Vec<Candidate>,
     pub is_secret: bool,
+    pub takes: Takes,
+    pub sign_in: SignIn,
+    /// For a control that can submit a form, the fields of that form.
+    pub form: Vec<(Candidate, Takes)>,
+}
+
+/// Whether a page asks its visitor to sign in. One that has a way to sign out does not.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub enum SignIn {
+    #[default]
+    No,
+    /// It has a link or a button for it.
+    Offered,
+    /// It has a field for a password.
+    Asked,
 }
 
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -90,6 +109,7 @@ pub struct Gathered {
     pub candidates: Vec<Candidate>,
     /// The refs of the document's frames.
     pub frames: Vec<String>,
+    pub sign_in: SignIn,
 }
 
 /// A redesign may change an element's role within its family.

@@ -7,7 +7,8 @@ use super::entered::{CHOICES, name_of, strings};
 use super::expect::Expect;
 use super::learn;
 use super::recording::RecordedStep;
-use super::signs::{Family, Seen};
+use super::signs::{Family, Seen, SignIn};
+use super::takes::{Takes, ValueKind};
 use super::template::{self, Values};
 use crate::Tool;
 use crate::tools::fill::ticked;
@@ -27,8 +28,17 @@ const DATA: [&str; 11] = [
     "message",
 ];
 
+#[derive(Clone, Default)]
 pub struct Templater {
+    /// These are looked for in addresses and in the signs of elements.
     pub values: Values,
+    /// These are looked for in what was typed, chosen or uploaded.
+    pub entered: Values,
+    /// The parameters whose values were chosen in a list, each with the fields that are named like it. Such a value is
+    /// no part of a typed text, and with such a field it is no other's.
+    pub chosen: Vec<(String, Vec<String>)>,
+    /// The values that earlier steps keep. A short one may stand in a table's row by chance.
+    pub kept: Vec<String>,
     pub secrets: Vec<String>,
     /// The parameters whose values may stand in any text by chance.
     pub incidental: Vec<String>,
@@ -41,11 +51,14 @@ impl Templater {
         for (name, value) in &mut params {
             match name.as_str() {
                 "value" if step.is(Tool::Select) => *value = self.chosen(value, &step.labels, &field),
+                "paths" => {
+                    *value = self.whole_list(&strings(value), "").unwrap_or_else(|| self.texts(value, &field))
+                }
                 "checked" => *value = self.ticked(value, &field),
                 "params" => self.numbers_as_text(value),
                 _ => {}
             }
-            let is_done = step.is(Tool::Select) || name == "checked";
+            let is_done = step.is(Tool::Select) || ["checked", "paths"].contains(&name.as_str());
             template::map_strings(value, &mut |text| match name.as_str() {
                 _ if is_done => text.into(),
                 name if ADDRESSES.contains(&name) => self.address(text),
@@ -61,16 +74,21 @@ impl Templater {
                 .filter(|(name, _)| !self.secrets.contains(name))
                 .map(|(name, value)| (name.clone(), value.clone()))
                 .collect();
-            learn::signs(seen, &open, &self.incidental.iter().collect::<Vec<_>>())
+            let short = self.kept.iter().filter(|name| self.values[*name].len() < 3);
+            learn::signs(seen, &open, &self.incidental.iter().chain(short).collect::<Vec<_>>())
                 .ok_or("the page did not describe one of the elements")
         };
         let field = |(seen, value): &(Seen, Value)| {
             let (target, name, mut value) = (signs(seen)?, name_of(seen), value.clone());
+            let takes = takes_of(seen, &value);
+            if let Some(value) = self.whole_list(&strings(&value), "") {
+                return Ok(RecipeField { target, value, takes });
+            }
             if target.family() == Family::Ticked
                 && value.as_str().is_some_and(|state| ticked(state).is_some())
                 && self.named(value.as_str().unwrap_or_default(), &name).is_none()
             {
-                return Ok(RecipeField { target, value });
+                return Ok(RecipeField { target, value, takes });
             }
             let is_choice = CHOICES.contains(&target.role.as_str()) || target.family() != Family::Field;
             template::map_strings(&mut value, &mut |text| match text
@@ -82,30 +100,51 @@ impl Templater {
                 }
                 _ => self.text(text, &name),
             });
-            Ok(RecipeField { target, value })
+            Ok(RecipeField { target, value, takes })
         };
+        let first = step.fields.first().map(|(seen, _)| seen).or(step.target.as_ref());
+        let signed_in = first.is_some_and(|seen| seen.sign_in == SignIn::No);
+        let own = ["value", "paths", "text", "checked"].iter().find_map(|name| step.params.get(*name));
+        let is_shut = |seen: &Seen| seen.own().is_some_and(|own| own.is_open == Some(false));
         Ok(RecipeStep {
+            takes: step.target.as_ref().zip(own).map(|(seen, own)| takes_of(seen, own)).unwrap_or_default(),
+            opens: step.is(Tool::Click) && own.is_none() && step.target.as_ref().is_some_and(is_shut),
             tool: step.tool.clone(),
             params,
             fields: step.fields.iter().map(field).collect::<Result<_, String>>()?,
             target: step.target.as_ref().map(signs).transpose()?,
             to: step.to.as_ref().map(signs).transpose()?,
-            expect,
+            expect: Expect { signed_in, ..expect },
+            ..RecipeStep::default()
         })
+    }
+
+    /// The list of just that parameter which has all these parts in one value.
+    fn whole_list(&self, parts: &[String], prefix: &str) -> Option<Value> {
+        let several = Takes { many: true, ..Takes::default() };
+        let (name, _) =
+            self.entered.iter().find(|(_, value)| parts.len() > 1 && several.parts(value) == parts)?;
+        Some(json!([format!("{prefix}{}", template::placeholder(name))]))
+    }
+
+    fn texts(&self, value: &Value, field: &str) -> Value {
+        let mut value = value.clone();
+        template::map_strings(&mut value, &mut |text| self.text(text, field));
+        value
     }
 
     /// The parameter that has just this value. Of several, the one that is named like the field.
     fn named(&self, value: &str, field: &str) -> Option<&String> {
-        let (field, mut having) =
-            (template::key(field), self.values.iter().filter(|(_, own)| *own == value).map(|(name, _)| name));
-        let likeness = |name: &&String| {
-            (
-                template::key(name) == field,
-                !field.is_empty()
-                    && (field.contains(&template::key(name)) || template::key(name).contains(&field)),
-            )
+        let is_others = |name: &String| {
+            self.chosen.iter().any(|(own, fields)| {
+                own == name && !fields.is_empty() && fields.iter().all(|own| own != field)
+            })
         };
-        having.by_ref().rev().max_by_key(likeness)
+        let having =
+            self.entered.iter().filter(|(name, own)| *own == value && !is_others(name)).map(|(name, _)| name);
+        having
+            .rev()
+            .max_by_key(|name| (template::key(name) == template::key(field), is_named_like(name, field)))
     }
 
     fn telling(&self) -> Values {
@@ -117,8 +156,12 @@ impl Templater {
     }
 
     fn text(&self, text: &str, field: &str) -> String {
+        let mut inner = self.entered.clone();
+        inner.retain(|name, _| {
+            !self.incidental.contains(name) && self.chosen.iter().all(|(own, _)| own != name)
+        });
         self.named(text, field)
-            .map_or_else(|| template::of_text(text, &self.telling()), |name| template::placeholder(name))
+            .map_or_else(|| template::of_text(text, &inner), |name| template::placeholder(name))
     }
 
     pub fn address(&self, address: &str) -> String {
@@ -139,6 +182,9 @@ impl Templater {
             (Some(label), _) => format!("label:{}", self.text(label, field)),
             (None, _) => self.text(&given, field),
         };
+        if let Some(list) = self.whole_list(labels, "label:") {
+            return list;
+        }
         let options: Vec<_> = strings(given).into_iter().enumerate().map(option).collect();
         if given.is_array() { json!(options) } else { json!(options.concat()) }
     }
@@ -146,11 +192,11 @@ impl Templater {
     fn ticked(&self, state: &Value, field: &str) -> Value {
         let is_its = |(name, value): &(&String, &String)| {
             let is_alone = ["true", "false"].contains(&value.as_str())
-                && self.values.values().filter(|other| other == value).count() == 1;
+                && self.entered.values().filter(|other| other == value).count() == 1;
             ticked(value) == state.as_bool()
                 && (is_alone || template::key(field).contains(&template::key(name)))
         };
-        self.values.iter().find(is_its).map_or(state.clone(), |(name, _)| template::placeholder(name).into())
+        self.entered.iter().find(is_its).map_or(state.clone(), |(name, _)| template::placeholder(name).into())
     }
 
     /// A page's action takes a number in quotes, so one that is a value can become a template.
@@ -165,5 +211,22 @@ impl Templater {
                 *value = value.to_string().into();
             }
         }
+    }
+}
+
+pub fn is_named_like(name: &str, field: &str) -> bool {
+    let [name, field] = [name, field].map(template::key);
+    !field.is_empty() && (field.contains(&name) || name.contains(&field))
+}
+
+/// A box that was given a label stands for its group.
+fn takes_of(seen: &Seen, value: &Value) -> Takes {
+    let (takes, parts) = (seen.takes.clone(), strings(value));
+    let is_group =
+        takes.kind == ValueKind::Box && (value.is_array() || parts.iter().any(|part| ticked(part).is_none()));
+    Takes {
+        kind: if is_group { ValueKind::List } else { takes.kind },
+        many: takes.many || is_group || parts.len() > 1,
+        ..takes
     }
 }

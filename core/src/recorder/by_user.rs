@@ -39,6 +39,10 @@ impl UserRecording {
                     ..RecordedStep::default()
                 });
             }
+            (UserDeed::Sees { url, passages }, _) => {
+                self.note_page(&url);
+                self.recording.note_passages(passages);
+            }
             (UserDeed::Leaving, _) => self.is_leaving = true,
             (UserDeed::Accepted(text), Some(last)) if last.is(Tool::Click) || last.is(Tool::Press) => {
                 last.params.insert("dialog".into(), "accept".into());

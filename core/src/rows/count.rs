@@ -34,10 +34,16 @@ pub fn pages(texts: &[String], page: usize) -> Option<usize> {
     total_after(texts, page, is_word)
 }
 
-/// Whether a text says "`number` of" a greater one. Only known words count, since a date such as 1 March 2026 has that shape.
+/// Whether a text says "`number` of" a greater one. A date such as 1 March 2026 has that shape too.
 pub fn is_one_of_more(texts: &[String], number: usize) -> bool {
     const OF: [&str; 11] = ["of", "de", "von", "di", "sur", "van", "av", "af", "z", "din", "из"];
-    total_after(texts, number, |link| OF.contains(&link.trim())) > Some(number)
+    const YEARS: std::ops::Range<usize> = 1900..2200;
+    let by_any_word = |text: &String| {
+        total_after(std::slice::from_ref(text), number, is_word).filter(|total| !YEARS.contains(total))
+    };
+    total_after(texts, number, |link| OF.contains(&link.trim()))
+        .or_else(|| texts.iter().find_map(by_any_word))
+        > Some(number)
 }
 
 fn total_after(texts: &[String], page: usize, is_of: fn(&str) -> bool) -> Option<usize> {

@@ -124,6 +124,8 @@ impl Secrets {
         Failure {
             reason: bounded(&failure.reason),
             hint: failure.hint.as_deref().map(bounded),
+            field: failure.field.as_deref().map(|field| self.hide(field).into()),
+            stop: failure.stop.as_ref().and_then(|stop| self.hidden(stop)),
             page_says: failure.page_says.as_deref().map(|words| bounded(words).into()),
             earlier_results: failure.earlier_results.as_deref().map(|lines| self.take_out(lines).into()),
             ..failure

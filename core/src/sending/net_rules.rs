@@ -17,10 +17,12 @@ pub struct Pass {
     pub url: String,
 }
 
-/// `tabs` are those that agents have, each with the sites that it has been on.
+/// `tabs` are those that agents have, each with the sites that it has been on. `rehearsing` are those of them
+/// in which no site may write.
 pub fn of<'a>(
     policy: &Policy,
     tabs: &[(i32, Vec<Origin>)],
+    rehearsing: &[i32],
     passes: impl Iterator<Item = &'a Pass>,
 ) -> Vec<Value> {
     let rule = |action, priority, mut condition: Value| {
@@ -48,6 +50,11 @@ pub fn of<'a>(
         rule("allow", 2, condition)
     };
     let mut rules: Vec<_> = policy.holding_sites().filter(|_| !tabs.is_empty()).map(block).collect();
+    for (tab, sites) in tabs.iter().filter(|(tab, sites)| rehearsing.contains(tab) && !sites.is_empty()) {
+        let hosts: Vec<_> = sites.iter().map(Origin::host).collect();
+        let condition = json!({ "tabIds": [tab], "initiatorDomains": hosts, "excludedRequestMethods": ["get", "head", "options"] });
+        rules.push(rule("block", 1, condition));
+    }
     if !rules.is_empty() {
         rules.extend(passes.filter(|pass| pass.url.is_ascii()).map(allow));
     }

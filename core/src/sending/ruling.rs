@@ -30,6 +30,8 @@ pub struct Hold {
     pub is_suspect: bool,
     /// The user's answer about an earlier write of the same action.
     pub answer: Option<bool>,
+    /// The tab is a rehearsal's, which stores nothing whatever the policy says.
+    pub is_rehearsal: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -48,6 +50,9 @@ impl Write {
         let is_users = self.cause.is_some_and(|cause| cause.is_users);
         let is_freed = hold.has_user && (is_users || !(self.is_actions || hold.is_suspect));
         match () {
+            () if hold.is_rehearsal && (self.only_reads || (hold.has_user && is_users)) => Ruling::Go,
+            () if hold.is_rehearsal && self.commits() && !self.may_be_analytics() => Ruling::Block,
+            () if hold.is_rehearsal => Ruling::Drop,
             () if sending == Sending::Allow || is_freed => Ruling::Go,
             () if self.channel == Channel::Synchronous && self.commits() => Ruling::Block,
             () if self.channel == Channel::Synchronous => Ruling::Drop,

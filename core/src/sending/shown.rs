@@ -68,7 +68,7 @@ impl HeldWrite {
         page: &FormFields,
         earlier: &[(String, String)],
     ) -> ShownWrite {
-        let FormFields { fields: page, elsewhere, gone, path } = page;
+        let FormFields { fields: page, elsewhere, gone, path, labels } = page;
         let (fields, content) = (self.fields(), self.told.content.as_ref());
         // A form sends its empty fields with every save, but a script that sends an empty value may mean to erase one.
         let is_form = !page.is_empty() && content.is_none_or(|content| !content.is_json());
@@ -101,7 +101,10 @@ impl HeldWrite {
             let is_left_behind = gone.contains(&edit.reference) && edit.path != *path;
             let may_be_absent = is_left_behind || (shown.is_draft && !edit.field.name.is_empty());
             let is_absent = may_be_absent && is_readable && tie == Tie::Unseen && is_typed;
+            // A view that has the same field again is another record's, and no later step of one form.
+            let is_of_other_record = is_left_behind && labels.contains(&edit.field.label);
             if is_absent
+                || is_of_other_record
                 || (tie != Tie::Carried && (*is_taken || is_elsewhere))
                 || (is_elsewhere && places.is_empty())
             {

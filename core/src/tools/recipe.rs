@@ -1,3 +1,5 @@
+use std::collections::BTreeMap;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
@@ -5,6 +7,8 @@ use serde_json::{Map, Value};
 use super::facts::{
     Bulk, Definition, Destination, Effect, InRecipe, PageHears, Sensitive, SiteSource, ToolFacts, require,
 };
+use crate::Failure;
+use crate::edit::FieldChange;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Recipes {
@@ -15,12 +19,16 @@ pub struct Recipes {
     pub rows: Vec<Map<String, Value>>,
     /// A file of rows
     pub csv: Option<String>,
+    pub sheet: Option<String>,
     /// First row
     pub from: Option<u32>,
     pub step: Option<u32>,
     pub origin: Option<String>,
     #[serde(default)]
     pub replace: bool,
+    /// Rehearse, saving nothing
+    #[serde(default, rename = "dryRun")]
+    pub dry_run: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -44,10 +52,13 @@ pub enum RecipeDone {
         saved: String,
         steps: usize,
         params: Vec<String>,
+        /// The names of the values that its steps keep.
+        #[serde(skip_serializing_if = "Vec::is_empty")]
+        keeps: Vec<String>,
         #[serde(skip_serializing_if = "Vec::is_empty")]
         warnings: Vec<String>,
     },
-    Ran(Ran),
+    Ran(Box<Ran>),
     Listed {
         recipes: Vec<ListedRecipe>,
     },
@@ -74,6 +85,51 @@ pub struct Ran {
     /// The row to go on from.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub next: Option<usize>,
+    /// How many rows are left from there, and what to call for them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub left: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub then: Option<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub kept: Vec<KeptValues>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub rehearsed: Vec<Rehearsed>,
+    /// What was noticed in the table, and keeps no row from running.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<String>,
+    /// Where the last row ended. Only a run that keeps a report is told.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub url: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct KeptValues {
+    pub row: usize,
+    pub values: BTreeMap<String, String>,
+}
+
+/// What a row would do. Steps count from 1.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Rehearsed {
+    pub row: usize,
+    pub changes: Vec<String>,
+    /// The element by which it would save.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub presses: Option<String>,
+    /// Why it would stop.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stops: Option<String>,
+    /// The steps that only come after something has been sent.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub unreached: Vec<usize>,
+    /// The same three for the manager, which words them itself.
+    #[serde(skip)]
+    pub edits: Vec<FieldChange>,
+    #[serde(skip)]
+    pub saving_step: Option<usize>,
+    #[serde(skip)]
+    pub failure: Option<Failure>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -117,7 +173,9 @@ impl Definition for Recipes {
         needs: &[],
         site: SiteSource::Parameters,
         is_open_to_pages: false,
-        sensitive: Sensitive::AllBut(&["op", "name", "csv", "from", "step", "origin", "replace"]),
+        sensitive: Sensitive::AllBut(&[
+            "op", "name", "csv", "sheet", "from", "step", "origin", "replace", "dryRun",
+        ]),
         page_hears: PageHears::Nothing,
         bulk: Bulk::Changes,
         in_recipe: InRecipe::Never,

@@ -143,10 +143,16 @@ pub struct RawCall {
 pub struct RunInput {
     /// From a file, in place of a stored one.
     pub recipe: Option<Value>,
+    /// The same for the recipe that signs in.
+    pub sign_in: Option<Value>,
     /// Those from the call's first row on, or as many of them as it could do.
     pub rows: Vec<Map<String, Value>>,
     /// How many the whole table has.
     pub total: usize,
+    /// How many are left to run, with this call's, if some after them are done already.
+    pub left: Option<usize>,
+    /// What was noticed in the table.
+    pub warnings: Vec<String>,
     /// A person is waiting, not an MCP client, so only each step has a time limit.
     pub waits_for_user: bool,
     /// The command must hear of each step before it runs.

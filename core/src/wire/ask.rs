@@ -129,7 +129,11 @@ pub enum Ask {
     /// Gives `Identified`. `is_next` is for the element that the call is about to act on.
     Identify { query: ElementQuery, is_next: bool },
     /// Gives a `Gathered` for each: the elements that could be the one with these signs.
-    Gather { wanted: Vec<Signs>, is_wide: bool },
+    Gather { wanted: Vec<Signs>, is_wide: bool, minds_sign_in: bool },
+    /// Gives the page's `SignIn`.
+    SignIn,
+    /// Gives the passages of the page's text from which a value can be kept.
+    Passages,
     /// Outlines an element until `Unmark`.
     Mark { reference: String },
     /// Gives an `Answer<Vec<SetField>>`.

@@ -131,6 +131,8 @@ pub enum UserDeed {
         url: Option<String>,
         at: f64,
     },
+    /// The top page shows something new, from which a value can be kept.
+    Sees { url: String, passages: Vec<String> },
     /// The page itself has begun to load another.
     Leaving,
     /// They said yes to the page's own question, with this text for a prompt.

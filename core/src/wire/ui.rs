@@ -7,12 +7,17 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value};
+use serde_json::Value;
 
+use super::agent::UploadedFile;
 use crate::Origin;
 use crate::audit::{Entry, Filter};
 use crate::notices::{BlockedWrite, PageRequest, Refusal};
 use crate::policy::{Change, Policy};
+use crate::recipe::editing::Edits;
+use crate::recipe::kept_run::{KeptRow, KeptRun};
+use crate::recipe::run::Status;
+use crate::recipe::template::Values;
 use crate::sending::ShownWrite;
 use crate::shown_step::ShownStep;
 
@@ -52,13 +57,14 @@ pub enum UiRequest {
     },
     /// Ends it, and opens the page on which it is reviewed.
     StopRecording,
-    /// Gives the `Draft` of a recording that has ended.
-    Draft,
-    /// `dropped` counts steps from 0, and `params` has each parameter's name and recorded value.
-    SaveRecording {
-        name: String,
-        dropped: Vec<usize>,
-        params: Vec<(String, String)>,
+    /// Gives the `Draft` of this recipe, or with no name of the recording that has ended.
+    Draft {
+        name: Option<String>,
+    },
+    /// Stores this recipe with the edits, or with no name the recording.
+    SaveRecipe {
+        name: Option<String>,
+        edits: Edits,
     },
     DiscardRecording,
     /// Gives every `ListedRecipe`, or with a name that `Recipe`.
@@ -71,17 +77,8 @@ pub enum UiRequest {
     DeleteRecipe {
         name: String,
     },
-    /// Runs one row, and gives `Result<Ran, Failure>`. `run` is the same for all rows of a table.
-    RunRow {
-        name: String,
-        values: Map<String, Value>,
-        row: usize,
-        total: usize,
-        run: String,
-    },
-    StopRun {
-        run: String,
-    },
+    /// About the runs that the manager keeps.
+    Runs(RunRequest),
     /// Takes back a yes for ten minutes.
     EndAllowance {
         origin: Origin,
@@ -108,6 +105,93 @@ pub enum UiRequest {
     },
 }
 
+/// Rows count from 0 here.
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(tag = "op", rename_all = "camelCase")]
+pub enum RunRequest {
+    /// Gives every `KeptRun`, the newest first.
+    List,
+    /// Gives the `SettledRow`s of this recipe's runs.
+    Settled {
+        recipe: String,
+    },
+    /// Begins to store a run, whose rows follow. `secrets` are those that hold for every row.
+    Make {
+        run: Box<KeptRun>,
+        secrets: Values,
+    },
+    /// Each page is the JSON text of its `KeptRow`s, with the secret values of each row if it has any.
+    AddPages {
+        run: u64,
+        pages: Vec<(String, Vec<Values>)>,
+    },
+    /// Gives the paths of the files that the rows which are left upload.
+    WantedFiles {
+        run: u64,
+    },
+    AddFile {
+        run: u64,
+        file: UploadedFile,
+    },
+    /// Runs or rehearses the rows that are left. `secrets` are typed anew after a restart.
+    Start {
+        run: u64,
+        rehearses: bool,
+        secrets: Values,
+    },
+    /// The first lets the row end, and a second stops it at once.
+    Stop,
+    /// Gives a [`RowsPage`] of up to `count` rows, from the `skip`th of those with one of these statuses, or with none of all.
+    Rows {
+        run: u64,
+        statuses: Vec<Option<Status>>,
+        skip: usize,
+        count: usize,
+    },
+    Mend {
+        run: u64,
+        row: usize,
+        column: usize,
+        text: String,
+    },
+    /// The user's word on an `unknown` row.
+    Settle {
+        run: u64,
+        row: usize,
+        status: Status,
+    },
+    ShowTab {
+        tab: i32,
+    },
+    Delete {
+        run: u64,
+    },
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct RowsPage {
+    /// Each with its place in the run.
+    pub rows: Vec<(usize, KeptRow)>,
+    /// How many have the statuses that were asked for.
+    pub total: usize,
+}
+
+/// The manager's run that is under way, or that has ended and waits for the user to sign in.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct RunProgress {
+    pub run: u64,
+    pub recipe: String,
+    pub rehearses: bool,
+    /// How many rows it has been through since it was started, of how many.
+    pub passed: usize,
+    pub total: usize,
+    /// The place of the row that is running.
+    pub row: Option<usize>,
+    pub is_stopping: bool,
+    pub waits_for_sign_in: bool,
+}
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Overview {
     pub policy: Policy,
@@ -124,6 +208,7 @@ pub struct Overview {
     /// Whether any has connected since the browser started, however briefly.
     pub has_seen_agent: bool,
     pub recording: Option<RecordingState>,
+    pub run: Option<RunProgress>,
     /// What the worker could not read or store, where no caller was there to be told.
     pub problems: Vec<String>,
     /// An agent wanted a file that only the browser can save, and the extension may not ask it where.

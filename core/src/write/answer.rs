@@ -83,7 +83,7 @@ pub struct Answer {
     pub alerts: Vec<String>,
     /// That page's warning, as in [`Shown`].
     pub warning: Option<String>,
-    /// The form named several records in hidden fields, so an error may be about only some of them.
+    /// The form named several records, in hidden fields or by their boxes, so an error may be about only some of them.
     pub is_about_several: bool,
     /// The page has shown an error for it.
     pub is_rejected: bool,
@@ -133,9 +133,13 @@ impl Answer {
         let sent: Vec<_> = before.fields.iter().filter(|field| names.contains(field)).collect();
         let back = sent.iter().filter(|field| after.fields.contains(field)).count();
         self.form_is_back = !sent.is_empty() && 4 * back >= 3 * sent.len();
-        let mut hidden = names
-            .iter()
-            .filter(|name| !before.fields.contains(name) && !name.trim_end_matches("[]").contains('['));
+        let lists_records = |name: &str| {
+            ["id", "ids", "pk", "pks"].contains(&name.trim_end_matches("[]")) || name.contains("selected")
+        };
+        let mut hidden = names.iter().filter(|name| {
+            (!before.fields.contains(name) || lists_records(name))
+                && !name.trim_end_matches("[]").contains('[')
+        });
         let mut met = BTreeSet::new();
         self.is_about_several = hidden.any(|name| !met.insert(name) && !is_token(name));
         if after.asks_for_password && !before.asks_for_password {

@@ -211,6 +211,7 @@ impl Ledger {
             // A name that stands twice has two values, since an address may repeat one of its form's fields.
             let distinct: BTreeSet<_> = values.into_iter().take(MOST_NAMES).collect();
             *names = distinct.into_iter().map(|(name, _)| name).collect();
+            write.names = names.iter().map(|name| crate::text::fingerprint(&[name])).collect();
         }
         *before = told.before.clone().or(before.take());
         // The loader's word of a held write may come after the content script's word of its end.
@@ -375,6 +376,9 @@ impl Ledger {
 fn means_the_same(entered: &Shows, now: &Shows) -> bool {
     let texts = entered.text().filter(|text| !text.is_empty()).zip(now.text());
     texts.map_or(entered == now, |(entered, now)| {
-        typed_text::compare("", &entered.to_lowercase(), &now.to_lowercase(), Spelling::Masked) != Held::Wrong
+        let [entered, now] = [entered, now].map(str::to_lowercase);
+        let letters = |text: &str| text.chars().filter(|letter| letter.is_alphabetic()).count();
+        typed_text::compare("", &entered, &now, Spelling::Masked) != Held::Wrong
+            && (letters(&entered) == 0 || letters(&entered) == letters(&now))
     })
 }

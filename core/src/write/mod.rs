@@ -42,6 +42,8 @@ pub struct Write {
     pub at: f64,
     /// Its method and path, with the fields that choose what is done there.
     pub operation: String,
+    /// The fingerprints of its fields' names.
+    pub names: Vec<u32>,
     /// The entered values that it carries.
     pub carried: Vec<String>,
     /// Whether an action caused it, or it carries a value that was entered and not yet saved. Any other is the page's own.
@@ -169,8 +171,10 @@ impl Write {
         let is_analytics = self.may_be_analytics()
             && (!self.commits() || self.status == 429 || all.iter().any(is_plain_save));
         let is_made_good = |other: &&Self| {
-            (other.operation == self.operation && other.at >= self.at && other.fate() == Fate::Accepted)
-                || (self.status == 422 && is_plain_save(other))
+            let is_again =
+                other.operation == self.operation && other.at >= self.at && other.fate() == Fate::Accepted;
+            (is_again || (self.status == 422 && is_plain_save(other)))
+                && self.names.iter().all(|name| other.names.contains(name))
         };
         let is_check = !self.commits() && self.status < 500 && all.iter().any(is_made_good);
         self.cause.is_some()

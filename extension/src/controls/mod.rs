@@ -2,6 +2,7 @@
 
 mod masthead;
 mod offers;
+pub mod progress;
 pub mod recording;
 mod sending;
 mod site_card;

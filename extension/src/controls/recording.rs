@@ -3,7 +3,7 @@
 use gloo_utils::window;
 use wu_core::wire::ui::{Overview, UiRequest};
 
-use crate::i18n::say_with;
+use crate::i18n::{say, say_with};
 use crate::problem::Fallible;
 use crate::{dom, worker};
 
@@ -16,8 +16,13 @@ pub fn listen(tab: Option<i32>) -> Fallible {
         dom::on_click(&dom::by_id("record")?, move || then_close(UiRequest::StartRecording { tab })).forget();
     }
     dom::on_click(&dom::by_id("stop-recording")?, move || then_close(UiRequest::StopRecording)).forget();
-    dom::on_click(&dom::by_id("discard-recording")?, || worker::tell(UiRequest::DiscardRecording)).forget();
+    dom::on_click(&dom::by_id("discard-recording")?, discard).forget();
     Ok(())
+}
+
+pub async fn discard() -> Fallible {
+    let is_sure = dom::confirm(&say("discardQuestion"), &say("discardConfirm")).await?;
+    if is_sure { worker::tell(UiRequest::DiscardRecording).await } else { Ok(()) }
 }
 
 pub fn show(overview: &Overview, is_site_on: bool) -> Fallible {

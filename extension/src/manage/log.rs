@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use wasm_bindgen::JsCast;
-use web_sys::{HtmlDialogElement, HtmlElement};
+use web_sys::HtmlElement;
 use wu_core::audit::Entry;
 use wu_core::wire::ui::{LogSummary, UiRequest};
 
@@ -37,12 +37,19 @@ impl Log {
         }
         log.turn_page_on("older", "click", |view| view.trail.extend(view.older.take()))?;
         log.turn_page_on("newer", "click", |view| view.trail.truncate(view.trail.len().saturating_sub(1)))?;
-        log.turn_page_on("clear-confirm", "click", |view| view.trail.clear())?;
 
         dom::on_click(&dom::by_id("export")?, export::run).forget();
-        dom::on_click(&dom::by_id("clear")?, ask_before_clearing).forget();
-        dom::on_click(&dom::by_id("clear-confirm")?, || worker::tell(UiRequest::ClearLog)).forget();
+        let clearing = log.clone();
+        dom::on_click(&dom::by_id("clear")?, move || clearing.clone().clear()).forget();
         Ok(log)
+    }
+
+    async fn clear(self: Rc<Self>) -> Fallible {
+        if !dom::confirm(&say("clearQuestion"), &say("clearConfirm")).await? {
+            return Ok(());
+        }
+        self.view.borrow_mut().trail.clear();
+        worker::tell(UiRequest::ClearLog).await
     }
 
     fn turn_page_on(self: &Rc<Self>, id: &str, event: &'static str, turn: fn(&mut View)) -> Fallible {
@@ -104,8 +111,4 @@ impl Log {
         }
         Ok(())
     }
-}
-
-async fn ask_before_clearing() -> Fallible {
-    dom::by_id("clear-dialog")?.unchecked_into::<HtmlDialogElement>().show_modal()
 }

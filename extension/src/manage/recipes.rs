@@ -1,4 +1,4 @@
-//! The list of recipes, with search, import, export and delete.
+//! The list of recipes, with search, edit, import, export and delete.
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
@@ -13,25 +13,30 @@ use wu_core::recipe::document::Recipe;
 use wu_core::tools::recipe::{Author, ListedRecipe};
 use wu_core::wire::ui::{Overview, UiRequest};
 
-use super::runner::Runner;
-use super::{files, review};
+use super::editor::Editor;
+use super::files;
+use super::set_up::SetUp;
 use crate::entry::legible;
 use crate::i18n::{say, say_with};
 use crate::problem::{self, Fallible};
 use crate::{dom, worker};
 
 pub struct RecipeList {
-    runner: Rc<Runner>,
+    set_up: Rc<SetUp>,
+    editor: Rc<Editor>,
     /// Those that were deleted on this page keep their row, and can be brought back.
     deleted: RefCell<BTreeMap<String, Recipe>>,
     shown: RefCell<Vec<(ListedRecipe, bool)>>,
 }
 
 impl RecipeList {
-    pub fn new() -> Fallible<Rc<Self>> {
-        let list =
-            Rc::new(Self { runner: Runner::new()?, deleted: RefCell::default(), shown: RefCell::default() });
-        review::listen()?;
+    pub fn new(set_up: Rc<SetUp>) -> Fallible<Rc<Self>> {
+        let list = Rc::new(Self {
+            set_up,
+            editor: Editor::new()?,
+            deleted: RefCell::default(),
+            shown: RefCell::default(),
+        });
         worker::refresh_on(&*dom::by_id("recipe-search")?, "input");
         dom::on_click(&dom::by_id("import")?, || async {
             dom::by_id("import-file").map(|input| input.click())
@@ -56,7 +61,8 @@ impl RecipeList {
     async fn act(self: Rc<Self>, deed: String, name: String) -> Fallible {
         let stored = || worker::ask::<Recipe>(UiRequest::Recipes { name: Some(name.clone()) });
         match deed.as_str() {
-            "open" => self.runner.open(stored().await?),
+            "open" => self.set_up.open(stored().await?, None).await,
+            "edit" => self.editor.open(Some(name)).await,
             "export" => files::save(
                 &format!("{name}.json"),
                 "application/json",
@@ -76,7 +82,7 @@ impl RecipeList {
     }
 
     pub async fn update(&self, overview: &Overview) -> Fallible {
-        review::show(overview).await?;
+        self.editor.follow_recording(overview).await?;
         let stored: Vec<ListedRecipe> = worker::ask(UiRequest::Recipes { name: None }).await?;
         let mut all: BTreeMap<_, _> = self
             .deleted
@@ -132,7 +138,12 @@ fn row((recipe, is_stored): &(ListedRecipe, bool)) -> Fallible<HtmlElement> {
     row.set_attribute("role", "group")?;
     row.set_attribute("aria-label", &recipe.name)?;
     let deeds: &[_] = if *is_stored {
-        &[("open", "openRecipe"), ("export", "exportRecipe"), ("delete", "deleteRecipe")]
+        &[
+            ("open", "openRecipe"),
+            ("edit", "editRecipe"),
+            ("export", "exportRecipe"),
+            ("delete", "deleteRecipe"),
+        ]
     } else {
         &[("undo", "undoForget")]
     };

@@ -5,6 +5,8 @@ mod changes;
 mod edits;
 mod elements;
 mod outcomes;
+pub mod runs;
+pub mod tables;
 
 use wu_core::audit::{CLEAR_ACTION, Entry, POLICY_ACTION, RECIPE_ACTION, SEND_ACTION};
 use wu_core::sending::ShownWrite;

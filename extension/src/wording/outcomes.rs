@@ -26,8 +26,15 @@ pub fn reason(entry: &Entry) -> Option<String> {
         return Some(say_with("pageSaid", &[&quoted(words)]));
     }
     entry.reason.as_ref()?;
-    Some(say(match entry.failure_kind().unwrap_or_default() {
-        _ if entry.unanswered => "whyUnanswered",
+    Some(match entry.failure_kind().unwrap_or_default() {
+        _ if entry.unanswered => say("whyUnanswered"),
+        Kind::NoBrowser | Kind::Other if entry.outcome == Outcome::Interrupted => say("whyInterrupted"),
+        kind => of_kind(kind),
+    })
+}
+
+pub fn of_kind(kind: Kind) -> String {
+    say(match kind {
         Kind::SiteOff => "whySiteOff",
         Kind::PermissionDenied => "whyPermission",
         Kind::UserDenied => "whyYouDenied",
@@ -47,7 +54,7 @@ pub fn reason(entry: &Entry) -> Option<String> {
         Kind::RecipeStopped => "whyRecipe",
         Kind::SecretRefused => "whySecret",
         Kind::Interrupted => "whyInterrupted",
-        Kind::NoBrowser | Kind::Other if entry.outcome == Outcome::Interrupted => "whyInterrupted",
+        Kind::SignedOut => "whySignedOut",
         Kind::NoBrowser | Kind::Other => "whyOther",
-    }))
+    })
 }

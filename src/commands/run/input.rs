@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::{Context, Error, Result, anyhow, ensure};
 use serde_json::{Map, Value};
 use wu_core::recipe::document::Recipe;
-use wu_core::recipe::table::Table;
+use wu_core::recipe::table::Reading;
 use wu_core::recipe::template::key;
 use wu_core::{limits, text};
 
@@ -24,7 +24,11 @@ pub fn recipe_in_file(named: &str) -> Result<Option<Recipe>> {
 }
 
 /// The values of `--set` and `--set-env`.
-pub fn shared_values(args: &RunArgs, recipe: &Recipe) -> Result<Map<String, Value>> {
+pub fn shared_values(
+    args: &RunArgs,
+    recipe: &Recipe,
+    sign_in: Option<&Recipe>,
+) -> Result<Map<String, Value>> {
     let from_environment = |(name, variable): &(String, String)| {
         std::env::var(variable.trim())
             .map(|value| (name.clone(), value))
@@ -33,25 +37,32 @@ pub fn shared_values(args: &RunArgs, recipe: &Recipe) -> Result<Map<String, Valu
     let mut values = Map::new();
     for given in args.set.iter().cloned().map(Ok).chain(args.set_env.iter().map(from_environment)) {
         let (name, value) = given?;
-        let param = recipe.params.iter().find(|param| key(&param.name) == key(&name));
-        let param = param.with_context(|| {
-            format!(
-                "The recipe has no parameter {}. It takes: {}",
-                text::quote(&name),
-                recipe.param_names().join(", ")
-            )
-        })?;
-        ensure!(
-            values.insert(param.name.clone(), value.into()).is_none(),
-            "{} is set twice",
-            text::quote(&name)
-        );
+        let own = sign_in.and_then(|sign_in| sign_in.sign_in_param(recipe, &name));
+        let param =
+            own.map_or_else(|| param_name(recipe, &name), |param| Ok(format!("signIn.{}", param.name)))?;
+        ensure!(values.insert(param, value.into()).is_none(), "{} is set twice", text::quote(&name));
     }
     Ok(values)
 }
 
-pub fn table(path: &Path, recipe: &Recipe, shared: &Map<String, Value>) -> Result<Table> {
-    let read =
-        || Table::read(&read_at_most(path, limits::CSV_BYTES)?, &recipe.columns(shared)).map_err(Error::msg);
-    read().with_context(|| format!("Cannot read {}", path.display()))
+fn param_name(recipe: &Recipe, name: &str) -> Result<String> {
+    recipe.param_names().into_iter().find(|param| key(param) == key(name)).with_context(|| {
+        format!(
+            "The recipe has no parameter {}. It takes: {}",
+            text::quote(name),
+            recipe.param_names().join(", ")
+        )
+    })
+}
+
+pub fn reading(args: &RunArgs, recipe: &Recipe) -> Result<Reading> {
+    let heading = |(name, heading): &(String, String)| Ok((param_name(recipe, name)?, heading.clone()));
+    let headings = args.column.iter().map(heading).collect::<Result<_>>()?;
+    Ok(Reading { sheet: args.sheet.clone(), encoding: args.encoding.clone(), headings })
+}
+
+/// The recipe that signs in for one that was read from a file, if it lies beside that as `NAME.json`.
+pub fn sign_in_beside(file: &str, name: &str) -> Result<Option<Recipe>> {
+    let beside = home::with_home_expanded(Path::new(file))?.with_file_name(format!("{name}.json"));
+    if beside.is_file() { recipe_in_file(&beside.to_string_lossy()) } else { Ok(None) }
 }

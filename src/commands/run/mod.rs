@@ -1,6 +1,7 @@
 //! `wu-browser run`: a recipe for one set of values or for each row of a table, one call a row.
 
 mod input;
+mod output;
 mod report;
 
 use std::sync::Mutex;
@@ -11,21 +12,25 @@ use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::{Map, Value, json};
 use wu_core::recipe::document::Recipe;
 use wu_core::recipe::run::{Run, Status};
+use wu_core::recipe::{identity, rehearsal};
 use wu_core::tools::recipe::Ran;
 use wu_core::wire::agent::{ClientRequest, RawCall, RunInput};
-use wu_core::{Failure, Kind, Tool};
+use wu_core::{Failure, Origin, Tool};
 
-use self::report::Report;
+use self::report::{Line, Report, Subject};
 use crate::cli::RunArgs;
-use crate::client::Client;
+use crate::client::{Client, Findings, Rows};
 use crate::terminal;
 
 const UNVERIFIED: &str = "unverified: every step passed, and the recipe has no save that can be seen.";
 
 struct Job<'a> {
     client: &'a Client,
-    recipe: Recipe,
+    recipe: &'a Recipe,
+    sign_in: Option<&'a Recipe>,
     args: &'a RunArgs,
+    shared: &'a Map<String, Value>,
+    /// A rehearsal has none.
     report: Mutex<Option<Report>>,
     progress: ProgressBar,
 }
@@ -39,53 +44,125 @@ pub async fn run(mut args: RunArgs) -> Result<()> {
 }
 
 async fn run_with(client: &Client, args: &RunArgs, from_file: Option<Recipe>) -> Result<()> {
-    let recipe = match from_file {
-        Some(recipe) => recipe,
-        None => client.ask(ClientRequest::Recipes { name: Some(args.recipe.clone()) }).await?,
+    let (recipe, sign_in) = recipes(client, args, from_file).await?;
+    ensure!(!args.dry_run || recipe.has_save(), "Cannot rehearse: {}", rehearsal::NO_SAVE);
+    let (shared, reading) =
+        (input::shared_values(args, &recipe, sign_in.as_ref())?, input::reading(args, &recipe)?);
+    let rows =
+        Rows::read(args.csv.as_deref().map(|path| (path, &reading)), &recipe, &shared).map_err(|why| {
+            match &args.csv {
+                Some(path) => anyhow!("Cannot read {}: {why}", path.display()),
+                None => anyhow!("{why}. Give each with --set NAME=VALUE, or --csv FILE"),
+            }
+        })?;
+    let open = |path: &std::path::Path| {
+        Report::open(path, args.resume, subject(&recipe, &rows, args))
+            .with_context(|| format!("Cannot use the report {}", path.display()))
     };
-    let shared = input::shared_values(args, &recipe)?;
-    let table = args.csv.as_deref().map(|path| input::table(path, &recipe, &shared)).transpose()?;
-    if table.is_none() {
-        recipe
-            .values(&shared, &Map::new())
-            .map_err(|why| anyhow!("{why}. Give each with --set NAME=VALUE, or --csv FILE"))?;
-    }
-    let total = table.as_ref().map_or(1, |table| table.rows);
-    let open = |path| {
-        Report::open(path, args.resume, total)
-            .with_context(|| format!("Cannot use the report {}", std::path::Path::display(path)))
-    };
-    let report = args.report.as_deref().map(open).transpose()?;
-    let statuses = (1..=total).map(|row| report.as_ref().and_then(|report| report.status(row)));
-    let mut run = Run::new(1, statuses.collect(), args.keep_going);
-    let progress = ProgressBar::new(run.count(None) as u64);
+    let report = args.report.as_deref().filter(|_| args.resume || !args.dry_run).map(open).transpose()?;
+    let statuses: Vec<_> =
+        (1..=rows.count()).map(|row| report.as_ref().and_then(|report| report.status(row))).collect();
+    let Findings { faults, warnings } =
+        client.check(&rows, (0..rows.count()).filter(|row| statuses[*row].is_none()));
+    warnings.iter().for_each(|warning| terminal::warn(&format!("Note: {warning}.")));
+    let listed = rows.lines(&faults).join("\n");
+    ensure!(
+        faults.is_empty() || args.keep_going || args.dry_run,
+        "No row has run, since these cannot:\n{listed}\nMend them, or add --keep-going to run the others."
+    );
+    let mut run = Run::new(1, statuses, args.keep_going || args.dry_run);
+    let earlier = run.count(Some(Status::Done));
+    let progress = ProgressBar::new((run.count(None) - faults.len()) as u64);
     progress.set_style(ProgressStyle::with_template("{wide_bar} {pos} of {len} rows, {eta} left")?);
-    let job = Job { client, recipe, args, report: Mutex::new(report), progress };
-
-    let mut rows = table.iter().flat_map(|table| table.iter()).chain(table.is_none().then(Map::new)).zip(1..);
-    let last = run.last_row().unwrap_or_default();
+    let report = Mutex::new(report.filter(|_| !args.dry_run));
+    let job =
+        Job { client, recipe: &recipe, sign_in: sign_in.as_ref(), args, shared: &shared, report, progress };
+    job.with_report(Report::rewrite).context("The report cannot be written")?;
+    for (row, fault) in &faults {
+        run.settle(row + 1, Status::Failed);
+        job.with_report(|report| {
+            report.conclude(row + 1, Line::new(Status::Failed, &format!("Not run: {fault}")))
+        })?;
+    }
+    if !faults.is_empty() {
+        terminal::warn(&format!("These rows cannot run:\n{listed}"));
+    }
+    let (last, mut left) = (run.last_row().unwrap_or_default(), run.count(None));
     while let Some(row) = run.next_row(0.0, f64::INFINITY) {
-        let (mut values, _) = rows.find(|(_, number)| *number == row).unwrap_or_default();
-        values.extend(shared.clone());
-        job.row(&mut run, [row, last], values).await?;
+        let input = RunInput {
+            rows: vec![rows.cells(row - 1)],
+            total: last,
+            left: Some(left),
+            ..RunInput::default()
+        };
+        job.row(&mut run, (row, &rows.name(row - 1)), input).await?;
+        left -= 1;
     }
     job.progress.finish_and_clear();
     job.with_report(Report::rewrite)?;
-    sum_up(&run, total, args)
+    output::sum_up(&run, rows.count(), earlier, args)
+}
+
+/// The recipe, and the one that signs in for it.
+async fn recipes(
+    client: &Client,
+    args: &RunArgs,
+    from_file: Option<Recipe>,
+) -> Result<(Recipe, Option<Recipe>)> {
+    let stored =
+        async |name: &str| client.ask::<Recipe>(ClientRequest::Recipes { name: Some(name.into()) }).await;
+    let (recipe, is_file) = match from_file {
+        Some(recipe) => (recipe, true),
+        None => (stored(&args.recipe).await?, false),
+    };
+    let Some(name) = &recipe.sign_in else { return Ok((recipe, None)) };
+    let sign_in = match is_file.then(|| input::sign_in_beside(&args.recipe, name)).transpose()?.flatten() {
+        Some(beside) => beside,
+        None => stored(name).await.context("The recipe that signs in for this one cannot be used")?,
+    };
+    Ok((recipe, Some(sign_in)))
+}
+
+fn subject(recipe: &Recipe, rows: &Rows<'_>, args: &RunArgs) -> Subject {
+    let key = |row: usize| {
+        let values = rows.values(row);
+        let open = values.iter().filter(|(name, _)| recipe.param(name).is_some_and(|param| !param.secret));
+        (
+            identity::key(open.map(|(name, value)| (name.as_str(), value.as_str()))),
+            rows.table.as_ref().map(|table| table.line(row)),
+        )
+    };
+    let (keys, lines) = (0..rows.count()).map(key).unzip();
+    let site =
+        args.origin.as_deref().and_then(Origin::typed).or(recipe.origin()).map(|site| site.to_string());
+    Subject {
+        recipe: format!("{} at {}", recipe.name, site.unwrap_or_default()),
+        kept: recipe.kept_names(),
+        keys,
+        lines,
+    }
 }
 
 impl Job<'_> {
-    async fn row(&self, run: &mut Run, [row, last]: [usize; 2], values: Map<String, Value>) -> Result<()> {
+    async fn row(&self, run: &mut Run, (row, name): (usize, &str), mut input: RunInput) -> Result<()> {
+        let args = self.args;
+        // A long value fits here, and not among a call's parameters.
+        let (for_sign_in, for_row): (Map<_, _>, Map<_, _>) =
+            self.shared.clone().into_iter().partition(|(name, _)| self.recipe.param(name).is_none());
+        input.rows.iter_mut().for_each(|values| values.extend(for_row.clone()));
+        let mut params = json!({ "op": "run", "name": self.recipe.name, "from": row, "origin": args.origin });
+        if args.dry_run {
+            params["dryRun"] = true.into();
+        }
+        if !for_sign_in.is_empty() {
+            params["params"] = for_sign_in.into();
+        }
+        let (recipe, sign_in) = (Some(json!(self.recipe)), self.sign_in.map(|sign_in| json!(sign_in)));
+        let input = RunInput { recipe, sign_in, waits_for_user: true, is_followed: true, ..input };
         let call = RawCall {
             tool: Tool::Recipes.name().into(),
-            params: json!({ "op": "run", "name": self.recipe.name, "from": row, "origin": self.args.origin }),
-            run: Some(Box::new(RunInput {
-                recipe: Some(json!(self.recipe)),
-                rows: vec![values],
-                total: last,
-                waits_for_user: true,
-                is_followed: true,
-            })),
+            params,
+            run: Some(Box::new(input)),
             ..RawCall::default()
         };
         let may_have_sent = AtomicBool::new(false);
@@ -97,21 +174,21 @@ impl Job<'_> {
         };
         let outcome = self.client.follow(call, &before_sending).await;
         let outcome = outcome.map(|ran| serde_json::from_value::<Ran>(ran).unwrap_or_default());
-        let passed = outcome.as_ref().map(|ran| self.recipe.status_when_passed(&ran.outputs));
+        let passed = outcome.as_ref().map(|ran| match ran.rehearsed.first() {
+            Some(rehearsed) if rehearsed.stops.is_some() => Status::Failed,
+            _ => self.recipe.status_when_passed(&ran.outputs),
+        });
         let status = run.end_row(passed, may_have_sent.into_inner());
-        let reason = match &outcome {
-            Ok(ran) if ran.unverified => UNVERIFIED,
-            Ok(_) => "",
-            Err(failure) => failure.reason.lines().next().unwrap_or_default(),
-        };
-        self.with_report(|report| report.conclude(row, status, reason))
+        self.with_report(|report| report.conclude(row, line(status, &outcome)))
             .context("The report cannot be written")?;
         self.progress.inc(1);
         self.progress.suspend(|| match outcome {
-            Ok(ran) => print_outputs(row, ran),
+            Ok(ran) if args.dry_run => {
+                ran.rehearsed.iter().try_for_each(|rehearsed| output::of_rehearsal(name, rehearsed))
+            }
+            Ok(ran) => output::of_row(row, ran),
             Err(failure) => {
-                let start =
-                    if failure.is(Kind::RecipeStopped) { String::new() } else { format!("Row {row}: ") };
+                let start = if failure.stop.is_some() { String::new() } else { format!("Row {row}: ") };
                 terminal::warn(&format!("{start}{failure}"));
                 Ok(())
             }
@@ -123,38 +200,20 @@ impl Job<'_> {
     }
 }
 
-fn print_outputs(row: usize, Ran { outputs, moved, unverified, .. }: Ran) -> Result<()> {
-    if outputs.is_empty() && moved.is_empty() && !unverified {
-        return Ok(());
-    }
-    let mut line =
-        json!({ "row": row, "outputs": outputs.into_iter().map(|output| output.value).collect::<Vec<_>>() });
-    if !moved.is_empty() {
-        line["moved"] = json!(moved);
-    }
-    if unverified {
-        line["unverified"] = true.into();
-    }
-    terminal::print(&line.to_string())
-}
-
-fn sum_up(run: &Run, total: usize, args: &RunArgs) -> Result<()> {
-    let count = |status| run.count(status);
-    let kinds = [(Some(Status::Failed), "failed"), (Some(Status::Unknown), "unknown"), (None, "not reached")];
-    let others: String = kinds
-        .into_iter()
-        .filter(|(status, _)| count(*status) > 0)
-        .map(|(status, name)| format!(", {} {name}", count(status)))
-        .collect();
-    let summary = format!("Rows: {} of {} done{others}.", count(Some(Status::Done)), total);
-    let advice = match &args.report {
-        Some(_) if count(Some(Status::Unknown)) > 0 => {
-            " --resume runs the rest, but no unknown row: look for those on the site, and set each to done or failed in the report."
+fn line(status: Status, outcome: &Result<Ran, Failure>) -> Line {
+    match outcome {
+        Ok(ran) => Line {
+            url: ran.url.clone().unwrap_or_default(),
+            kept: ran.kept.iter().flat_map(|kept| kept.values.clone()).collect(),
+            ..Line::new(status, if ran.unverified { UNVERIFIED } else { "" })
+        },
+        Err(failure) => {
+            let stop = failure.stop.as_deref().cloned().unwrap_or_default();
+            Line {
+                url: stop.url.unwrap_or_default(),
+                kept: stop.kept,
+                ..Line::new(status, failure.reason.lines().next().unwrap_or_default())
+            }
         }
-        Some(_) => " --resume runs the rest.",
-        None => "",
-    };
-    ensure!(others.is_empty(), "{summary}{advice}");
-    terminal::warn(&summary);
-    Ok(())
+    }
 }

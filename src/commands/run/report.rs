@@ -6,56 +6,136 @@ use std::io::{Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use wu_core::outline::table::csv_line;
+use wu_core::outline::table::csv_of_cells;
+use wu_core::recipe::identity::{self, RowKey};
 use wu_core::recipe::run::Status;
-use wu_core::recipe::table::Table;
+use wu_core::recipe::table::{Reading, Source, Table};
+use wu_core::recipe::template::key;
 use wu_core::text;
 
-const COLUMNS: [&str; 3] = ["row", "status", "reason"];
+/// A column for each kept value stands between these and the last two. A report of 0.2.0 has only the first three.
+const FIRST_COLUMNS: [&str; 5] = ["row", "status", "reason", "line", "url"];
+const LAST_COLUMNS: [&str; 2] = ["recipe", "key"];
 const CUT_OFF: &str = "The run was cut off after this row may have sent something. Look at the site, then set this to done or failed.";
+
+/// What a report is of.
+pub struct Subject {
+    /// The recipe's name and its site.
+    pub recipe: String,
+    /// The names of the values that it keeps.
+    pub kept: Vec<String>,
+    /// For each row of the table, its key and its number in the sheet.
+    pub keys: Vec<RowKey>,
+    pub lines: Vec<Option<u32>>,
+}
+
+pub struct Line {
+    pub status: Status,
+    pub reason: String,
+    pub url: String,
+    pub kept: Vec<(String, String)>,
+}
 
 pub struct Report {
     path: PathBuf,
     file: File,
-    rows: BTreeMap<usize, (Status, String)>,
+    subject: Subject,
+    /// By the number that each row has in the table now, from 1.
+    rows: BTreeMap<usize, Line>,
     /// Where the lines that are final end.
     end: u64,
     /// The length of the line after them, which says `unknown` for the row that is running.
     provisional: usize,
 }
 
-fn line(row: usize, status: Status, reason: &str) -> String {
-    csv_line(&format!("{row}\t{}\t{}", status.name(), text::squeeze(reason))) + "\n"
+impl Line {
+    pub fn new(status: Status, reason: &str) -> Self {
+        Self { status, reason: text::squeeze(reason), url: String::new(), kept: Vec::new() }
+    }
+}
+
+/// A kept value must not pass for one of the report's own columns.
+fn heading(kept: &str) -> String {
+    let is_own = FIRST_COLUMNS.iter().chain(&LAST_COLUMNS).any(|own| *own == key(kept));
+    if is_own { format!("kept {kept}") } else { kept.into() }
+}
+
+fn csv(cells: impl Iterator<Item = String>) -> String {
+    let cells: Vec<_> = cells.collect();
+    csv_of_cells(&cells.iter().map(String::as_str).collect::<Vec<_>>()) + "\n"
+}
+
+impl Subject {
+    fn header(&self) -> String {
+        let kept = self.kept.iter().map(|name| heading(name));
+        csv(FIRST_COLUMNS.map(String::from).into_iter().chain(kept).chain(LAST_COLUMNS.map(String::from)))
+    }
+
+    fn line(&self, row: usize, Line { status, reason, url, kept }: &Line) -> String {
+        let line = self.lines[row - 1].map(|line| line.to_string()).unwrap_or_default();
+        let value = |name: &String| {
+            kept.iter().find(|(own, _)| own == name).map(|(_, value)| value.clone()).unwrap_or_default()
+        };
+        let first = [row.to_string(), status.name().into(), reason.clone(), line, url.clone()];
+        csv(first
+            .into_iter()
+            .chain(self.kept.iter().map(value))
+            .chain([self.recipe.clone(), self.keys[row - 1].clone()]))
+    }
+
+    /// Gives each earlier line that is not `failed` the number that its row has now.
+    fn placed(&self, mut earlier: Vec<(usize, Option<RowKey>, Line)>) -> Result<BTreeMap<usize, Line>> {
+        earlier.retain(|(.., line)| line.status != Status::Failed);
+        let sought: Vec<_> =
+            earlier.iter().map(|(row, key, _)| (row.wrapping_sub(1), key.as_ref())).collect();
+        let places = identity::places(&self.keys, &sought);
+        let lost: Vec<_> = earlier
+            .iter()
+            .zip(&places)
+            .filter(|(_, place)| place.is_none())
+            .map(|((row, ..), _)| row.to_string())
+            .collect();
+        // A row that was changed after it was done would look like a new one, and be done twice.
+        ensure!(
+            lost.is_empty(),
+            "the table has no row with the values that these rows of the report were run with: {}. If you or a spreadsheet \
+             changed them, put the values back. If you removed them, remove their lines from the report too. For another table, \
+             name another report",
+            text::cut(&lost.join(", "), 100)
+        );
+        Ok(places.into_iter().flatten().zip(earlier).map(|(place, (.., line))| (place + 1, line)).collect())
+    }
 }
 
 impl Report {
-    /// `total` is the number of rows in the table. A resumed report keeps all but its failed rows.
-    pub fn open(path: &Path, resumes: bool, total: usize) -> Result<Self> {
+    /// A resumed report keeps all but its failed rows. The file stays as it is until `rewrite`.
+    pub fn open(path: &Path, resumes: bool, subject: Subject) -> Result<Self> {
         let file = File::options().read(true).write(true).create(!resumes).truncate(false).open(path)?;
         ensure!(file.metadata()?.is_file(), "it is not a regular file");
         file.try_lock().context("another run is using it")?;
-        let mut rows = read(&file)?;
+        let earlier = read(&file, &subject)?;
         ensure!(
-            resumes || rows.is_empty(),
+            resumes || earlier.is_empty(),
             "it has the rows of an earlier run. Add --resume to go on with that, or name another file"
         );
-        ensure!(
-            rows.keys().all(|row| (1..=total).contains(row)),
-            "it has rows that the table, of {total}, does not: it is of another run"
-        );
-        rows.retain(|_, (status, _)| *status != Status::Failed);
-        let mut report = Self { path: fs::canonicalize(path)?, file, rows, end: 0, provisional: 0 };
-        report.rewrite().map(|()| report)
+        Ok(Self {
+            path: fs::canonicalize(path)?,
+            file,
+            rows: subject.placed(earlier)?,
+            subject,
+            end: 0,
+            provisional: 0,
+        })
     }
 
     pub fn status(&self, row: usize) -> Option<Status> {
-        self.rows.get(&row).map(|(status, _)| *status)
+        self.rows.get(&row).map(|line| line.status)
     }
 
     /// On the disk before the row sends anything.
     pub fn mark_sending(&mut self, row: usize) -> Result<()> {
         if self.provisional == 0 {
-            let line = line(row, Status::Unknown, CUT_OFF);
+            let line = self.subject.line(row, &Line::new(Status::Unknown, CUT_OFF));
             self.write_at_end(&line)?;
             self.provisional = line.len();
             self.file.sync_data()?;
@@ -64,20 +144,19 @@ impl Report {
     }
 
     /// The line covers the provisional one in a single write, so that the row is never without one.
-    pub fn conclude(&mut self, row: usize, status: Status, reason: &str) -> Result<()> {
-        let line = line(row, status, reason);
-        let padding = "\n".repeat(std::mem::take(&mut self.provisional).saturating_sub(line.len()));
-        self.write_at_end(&format!("{line}{padding}"))?;
-        self.end += line.len() as u64;
-        self.rows.insert(row, (status, reason.into()));
+    pub fn conclude(&mut self, row: usize, line: Line) -> Result<()> {
+        let text = self.subject.line(row, &line);
+        let padding = "\n".repeat(std::mem::take(&mut self.provisional).saturating_sub(text.len()));
+        self.write_at_end(&format!("{text}{padding}"))?;
+        self.end += text.len() as u64;
+        self.rows.insert(row, line);
         Ok(self.file.set_len(self.end)?)
     }
 
     /// Puts the rows in order, in a new file that takes this one's place.
     pub fn rewrite(&mut self) -> Result<()> {
-        let lines: String =
-            self.rows.iter().map(|(row, (status, reason))| line(*row, *status, reason)).collect();
-        let content = format!("{}\n{lines}", COLUMNS.join(","));
+        let lines: String = self.rows.iter().map(|(row, line)| self.subject.line(*row, line)).collect();
+        let content = self.subject.header() + &lines;
         let mut next = tempfile::NamedTempFile::new_in(self.path.parent().unwrap_or(&self.path))?;
         next.write_all(content.as_bytes())?;
         next.as_file().set_permissions(self.file.metadata()?.permissions())?;
@@ -96,24 +175,45 @@ impl Report {
     }
 }
 
-/// A person may have edited it in a spreadsheet.
-fn read(mut file: &File) -> Result<BTreeMap<usize, (Status, String)>> {
-    let (mut bytes, mut rows) = (Vec::new(), BTreeMap::new());
+/// Each line with its row's number and key. A person may have edited it in a spreadsheet, and added lines with no key.
+fn read(mut file: &File, subject: &Subject) -> Result<Vec<(usize, Option<RowKey>, Line)>> {
+    let (mut bytes, mut lines) = (Vec::new(), Vec::new());
     std::io::Read::read_to_end(&mut file, &mut bytes)?;
     if bytes.is_empty() {
-        return Ok(rows);
+        return Ok(lines);
     }
-    let table = Table::read_any(&bytes, &COLUMNS.map(String::from))
-        .map_err(anyhow::Error::msg)
-        .context("it is no report")?;
-    for cells in table.iter() {
-        let [row, status, reason] = COLUMNS.map(|column| cells[column].as_str().unwrap_or_default());
-        let (Ok(number), Some(status)) =
-            (row.parse(), Status::ALL.into_iter().find(|known| known.name().eq_ignore_ascii_case(status)))
-        else {
-            bail!("its line for row {} needs a number, and done, failed or unknown", text::quote(row));
+    let (needed, reading) = (["row", "status", "reason"].map(String::from), Reading::default());
+    let table = Source::read(&bytes, &needed, &reading)
+        .and_then(|source| Table::of(source.into(), &needed, &[], &reading));
+    let table = table.context("it is no report")?;
+    let mut numbers = std::collections::BTreeSet::new();
+    for row in 0..table.row_count() {
+        let cell = |heading: &str| {
+            table
+                .headings
+                .iter()
+                .position(|own| key(own) == key(heading))
+                .map_or("", |column| table.cell(row, column).trim())
         };
-        ensure!(rows.insert(number, (status, reason.to_owned())).is_none(), "it has row {number} twice");
+        let (Ok(number), Some(status)) = (
+            cell("row").parse(),
+            Status::ALL.into_iter().find(|known| known.name().eq_ignore_ascii_case(cell("status"))),
+        ) else {
+            bail!(
+                "its line for row {} needs a number, and done, failed or unknown",
+                text::quote(cell("row"))
+            );
+        };
+        ensure!(numbers.insert(number), "it has row {number} twice");
+        ensure!(
+            ["", &subject.recipe].iter().any(|own| own.eq_ignore_ascii_case(cell("recipe"))),
+            "it is of the recipe {}, and this is {}. Name another report",
+            text::quote(cell("recipe")),
+            text::quote(&subject.recipe)
+        );
+        let kept = subject.kept.iter().map(|name| (name.clone(), cell(&heading(name)).into())).collect();
+        let line = Line { url: cell("url").into(), kept, ..Line::new(status, cell("reason")) };
+        lines.push((number, Some(cell("key").to_lowercase()).filter(|key| !key.is_empty()), line));
     }
-    Ok(rows)
+    Ok(lines)
 }

@@ -133,3 +133,29 @@ test("a save's entry in the log has what an earlier save was not allowed to send
   await asked(user, agent.call("browser_fill", { fields: { Tagline: "Pumps" }, submit: true }), "Send");
   expect((await user.audit()).findLast(({ action }) => action === "browser_fill").entered.map(({ label }) => label)).toEqual(["Title", "Tagline"]);
 });
+
+test("an abandoned view's edits are not in another record's question", async ({ user, site, agent, open }) => {
+  await setSending(user, site, "ask");
+  const bodies = accepting(site, "/people/2");
+  await open(`${POST}<div id=app></div><script>var cur;function list(){history.pushState(0,'','/people');app.innerHTML='<button onclick="edit(1)">Edit Ada</button><button onclick="edit(2)">Edit Bo</button>'}
+  function edit(n){cur=n;history.pushState(0,'','/people/'+n+'/edit');app.innerHTML='<label>Role <select id=r><option value=1>Guest<option value=3>Admin</select></label><label><input type=checkbox id=s> Suspended</label><label>Town <input id=t value=Porto></label><button onclick="list()">Cancel</button><button onclick="save()">Save</button>'}
+  function save(){post('/people/'+cur,{role:+r.value,suspended:s.checked,town:t.value})};list()</script>`);
+  await agent.call("browser_click", { text: "Edit Ada" });
+  await agent.call("browser_fill", { fields: { Role: "Admin", Suspended: true }, submit: "Cancel" });
+  await agent.call("browser_click", { text: "Edit Bo" });
+  const question = await asked(user, agent.raw("browser_fill", { fields: { Town: "Faro" }, submit: "Save" }), "Send");
+  expect(question.changes, bodies.join()).toEqual(["Town: Porto → Faro"]);
+});
+
+const [typed, second] = ["Manager", "Sales Manager"];
+test("a dialog for two records shows the second's own old value, though that holds the first's new one", async ({ user, site, agent, open }) => {
+  await setSending(user, site, "ask");
+  accepting(site, "/people/1"); accepting(site, "/people/2");
+  await open(`${POST}<button onclick="edit(1,'Clerk')">Edit Ada</button><button onclick="edit(2,'${second}')">Edit Bo</button>
+<dialog id=d><label>Job <input id=job name=job></label><button onclick="d.close()">Cancel</button><button onclick="post('/people/'+cur,{job:job.value}).then(()=>d.close())">Save</button></dialog><script>var cur; function edit(n,t){cur=n;job.value=t;d.showModal()}</script>`);
+  await agent.call("browser_click", { text: "Edit Ada" });
+  await asked(user, agent.raw("browser_fill", { fields: { Job: typed }, submit: "Save" }), "Send");
+  await agent.call("browser_click", { text: "Edit Bo" });
+  const question = await asked(user, agent.raw("browser_fill", { fields: { Job: "Director" }, submit: "Save" }));
+  expect(question.changes).toEqual([`Job: ${second} → Director`]);
+});

@@ -10,6 +10,9 @@ for (const [name, pager] of Object.entries({
   "an input named Next": `<form><input type=hidden name=p value=2><input type=submit value=Next></form>`,
   "an anchor with no href": `<div class=dataTables_paginate><a class="paginate_button previous disabled" role=link>Previous</a><a class="paginate_button next" role=link tabindex=0>Next</a></div>`,
   "Showing 10 of 25": `<p>Showing 10 of 25</p><button>View more</button>`,
+  "View more alone": "<button>View more</button>",
+  "capitals": "<div><span>PAGE 1 OF 3</span> <button>›</button></div>",
+  "Indonesian": "<div><span>Halaman 1 dari 3</span> <button>Berikutnya</button></div>",
   "Older": `<ul class=pager><li class=next><a href="?p=2">Older →</a></ul>`,
 })) {
   test(`the first page is not complete beside this pager: ${name}`, async ({ agent, open }) => {

@@ -30,7 +30,7 @@ test("a table runs with a report, goes on past a failed row, and resumes with ju
   expect(report()).not.toContain("hush");
   expect((await run()).stderr).toMatch(/earlier run. Add --resume/);
 
-  file(user, "rows.csv", table("One", "Two", "Three"));
+  file(user, "rows.csv", table("One", "Two", '"=Three; 3"'));
   expect((await run("--resume")).code).toBe(0);
   expect(statuses()).toEqual(["1 done", "2 done", "3 done"]);
   expect(app.added).toEqual(["One", "=Three; 3", "Two"].map((name) => ({ name, size: "l", pin: "hush2" })));
@@ -41,7 +41,7 @@ test("a report that ran out of room in the middle of a line is resumed", async (
   await recordAdd(agent, app);
   const { run, statuses } = runner(user, "One", "Two");
   // A limit on the size of files stands in for a full disk. It falls within the line that marks the second row.
-  const report = file(user, "report.csv", `row,status,reason\n1,done,${"x".repeat(480)}\n`);
+  const report = file(user, "report.csv", `row,status,reason\n1,done,${"x".repeat(350)}\n`);
   const args = ["run", "add", "--csv", join(user.folder, "rows.csv"), "--report", report, "--resume", "--set-env", "pin=THE_PIN"];
   const env = { ...process.env, WU_BROWSER_HOME: user.home, THE_PIN: "hush2" };
   const [code] = await once(spawn("/bin/sh", ["-c", `trap '' XFSZ; ulimit -f 1; exec "$@"`, "sh", BIN, ...args], { env, stdio: "ignore" }), "exit");

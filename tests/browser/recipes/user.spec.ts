@@ -2,33 +2,11 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "../../support";
-import { button, openManager, openPopup } from "../ui/screens";
+import { button, openManager } from "../ui/screens";
+import { ended, recordByHand as record, saveRecipe, setUp, vary } from "./desk";
 import { file, recipe, recordAdd, shelf } from "./shelf";
 
-/** Gives the page on which the recording is reviewed. */
-async function record(user, page, job) {
-  const press = async (name) => {
-    const popup = await openPopup(user, page);
-    const closed = popup.waitForEvent("close");
-    await Promise.all([closed, button(popup, name).click().catch(() => closed)]);
-  };
-  await press("Record a job");
-  await job();
-  await press("Stop and review");
-  return user.pageAt(user.extensionUrl("manage.html#recipes"));
-}
-
-async function save(manager, name, values) {
-  for (const [value, param] of Object.entries(values)) {
-    await manager.locator("#review-values").getByRole("checkbox", { name: value, exact: true }).check();
-    await manager.getByRole("textbox", { name: `Name for ${value}` }).fill(param);
-  }
-  await manager.getByRole("textbox", { name: "Name of the recipe" }).fill(name);
-  await button(manager, "Save recipe").click();
-  await expect(manager.getByRole("group", { name })).toBeVisible();
-}
-
-test("a job done by hand is reviewed in plain words, and runs from a form and from a file", async ({ user, site }) => {
+test("a job done by hand is reviewed in plain words, and runs from a form", async ({ user, site }) => {
   const app = shelf(site);
   const page = await user.open(app.url);
   const manager = await record(user, page, async () => {
@@ -41,28 +19,33 @@ test("a job done by hand is reviewed in plain words, and runs from a form and fr
     await page.keyboard.type("hush1\n");
     await page.getByText("1 added").waitFor();
   });
-  await expect(manager.locator("#review-steps li")).toHaveText([
+  await expect(manager.locator("#review-steps .step > :first-child")).toHaveText([
     'Click the link "Add pump"', 'Type "First" into the field "Name"', 'Choose "Large" in the list "Size"', 'Tick the checkbox "Gift"',
     'Type a secret into the field "PIN"', 'Press "Enter" on the field "PIN"',
   ]);
   expect(JSON.stringify(await (await user.ownPage()).evaluate(() => chrome.storage.session.get()))).toMatch(/^(?!.*hush).*First/);
   await manager.getByRole("checkbox", { name: "Gift" }).uncheck();
-  await save(manager, "by hand", { First: "name", Large: "size" });
+  await vary(manager, "Name");
+  await vary(manager, "Size");
+  await saveRecipe(manager, "ada's pump (by hand)");
 
-  await button(manager, "Run…").click();
-  for (const [name, value] of Object.entries({ name: "Second", size: "Small", pin: "hush2" })) await manager.locator(`[name=${name}]`).fill(value);
-  await button(manager, "Run").click();
-  await expect(manager.getByText("Rows done: 1 of 1")).toBeVisible();
-  expect(app.added.at(-1)).toEqual({ name: "Second", size: "s", pin: "hush2" });
+  const runner = await setUp(user, "ada's pump (by hand)");
+  await button(runner, "Run").click();
+  await expect(runner.getByRole("alert")).toHaveText("Every value that it would save is empty.");
+  for (const [name, value] of Object.entries({ name: "Second", size: "Small", pin: "hush2" })) await runner.locator(`[name=${name}]`).fill(value);
+  await button(runner, "Run").click();
+  await ended(runner, "1 of 1");
+  expect(app.added.slice(1)).toEqual([{ name: "Second", size: "s", pin: "hush2" }]);
+});
 
-  await manager.locator("[name=name]").clear();
-  await manager.getByLabel("CSV file").setInputFiles(file(user, "rows.csv", "Name\nA\nB\nC\n"));
-  app.onPost = ({ name }) => name === "A" && button(manager, "Stop").click();
-  await button(manager, "Run").click();
-  await expect(manager.getByLabel("From row")).toHaveValue("2");
-  await button(manager, "Run").click();
-  await expect(manager.getByText("Rows done: 3 of 3")).toBeVisible();
-  expect(app.names()).toEqual(["First", "Second", "A", "B", "C"]);
+test("a recording is discarded only after a yes", async ({ user, site }) => {
+  const page = await user.open(shelf(site).url);
+  const manager = await record(user, page, () => page.getByText("Add pump").click());
+  for (const [reply, recording] of [["Cancel", { steps: 1 }], ["Discard the recording", null]]) {
+    await button(manager, "Discard").click();
+    await button(manager.getByRole("dialog"), reply).click();
+    await expect.poll(() => user.ui({ request: "overview" })).toMatchObject({ recording });
+  }
 });
 
 test("a click in a row, and a yes to the page's question, replay for another row", async ({ user, site, agent }) => {
@@ -73,7 +56,8 @@ test("a click in a row, and a yes to the page's question, replay for another row
     await page.getByRole("row", { name: "Pump 2" }).getByRole("button").click();
     await expect.poll(() => app.deleted).toHaveLength(1);
   });
-  await save(manager, "drop", { "Pump 2": "pump" });
+  await vary(manager, "Which one", "pump");
+  await saveRecipe(manager, "drop");
   await recipe(agent, "run", "drop", { params: { pump: "Pump 1" } });
   expect(app.deleted).toEqual(["Pump 2", "Pump 1"]);
 });

@@ -1,7 +1,8 @@
 // A row stores the values that its table has, or none, whatever its fields make of them.
 import { readFileSync } from "node:fs";
 import { expect, test } from "../../support";
-import { body, html, json, record, run } from "./small-jobs";
+import { accepting, POST } from "../consent/asked";
+import { body, html, json, record, run, told } from "./small-jobs";
 
 const fill = (agent, fields) => () => agent.call("browser_fill", { fields, submit: "Save" });
 
@@ -85,4 +86,94 @@ test("a click is recorded though the analytics that it sent to another site was 
   const { url } = form(site, `<button type=button onclick="fetch('${analytics}', { method: 'POST', body: 'open' }); box.hidden = false">New</button><div id=box hidden>${NAME}</div>`);
   await record(agent, url, () => agent.call("browser_click", { text: "New" }).then(fill(agent, { Name: "Alice" })), { name: "Alice" });
   expect(await run(user, "name\nBobby\n")).toEqual(["done"]);
+});
+
+const choice = (label, name, url, options) => `<label>${label} <select onchange="post('${url}',{${name}:+value})">${options.map((o, i) => `<option value=${i + 1}>${o}`).join("")}</select></label>`;
+
+test("a refused choice is not hidden by the next choice's save", async ({ site, agent, open }) => {
+  const ticket = {};
+  site.route("/tickets/7/update", async (q, r) => { const b = JSON.parse(await body(q)); if (b.status_id) return json(r, { error: "Transition not allowed" }, 409); Object.assign(ticket, b); json(r, { ok: true }); });
+  await open(POST + choice("Status", "status_id", "/tickets/7/update", ["Open", "Closed"]) + choice("Priority", "priority_id", "/tickets/7/update", ["Low", "Urgent"]));
+  const said = await told(agent, "browser_fill", { fields: { Status: "Closed", Priority: "Urgent" } });
+  expect(ticket).toEqual({ priority_id: 2 });
+  expect(said).toMatch(/unverified|rejected/i);
+});
+
+test("a row whose choice got 422 is not done", async ({ user, site, agent }) => {
+  const assigned = [];
+  site.route("/assign", async (q, r) => { const b = JSON.parse(await body(q)); if (b.user_id === 3) return json(r, { error: "Not a member" }, 422); assigned.push(b.user_id); json(r, { ok: true }); });
+  accepting(site, "/comments");
+  const url = site.page(POST + choice("Assignee", "user_id", "/assign", ["Nobody", "Ada Byron", "Bo Moss"]) + `<label>Comment <input id=c></label><button onclick="post('/comments',{text:c.value})">Save</button>`);
+  await record(agent, url, fill(agent, { Assignee: "Ada Byron", Comment: "Please look" }), { who: "Ada Byron", comment: "Please look" });
+  const statuses = await run(user, "who,comment\nBo Moss,Yours now\n");
+  expect(assigned).toEqual([2]);
+  expect(statuses).not.toEqual(["done"]);
+});
+
+for (const [given, list] of [["INV-2031-1", ["INV-2031-104"]]])
+test(`a field that completes ${given} by more digits stores nothing`, async ({ user, site, agent }) => {
+  const { stored, url } = form(site, `<label>Item <input name=item oninput='if(event.inputType=="insertText"){const n=value.length,m=${JSON.stringify(list)}.find(t=>t.startsWith(value));if(m){value=m;setSelectionRange(n,m.length)}}'></label>`);
+  await record(agent, url, fill(agent, { Item: "Lisbon" }), { item: "Lisbon" });
+  const statuses = await run(user, `item\n${given}\n`);
+  expect(stored.slice(1).filter(({ item }) => item !== given), `${statuses}`).toEqual([]);
+});
+
+test("a mask that shifts the digits of a date and time stores nothing", async ({ user, site, agent }) => {
+  const { stored, url } = form(site, NAME + `<label>Due <input name=due oninput="{const d=value.replace(/\\D/g,'').slice(0,12);let i=0,o='';for(const m of '99/99/9999 99:99'){if(i>=d.length)break;o+=m=='9'?d[i++]:m}value=o}"></label>`);
+  await record(agent, url, fill(agent, { Name: "Alice", Due: "11/25/2030 10:30" }), { name: "Alice", due: "11/25/2030 10:30" });
+  const statuses = await run(user, "name,due\nBobby,1/2/2031 10:30\n");
+  expect(stored.slice(1), `${statuses}`).toEqual([]);
+});
+
+for (const first of [0, 1]) test(`a name after an avatar's initials or a photo, recorded on row ${first}`, async ({ user, site, agent }) => {
+  const hit = [];
+  const rows = [["Ada Byron", "<div class=avatar>AB</div>"], ["Bo Moss", "<img class=avatar alt='' width=20 height=20>"], ["Cy Dunn", "<div class=avatar>CD</div>"]];
+  site.route("/invite", async (q, r) => { hit.push(await body(q)); json(r, { ok: true }); });
+  const url = site.route("/list", (_, r) => html(r, `<table><thead><tr><th>Member<th>Actions<tbody>${rows.map(([name, pic]) => `<tr><td><div style="display:flex">${pic}<div class=name>${name}</div></div><td><button onclick="fetch('/invite',{method:'POST',body:'${name}'})">Invite</button>`).join("")}</table>`));
+  await record(agent, url, () => agent.call("browser_click", { selector: `tbody tr:nth-child(${first + 1}) button` }), { name: rows[first][0] });
+  const statuses = await run(user, `name\n${rows[1 - first][0]}\n`);
+  expect([statuses, hit.slice(1)]).toEqual([["done"], [rows[1 - first][0]]]);
+});
+
+const ROWS = "<tbody><tr><td>Bobby<td>Admin<td>Faro<tr><td>Carla<td>Guest<td>Porto";
+test("headings that hold their own filter are kept", async ({ agent, open }) => {
+  await open(`<table><thead><tr><th colspan=2>Person<th>Address<tr>${["Name", "Role", "Town"].map((h) => `<th><div>${h}</div><input placeholder="Search...">`).join("")}${ROWS}</table>`);
+  const got = await agent.call("browser_extract", { selector: "table" });
+  expect(JSON.stringify(got)).toMatch(/Name.*Role.*Town/);
+});
+for (const [kind, head] of [["a title row in thead", "<thead><tr><th colspan=3>Staff list<tr><th>Name<th>Role<th>Town"], ["grouped headings with no thead", "<tr><th rowspan=2>Name<th colspan=2>Details<tr><th>Role<th>Town"]])
+test(`an extract with ${kind} is read back`, async ({ user, site, agent, open }) => {
+  await open(`<table>${head}${ROWS}</table>`);
+  const csv = readFileSync((await agent.call("browser_extract", { selector: "table", out: "a.csv" })).path, "utf8");
+  const { stored, url } = form(site, NAME);
+  await record(agent, url, fill(agent, { Name: "Alice" }), { name: "Alice" });
+  await run(user, csv).catch(() => {});
+  expect(stored.map(({ name }) => name), csv).toEqual(["Alice", "Bobby", "Carla"]);
+});
+
+test("a row after which the next page warns is not done", async ({ user, site, agent }) => {
+  const stored = []; let flash = "";
+  site.route("/list", (_, r) => { html(r, `<ul class=messagelist>${flash}</ul><h1>Members</h1><p>All members</p>`); flash = ""; });
+  site.route("/add", async (q, r) => { const name = new URLSearchParams(await body(q)).get("name"); if (name === "Bobby") flash = "<li class=warning>No seats are left. Nothing was changed.</li>"; else { stored.push(name); flash = "<li class=success>The member was added.</li>"; } r.writeHead(302, { location: "/list" }).end(); });
+  const url = site.page(`<form method=post action=/add>${NAME}<button>Save</button></form>`);
+  await record(agent, url, fill(agent, { Name: "Alice" }), { name: "Alice" });
+  const statuses = await run(user, "name\nBobby\n");
+  await agent.call("browser_tabs", { op: "open", url });
+  const single = await told(agent, "browser_fill", { fields: { Name: "Bobby" }, submit: "Save" });
+  expect(stored).toEqual(["Alice"]);
+  expect(statuses, single).not.toEqual(["done"]);
+});
+
+test("ticked records, of which one was saved, are not failed", async ({ user, site, agent }) => {
+  const stored = [];
+  const f = `<form method=post action=/bulk><label><input type=checkbox name=ids[] value=1> Pump</label><label><input type=checkbox name=ids[] value=2> Valve</label><label>Note <input name=note></label><button>Save</button></form>`;
+  site.page("<h1>List</h1>", { path: "/list" });
+  const url = site.route("/bulk", async (q, r) => {
+    const b = await body(q);
+    if (b.includes("First")) return r.writeHead(303, { location: "/list" }).end();
+    if (b) stored.push(b);
+    html(r, `${q.method === "POST" ? "<div id=errorExplanation>Failed to save 1 of 2.</div>" : ""}<h1>Bulk edit</h1>${f}`);
+  });
+  await record(agent, url, fill(agent, { Pump: true, Valve: true, Note: "First" }), { note: "First" });
+  expect([await run(user, "note\nSecond\n"), stored.length]).toEqual([["unknown"], 1]);
 });

@@ -2,7 +2,7 @@
 
 use wu_core::recipe::choose::{self, Choice};
 use wu_core::recipe::document::RecipeStep;
-use wu_core::recipe::signs::{Candidate, Gathered, Signs};
+use wu_core::recipe::signs::{Candidate, Gathered, SignIn, Signs};
 use wu_core::recipe::template::{self, Values};
 use wu_core::wire::ask::Ask;
 use wu_core::{Failure, text};
@@ -19,12 +19,15 @@ const APPEARING_MS: f64 = 8_000.0;
 /// How long a page that may still be drawing has to show a better match than a renamed one, or than several.
 const BETTER_MS: f64 = 300.0;
 const CLEARING_MS: f64 = 2_000.0;
+/// How long an optional step's element has to appear, and a page that asks to sign in has to find its session.
+const BRIEFLY_MS: f64 = 2_000.0;
 const LISTED: usize = 5;
 
 pub struct Located {
     pub reference: String,
     pub has_moved: bool,
     pub is_renamed: bool,
+    pub is_open: bool,
 }
 
 /// The first of `wanted`, and as many of those right after it as are there now under their own names.
@@ -42,10 +45,17 @@ pub async fn leading(
         context.ensure_live("the step's element")?;
         let top = loading::top_document(context, current::tab(context).await?).await?.usable()?;
         context.admit_to(&top)?;
-        let candidates = match gather(context, &top, wanted, values, is_wide).await {
-            Err(_) if !top.is_open() => continue,
-            gathered => gathered?,
-        };
+        let (candidates, sign_in) =
+            match gather(context, &top, wanted, values, [is_wide, step.expect.signed_in]).await {
+                Err(_) if !top.is_open() => continue,
+                gathered => gathered?,
+            };
+        if sign_in != SignIn::No && now() - began >= BRIEFLY_MS {
+            return Err(Failure::signed_out("the site asks to sign in"));
+        } else if sign_in != SignIn::No {
+            pace.rest(context).await;
+            continue;
+        }
         let mut choices = wanted
             .iter()
             .zip(&candidates)
@@ -55,10 +65,17 @@ pub async fn leading(
                 reference: candidate.reference.clone(),
                 has_moved: *has_moved,
                 is_renamed: *is_renamed,
+                is_open: candidate.is_open == Some(true),
             }),
             Choice::None | Choice::Several(_) => None,
         };
         let (first, waited) = (choices.next().unwrap_or(Choice::None), now() - began);
+        // An element that may be absent is not to be taken for another of a like name.
+        let first = if step.optional && located(&first).is_some_and(|own| own.is_renamed) {
+            Choice::None
+        } else {
+            first
+        };
         match (located(&first), first) {
             (Some(own), _)
                 if !own.is_renamed
@@ -76,7 +93,7 @@ pub async fn leading(
                     lines(alike)
                 )));
             }
-            (_, Choice::None) if waited >= APPEARING_MS => {
+            (_, Choice::None) if waited >= if step.optional { BRIEFLY_MS } else { APPEARING_MS } => {
                 return Err(not_found(wanted[0], values, &candidates[0]));
             }
             _ if is_wide => pace.rest(context).await,
@@ -91,8 +108,8 @@ async fn gather(
     top: &Document,
     wanted: &[&Signs],
     values: &Values,
-    is_wide: bool,
-) -> Result<Vec<Vec<Candidate>>, Failure> {
+    [is_wide, minds_sign_in]: [bool; 2],
+) -> Result<(Vec<Vec<Candidate>>, SignIn), Failure> {
     let filled = |signs: &&Signs| {
         // The page narrows rows by text, and only a cell's values are sure to stand in it.
         let needles = signs.row.iter().flat_map(|cell| {
@@ -105,10 +122,16 @@ async fn gather(
     };
     let filled: Vec<_> = wanted.iter().map(filled).collect();
     let (mut all, mut pending) = (vec![Vec::new(); wanted.len()], vec![top.clone()]);
+    let mut sign_in = None;
     for _ in 0..MOST_FRAMES {
         let Some(document) = pending.pop() else { break };
-        let gathered: Vec<Gathered> =
-            context.ask(&document, Ask::Gather { wanted: filled.clone(), is_wide }).await?;
+        let ask = Ask::Gather {
+            wanted: filled.clone(),
+            is_wide,
+            minds_sign_in: minds_sign_in && sign_in.is_none(),
+        };
+        let gathered: Vec<Gathered> = context.ask(&document, ask).await?;
+        sign_in = sign_in.or(gathered.first().map(|first| first.sign_in));
         for frame in gathered
             .iter()
             .take(1)
@@ -126,10 +149,10 @@ async fn gather(
             );
         }
     }
-    Ok(all)
+    Ok((all, sign_in.unwrap_or_default()))
 }
 
-fn describe(wanted: &Signs, values: &Values) -> String {
+pub fn describe(wanted: &Signs, values: &Values) -> String {
     line(&wanted.map(|text| template::fill(text, values)))
 }
 

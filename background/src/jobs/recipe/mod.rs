@@ -1,6 +1,9 @@
 //! `browser_recipe`.
 
+mod keep;
 mod locate;
+mod rehearse;
+mod row;
 mod rows;
 mod step;
 mod tabs;
@@ -25,7 +28,7 @@ pub async fn run(context: &Context, params: &Recipes) -> Result<RecipeDone, Fail
     Ok(match params.op {
         RecipeOp::Record => begin_recording(context).await?,
         RecipeOp::Save => save(context, params).await?,
-        RecipeOp::Run => RecipeDone::Ran(rows::run(context, params).await?),
+        RecipeOp::Run => RecipeDone::Ran(rows::run(context, params).await?.into()),
         RecipeOp::List => RecipeDone::Listed {
             recipes: worker
                 .recipes
@@ -37,7 +40,9 @@ pub async fn run(context: &Context, params: &Recipes) -> Result<RecipeDone, Fail
                 .collect(),
         },
         RecipeOp::Show => {
-            let recipe = worker.recipes.get(name).await.map_err(Failure::invalid_params)?;
+            let mut recipe = worker.recipes.get(name).await.map_err(Failure::invalid_params)?;
+            // Only the manager has a use for these, and they are long.
+            recipe.steps.iter_mut().for_each(|step| step.untouched.clear());
             RecipeDone::Shown {
                 recipe: is_on(&recipe.start).then(|| json!(recipe)).ok_or_else(Failure::site_not_enabled)?,
             }
@@ -67,6 +72,7 @@ async fn begin_recording(context: &Context) -> Result<RecipeDone, Failure> {
     {
         current::adopt(context, tab, Some(address.clone())).await;
         (recording.start, recording.tabs) = (Some(address), vec![tab]);
+        recording.note_passages(super::record::passages(context).await);
     }
     context
         .worker
@@ -84,6 +90,9 @@ async fn save(context: &Context, params: &Recipes) -> Result<RecipeDone, Failure
     let value = |(name, value): (&String, &Value)| match value {
         Value::String(text) => Ok((name.trim().to_owned(), text.clone())),
         Value::Number(_) | Value::Bool(_) => Ok((name.trim().to_owned(), value.to_string())),
+        Value::Array(items) if items.iter().all(Value::is_string) => {
+            Ok((name.trim().to_owned(), document::joined(items)))
+        }
         _ => Err(Failure::invalid_params(format!(
             "{} must be text, a number, true or false",
             text::quote(name)
@@ -114,6 +123,7 @@ async fn save(context: &Context, params: &Recipes) -> Result<RecipeDone, Failure
     Ok(RecipeDone::Saved {
         warnings,
         params: recipe.param_names(),
+        keeps: recipe.kept_names(),
         steps: recipe.steps.len(),
         saved: recipe.name,
     })

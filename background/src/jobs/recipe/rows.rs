@@ -2,61 +2,88 @@
 
 use serde_json::{Map, json};
 use wu_core::approval::Approval;
+use wu_core::failure::Outcome;
 use wu_core::gate::Sites;
 use wu_core::recipe::document::Recipe;
-use wu_core::recipe::evidence;
-use wu_core::recipe::row::Stop;
+use wu_core::recipe::rehearsal;
 use wu_core::recipe::run::Run;
 use wu_core::recipe::template::{self, Values};
-use wu_core::secrets::given;
 use wu_core::shown_step::ShownStep;
 use wu_core::step::Terms;
-use wu_core::tools::recipe::{Ran, Recipes, StepOutput};
-use wu_core::{Failure, Origin, Tool};
+use wu_core::tools::recipe::{Ran, Recipes};
+use wu_core::{Failure, Kind, Origin, Tool, text};
 
-use super::step::Player;
+use super::row::Progress;
 use super::tabs::RowTabs;
-use crate::confirm;
 use crate::context::Context;
 use crate::job::Job;
 use crate::state::calls::RowsLeft;
 use crate::tabs::current;
 use crate::waiting::now;
-use crate::writes::{hold, list};
+use crate::writes::hold;
+use crate::{confirm, settings};
 
 /// A row's outputs end the call early past this size, so that none is cut from its result.
 const OUTPUT_BYTES: usize = 20_000;
 const MOST_APPROVED: usize = 20;
 
-/// A run as far as it has got.
-struct Progress<'a> {
-    job: Job,
-    recipe: &'a Recipe,
-    /// What holds for every step.
-    terms: Terms,
-    tabs: RowTabs,
-    ran: Ran,
-}
-
 pub async fn run(context: &Context, params: &Recipes) -> Result<Ran, Failure> {
     context.allow_long();
     let recipe = recipe(context, params).await.map_err(Failure::invalid_params)?;
     let (rows, total) = rows(context, &recipe, params).map_err(Failure::invalid_params)?;
-    let (first, mut first_step) = (params.first_row(), params.step.unwrap_or_default() as usize);
+    let (first, first_step) = (params.first_row(), params.step.unwrap_or_default() as usize);
     if first_step > recipe.steps.len() + 1 {
         return Err(Failure::invalid_params(format!(
             "'step' is past the recipe's {} steps",
             recipe.steps.len()
         )));
     }
-    let approval = approve(context, &recipe, &rows[0], total + 1 - first).await?;
+    if params.dry_run && (!recipe.has_save() || first_step > 0) {
+        return Err(Failure::invalid_params(if first_step > 0 {
+            "a rehearsal takes no 'step'"
+        } else {
+            rehearsal::NO_SAVE
+        }));
+    }
+    let approval = approve(context, &recipe, &rows[0], context.run.left.unwrap_or(total + 1 - first)).await?;
+    let job = if params.dry_run { context.long().rehearsing() } else { context.long() };
+    if params.dry_run {
+        settings::prepare_rehearsal(context.worker, recipe.origins()).await.map_err(Failure::new)?;
+    }
     let mut progress = Progress {
-        job: context.long(),
+        tabs: RowTabs::of(&job),
+        job,
         recipe: &recipe,
         terms: Terms { approval, recipe: Some(recipe.name.clone()), ..Terms::default() },
-        tabs: RowTabs::of(context),
-        ran: Ran { unverified: !recipe.has_save(), ..Ran::default() },
+        ran: Ran { unverified: !recipe.has_save(), warnings: context.run.warnings.clone(), ..Ran::default() },
     };
+    let played = play_rows(context, params, &mut progress, &rows, total).await;
+    let Progress { job, mut tabs, ran, .. } = progress;
+    let next = played.as_ref().ok().copied().filter(|next| *next <= total);
+    if played.is_ok() {
+        tabs.of_row.iter().for_each(|tab| hold::set_limit(&job, *tab, None));
+        tabs.tidy(&job).await;
+    }
+    // A run that is no agent's has a tab of its own, which stays only to show why it stopped. So has any rehearsal.
+    let has_ended = if job.run.waits_for_user { played.is_ok() && next.is_none() } else { job.is_rehearsal };
+    if let Some(tab) = current::settled(&job).filter(|_| has_ended) {
+        context.worker.current_tabs.update(|tabs| tabs.forget(tab));
+        context.worker.spawn("close a recipe's tab", webext::tabs::remove(tab));
+    }
+    let then = next.map(|next| format!("Make the same call again, with from: {next}."));
+    played.map(|_| Ran { next, left: next.map(|next| total + 1 - next), then, ..ran })
+}
+
+/// Gives the row to go on with.
+async fn play_rows(
+    context: &Context,
+    params: &Recipes,
+    progress: &mut Progress<'_>,
+    rows: &[Values],
+    total: usize,
+) -> Result<usize, Failure> {
+    let (recipe, first, mut first_step) =
+        (progress.recipe, params.first_row(), params.step.unwrap_or_default() as usize);
     // An agent's run may take several calls, each of which names its recipe and its last row.
     let session = context.session().unwrap_or_default();
     let name = if context.run.waits_for_user {
@@ -71,70 +98,51 @@ pub async fn run(context: &Context, params: &Recipes) -> Result<Ran, Failure> {
     while let Some(row) =
         run.next_row(now(), if output_bytes > OUTPUT_BYTES { 0.0 } else { context.deadline() })
     {
-        let earlier = progress.ran.outputs.len();
-        context.running.rows.replace(Some(RowsLeft { run: name.clone(), count: total + 1 - row }));
-        let played = progress.play_row(row, &rows[row - first], std::mem::take(&mut first_step)).await;
+        let (earlier, values) = (progress.ran.outputs.len(), &rows[row - first]);
+        let count = context.run.left.unwrap_or(total + 1 - row);
+        context.running.rows.replace(Some(RowsLeft { run: name.clone(), count }));
+        let mut played = progress.play_row(row, values, std::mem::take(&mut first_step)).await;
+        if let Err(stop) = &played
+            && stop.is(Kind::SignedOut)
+            && stop.outcome != Outcome::Interrupted
+            && recipe.sign_in.is_some()
+        {
+            progress.ran.outputs.truncate(earlier);
+            played = match sign_in(&progress.job, recipe, params).await {
+                Ok(()) => progress.play_row(row, values, 0).await,
+                Err(why) => played.map_err(|stop| stop.and(format_args!("Signing in did not work: {why}"))),
+            };
+        }
         context.running.rows.take();
         if row == total || (played.is_err() && !context.run.waits_for_user) {
             hold::end_run(context.worker, &name);
         }
         played?;
         run.end_row(Ok(recipe.status_when_passed(&progress.ran.outputs[earlier..])), true);
-        progress.ran.done += 1;
-        output_bytes += json!(progress.ran.outputs[earlier..]).to_string().len();
+        progress.ran.done += usize::from(!params.dry_run);
+        output_bytes += json!([json!(progress.ran.outputs[earlier..]), json!(progress.ran.rehearsed.last())])
+            .to_string()
+            .len();
     }
-    progress.tabs.of_row.iter().for_each(|tab| hold::set_limit(context, *tab, None));
-    progress.tabs.tidy(context).await;
-    let next = Some(run.resume_at()).filter(|next| *next <= total);
-    // A run that is no agent's has a tab of its own, which stays only to show why it stopped.
-    if let Some(tab) = current::settled(context).filter(|_| next.is_none() && context.run.waits_for_user) {
-        context.worker.spawn("close a recipe's tab", webext::tabs::remove(tab));
-    }
-    Ok(Ran { next, ..progress.ran })
+    Ok(run.resume_at())
 }
 
-impl Progress<'_> {
-    /// Step 0 opens the row's first address. From any other, the row goes on in the page as it is.
-    async fn play_row(&mut self, row: usize, values: &Values, first_step: usize) -> Result<(), Failure> {
-        let (recipe, secrets, began) = (self.recipe, self.recipe.secrets(values), now());
-        for param in recipe.params.iter().filter(|param| param.secret) {
-            let value = values.get(&param.name).filter(|value| given::name_in(value).is_none());
-            if let Some((origin, value)) = recipe.origin().zip(value) {
-                self.job.worker.change_secrets(|known| known.add(&origin, value));
-            }
-        }
-        for step in first_step..=recipe.steps.len() {
-            let job = if self.job.run.waits_for_user { self.job.renewed() } else { self.job.clone() };
-            let terms = Terms { secrets: secrets.clone(), ..self.terms.clone() };
-            let mut player = Player::new(Context::new(&job, terms), recipe, values, &mut self.tabs);
-            let outcome = match step.checked_sub(1) {
-                Some(place) => player.play(place).await,
-                None => player.open(&template::fill_address(&recipe.start, values)).await.map(|()| None),
-            };
-            let Player { is_cut_off, has_moved, .. } = player;
-            self.terms.tabs_used.clone_from(&self.tabs.used);
-            self.ran.moved.extend((has_moved && !self.ran.moved.contains(&step)).then_some(step));
-            let cause = match outcome {
-                Ok(output) => {
-                    self.ran.outputs.extend(output.map(|value| StepOutput { row, step, value }));
-                    continue;
-                }
-                Err(cause) => cause,
-            };
-            // Before the first step, the tab may still show a page that is not the run's.
-            let is_sealed = step == 0 || self.tabs.seal(&job).await;
-            let writes = list::of_actions(job.worker, &self.tabs.all(), began);
-            let may_have_stored =
-                is_cut_off || !is_sealed || evidence::may_have_stored(recipe, values, &writes);
-            let (rows_done, outputs) =
-                (Some(self.ran.done).filter(|_| !job.run.waits_for_user), &self.ran.outputs);
-            let stop = Stop { row, step: step.max(1), cause, writes: &writes, may_have_stored, rows_done };
-            let earlier_results =
-                (!outputs.is_empty()).then(|| format!("# outputs: {}", json!(outputs)).into());
-            return Err(Failure { earlier_results, ..secrets.failure(stop.failure()) });
-        }
-        Ok(())
-    }
+/// Runs the recipe that `recipe` names for signing in. Its steps are asked about one by one, since no question has shown them.
+async fn sign_in(job: &Job, recipe: &Recipe, params: &Recipes) -> Result<(), String> {
+    let own = match &job.run.sign_in {
+        Some(json) => Recipe::read(json)?,
+        None => job.worker.recipes.get(recipe.sign_in.as_deref().unwrap_or_default()).await?,
+    };
+    let own = match params.origin.as_ref().and(recipe.origin()) {
+        Some(origin) => own.moved_to(&origin),
+        None => own,
+    };
+    let values = own.sign_in_values(recipe, &params.params.clone().unwrap_or_default())?;
+    let job = Job { is_rehearsal: false, ..job.clone() };
+    let terms = Terms { recipe: Some(own.name.clone()), signs_in: true, ..Terms::default() };
+    let mut progress = Progress { tabs: RowTabs::of(&job), job, recipe: &own, terms, ran: Ran::default() };
+    let played = Box::pin(progress.play_row(1, &values, 0)).await;
+    played.map_err(|failure| failure.reason.lines().next().unwrap_or_default().into())
 }
 
 async fn recipe(context: &Context, params: &Recipes) -> Result<Recipe, String> {
@@ -162,12 +170,29 @@ fn rows(context: &Context, recipe: &Recipe, params: &Recipes) -> Result<(Vec<Val
         .filter(|given| !given.is_empty() && first <= total)
         .ok_or_else(|| format!("'from' is past the last row, which is {total}"))?;
     let shared = params.params.clone().unwrap_or_default();
+    let needs = recipe.needs();
     let values = given.iter().zip(first..).map(|(row, number)| {
-        recipe
+        let values = recipe
             .values(row, &shared)
-            .map_err(|why| if total > 1 { format!("row {number}: {why}") } else { why })
+            .and_then(|values| needs.fault(&values).map_or(Ok(values), |fault| Err(fault.to_string())));
+        values.map_err(|why| {
+            if total > 1 { format!("row {number}: {why}. No row has run in this call") } else { why }
+        })
     });
-    Ok((values.collect::<Result<_, _>>()?, total))
+    let mut values: Vec<_> = values.collect::<Result<_, _>>()?;
+    // A row that goes on in the middle needs what its earlier steps have kept.
+    let passed = recipe.steps.iter().take((params.step.unwrap_or_default() as usize).saturating_sub(1));
+    for name in passed.flat_map(|step| &step.keep).map(|keep| &keep.name) {
+        let value = shared
+            .iter()
+            .find(|(given, _)| template::key(given) == template::key(name))
+            .map(|(_, value)| value);
+        let value = value.ok_or_else(|| {
+            format!("an earlier step keeps {}. Give its value for this row in 'params'", text::quote(name))
+        })?;
+        values[0].insert(name.clone(), value.as_str().map_or_else(|| value.to_string(), String::from));
+    }
+    Ok((values, total))
 }
 
 /// Under Ask first, one question covers every step and row. The yes ends with the run.

@@ -2,10 +2,13 @@
 
 use serde_json::{Value, json};
 use wu_core::catalogue::{JobOutput, Output, WorkerOutput};
+use wu_core::edit::Edit;
 use wu_core::failure::Outcome;
 use wu_core::recipe::document::{Recipe, RecipeStep};
 use wu_core::recipe::evidence::{self, Standing};
+use wu_core::recipe::kept_run::{KeptRow, KeptRun, Reason, RowResult};
 use wu_core::recipe::pattern;
+use wu_core::recipe::run::Status;
 use wu_core::recipe::template::Values;
 use wu_core::result::ToolResult;
 use wu_core::sending::WriteLimit;
@@ -41,9 +44,9 @@ const REDRAWS: usize = 3;
 /// It is made for one step of one row.
 pub struct Player<'a> {
     /// It looks at the page through this. Each call that it makes has a context of its own.
-    context: Context,
-    recipe: &'a Recipe,
-    values: &'a Values,
+    pub context: Context,
+    pub recipe: &'a Recipe,
+    pub values: &'a Values,
     tabs: &'a mut RowTabs,
     /// The place of the step in the recipe, from 0.
     place: usize,
@@ -51,11 +54,22 @@ pub struct Player<'a> {
     pub has_moved: bool,
     /// Whether a call that may save was broken off, so that its page's last writes may not have been heard of.
     pub is_cut_off: bool,
+    /// What its calls have made of the page's fields.
+    pub edits: Vec<Edit>,
 }
 
 impl<'a> Player<'a> {
     pub fn new(context: Context, recipe: &'a Recipe, values: &'a Values, tabs: &'a mut RowTabs) -> Self {
-        Self { context, recipe, values, tabs, place: 0, has_moved: false, is_cut_off: false }
+        Self {
+            context,
+            recipe,
+            values,
+            tabs,
+            place: 0,
+            has_moved: false,
+            is_cut_off: false,
+            edits: Vec::new(),
+        }
     }
 
     /// Opens the row's first address. The caller's tab is used again if it is on the recipe's site.
@@ -81,10 +95,12 @@ impl<'a> Player<'a> {
         Ok(())
     }
 
-    /// Gives the step's output, if it has one.
-    pub async fn play(&mut self, place: usize) -> Result<Option<Value>, Failure> {
+    /// `step` is the recipe's at this place, as the row's values have made it. It gives the step's output, if it has one.
+    pub async fn play(&mut self, place: usize, step: &RecipeStep) -> Result<Option<Value>, Failure> {
         self.place = place;
-        let step = &self.recipe.steps[place];
+        if self.is_needless(step).await? {
+            return Ok(None);
+        }
         let tool = Tool::from_name(&step.tool).ok_or_else(|| Failure::not_registered(&step.tool))?;
         // A site may give a second tab an address of its own, at which the step then stays.
         let stays_at =
@@ -117,6 +133,18 @@ impl<'a> Player<'a> {
         Ok(step.output(&result, &self.context.secrets()))
     }
 
+    /// Whether the step is optional and its element is absent, or what it opens is open already.
+    async fn is_needless(&self, step: &RecipeStep) -> Result<bool, Failure> {
+        let may_be_open = step.opens && (!step.expect.must_save() || self.recipe.saves_after(self.place));
+        let Some(first) = step.elements().next().filter(|_| step.optional || may_be_open) else {
+            return Ok(false);
+        };
+        match locate::leading(&self.context, step, &[first], self.values).await {
+            Err(failure) if step.optional && failure.is(Kind::NotFound) => Ok(true),
+            found => Ok(found?.iter().any(|found| found.is_open) && may_be_open),
+        }
+    }
+
     async fn act(&mut self, tool: Tool, step: &RecipeStep) -> Result<ToolResult, Failure> {
         let values = self.values;
         let mut redraws = 0;
@@ -137,7 +165,8 @@ impl<'a> Player<'a> {
                         .ok_or_else(|| Failure::new("the tab that the job had opened is not there"))?
                 );
             }
-            if tool == Tool::Upload {
+            // The manager's run has given its row's files to the call.
+            if tool == Tool::Upload && self.context.running.route.get().is_some() {
                 let paths =
                     serde_json::from_value(params["paths"].clone()).map_err(Failure::invalid_params)?;
                 file::ask_command(&self.context, Order::ReadFiles { paths }).await?;
@@ -152,7 +181,7 @@ impl<'a> Player<'a> {
     /// A field may only appear once an earlier one is set, so each call takes as many as are there.
     async fn fill(&mut self, step: &RecipeStep) -> Result<ToolResult, Failure> {
         let values = self.values;
-        let wanted: Vec<_> = step.fields.iter().map(|field| &field.target).chain(&step.target).collect();
+        let wanted: Vec<_> = step.elements().collect();
         let (mut next, mut redraws) = (0, 0);
         loop {
             let found = locate::leading(
@@ -215,11 +244,10 @@ impl<'a> Player<'a> {
         let acts = tool.facts().effect == Effect::Acts;
         let may_send =
             !expect.sent.is_empty() || !expect.may_send.is_empty() || (acts && !self.recipe.has_save());
-        if context.run.is_followed {
-            file::ask_command(context, Order::BeforeStep { may_send }).await?;
-        }
+        mark_row(context, may_send).await?;
         context.ensure_live("the step")?;
-        let is_limited = expect.sent.is_empty() || !ends_step || found.iter().any(|each| each.is_renamed);
+        let is_limited = !context.is_rehearsal
+            && (expect.sent.is_empty() || !ends_step || found.iter().any(|each| each.is_renamed));
         let write_limit = is_limited.then(|| WriteLimit::Recorded {
             operations: [&expect.sent[..], &expect.may_send, &self.recipe.may_send].concat(),
             is_before_save: (expect.sent.is_empty() || !ends_step)
@@ -228,6 +256,7 @@ impl<'a> Player<'a> {
         let terms = Terms { write_limit, ..context.terms.clone() };
         let report = in_page::step(context, Step::new(tool.name(), params, terms)).await;
         self.tabs.used.extend(report.tab.filter(|tab| !self.tabs.used.contains(tab)));
+        self.edits.extend(report.observed.edits);
         self.is_cut_off |=
             may_send && report.outcome.as_ref().is_err_and(|failure| failure.outcome == Outcome::Interrupted);
         report.outcome
@@ -294,4 +323,21 @@ impl<'a> Player<'a> {
             waiting::sleep(POLL_MS).await;
         }
     }
+}
+
+/// Whoever keeps the run's statuses hears of a step before it runs. If it may send, its row is `unknown` on disk by then.
+async fn mark_row(context: &Context, may_send: bool) -> Result<(), Failure> {
+    let may_send = may_send && !context.is_rehearsal && !context.terms.signs_in;
+    if context.run.is_followed {
+        file::ask_command(context, Order::BeforeStep { may_send }).await?;
+    }
+    let Some((run, row)) = context.kept_row.filter(|_| may_send) else { return Ok(()) };
+    let mark =
+        |_: &KeptRun, row: &mut KeptRow| row.result = Some(RowResult::new(Status::Unknown, Reason::CutOff));
+    context
+        .worker
+        .runs
+        .change_row(run, row, mark)
+        .await
+        .map_err(|why| Failure::new(format!("The run cannot be stored: {why}")))
 }

@@ -72,9 +72,10 @@ pub async fn set(call: &Call, FieldValue { field: query, value }: &FieldValue) -
             (_, OneOrMany::One(text)) => typing::run(call, Type::replacing(selector, text)).await.map(drop),
         }
     };
-    Box::pin(setting)
-        .await
-        .map_err(|failure| failure.and(format_args!("That was the field {}.", quote(&cut(&name, 60)))))?;
+    Box::pin(setting).await.map_err(|failure| Failure {
+        field: Some(name.as_str().into()),
+        ..failure.and(format_args!("That was the field {}.", quote(&cut(&name, 60))))
+    })?;
     let element =
         if is_choice { element } else { typing_target::for_typing(call, &element).unwrap_or(element) };
     let told = SetField { name, is_secret: is_secret(&element), respelled: None };

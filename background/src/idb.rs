@@ -17,16 +17,21 @@ extern "C" {
 
     type WithOptions;
     #[wasm_bindgen(method, catch)]
-    fn transaction(this: &WithOptions, store: &str, mode: &str, options: &JsValue) -> Result<IdbTransaction>;
+    fn transaction(
+        this: &WithOptions,
+        stores: &JsValue,
+        mode: &str,
+        options: &JsValue,
+    ) -> Result<IdbTransaction>;
 
     /// Saves the round trip after which a transaction would commit by itself.
     #[wasm_bindgen(catch, js_namespace = ["IDBTransaction", "prototype", "commit"], js_name = call)]
     pub fn commit(transaction: &IdbTransaction) -> Result<()>;
 }
 
-pub fn writing(database: &IdbDatabase, store: &str, durability: &str) -> Result<IdbTransaction> {
+pub fn writing(database: &IdbDatabase, stores: &[&str], durability: &str) -> Result<IdbTransaction> {
     let options = to_js(&json!({ "durability": durability }))?;
-    database.unchecked_ref::<WithOptions>().transaction(store, "readwrite", &options)
+    database.unchecked_ref::<WithOptions>().transaction(&to_js(&stores)?, "readwrite", &options)
 }
 
 /// A request's next result. A cursor's has one for each step.

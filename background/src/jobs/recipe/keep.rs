@@ -1,0 +1,56 @@
+//! Takes the values that a step keeps from its page or its address.
+
+use std::collections::BTreeSet;
+
+use wu_core::recipe::document::RecipeStep;
+use wu_core::recipe::keep::{self, Keep, Source};
+use wu_core::recipe::template::Values;
+use wu_core::{Failure, text};
+
+use crate::context::Context;
+use crate::jobs::record;
+use crate::tabs::current;
+use crate::waiting::{self, now};
+
+const APPEARING_MS: f64 = 5_000.0;
+const POLL_MS: f64 = 100.0;
+
+/// What the page shows before a step that saves. A number that stands there already is not the new record's.
+pub async fn before(context: &Context, step: &RecipeStep) -> Vec<String> {
+    let reads_page = step.keep.iter().any(|keep| keep.from == Source::Page);
+    if reads_page && !step.expect.sent.is_empty() { record::passages(context).await } else { Vec::new() }
+}
+
+pub async fn value(
+    context: &Context,
+    keep: &Keep,
+    values: &Values,
+    before: &[String],
+) -> Result<String, Failure> {
+    let deadline = now() + APPEARING_MS;
+    let stale = if keep.from == Source::Page { keep.found_in(before, values) } else { BTreeSet::new() };
+    loop {
+        let passages = match keep.from {
+            Source::Page => record::passages(context).await,
+            Source::Address => {
+                let address = current::address(context)
+                    .await
+                    .filter(|url| context.worker.policy.enabled_origin(Some(url)).is_some());
+                Vec::from_iter(address.as_deref().map(keep::passage_of_address))
+            }
+        };
+        let found = keep.found_in(&passages, values);
+        let pattern = text::quote(&keep.pattern);
+        match Vec::from_iter(found.difference(&stale))[..] {
+            [only] => return Ok(only.clone()),
+            _ if now() < deadline => context.ensure_live("the value to keep")?,
+            [] => return Err(Failure::not_found(format_args!("the value to keep, in {pattern}"))),
+            _ => {
+                return Err(Failure::ambiguous(format_args!(
+                    "several values fit {pattern}, so none was kept"
+                )));
+            }
+        }
+        waiting::sleep(POLL_MS).await;
+    }
+}

@@ -1,0 +1,65 @@
+//! Takes a row up to its save, in a tab whose writes are all held, and tells what it would change.
+
+use wu_core::edit::{self, FieldChange, Shows};
+use wu_core::recipe::document::RecipeStep;
+use wu_core::recipe::rehearsal::{self, Rehearsing};
+use wu_core::recipe::template::{self, Values};
+use wu_core::tools::recipe::Rehearsed;
+use wu_core::{Failure, Kind, limits};
+
+use super::locate;
+use super::step::Player;
+use crate::writes::list;
+
+/// Gives whether the row goes on.
+pub async fn step(
+    player: &mut Player<'_>,
+    place: usize,
+    step: &RecipeStep,
+    told: &mut Rehearsed,
+) -> Result<bool, Failure> {
+    let (steps, values) = (player.recipe.steps.len(), player.values);
+    let (played, ends) = match rehearsal::of(step) {
+        Rehearsing::Play(played) => (Some(played), false),
+        Rehearsing::End(entering) => (entering, true),
+        Rehearsing::Pass => {
+            told.edits.extend(step.entries().map(|entry| passed_over(step, &entry.text(), values)));
+            return Ok(true);
+        }
+    };
+    if let Some(played) = played {
+        let outcome = player.play(place, &played).await;
+        let edits = edit::merged(player.edits.iter());
+        told.edits.extend(edits.iter().map(|edit| edit.change(limits::LOGGED_VALUE_CHARS)));
+        // What comes after a write that was held, such as a search's results, cannot be judged.
+        let was_held = || {
+            let tabs = Vec::from_iter(crate::tabs::current::settled(&player.context));
+            list::of_actions(player.context.worker, &tabs, player.context.began)
+                .iter()
+                .any(|write| write.commits() && !write.went())
+        };
+        match outcome {
+            Err(failure) if failure.is(Kind::SendingBlocked) || (was_held() && !ends) => {
+                told.unreached = (place + 1..=steps).collect();
+                return Ok(false);
+            }
+            outcome => drop(outcome?),
+        }
+    }
+    if ends {
+        if let Some(target) = &step.target {
+            match locate::leading(&player.context, step, &[target], values).await {
+                Err(failure) if step.optional && failure.is(Kind::NotFound) => return Ok(true),
+                found => drop(found?),
+            }
+            told.presses = Some(locate::describe(target, values));
+        }
+        (told.saving_step, told.unreached) = (Some(place + 1), (place + 2..=steps).collect());
+    }
+    Ok(!ends)
+}
+
+fn passed_over(step: &RecipeStep, text: &str, values: &Values) -> FieldChange {
+    let label = step.target.as_ref().map(|target| template::fill(&target.name, values)).unwrap_or_default();
+    FieldChange { label, was: Shows::Unknown, now: Shows::Text(template::fill(text, values)) }
+}

@@ -1,0 +1,59 @@
+//! Tells whether a page asks its visitor to sign in.
+
+use wu_core::recipe::signs::SignIn;
+
+use crate::dom::layout::is_visible;
+use crate::dom::node::{self, is};
+use crate::dom::query;
+use crate::dom::text::lower_case;
+use crate::page::Page;
+
+/// These count in a closed menu too.
+const SIGN_OUT: &str = "[href*=logout i],[href*=log-out i],[href*=log_out i],[href*=signout i],[href*=sign-out i],[href*=sign_out i],\
+    [action*=logout i],[action*=sign_out i],[action*=signout i],[id*=logout i],[id*=signout i],[id*=sign-out i]";
+const SIGN_IN: &str =
+    ":is([id$=login i],[id$=signin i],[id$=sign-in i]):is(a,button),li:is([id$=login i],[id$=signin i]) > a";
+const SIGN_IN_WORDS: [&str; 9] = [
+    "log in",
+    "login",
+    "sign in",
+    "iniciar sesión",
+    "acceder",
+    "anmelden",
+    "se connecter",
+    "connexion",
+    "accedi",
+];
+const SIGN_OUT_WORDS: [&str; 6] =
+    ["log out", "logout", "sign out", "cerrar sesión", "abmelden", "déconnexion"];
+/// The way in or out stands near the top of a page.
+const MOST_CONTROLS: usize = 100;
+
+pub fn state(page: &Page) -> SignIn {
+    let all = |css| {
+        query::Matches::of(&page.shadow_roots, css)
+            .into_iter()
+            .flat_map(|found| found.iter().take(MOST_CONTROLS).collect::<Vec<_>>())
+    };
+    if all(SIGN_OUT).next().is_some() {
+        return SignIn::No;
+    }
+    let controls: Vec<_> = all("a[href],button")
+        .map(|control| (lower_case(node::text_content(&control).trim()), control))
+        .collect();
+    match () {
+        () if controls.iter().any(|(words, _)| SIGN_OUT_WORDS.contains(&words.as_str())) => SignIn::No,
+        () if all("input[type=password]:not([autocomplete=new-password])")
+            .any(|field| is_visible(&field)) =>
+        {
+            SignIn::Asked
+        }
+        () if controls.iter().any(|(words, control)| {
+            (SIGN_IN_WORDS.contains(&words.as_str()) || is(control, SIGN_IN)) && is_visible(control)
+        }) =>
+        {
+            SignIn::Offered
+        }
+        () => SignIn::No,
+    }
+}

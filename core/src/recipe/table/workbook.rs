@@ -1,0 +1,187 @@
+//! Reads a sheet of an `.xlsx`, `.xls` or `.ods` workbook, with each cell as the text that a field takes.
+
+use std::collections::BTreeMap;
+use std::io::Cursor;
+
+use calamine::{Data, Dimensions, ExcelDateTime, Reader, SheetVisible, Sheets, Xlsx};
+
+use super::sheet::{Sheet, TableError};
+
+/// It stands for a formula that no spreadsheet has worked out, as in a workbook that a program wrote.
+pub const NO_VALUE: &str = "#NO VALUE!";
+/// The starts of a zip archive, and of Microsoft's compound file.
+const SIGNATURES: [&[u8]; 2] = [b"PK\x03\x04", b"\xd0\xcf\x11\xe0"];
+/// A spreadsheet keeps 15 digits of a number, and makes zeros of the rest.
+const FIRST_INEXACT: f64 = 1e15;
+const MOST_COLUMNS: u32 = 16_384;
+const MOST_MERGED_ROWS: u32 = 1_000;
+const SECONDS_A_DAY: f64 = 86_400.0;
+
+type Bytes<'a> = Cursor<&'a [u8]>;
+/// The filled cells of each line, by row and column from 0.
+type Lines = BTreeMap<u32, Vec<(u32, String)>>;
+
+pub struct Workbook<'a>(Sheets<Bytes<'a>>);
+
+pub fn is_workbook(bytes: &[u8]) -> bool {
+    SIGNATURES.iter().any(|start| bytes.starts_with(start))
+}
+
+fn damaged(error: impl std::fmt::Display) -> TableError {
+    TableError::Damaged(error.to_string())
+}
+
+impl<'a> Workbook<'a> {
+    pub fn open(bytes: &'a [u8]) -> Result<Self, TableError> {
+        calamine::open_workbook_auto_from_rs(Cursor::new(bytes)).map(Self).map_err(damaged)
+    }
+
+    /// The names of the sheets that a person sees.
+    pub fn sheets(&self) -> Vec<String> {
+        let all = self.0.sheets_metadata().iter();
+        let shown = all.filter(|sheet| {
+            sheet.visible == SheetVisible::Visible && sheet.typ == calamine::SheetType::WorkSheet
+        });
+        shown.map(|sheet| sheet.name.clone()).collect()
+    }
+
+    /// With `most`, it may stop after that many lines.
+    pub fn read(&mut self, name: &str, most: Option<usize>) -> Result<Sheet, TableError> {
+        let mut lines = match &mut self.0 {
+            Sheets::Xlsx(book) => streamed(book, name, most)?,
+            other => {
+                let (range, mut lines) = (other.worksheet_range(name).map_err(damaged)?, Lines::new());
+                let (top, left) = range.start().unwrap_or_default();
+                for (row, column, value) in range.used_cells() {
+                    add(&mut lines, (top + row as u32, left + column as u32), text_of(value.clone(), ""))?;
+                }
+                lines
+            }
+        };
+        let merged = match &mut self.0 {
+            Sheets::Xlsx(book) if most.is_none() && has_gaps(&lines) => {
+                book.merge_cells_by_sheet_name(name).map_err(damaged)?
+            }
+            Sheets::Xls(book) => book.merge_cells_by_sheet_name(name).map_err(damaged)?,
+            _ => Vec::new(),
+        };
+        merged.iter().for_each(|region| repeat_down(&mut lines, region));
+        let mut sheet = Sheet::default();
+        for (row, filled) in lines {
+            let mut cells =
+                vec![""; filled.iter().map(|(column, _)| *column as usize + 1).max().unwrap_or_default()];
+            filled.iter().for_each(|(column, text)| cells[*column as usize] = text);
+            sheet.add_line(row.saturating_add(1), cells.into_iter())?;
+        }
+        Ok(sheet)
+    }
+}
+
+fn add(lines: &mut Lines, (row, column): (u32, u32), text: String) -> Result<(), TableError> {
+    if !text.is_empty() && column < MOST_COLUMNS {
+        lines.entry(row).or_default().push((column, text));
+    }
+    if lines.len() > 2 * crate::limits::RECIPE_ROWS { Err(TableError::TooManyRows) } else { Ok(()) }
+}
+
+fn streamed(book: &mut Xlsx<Bytes<'_>>, name: &str, most: Option<usize>) -> Result<Lines, TableError> {
+    let (mut lines, mut has_blank, mut bytes) = (Lines::new(), false, 0);
+    let mut reader = book.worksheet_cells_reader(name).map_err(damaged)?;
+    while let Some((cell, style)) = reader.next_cell_with_style_id().map_err(damaged)? {
+        let format = reader.styles().get(style).and_then(|style| style.number_format.as_ref());
+        let text = text_of(cell.get_value().clone().into(), format.map_or("", |format| &format.format_code));
+        // A small archive can hold any number of cells.
+        bytes += text.len() + 20;
+        if bytes > 4 * crate::limits::CSV_BYTES {
+            return Err(TableError::TooLarge);
+        }
+        has_blank |= *cell.get_value() == calamine::DataRef::Empty;
+        add(&mut lines, cell.get_position(), text)?;
+        if most.is_some_and(|most| lines.len() > most) {
+            return Ok(lines);
+        }
+    }
+    drop(reader);
+    if has_blank {
+        let mut reader = book.worksheet_cells_reader(name).map_err(damaged)?;
+        while let Some(cell) = reader.next_cell_with_formula().map_err(damaged)? {
+            if cell.formula.is_some() && cell.value == calamine::DataRef::Empty {
+                add(&mut lines, cell.pos, NO_VALUE.into())?;
+            }
+        }
+    }
+    Ok(lines)
+}
+
+/// Whether a line has fewer filled cells than the one above it, as it has under a merged cell.
+fn has_gaps(lines: &Lines) -> bool {
+    lines
+        .values()
+        .zip(lines.values().skip(1))
+        .any(|(above, line)| above.iter().any(|(column, _)| line.iter().all(|(other, _)| other != column)))
+}
+
+/// A cell that is merged over several rows holds for each of them.
+fn repeat_down(lines: &mut Lines, Dimensions { start: (top, left), end: (bottom, _) }: &Dimensions) {
+    let first = lines.get(top).and_then(|line| line.iter().find(|(column, _)| column == left)).cloned();
+    if let Some(first) = first.filter(|_| bottom > top) {
+        let below = lines.range_mut(top + 1..=*bottom.min(&top.saturating_add(MOST_MERGED_ROWS)));
+        below.for_each(|(_, line)| line.push(first.clone()));
+    }
+}
+
+/// `format` is the cell's number format, where the workbook tells it.
+fn text_of(value: Data, format: &str) -> String {
+    match value {
+        Data::Empty => String::new(),
+        Data::String(text) if text.trim().len() == text.len() && !text.contains('\r') => text,
+        Data::String(text) => text.trim().replace("\r\n", "\n"),
+        Data::Bool(state) => state.to_string(),
+        Data::Int(number) => of_number(number as f64, format),
+        Data::Float(number) => of_number(number, format),
+        Data::DateTime(moment) => of_moment(&moment),
+        Data::DateTimeIso(moment) => moment.trim_end_matches("T00:00:00").replace('T', " "),
+        Data::DurationIso(length) => {
+            let parts: Vec<_> =
+                length.split(['P', 'T', 'H', 'M', 'S']).filter_map(|part| part.parse::<f64>().ok()).collect();
+            if let [hours, minutes, seconds] = parts[..] {
+                of_seconds(3600.0 * hours + 60.0 * minutes + seconds)
+            } else {
+                length
+            }
+        }
+        Data::Error(error) => error.to_string(),
+    }
+}
+
+/// A format counts only where it changes what the number means: as a percentage, or as a code with leading zeros.
+fn of_number(number: f64, format: &str) -> String {
+    let exact = |number: f64| match number.fract() {
+        0.0 => (number as i64).to_string(),
+        _ => format!("{number:.14e}").parse::<f64>().unwrap_or(number).to_string(),
+    };
+    match () {
+        () if number.abs() >= FIRST_INEXACT => format!("{number:.5E}").replace('E', "E+"),
+        () if format.ends_with('%') && !format.ends_with("\\%") => format!("{}%", exact(100.0 * number)),
+        () if format.len() > 1 && format.bytes().all(|mark| mark == b'0') => {
+            format!("{:0>1$}", exact(number), format.len())
+        }
+        () => exact(number),
+    }
+}
+
+fn of_moment(moment: &ExcelDateTime) -> String {
+    let days = moment.as_f64();
+    if moment.is_duration() || days < 1.0 {
+        return of_seconds(days * SECONDS_A_DAY);
+    }
+    let (year, month, day, ..) = moment.to_ymd_hms_milli();
+    let time = (days.fract() > 0.0).then(|| format!(" {}", of_seconds(days.fract() * SECONDS_A_DAY)));
+    format!("{year:04}-{month:02}-{day:02}{}", time.unwrap_or_default())
+}
+
+fn of_seconds(seconds: f64) -> String {
+    let (sign, seconds) = (if seconds < 0.0 { "-" } else { "" }, seconds.abs().round() as u64);
+    let rest = if seconds.is_multiple_of(60) { String::new() } else { format!(":{:02}", seconds % 60) };
+    format!("{sign}{:02}:{:02}{rest}", seconds / 3600, seconds / 60 % 60)
+}

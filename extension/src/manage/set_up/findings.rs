@@ -1,0 +1,132 @@
+//! Shows a table as it was read, and what is known of its rows before any runs.
+
+use web_sys::HtmlElement;
+use wu_core::recipe::fault::Fault;
+use wu_core::recipe::kept_run::{self, KeptRun, SettledRow};
+use wu_core::recipe::table::{Table, TableError, listed};
+use wu_core::text::cut;
+
+use super::new_run::NewRun;
+use crate::dom;
+use crate::entry::legible;
+use crate::i18n::{say, say_with};
+use crate::problem::Fallible;
+use crate::wording::tables;
+
+const SHOWN_ROWS: usize = 5;
+const SHOWN_COLUMNS: usize = 40;
+const LISTED_FAULTS: usize = 8;
+
+/// What the recipe's earlier runs have done, and the last of them.
+pub struct Earlier {
+    pub settled: Vec<SettledRow>,
+    pub last: Option<KeptRun>,
+}
+
+pub fn show(new: Result<NewRun, TableError>, earlier: &Earlier) -> Fallible {
+    let (status, preview) = (dom::by_id("runner-status")?, dom::by_id("runner-preview")?);
+    dom::all("#runner-status, #runner-preview, #runner-findings")?
+        .for_each(|part| part.set_text_content(None));
+    dom::all("#done-before, #changed-rows")?.for_each(|part| part.set_hidden(true));
+    status.set_class_name(if new.is_err() { "notice problem" } else { "" });
+    let new = match new {
+        Ok(new) => new,
+        Err(error) => {
+            dom::set_text(&status, &tables::of_error(&error));
+            return Ok(());
+        }
+    };
+    let Some(table) = &new.table else { return Ok(()) };
+    preview.append_with_node_1(&*first_rows(&new, table)?)?;
+    dom::replace_children(&dom::by_id("runner-findings")?, &notes(&new, table)?);
+    show_earlier(&new, earlier)?;
+    dom::set_text(&status, &say_with("tableRows", &[&table.row_count().to_string()]));
+    Ok(())
+}
+
+fn first_rows(new: &NewRun, table: &Table) -> Fallible<HtmlElement> {
+    let columns = || 0..table.headings.len().min(SHOWN_COLUMNS);
+    let class =
+        |column: usize| if table.columns.iter().any(|(_, used)| *used == column) { "" } else { "unused" };
+    let line = |first: HtmlElement, cells: Vec<Fallible<HtmlElement>>| {
+        dom::parent_of("tr", "", &[Ok(first)].into_iter().chain(cells).collect::<Fallible<Vec<_>>>()?)
+    };
+    let heading = |column: usize| dom::text("th", class(column), &legible(&cut(&table.headings[column], 60)));
+    let head = line(dom::text("th", "", &say("sheetRow"))?, columns().map(heading).collect())?;
+    let row = |row: usize| {
+        let cell = |column: usize| {
+            let text =
+                Some(table.cell(row, column)).filter(|text| text.is_empty() || !new.hides(table, column));
+            dom::text(
+                "td",
+                class(column),
+                &text.map_or_else(|| say("aSecret"), |text| legible(&cut(text, 80))),
+            )
+        };
+        line(dom::text("td", "quiet", &table.line(row).to_string())?, columns().map(cell).collect())
+    };
+    let rows = (0..table.row_count().min(SHOWN_ROWS)).map(row).collect::<Fallible<Vec<_>>>()?;
+    let parts = [&dom::element("thead", "", &[&head])?, &dom::parent_of("tbody", "", &rows)?];
+    dom::with_attributes(dom::element("table", "sheet", &parts)?, &[("aria-label", &say("firstRows"))])
+}
+
+fn notes(new: &NewRun, table: &Table) -> Fallible<Vec<HtmlElement>> {
+    let (needs, mut faults, mut doubts) = (new.recipe.needs(), Vec::new(), Vec::new());
+    for row in 0..table.row_count() {
+        match new.fault(&needs, row) {
+            Some(fault) => faults.push((row, fault)),
+            None if needs.has_choices() => {
+                doubts.extend(needs.doubt(&new.values(row)).map(|doubt| (row, doubt)))
+            }
+            None => {}
+        }
+    }
+    let list = |title: &str, found: &[(usize, Fault)]| {
+        let item = |(row, fault): &(usize, Fault)| {
+            dom::text(
+                "li",
+                "",
+                &say_with("aboutRow", &[&table.line(*row).to_string(), &tables::of_fault(fault)]),
+            )
+        };
+        let items = dom::parent_of(
+            "ul",
+            "",
+            &found.iter().take(LISTED_FAULTS).map(item).collect::<Fallible<Vec<_>>>()?,
+        )?;
+        dom::element(
+            "div",
+            "notice",
+            &[&dom::text("p", "", &say_with(title, &[&found.len().to_string()]))?, &items],
+        )
+    };
+    let (unused, repeats) = (table.unused(), table.repeated_headers.iter().take(LISTED_FAULTS));
+    let repeats: Vec<_> = repeats.map(u32::to_string).collect();
+    let notes = [
+        (!faults.is_empty()).then(|| list("rowsCannotRun", &faults)),
+        (!doubts.is_empty()).then(|| list("rowsInDoubt", &doubts)),
+        (!unused.is_empty())
+            .then(|| dom::text("p", "notice", &say_with("unusedColumns", &[&legible(&listed(&unused))]))),
+        (!repeats.is_empty())
+            .then(|| dom::text("p", "quiet", &say_with("repeatedHeaders", &[&repeats.join(", ")]))),
+    ];
+    notes.into_iter().flatten().collect()
+}
+
+/// A row that was changed after it was done looks like a new one, and only the user can tell the two apart.
+fn show_earlier(new: &NewRun, Earlier { settled, last }: &Earlier) -> Fallible {
+    let Some(last) = last.as_ref().filter(|_| !settled.is_empty()) else { return Ok(()) };
+    let keys: Vec<_> = (0..new.row_count()).map(|row| new.key(row)).collect();
+    let done = kept_run::settled_before(&keys, settled).into_iter().flatten().count();
+    dom::by_id("done-before")?.set_hidden(done == 0);
+    dom::set_text(&dom::by_id("skip-done-words")?, &say_with("skipDone", &[&done.to_string()]));
+    let of_last: Vec<_> = settled.iter().filter(|row| row.run == last.id).cloned().collect();
+    let found = kept_run::settled_before(&keys, &of_last).into_iter().flatten().count();
+    let is_same_table = found > 0 || (last.counts.left() > 0 && last.file == new.file);
+    dom::by_id("changed-rows")?.set_hidden(!is_same_table || found == of_last.len() || done == keys.len());
+    dom::set_text(
+        &dom::by_id("changed-rows-words")?,
+        &say_with("changedRows", &[&(of_last.len() - found).to_string()]),
+    );
+    Ok(())
+}
