@@ -107,6 +107,8 @@ pub fn shim() -> Result<String> {
 fn bind(wasm: &Path, quick: bool) -> Result<(String, Vec<u8>)> {
     let wasm = if quick { wasm.to_owned() } else { translate::without_feature_list(wasm)? };
     let mut bindgen = Bindgen::new();
+    // Chromium compiles no more than 8 MB at once in a page, and an unoptimised module with its names is larger.
+    bindgen.remove_name_section(quick && wasm.ends_with("wu_extension.wasm"));
     let mut output = bindgen.input_path(wasm).no_modules(true)?.typescript(false).generate_output()?;
     Ok((output.js().to_owned(), output.wasm_mut().emit_wasm()))
 }

@@ -1,6 +1,6 @@
 //! The extension's own pages: popup, confirmation, manager and welcome.
 //!
-//! Each is an HTML file in `static/` that names itself in `<body data-page>`. They keep no state:
+//! Each is an HTML file in `static/` that names itself in `<body data-page>`. They store nothing:
 //! they show what the worker tells them, and send it what the user does.
 
 mod confirm;

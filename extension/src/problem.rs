@@ -15,6 +15,14 @@ pub fn report(outcome: Fallible) {
     show(Some(&message.or_else(|| error.as_string()).unwrap_or_else(|| format!("{error:?}"))));
 }
 
+/// Runs `work` behind a call through JavaScript, so that a panic in it gives None and leaves the page working.
+pub fn contained<T: 'static>(work: impl FnOnce() -> T + 'static) -> Option<T> {
+    let outcome = std::rc::Rc::new(std::cell::Cell::new(None));
+    let slot = outcome.clone();
+    let call = wasm_bindgen::closure::Closure::once_into_js(move || slot.set(Some(work())));
+    call.unchecked_ref::<js_sys::Function>().call0(&JsValue::NULL).ok().and_then(|_| outcome.take())
+}
+
 pub fn clear() {
     show(None);
 }

@@ -275,7 +275,7 @@ fn a_yes_holds_for_the_elements_that_it_showed_on_its_own_site() {
 fn the_browsers_rules_block_only_in_tabs_that_agents_have() {
     let policy = after(&[Change::SetSending { origin: shop(), sending: Sending::Never }]);
     let allowing = after(&[]);
-    let rules = |policy, tabs: &[_]| net_rules::of(policy, tabs, [].iter());
+    let rules = |policy, tabs: &[_]| net_rules::of(policy, tabs, &[], [].iter());
     assert_eq!(rules(&policy, &[]), [] as [Value; 0]);
     assert_eq!(rules(&allowing, &[(7, vec![shop()])]), [] as [Value; 0]);
     assert_eq!(rules(&policy, &[(7, Vec::new())])[0]["condition"]["tabIds"], json!([7]));

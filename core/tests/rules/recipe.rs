@@ -1,5 +1,5 @@
 use proptest::prelude::*;
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 use wu_core::Failure;
 use wu_core::recipe::choose::{Choice, choose};
 use wu_core::recipe::document::Recipe;
@@ -7,7 +7,6 @@ use wu_core::recipe::recording::{RecordedStep, Recording};
 use wu_core::recipe::row::Stop;
 use wu_core::recipe::run::{Run, Status};
 use wu_core::recipe::signs::{Candidate, Seen, Signs};
-use wu_core::recipe::table::Table;
 use wu_core::recipe::template::{self, Values};
 use wu_core::recipe::{pattern, save};
 use wu_core::tools::recipe::Author;
@@ -65,7 +64,7 @@ fn step(tool: &str, params: Value, candidates: &[Candidate], place: usize) -> Re
     let target = Some(Seen {
         reference: candidates[place].reference.clone(),
         candidates: candidates.to_vec(),
-        is_secret: false,
+        ..Seen::default()
     });
     RecordedStep {
         tool: tool.into(),
@@ -140,11 +139,6 @@ fn write(address: &str, status: u16) -> Write {
     Write { method: "POST".into(), url, from, state: WriteState::Answered, status, ..Write::default() }
 }
 
-fn rows(bytes: &[u8], wanted: &[&str]) -> Result<Vec<Map<String, Value>>, String> {
-    Table::read(bytes, &wanted.iter().map(|name| name.to_string()).collect::<Vec<_>>())
-        .map(|table| table.iter().collect())
-}
-
 proptest! {
     #![proptest_config(seeded())]
 
@@ -195,53 +189,6 @@ proptest! {
         prop_assert_eq!(ran, (1..=rows).collect::<Vec<_>>());
     }
 
-    #[test]
-    fn a_table_is_read_as_it_was_saved(cells in prop::collection::vec(("x[a,;\t\"\né]{0,5}x", "[a,;\"é]{0,5}"), 1..5), delimiter in prop::sample::select(&b",;\t"[..]), is_wide: bool, has_title: bool) {
-        let mut writer = csv::WriterBuilder::new().delimiter(delimiter).terminator(csv::Terminator::CRLF).flexible(true).from_writer(Vec::new());
-        if has_title {
-            writer.write_record(["People, by name"]).unwrap();
-        }
-        writer.write_record(["Spare", " FIRST NAME", "e-mail"]).unwrap();
-        for (name, email) in &cells {
-            writer.write_record(["1", name, email]).unwrap();
-            writer.write_record(["", "", ""]).unwrap();
-        }
-        let text = format!("\u{feff}{}", String::from_utf8(writer.into_inner().unwrap()).unwrap());
-        let bytes: Vec<u8> = if is_wide { text.encode_utf16().flat_map(u16::to_le_bytes).collect() } else { text.into() };
-        prop_assert_eq!(json!(rows(&bytes, &["first_name", "email"]).unwrap()), json!(cells.iter().map(|(name, email)| json!({ "first_name": name, "email": email })).collect::<Vec<_>>()));
-    }
-}
-
-#[test]
-fn a_table_that_is_in_doubt_is_refused_with_its_cause() {
-    let cases: [(&[u8], &str); 8] = [
-        (b"name,email\na,b\nTotal:,1\n", "row 2, the last, seems to be a total"),
-        (b"name\nAda\n", "no column \"email\""),
-        (b"name,email,Name\na,b,c\n", "more than one column \"name\""),
-        (b"name,email\na,b\nLovelace, Ada,b\n", "row 2 has more cells"),
-        (b"name,email\n\"a,b\nc,d\n", "row 1 opens a quote"),
-        (b"name,email\nZo\xeb,b\n", "CSV UTF-8"),
-        (b"name,email\n,\n", "no row"),
-        (b"", "empty"),
-    ];
-    for (bytes, cause) in cases {
-        assert!(rows(bytes, &["name", "email"]).unwrap_err().contains(cause), "{cause}");
-    }
-}
-
-#[test]
-fn a_table_past_its_limits_is_refused() {
-    let count =
-        |text: String| Table::read(text.as_bytes(), &["name".into()]).map(|table| table.iter().count());
-    let with_rows = |rows| format!("name\n{}", "a\n".repeat(rows));
-    assert_eq!(count(with_rows(100_000)), Ok(100_000));
-    assert!(count(with_rows(100_001)).unwrap_err().contains("100,000 rows"));
-    assert!(count(format!("name\n{}", "a".repeat(50 << 20))).unwrap_err().contains("50 MB"));
-}
-
-#[test]
-fn a_markdown_fence_is_no_row() {
-    assert_eq!(json!(rows(b"```csv\nname,email\na,b\n```\n", &["name"]).unwrap()), json!([{ "name": "a" }]));
 }
 
 #[test]
@@ -360,14 +307,18 @@ fn a_stop_says_whether_its_row_may_have_stored_something() {
 
 #[test]
 fn a_run_keeps_going_only_past_a_rows_own_stop_and_never_resumes_at_a_row_in_doubt() {
-    let in_doubt = Failure::recipe_stopped("why").with_unknown_outcome();
+    let stop = |cause, may_have_stored| {
+        Stop { row: 2, step: 1, cause, writes: &[], may_have_stored, rows_done: None }.failure()
+    };
+    let in_doubt = stop(Failure::new("why"), true);
     let after = |failure: &Failure, keeps_going| {
         let mut run = Run::new(1, vec![Some(Status::Done), None, None], keeps_going);
         assert_eq!(run.next_row(0.0, f64::INFINITY), Some(2));
         (run.end_row(Err(failure), false), run.next_row(0.0, f64::INFINITY), run.resume_at())
     };
     assert_eq!(after(&in_doubt, true), (Status::Unknown, Some(3), 3));
-    assert_eq!(after(&Failure::recipe_stopped("why"), false), (Status::Failed, None, 2));
+    assert_eq!(after(&stop(Failure::new("why"), false), false), (Status::Failed, None, 2));
+    assert_eq!(after(&stop(Failure::signed_out("why"), false), true), (Status::Failed, None, 2));
     assert_eq!(after(&Failure::no_browser(), true), (Status::Failed, None, 2));
 }
 

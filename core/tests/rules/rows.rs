@@ -49,7 +49,7 @@ proptest! {
                 prop_assert!(!cell.starts_with(['=', '@']) && !calls, "{}", file);
             }
         }
-        let row = Table::read(file.as_bytes(), &["a".into(), "b".into()]).unwrap().iter().next().unwrap();
+        let row = Table::read(file.as_bytes(), &["a".into(), "b".into()], &[], &Default::default()).unwrap().values(0);
         prop_assert_eq!([&row["a"], &row["b"]], [cells[0], cells[1]]);
     }
 }

@@ -112,7 +112,8 @@ test("rows come from a file under --files, and so do uploads", async ({ user, si
   await recipe(agent, "record");
   await agent.call("browser_upload", { label: "File", paths: ["a.txt"] });
   await recipe(agent, "save", "up", { params: { file: "a.txt" } });
-  expect(await recipe(agent, "run", "up", { csv: file(user, "rows.csv", "Files;\n\nNote;FILE\nx;b.txt\n") })).toEqual({ done: 1 });
+  expect(await recipe(agent, "run", "up", { csv: file(user, "rows.csv", "Files;\n\nNote;FILE\nx;b.txt\n") }))
+    .toEqual({ done: 1, warnings: ['The recipe does not use these columns: "Note"'] });
   expect(bodies).toEqual(["content of a", "content of b"]);
   expect(await stopped(agent, "up", { csv: join(ROOT, "package.json") })).toMatch(/^Invalid params: .*not a file under a --files folder/);
   expect(await stopped(agent, "up", { params: { file: join(ROOT, "package.json") } })).toMatch(/not a file under a --files folder/);

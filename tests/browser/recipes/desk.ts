@@ -78,7 +78,7 @@ export async function vary(manager, label, column = undefined) {
 export async function saveRecipe(manager, name) {
   await manager.getByRole("textbox", { name: "Name of the recipe" }).fill(name);
   await button(manager, "Save recipe").click();
-  await expect(manager.locator("#review"), await manager.locator("#problem").textContent()).toBeHidden();
+  await expect(manager.locator("#review:visible, #problem:visible")).toHaveText([]);
   await expect(manager.getByRole("group", { name })).toBeVisible();
 }
 

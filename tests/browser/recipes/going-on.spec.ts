@@ -1,7 +1,7 @@
 // The manager keeps its runs. Going on after any stop loses no row, and does none twice.
 import { existsSync, mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "../../support";
+import { expect, ROOT, test } from "../../support";
 import { workbook } from "../../support/workbook";
 import { copyOut } from "../../released/storage";
 import { killWorker } from "../faults/support";
@@ -125,6 +125,11 @@ test("a value that is typed beside its column is refused, and another encoding a
   await button(manager, "Run").click();
   await expect(manager.getByRole("alert")).toContainText('"Subject" has a column in the table, and a value here too');
   await manager.locator("[name=Subject]").clear();
+  // The library that reads workbooks panics on this one, whose last record claims to list merged cells.
+  const damaged = readFileSync(join(ROOT, "core/tests/rules/workbooks/orders.xls"));
+  damaged[damaged.lastIndexOf(Buffer.from([0x0a, 0, 0, 0]))] = 0xe5;
+  await pickTable(manager, file(user, "damaged.xls", damaged));
+  await expect(manager.locator("#runner-status")).toContainText("This workbook is damaged");
   await pickTable(manager, file(user, "old.csv", Buffer.from("#;Other\nZoë;x\n", "latin1")));
   await expect(manager.locator("#runner-status")).toContainText("Choose its encoding");
   await manager.getByLabel("Encoding").selectOption("windows-1252");

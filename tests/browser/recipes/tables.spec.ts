@@ -76,7 +76,7 @@ test("an agent's run reads a workbook, says what is left, and stops its batch th
   await recipe(agent, "save", "ticket", { params: { subject: "First" } });
   expect(await stopped(agent, "ticket", { csv: file(user, "bad.csv", "Subject\nA\n#REF!\n") })).toMatch(/none has run[^]*row 2 \(line 3\)/);
   const params = { op: "run", name: "ticket", csv: file(user, "rows.xlsx", workbook({ Work: [["Subject", "Spare"], ["A"], ["B"]] })) };
-  const failure = await agent.fails("browser_batch", { steps: [{ tool: "browser_recipe", params }, { tool: "browser_info", params: {} }] });
+  const failure = await agent.fails("browser_batch", { steps: [{ tool: "browser_recipe", params: { op: "run", name: "ticket", rows: [{ subject: "A" }, { subject: "B" }] } }, { tool: "browser_info", params: {} }] });
   expect(failure).toMatch(/^The run has rows left: 1. Make the same call again, with from: 2.*step 1 of 2/);
   expect(await agent.call("browser_recipe", { ...params, from: 2 })).toMatchObject({ done: 1, warnings: [expect.stringContaining('"Spare"')] });
   expect(app.subjects()).toEqual(["First", "A", "B"]);

@@ -24,11 +24,7 @@ pub async fn answer(worker: &'static Worker, request: RunRequest) -> webext::Res
         _ => Ok(()),
     };
     match request {
-        RunRequest::List => {
-            return Ok(json!(
-                runs.store.all().await?.iter().rev().filter(|run| run.is_whole).collect::<Vec<_>>()
-            ));
-        }
+        RunRequest::List => return Ok(json!(list(worker).await?)),
         RunRequest::Settled { recipe } => return Ok(json!(earlier::settled(worker, &recipe, None).await?)),
         RunRequest::WantedFiles { run } => return Ok(json!(wanted_files(worker, run).await?)),
         RunRequest::Rows { run, statuses, skip, count } => {
@@ -64,6 +60,20 @@ pub async fn answer(worker: &'static Worker, request: RunRequest) -> webext::Res
         }
     }
     Ok(Value::Null)
+}
+
+/// The row that is running is `unknown` on disk, in case it is cut off. Here it counts as waiting.
+async fn list(worker: &Worker) -> webext::Result<Vec<KeptRun>> {
+    let mut runs: Vec<_> =
+        worker.runs.store.all().await?.into_iter().rev().filter(|run| run.is_whole).collect();
+    if let Some(active) = worker.runs.active()
+        && let Some(run) = runs.iter_mut().find(|run| run.id == active.run)
+    {
+        let mut statuses = worker.runs.store.statuses(run.id).await?;
+        active.row.and_then(|row| statuses.get_mut(row)?.take_if(|status| *status == Status::Unknown));
+        run.counts = Counts::of(&statuses);
+    }
+    Ok(runs)
 }
 
 async fn make(worker: &Worker, run: KeptRun, secrets: Values) -> webext::Result<()> {

@@ -33,7 +33,9 @@ fn damaged(error: impl std::fmt::Display) -> TableError {
 
 impl<'a> Workbook<'a> {
     pub fn open(bytes: &'a [u8]) -> Result<Self, TableError> {
-        calamine::open_workbook_auto_from_rs(Cursor::new(bytes)).map(Self).map_err(damaged)
+        // The library panics on some damaged `.xls` files. Where a panic cannot unwind, the caller must catch its trap.
+        let opened = std::panic::catch_unwind(|| calamine::open_workbook_auto_from_rs(Cursor::new(bytes)));
+        opened.map_err(|_| damaged("a record is cut short"))?.map(Self).map_err(damaged)
     }
 
     /// The names of the sheets that a person sees.
@@ -140,7 +142,13 @@ fn text_of(value: Data, format: &str) -> String {
         Data::Int(number) => of_number(number as f64, format),
         Data::Float(number) => of_number(number, format),
         Data::DateTime(moment) => of_moment(&moment),
-        Data::DateTimeIso(moment) => moment.trim_end_matches("T00:00:00").replace('T', " "),
+        Data::DateTimeIso(moment) => match moment.split_once('T') {
+            Some((day, "00:00:00")) => day.into(),
+            Some((day, time)) => {
+                format!("{day} {}", time.strip_suffix(":00").filter(|_| time.len() > 5).unwrap_or(time))
+            }
+            None => moment,
+        },
         Data::DurationIso(length) => {
             let parts: Vec<_> =
                 length.split(['P', 'T', 'H', 'M', 'S']).filter_map(|part| part.parse::<f64>().ok()).collect();

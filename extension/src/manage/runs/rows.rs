@@ -55,7 +55,8 @@ impl RowTable {
         };
         let mut has_lost_focus = false;
         let gone: BTreeMap<_, _>;
-        (self.0, gone) = std::mem::take(&mut self.0).into_iter().partition(|(place, shown)| is_wanted(place, shown));
+        (self.0, gone) =
+            std::mem::take(&mut self.0).into_iter().partition(|(place, shown)| is_wanted(place, shown));
         for gone in gone.values() {
             has_lost_focus |= dom::has_focus_within(&gone.root);
             gone.root.remove();

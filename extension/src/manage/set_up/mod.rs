@@ -21,7 +21,7 @@ use self::params::ParamControls;
 use super::files::{self, Folder};
 use crate::entry::legible;
 use crate::i18n::{say, say_with};
-use crate::problem::{Fallible, Task};
+use crate::problem::{self, Fallible, Task};
 use crate::{dom, wording, worker};
 
 /// Lets the page say that it is reading before it is busy with that.
@@ -38,7 +38,7 @@ struct Opened {
     params: ParamControls,
     earlier: Earlier,
     /// The picked file's name and content, and its cells if they could be read.
-    file: Option<(String, Vec<u8>)>,
+    file: Option<(String, Rc<[u8]>)>,
     source: Option<Result<Rc<Source>, TableError>>,
 }
 
@@ -96,7 +96,7 @@ impl SetUp {
 
     async fn pick(self: Rc<Self>) -> Fallible {
         let input = dom::input("runner-file")?;
-        let Some(file) = files::picked(&input, limits::CSV_BYTES).await? else { return Ok(()) };
+        let Some((name, bytes)) = files::picked(&input, limits::CSV_BYTES).await? else { return Ok(()) };
         // The browser tells of no change if the same file is picked again, as it is once it has been mended.
         input.set_value("");
         dom::set_options(&dom::select("runner-sheet")?, &[], "")?;
@@ -104,7 +104,7 @@ impl SetUp {
         dom::input("skip-done")?.set_checked(true);
         dom::input("are-new")?.set_checked(false);
         if let Some(opened) = self.opened.borrow_mut().as_mut() {
-            opened.file = Some(file);
+            opened.file = Some((name, bytes.into()));
         }
         self.read().await
     }
@@ -169,7 +169,9 @@ impl Opened {
         let [named_sheet, named_encoding] =
             [sheet.value(), encoding.value()].map(|name| Some(name).filter(|name| !name.is_empty()));
         let reading = Reading { sheet: named_sheet, encoding: named_encoding, headings: Vec::new() };
-        let source = Source::read(bytes, &self.params.without_value(), &reading).map(Rc::new);
+        let (bytes, params) = (bytes.clone(), self.params.without_value());
+        let source = problem::contained(move || Source::read(&bytes, &params, &reading).map(Rc::new));
+        let source = source.unwrap_or(Err(TableError::Damaged(String::new())));
         let (sheets, chosen) = match &source {
             Ok(source) => (source.sheets.clone(), source.sheet_name.clone()),
             Err(TableError::SeveralSheets(sheets)) => (sheets.clone(), None),
