@@ -20,7 +20,7 @@ const ROUNDS = 3;
 
 const megabytes = (...selection) => execFileSync("ps", ["-o", "rss=", ...selection], { encoding: "utf8" }).trim() / 1024;
 
-function extensionMegabytes({ profile }) {
+export function extensionMegabytes({ profile }) {
   const lines = execFileSync("ps", ["-ww", "-eo", "rss=,args="], { encoding: "utf8" }).split("\n");
   return lines.filter((line) => line.includes("--extension-process") && line.includes(profile)).reduce((sum, line) => sum + Number.parseInt(line), 0) / 1024;
 }

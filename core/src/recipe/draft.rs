@@ -85,8 +85,8 @@ pub fn of_recipe(recipe: &Recipe) -> Draft {
 
 /// `is_listed` tells whether the element of the step at a place is known to stand in a list of records.
 fn draft(recipe: &Recipe, is_listed: &dyn Fn(usize) -> bool) -> Draft {
-    let (mut names, shown) =
-        ([recipe.param_names(), recipe.kept_names()].concat(), recipe.shown_values(&Values::new()));
+    let secrets: Values = recipe.params.iter().filter(|param| param.secret).map(|param| (param.name.clone(), String::new())).collect();
+    let (mut names, shown) = ([recipe.param_names(), recipe.kept_names()].concat(), recipe.shown_values(&secrets));
     let typed: Vec<_> = recipe.steps.iter().flat_map(RecipeStep::entries).map(|entry| entry.text()).collect();
     let is_secret = |name: &str| recipe.param(name).is_some_and(|param| param.secret);
     let mut value = |place, label: String, kind, text: String| {

@@ -5,7 +5,7 @@ import { expect, ROOT, test } from "../../support";
 import { workbook } from "../../support/workbook";
 import { copyOut } from "../../released/storage";
 import { killWorker } from "../faults/support";
-import { answer, button, closePopup, openManager, openPopup } from "../ui/screens";
+import { answer, button, openManager } from "../ui/screens";
 import { desk, ended, pickTable, readReport, recordTicket, rowAt, setUp } from "./desk";
 import { file, recipe, recordAdd, shelf } from "./shelf";
 
@@ -59,16 +59,16 @@ test("a workbook is shown as it was read, its stopped rows are mended and settle
 
 test("a run goes on with its page closed, and the popup shows it and stops it", async ({ user, site, agent }) => {
   const { app, manager } = await ready({ user, site, agent }, "A", "B", "C", "D");
-  const page = await user.open(site.page("<p>Other work"));
+  const popup = await user.open(user.extensionUrl("popup.html"));
   const stopped = new Promise((resolve) => {
     app.onPost = async ({ subject }) => {
       if (subject === "A") await manager.close();
       if (subject !== "B") return;
-      const popup = await openPopup(user, page);
+      await popup.bringToFront();
       await expect(popup.locator("#running")).toContainText('Running "ticket": row 2 of 4');
       await button(popup, "Stop").click();
       await expect(button(popup, "Stopping after this row. Stop now")).toBeVisible();
-      resolve(closePopup(popup));
+      resolve();
     };
   });
   await manager.bringToFront();
