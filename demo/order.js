@@ -69,12 +69,22 @@ async function placeOrder() {
 }
 
 async function runRecipe() {
-  heading("Run the recorded order for each row of a file, with no model");
+  heading("Rehearse the recorded order for each row of a file: it shows what would change, and saves nothing");
   const [csv, rows] = [join(env.WU_BROWSER_HOME, "orders.csv"), "Tea,Address,Delivery\nSencha,2 Cup Row,Standard\nRooibos,3 Pot Hill,Express\nOolong,4 Leaf Way,Standard\n"];
   writeFileSync(csv, rows);
-  console.log(`${rows}\n> wu-browser run order --csv orders.csv --set-env card_number=CARD`);
-  const ran = await promisify(execFile)(command, ["run", "order", "--csv", csv, "--set-env", "card_number=CARD"], { env: { ...env, CARD: "4000056655665556" } });
-  console.log(ran.stdout + ran.stderr);
+  console.log(rows);
+  /** @param {string[]} more */
+  const run = async (...more) => {
+    console.log(["> wu-browser run order --csv orders.csv --set-env card_number=CARD", ...more].join(" "));
+    const args = ["run", "order", "--csv", csv, "--set-env", "card_number=CARD", ...more];
+    const ran = await promisify(execFile)(command, args, { env: { ...env, CARD: "4000056655665556" } });
+    console.log(ran.stdout + ran.stderr);
+  };
+  await run("--dry-run");
+  assert.equal(shop.orders.length, 1);
+
+  heading("Run it for those rows, with no model");
+  await run();
   const stored = shop.orders.slice(1).map(({ teas, address, delivery }) => `${teas},${address},${delivery}\n`);
   assert.equal(stored.join("").toLowerCase(), rows.slice(rows.indexOf("\n") + 1).toLowerCase());
 }

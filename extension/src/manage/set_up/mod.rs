@@ -26,11 +26,15 @@ use crate::{dom, wording, worker};
 
 /// Lets the page say that it is reading before it is busy with that.
 const PAINT_MS: u32 = 20;
+/// A larger table is checked only once the typing has paused.
+const LARGE_BYTES: usize = 200_000;
+const TYPING_MS: u32 = 500;
 
 #[derive(Default)]
 pub struct SetUp {
     opened: RefCell<Option<Opened>>,
     is_starting: Cell<bool>,
+    keys_typed: Cell<u32>,
 }
 
 struct Opened {
@@ -53,7 +57,8 @@ impl SetUp {
         on("rehearse", "click", |own| Box::pin(own.start(true)))?;
         on("runner-file", "change", |own| Box::pin(own.pick()))?;
         on("runner-reading", "change", |own| Box::pin(own.read()))?;
-        on("runner-values", "change", |own| Box::pin(async move { own.check() }))?;
+        // On `change`, the findings would move the Run button between the press that leaves a field and its release.
+        on("runner-values", "input", |own| Box::pin(own.check_after_typing()))?;
         on("runner-folder", "change", |own| Box::pin(async move { own.check() }))?;
         on("close-runner", "click", |own| Box::pin(async move { own.close() }))?;
         Ok(set_up)
@@ -116,6 +121,15 @@ impl SetUp {
             opened.read()?;
         }
         self.check()
+    }
+
+    async fn check_after_typing(self: Rc<Self>) -> Fallible {
+        let is_large = |opened: &Opened| opened.file.as_ref().is_some_and(|(_, bytes)| bytes.len() > LARGE_BYTES);
+        let own = self.keys_typed.replace(self.keys_typed.get().wrapping_add(1)).wrapping_add(1);
+        if self.opened.borrow().as_ref().is_some_and(is_large) {
+            TimeoutFuture::new(TYPING_MS).await;
+        }
+        if self.keys_typed.get() == own { self.check() } else { Ok(()) }
     }
 
     fn check(&self) -> Fallible {
