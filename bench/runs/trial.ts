@@ -107,6 +107,7 @@ export async function byCommand(lab, sheet, { upset, rehearses }) {
     running = run("--report", report, "--keep-going", ...(goes > 0 ? ["--resume"] : []));
     while (running.child.exitCode === null && running.child.signalCode === null) await tick(lines().filter(({ status }) => status === "done").length);
     const [{ stderr }, unknown] = [await running, lines().filter(({ status }) => status === "unknown")];
+    if (process.env.TRANSCRIPT) console.log(stderr, readFileSync(report, "utf8"));
     await sleep(5 * POLL_MS);
     const settle = (text, { row, line }) => text.replace(`\n${row},unknown`, `\n${row},${sheet.isStored(sheet.at(line)) ? "done" : "failed"}`);
     writeFileSync(report, unknown.reduce(settle, readFileSync(report, "utf8")));

@@ -8,7 +8,7 @@ use wu_core::wire::ask::Ask;
 use crate::context::Context;
 use crate::job::Job;
 use crate::state::documents::TOP_FRAME;
-use crate::tabs::current;
+use crate::tabs::{current, loading};
 use crate::waiting;
 use crate::writes::list;
 
@@ -43,7 +43,7 @@ pub async fn look_at_page<T: serde::de::DeserializeOwned>(job: &Job, ask: Ask) -
         let tab = current::settled(job)?;
         let page = match job.worker.documents.in_frame(tab, TOP_FRAME) {
             Some(page) => page,
-            None => crate::tabs::loading::top_document(&context, tab).await.ok()?.usable().ok()?,
+            None => loading::top_document(&context, tab).await.ok()?.usable().ok()?,
         };
         job.admit_to(&page).ok()?;
         context.ask(&page, ask).await.ok()

@@ -13,6 +13,9 @@ const SIGN_OUT: &str = "[href*=logout i],[href*=log-out i],[href*=log_out i],[hr
     [action*=logout i],[action*=sign_out i],[action*=signout i],[id*=logout i],[id*=signout i],[id*=sign-out i]";
 const SIGN_IN: &str =
     ":is([id$=login i],[id$=signin i],[id$=sign-in i]):is(a,button),li:is([id$=login i],[id$=signin i]) > a";
+/// A record may be called "Login" too.
+const OF_RECORD: &str =
+    ":is(main,[role=main],article,td,[role=row]) a:not([href*=login i],[href*=sign i],[href*=auth i])";
 const SIGN_IN_WORDS: [&str; 9] = [
     "log in",
     "login",
@@ -49,7 +52,8 @@ pub fn state(page: &Page) -> SignIn {
             SignIn::Asked
         }
         () if controls.iter().any(|(words, control)| {
-            (SIGN_IN_WORDS.contains(&words.as_str()) || is(control, SIGN_IN)) && is_visible(control)
+            ((SIGN_IN_WORDS.contains(&words.as_str()) && !is(control, OF_RECORD)) || is(control, SIGN_IN))
+                && is_visible(control)
         }) =>
         {
             SignIn::Offered

@@ -72,7 +72,7 @@ impl Warning {
 }
 
 pub fn of_recording(recording: &Recording) -> Result<Draft, String> {
-    let plain = save::templated(recording, &[], false)?;
+    let plain = save::templated(recording, &[], save::Varies::InElements(&[]))?;
     let is_listed = |place: usize| {
         recording.steps[place].target.as_ref().and_then(Seen::own).is_some_and(|own| own.is_listed)
     };
@@ -85,8 +85,14 @@ pub fn of_recipe(recipe: &Recipe) -> Draft {
 
 /// `is_listed` tells whether the element of the step at a place is known to stand in a list of records.
 fn draft(recipe: &Recipe, is_listed: &dyn Fn(usize) -> bool) -> Draft {
-    let secrets: Values = recipe.params.iter().filter(|param| param.secret).map(|param| (param.name.clone(), String::new())).collect();
-    let (mut names, shown) = ([recipe.param_names(), recipe.kept_names()].concat(), recipe.shown_values(&secrets));
+    let secrets: Values = recipe
+        .params
+        .iter()
+        .filter(|param| param.secret)
+        .map(|param| (param.name.clone(), String::new()))
+        .collect();
+    let (mut names, shown) =
+        ([recipe.param_names(), recipe.kept_names()].concat(), recipe.shown_values(&secrets));
     let typed: Vec<_> = recipe.steps.iter().flat_map(RecipeStep::entries).map(|entry| entry.text()).collect();
     let is_secret = |name: &str| recipe.param(name).is_some_and(|param| param.secret);
     let mut value = |place, label: String, kind, text: String| {

@@ -6,8 +6,8 @@ use serde_json::json;
 use super::document::{FORMAT_VERSION, Param, Recipe, RecipeField, RecipeStep};
 use super::expect::Expect;
 use super::recording::Recording;
-use super::save;
-use super::signs::Signs;
+use super::save::{self, Varies};
+use super::signs::{Family, Signs};
 use super::slots::{Entry, Place, sole_param};
 use super::takes::ValueKind;
 use super::template::{self, Values, has_params};
@@ -57,7 +57,7 @@ pub(super) fn text_at(step: &RecipeStep, place: Place) -> Option<(String, bool)>
 
 /// A typed value that varies also varies where it names an element, since a job often searches for its record.
 pub fn of_recording(recording: &Recording, edits: &Edits) -> Result<Recipe, String> {
-    let plain = save::templated(recording, &[], false)?;
+    let plain = save::templated(recording, &[], Varies::InElements(&[]))?;
     let mut given: Vec<(String, String)> = Vec::new();
     for NewValue { step, place, text } in
         edits.values.iter().filter(|value| !edits.dropped.contains(&value.step))
@@ -71,7 +71,14 @@ pub fn of_recording(recording: &Recording, edits: &Edits) -> Result<Recipe, Stri
             given.push((name.into(), template::fill(&old, &Values::new())));
         }
     }
-    let recipe = save::templated(&recording.as_reviewed(&edits.dropped), &given, false)?;
+    let names_element = |name: &&String| {
+        edits.values.iter().any(|value| {
+            matches!(value.place, Place::Name | Place::Row) && sole_param(&value.text) == Some(name)
+        })
+    };
+    let typed: Vec<_> =
+        given.iter().map(|(name, _)| name).filter(|name| !names_element(name)).cloned().collect();
+    let recipe = save::templated(&recording.as_reviewed(&edits.dropped), &given, Varies::InElements(&typed))?;
     let renumbered = |step: usize| {
         (!edits.dropped.contains(&step))
             .then(|| step - edits.dropped.iter().filter(|dropped| **dropped < step).count())
@@ -195,7 +202,8 @@ fn follow(recipe: &mut Recipe, edits: &Edits, (old, new): (&str, &str), is_tied:
             [Place::Name, Place::Row].into_iter().filter(|_| is_tied && old.chars().count() >= SHORTEST_TIED)
         {
             let is_edited = edits.values.iter().any(|value| (value.step, value.place) == (number, place));
-            let is_label = place == Place::Name && step.own_name().is_some();
+            let is_label = place == Place::Name
+                && step.target.as_ref().is_some_and(|target| target.family() != Family::Pressed);
             if text_at(step, place).is_some_and(|(text, _)| text == template::escaped(old))
                 && !is_edited
                 && !is_label

@@ -100,9 +100,14 @@ impl Keep {
         };
         let mut found = BTreeSet::new();
         for passage in passages {
-            for window in self.from.words(passage).windows(before.len() + 1 + after.len()) {
-                let value = window[before.len()];
+            let words = self.from.words(passage);
+            for (start, window) in words.windows(before.len() + 1 + after.len()).enumerate() {
+                let (value, place) = (window[before.len()], start + before.len());
+                let is_part = words[place.saturating_sub(1)..words.len().min(place + 2)]
+                    .windows(2)
+                    .any(are_groups_of_one_number);
                 if has_digit(value)
+                    && !is_part
                     && is_like(&before, window)
                     && is_like(&after, &window[before.len() + 1..])
                 {
@@ -146,6 +151,12 @@ impl Keep {
         let is_sure = |keep: &Self| keep.found_in(passages, values).into_iter().eq([value]);
         keeps.into_iter().map(|(_, keep)| keep).take(200).find(is_sure)
     }
+}
+
+/// Many languages write 1 250,00.
+fn are_groups_of_one_number(pair: &[&str]) -> bool {
+    let digits = |word: &str| word.bytes().take_while(u8::is_ascii_digit).count();
+    matches!(pair, [first, next] if first.len() <= 3 && digits(first) == first.len() && digits(next) == 3)
 }
 
 /// A passage as the parts of a template: its words and marks, with each of the row's values as one part.

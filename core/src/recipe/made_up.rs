@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use serde_json::json;
 
 use super::document::Recipe;
-use super::entered::{add_name, name_of, typed_as_text};
+use super::entered::{add_name, entered, name_of, typed_as_text};
 use super::expect::Expect;
 use super::keep::{self, Keep, Source};
 use super::recording::{RecordedStep, Recording};
@@ -61,9 +61,12 @@ pub fn bindings(
                     Some((place, Keep::learn(source, &value, &passages, values, name_after)?))
                 })
             };
+            // A short number, such as a quantity, may be typed and shown by chance.
+            let is_meant =
+                |shortest: usize| value.len() >= shortest || is_used_as_number_of_record(step, &value);
             // The name of a link, such as "Page 2", is shown before it is clicked and need be no record's.
-            let learnt =
-                from(Source::Address).or_else(|| used.contains(&value).then(|| from(Source::Page))?);
+            let by_page = || (used.contains(&value) && is_meant(3)).then(|| from(Source::Page))?;
+            let learnt = from(Source::Address).filter(|_| is_meant(2)).or_else(by_page);
             if let Some((place, keep)) = learnt {
                 names.push(keep.name.clone());
                 bound.push(Binding { place, keep, value });
@@ -80,6 +83,21 @@ pub fn bindings(
         }
     }
     bound
+}
+
+/// Whether a step opens it, writes it after a `#`, or types it into a field whose name says that it takes such a number.
+fn is_used_as_number_of_record(step: &RecordedStep, value: &str) -> bool {
+    const NAMES: [&str; 8] = ["id", "no", "nr", "number", "ref", "reference", "número", "referencia"];
+    let is_named_so = |field: &str| {
+        let field = field.to_lowercase();
+        field.contains('#')
+            || (!field.contains(" of ") && Source::Page.words(&field).iter().any(|word| NAMES.contains(word)))
+    };
+    let has_it = |text: &str| Source::Page.words(text).contains(&value);
+    step.address().is_some()
+        || entered(step)
+            .iter()
+            .any(|(field, text)| has_it(text) && (is_named_so(field) || text.contains(&format!("#{value}"))))
 }
 
 fn words(source: Source, passages: &[String]) -> Vec<String> {

@@ -20,7 +20,7 @@ pub fn recipe(
     author: Author,
     given: &[(String, String)],
 ) -> Result<Recipe, String> {
-    let mut recipe = Recipe { name: name.into(), author, ..templated(recording, given, true)? };
+    let mut recipe = Recipe { name: name.into(), author, ..templated(recording, given, Varies::Everywhere)? };
     recipe.drop_idle_choices();
     let recipe = Recipe::read(&json!(recipe))?;
     let used = recipe.used_params();
@@ -40,18 +40,25 @@ pub fn recipe(
     })
 }
 
-/// The `given` values vary in addresses and in the signs of elements, and with `varies_entries` in what was entered too.
+/// Where the given values vary.
+#[derive(Clone, Copy)]
+pub(super) enum Varies<'a> {
+    Everywhere,
+    /// In addresses and in the signs of elements, and not in what was entered. It has the names of the typed ones.
+    InElements(&'a [String]),
+}
+
 pub(super) fn templated(
     recording: &Recording,
     given: &[(String, String)],
-    varies_entries: bool,
+    varies: Varies<'_>,
 ) -> Result<Recipe, String> {
     let start =
         recording.fault.clone().map_or(recording.start.as_ref().ok_or("nothing was recorded".into()), Err)?;
     if recording.steps.is_empty() {
         return Err("no step was recorded. Do the job between 'record' and 'save'".into());
     }
-    let (mut templater, names) = templater(recording, given, varies_entries);
+    let (mut templater, names) = templater(recording, given, varies);
     let as_text: Vec<_> = recording.steps.iter().flat_map(typed_as_text).collect();
     let is_typed = |(_, value): &(&String, &String)| as_text.iter().any(|text| text.contains(*value));
     let typed: Vec<_> = templater.values.iter().filter(is_typed).map(|(name, _)| name).collect();
@@ -95,7 +102,7 @@ pub(super) fn templated(
 fn templater(
     recording: &Recording,
     given: &[(String, String)],
-    varies_entries: bool,
+    varies: Varies<'_>,
 ) -> (Templater, Vec<String>) {
     let mut templater = Templater { values: given.iter().cloned().collect(), ..Templater::default() };
     let mut names: Vec<_> = given.iter().map(|(name, _)| name.clone()).collect();
@@ -104,6 +111,9 @@ fn templater(
         let name = name.unwrap_or_else(|| add_name(&mut names, &hint));
         templater.values.insert(name.clone(), secret);
         templater.secrets.push(name);
+    }
+    if let Varies::InElements(typed) = varies {
+        templater.of_one_field = typed.to_vec();
     }
     let entries: Vec<_> = recording.steps.iter().flat_map(entered).collect();
     let as_text: Vec<_> = recording.steps.iter().flat_map(typed_as_text).collect();
@@ -117,7 +127,7 @@ fn templater(
                 .chosen
                 .push((name.clone(), fields().filter(|field| is_named_like(name, field)).cloned().collect()));
         }
-        if varies_entries || templater.secrets.contains(name) {
+        if matches!(varies, Varies::Everywhere) || templater.secrets.contains(name) {
             templater.entered.insert(name.clone(), value.clone());
         }
     }

@@ -49,7 +49,9 @@ impl<'a> Entry<'a> {
             (_, Some(Tool::Select), _) => ValueKind::List,
             (_, Some(Tool::Click), _) => ValueKind::Box,
             (ValueKind::Text, _, role) if BOXES.contains(&role) && !value.is_array() => ValueKind::Box,
-            (ValueKind::Text, None, "combobox" | "listbox" | "radio" | "radiogroup") => ValueKind::List,
+            (ValueKind::Text, None, "combobox" | "listbox" | "radio" | "radiogroup") if !value.is_null() => {
+                ValueKind::List
+            }
             (kind, ..) => kind,
         };
         Self { place, value, target, takes: Takes { kind, ..takes.clone() } }

@@ -39,6 +39,8 @@ pub struct Templater {
     pub chosen: Vec<(String, Vec<String>)>,
     /// The values that earlier steps keep. A short one may stand in a table's row by chance.
     pub kept: Vec<String>,
+    /// The parameters that vary in one typed field. They are not the name of a box or a radio button of the same words.
+    pub of_one_field: Vec<String>,
     pub secrets: Vec<String>,
     /// The parameters whose values may stand in any text by chance.
     pub incidental: Vec<String>,
@@ -71,7 +73,9 @@ impl Templater {
             let open: Values = self
                 .values
                 .iter()
-                .filter(|(name, _)| !self.secrets.contains(name))
+                .filter(|(name, _)| {
+                    !(self.secrets.contains(name) || is_choice(seen) && self.of_one_field.contains(name))
+                })
                 .map(|(name, value)| (name.clone(), value.clone()))
                 .collect();
             let short = self.kept.iter().filter(|name| self.values[*name].len() < 3);
@@ -90,16 +94,16 @@ impl Templater {
             {
                 return Ok(RecipeField { target, value, takes });
             }
-            let is_choice = CHOICES.contains(&target.role.as_str()) || target.family() != Family::Field;
-            template::map_strings(&mut value, &mut |text| match text
-                .strip_prefix("text:")
-                .filter(|_| is_choice)
-            {
-                Some(label) if template::has_params(&self.text(label.trim(), &name)) => {
-                    format!("label:{}", self.text(label.trim(), &name))
-                }
-                _ => self.text(text, &name),
-            });
+            let is_list = CHOICES.contains(&target.role.as_str()) || target.family() != Family::Field;
+            template::map_strings(
+                &mut value,
+                &mut |text| match text.strip_prefix("text:").filter(|_| is_list) {
+                    Some(label) if template::has_params(&self.text(label.trim(), &name)) => {
+                        format!("label:{}", self.text(label.trim(), &name))
+                    }
+                    _ => self.text(text, &name),
+                },
+            );
             Ok(RecipeField { target, value, takes })
         };
         let first = step.fields.first().map(|(seen, _)| seen).or(step.target.as_ref());
@@ -229,4 +233,13 @@ fn takes_of(seen: &Seen, value: &Value) -> Takes {
         many: takes.many || is_group || parts.len() > 1,
         ..takes
     }
+}
+
+/// A box in a table's row stands for that record.
+fn is_choice(seen: &Seen) -> bool {
+    seen.own().is_some_and(|own| {
+        own.signs.family() == Family::Ticked
+            && own.signs.column.is_empty()
+            && (own.signs.role == "radio" || !own.is_listed)
+    })
 }

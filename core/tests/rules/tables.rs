@@ -1,5 +1,5 @@
 //! Tables as people and spreadsheets save them. The workbooks in `workbooks/` were written by XlsxWriter, xlwt and odfpy,
-//! and `formula.xlsx` by openpyxl.
+//! and `formula.xlsx` and `formats.xlsx` by openpyxl.
 
 use proptest::prelude::*;
 use serde_json::{Map, Value, json};
@@ -123,6 +123,7 @@ fn a_line_that_is_no_data_is_named() {
     let cases = [
         ("Total:,1,", Some(Why::Total)),
         (",Sum,", Some(Why::Total)),
+        ("Total hours,5,", Some(Why::Total)),
         ("c", Some(Why::CutShort)),
         (",,A footnote", Some(Why::AllEmpty)),
         ("c,#DIV/0!,", Some(Why::Spoilt)),
@@ -148,4 +149,14 @@ fn a_table_past_its_limits_is_refused() {
 fn a_markdown_fence_and_a_repeated_header_are_no_rows_and_quotes_keep_spaces() {
     let read = rows(b"```csv\nname,email\n a ,b\nName,Email\n\" c \",d\n```\n", &["name"]);
     assert_eq!(json!(read.unwrap()), json!([{ "name": "a" }, { "name": " c " }]));
+}
+
+#[test]
+fn a_header_of_two_lines_is_no_row_and_a_format_keeps_a_codes_zeros_and_hides_a_time() {
+    let cells: Vec<_> = rows(include_bytes!("workbooks/formats.xlsx"), &["code"])
+        .unwrap()
+        .iter()
+        .map(|row| row["code"].clone())
+        .collect();
+    assert_eq!(cells, ["02134-1234", "06 12 34 56 78", "12.5%", "12.5%", "1250", "2031-02-28", "2031-02-28"]);
 }

@@ -140,6 +140,7 @@ fn subject(recipe: &Recipe, rows: &Rows<'_>, args: &RunArgs) -> Subject {
         kept: recipe.kept_names(),
         keys,
         lines,
+        repeats_header: rows.table.as_ref().is_some_and(|table| !table.repeated_headers.is_empty()),
     }
 }
 

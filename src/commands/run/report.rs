@@ -27,6 +27,8 @@ pub struct Subject {
     /// For each row of the table, its key and its number in the sheet.
     pub keys: Vec<RowKey>,
     pub lines: Vec<Option<u32>>,
+    /// The table repeats its header, which 0.2.0 counted as a row.
+    pub repeats_header: bool,
 }
 
 pub struct Line {
@@ -85,6 +87,11 @@ impl Subject {
 
     /// Gives each earlier line that is not `failed` the number that its row has now.
     fn placed(&self, mut earlier: Vec<(usize, Option<RowKey>, Line)>) -> Result<BTreeMap<usize, Line>> {
+        ensure!(
+            !self.repeats_header || earlier.iter().all(|(_, key, _)| key.is_some()),
+            "it knows its rows only by number, and a line that repeats the header no longer counts as one. Remove the rows that are done \
+             from the table, and name another report"
+        );
         earlier.retain(|(.., line)| line.status != Status::Failed);
         let sought: Vec<_> =
             earlier.iter().map(|(row, key, _)| (row.wrapping_sub(1), key.as_ref())).collect();

@@ -18,6 +18,7 @@ use super::earlier;
 use crate::job::{Caller, Job};
 use crate::jobs;
 use crate::state::run_store::Part;
+use crate::tabs::current;
 use crate::waiting::now;
 use crate::worker::Worker;
 use crate::writes::hold;
@@ -194,7 +195,7 @@ impl Playing {
             .for_each(|params| params.extend(self.rehearses.then(|| ("dryRun".into(), true.into()))));
         let report = jobs::call(&job, Tool::Recipes.name(), params, None).await;
         worker.runs.call.take();
-        let tab = crate::tabs::current::settled(&if self.rehearses { job.rehearsing() } else { job });
+        let tab = current::settled(&if self.rehearses { job.rehearsing() } else { job });
         let ran = report.outcome.map(|result| match result.output {
             Output::Job(JobOutput::Recipes(RecipeDone::Ran(ran))) => {
                 let rehearsed = ran.rehearsed.clone();

@@ -4,11 +4,16 @@ use wu_core::edit::{self, FieldChange, Shows};
 use wu_core::recipe::document::RecipeStep;
 use wu_core::recipe::rehearsal::{self, Rehearsing};
 use wu_core::recipe::template::{self, Values};
+use wu_core::shown_step::Identified;
+use wu_core::tools::element::ElementQuery;
 use wu_core::tools::recipe::Rehearsed;
+use wu_core::wire::ask::Ask;
 use wu_core::{Failure, Kind, limits};
 
 use super::locate;
 use super::step::Player;
+use crate::jobs::record;
+use crate::tabs::current;
 use crate::writes::list;
 
 /// Gives whether the row goes on.
@@ -33,7 +38,7 @@ pub async fn step(
         told.edits.extend(edits.iter().map(|edit| edit.change(limits::LOGGED_VALUE_CHARS)));
         // What comes after a write that was held, such as a search's results, cannot be judged.
         let was_held = || {
-            let tabs = Vec::from_iter(crate::tabs::current::settled(&player.context));
+            let tabs = Vec::from_iter(current::settled(&player.context));
             list::of_actions(player.context.worker, &tabs, player.context.began)
                 .iter()
                 .any(|write| write.commits() && !write.went())
@@ -50,13 +55,29 @@ pub async fn step(
         if let Some(target) = &step.target {
             match locate::leading(&player.context, step, &[target], values).await {
                 Err(failure) if step.optional && failure.is(Kind::NotFound) => return Ok(true),
-                found => drop(found?),
+                found => {
+                    let reference = found?.swap_remove(0).reference;
+                    told.edits.extend(tick_of(player, step, &reference).await);
+                }
             }
             told.presses = Some(locate::describe(target, values));
         }
         (told.saving_step, told.unreached) = (Some(place + 1), (place + 2..=steps).collect());
     }
     Ok(!ends)
+}
+
+/// The change that a step would make to a box which saves itself.
+async fn tick_of(player: &Player<'_>, step: &RecipeStep, reference: &str) -> Option<FieldChange> {
+    let state = step.params_for(player.values, ["", ""]).ok()?["checked"].as_bool()?;
+    let ask = Ask::Identify { query: ElementQuery::of_selector(reference), is_next: false };
+    let was = record::look_at_page::<Identified>(&player.context, ask).await.and_then(|found| found.holds);
+    let change = FieldChange {
+        was: was.unwrap_or(Shows::Unknown),
+        now: Shows::Ticked(state),
+        ..passed_over(step, "", player.values)
+    };
+    (change.was != change.now).then_some(change)
 }
 
 fn passed_over(step: &RecipeStep, text: &str, values: &Values) -> FieldChange {

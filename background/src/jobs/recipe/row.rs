@@ -5,6 +5,7 @@ use wu_core::failure::RowStop;
 use wu_core::recipe::document::Recipe;
 use wu_core::recipe::evidence;
 use wu_core::recipe::row::Stop;
+use wu_core::recipe::run::is_rows_own;
 use wu_core::recipe::signs::SignIn;
 use wu_core::recipe::template::{self, Values};
 use wu_core::secrets::given;
@@ -151,7 +152,7 @@ impl Progress<'_> {
         failure.earlier_results = (!lines.is_empty()).then(|| lines.join("\n").into());
         failure.stop = failure.stop.map(|stop| RowStop { url, kept, ..*stop }.into());
         let failure = recipe.secrets(&row.values).failure(failure);
-        if !job.is_rehearsal || !wu_core::recipe::run::is_rows_own(&failure) {
+        if !job.is_rehearsal || !is_rows_own(&failure) {
             return Err(failure);
         }
         row.rehearsed.stops = Some(format!("step {}: {}", step.max(1), text::brief(&why)));

@@ -200,7 +200,15 @@ impl Table {
             let is_repeat = |(cell, heading): (&str, &String)| {
                 cell.trim_start_matches('\u{feff}').eq_ignore_ascii_case(heading)
             };
-            if cells.chain(std::iter::repeat("")).zip(&headings).all(is_repeat) {
+            let is_own_repeat = |(_, column): &(String, usize)| {
+                is_repeat((cells.clone().nth(*column).unwrap_or_default(), &headings[*column]))
+            };
+            // A header of two lines has its plain headings merged over both.
+            let may_go_by_own =
+                columns.len() > 1 || (columns.len() == 1 && line == place + 1 && !source.is_delimited);
+            if (may_go_by_own && columns.iter().all(is_own_repeat))
+                || cells.clone().chain(std::iter::repeat("")).zip(&headings).all(is_repeat)
+            {
                 repeated_headers.push(sheet.number(line));
             } else {
                 places.push(line as u32);
@@ -245,7 +253,10 @@ impl Table {
     /// Why a line may be no row of data at all.
     pub fn flaw(&self, row: usize) -> Option<Why> {
         let is_last = row + 1 == self.places.len();
-        let first = || self.cells(row).find(|cell| !cell.is_empty()).map(key).unwrap_or_default();
+        let first = || {
+            let cell = self.cells(row).find(|cell| !cell.is_empty()).unwrap_or_default();
+            [cell, cell.split_whitespace().next().unwrap_or_default()].map(key)
+        };
         let is_short = |row: usize| self.columns.iter().any(|(_, column)| *column >= self.cells(row).len());
         let is_subtotal = || {
             self.cells(row)
@@ -255,7 +266,8 @@ impl Table {
         match () {
             () if row > 0
                 && self.headings.len() > 1
-                && ((is_last && TOTALS.contains(&first().as_str())) || is_subtotal()) =>
+                && ((is_last && first().iter().any(|word| TOTALS.contains(&word.as_str())))
+                    || is_subtotal()) =>
             {
                 Some(Why::Total)
             }

@@ -141,7 +141,7 @@ fn text_of(value: Data, format: &str) -> String {
         Data::Bool(state) => state.to_string(),
         Data::Int(number) => of_number(number as f64, format),
         Data::Float(number) => of_number(number, format),
-        Data::DateTime(moment) => of_moment(&moment),
+        Data::DateTime(moment) => of_moment(&moment, format),
         Data::DateTimeIso(moment) => match moment.split_once('T') {
             Some((day, "00:00:00")) => day.into(),
             Some((day, time)) => {
@@ -170,21 +170,58 @@ fn of_number(number: f64, format: &str) -> String {
     };
     match () {
         () if number.abs() >= FIRST_INEXACT => format!("{number:.5E}").replace('E', "E+"),
-        () if format.ends_with('%') && !format.ends_with("\\%") => format!("{}%", exact(100.0 * number)),
-        () if format.len() > 1 && format.bytes().all(|mark| mark == b'0') => {
-            format!("{:0>1$}", exact(number), format.len())
-        }
-        () => exact(number),
+        () if marks_of(format).any(|mark| mark == ('%', false)) => format!("{}%", exact(100.0 * number)),
+        () => as_code(&exact(number), format).unwrap_or_else(|| exact(number)),
     }
 }
 
-fn of_moment(moment: &ExcelDateTime) -> String {
+/// The marks of the format for positive numbers, each with whether it is quoted. Colours and padding are left out.
+fn marks_of(format: &str) -> impl Iterator<Item = (char, bool)> {
+    let (mut rest, mut is_quoted) = (format.chars(), false);
+    std::iter::from_fn(move || {
+        loop {
+            match rest.next()? {
+                '"' => is_quoted = !is_quoted,
+                mark if is_quoted => return Some((mark, true)),
+                '\\' => return Some((rest.next()?, true)),
+                '_' | '*' => _ = rest.next(),
+                '[' => _ = rest.find(|mark| *mark == ']'),
+                ';' => return None,
+                mark => return Some((mark, false)),
+            }
+        }
+    })
+}
+
+/// Digits as a format such as `00000-0000` shows them, if it begins with a zero that the number itself cannot hold.
+fn as_code(digits: &str, format: &str) -> Option<String> {
+    let marks: Vec<_> = marks_of(format).collect();
+    let is_digit = |(mark, is_quoted): &(char, bool)| !is_quoted && matches!(mark, '0' | '#');
+    let is_code = marks.len() > 1
+        && marks.iter().find(|mark| is_digit(mark)) == Some(&('0', false))
+        && marks.iter().all(|mark| is_digit(mark) || " -/()".contains(mark.0))
+        && digits.bytes().all(|digit| digit.is_ascii_digit());
+    let places = is_code.then(|| marks.iter().filter(|mark| is_digit(mark)).count())?;
+    let padded = format!("{digits:0>places$}");
+    let (spare, mut own) = (&padded[..padded.len() - places], padded[padded.len() - places..].chars());
+    Some(
+        spare
+            .chars()
+            .chain(marks.iter().filter_map(|mark| if is_digit(mark) { own.next() } else { Some(mark.0) }))
+            .collect(),
+    )
+}
+
+fn of_moment(moment: &ExcelDateTime, format: &str) -> String {
     let days = moment.as_f64();
     if moment.is_duration() || days < 1.0 {
         return of_seconds(days * SECONDS_A_DAY);
     }
     let (year, month, day, ..) = moment.to_ymd_hms_milli();
-    let time = (days.fract() > 0.0).then(|| format!(" {}", of_seconds(days.fract() * SECONDS_A_DAY)));
+    let shows_time = format.is_empty()
+        || marks_of(format).any(|(mark, is_quoted)| !is_quoted && matches!(mark, 'h' | 'H'));
+    let time =
+        (days.fract() > 0.0 && shows_time).then(|| format!(" {}", of_seconds(days.fract() * SECONDS_A_DAY)));
     format!("{year:04}-{month:02}-{day:02}{}", time.unwrap_or_default())
 }
 

@@ -17,10 +17,10 @@ const SHOWN_ROWS: usize = 5;
 const SHOWN_COLUMNS: usize = 40;
 const LISTED_FAULTS: usize = 8;
 
-/// What the recipe's earlier runs have done, and the last of them.
+/// What the recipe's earlier runs have done, and those runs, the newest first.
 pub struct Earlier {
     pub settled: Vec<SettledRow>,
-    pub last: Option<KeptRun>,
+    pub runs: Vec<KeptRun>,
 }
 
 pub fn show(new: Result<NewRun, TableError>, earlier: &Earlier) -> Fallible {
@@ -114,19 +114,25 @@ fn notes(new: &NewRun, table: &Table) -> Fallible<Vec<HtmlElement>> {
 }
 
 /// A row that was changed after it was done looks like a new one, and only the user can tell the two apart.
-fn show_earlier(new: &NewRun, Earlier { settled, last }: &Earlier) -> Fallible {
-    let Some(last) = last.as_ref().filter(|_| !settled.is_empty()) else { return Ok(()) };
+fn show_earlier(new: &NewRun, Earlier { settled, runs }: &Earlier) -> Fallible {
+    if settled.is_empty() {
+        return Ok(());
+    }
     let keys: Vec<_> = (0..new.row_count()).map(|row| new.key(row)).collect();
-    let done = kept_run::settled_before(&keys, settled).into_iter().flatten().count();
+    let found_of = |rows: &[SettledRow]| kept_run::settled_before(&keys, rows).into_iter().flatten().count();
+    let done = found_of(settled);
     dom::by_id("done-before")?.set_hidden(done == 0);
     dom::set_text(&dom::by_id("skip-done-words")?, &say_with("skipDone", &[&done.to_string()]));
-    let of_last: Vec<_> = settled.iter().filter(|row| row.run == last.id).cloned().collect();
-    let found = kept_run::settled_before(&keys, &of_last).into_iter().flatten().count();
-    let is_same_table = found > 0 || (last.counts.left() > 0 && last.file == new.file);
-    dom::by_id("changed-rows")?.set_hidden(!is_same_table || found == of_last.len() || done == keys.len());
-    dom::set_text(
-        &dom::by_id("changed-rows-words")?,
-        &say_with("changedRows", &[&(of_last.len() - found).to_string()]),
-    );
+    let missing_if_same_table = |rows: &[SettledRow]| {
+        let (run, found) = (runs.iter().find(|run| run.id == rows[0].run)?, found_of(rows));
+        (found > 0 || (run.counts.left() > 0 && run.file == new.file)).then_some(rows.len() - found)
+    };
+    let missing = settled
+        .chunk_by(|one, next| one.run == next.run)
+        .rev()
+        .find_map(missing_if_same_table)
+        .unwrap_or_default();
+    dom::by_id("changed-rows")?.set_hidden(missing == 0 || done == keys.len());
+    dom::set_text(&dom::by_id("changed-rows-words")?, &say_with("changedRows", &[&missing.to_string()]));
     Ok(())
 }

@@ -69,7 +69,6 @@ impl SetUp {
         let settled: Vec<SettledRow> =
             worker::about_runs(RunRequest::Settled { recipe: recipe.name.clone() }).await?;
         let runs: Vec<KeptRun> = worker::about_runs(RunRequest::List).await?;
-        let last = runs.into_iter().find(|run| run.recipe == recipe.name && !run.file.is_empty());
         dom::set_text(&dom::by_id("runner-title")?, &say_with("doRunRecipe", &[&recipe.name]));
         let steps = recipe
             .shown(&Values::new())
@@ -83,7 +82,7 @@ impl SetUp {
         self.opened.replace(Some(Opened {
             recipe,
             params,
-            earlier: Earlier { settled, last },
+            earlier: Earlier { settled, runs },
             file: None,
             source: None,
         }));
@@ -124,7 +123,8 @@ impl SetUp {
     }
 
     async fn check_after_typing(self: Rc<Self>) -> Fallible {
-        let is_large = |opened: &Opened| opened.file.as_ref().is_some_and(|(_, bytes)| bytes.len() > LARGE_BYTES);
+        let is_large =
+            |opened: &Opened| opened.file.as_ref().is_some_and(|(_, bytes)| bytes.len() > LARGE_BYTES);
         let own = self.keys_typed.replace(self.keys_typed.get().wrapping_add(1)).wrapping_add(1);
         if self.opened.borrow().as_ref().is_some_and(is_large) {
             TimeoutFuture::new(TYPING_MS).await;
