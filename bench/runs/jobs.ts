@@ -77,6 +77,11 @@ export const JOBS = [
       return redmine.sql("SELECT id, subject, estimated_hours FROM issues").map(([id, ...issue]) => [...issue, quantities(id)]);
     }),
     stored: (row) => `${row.Subject}|${row["Estimated time"]}|${row.Quantity}`,
+    finish({ redmine, django }, { Subject, Quantity }) {
+      for (const [id] of redmine.sql(`SELECT id FROM issues WHERE subject = '${Subject}'`)) {
+        django.sql(`INSERT INTO shop_movement (reference, quantity) SELECT 'Issue ${id}', ${Quantity} WHERE NOT EXISTS (SELECT 1 FROM shop_movement WHERE reference = 'Issue ${id}')`);
+      }
+    },
   },
   {
     name: "add-category", apps: ["redmine"], path: "/projects/plant/issue_categories/new",

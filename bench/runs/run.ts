@@ -25,7 +25,7 @@ async function tryJob(lab, job, apps) {
     const rehearsed = rehearsal ? `${rehearsal.touched} | ${rehearsal.unshown}` : " | ";
     console.log(`| ${job.name} | ${way} | ${upset} | ${once} of ${good} | ${strays} | ${misreported} | ${settled} | ${rehearsed} |`);
     const isWrong = once < good || strays + misreported + (rehearsal ? rehearsal.touched + rehearsal.unshown : 0) > 0;
-    if (isWrong || settled > 2) console.log([...new Set(reasons)].join("\n"));
+    if (isWrong) console.log([...new Set(reasons)].join("\n"));
     if (isWrong) process.exitCode = 1;
     await lab.closeTabs();
   }

@@ -16,11 +16,6 @@ export class Sheet {
     this.#write();
   }
 
-  /** The row with this number in the sheet. */
-  at(line) {
-    return this.rows[line - 2];
-  }
-
   sortBackwards() {
     this.rows.reverse();
     this.#write();
@@ -30,7 +25,10 @@ export class Sheet {
     return this.job.records(this.apps).length - this.before.length;
   }
 
-  isStored({ cells }) {
+  /** What a user finds on the site of the row with this number in the sheet. They finish one that is half done. */
+  looksSaved(line) {
+    const { cells } = this.rows[line - 2];
+    this.job.finish?.(this.apps, cells);
     return this.job.records(this.apps).includes(this.job.stored(cells));
   }
 

@@ -70,14 +70,16 @@ export async function byManager(lab, sheet, { upset, rehearses }) {
   await press("Run");
   for (let goes = 0; goes < MOST_GOES; goes += 1) {
     while (await isRunning()) await tick((await newest()).counts.done);
-    const { id, counts, halt } = await newest();
+    const { id, halt } = await newest();
     if (manager.isClosed()) manager = await openManager(user, `runs/${id}`);
     await manager.bringToFront();
     for (const { line } of (await rows()).filter(({ result }) => result?.status === "unknown")) {
-      await button(rowAt(manager, line), sheet.isStored(sheet.at(line)) ? "It was saved" : "It was not saved").click();
+      await button(rowAt(manager, line), sheet.looksSaved(line) ? "It was saved" : "It was not saved").click();
       settled += 1;
+      await sleep(POLL_MS);
     }
-    if (counts.done + counts.failed === counts.rows && !halt && (counts.failed <= 5 || goes > 3)) break;
+    const now = await rows();
+    if (sheet.judge((line) => now[line - 2].result?.status).misreported === 0) break;
     if (halt) await signIn(lab, sheet.apps);
     if (isSorted) {
       isSorted = sheet.sortBackwards();
@@ -96,6 +98,7 @@ export async function byCommand(lab, sheet, { upset, rehearses }) {
   const [report, { user }] = [`${sheet.path}.csv`, lab];
   const run = (...more) => command(user, "run", sheet.job.name, "--csv", sheet.path, ...more);
   const lines = () => (existsSync(report) ? readReport(report) : []);
+  const statusAt = (line) => lines().find((own) => +own.line === line)?.status;
   const rehearsal = rehearses && (await rehearsing(sheet, async () => {
     const rows = (await run("--dry-run")).stdout.split(/^(?=row )/m);
     return (line) => rows.find((row) => row.includes(`(line ${line})`))?.split("\n") ?? [];
@@ -109,13 +112,12 @@ export async function byCommand(lab, sheet, { upset, rehearses }) {
     const [{ stderr }, unknown] = [await running, lines().filter(({ status }) => status === "unknown")];
     if (process.env.TRANSCRIPT) console.log(stderr, readFileSync(report, "utf8"));
     await sleep(5 * POLL_MS);
-    const settle = (text, { row, line }) => text.replace(`\n${row},unknown`, `\n${row},${sheet.isStored(sheet.at(line)) ? "done" : "failed"}`);
+    const settle = (text, { row, line }) => text.replace(`\n${row},unknown`, `\n${row},${sheet.looksSaved(line) ? "done" : "failed"}`);
     writeFileSync(report, unknown.reduce(settle, readFileSync(report, "utf8")));
     settled += unknown.length;
-    if (/ done, 5 failed\./.test(stderr) || (goes > 3 && lines().length === sheet.rows.length)) break;
+    if (sheet.judge(statusAt).misreported === 0) break;
     if (isSorted) isSorted = sheet.sortBackwards();
     await signIn(lab, sheet.apps);
   }
-  const ended = lines();
-  return { ...sheet.judge((line) => ended.find((own) => +own.line === line)?.status), settled, rehearsal, reasons: ended.map(({ reason }) => reason) };
+  return { ...sheet.judge(statusAt), settled, rehearsal, reasons: lines().map(({ reason }) => reason) };
 }

@@ -96,7 +96,14 @@ impl Answer {
             reply.bodies.iter().map(|body| serde_json::from_str(body).ok()).collect();
         let members = |place: usize| match &parsed[place] {
             Some(json) => members_of(json),
-            None => words(&reply.bodies[place]).into_iter().take(1).collect(),
+            None => {
+                let text = &reply.bodies[place];
+                words(text)
+                    .into_iter()
+                    .take(1)
+                    .chain(is_faultless_xml(text).then(|| "faultless".into()))
+                    .collect()
+            }
         };
         let values = || parsed.iter().flatten();
         let kind = match reply.kind.split(';').next().unwrap_or_default().trim() {
@@ -161,6 +168,13 @@ impl Answer {
         let new = after.alerts.iter().filter(|alert| !before.alerts.contains(alert)).take(MOST_NEWS);
         self.alerts = new.map(|alert| text::cut(&text::squeeze(alert), MESSAGE_CHARS).into()).collect();
     }
+}
+
+/// Whether it is XML with no element that is named like an error. All XML begins with the same word.
+fn is_faultless_xml(text: &str) -> bool {
+    let mut names =
+        text.split('<').filter_map(|tag| tag.split([' ', '>', '/']).next()).map(str::to_ascii_lowercase);
+    text.starts_with("<?xml") && !names.any(|name| name.ends_with("error") || name.ends_with("fault"))
 }
 
 fn may_refuse(json: &Value) -> bool {

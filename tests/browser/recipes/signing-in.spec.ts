@@ -79,3 +79,18 @@ test("the manual's script for each morning runs with no browser open, in the bar
   expect(readReport(join(home, "jobs", report)).map(({ status }) => status)).toEqual(["done", "done", "done"]);
   expect([app.subjects(), app.signIns]).toEqual([["A", "B", "C"], 1]);
 });
+
+test("a second site that is signed out stops the run at the first row, which has saved its first half", async ({ user, site, newSite, agent }) => {
+  const other = await newSite();
+  await user.switchOn(other.origin);
+  const [first, second] = [desk(site), desk(other)];
+  await recipe(agent, "record");
+  for (const { url } of [first, second]) {
+    await agent.call("browser_tabs", { op: "open", url });
+    await agent.call("browser_fill", { fields: { Subject: "First" }, submit: true });
+  }
+  await recipe(agent, "save", "both", { params: { subject: "First" } });
+  second.isSignedIn = false;
+  const { stderr } = await command(user, "run", "both", "--csv", file(user, "rows.csv", ROWS), "--keep-going");
+  expect([stderr, first.subjects()]).toEqual([expect.stringMatching(/^Signed out: row 1, step 2[^]*1 unknown, 2 not reached/), ["First", "A"]]);
+});

@@ -177,3 +177,14 @@ test("ticked records, of which one was saved, are not failed", async ({ user, si
   await record(agent, url, fill(agent, { Pump: true, Valve: true, Note: "First" }), { note: "First" });
   expect([await run(user, "note\nSecond\n"), stored.length]).toEqual([["unknown"], 1]);
 });
+
+test("a save whose XML answer names an error, which the page shows, has failed", async ({ user, site, agent }) => {
+  site.route("/tags", async (request, response) => {
+    const inner = (await body(request)) === "Taken" ? "<app_error>It exists</app_error>" : "<tag/>";
+    response.writeHead(200, { "content-type": "text/xml" }).end(`<?xml version="1.0"?><answer>${inner}</answer>`);
+  });
+  const url = site.page(`<form onsubmit="fetch('/tags', { method: 'POST', body: elements.name.value }).then((answer) => answer.text())
+    .then((xml) => xml.includes('error') && insertAdjacentHTML('afterbegin', '<p role=alert class=error>It exists</p>')); return false">${NAME}<button>Save</button></form>`);
+  await record(agent, url, fill(agent, { Name: "Alice" }), { name: "Alice" });
+  expect(await run(user, "name\nBobby\nTaken\n")).toEqual(["done", "failed"]);
+});

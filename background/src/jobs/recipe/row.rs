@@ -128,7 +128,6 @@ impl Progress<'_> {
         // A job that enters a password may have a page with a field for one.
         let may_be_signed_out = [Kind::NotFound, Kind::TimedOut, Kind::Other].contains(&cause.kind)
             && !self.terms.signs_in
-            && !may_have_stored
             && recipe.params.iter().all(|param| !param.secret);
         let is_signed_out =
             may_be_signed_out && record::look_at_page(job, Ask::SignIn).await == Some(SignIn::Asked);
