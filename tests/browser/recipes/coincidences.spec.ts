@@ -67,7 +67,7 @@ test("a report of 0.2.0 over a table with a repeated header is refused", async (
   expect([stderr, app.subjects()]).toEqual([expect.stringContaining("only by number"), []]);
 });
 
-test("by hand, an empty cell in a field that was left with Tab or Enter", async ({ user, site, agent }) => {
+test("by hand, an empty cell in a field that was left with Tab or Enter", async ({ user, site }) => {
   const app = desk(site);
   const page = await user.open(app.url);
   const manager = await recordByHand(user, page, async () => {
@@ -82,7 +82,7 @@ test("by hand, an empty cell in a field that was left with Tab or Enter", async 
   expect(app.subjects()).toEqual(["First", "A", "B"]);
 });
 
-test("a varying text leaves a fixed radio of the same words alone", async ({ user, site, agent }) => {
+test("a varying text leaves a fixed radio of the same words alone", async ({ user, site }) => {
   const app = plainApp(site, `<form method=post action=/save><label>Title <input name=title></label><fieldset><legend>Team</legend>${["Hardware", "Software", "Network"].map((t) => `<label><input type=radio name=team value=${t}>${t}</label>`).join("")}</fieldset><button>Create</button></form>`);
   const page = await user.open(app.url);
   const manager = await recordByHand(user, page, async () => {
@@ -112,7 +112,7 @@ test("a changed done row is noticed after a rehearsal of another file", async ({
   expect(app.subjects()).toEqual(["007", "B"]);
 });
 
-test("a rehearsal shows a box that saves itself", async ({ user, site, agent }) => {
+test("a rehearsal shows a box that saves itself", async ({ site, agent }) => {
   site.route("/api", async (q, r) => json(r, { ok: await body(q) && true }));
   const url = site.page(`<label><input type=checkbox onchange="fetch('/api',{method:'PUT',body:JSON.stringify({on:checked})})"> Active</label>`);
   await record(agent, url, () => agent.call("browser_click", { selector: "input", checked: true }), {});
