@@ -93,7 +93,7 @@ export async function tools({ contenders }) {
     costs.push(tokens(JSON.stringify(listed)));
   }
   const details = table(["", ...contenders.map(({ name }) => name)], [["Tokens of the tool list", ...costs.map(whole)]]);
-  return { rows: [against("Tokens of the tool list", costs, whole, 0.55)], details };
+  return { rows: [against("Tokens of the tool list", costs, whole, 0.7)], details };
 }
 
 /** It stays quiet until Report is pressed, and then tells the server what it saw. */

@@ -1,4 +1,4 @@
-// The demo: an MCP client places an order in the bundled shop, in a browser of its own, and a recipe places three more.
+// The demo: in a browser of its own, an MCP client places orders in the bundled shop by a script, by single calls and by a recipe.
 // Its arguments go to `wu-browser mcp --launch`.
 
 import assert from "node:assert/strict";
@@ -31,12 +31,27 @@ const heading = (title) => console.log(`\n== ${title}`);
  * @param {Record<string, unknown>} params
  */
 async function call(name, params = {}, { refused = false } = {}) {
-  console.log(`\n> ${name} ${JSON.stringify(params)}`);
+  console.log(`\n> ${name} ${params.code ? `\n${params.code}\n` : JSON.stringify(params)}`);
   const result = await client.callTool({ name, arguments: params });
   const text = /** @type {{text: string}[]} */ (result.content).map((block) => block.text).join("\n");
   console.log(text.replace(/^/gm, "  "));
   assert.equal(Boolean(result.isError), refused, `${name} did not go as the demo expects`);
   return text;
+}
+
+async function runScript() {
+  heading("One script orders each tea that costs under €10, and returns only what it needs");
+  const code = `await navigate("${shop.origin}");
+for (const item of await find("li")) {
+  const [, tea, price] = item.text.match(/(\\w+), €(\\d+)/);
+  if (price >= 10) continue;
+  await navigate("${shop.origin}");
+  await click("Add " + tea);
+  await fill({ Address: "5 Tin Street", "Card number": "5555555555554444" }, "Place order");
+  console.log(await text("[role=status]"));
+}`;
+  await call("browser_script", { code });
+  assert.deepEqual(shop.orders.map(({ teas }) => teas), [["Sencha"], ["Rooibos"]]);
 }
 
 async function placeOrder() {
@@ -55,7 +70,7 @@ async function placeOrder() {
   await call("browser_click", { selector: ref("Gift wrap"), checked: true });
   await call("browser_click", { text: "Place order" });
   const order = { address: "1 Kettle Lane", delivery: "express", card: "4242424242424242", gift: "on" };
-  assert.deepEqual(shop.orders, [{ ...order, teas: ["Oolong"], number: 1001 }]);
+  assert.deepEqual(shop.orders.slice(2), [{ ...order, teas: ["Oolong"], number: 1003 }]);
 
   await call("browser_read", { selector: "[role=status]" });
   await call("browser_recipe", { op: "save", name: "order", params: { tea: "Oolong", address: order.address, delivery: "Express" } });
@@ -81,24 +96,25 @@ async function runRecipe() {
     console.log(ran.stdout + ran.stderr);
   };
   await run("--dry-run");
-  assert.equal(shop.orders.length, 1);
+  assert.equal(shop.orders.length, 3);
 
   heading("Run it for those rows, with no model");
   await run();
-  const stored = shop.orders.slice(1).map(({ teas, address, delivery }) => `${teas},${address},${delivery}\n`);
+  const stored = shop.orders.slice(3).map(({ teas, address, delivery }) => `${teas},${address},${delivery}\n`);
   assert.equal(stored.join("").toLowerCase(), rows.slice(rows.indexOf("\n") + 1).toLowerCase());
 }
 
 try {
   const args = ["mcp", "--launch", "--allow", shop.origin, ...process.argv.slice(2)];
   await client.connect(new StdioClientTransport({ command, args, env }));
+  await runScript();
   await placeOrder();
   heading("The audit log has every call, and not the card number");
   const log = execFileSync(command, ["audit"], { env, encoding: "utf8" });
   console.log(log);
-  assert.doesNotMatch(log, /42424242/);
+  assert.doesNotMatch(log, /42424242|55555555/);
   await runRecipe();
-  console.log("The shop's server received orders 1001 to 1004.");
+  console.log("The shop's server received orders 1001 to 1006.");
 } finally {
   await client.close();
   shop.close();

@@ -38,7 +38,8 @@ Examples:
   wu-browser run add-user --csv people.xlsx --dry-run
   wu-browser run add-user --csv people.csv --report done.csv
   wu-browser run add-user --csv people.csv --report done.csv --resume
-  wu-browser run add-user.json --csv people.csv --origin https://staging.example.com";
+  wu-browser run add-user.json --csv people.csv --origin https://staging.example.com
+  wu-browser run import.js --csv people.csv --report done.csv";
 
 #[derive(Parser)]
 #[command(version, about, after_help = EXAMPLES)]
@@ -59,7 +60,7 @@ pub enum Command {
     /// Call one tool and print its result
     #[command(after_help = call_help())]
     Call(CallArgs),
-    /// Run a recipe, once or for each row of a table
+    /// Run a recipe or a script, once or for each row of a table
     #[command(after_help = RUN_EXAMPLES)]
     Run(RunArgs),
     /// List the stored recipes, or print one as JSON
@@ -69,6 +70,9 @@ pub enum Command {
         /// Print the reference page instead
         #[arg(long)]
         markdown: bool,
+        /// Print TypeScript declarations of a script's functions instead
+        #[arg(long, conflicts_with = "markdown")]
+        types: bool,
     },
     /// Print the audit log as JSON Lines, oldest first
     Audit,
@@ -87,6 +91,9 @@ pub enum Command {
         #[arg(ignore_case = true)]
         shell: Shell,
     },
+    /// The engine of one script, which the command starts
+    #[command(hide = true)]
+    Engine,
     /// The native host, which the browser starts
     #[command(hide = true)]
     Host {
@@ -110,7 +117,7 @@ pub struct CallArgs {
 
 #[derive(Args)]
 pub struct RunArgs {
-    /// A stored recipe, or a file that holds one
+    /// A stored recipe, a file that holds one, or a script that ends in .js
     #[arg(value_name = "NAME|FILE")]
     pub recipe: String,
     /// Give a parameter this value in every row (repeatable)

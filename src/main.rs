@@ -13,6 +13,7 @@ mod install;
 mod launch;
 mod mcp;
 mod options;
+mod script;
 mod socket;
 mod terminal;
 
@@ -49,13 +50,15 @@ async fn run(command: Command) -> Result<()> {
         Command::Uninstall => install::uninstall(&Home::find()?),
         Command::Mcp(connection) => mcp::serve(connection).await,
         Command::Call(call) => commands::call::run(call).await,
-        Command::Tools { markdown } => commands::tools::run(markdown),
+        Command::Tools { types: true, .. } => terminal::print(&script::declarations::all()),
+        Command::Tools { markdown, .. } => commands::tools::run(markdown),
         Command::Run(args) => commands::run::run(args).await,
         Command::Recipes(args) => commands::recipes::run(args).await,
         Command::Audit => commands::audit::run().await,
         Command::Doctor => commands::doctor::run(&Home::find()?).await,
         Command::Unpack { dir, browser } => extension::unpack(&dir, browser),
         Command::Completions { shell } => terminal::print(&cli::completions(shell)),
+        Command::Engine => script::engine::serve(),
         Command::Host { .. } => host::serve(&Home::find()?).await,
     }
 }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use wu_core::audit::{PAGE_CALLER, USER_CALLER};
 use wu_core::gate::CallerKind;
 use wu_core::secrets::given::GivenSecret;
-use wu_core::wire::agent::RunInput;
+use wu_core::wire::agent::{OfScript, RunInput};
 use wu_core::{Failure, limits, text};
 
 use crate::state::calls::RunningCall;
@@ -16,6 +16,8 @@ use crate::worker::Worker;
 
 /// Kept back from each limit, for the last audit write and the way back to the caller.
 const MARGIN_MS: f64 = 1_500.0;
+/// A timer of more than 24 days fires at once: <https://html.spec.whatwg.org/#dom-settimeout>.
+const LONGEST_TIMER_MS: f64 = i32::MAX as f64;
 
 #[derive(Clone)]
 pub enum Caller {
@@ -44,6 +46,7 @@ pub struct Job {
     pub is_rehearsal: bool,
     /// It runs this row of this run of the manager's, which must be marked before it sends.
     pub kept_row: Option<(u64, usize)>,
+    pub script: Option<OfScript>,
 }
 
 impl Job {
@@ -62,6 +65,7 @@ impl Job {
             deadline: started + limits::CALL_MS - MARGIN_MS,
             is_rehearsal: false,
             kept_row: None,
+            script: None,
         }
     }
 
@@ -73,6 +77,11 @@ impl Job {
     /// The same job with a long call's whole time from now on.
     pub fn renewed(&self) -> Self {
         Self { started: now(), ..self.clone() }.long()
+    }
+
+    /// The same job with no limit that anyone meets.
+    pub fn unhurried(&self) -> Self {
+        Self { deadline: self.started + LONGEST_TIMER_MS, ..self.clone() }
     }
 
     /// The same job as a rehearsal. It has a current tab of its own, since the pages that it leaves hold unsaved values.
@@ -114,7 +123,10 @@ impl Job {
 
     /// Who has a tab that this job acts in. A page takes no tab.
     pub fn actor(&self) -> Option<Actor> {
-        let run = format!("{:08x}", text::fingerprint(&[self.session()?]));
+        let run = format!(
+            "{:08x}",
+            text::fingerprint(&[self.session()?]) ^ self.script.map_or(0, |script| script.id)
+        );
         Some(Actor {
             caller: self.caller_name().into(),
             run,

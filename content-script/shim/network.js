@@ -110,9 +110,12 @@ function endRequest(pending, outcome) {
   finishWork(pending);
 }
 
+/** Another site's picture, such as an avatar, says nothing of a call's fate. */
+const foreignImages = new WeakSet();
+
 /** @param {RequestEntry} entry */
 export function tellFailure(entry) {
-  tellCall("failedRequests", { ...entry, isResource: entry.type === "resource" });
+  if (!foreignImages.has(entry)) tellCall("failedRequests", { ...entry, isResource: entry.type === "resource" });
 }
 
 /** @param {RequestEntry} entry */
@@ -208,6 +211,7 @@ export function noteFailedResource(element) {
   const isEmpty = !element.currentSrc && ["src", "href", "data"].some((name) => element.getAttribute(name)?.trim() === "");
   if (typeof address !== "string" || !address || isEmpty) return;
   const pending = beginRequest("resource", "GET", absolute(address));
+  if (element.localName === "img" && !pending.entry.url.startsWith(`${location.origin}/`)) foreignImages.add(pending.entry);
   const timing = timingsOf(pending.entry).at(-1);
   const duration = (timing?.duration ?? 0) | 0;
   endRequest(pending, { status: timing?.responseStatus ?? 0, duration, error: `Failed to load <${element.localName}>` });

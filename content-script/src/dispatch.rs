@@ -22,8 +22,8 @@ use crate::settle::trace::DialogPlan;
 use crate::state::clock;
 use crate::state::convert::to_js;
 use crate::tools::{
-    actions, arrive, click, drag, extract, fill, hover, identify, info, navigate, press, scroll, search,
-    select, snapshot, typing, upload, wait, whole_text,
+    actions, arrive, click, drag, extract, fill, find, hover, identify, info, navigate, press, scroll,
+    search, select, snapshot, typing, upload, wait, whole_text,
 };
 use crate::{frames, screenshot, waits};
 
@@ -131,6 +131,7 @@ fn run(call: &Call, tool: PageToolCall) -> Answering<'_> {
         PageToolCall::Snapshot(params) => {
             looking(call, PageOutput::Snapshot, async { snapshot::run(call, params) })
         }
+        PageToolCall::Find(params) => looking(call, PageOutput::Find, async { find::run(call, params) }),
         PageToolCall::Click(params) => acting(
             call,
             (DialogPlan::new(params.dialog, &params.prompt_text), true),

@@ -73,6 +73,9 @@ pub struct Entry {
     /// The name of the recipe that it is a step of.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub recipe: Option<String>,
+    /// It is a script's own entry, or one of its steps. They share a `run` that no other entry has.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub script: bool,
     /// The title of the page that it was in.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub page: Option<String>,

@@ -89,8 +89,10 @@ macro_rules! catalogue {
 
 // In the order in which agents see them.
 catalogue! {
+    script::Script in Job,
     info::Info in Worker,
     read::Read in Worker,
+    find::Find in Page,
     click::Click in Page,
     fill::Fill in Job,
     typing::Type in Page,
@@ -137,6 +139,11 @@ pub enum Output {
 impl Tool {
     pub fn name(self) -> &'static str {
         self.facts().name
+    }
+
+    /// Those that MCP lists. Outside a script, a read does a find's work in fewer tokens.
+    pub fn listed() -> impl Iterator<Item = Self> {
+        Self::ALL.iter().copied().filter(|tool| *tool != Self::Find)
     }
 
     /// Ignores letter case and space around the name.

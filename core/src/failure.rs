@@ -42,6 +42,7 @@ pub enum Kind {
     TimedOut,
     Interrupted,
     RecipeStopped,
+    ScriptStopped,
     SignedOut,
     SecretRefused,
     /// The reason has no fixed start. A kind that only another release knows is read as this too.
@@ -75,6 +76,7 @@ impl Kind {
             Self::TimedOut => "Timed out",
             Self::Interrupted => "Interrupted",
             Self::RecipeStopped => "Recipe stopped",
+            Self::ScriptStopped => "Script stopped",
             Self::SignedOut => "Signed out",
             Self::SecretRefused => "Secret refused",
             Self::Other => "",
@@ -296,6 +298,10 @@ impl Failure {
 
     pub fn signed_out(detail: impl Display) -> Self {
         Self::detailed(Kind::SignedOut, &detail)
+    }
+
+    pub fn script_stopped(detail: impl Display) -> Self {
+        Self::detailed(Kind::ScriptStopped, &detail)
     }
 
     pub fn recipe_stopped(detail: impl Display) -> Self {

@@ -33,6 +33,7 @@ pub mod recorder;
 pub mod reference;
 pub mod result;
 pub mod rows;
+pub mod script;
 pub mod secrets;
 #[cfg(test)]
 mod seeded;

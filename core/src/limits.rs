@@ -6,6 +6,11 @@ pub const PARAMS_DEPTH: usize = 32;
 pub const UPLOAD_BYTES: u64 = 25 << 20;
 pub const DOWNLOAD_BYTES: u64 = 500 << 20;
 pub const BATCH_STEPS: usize = 50;
+pub const SCRIPT_STEPS: usize = 100_000;
+pub const SCRIPT_MEMORY_BYTES: usize = 128 << 20;
+/// How long a script may compute between two steps.
+pub const SCRIPT_COMPUTING_MS: u64 = 5_000;
+pub const FOUND_ITEMS: usize = 5_000;
 pub const RECIPE_STEPS: usize = 200;
 pub const RECIPE_BYTES: usize = 4 << 20;
 pub const RECIPES: usize = 1_000;

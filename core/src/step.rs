@@ -93,6 +93,15 @@ impl Report {
         self.told().map(|result| result.for_agent(&self.params, &self.secrets))
     }
 
+    /// The same for a script, which takes a result of any size. A rejection is a failure there.
+    pub fn for_script(&self) -> Result<Value, Failure> {
+        let result = self.told()?;
+        match result.effects.rejection() {
+            Some(rejection) => Err(self.secrets.failure(rejection)),
+            None => Ok(result.whole(&self.secrets)),
+        }
+    }
+
     /// The same for a page.
     pub fn for_page(&self) -> Result<Value, Failure> {
         self.told().map(|result| result.for_page(&self.params, &self.secrets))

@@ -48,10 +48,21 @@ impl<'a> Saver<'a> {
     }
 
     pub fn take(&mut self, step: FileStep) -> Result<Option<SavedFile>, Failure> {
-        self.try_step(step).map_err(|error| {
-            self.draft = None;
-            Failure::new(format!("Cannot save a file in {}: {error:#}", self.folder.display()))
-        })
+        self.try_step(step).map_err(|error| self.failure(&error))
+    }
+
+    /// Saves a file whose content is all there, and gives its path.
+    pub fn whole(mut self, name: &str, content: &[u8]) -> Result<String, Failure> {
+        let saved = self.draft(name.into()).and_then(|mut draft| {
+            draft.file.write_all(content)?;
+            draft.finish(self.folder)
+        });
+        saved.map(|saved| saved.path).map_err(|error| self.failure(&error))
+    }
+
+    fn failure(&mut self, error: &anyhow::Error) -> Failure {
+        self.draft = None;
+        Failure::new(format!("Cannot save a file in {}: {error:#}", self.folder.display()))
     }
 
     fn try_step(&mut self, step: FileStep) -> Result<Option<SavedFile>> {

@@ -4,14 +4,17 @@ mod download_name;
 mod downloads;
 mod link;
 mod route;
+mod script;
 mod tables;
 mod uploads;
 
+pub use self::script::OpenScript;
 pub use self::tables::{Findings, Rows};
 pub use self::uploads::read_at_most;
 
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::sync::atomic::AtomicI32;
 use std::time::{Duration, SystemTime};
 
 use anyhow::Result;
@@ -49,6 +52,8 @@ pub struct Client {
     session: String,
     has_own_tab: bool,
     secrets: Vec<GivenSecret>,
+    /// The last tab that a script has opened, or 0.
+    scripts_tab: AtomicI32,
 }
 
 impl Client {
@@ -64,6 +69,7 @@ impl Client {
             session: format!("{}-{started}", std::process::id()),
             has_own_tab: false,
             secrets: connection.secret,
+            scripts_tab: AtomicI32::default(),
         })
     }
 
@@ -81,7 +87,7 @@ impl Client {
     pub async fn follow(&self, call: RawCall, before_sending: BeforeSending<'_>) -> Result<Value, Failure> {
         self.exchange(
             ClientKind::Cli,
-            ClientRequest::Call(call),
+            ClientRequest::Call(call.into()),
             std::future::pending(),
             before_sending,
             &|| (),
@@ -99,7 +105,26 @@ impl Client {
         cancelled: impl Future<Output = ()>,
         on_reading: OnReading<'_>,
     ) -> Result<Value, Failure> {
-        let mut call = self.prepare(tool, params);
+        self.send(caller, self.prepare(tool, params), cancelled, on_reading).await
+    }
+
+    /// Finds a file under a `--files` folder.
+    pub fn find_file(&self, path: &str) -> Result<PathBuf, Failure> {
+        self.folders.find(path).map(|(path, _)| path)
+    }
+
+    /// Writes a new file in the `--downloads` folder, and gives its path.
+    pub fn save(&self, name: &str, content: &[u8]) -> Result<String, Failure> {
+        Saver::new(&self.downloads).whole(name, content)
+    }
+
+    async fn send(
+        &self,
+        caller: ClientKind,
+        mut call: RawCall,
+        cancelled: impl Future<Output = ()>,
+        on_reading: OnReading<'_>,
+    ) -> Result<Value, Failure> {
         if let Some(run) = tables::run_with_csv(&call.tool, &call.params) {
             let stored = self
                 .request(
@@ -117,7 +142,7 @@ impl Client {
         }
         let refusal = call.refusal.clone();
         let outcome =
-            self.exchange(caller, ClientRequest::Call(call), cancelled, &|| Ok(()), on_reading).await;
+            self.exchange(caller, ClientRequest::Call(call.into()), cancelled, &|| Ok(()), on_reading).await;
         outcome.map_err(|failure| match refusal {
             Some(refusal) if failure.is(Kind::NoBrowser) => refusal,
             _ => failure,
@@ -199,9 +224,7 @@ impl Client {
             let (mut saver, mut deadline) = (Saver::new(&self.downloads), asked + GIVE_UP);
             loop {
                 let outcome = match timeout_at(deadline, answer.recv()).await.map_err(|_| no_answer(&link))? {
-                    None => {
-                        return Err(Failure::interrupted("the link to the browser broke during the call"));
-                    }
+                    None => return Err(broken_link()),
                     Some(FromWorker::Reply(result)) => return result,
                     Some(FromWorker::Order(Order::KeepWaiting)) => {
                         deadline = deadline.max(Instant::now() + GIVE_UP);
@@ -222,6 +245,9 @@ impl Client {
                         }
                     }
                     Some(FromWorker::Order(Order::File(step))) => saver.take(step),
+                    Some(FromWorker::Order(Order::RunScript)) => {
+                        Err(Failure::new("A script cannot run here"))
+                    }
                 };
                 link.tell(&ClientMessage::Saved { id, outcome }).await;
             }
@@ -257,6 +283,10 @@ impl Client {
             }
         }
     }
+}
+
+fn broken_link() -> Failure {
+    Failure::interrupted("the link to the browser broke during the call")
 }
 
 /// Closes the link too, which makes the worker drop the call should it wake.

@@ -9,6 +9,7 @@ use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use encoding_rs_io::DecodeReaderBytes;
 use serde_json::{Value, json};
+use tokio::sync::watch;
 use wu_core::tools::facts::Bulk;
 use wu_core::wire::agent::ClientKind;
 use wu_core::wire::framing;
@@ -17,13 +18,19 @@ use wu_core::{Failure, Tool};
 use crate::cli::CallArgs;
 use crate::client::Client;
 use crate::gauge::Gauge;
-use crate::terminal;
+use crate::{script, terminal};
 
 pub async fn run(call: CallArgs) -> Result<()> {
     let params = params(call.json);
     call.out.as_deref().map_or(Ok(()), check_writable)?;
     let client = Client::start(call.connection).await?;
-    let outcome = client.call(ClientKind::Cli, &call.name, params, std::future::pending(), &|| ()).await;
+    let outcome = match params {
+        Ok(params) if Tool::from_name(&call.name) == Some(Tool::Script) => {
+            let (never, tally) = (watch::channel(false).1, watch::Sender::default());
+            script::result::of_call(&client, ClientKind::Cli, params, never, &tally).await
+        }
+        params => client.call(ClientKind::Cli, &call.name, params, std::future::pending(), &|| ()).await,
+    };
     client.stop().await;
 
     let (tool, result) = (Tool::from_name(&call.name), outcome?);

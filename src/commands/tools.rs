@@ -18,7 +18,7 @@ a ref from `browser_read`, such as `@e12`. [Calls](calls.md) describes results, 
 
 pub fn run(markdown: bool) -> Result<()> {
     if markdown {
-        terminal::print(&Tool::ALL.iter().fold(INTRODUCTION.to_owned(), |page, &tool| page + &section(tool)))
+        terminal::print(&Tool::listed().fold(INTRODUCTION.to_owned(), |page, tool| page + &section(tool)))
     } else {
         terminal::print(&serde_json::to_string_pretty(&mcp::tools())?)
     }
@@ -28,7 +28,7 @@ fn section(tool: Tool) -> String {
     let names: Vec<_> =
         tool.facts().needs.iter().map(|permission| format!("`{}`", permission.name())).collect();
     let needs = match (tool.facts().site, names.is_empty()) {
-        (SiteSource::Parameters, true) if tool.facts().bulk == Bulk::Steps => {
+        (SiteSource::Parameters, true) if tool.facts().bulk == Bulk::Steps || tool == Tool::Script => {
             "what each step needs".to_owned()
         }
         _ if tool == Tool::Extract => format!("{} with `next`", names.join(" and ")),
@@ -41,7 +41,11 @@ fn section(tool: Tool) -> String {
     let rows: String =
         parameters.map(|(name, parameter)| row(name, parameter, &schema["required"])).collect();
     let head = if rows.is_empty() { "" } else { "\n| Parameter | Type | Notes |\n| --- | --- | --- |\n" };
-    format!("\n## {}\n\n{}\n\nNeeds {needs}.\n{head}{rows}", tool.name(), tool.facts().description)
+    format!(
+        "\n## {}\n\n{}\n\nNeeds {needs}.\n{head}{rows}",
+        tool.name(),
+        tool.facts().description.replace('\n', "\n\n")
+    )
 }
 
 fn row(name: &str, parameter: &Value, required: &Value) -> String {

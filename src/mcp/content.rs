@@ -21,6 +21,8 @@ fn with_pictures_fitted(tool: Option<Tool>, mut result: Value) -> Result<Value, 
         steps
             .filter_map(|step| Some((Tool::from_name(step["tool"].as_str()?), step.get_mut("result")?)))
             .collect()
+    } else if tool == Some(Tool::Script) {
+        Vec::from_iter(result.get_mut("picture").map(|picture| (Some(Tool::Screenshot), picture)))
     } else {
         vec![(tool, &mut result)]
     };
@@ -53,6 +55,8 @@ fn blocks(tool: Option<Tool>, mut result: Value) -> Vec<ContentBlock> {
         }
     }
     blocks.extend(hoist(tool, &mut result));
+    let picture = result.get_mut("picture").filter(|_| tool == Some(Tool::Script));
+    blocks.extend(picture.and_then(|picture| hoist(Some(Tool::Screenshot), picture)));
     if blocks.is_empty() || !matches!(bulk, Some(Bulk::Text(_))) {
         blocks.insert(0, ContentBlock::text(result.to_string()));
     }

@@ -15,7 +15,7 @@ use wu_core::{Failure, Tool, text};
 use crate::client::Client;
 
 /// Clients give up at 60 s.
-const PATIENCE: Duration = Duration::from_secs(45);
+pub const PATIENCE: Duration = Duration::from_secs(45);
 /// The worker says twice a second that a question is being read.
 const SILENCE: Duration = Duration::from_secs(2);
 const NOTE: &str =
@@ -26,7 +26,7 @@ pub struct Calls {
     waiting: Mutex<Vec<Running>>,
 }
 
-struct Running {
+pub struct Running {
     asked: (String, Result<Value, Failure>),
     outcome: JoinHandle<Result<Value, Failure>>,
     cancel: Arc<Notify>,
@@ -70,7 +70,7 @@ impl Calls {
     }
 
     /// A call that does something else withdraws a question that is still open, and says how its call ended.
-    async fn take_earlier(
+    pub async fn take_earlier(
         &self,
         asked: &(String, Result<Value, Failure>),
     ) -> Result<Option<Running>, Failure> {

@@ -152,7 +152,7 @@ impl Worker {
 
     pub fn call(&mut self) -> (Asker, RawCall) {
         let (asker, ClientRequest::Call(call)) = self.request() else { panic!("not a call") };
-        (asker, call)
+        (asker, *call)
     }
 
     pub fn reply(&mut self, Asker { client, id }: Asker, result: Result<Value, Failure>) {

@@ -41,6 +41,7 @@ impl Record {
             unanswered: false,
             run: None,
             recipe: None,
+            script: false,
             page: None,
             entered: Vec::new(),
             answer: None,

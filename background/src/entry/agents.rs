@@ -5,7 +5,7 @@ use std::rc::Rc;
 use serde_json::{Value, json};
 use wasm_bindgen_futures::spawn_local;
 use wu_core::wire::agent::{ClientKind, ClientMessage, ClientRequest, Hello, Reply, ToHost};
-use wu_core::{Failure, VERSION, text};
+use wu_core::{Failure, Tool, VERSION, text};
 
 use super::{recipes, status};
 use crate::audit::query;
@@ -75,17 +75,20 @@ pub fn drop_where(worker: &Worker, is_gone: impl Fn(u32) -> bool) {
 }
 
 fn serve(worker: &'static Worker, client: u32, id: u32, hello: Hello, mut request: ClientRequest) {
-    let (files, run) = match &mut request {
-        ClientRequest::Call(call) => (std::mem::take(&mut call.files), call.run.take()),
-        _ => (Vec::new(), None),
+    let (files, run, script) = match &mut request {
+        ClientRequest::Call(call) => (std::mem::take(&mut call.files), call.run.take(), call.script),
+        _ => (Vec::new(), None, None),
     };
     let caller = Caller::Agent { name: hello.caller.name(), session: hello.session, secrets: hello.secrets };
-    let job = Job::new(worker, caller, *run.unwrap_or_default());
+    let job = Job { script, ..Job::new(worker, caller, *run.unwrap_or_default()) };
     job.running.route.set(Some((client, id)));
     job.running.files.replace(files);
     worker.clients.with(client, |state| state.calls.insert(id, job.running.clone()));
     spawn_local(async move {
         let result = match request {
+            ClientRequest::Call(call) if script.is_some() && call.tool != Tool::Script.name() => {
+                Ok(json!(jobs::script::step(&job, &call.tool, call.params, call.refusal).await))
+            }
             ClientRequest::Call(call) => {
                 jobs::call(&job, &call.tool, call.params, call.refusal).await.for_agent()
             }

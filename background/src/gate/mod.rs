@@ -88,7 +88,7 @@ async fn judge(passage: &mut Passage, fault: Option<Failure>, later: &[ValidCall
     }
     let request = ToolRequest::parse(passage.context.caller_kind(), &passage.name, &passage.params, fault)?;
     if let Ok(valid) = request.call.as_ref()
-        && !matches!(valid.call.tool(), Tool::Batch | Tool::Recipes)
+        && !matches!(valid.call.tool(), Tool::Batch | Tool::Script | Tool::Recipes)
     {
         let typed = if valid.call.tool() == Tool::Select { Vec::new() } else { step::entered(&valid.call) };
         given::check_places(&valid.params.to_string(), &typed)?;

@@ -39,6 +39,7 @@ impl Passage {
             Record::new(&context.worker.log, context.caller_name(), name, audit::loggable(name, &params));
         record.secrets = context.terms.secrets.clone();
         record.entry.recipe.clone_from(&context.terms.recipe);
+        record.entry.script = context.script.is_some();
         record.entry.run = context.actor().map(|actor| actor.run);
         Self {
             context,

@@ -33,7 +33,11 @@ pub async fn run(job: &Job, Batch { steps }: &Batch) -> Result<ToolResult, Failu
             Context::new(job, Terms::default()).ensure_live("the earlier steps")?;
             let report =
                 single::step(job, Step { later, ..Step::new(tool, params.clone().into(), terms) }).await;
-            ran.push(StepResult { result: report.for_agent()?, tool: tool.clone() });
+            let told = report.for_agent()?;
+            if report.outcome.as_ref().is_ok_and(|result| result.effects.status.is_some()) {
+                forget_changes(&mut ran);
+            }
+            ran.push(StepResult { result: told, tool: tool.clone() });
             tabs_used.extend(report.tab);
             if !report.later_approvals.is_empty() {
                 approvals = report.later_approvals.into();
@@ -53,6 +57,13 @@ pub async fn run(job: &Job, Batch { steps }: &Batch) -> Result<ToolResult, Failu
         }
     }
     Ok(ToolResult::of_job(JobOutput::Batch(StepsRun { steps: ran }), Effects::default()))
+}
+
+/// The page that they were of has been replaced.
+fn forget_changes(ran: &mut [StepResult]) {
+    ran.iter_mut()
+        .filter_map(|step| step.result.as_object_mut())
+        .for_each(|told| _ = told.shift_remove("changes"));
 }
 
 fn progress(before: &[StepResult], failed: &str, total: usize) -> String {

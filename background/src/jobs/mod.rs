@@ -1,6 +1,6 @@
 //! Jobs: the calls that are made of steps. A job stands above the gate, and sends each of its steps through it.
 //!
-//! A job's steps may be smaller jobs, so they form a ladder: a batch, then a recipe (`single`), then a fill or an
+//! A job's steps may be smaller jobs, so they form a ladder: a batch or a script, then a recipe (`single`), then a fill or an
 //! extract (`in_page`), then a plain tool. Each rung runs its own kind, and hands the rest down.
 
 mod batch;
@@ -9,6 +9,7 @@ mod fill;
 mod in_page;
 mod recipe;
 mod record;
+pub mod script;
 mod single;
 
 use serde_json::Value;
@@ -28,6 +29,7 @@ pub async fn call(job: &Job, tool: &str, params: Value, fault: Option<Failure>) 
     };
     let outcome = match admitted.call() {
         ToolCall::Job(JobCall::Batch(batch)) => Box::pin(batch::run(&job.long(), batch)).await,
+        ToolCall::Job(JobCall::Script(_)) if job.script.is_some() => script::run(job).await,
         _ => single::run(&admitted).await,
     };
     record::note(job, admitted.conclude(outcome).await).await

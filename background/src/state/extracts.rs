@@ -22,6 +22,8 @@ pub struct Extraction {
     /// The records that a result shows of a file.
     pub first_records: Vec<String>,
     pub rows: usize,
+    /// The places of the columns that were asked for.
+    pub taken: Vec<usize>,
     pub file: Option<SavedFile>,
     pub is_file_ascii: bool,
     /// A secret has been taken out of the file.
@@ -29,7 +31,7 @@ pub struct Extraction {
 }
 
 impl Extraction {
-    pub fn new(params: Extract, walk: Walk) -> Self {
+    pub fn new(params: Extract, walk: Walk, taken: Vec<usize>) -> Self {
         Self {
             params,
             prefix: String::new(),
@@ -38,6 +40,7 @@ impl Extraction {
             has_lost_secret: false,
             first_records: Vec::new(),
             rows: 0,
+            taken,
             file: None,
             is_file_ascii: true,
         }

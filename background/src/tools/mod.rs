@@ -52,7 +52,7 @@ pub async fn run(context: &Context, pass: &Pass, target: &Target) -> Result<Tool
             with(WorkerOutput::Screenshot, screenshot::take(context, target.page()?, params, 0).await?)
         }
         WorkerToolCall::Read(params) => {
-            alone(WorkerOutput::Read(read::run(context, target.page()?, params, permissions).await?))
+            with(WorkerOutput::Read, read::run(context, target.page()?, params, permissions).await?)
         }
         WorkerToolCall::Navigate(params) => {
             with(WorkerOutput::Navigate, navigate::run(context, target, params).await?)

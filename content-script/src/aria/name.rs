@@ -12,7 +12,7 @@ use crate::dom::facts::Facts;
 use crate::dom::label_index::LabelIndex;
 use crate::dom::names::{Attr, Tag};
 use crate::dom::node::{self, Elements, NodeKind};
-use crate::dom::style::{self, Display, Pseudo};
+use crate::dom::style::{self, Display, Keyword, Pseudo};
 use crate::dom::tree::{self, Children};
 use crate::dom::{control, layout};
 
@@ -73,6 +73,27 @@ pub fn labels(facts: &Facts) -> impl Iterator<Item = Element> + use<> {
 /// Reads all that the element shows, including its fields' values and its images' names.
 pub fn shown_text(element: &Element) -> String {
     seen_text(element, u32::MAX)
+}
+
+/// Reads a cell as it shows without hovering. A text for screen readers counts only where the cell shows no other.
+pub fn cell_text(cell: &Element) -> String {
+    let read = |skips: fn(&Element) -> bool| {
+        let mut reader = Reader { is_for_sight: true, nodes_left: u32::MAX, skips, ..Reader::new(cell) };
+        reader.content(Facts::of(cell), Route::default());
+        reader.take()
+    };
+    let holds_actions = |part: &Element| is_put_away(part) && node::is(part, "a,button,:has(a,button)");
+    read(is_put_away).or_else(|| read(holds_actions)).unwrap_or_default()
+}
+
+/// A box is often hidden behind a drawing of itself.
+fn is_put_away(part: &Element) -> bool {
+    let style = style::of(part);
+    let is_out_of_sight = match style.position() {
+        Keyword::Static => style.get("opacity") == "0" && node::is(part, "a,button,:has(a,button)"),
+        _ => layout::is_for_screen_readers(part) || layout::bounds(part).right() < layout::FAR_LEFT,
+    };
+    is_out_of_sight && !node::is(part, "input,select,:has(input:not([type=hidden]),select)")
 }
 
 /// Reads the start of `shown_text`, at a cost that does not grow with the element.
@@ -176,6 +197,7 @@ struct Reader<'a> {
     /// Reads what is seen, `aria-hidden` or not, and prefers content to labels.
     is_for_sight: bool,
     has_met_only_text: bool,
+    skips: fn(&Element) -> bool,
 }
 
 impl<'a> Reader<'a> {
@@ -187,6 +209,7 @@ impl<'a> Reader<'a> {
             nodes_left: MOST_NODES,
             is_for_sight: false,
             has_met_only_text: false,
+            skips: |_| false,
         }
     }
 
@@ -256,7 +279,7 @@ impl<'a> Reader<'a> {
 
     /// A control is no part of its own label.
     fn is_left_out(&self, child: &Node) -> bool {
-        AsRef::<Node>::as_ref(self.target) == child
+        AsRef::<Node>::as_ref(self.target) == child || (self.skips)(child.unchecked_ref())
     }
 
     /// Adds the label or value that replaces the element's content, or else opens the element to be read.

@@ -18,6 +18,9 @@ extern "C" {
     pub fn bounds(element: &Element) -> DomRect;
 }
 
+/// No page scrolls this far, so what stands here was put out of sight.
+pub const FAR_LEFT: f64 = -2_000.0;
+
 thread_local! {
     static VISIBLE: Object = options(&["visibilityProperty"]);
     static OPAQUE: Object = options(&["visibilityProperty", "opacityProperty"]);
@@ -61,7 +64,7 @@ pub fn is_for_screen_readers(element: &Element) -> bool {
             || style::property(element, "clip").starts_with("rect(0px, 0px, 0px")
             || style::property(element, "clip-path") == "inset(50%)"
             || style::property(element, "opacity") == "0"
-            || rect.right() < -2_000.0
+            || rect.right() < FAR_LEFT
     };
     matches!(style::of(element).position(), Keyword::Absolute | Keyword::Fixed) && is_put_away()
 }

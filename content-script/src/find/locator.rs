@@ -2,22 +2,27 @@
 
 use web_sys::Element;
 use wu_core::matching::Fit;
-use wu_core::tools::element::ElementQuery;
+use wu_core::tools::element::{ElementQuery, FOCUS};
 use wu_core::wire::ask::{BEST_RANK, Pin};
 use wu_core::wire::document::FromDocument;
 use wu_core::{Failure, limits, reference};
 
 use super::{approved, edits, signs};
+use crate::aria::describe::caption;
 use crate::aria::{named, role};
 use crate::call::Call;
+use crate::dom::control::CONTROL;
 use crate::dom::layout::is_visible;
+use crate::dom::node::is;
 use crate::dom::query::{self, Matches};
 use crate::dom::tree::lineage;
 use crate::find::text::{self, Match, Standing};
 use crate::find::{label, near, within};
 use crate::page::Page;
-use crate::state::clock;
+use crate::state::{clock, focus};
 use crate::waits;
+
+const WITH_ROLES: &str = ":not(span,div,b,i),[role],[contenteditable]";
 
 pub struct Found {
     pub element: Element,
@@ -74,11 +79,69 @@ fn best_for(call: &Call, query: &ElementQuery) -> Result<Option<Found>, Failure>
         return if query.selector.is_some() { selected } else { without_name(call, query) };
     }
     match &selected {
-        Ok(Some(found)) if found.rank > 0 => return selected,
+        Ok(Some(found)) if found.rank > 0 => {
+            return text_inside(call, query, found)?.map_or(selected, |inner| Ok(Some(inner)));
+        }
         Err(_) if !query.selector.as_deref().is_some_and(reference::is_ref) => return selected,
         _ => {}
     }
     by_words(call, query)?.map_or(selected, |found| Ok(Some(found)))
+}
+
+/// The text that a selector's element holds, or that another match of the selector does.
+fn text_inside(page: &Page, query: &ElementQuery, selected: &Found) -> Result<Option<Found>, Failure> {
+    let is_own_name = |text: &String| {
+        query.selector.as_ref() == Some(text)
+            || (selected.matches == 1 && is(&selected.element, &format!("{CONTROL},[contenteditable]")))
+    };
+    if query.text.as_ref().is_none_or(is_own_name) {
+        return Ok(None);
+    }
+    let holders = all(page, &ElementQuery { text: None, ..query.clone() })?;
+    let words = query.text.as_deref().unwrap_or_default();
+    let mut matches = text::all_matches(page, words, true);
+    matches.retain(|found| lineage(&found.element).any(|outer| holders.contains(&outer)));
+    best(page, &ElementQuery::default(), words, matches)
+}
+
+/// Every visible element that fits, and of those that fit a text the best ones.
+pub fn all(page: &Page, query: &ElementQuery) -> Result<Vec<Element>, Failure> {
+    let narrowed = |mut elements: Vec<Element>| {
+        elements.retain(|element| {
+            is_visible(element) && query.role.as_ref().is_none_or(|role| has_role(element, role))
+        });
+        within::narrow(page, query.within.as_deref(), elements).map(each_once)
+    };
+    let selected = match query.selector.as_deref() {
+        Some(name) if reference::is_ref(name) => Some(narrowed(vec![page.refs.resolve(name)?])?),
+        Some(css) => Some(narrowed(Matches::of(&page.shadow_roots, css)?.iter().collect())?),
+        None => None,
+    };
+    let Some(words) = query.text.as_deref() else {
+        return selected.map_or_else(|| narrowed(query::all(&page.shadow_roots, WITH_ROLES)), Ok);
+    };
+    match selected {
+        Some(mut selected) if query.selector != query.text => {
+            let needle = text::Needle::new(words);
+            selected.retain(|element| needle.fit(&caption(element)).is_some());
+            Ok(selected)
+        }
+        Some(selected) if !selected.is_empty() => Ok(selected),
+        _ => {
+            let (whole, part): (Vec<_>, Vec<_>) =
+                text::all_matches(page, words, true).into_iter().partition(|found| found.rank.0 > Fit::Part);
+            let elements =
+                |matches: Vec<Match>| narrowed(matches.into_iter().map(|found| found.element).collect());
+            let whole = elements(whole)?;
+            if whole.is_empty() { elements(part) } else { Ok(whole) }
+        }
+    }
+}
+
+fn each_once(mut elements: Vec<Element>) -> Vec<Element> {
+    let seen = js_sys::Set::default();
+    elements.retain(|element| !seen.has(element) && seen.add(element).is_object());
+    elements
 }
 
 fn by_words(page: &Page, query: &ElementQuery) -> Result<Option<Found>, Failure> {
@@ -135,8 +198,7 @@ pub fn rank_of_failed(page: &Page, query: &ElementQuery) -> u8 {
 fn without_name(page: &Page, query: &ElementQuery) -> Result<Option<Found>, Failure> {
     let candidates = match (&query.role, &query.within) {
         (Some(role), _) => {
-            let all =
-                query::all(&page.shadow_roots, ":not(span,div,b,i),[role],[contenteditable]").into_iter();
+            let all = query::all(&page.shadow_roots, WITH_ROLES).into_iter();
             within::narrow(
                 page,
                 query.within.as_deref(),
@@ -217,6 +279,9 @@ pub async fn when_found<T>(
 pub fn first_match(page: &Page, selector: &str, query: &ElementQuery) -> Result<Option<Found>, Failure> {
     if reference::is_ref(selector) {
         return page.refs.resolve(selector).map(|element| Some(Found::only(element)));
+    }
+    if selector == FOCUS {
+        return Ok(focus::current().filter(|focused| !is(focused, "body")).map(Found::only));
     }
     let mut matches = Matches::of(&page.shadow_roots, selector)?;
     if !matches.iter().any(|element| is_visible(&element)) && page.shadow_roots.finds_more() {

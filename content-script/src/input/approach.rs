@@ -6,13 +6,14 @@ use wu_core::tools::element::ElementQuery;
 
 use super::device::pointer::Pointer;
 use super::scrolling::Positions;
+use crate::aria::named::{ITEM, ROW};
 use crate::call::Call;
 use crate::dom::layout;
 use crate::dom::node::is;
 use crate::dom::tree::closest;
 use crate::find::locator::{self, Found};
 use crate::find::stand_in::{self, PointerTarget};
-use crate::find::{actionable, aim, position};
+use crate::find::{actionable, aim, position, within};
 use crate::page::Page;
 
 /// A page that puts something new under the pointer each time gets no more tries than this.
@@ -60,6 +61,9 @@ pub async fn approach(
         call.clock.next_task().await;
         return Ok((found, hit));
     }
+    if let Some((spot, has_scrolled)) = row_to_hover(call, query).and_then(|row| reveal(call, &row).ok()) {
+        land(call, pointer, &spot, has_scrolled).await?;
+    }
     for _ in 0..APPROACHES {
         let (found, (spot, has_scrolled)) =
             locator::when_ready(call, query, &|element| reveal_usable(call, element)).await?;
@@ -68,6 +72,23 @@ pub async fn approach(
         }
     }
     Err(Failure::not_actionable("the element moves away, or is covered, whenever the pointer reaches it"))
+}
+
+/// A row may show its controls only while the pointer is over it.
+fn row_to_hover(call: &Call, query: &ElementQuery) -> Option<Element> {
+    query.within.as_ref().or(query.selector.as_ref())?;
+    let row_of = |element: &Element| closest(element, &format!("{ROW},{ITEM}"));
+    match locator::look(call, query).ok()? {
+        Some(Found { element, .. }) => {
+            let is_out_of_sight =
+                !layout::is_visible(&element) || layout::bounds(&element).right() < layout::FAR_LEFT;
+            is_out_of_sight.then(|| row_of(&element))?
+        }
+        None => {
+            let parts = within::parts(call, query.within.as_deref()?).ok()?;
+            row_of(parts.first().filter(|first| parts.iter().all(|part| part == *first))?)
+        }
+    }
 }
 
 /// Returns whether the pointer has ended up on the spot's element.

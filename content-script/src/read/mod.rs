@@ -1,9 +1,10 @@
 //! Reads a document: its outline, its tables, and what an action changed.
 
 pub mod changes;
+pub mod content;
 mod items;
 mod labels;
-mod modal;
+pub mod modal;
 pub mod outline;
 pub mod pager;
 pub mod partial;

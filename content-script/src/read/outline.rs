@@ -7,7 +7,7 @@ use wu_core::tools::element::ElementQuery;
 use wu_core::{Failure, text};
 
 use super::walk::{Options, walk};
-use super::{modal, partial, plan, table};
+use super::{content, modal, partial, plan, table};
 use crate::aria::{name, role};
 use crate::call::Call;
 use crate::dom::facts::Facts;
@@ -39,7 +39,7 @@ pub fn read(call: &Call, query: &ElementQuery, request: &OutlineRequest) -> Resu
     invisible::remove(&mut reply.title);
     let selected = locator::if_named(call, query)?;
     reply.notes.extend(root::pdf_note());
-    if clock::is_hidden() {
+    if clock::is_hidden() && !request.wants_content {
         reply.notes.push("This tab is hidden, and may not have drawn everything".into());
     }
     if let Some(found) = selected.as_ref().filter(|found| found.matches > 1) {
@@ -86,7 +86,9 @@ fn lines(
             reply.notes.push("A modal dialog is open: the page behind it is left out".into());
             front
         }
-        (None, None) => Vec::from_iter(root::root_element()),
+        (None, None) => {
+            Vec::from_iter(request.wants_content.then(content::own).flatten().or_else(root::root_element))
+        }
     };
     let mut walked = walk(page, &roots, options);
     if options.names_roots && roots.iter().any(|root| walked.unseen.is_meant_by(root)) {

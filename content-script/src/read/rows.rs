@@ -136,7 +136,10 @@ impl Source {
             !row.record.trim().is_empty() && !is_header_again
         };
         let (places, rows): (Vec<_>, Vec<_>) = (start..end)
-            .map(|place| (place, self.row(&mut grid, &self.rows[place], scrolled)))
+            .map(|place| {
+                let url = request.wants_urls.then(|| first_link(&self.rows[place]).unwrap_or_default());
+                (place, DrawnRow { url, ..self.row(&mut grid, &self.rows[place], scrolled) })
+            })
             .filter(is_data)
             .unzip();
         let count = |name| {
@@ -217,6 +220,13 @@ impl Source {
     }
 }
 
+fn first_link(parts: &[Element]) -> Option<String> {
+    const LINK: &str = "a[href]:not([href^='#'],[href^='javascript:' i]),a[href^='#/']";
+    let links =
+        |part: &Element| tree::closest(part, LINK).into_iter().chain(node::select_in(part, LINK).iter());
+    webext::js::get(&parts.iter().flat_map(links).find(layout::is_visible)?.into(), "href").as_string()
+}
+
 fn is_header(row: &Element) -> bool {
     is(
         row,
@@ -231,9 +241,11 @@ fn parts_of_header(header: &[Vec<Element>]) -> [Vec<Vec<Element>>; 3] {
     let (titles, rest) = header.split_at(header.iter().position(|row| !is_one_cell(row)).unwrap_or_default());
     let has_groups =
         rest.first().is_some_and(|row| is(&row[0], ":not(thead > *):has(> :is([colspan],[rowspan]))"));
+    // Below headings that span several columns, a row of fields may also name each of them.
     let is_filter = |row: &[Element]| {
         is(&row[0], ":has(input:not([type=checkbox]),select)")
-            && crate::aria::named::placed_pieces(&row[0], &row[0], 1).is_empty()
+            && (!is(&rest[0][0], ":has(> [colspan]:not([colspan='1']))")
+                || crate::aria::named::placed_pieces(&row[0], &row[0], 1).is_empty())
     };
     let (mut headings, mut others) = (Vec::new(), Vec::new());
     for row in rest {

@@ -83,8 +83,8 @@ impl Recorder {
         self.tell(UserDeed::Step {
             tool: tool.name().into(),
             params,
-            target,
-            to,
+            target: target.map(Box::new),
+            to: to.map(Box::new),
             labels,
             url: root::is_top().then(root::address),
             at,

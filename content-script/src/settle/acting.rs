@@ -73,7 +73,8 @@ async fn run_and_settle(
         call.effects.replace(own);
         call.link.send_answer(&FromDocument::Acted { id: call.id }, &early_answer?)?;
     }
-    quiet::until(call, &navigation, &|| false).await;
+    let is_loading = quiet::until(call, &navigation, &|| false).await;
+    call.effects.borrow_mut().loading = is_loading;
     let report = trace.report();
     if let Some(failure) = navigation.failure().or_else(|| report.failure()) {
         return Err(failure);

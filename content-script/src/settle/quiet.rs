@@ -44,8 +44,8 @@ impl PendingWork {
 }
 
 /// Returns when the page is quiet or leaving, `is_enough`, or the time is up. What was done stays
-/// done, so a call that is told to stop only stops waiting.
-pub async fn until(call: &Call, navigation: &NavigationWatch, is_enough: &dyn Fn() -> bool) {
+/// done, so a call that is told to stop only stops waiting. It gives true if the time ran out on a busy page.
+pub async fn until(call: &Call, navigation: &NavigationWatch, is_enough: &dyn Fn() -> bool) -> bool {
     let from_now = || clock::now() + limits::SETTLE_MS - 2.0 * POLL_MS;
     let mut deadline = from_now();
     let mut animations = Animations::default();
@@ -65,7 +65,7 @@ pub async fn until(call: &Call, navigation: &NavigationWatch, is_enough: &dyn Fn
             quiet_tasks = 0;
             call.clock.next_frame().await;
         } else if quiet_tasks >= QUIET_TASKS {
-            return;
+            return false;
         } else {
             call.clock.next_task().await;
         }
@@ -76,4 +76,5 @@ pub async fn until(call: &Call, navigation: &NavigationWatch, is_enough: &dyn Fn
         quiet_tasks = if work.activity == last.activity { quiet_tasks + 1 } else { 0 };
         last = work;
     }
+    last.is_busy && clock::now() >= deadline
 }

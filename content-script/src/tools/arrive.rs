@@ -32,12 +32,13 @@ pub async fn run(call: &Call, cause: Arrival) -> Result<(), Failure> {
     if let Some(route) = cause.route {
         call.shim.tell("setCurrentPath", &route.into());
     }
-    quiet::until(call, &navigation, &|| false).await;
+    let loading = quiet::until(call, &navigation, &|| false).await || document().ready_state() != "complete";
     let status = js::get(&navigation_timing(), "responseStatus").as_f64().filter(|&status| status > 0.0);
     let (url, title) = (Some(text::brief(&root::address())), Some(root::title()));
     call.effects.replace(Effects {
         url,
         title,
+        loading,
         note: root::pdf_note(),
         status: status.map(|status| status as u16),
         ..Effects::default()

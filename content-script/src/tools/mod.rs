@@ -6,6 +6,7 @@ pub mod click;
 pub mod drag;
 pub mod extract;
 pub mod fill;
+pub mod find;
 pub mod hover;
 pub mod identify;
 pub mod info;

@@ -13,7 +13,7 @@ use crate::dom::{editor, field, layout, root, tree};
 use crate::find::locator;
 use crate::input::code_editor;
 use crate::input::text_field::Field;
-use crate::read::{outline, partial};
+use crate::read::{content, modal, outline, partial};
 use crate::state::focus;
 
 pub async fn read(
@@ -21,8 +21,10 @@ pub async fn read(
     query: &ElementQuery,
     request: &OutlineRequest,
 ) -> Result<DocumentOutline, Failure> {
+    let dialog = || modal::in_front(call)?.into_iter().next();
     let element = locator::if_named(call, query)?
         .map(|found| found.element)
+        .or_else(|| request.wants_content.then(|| dialog().or_else(content::own)).flatten())
         .or_else(root::body)
         .ok_or_else(|| Failure::new("The page is empty"))?;
     let mut reply =

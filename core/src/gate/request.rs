@@ -53,7 +53,7 @@ impl ToolRequest {
 
     pub fn needs(&self) -> &'static [Permission] {
         let call = self.call.as_ref().map(|valid| &valid.call);
-        if matches!(call, Ok(ToolCall::Job(JobCall::Extract(extract))) if extract.next.is_none()) {
+        if matches!(call, Ok(ToolCall::Job(JobCall::Extract(extract))) if extract.pager().is_none()) {
             return &[];
         }
         match self.destination() {

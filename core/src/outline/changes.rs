@@ -196,11 +196,13 @@ impl Changes {
         // A control that was drawn again has a new ref, which is all that needs telling.
         pairs.pair(&|a, b| (a.line.role, &a.line.name).cmp(&(b.line.role, &b.line.name)));
 
+        let mut turned_inert = 0;
         for (index, (new, partner)) in after.iter().zip(&pairs.partners).enumerate() {
             match partner.map(|partner| &before[partner]) {
                 None => self.marked.push((Mark::Appeared, new.clone())),
                 Some(_) if moved[index] => self.marked.push((Mark::Changed, new.clone())),
                 Some(old) if self.is_told(&old.line, &new.line) => {}
+                Some(old) if is_only_inert_now(&old.line, &new.line) => turned_inert += 1,
                 // A menu that is only drawn again is no news.
                 Some(old)
                     if new.priority == Priority::Margin
@@ -214,6 +216,14 @@ impl Changes {
                 }
                 Some(_) => {}
             }
+        }
+        if turned_inert > 0 {
+            let line = Line {
+                role: "region",
+                states: vec!["inert"],
+                ..Line::text(format!("controls: {turned_inert}"))
+            };
+            self.add(Mark::Changed, entries(vec![line], Priority::Elsewhere));
         }
         let gone = before.iter().zip(&pairs.taken).filter(|(_, taken)| is_whole && !**taken);
         self.marked.extend(gone.map(|(old, _)| (Mark::Went, old.clone())));
@@ -275,6 +285,11 @@ impl Changes {
             });
         }
     }
+}
+
+fn is_only_inert_now(old: &Line, new: &Line) -> bool {
+    new.states.split_last() == Some((&"inert", &old.states))
+        && (&old.reference, &old.name, &old.value) == (&new.reference, &new.name, &new.value)
 }
 
 fn is_field(line: &Line) -> bool {

@@ -28,6 +28,8 @@ pub struct OutlineRequest {
     pub format: Format,
     /// Whether an editor may be given the keys that make it tell its whole text.
     pub may_press_keys: bool,
+    /// With no element named, only the page's own content is read.
+    pub wants_content: bool,
     /// How far to read, or None for all lines.
     pub reach: Option<Reach>,
 }

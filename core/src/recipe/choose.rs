@@ -53,20 +53,31 @@ pub fn choose<'a>(wanted: &Signs, values: &Values, commits: bool, candidates: &'
             }
     };
     let possible = distinct(candidates.iter().filter(is_possible).collect());
+    let value_of = |piece| if let Piece::Param(name) = piece { values.get(name) } else { None };
+    let given: Vec<_> = template::pieces(&wanted.name).into_iter().filter_map(value_of).collect();
     let score = |candidate: &Candidate| {
         let signs = &candidate.signs;
         let weights = Sign::ALL
             .into_iter()
             .filter(|&sign| agrees(&filled, signs, sign))
             .map(|sign| weight(sign) + TELLING_WEIGHT * u32::from(wanted.told_by.contains(&sign)));
-        let is_spelled_so = (!template::has_params(&wanted.name) || signs.name == filled.name)
+        let is_spelled_so = given.iter().all(|value| signs.name.contains(*value))
             && filled.row.iter().all(|cell| signs.row.contains(cell));
         weights.sum::<u32>()
             + NAME_WEIGHT * u32::from(has_name(candidate))
             + TELLING_WEIGHT * u32::from(is_spelled_so)
     };
     let best = possible.iter().map(|candidate| score(candidate)).max().unwrap_or_default();
-    let leading: Vec<_> = possible.into_iter().filter(|candidate| score(candidate) + MARGIN > best).collect();
+    let mut leading: Vec<_> =
+        possible.into_iter().filter(|candidate| score(candidate) + MARGIN > best).collect();
+    if let [only] = leading[..] {
+        leading.extend(candidates.iter().filter(|other| {
+            wanted.is_kin(&other.signs)
+                && !has_name(other)
+                && has_row(wanted.cells(), values, &other.signs)
+                && is_namesake(&pattern(&wanted.name, values), &only.signs.name, &other.signs.name)
+        }));
+    }
     let chosen = match (wanted.place, leading.as_slice()) {
         (_, []) => return Choice::None,
         (None, [only]) => Some(*only),
@@ -231,6 +242,26 @@ fn fits(pattern: &[(Token, bool)], shown: &[Token]) -> bool {
                 && matches!(shown, Token::Word(word) if word.bytes().all(|digit| digit.is_ascii_digit())))
     };
     pattern.len() == shown.len() && pattern.iter().zip(shown).all(fits)
+}
+
+/// Whether the other has the same values under another number. The words beside such a number may be its record's own, as
+/// in "Bug #4 (New): Pump", and so cannot choose between two.
+fn is_namesake(pattern: &[(Token, bool)], own: &str, other: &str) -> bool {
+    let is_given = |(_, is_value): &(Token, bool)| *is_value;
+    let Some((first, last)) = pattern.iter().position(is_given).zip(pattern.iter().rposition(is_given))
+    else {
+        return false;
+    };
+    let (own, other) = (tokens(own, false), tokens(other, false));
+    let mut numbers = pattern.iter().zip(&own).filter(|((token, _), _)| *token == Token::Number);
+    let before = &pattern[first.saturating_sub(1)..=last];
+    let after = &pattern[first..pattern.len().min(last + 2)];
+    let has_values = match (first == 0, last + 1 == pattern.len()) {
+        (true, _) => other.get(..after.len()).is_some_and(|start| fits(after, start)),
+        (_, true) => other.len() >= before.len() && fits(before, &other[other.len() - before.len()..]),
+        _ => other.windows(before.len() + 1).any(|window| fits(&pattern[first - 1..=last + 1], window)),
+    };
+    has_values && numbers.any(|(_, number)| !other.contains(number))
 }
 
 fn has_name(template: &str, values: &Values, shown: &str) -> bool {

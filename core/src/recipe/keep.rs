@@ -103,9 +103,10 @@ impl Keep {
             let words = self.from.words(passage);
             for (start, window) in words.windows(before.len() + 1 + after.len()).enumerate() {
                 let (value, place) = (window[before.len()], start + before.len());
-                let is_part = words[place.saturating_sub(1)..words.len().min(place + 2)]
-                    .windows(2)
-                    .any(are_groups_of_one_number);
+                let is_part = !before.ends_with(&["#"])
+                    && words[place.saturating_sub(1)..words.len().min(place + 2)]
+                        .windows(2)
+                        .any(are_groups_of_one_number);
                 if has_digit(value)
                     && !is_part
                     && is_like(&before, window)

@@ -62,11 +62,15 @@ pub fn bindings(
                 })
             };
             // A short number, such as a quantity, may be typed and shown by chance.
-            let is_meant =
-                |shortest: usize| value.len() >= shortest || is_used_as_number_of_record(step, &value);
+            let is_meant = |keep: &Keep, shortest: usize| {
+                value.len() >= shortest
+                    || is_used_as_number_of_record(step, &value)
+                    || keep.found_in(&typed, values).contains(&value)
+            };
             // The name of a link, such as "Page 2", is shown before it is clicked and need be no record's.
-            let by_page = || (used.contains(&value) && is_meant(3)).then(|| from(Source::Page))?;
-            let learnt = from(Source::Address).filter(|_| is_meant(2)).or_else(by_page);
+            let by_page =
+                || from(Source::Page).filter(|(_, keep)| used.contains(&value) && is_meant(keep, 3));
+            let learnt = from(Source::Address).filter(|(_, keep)| is_meant(keep, 2)).or_else(by_page);
             if let Some((place, keep)) = learnt {
                 names.push(keep.name.clone());
                 bound.push(Binding { place, keep, value });

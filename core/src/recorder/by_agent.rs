@@ -51,7 +51,8 @@ pub fn add(recording: &mut Recording, report: &Report, page: Option<String>, pol
     } else if let Some(last) = recording.steps.last_mut() {
         last.shown = text::cut(&format!("{} {}", step.shown, last.shown), SHOWN_CHARS).into();
         // A fill in another frame is recorded before the fill that it is a part of.
-        let acts = tool.facts().effect != Effect::Looks && !matches!(tool, Tool::Batch | Tool::Fill);
+        let acts =
+            tool.facts().effect != Effect::Looks && !matches!(tool, Tool::Batch | Tool::Script | Tool::Fill);
         last.ended = last.ended.or(acts.then_some(report.began));
     }
 }

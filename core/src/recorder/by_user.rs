@@ -32,8 +32,8 @@ impl UserRecording {
                 self.recording.add_by_user(RecordedStep {
                     tool,
                     params,
-                    target,
-                    to,
+                    target: target.map(|seen| *seen),
+                    to: to.map(|seen| *seen),
                     labels,
                     began: at,
                     ..RecordedStep::default()

@@ -17,6 +17,9 @@ pub struct Effects {
     pub invalid: Vec<String>,
     /// The action was delivered, and its effect could not be seen.
     pub unverified: bool,
+    /// The page was still at work when the wait for it ran out.
+    #[serde(default)]
+    pub loading: bool,
     /// The worker adds these four from the tab's ledger.
     #[serde(skip)]
     pub sent: Vec<Write>,
@@ -127,6 +130,7 @@ impl Effects {
             matches,
             invalid,
             unverified,
+            loading,
             sent,
             late,
             held,
@@ -151,6 +155,7 @@ impl Effects {
         self.matches = matches.or(self.matches);
         self.invalid.extend(invalid);
         self.unverified |= unverified;
+        self.loading = loading;
         self.sent.extend(sent);
         self.late.extend(late);
         self.held.extend(held);

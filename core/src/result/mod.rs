@@ -14,7 +14,8 @@ use crate::secrets::Secrets;
 use crate::tools::page_call::PageValue;
 
 /// Where a page's own object has a field named like one of these effects, it keeps it, and the effect gets a `$` in front.
-const YIELDING: [&str; 7] = ["sent", "held", "rejected", "missed", "unverified", "copied", "downloads"];
+const YIELDING: [&str; 8] =
+    ["loading", "sent", "held", "rejected", "missed", "unverified", "copied", "downloads"];
 /// A page's object that has one of these fields goes under `result`, so that it cannot pass its own off as
 /// the extension's. Programs rely on which objects do, so this list never grows.
 const ALWAYS_NESTED: [&str; 11] = [
@@ -44,6 +45,11 @@ impl ToolResult {
 
     /// As an agent gets it: one object, masked, and within the limit on tokens. `params` are as it sent them.
     pub fn for_agent(&self, params: &Value, secrets: &Secrets) -> Value {
+        bounded(self.output.tool(), params, self.whole(secrets))
+    }
+
+    /// The same with no limit.
+    pub fn whole(&self, secrets: &Secrets) -> Value {
         let effects = self.effects.to_json();
         let mut fields = match (self.page_value(), self.output.to_json()) {
             (None, Value::Object(fields)) => fields,
@@ -53,7 +59,9 @@ impl ToolResult {
             let is_taken = YIELDING.contains(&name.as_str()) && fields.contains_key(&name);
             fields.insert(if is_taken { format!("${name}") } else { name }, effect);
         }
-        self.publish(fields, params, secrets)
+        let mut result = Value::Object(fields);
+        secrets.hide_in(&mut result);
+        result
     }
 
     /// As a page gets it. That of its own action is the handler's value alone.

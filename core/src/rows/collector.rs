@@ -88,7 +88,7 @@ impl Collector {
         self.on_page += fresh.len();
         self.recent.extend_from_slice(fresh);
         self.recent.drain(..self.recent.len().saturating_sub(BATCH_ROWS));
-        fresh.iter().map(|row| self.in_columns(row)).collect()
+        fresh.iter().map(|row| self.record(row)).collect()
     }
 
     fn ends_with(&self, rows: &[DrawnRow]) -> bool {
@@ -139,6 +139,10 @@ impl Collector {
                 });
             }
         }
+    }
+
+    fn record(&self, row: &DrawnRow) -> String {
+        row.url.iter().map(|url| format!("{url}{SEPARATOR}")).chain([self.in_columns(row)]).collect()
     }
 
     fn in_columns(&self, row: &DrawnRow) -> String {

@@ -1,6 +1,7 @@
 //! What a document tells of a table or a list for `browser_extract`. The modules below decide what follows from it.
 
 pub mod collector;
+pub mod columns;
 pub mod count;
 pub mod walk;
 
@@ -23,6 +24,7 @@ pub struct RowsRequest {
     /// When that move began, in milliseconds since 1970.
     pub since: f64,
     pub wants_digest: bool,
+    pub wants_urls: bool,
 }
 
 /// What has been done since the last rows were read.
@@ -57,6 +59,8 @@ pub struct DrawnRow {
     pub record: String,
     /// For an item of a list: where each cell is within it, split likewise.
     pub places: String,
+    /// If it was asked for, where its first link leads.
+    pub url: Option<String>,
     /// From the top of what scrolls.
     pub top: f64,
     pub height: f64,

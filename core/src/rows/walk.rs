@@ -4,8 +4,7 @@
 use std::collections::VecDeque;
 
 use super::collector::{Collector, Sight};
-use super::{DrawnRows, Move, PATIENCE_MS, Pager, RowsRequest, Surroundings, count};
-use crate::tools::element::ElementQuery;
+use super::{DrawnRow, DrawnRows, Move, PATIENCE_MS, Pager, RowsRequest, Surroundings, count};
 use crate::{Failure, reference, text};
 
 const POLL_MS: f64 = 30.0;
@@ -73,14 +72,14 @@ pub struct Walk {
 }
 
 impl Walk {
-    /// `has_turned` says that an earlier extract has left the table on some later page.
+    /// An empty `next` stands for any pager. `has_turned` says that an earlier extract has left the table on some later page.
     pub async fn start(
         tab: &mut impl Tab,
-        query: ElementQuery,
+        request: RowsRequest,
         next: Option<String>,
         has_turned: bool,
     ) -> Result<Self, Failure> {
-        let request = RowsRequest { query, since: tab.now(), ..RowsRequest::default() };
+        let request = RowsRequest { since: tab.now(), ..request };
         let mut walk = Self { request, next, pages: 1, ..Self::default() };
         let mut drawn = walk.await_rows(tab, 0.0, |_| true).await?;
         if drawn.rows.is_empty() {
@@ -95,6 +94,9 @@ impl Walk {
         walk.take(drawn);
         let around = walk.look(tab, None).await?;
         walk.asked_password = around.asks_password;
+        if walk.next.as_deref() == Some("") && around.pager == Pager::Missing && around.numbers.contains(&2) {
+            walk.next = Some("2".into());
+        }
         let range = count::range(&around.texts, walk.collector.on_page);
         let is_marked_later =
             around.current > Some(1) && (around.numbers.contains(&1) || around.has_previous);
@@ -161,7 +163,9 @@ impl Walk {
         let Some(last) = self.request.after.clone() else { return Ok(false) };
         self.begin(tab, Move::Scroll);
         let has_moved = tab.scroll(&last.reference).await?;
-        let is_new = |drawn: &DrawnRows| drawn.rows.last().is_some_and(|row| *row != last.row);
+        let is_new = |drawn: &DrawnRows| {
+            drawn.rows.last().is_some_and(|row| DrawnRow { url: None, ..row.clone() } != last.row)
+        };
         let least_ms = if !has_moved && self.is_owed_rows() { PATIENCE_MS } else { 0.0 };
         let drawn = self.await_rows(tab, least_ms, is_new).await?;
         let (count, failed) = (self.collector.count, drawn.work.failed.clone());
@@ -298,7 +302,7 @@ impl Walk {
     }
 
     async fn look(&mut self, tab: &mut impl Tab, next: Option<&str>) -> Result<Surroundings, Failure> {
-        let around = tab.surroundings(&self.request, next).await?;
+        let around = tab.surroundings(&self.request, next.filter(|next| !next.is_empty())).await?;
         if let Some(range) = count::range(&around.texts, self.collector.on_page) {
             self.note_total(range.total);
         }

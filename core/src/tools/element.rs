@@ -5,6 +5,9 @@ use serde::{Deserialize, Serialize};
 use crate::reference;
 use crate::text::{cut, quote};
 
+/// This selector names the focused element, even in a window that is not in front.
+pub const FOCUS: &str = ":focus";
+
 /// A query's texts are trimmed, and none is empty.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct ElementQuery {

@@ -11,12 +11,24 @@ use crate::{Permission, limits};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Extract {
     pub selector: String,
-    pub next: Option<String>,
+    #[serde(default)]
+    pub next: Next,
+    #[serde(default)]
+    pub columns: Vec<String>,
+    #[serde(default)]
+    pub urls: bool,
     pub out: Option<String>,
     #[serde(default = "number::<10000>")]
     pub max: u32,
     pub within: Option<String>,
     pub role: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(untagged)]
+pub enum Next {
+    AnyPager(bool),
+    Pager(String),
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -27,9 +39,39 @@ pub struct Extracted {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub path: Option<String>,
     pub csv: String,
+    /// A script gets this, with `csv` left empty.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub table: Option<Cells>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Cells {
+    pub headings: Vec<String>,
+    /// They have every column, so that a row can be found again by any of its cells.
+    pub rows: Vec<Vec<String>>,
+    /// The places of the `columns` that were asked for.
+    pub taken: Vec<usize>,
+    /// The same call gives more.
+    pub goes_on: bool,
+}
+
+impl Default for Next {
+    fn default() -> Self {
+        Self::AnyPager(false)
+    }
 }
 
 impl Extract {
+    /// The pager's text or selector. It is empty where any pager will do.
+    pub fn pager(&self) -> Option<&str> {
+        match &self.next {
+            Next::AnyPager(follows) => follows.then_some(""),
+            Next::Pager(word) if word.trim().eq_ignore_ascii_case("true") => Some(""),
+            Next::Pager(name) => Some(name.as_str()).filter(|name| !["", "false"].contains(&name.trim())),
+        }
+    }
+
     pub fn query(&self) -> ElementQuery {
         ElementQuery::new(&Some(self.selector.clone()), &self.within, &self.role)
     }
@@ -40,7 +82,7 @@ impl Definition for Extract {
 
     const FACTS: ToolFacts = ToolFacts {
         name: "browser_extract",
-        description: "Use for any long table or list: all its rows as CSV. next is the pager's text or selector, out a file to save to.",
+        description: "Use for any long table or list: all its rows as CSV. next is true or the pager's text, out a file to save to.",
         // It presses whatever `next` names.
         effect: Effect::Acts,
         needs: &[Permission::EmitEvents],

@@ -55,7 +55,7 @@ impl Definition for Info {
 
     const FACTS: ToolFacts = ToolFacts {
         name: "browser_info",
-        description: "Call this first: the page's URL, title, permissions and log counts. Then use browser_read.",
+        description: "The page's URL, title, permissions and log counts.",
         effect: Effect::Looks,
         needs: &[Permission::ReadStore],
         site: SiteSource::CurrentPage,

@@ -6,7 +6,7 @@ use super::facts::{
     Bulk, Definition, Destination, Effect, InRecipe, PageHears, Sensitive, SiteSource, ToolFacts,
 };
 use crate::Permission;
-use crate::tools::element::ElementQuery;
+use crate::tools::element::{ElementQuery, FOCUS};
 use crate::tools::facts::require;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -52,7 +52,8 @@ impl Type {
         Self { selector: Some(selector), text: text.into(), clear: true, ..Self::default() }
     }
     pub fn query(&self) -> ElementQuery {
-        ElementQuery::new(&self.selector, &self.within, &self.role).with_label(&self.label)
+        let query = ElementQuery::new(&self.selector, &self.within, &self.role).with_label(&self.label);
+        if query.names_element() { query } else { ElementQuery::of_selector(FOCUS) }
     }
 }
 
@@ -80,6 +81,11 @@ impl Definition for Type {
     }
 
     fn destination(&self) -> Destination<'_> {
-        Destination::element(self.query())
+        let query = self.query();
+        if query.selector.as_deref() == Some(FOCUS) {
+            Destination::Focus
+        } else {
+            Destination::element(query)
+        }
     }
 }

@@ -115,7 +115,7 @@ impl ClientKind {
 pub enum ClientRequest {
     /// Gives the tool's result. `browser_read` gives `{"outline": text}`, and a batch
     /// `{"steps": [{"tool", "result"}]}`.
-    Call(RawCall),
+    Call(Box<RawCall>),
     /// Gives an [`AuditPage`] of the entries after this position, oldest first. Start at 0.
     Audit { after: u64 },
     /// Gives every `ListedRecipe`, or with a name that `Recipe`.
@@ -136,6 +136,17 @@ pub struct RawCall {
     pub refusal: Option<Failure>,
     #[serde(default)]
     pub run: Option<Box<RunInput>>,
+    /// A script's own call has this, and so has each of its steps, whose reply is then a `Stepped`.
+    #[serde(default)]
+    pub script: Option<OfScript>,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct OfScript {
+    /// It tells one script from another in the log.
+    pub id: u32,
+    /// The tab that this client's scripts have opened, and so may load any address in.
+    pub own_tab: Option<i32>,
 }
 
 /// What a run of a recipe needs beyond its parameters, which are limited in size.
@@ -192,6 +203,8 @@ pub enum Order {
     },
     /// The user is reading a question, and the call's time stands still. It takes no answer.
     KeepWaiting,
+    /// The script's call has passed the gate. The answer says how the script has ended.
+    RunScript,
     /// A recipe's step is about to run. If it may send, the report must say so first.
     BeforeStep {
         may_send: bool,

@@ -125,8 +125,8 @@ pub enum UserDeed {
     Step {
         tool: String,
         params: JsonText,
-        target: Option<Seen>,
-        to: Option<Seen>,
+        target: Option<Box<Seen>>,
+        to: Option<Box<Seen>>,
         labels: Vec<String>,
         url: Option<String>,
         at: f64,

@@ -210,8 +210,12 @@ impl Ledger {
             }
             // A name that stands twice has two values, since an address may repeat one of its form's fields.
             let distinct: BTreeSet<_> = values.into_iter().take(MOST_NAMES).collect();
+            let fingerprint = |(name, value): &(String, String)| {
+                let is_id = name.to_lowercase().trim_end_matches(']').ends_with("id");
+                crate::text::fingerprint(&[name.as_str(), if is_id { value } else { "" }])
+            };
+            write.names = distinct.iter().map(fingerprint).collect();
             *names = distinct.into_iter().map(|(name, _)| name).collect();
-            write.names = names.iter().map(|name| crate::text::fingerprint(&[name])).collect();
         }
         *before = told.before.clone().or(before.take());
         // The loader's word of a held write may come after the content script's word of its end.

@@ -42,7 +42,7 @@ pub struct Write {
     pub at: f64,
     /// Its method and path, with the fields that choose what is done there.
     pub operation: String,
-    /// The fingerprints of its fields' names.
+    /// The fingerprints of its fields' names. That of an id has its value too, which tells one record from another.
     pub names: Vec<u32>,
     /// The entered values that it carries.
     pub carried: Vec<String>,

@@ -20,6 +20,7 @@ mod result;
 mod rows;
 mod runs;
 mod save_faults;
+mod scripts;
 mod table_faults;
 mod tables;
 mod truth;

@@ -10,7 +10,6 @@ use wu_core::rows::walk::{End, Tab, Walk};
 use wu_core::rows::{
     DrawnRow, DrawnRows, LastRow, Move, PATIENCE_MS, Pager, RowsRequest, Surroundings, WorkSince,
 };
-use wu_core::tools::element::ElementQuery;
 
 const PAGES: usize = 4;
 const PAGE_ROWS: usize = 5;
@@ -294,7 +293,7 @@ fn start(model: &mut Model) -> Walk {
         (_, Last::Numbered) => Some("2".into()),
         _ => Some("Next".into()),
     };
-    run(Walk::start(model, ElementQuery::default(), next, false)).unwrap()
+    run(Walk::start(model, RowsRequest::default(), next, false)).unwrap()
 }
 
 fn finish(model: &mut Model, walk: &mut Walk) -> End {

@@ -42,14 +42,13 @@ fn heading(run: &[&Entry], calendar: &TimeFormat) -> Fallible<HtmlElement> {
     if let Some(first) = run.last() {
         let counts =
             [run.len(), run.iter().filter(|entry| entry.is_write()).count()].map(|count| count.to_string());
-        let recipe = run
-            .iter()
-            .find_map(|entry| entry.recipe.as_ref())
-            .map(|name| say_with("ofRecipe", &[name]) + " · ");
+        let recipe =
+            run.iter().find_map(|entry| entry.recipe.as_ref()).map(|name| say_with("ofRecipe", &[name]));
+        let job = first.script.then(|| say("ofScript")).or(recipe).map(|job| job + " · ");
         let counts = dom::text(
             "span",
             "quiet",
-            &(recipe.unwrap_or_default() + &say_with("runCounts", &[&counts[0], &counts[1]])),
+            &(job.unwrap_or_default() + &say_with("runCounts", &[&counts[0], &counts[1]])),
         )?;
         cell.append_with_node_3(
             &*dom::text("strong", "", &entry::caller(&first.caller))?,

@@ -52,6 +52,7 @@ pub fn of_kind(kind: Kind) -> String {
         Kind::Rejected => "whyRejected",
         Kind::TimedOut => "whyTimedOut",
         Kind::RecipeStopped => "whyRecipe",
+        Kind::ScriptStopped => "whyScript",
         Kind::SecretRefused => "whySecret",
         Kind::Interrupted => "whyInterrupted",
         Kind::SignedOut => "whySignedOut",

@@ -23,23 +23,32 @@ pub fn recipe_in_file(named: &str) -> Result<Option<Recipe>> {
     read().map(Some).with_context(|| format!("Cannot run {}", path.display()))
 }
 
-/// The values of `--set` and `--set-env`.
-pub fn shared_values(
-    args: &RunArgs,
-    recipe: &Recipe,
-    sign_in: Option<&Recipe>,
-) -> Result<Map<String, Value>> {
+/// The names and values of `--set` and `--set-env`.
+pub fn given_values(args: &RunArgs) -> impl Iterator<Item = Result<(String, String)>> {
     let from_environment = |(name, variable): &(String, String)| {
         std::env::var(variable.trim())
             .map(|value| (name.clone(), value))
             .map_err(|_| anyhow!("--set-env {name}: the variable that it names is not set"))
     };
+    args.set.iter().cloned().map(Ok).chain(args.set_env.iter().map(from_environment))
+}
+
+/// The same, by the parameters that they are for.
+pub fn shared_values(
+    args: &RunArgs,
+    recipe: &Recipe,
+    sign_in: Option<&Recipe>,
+) -> Result<Map<String, Value>> {
     let mut values = Map::new();
-    for given in args.set.iter().cloned().map(Ok).chain(args.set_env.iter().map(from_environment)) {
+    for given in given_values(args) {
         let (name, value) = given?;
         let own = sign_in.and_then(|sign_in| sign_in.sign_in_param(recipe, &name));
         let param =
-            own.map_or_else(|| param_name(recipe, &name), |param| Ok(format!("signIn.{}", param.name)))?;
+            own.map_or_else(|| param_name(recipe, &name), |param| Ok(format!("signIn.{}", param.name)));
+        let param = param.map_err(|error| match sign_in {
+            Some(sign_in) => anyhow!("{error}. Its sign-in takes: {}", sign_in.param_names().join(", ")),
+            None => error,
+        })?;
         ensure!(values.insert(param, value.into()).is_none(), "{} is set twice", text::quote(&name));
     }
     Ok(values)

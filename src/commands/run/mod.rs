@@ -3,6 +3,7 @@
 mod input;
 mod output;
 mod report;
+mod script;
 
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -36,9 +37,13 @@ struct Job<'a> {
 }
 
 pub async fn run(mut args: RunArgs) -> Result<()> {
-    let from_file = input::recipe_in_file(&args.recipe)?;
+    let code = script::code_in_file(&args.recipe)?;
+    let from_file = if code.is_some() { None } else { input::recipe_in_file(&args.recipe)? };
     let client = Client::start(std::mem::take(&mut args.connection)).await?.with_own_tab();
-    let outcome = run_with(&client, &args, from_file).await;
+    let outcome = match code {
+        Some(code) => script::run(&client, &args, &code).await,
+        None => run_with(&client, &args, from_file).await,
+    };
     client.stop().await;
     outcome
 }

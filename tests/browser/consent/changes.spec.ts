@@ -159,3 +159,13 @@ test("a dialog for two records shows the second's own old value, though that hol
   const question = await asked(user, agent.raw("browser_fill", { fields: { Job: "Director" }, submit: "Save" }));
   expect(question.changes).toEqual([`Job: ${second} → Director`]);
 });
+
+test("a wizard whose steps share a label", async ({ user, site, agent, open }) => {
+  await setSending(user, site, "ask");
+  const bodies = accepting(site, "/orders");
+  await open(`${POST}<div id=app></div><script>var o={};function one(){history.pushState(0,'','/order/billing');app.innerHTML='<h1>Billing</h1><label>City <input id=c></label><label>Country <select id=k><option value=1>Spain<option value=2>Portugal</select></label><button onclick="o.billing={city:c.value,country:+k.value};two()">Next</button>'}
+  function two(){history.pushState(0,'','/order/shipping');app.innerHTML='<h1>Shipping</h1><label>City <input id=c></label><label>Country <select id=k><option value=1>Spain<option value=2>Portugal</select></label><button onclick="o.shipping={city:c.value,country:+k.value};post(\\'/orders\\',o)">Save</button>'};one()</script>`);
+  await agent.call("browser_fill", { fields: { City: "Porto", Country: "Portugal" }, submit: "Next" });
+  const question = await asked(user, agent.raw("browser_fill", { fields: { City: "Madrid" }, submit: "Save" }), "Send");
+  expect(question.changes.join(), JSON.stringify([question, bodies])).toMatch(/Porto.*Portugal.*Madrid/);
+});

@@ -25,3 +25,9 @@ test("a date or a count beside a whole table is no pager", async ({ agent, open 
   await open(`${table}<p>Updated 1 March 2026</p><p>10 results in 12 ms</p><aside><a href=/news>View more</a></aside>`);
   expect((await agent.call("browser_extract", { selector: "table" })).complete).toBe(true);
 });
+
+test("a filter row with a button stays out of the headings", async ({ agent, open }) => {
+  await open(`<table><thead><tr><th>Name<th>Role<th>Age<th>Actions<tr><td><input placeholder=Search><td><select><option>All<option>Admin</select><td>From <input size=3> to <input size=3><td><button>Filter</button> <a href=?>Reset</a><tbody><tr><td>Bobby<td>Admin<td>31<td>x<tr><td>Carla<td>Guest<td>44<td>x</table>`);
+  const { csv } = await agent.call("browser_extract", { selector: "table" });
+  expect(csv.trim().split(/\r?\n/)[0], csv).toBe("Name,Role,Age,Actions");
+});

@@ -119,3 +119,41 @@ test("a rehearsal shows a box that saves itself", async ({ site, agent }) => {
   const { rehearsed } = await recipe(agent, "run", "job", { dryRun: true });
   expect(rehearsed).toMatchObject([{ changes: ["Active: not ticked → ticked"] }]);
 });
+
+for (const [kind, first, shown, typed] of [
+  ["Issue 61 from the page", 61, (n) => `<p>Issue ${n} was created.</p>`, (n) => `Issue ${n}`],
+  ["the address /issues/7 pasted", 7, (n) => `<p>Created.</p>`, (n) => `See /issues/${n}`],
+  ["#412 beside an amount", 412, (n) => `<table><tr><th>Order<th>Amount<tr><td>Order #${n}<td>250.00</table>`, (n) => `Order #${n}`],
+]) test(`a short number is kept: ${kind}`, async ({ user, site, agent }) => {
+  let n = first - 1; const notes = [];
+  const page = (_, r) => html(r, shown(n) + `<form method=post action=/note><label>Notes <input name=notes></label><button>Add</button></form>`);
+  site.page("<p>Thanks</p>", { path: "/thanks" });
+  site.route("/new", async (q, r) => { await body(q); n++; const location = first === 7 ? `/issues/${n}` : `/created`; site.route(location, page); r.writeHead(303, { location }).end(); });
+  site.route("/note", async (q, r) => { notes.push(new URLSearchParams(await body(q)).get("notes")); r.writeHead(303, { location: "/thanks" }).end(); });
+  const url = site.page(`<form method=post action=/new><label>Title <input name=title></label><button>Create</button></form>`);
+  await recipe(agent, "record");
+  await agent.call("browser_tabs", { op: "open", url });
+  await agent.call("browser_fill", { fields: { Title: "First" }, submit: "Create" });
+  await agent.call("browser_fill", { fields: { Notes: typed(first) }, submit: "Add" });
+  await recipe(agent, "save", "job", { params: { title: "First" } });
+  await go(user, "job", file(user, "r.csv", "title\nSecond\n"));
+  expect(notes).toEqual([typed(first), typed(first + 1)]);
+});
+
+test("a last row whose name starts like a total runs", async ({ user, site, agent }) => {
+  const app = desk(site);
+  await recordTicket(agent, app, { Subject: "First", Due: "2031-01-31" });
+  await go(user, "ticket", file(user, "r.csv", "Subject,Due\nAda Byron,2031-02-01\nSuma Reddy,2031-02-02\n"));
+  expect(app.subjects()).toEqual(["Ada Byron", "Suma Reddy"]);
+});
+
+test("the recording's own number and kind do not choose between two records of one name", async ({ user, site, agent }) => {
+  const [closed, names] = [[], ["Bug #43 (New): Pump"]];
+  site.route("/close", async (q, r) => json(r, { ok: closed.push(await body(q)) > 0 }));
+  const link = (name) => `<li><button onclick="fetch('/close',{method:'POST',body:innerText})">${name}</button>`;
+  const url = site.route("/list", (_, r) => html(r, `<ul>${names.map(link).join("")}</ul>`));
+  await record(agent, url, () => agent.call("browser_click", { text: names[0] }), { name: "Pump" });
+  names.push("Bug #75 (New): Pump", "Bug #73 (New): Valve", "Support #74 (In progress): Valve", "Bug #76 (New): Hose", "Bug #77 (New): Long Hose");
+  await go(user, "job", file(user, "r.csv", "name\nPump\nValve\nHose\n"));
+  expect(closed.slice(1)).toEqual(["Bug #76 (New): Hose"]);
+});

@@ -188,3 +188,12 @@ test("a save whose XML answer names an error, which the page shows, has failed",
   await record(agent, url, fill(agent, { Name: "Alice" }), { name: "Alice" });
   expect(await run(user, "name\nBobby\nTaken\n")).toEqual(["done", "failed"]);
 });
+
+test("a refused choice is not hidden by another record's save", async ({ site, agent, open }) => {
+  const stored = {};
+  site.route("/tickets/update", async (q, r) => { const b = JSON.parse(await body(q)); if (b.id === 7) return json(r, { error: "Transition not allowed" }, 409); stored[b.id] = b.status_id; json(r, { ok: true }); });
+  await open(POST + [["Pump", 7], ["Valve", 8]].map(([l, id]) => `<label>${l} <select onchange="post('/tickets/update',{id:${id},status_id:+value})"><option value=1>Open<option value=2>Closed</select></label>`).join(""));
+  const said = await told(agent, "browser_fill", { fields: { Pump: "Closed", Valve: "Closed" } });
+  expect(stored).toEqual({ 8: 2 });
+  expect(said).toMatch(/unverified|rejected/i);
+});

@@ -9,7 +9,8 @@ use wu_core::failure::Outcome;
 use wu_core::outline::{table, tokens};
 use wu_core::result::{Effects, ToolResult};
 use wu_core::rows::walk::{End, Walk};
-use wu_core::tools::extract::{Extract, Extracted};
+use wu_core::rows::{RowsRequest, columns};
+use wu_core::tools::extract::{Cells, Extract, Extracted};
 use wu_core::wire::agent::{FileStep, NameSources};
 use wu_core::{Failure, limits, mask, text};
 
@@ -22,6 +23,8 @@ use crate::waiting::now;
 
 /// With no file, the rows stop short of the limit on a result.
 const INLINE_TOKENS: usize = limits::RESULT_TOKENS * 4 / 5;
+/// A script takes the rows in parts of this size, which fit a message.
+const SCRIPT_TOKENS: usize = 1_000_000;
 const PREVIEW_ROWS: usize = 5;
 /// Enough for one more page to come, and for the file to be finished.
 const SPARE_MS: f64 = 12_000.0;
@@ -47,13 +50,21 @@ pub async fn run(context: &Context, document: &Document, params: Extract) -> Res
         extraction.file = Some(file::conclude(context, FileStep::Finish).await?);
         inline.clone_from(&extraction.first_records);
     }
-    let records = [extraction.walk.header.as_slice(), &inline].concat();
+    let table = gives_cells(context, &extraction).then(|| Cells {
+        headings: columns::headings(&whole_header(&extraction.walk, &extraction.params)),
+        rows: inline.iter().map(|record| columns::cells(record)).collect(),
+        taken: extraction.taken.clone(),
+        goes_on: matches!(stop, Stop::Paused(_)),
+    });
+    let records = [header(&extraction).as_slice(), &inline].concat();
+    let lines = records.iter().filter(|_| table.is_none()).map(|record| table::masked_csv_line(record));
     let extracted = Extracted {
         rows: extraction.rows,
         pages: extraction.walk.pages,
         complete: matches!(stop, Stop::Ended(End::Complete)),
         path: extraction.file.as_ref().map(|file| file.path.clone()),
-        csv: records.iter().map(|record| table::masked_csv_line(record)).collect::<Vec<_>>().join("\n"),
+        csv: lines.collect::<Vec<_>>().join("\n"),
+        table,
     };
     if extracted.path.is_none() && records.iter().any(|record| matches!(mask::urls(record), Cow::Owned(_))) {
         tab.effects.add_note("Parts of addresses are masked as ***: give 'out' for a file that has them.");
@@ -73,7 +84,9 @@ pub async fn run(context: &Context, document: &Document, params: Extract) -> Res
         Stop::Ended(End::Complete) => {}
         Stop::Ended(End::Short(why)) => tab.effects.add_note(&why),
         Stop::Paused(why) => {
-            tab.effects.add_note(&format!("{why} The same call goes on from here."));
+            if extracted.table.is_none() {
+                tab.effects.add_note(&format!("{why} The same call goes on from here."));
+            }
             extraction.walk.pause(&mut tab).await;
             extraction.prefix = tab.document.prefix.get().cloned().unwrap_or_default();
             context.worker.extracts.keep(context.session().unwrap_or_default(), extraction);
@@ -103,8 +116,26 @@ async fn resume_or_start(tab: &mut Walker<'_>, params: Extract) -> Result<Extrac
             "The table has changed since the last call, so this one starts anew: drop the earlier rows.",
         );
     }
-    let walk = Walk::start(tab, params.query(), params.next.clone(), has_turned).await?;
-    Ok(Extraction::new(params, walk))
+    let request = RowsRequest { query: params.query(), wants_urls: params.urls, ..RowsRequest::default() };
+    let walk = Walk::start(tab, request, params.pager().map(String::from), has_turned).await?;
+    let mut taken = columns::places(&columns::headings(&whole_header(&walk, &params)), &params.columns)?;
+    if params.urls && !taken.is_empty() && !taken.contains(&0) {
+        taken.push(0);
+    }
+    Ok(Extraction::new(params, walk, taken))
+}
+
+fn whole_header(walk: &Walk, params: &Extract) -> Vec<String> {
+    walk.header.iter().map(|line| if params.urls { format!("url\t{line}") } else { line.clone() }).collect()
+}
+
+/// The lines above the rows, with just the columns that were asked for.
+fn header(Extraction { walk, params, taken, .. }: &Extraction) -> Vec<String> {
+    whole_header(walk, params).into_iter().map(|line| columns::picked(line, taken)).collect()
+}
+
+fn gives_cells(context: &Context, extraction: &Extraction) -> bool {
+    context.script.is_some() && context.terms.recipe.is_none() && extraction.params.out.is_none()
 }
 
 async fn collect(
@@ -114,7 +145,7 @@ async fn collect(
 ) -> Result<Stop, Failure> {
     let context = tab.context;
     open_file(context, extraction).await?;
-    let mut room = INLINE_TOKENS;
+    let mut room = if gives_cells(context, extraction) { SCRIPT_TOKENS } else { INLINE_TOKENS };
     loop {
         if let Some(stop) = give(context, extraction, inline, &mut room).await? {
             return Ok(stop);
@@ -147,7 +178,7 @@ async fn open_file(context: &Context, extraction: &mut Extraction) -> Result<(),
                 ..NameSources::default()
             };
             file::begin(context, name).await?;
-            append(context, &extraction.walk.header.clone(), extraction).await
+            append(context, &header(extraction), extraction).await
         }
         (None, None) => Ok(()),
     }
@@ -160,18 +191,23 @@ async fn give(
     inline: &mut Vec<String>,
     room: &mut usize,
 ) -> Result<Option<Stop>, Failure> {
+    let taken = if gives_cells(context, extraction) { Vec::new() } else { extraction.taken.clone() };
     let fits = |(place, record): &(usize, &String)| {
         let is_first = inline.is_empty() && *place == 0;
         extraction.params.out.is_some()
             || room
-                .checked_sub(tokens::estimate(&table::masked_csv_line(record)) + 2)
+                .checked_sub(
+                    tokens::estimate(&table::masked_csv_line(&columns::picked((*record).clone(), &taken)))
+                        + 2,
+                )
                 .map(|left| *room = left)
                 .is_some()
             || is_first
     };
     let most = extraction.params.max as usize - extraction.rows;
     let count = extraction.walk.records.iter().take(most).enumerate().take_while(fits).count();
-    let mut records: Vec<_> = extraction.walk.records.drain(..count).collect();
+    let mut records: Vec<_> =
+        extraction.walk.records.drain(..count).map(|record| columns::picked(record, &taken)).collect();
     extraction.rows += count;
     if extraction.params.out.is_some() {
         append(context, &records, extraction).await?;

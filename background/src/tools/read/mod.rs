@@ -6,6 +6,7 @@ mod compose;
 use wu_core::outline::Format;
 use wu_core::outline::paging::{self, Bookmark, Outline};
 use wu_core::outline::{OutlineRequest, Reach, query};
+use wu_core::result::Effects;
 use wu_core::tools::read::{Read, ReadText};
 use wu_core::{Failure, Permissions, text};
 
@@ -24,7 +25,7 @@ pub async fn run(
     document: &Document,
     params: Read,
     permissions: Permissions,
-) -> Result<ReadText, Failure> {
+) -> Result<(ReadText, Effects), Failure> {
     let asked = ReadScope {
         element: params.query(),
         query: params.query.filter(|query| !query.trim().is_empty()),
@@ -56,6 +57,10 @@ pub async fn run(
     if !is_bare && !context.is_page() {
         page.notes.extend(list::news_lines(context.worker, document.tab));
     }
+    let mut effects = Effects::default();
+    if is_bare && context.script.is_some() {
+        page.notes.drain(..).for_each(|note| effects.add_note(&note));
+    }
     head.extend(page.notes.iter().map(|note| format!("# {note}\n")));
     let name = context.worker.cursors.new_name();
     let (part, bookmark) = page.outline.part(head, start, allowance, &name);
@@ -63,7 +68,7 @@ pub async fn run(
         let prefix = document.prefix.get().cloned().unwrap_or_default();
         context.worker.cursors.keep(Cursor { name, prefix, scope, bookmark });
     }
-    Ok(ReadText { outline: part })
+    Ok((ReadText { outline: part }, effects))
 }
 
 /// The read that a cursor continues.
@@ -101,6 +106,7 @@ async fn read(
         urls: scope.urls,
         format: scope.format,
         may_press_keys: scope.may_press_keys,
+        wants_content: context.script.is_some(),
         reach,
     };
     let mut page = compose(context, document, scope.element.clone(), request).await?;

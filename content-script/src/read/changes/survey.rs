@@ -8,6 +8,7 @@ use wu_core::outline::{Reach, changes};
 use crate::aria::role;
 use crate::dom::{layout, node, tree};
 use crate::page::Page;
+use crate::read::content::{self, MAIN};
 use crate::read::walk::{Options, Walked, walk};
 
 /// A page of up to this many elements is compared whole. On a larger one, a target's neighbourhood is.
@@ -18,7 +19,6 @@ pub const GROWTH: usize = 1_000;
 /// These are worth reporting even when they lie beyond what was read.
 pub const URGENT: &str =
     "[role=alert],[role=alertdialog],[role=status],[role=dialog],dialog[open],[aria-invalid=true]";
-const MAIN: &str = "main,[role=main]";
 
 pub fn read(page: &Page, root: &Element, most: usize, is_recalling: bool) -> Walked {
     let limit = Some((Reach::default(), most));
@@ -30,19 +30,22 @@ pub fn read(page: &Page, root: &Element, most: usize, is_recalling: bool) -> Wal
 /// Reads the start of a new page's content and its alerts, since a result has no room for more. The flag says
 /// whether that is the whole page. It gives None if the main content is short.
 pub fn opening(page: &Page, root: &Element) -> Option<(Vec<ComparedLine>, bool)> {
-    let main = node::select_in(root, MAIN).first(3).find(layout::is_rendered);
+    let landmark = content::main();
+    let main = landmark.clone().or_else(content::customary);
     // With no main landmark the menus come first, so more is read.
     let enough_tokens = Some(limits::CHANGES_TOKENS * if main.is_some() { 1 } else { 3 });
     let (start, limit) = (main.as_ref().unwrap_or(root), Some((Reach::default(), SMALL_PAGE)));
     let options = Options { is_for_changes: true, enough_tokens, limit, ..Options::default() };
     let walked = layout::is_displayed(start).then(|| walk(page, std::slice::from_ref(start), options))?;
-    if walked.stopped_at.is_none() {
+    let (is_whole, is_customary) = (walked.stopped_at.is_none(), landmark.is_none() && main.is_some());
+    if is_whole && !is_customary {
         return main.is_none().then(|| (entries(walked, root), true));
     }
-    let mut lines = entries(walked, start);
+    let mut lines =
+        if is_customary { changes::entries(walked.lines, Priority::Main) } else { entries(walked, start) };
     let urgent = node::select_in(root, URGENT).first(100).filter(layout::is_rendered).take(10);
     add_parts(page, &mut lines, urgent);
-    Some((lines, false))
+    Some((lines, is_whole))
 }
 
 pub fn entries(walked: Walked, root: &Element) -> Vec<ComparedLine> {

@@ -1,7 +1,6 @@
 //! One field of a fill.
 
 use web_sys::Element;
-use wu_core::Failure;
 use wu_core::matching::WantedOption;
 use wu_core::text::{cut, quote};
 use wu_core::tools::click::Click;
@@ -10,6 +9,7 @@ use wu_core::tools::fill::{FieldValue, SetField, ticked};
 use wu_core::tools::select::{OneOrMany, Select};
 use wu_core::tools::typing::Type;
 use wu_core::typed_text::{self, Held, Spelling};
+use wu_core::{Failure, Kind};
 
 use crate::aria::describe::{caption, mention};
 use crate::call::Call;
@@ -27,6 +27,8 @@ use crate::tools::{click, select, typing};
 
 const TICKABLE: &str = "input[type=checkbox],input[type=radio],[role=checkbox],[role=radio],[role=switch]";
 const CHOICE: &str = "select,[role=combobox]:not([list]),[role=listbox],[aria-haspopup=listbox]";
+/// A form sends the text of this field itself, so its list only suggests.
+const SUGGESTING: &str = "input[name][role=combobox]:not([readonly],[type=hidden] + *,:has(+ [type=hidden]))";
 
 pub struct Set {
     pub element: Element,
@@ -46,7 +48,7 @@ pub async fn set(call: &Call, FieldValue { field: query, value }: &FieldValue) -
     let members = if is(&element, TICKABLE) { Vec::new() } else { tree::inside(&element, TICKABLE) };
     let is_typed = FieldKind::of(&element).is_some()
         || (!is(&element, CHOICE) && members.is_empty() && tree::inside(&element, CHOICE).is_empty());
-    let is_choice = is(&element, &format!("{TICKABLE},{CHOICE}")) || !is_typed;
+    let mut is_choice = is(&element, &format!("{TICKABLE},{CHOICE}")) || !is_typed;
     let setting = async {
         if is_choice {
             typing::secret_for(call, &element, &given)?;
@@ -65,7 +67,17 @@ pub async fn set(call: &Call, FieldValue { field: query, value }: &FieldValue) -
                 Err(Failure::invalid_params(format_args!("{} takes true or false", mention(call, &element))))
             }
             _ if !members.is_empty() && !is(&element, CHOICE) => choose_among(call, &members, value).await,
-            _ if is_choice => select::run(call, Select::of(selector, value.clone())).await.map(drop),
+            _ if is_choice => {
+                match (select::run(call, Select::of(selector.clone(), value.clone())).await, value) {
+                    (Err(failure), OneOrMany::One(text))
+                        if failure.is(Kind::OptionNotFound) && is(&element, SUGGESTING) =>
+                    {
+                        is_choice = false;
+                        typing::run(call, Type::replacing(selector, text)).await.map(drop)
+                    }
+                    (picked, _) => picked.map(drop),
+                }
+            }
             (_, OneOrMany::Many(_)) => {
                 Err(Failure::invalid_params(format_args!("{} takes one value", mention(call, &element))))
             }
@@ -146,7 +158,7 @@ fn state_of(element: &Element) -> String {
             .iter()
             .map(|option| node::text_content(&option))
             .collect(),
-        _ if is(element, CHOICE) => String::new(),
+        _ if is(element, CHOICE) && !is(element, SUGGESTING) => String::new(),
         Some(field) => field.value(),
         None => ticks(tree::inside(element, TICKABLE)),
     }

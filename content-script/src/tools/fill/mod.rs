@@ -2,20 +2,20 @@
 
 mod field;
 
-use wu_core::Failure;
 use wu_core::result::Effects;
 use wu_core::tools::click::Click;
 use wu_core::tools::element::ElementQuery;
-use wu_core::tools::fill::{FormFill, SetField, after_setting};
+use wu_core::tools::fill::{FieldValue, FormFill, SetField, after_setting};
 use wu_core::wire::ask::BEST_RANK;
 use wu_core::wire::document::FromDocument;
+use wu_core::{Failure, Kind, reference, text};
 
 use self::field::Set;
 use crate::call::Call;
 use crate::dom::field::FieldKind;
 use crate::dom::form::{form_of, form_owner};
 use crate::dom::layout::is_visible;
-use crate::dom::node;
+use crate::dom::{node, query, tree};
 use crate::find::{edits, locator, typing_target};
 use crate::settle::navigation::NavigationWatch;
 use crate::settle::quiet;
@@ -57,8 +57,11 @@ async fn fill_and_submit(
                 .try_for_each(|text| typing::secret_for(call, &field, text).map(drop))?;
         }
     }
-    for wanted in &form.fields {
-        let field = field::set(call, wanted).await.map_err(not_submitted)?;
+    let twins: Vec<_> = form.fields.iter().map(|wanted| twin_of(call, &wanted.field)).collect();
+    for (wanted, twin) in form.fields.iter().zip(twins) {
+        let is_stale = || wanted.field.reference().is_some_and(|own| call.refs.resolve(own).is_err());
+        let again = twin.filter(|_| is_stale()).map(|field| FieldValue { field, ..wanted.clone() });
+        let field = field::set(call, again.as_ref().unwrap_or(wanted)).await.map_err(not_submitted)?;
         is_unverified |= std::mem::take(&mut call.effects.borrow_mut().unverified);
         call.read_back.take();
         // A choice, or a server's answer to a field, often changes what the next fields offer.
@@ -87,6 +90,27 @@ async fn fill_and_submit(
     press_submit(call, submit, set).await.map_err(not_submitted)
 }
 
+/// Names a ref's field in a way that outlasts a redrawing of its form.
+fn twin_of(call: &Call, query: &ElementQuery) -> Option<ElementQuery> {
+    query.selector.as_deref().filter(|selector| reference::is_ref(selector))?;
+    let field = locator::look(call, query).ok()??.element;
+    let by = |name: &str| {
+        let value = field.get_attribute(name).filter(|value| !value.is_empty())?;
+        let css = format!("{}[{name}={}]", node::tag_name(&field), text::quote(&value));
+        (query::all(&call.shadow_roots, &css) == [field.clone()]).then(|| ElementQuery::of_selector(&css))
+    };
+    by("id").or_else(|| by("name"))
+}
+
+/// Of several like buttons, the one that shares the smallest part of the page with the last field.
+fn nearest(call: &Call, query: &ElementQuery, set: &[Set]) -> Option<ElementQuery> {
+    locator::look(call, query).err().filter(|failure| failure.is(Kind::Ambiguous))?;
+    let inside = |outer| ElementQuery { within: Some(call.refs.of(&outer)), ..query.clone() };
+    tree::ancestors(&set.last()?.element).map(inside).find(|near| {
+        locator::look(call, near).map_or(true, |found| found.is_some_and(|found| found.rank == BEST_RANK))
+    })
+}
+
 /// What follows is input again, whose effects the shim must take for the call's.
 async fn settle(call: &Call, navigation: &NavigationWatch) {
     quiet::until(call, navigation, &|| false).await;
@@ -97,7 +121,7 @@ async fn press_submit(call: &Call, submit: &ElementQuery, set: &[Set]) -> Result
     let form = set.iter().rev().find_map(|field| form_of(&field.element));
     let button = if submit.names_target() {
         // The button may be below the section that has the fields.
-        let is_within = locator::look(call, submit)?.is_some();
+        let is_within = locator::look(call, submit).map_or(true, |found| found.is_some());
         let query = ElementQuery { within: submit.within.clone().filter(|_| is_within), ..submit.clone() };
         let own = form
             .as_ref()
@@ -107,6 +131,7 @@ async fn press_submit(call: &Call, submit: &ElementQuery, set: &[Set]) -> Result
             .filter(|own| {
                 locator::look(call, own).is_ok_and(|found| found.is_some_and(|found| found.rank == BEST_RANK))
             })
+            .or_else(|| nearest(call, &query, set))
             .unwrap_or(query);
         locator::when_ready(call, &query, &|_| Ok(())).await?.0.element
     } else {

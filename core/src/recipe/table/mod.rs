@@ -253,9 +253,14 @@ impl Table {
     /// Why a line may be no row of data at all.
     pub fn flaw(&self, row: usize) -> Option<Why> {
         let is_last = row + 1 == self.places.len();
+        // A name may start with such a word, but a total has only amounts beside it.
         let first = || {
-            let cell = self.cells(row).find(|cell| !cell.is_empty()).unwrap_or_default();
-            [cell, cell.split_whitespace().next().unwrap_or_default()].map(key)
+            let mut filled = self.cells(row).filter(|cell| !cell.is_empty());
+            let cell = filled.next().unwrap_or_default();
+            let has_only_amounts = filled.all(|cell| {
+                cell.contains(char::is_numeric) && !cell.trim_start_matches('-').contains(['-', '/', '@'])
+            });
+            [cell, cell.split_whitespace().next().filter(|_| has_only_amounts).unwrap_or_default()].map(key)
         };
         let is_short = |row: usize| self.columns.iter().any(|(_, column)| *column >= self.cells(row).len());
         let is_subtotal = || {

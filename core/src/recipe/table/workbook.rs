@@ -197,19 +197,15 @@ fn marks_of(format: &str) -> impl Iterator<Item = (char, bool)> {
 fn as_code(digits: &str, format: &str) -> Option<String> {
     let marks: Vec<_> = marks_of(format).collect();
     let is_digit = |(mark, is_quoted): &(char, bool)| !is_quoted && matches!(mark, '0' | '#');
-    let is_code = marks.len() > 1
+    let is_code = marks.iter().filter(|mark| is_digit(mark)).count() > 1
         && marks.iter().find(|mark| is_digit(mark)) == Some(&('0', false))
         && marks.iter().all(|mark| is_digit(mark) || " -/()".contains(mark.0))
         && digits.bytes().all(|digit| digit.is_ascii_digit());
     let places = is_code.then(|| marks.iter().filter(|mark| is_digit(mark)).count())?;
     let padded = format!("{digits:0>places$}");
     let (spare, mut own) = (&padded[..padded.len() - places], padded[padded.len() - places..].chars());
-    Some(
-        spare
-            .chars()
-            .chain(marks.iter().filter_map(|mark| if is_digit(mark) { own.next() } else { Some(mark.0) }))
-            .collect(),
-    )
+    let shown = marks.iter().filter_map(|mark| if is_digit(mark) { own.next() } else { Some(mark.0) });
+    Some(spare.chars().chain(shown).collect::<String>().trim().into())
 }
 
 fn of_moment(moment: &ExcelDateTime, format: &str) -> String {

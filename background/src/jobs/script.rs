@@ -1,0 +1,54 @@
+//! `browser_script`. The command runs the code, so the worker only keeps the script's entry open and takes its steps.
+
+use serde_json::{Value, json};
+use wu_core::catalogue::JobOutput;
+use wu_core::result::{Effects, ToolResult};
+use wu_core::script::Stepped;
+use wu_core::step::{Step, Terms};
+use wu_core::tools::facts::Effect;
+use wu_core::tools::script::Ended;
+use wu_core::wire::agent::Order;
+use wu_core::{Failure, Origin, Permission, Tool};
+
+use super::single;
+use crate::context::Context;
+use crate::job::Job;
+use crate::saving::file;
+use crate::tabs::current;
+
+pub async fn run(job: &Job) -> Result<ToolResult, Failure> {
+    file::ask_command(&Context::new(&job.unhurried(), Terms::default()), Order::RunScript).await?;
+    Ok(ToolResult::of_job(JobOutput::Script(Ended {}), Effects::default()))
+}
+
+pub async fn step(job: &Job, name: &str, params: Value, fault: Option<Failure>) -> Stepped {
+    let terms = Terms { is_recorded: job.is_recording(), ..Terms::default() };
+    let (tool, mut step) = (Tool::from_name(name), Step { fault, ..Step::new(name, params, terms) });
+    if tool == Some(Tool::Navigate) {
+        open_instead(job, &mut step).await;
+    }
+    let report = single::step(job, step).await;
+    let acts = tool.is_some_and(|tool| tool.facts().effect != Effect::Looks);
+    let url = if acts { current::address(job).await } else { None };
+    Stepped::of(&report, url.as_deref().filter(|url| job.worker.policy.enabled_origin(Some(url)).is_some()))
+}
+
+/// A script loads an address in a tab of its own, unless the client has chosen a tab that it may navigate.
+async fn open_instead(job: &Job, step: &mut Step) {
+    let (tab, address, route) = (current::settled(job), current::address(job).await, &step.params["route"]);
+    let own =
+        job.script.and_then(|script| script.own_tab).filter(|own| Some(*own) == tab && address.is_some());
+    let may_navigate = address.as_deref().and_then(Origin::of).is_some_and(|site| {
+        job.worker
+            .policy
+            .get()
+            .sites
+            .get(&site)
+            .is_some_and(|site| site.permissions.has(Permission::WriteStore))
+    });
+    let is_of_active_tab = current::session(job).is_none() && route.as_str().and_then(Origin::of).is_none();
+    if !may_navigate && !is_of_active_tab {
+        (step.tool, step.params) = (Tool::Tabs.name().into(), json!({ "op": "open", "url": route }));
+        step.terms.reused_tab = own;
+    }
+}

@@ -1,0 +1,39 @@
+//! Spells a script's values for its caller, or for a file.
+
+use serde_json::Value;
+
+use crate::outline::table::csv_of_cells;
+
+/// A text stays as it is, rows become CSV, and all else is JSON. An action's `changes` follow as text.
+pub fn shown(mut value: Value) -> String {
+    let changes = value.as_object_mut().filter(|fields| fields.get("changes").is_some_and(Value::is_string));
+    if let Some(Value::String(changes)) = changes.and_then(|fields| fields.shift_remove("changes")) {
+        return format!("{value}\n{changes}");
+    }
+    let is_rows = value.as_array().is_some_and(|rows| rows.iter().all(Value::is_object));
+    is_rows.then(|| csv(&value)).flatten().unwrap_or_else(|| cell(&value))
+}
+
+/// Rows are objects, whose names make the header, or lists of cells.
+pub fn csv(value: &Value) -> Option<String> {
+    let rows = value.as_array().filter(|rows| !rows.is_empty())?;
+    let line = |cells: Vec<String>| csv_of_cells(&cells.iter().map(String::as_str).collect::<Vec<_>>());
+    if let Some(lists) = rows.iter().map(Value::as_array).collect::<Option<Vec<_>>>() {
+        return Some(
+            lists.iter().map(|row| line(row.iter().map(cell).collect())).collect::<Vec<_>>().join("\n"),
+        );
+    }
+    let objects = rows.iter().map(Value::as_object).collect::<Option<Vec<_>>>()?;
+    let header: serde_json::Map<_, _> =
+        objects.iter().flat_map(|row| row.keys()).map(|name| (name.clone(), Value::Null)).collect();
+    let cells = objects.iter().map(|row| {
+        let own = |name| row.get(name).filter(|value| !value.is_null()).map(cell).unwrap_or_default();
+        header.keys().map(own).collect()
+    });
+    let lines = std::iter::once(header.keys().cloned().collect()).chain(cells).map(line);
+    (!header.is_empty()).then(|| lines.collect::<Vec<_>>().join("\n"))
+}
+
+fn cell(value: &Value) -> String {
+    value.as_str().map_or_else(|| value.to_string(), String::from)
+}

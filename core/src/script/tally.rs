@@ -1,0 +1,133 @@
+//! What a script has done so far: the `#` lines of its result, and the status of its row.
+
+use super::{Sent, Stepped};
+use crate::recipe::run::Status;
+use crate::result::Account;
+use crate::text;
+
+const LISTED_KINDS: usize = 10;
+const LISTED_WRITES: usize = 30;
+const LISTED_REMARKS: usize = 5;
+const REMARK_CHARS: usize = 300;
+
+#[derive(Debug, Default)]
+pub struct Tally {
+    pub steps: usize,
+    pub url: Option<String>,
+    /// The last that an action gave.
+    pub changes: Option<String>,
+    sent: Vec<Sent>,
+    accounts: Vec<Account>,
+    /// A field has been changed, and nothing has been sent since.
+    has_unsent_entry: bool,
+    /// Each with the line that it first came from, and how often it came.
+    remarks: Vec<(String, u32, usize)>,
+}
+
+impl Tally {
+    /// `line` is the one of the script that made the step.
+    pub fn add(&mut self, stepped: &Stepped, line: u32) {
+        self.steps += 1;
+        self.url = stepped.url.clone().or(self.url.take());
+        self.sent.extend(stepped.sent.iter().cloned());
+        self.accounts.extend(stepped.account);
+        self.has_unsent_entry = (self.has_unsent_entry || stepped.has_entered) && stepped.account.is_none();
+        let Ok(result) = &stepped.outcome else { return };
+        self.changes = result["changes"].as_str().map(String::from).or(self.changes.take());
+        let is_unverified = result["unverified"] == true || stepped.account == Some(Account::Unknown);
+        let status = result["status"].as_u64().filter(|status| *status >= 400);
+        let remarks = [
+            is_unverified.then(|| "unverified.".to_owned()),
+            status.map(|status| format!("The page's status is {status}.")),
+            result["note"].as_str().map(String::from),
+            result.get("held").map(|held| format!("held: {held}")),
+            result["download"]["path"].as_str().map(|path| format!("Saved {path}")),
+        ];
+        let remark = remarks.into_iter().flatten().collect::<Vec<_>>().join(" ");
+        if !remark.is_empty() {
+            self.remark(&remark, line);
+        }
+    }
+
+    /// Keeps what the caller must hear even if the script takes no notice of it.
+    pub fn remark(&mut self, remark: &str, line: u32) {
+        let remark = text::squeeze(&text::cut(remark, REMARK_CHARS));
+        match self.remarks.iter().position(|(other, ..)| *other == remark) {
+            Some(place) => self.remarks[place].2 += 1,
+            None if self.remarks.len() < LISTED_REMARKS => self.remarks.push((remark, line, 1)),
+            None => {}
+        }
+    }
+
+    /// The writes of a script that has ended, with like ones counted.
+    pub fn summary(&self) -> String {
+        self.lines(&counted(&self.sent))
+    }
+
+    /// Those of one that has stopped. The last are told one by one, so that trying again doubles none.
+    pub fn summary_of_stop(&self) -> String {
+        let (earlier, last) = self.sent.split_at(self.sent.len().saturating_sub(LISTED_WRITES));
+        let told = |Sent { line, about, .. }: &Sent| {
+            about.as_ref().map_or(line.clone(), |about| format!("{line} ({})", text::quote(about)))
+        };
+        self.lines(&counted(earlier).into_iter().chain(last.iter().map(told)).collect::<Vec<_>>())
+    }
+
+    fn lines(&self, writes: &[String]) -> String {
+        let mut lines = format!("# {} step{}", self.steps, if self.steps == 1 { "" } else { "s" });
+        lines.extend(self.url.iter().map(|url| format!(", at {}", text::brief(url))));
+        let count = |account| self.accounts.iter().filter(|own| **own == account).count();
+        let fates = [
+            (Account::Accepted, "accepted"),
+            (Account::Refused, "refused"),
+            (Account::Unknown, "unverified"),
+        ];
+        let fates: Vec<_> = fates
+            .into_iter()
+            .filter(|(account, _)| count(*account) > 0)
+            .map(|(account, word)| format!("{} {word}", count(account)))
+            .collect();
+        if !writes.is_empty() {
+            lines.push_str(&format!(". Sent: {}", writes.join(", ")));
+        } else if fates.is_empty() {
+            lines.push_str(". Nothing was sent");
+        }
+        if !fates.is_empty() {
+            lines.push_str(&format!(". Saves: {}", fates.join(", ")));
+        }
+        for (remark, line, count) in &self.remarks {
+            let times = if *count > 1 { format!(", {count} times") } else { String::new() };
+            lines.push_str(&format!("\n# line {line}{times}: {remark}"));
+        }
+        lines
+    }
+
+    /// What became of the row that the script ran for. `has_output` says that it logged or returned something.
+    pub fn status(&self, has_ended: bool, has_output: bool) -> Status {
+        let are_all = |account| self.accounts.iter().all(|own| *own == account);
+        // A page may save a field after the script has ended. A search that gives an output has nothing to save.
+        let may_save_later = self.has_unsent_entry && !has_output;
+        match () {
+            () if has_ended && are_all(Account::Accepted) && !may_save_later => Status::Done,
+            () if are_all(Account::Refused) && !(has_ended && may_save_later) => Status::Failed,
+            () => Status::Unknown,
+        }
+    }
+}
+
+fn counted(sent: &[Sent]) -> Vec<String> {
+    let mut kinds: Vec<(&Sent, usize)> = Vec::new();
+    for write in sent {
+        match kinds.iter().position(|(other, _)| other.kind == write.kind) {
+            Some(place) => kinds[place] = (write, kinds[place].1 + 1),
+            None if kinds.len() < LISTED_KINDS => kinds.push((write, 1)),
+            None => {}
+        }
+    }
+    let others = sent.len() - kinds.iter().map(|(_, count)| count).sum::<usize>();
+    let told = |(last, count): &(&Sent, usize)| match count {
+        1 => last.line.clone(),
+        _ => format!("{count} like {}", last.line),
+    };
+    kinds.iter().map(told).chain((others > 0).then(|| format!("{others} others"))).collect()
+}

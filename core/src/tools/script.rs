@@ -1,0 +1,53 @@
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::facts::{
+    Bulk, Definition, Destination, Effect, InRecipe, PageHears, Sensitive, SiteSource, ToolFacts, require,
+};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Script {
+    pub code: Option<String>,
+    /// Waits for one that is running
+    pub id: Option<u32>,
+    #[serde(default)]
+    pub stop: bool,
+}
+
+/// The worker only hears that it has ended. The command has what it logged and returned.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Ended {}
+
+impl Definition for Script {
+    type Output = Ended;
+
+    const FACTS: ToolFacts = ToolFacts {
+        name: "browser_script",
+        description: "Do a whole job in one call; prefer it. code is an async JavaScript body with no DOM or fetch. Await each of:
+navigate(url)
+click(what, {within, dialog: \"accept\", optional}?): what is a text, ref, CSS or item; within is a text in its row, or an extract's row
+fill({label: value}, submitText?): any kind of field; gives {url}
+extract(css, {next: true, urls: true}?): rows as objects by heading, of all pages; url is the row's link
+find(what, {within, role}?): [{ref, name, text, value, url, checked}]
+text(css?), read(css?, {query}?): the content as text, or as an outline
+load(file), save(file, rows)
+and the other tools, as type(text), upload(what, paths), wait(what).
+A failed step or a refused save throws, and the error shows the page and what was saved. So act on likely URLs and labels without looking first. The result lists each save, so it needs no check. Return only what you need.",
+        effect: Effect::Acts,
+        needs: &[],
+        site: SiteSource::Parameters,
+        is_open_to_pages: false,
+        sensitive: Sensitive::AllBut(&["id", "stop"]),
+        page_hears: PageHears::Nothing,
+        bulk: Bulk::Text("output"),
+        in_recipe: InRecipe::Never,
+    };
+
+    fn check(&self) -> Result<(), &'static str> {
+        require(self.code.is_some() || self.id.is_some(), "'code' is required")
+    }
+
+    fn destination(&self) -> Destination<'_> {
+        Destination::Nowhere
+    }
+}

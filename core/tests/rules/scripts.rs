@@ -1,0 +1,47 @@
+//! What a script's result and its row's status say of its steps.
+
+use proptest::prelude::*;
+use serde_json::json;
+use wu_core::recipe::run::Status;
+use wu_core::result::Account;
+use wu_core::script::{Sent, Stepped, Tally, shown};
+
+fn tally(accounts: &[Account]) -> Tally {
+    let mut tally = Tally::default();
+    for (account, number) in accounts.iter().zip(1..) {
+        let sent = vec![Sent { line: format!("POST /{number} 200"), kind: 1, about: Some(format!("row {number}")) }];
+        tally.add(&Stepped { outcome: Ok(json!({})), sent, account: Some(*account), has_entered: true, url: None }, 1);
+    }
+    tally
+}
+
+#[test]
+fn like_writes_are_counted_and_a_stop_names_the_last_ones() {
+    let tally = tally(&[Account::Accepted; 32]);
+    assert_eq!(tally.summary(), "# 32 steps. Sent: 32 like POST /32 200. Saves: 32 accepted");
+    assert!(tally.summary_of_stop().contains(r#"Sent: 2 like POST /2 200, POST /3 200 ("row 3"), "#));
+}
+
+#[test]
+fn a_text_stays_as_it_is_and_rows_become_csv() {
+    assert_eq!(shown(json!("a \"b\"")), "a \"b\"");
+    assert_eq!(shown(json!([{ "a": 1, "b": null }, { "c": "=x" }])), "a,b,c\n1,,\n,,'=x");
+    assert_eq!([json!([]), json!([1, {}]), json!([{}])].map(shown), ["[]", "[1,{}]", "[{}]"]);
+}
+
+proptest! {
+    #![proptest_config(crate::seeded())]
+
+    #[test]
+    fn a_row_is_done_or_failed_only_on_evidence(
+        accounts in proptest::collection::vec(proptest::sample::select(&[Account::Accepted, Account::Refused, Account::Unknown]), 0..4),
+        has_ended: bool,
+    ) {
+        let are_all = |account| accounts.iter().all(|own| *own == account);
+        match tally(&accounts).status(has_ended, false) {
+            Status::Done => prop_assert!(has_ended && are_all(Account::Accepted)),
+            Status::Failed => prop_assert!(are_all(Account::Refused)),
+            Status::Unknown => prop_assert!(!are_all(Account::Refused) && (!has_ended || !are_all(Account::Accepted))),
+        }
+    }
+}

@@ -1,0 +1,58 @@
+//! A script's `save` and `load`.
+
+use std::path::Path;
+
+use serde_json::{Value, json};
+use wu_core::recipe::table::{Reading, Source, Table};
+use wu_core::{Failure, limits, script, text};
+
+use crate::client::{Client, read_at_most};
+
+const TABLES: [&str; 5] = ["csv", "tsv", "xlsx", "xls", "ods"];
+
+fn extension(name: &str) -> String {
+    Path::new(name).extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+/// Gives the file's path. No file is replaced, so its name may have a number added.
+pub fn save(client: &Client, name: &str, value: &Value) -> Result<String, Failure> {
+    if name.contains(['/', '\\']) {
+        return Err(Failure::invalid_params(
+            "save takes a file's name, with no folder: it goes under --downloads",
+        ));
+    }
+    let content = match (value, script::csv(value)) {
+        (Value::String(text), _) => text.clone(),
+        _ if extension(name) == "json" => format!("{value:#}\n"),
+        // A spreadsheet needs the mark to read accents.
+        (_, Some(csv)) => format!("{}{csv}\n", if csv.is_ascii() { "" } else { "\u{feff}" }),
+        (Value::Array(rows), None) if rows.is_empty() => String::new(),
+        (_, None) => format!("{value:#}\n"),
+    };
+    client.save(name, content.as_bytes())
+}
+
+/// A table gives its cells, JSON its value, and any other file its text.
+pub fn load(client: &Client, name: &str) -> Result<Value, Failure> {
+    let path = client.find_file(name)?;
+    let read = || -> anyhow::Result<Value> {
+        let bytes = read_at_most(&path, limits::CSV_BYTES)?;
+        anyhow::ensure!(bytes.len() <= limits::CSV_BYTES, "it is over the limit of 50 MB");
+        if TABLES.contains(&extension(name).as_str()) {
+            return cells(&bytes);
+        }
+        let text = std::io::read_to_string(encoding_rs_io::DecodeReaderBytes::new(bytes.as_slice()))?;
+        let text = text.trim_start_matches('\u{feff}');
+        Ok(
+            json!({ "value": if extension(name) == "json" { serde_json::from_str(text)? } else { json!(text) } }),
+        )
+    };
+    read().map_err(|why| Failure::invalid_params(format!("{} cannot be read: {why}", text::quote(name))))
+}
+
+fn cells(bytes: &[u8]) -> anyhow::Result<Value> {
+    let reading = Reading::default();
+    let table = Table::of(Source::read(bytes, &[], &reading)?.into(), &[], &[], &reading)?;
+    let rows: Vec<Vec<_>> = (0..table.row_count()).map(|row| table.cells(row).collect()).collect();
+    Ok(json!({ "table": { "headings": table.headings, "rows": rows } }))
+}

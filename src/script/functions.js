@@ -1,0 +1,133 @@
+// The functions that a script has: one for each tool, with the short forms that its parameters may take.
+
+import { nameOfRow, rowsOf } from "./rows.js";
+
+/** @typedef {Record<string, any>} Params */
+
+const REF = /^@[a-z]+\d+$/;
+const TAG = "(?:a|article|aside|b|body|button|code|d[dlt]|details|dialog|div|em|fieldset|footer|form|h[1-6]|header|html|i|iframe|img|input|label|legend|li|main|nav|[ou]l|option|p|pre|section|select|span|strong|summary|svg|t[dhr]|table|tbody|textarea|tfoot|thead|time|\\*)";
+const PART = `(?:${TAG}(?![\\w-])|[#.][A-Za-z_-][\\w\\\\-]*|\\[[\\w-]+(?:[~|^$*]?=[^\\]]*)?\\]|:[a-z-]+(?:\\(.*\\))?)`;
+const CSS = new RegExp(`^${PART}(?:\\s*[>+~,]?\\s*${PART})*$`);
+/** Other tools have taught models these two ways to name a text. */
+const WITH_TEXT = /^(?:text=["']?(?<alone>.*?)["']?|(?<css>[^,]*):(?:has-text|contains)\(["'](?<text>[^"']*)["']\))$/;
+/** @type {Record<string, string>} The parameter that a plain first argument stands for, where it is no element. */
+const FIRST = { press: "key", download: "url", tabs: "op", scroll: "direction", recipe: "op", ask_user: "message", page_call: "name", info: "path" };
+
+/**
+ * @param {(message: object) => any} ask
+ * @param {string[]} tools
+ * @returns {Record<string, (...given: any[]) => unknown>}
+ */
+export function functionsOf(ask, tools) {
+  /** @type {(tool: string, params: Params) => any} */
+  const step = (tool, { optional, ...params }) => {
+    if (isObject(params.within)) params.within = nameOfRow(params.within) ?? refOf(params.within);
+    try {
+      return ask({ step: { tool: `browser_${tool}`, params } });
+    } catch (error) {
+      if (optional && /** @type {any} */ (error).kind === "Element not found") return null;
+      throw error;
+    }
+  };
+  /** @type {(tool: string, words: string) => (what: any, more?: Params) => any} */
+  const on = (tool, words) => (what, more) => step(tool, { ...element(what, words), ...more });
+  /** @type {(what: any, more?: Params) => string} */
+  const read = (what, more) => step("read", { ...part(what), ...more }).outline.replace(/\n$/, "");
+  /** @type {(tool: string, name: string) => (what: any, value: any, more?: Params) => any} */
+  const giving = (tool, name) => (what, value, more) => step(tool, { ...element(what, "label"), ...(value === undefined ? {} : { [name]: value }), ...more });
+  /** @type {(tool: string) => (first?: any, more?: Params) => any} */
+  const plain = (tool) => (first, more) => {
+    const name = FIRST[tool];
+    return step(tool, { ...(name && typeof first === "string" ? { [name]: first } : part(first)), ...more });
+  };
+  /** @type {(url: any) => any} */
+  const navigate = (url) => step("navigate", { route: isObject(url) ? (url.route ?? url.url) : url });
+  /** @type {(what: any, more?: Params) => any} */
+  const wait = (what, more) => (typeof what === "number" ? ask({ sleep: Math.max(0, what | 0) }) : on("wait", "text")(what, more));
+
+  return {
+    ...Object.fromEntries(tools.map((tool) => [tool, plain(tool)])),
+    navigate,
+    goto: navigate,
+    wait,
+    sleep: wait,
+    read,
+    click: on("click", "text"),
+    hover: on("hover", "text"),
+    select: giving("select", "value"),
+    upload: (what, paths, more) => giving("upload", "paths")(what, typeof paths === "string" ? [paths] : paths, more),
+    drag: (what, to) => step("drag", { ...part(what), ...(typeof to === "string" || to?.ref ? { to: refOf(to) } : to) }),
+    find: (what, more) => on("find", "text")(what, more).items,
+    text: (what, more) => read(what, { format: "text", budget: 0, ...more }),
+    snapshot: (what, more) => plain("snapshot")(what, more).snapshot,
+    type(first, second, more) {
+      if (["string", "number"].includes(typeof second)) return giving("type", "text")(first, String(second), more);
+      return step("type", { ...(isObject(first) ? first : { text: first }), ...second });
+    },
+    fill(first, second, more) {
+      if (typeof first === "string") return step("fill", { fields: listed({ [first]: second }), ...more });
+      const { fields, ...rest } = typeof first?.fields === "object" ? first : { fields: first };
+      return step("fill", { fields: listed(fields), ...rest, ...(isObject(second) && !second.ref ? second : second && { submit: refOf(second) }), ...more });
+    },
+    extract(what, more) {
+      /** @type {Params} */
+      const params = { selector: "table", max: 100_000, ...part(what), ...more };
+      let result, cells = /** @type {string[][]} */ ([]);
+      do {
+        result = step("extract", params);
+        if (!result.table) return result;
+        // It starts anew if the table has changed meanwhile.
+        cells = result.rows > result.table.rows.length ? cells.concat(result.table.rows) : result.table.rows;
+      } while (result.table.goesOn);
+      if (!result.complete && params.next !== false && cells.length !== (more ?? what)?.max) {
+        const reason = `Incomplete: ${result.note} next: true takes every page, and next: false just this one.`;
+        throw Object.assign(new Error(reason), { kind: "Incomplete" });
+      }
+      return rowsOf({ ...result.table, rows: cells }, (remark) => ask({ remark }));
+    },
+    save: (name, value) => ask({ save: { name: String(name), value: value ?? "" } }),
+    load(name) {
+      const loaded = ask({ load: String(name) });
+      return loaded.table ? rowsOf(loaded.table, (remark) => ask({ remark })) : loaded.value;
+    },
+  };
+}
+
+/** @type {(value: unknown) => value is Params} */
+const isObject = (value) => typeof value === "object" && value !== null;
+
+/** @param {any} what */
+const refOf = (what) => (isObject(what) ? (what.ref ?? what) : what);
+
+/** @type {(what: any) => Params} For a tool that takes no text, words name the part that holds them. */
+function part(what) {
+  const { selector, text, ...rest } = element(what, "text");
+  return { ...(selector ? { selector } : {}), ...(text && text !== selector ? { within: text } : {}), ...rest };
+}
+
+/** @type {(what: any, words: string) => Params} `words` is the parameter that takes what is no selector. */
+function element(what, words) {
+  if (what === undefined || what === null) return {};
+  if (isObject(what)) {
+    const row = nameOfRow(what);
+    return row ? { [words]: row } : what.ref ? { selector: what.ref } : what;
+  }
+  const name = String(what).trim();
+  const { alone, css, text } = WITH_TEXT.exec(name)?.groups ?? {};
+  if (alone || text) return { ...(css ? { selector: css } : {}), [words]: alone ?? text };
+  if (REF.test(name)) return { selector: name };
+  if (!CSS.test(name)) return { [words]: name };
+  // A word such as ".NET" or "select" may be either.
+  return /^[#.]?\w+$/.test(name) && name.length > 2 ? { selector: name, [words]: name } : { selector: name };
+}
+
+/** @param {any} fields */
+function listed(fields) {
+  if (Array.isArray(fields)) return fields;
+  return Object.entries(fields ?? {}).map(([name, value]) => {
+    const { selector, label } = element(name, "label");
+    // A field's name is often a tag's too, as `summary` is.
+    const isTag = /^(?:input|select|textarea)$/.test(name);
+    return { ...(selector && (!label || isTag || /^[#.]/.test(name)) ? { selector } : { label }), value };
+  });
+}
