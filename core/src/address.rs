@@ -19,7 +19,13 @@ pub fn to_open(url: &str, current: Option<&Origin>, policy: &Policy) -> Result<(
     let parsed = |text: &str| with_site(&Url::parse(text).ok()?);
     let found = match current {
         Some(base) if url.starts_with('/') => resolve(url, base).ok(),
-        _ if url.starts_with('/') => None,
+        _ if url.starts_with('/') => {
+            return Err(not_an_address(
+                "url",
+                url,
+                "a whole http(s) URL, as no page is open for a path to be on",
+            ));
+        }
         _ => parsed(url).or_else(|| {
             let guesses =
                 ["https", "http"].into_iter().filter_map(|scheme| parsed(&format!("{scheme}://{url}")));

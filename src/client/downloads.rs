@@ -53,6 +53,13 @@ impl<'a> Saver<'a> {
 
     /// Saves a file whose content is all there, and gives its path.
     pub fn whole(mut self, name: &str, content: &[u8]) -> Result<String, Failure> {
+        let name = Path::new(name).strip_prefix(self.folder).map_or(name.into(), Path::to_string_lossy);
+        if name.contains(['/', '\\']) {
+            let folder = self.folder.display();
+            return Err(Failure::invalid_params(format!(
+                "save takes a file's name, with no folder but {folder}"
+            )));
+        }
         let saved = self.draft(name.into()).and_then(|mut draft| {
             draft.file.write_all(content)?;
             draft.finish(self.folder)

@@ -58,6 +58,12 @@ impl Client {
         }
     }
 
+    /// The writes that have gone since a script's last step, and whether its page was sealed.
+    pub async fn script_end(&self, caller: ClientKind, seals: bool) -> Option<(Stepped, bool)> {
+        let reply = self.request(caller, ClientRequest::ScriptEnd { seals }, std::future::pending()).await;
+        serde_json::from_value(reply.ok()?).ok()
+    }
+
     pub async fn script_step(
         &self,
         open: &OpenScript,

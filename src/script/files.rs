@@ -16,11 +16,6 @@ fn extension(name: &str) -> String {
 
 /// Gives the file's path. No file is replaced, so its name may have a number added.
 pub fn save(client: &Client, name: &str, value: &Value) -> Result<String, Failure> {
-    if name.contains(['/', '\\']) {
-        return Err(Failure::invalid_params(
-            "save takes a file's name, with no folder: it goes under --downloads",
-        ));
-    }
     let content = match (value, script::csv(value)) {
         (Value::String(text), _) => text.clone(),
         _ if extension(name) == "json" => format!("{value:#}\n"),

@@ -1,6 +1,6 @@
 // The functions that a script has: one for each tool, with the short forms that its parameters may take.
 
-import { nameOfRow, rowsOf } from "./rows.js";
+import { failure, isRow, refOfRow, rowsOf } from "./rows.js";
 
 /** @typedef {Record<string, any>} Params */
 
@@ -21,8 +21,13 @@ const FIRST = { press: "key", download: "url", tabs: "op", scroll: "direction", 
 export function functionsOf(ask, tools) {
   /** @type {(tool: string, params: Params) => any} */
   const step = (tool, { optional, ...params }) => {
-    if (isObject(params.within)) params.within = nameOfRow(params.within) ?? refOf(params.within);
     try {
+      for (const name of ["selector", "within"].filter((name) => name in params)) {
+        const given = params[name];
+        // Left out, it would widen the step to the whole page.
+        if ((given ?? "") === "") throw failure("Invalid params", `'${name}' is ${JSON.stringify(given)}`);
+        if (isObject(given)) params[name] = refOfRow(given, (sought) => step("find", sought).items) ?? refOf(given);
+      }
       return ask({ step: { tool: `browser_${tool}`, params } });
     } catch (error) {
       if (optional && /** @type {any} */ (error).kind === "Element not found") return null;
@@ -60,8 +65,9 @@ export function functionsOf(ask, tools) {
     find: (what, more) => on("find", "text")(what, more).items,
     text: (what, more) => read(what, { format: "text", budget: 0, ...more }),
     snapshot: (what, more) => plain("snapshot")(what, more).snapshot,
-    type(first, second, more) {
-      if (["string", "number"].includes(typeof second)) return giving("type", "text")(first, String(second), more);
+    type(...given) {
+      const [first, second, more] = given;
+      if (given.length > 1 && !isObject(second)) return giving("type", "text")(first, second, more);
       return step("type", { ...(isObject(first) ? first : { text: first }), ...second });
     },
     fill(first, second, more) {
@@ -80,10 +86,9 @@ export function functionsOf(ask, tools) {
         cells = result.rows > result.table.rows.length ? cells.concat(result.table.rows) : result.table.rows;
       } while (result.table.goesOn);
       if (!result.complete && params.next !== false && cells.length !== (more ?? what)?.max) {
-        const reason = `Incomplete: ${result.note} next: true takes every page, and next: false just this one.`;
-        throw Object.assign(new Error(reason), { kind: "Incomplete" });
+        throw failure("Incomplete", `${result.note} next: true takes every page, and next: false just this one.`);
       }
-      return rowsOf({ ...result.table, rows: cells }, (remark) => ask({ remark }));
+      return rowsOf({ ...result.table, rows: cells, source: { ...params, selector: refOf(params.selector), within: refOf(params.within) } }, (remark) => ask({ remark }));
     },
     save: (name, value) => ask({ save: { name: String(name), value: value ?? "" } }),
     load(name) {
@@ -101,6 +106,8 @@ const refOf = (what) => (isObject(what) ? (what.ref ?? what) : what);
 
 /** @type {(what: any) => Params} For a tool that takes no text, words name the part that holds them. */
 function part(what) {
+  const { css, text: held } = (typeof what === "string" && WITH_TEXT.exec(what)?.groups) || {};
+  if (css) return { selector: css, within: held };
   const { selector, text, ...rest } = element(what, "text");
   return { ...(selector ? { selector } : {}), ...(text && text !== selector ? { within: text } : {}), ...rest };
 }
@@ -108,13 +115,10 @@ function part(what) {
 /** @type {(what: any, words: string) => Params} `words` is the parameter that takes what is no selector. */
 function element(what, words) {
   if (what === undefined || what === null) return {};
-  if (isObject(what)) {
-    const row = nameOfRow(what);
-    return row ? { [words]: row } : what.ref ? { selector: what.ref } : what;
-  }
+  if (isObject(what)) return isRow(what) || what.ref ? { selector: what } : what;
   const name = String(what).trim();
   const { alone, css, text } = WITH_TEXT.exec(name)?.groups ?? {};
-  if (alone || text) return { ...(css ? { selector: css } : {}), [words]: alone ?? text };
+  if (alone || text) return { ...(css ? { within: css } : {}), [words]: alone ?? text };
   if (REF.test(name)) return { selector: name };
   if (!CSS.test(name)) return { [words]: name };
   // A word such as ".NET" or "select" may be either.

@@ -10,7 +10,7 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 use tokio::sync::watch;
-use wu_core::script::Tally;
+use wu_core::script::{Stepped, Tally};
 use wu_core::tools::facts::Effect;
 use wu_core::wire::agent::ClientKind;
 use wu_core::{Failure, Kind, Tool, limits};
@@ -73,12 +73,23 @@ impl Script<'_> {
         };
         let outcome = match outcome {
             Err(Stopped::Threw(failure)) => {
-                let page = if wants_page { self.page(&open).await } else { None };
+                let page = if wants_page && !failure.is(Kind::InvalidParams) {
+                    self.page(&open).await
+                } else {
+                    None
+                };
                 Err(Stopped::Threw(Failure { earlier_results: page, ..at("line", failure) }))
             }
             Err(Stopped::Ended(failure)) => Err(Stopped::Ended(at("after line", failure))),
             outcome => outcome,
         };
+        if self.tally.borrow().steps > 0 {
+            // A row that has stopped is run again, so its page must not save it after all.
+            let late =
+                self.client.script_end(self.caller.clone(), self.row.is_some() && outcome.is_err()).await;
+            let (late, is_sealed) = late.unwrap_or_else(|| (Stepped::lost(Failure::replaced(), true), false));
+            self.tally.send_modify(|tally| tally.close(&late, is_sealed));
+        }
         // The reason may quote what the script had typed, so the log has that only with its step.
         let logged = |stopped: &Stopped| match stopped {
             Stopped::Ended(failure) | Stopped::Refused(failure) => failure.clone(),
@@ -94,6 +105,8 @@ impl Script<'_> {
             .collect();
         let start = json!({ "code": code, "row": self.row, "mostChars": self.most_chars, "tools": tools });
         let (mut engine, mut pauses) = (Engine::start(&start).await.map_err(Stopped::Ended)?, 0);
+        // That of the last answer, if it was a failure.
+        let mut kind = Kind::Other;
         loop {
             let Said { line: now, message } =
                 self.unless_stopped(open, engine.next()).await?.map_err(Stopped::Ended)?;
@@ -104,7 +117,9 @@ impl Script<'_> {
             }
             let answer = match message {
                 Message::End => return Ok(()),
-                Message::Stop(reason) => return Err(Stopped::Threw(Failure::new(reason))),
+                Message::Stop(reason) => {
+                    return Err(Stopped::Threw(Failure { kind, ..Failure::new(reason) }));
+                }
                 Message::Step { tool, params } => self.step(open, &tool, params, *line).await?,
                 Message::Sleep(ms) => {
                     self.unless_stopped(open, tokio::time::sleep(Duration::from_millis(ms))).await?;
@@ -121,6 +136,7 @@ impl Script<'_> {
                     Ok(Value::Null)
                 }
             };
+            kind = answer.as_ref().err().map_or(Kind::Other, |failure| failure.kind);
             engine.answer(answer).await.map_err(Stopped::Ended)?;
         }
     }
@@ -146,6 +162,11 @@ impl Script<'_> {
         line: u32,
     ) -> Result<Result<Value, Failure>, Stopped> {
         let tool = Tool::from_name(name);
+        if params.to_string().contains("=***") {
+            let refusal =
+                Failure::invalid_params("a part of this address was masked as ***. Click its link instead");
+            return Ok(Err(refusal));
+        }
         if tool.is_some_and(|tool| tool.facts().effect == Effect::Acts && tool != Tool::Navigate) {
             (self.before_sending)().map_err(Stopped::Ended)?;
         }

@@ -1,15 +1,14 @@
 // A table's rows as objects, each of which can name itself to a later step.
 
-/** @typedef {{headings: string[], rows: string[][], taken?: number[]}} Table */
+/** @typedef {{headings: string[], rows: string[][], taken?: number[], source?: Record<string, any>}} Table `source` has the parameters of the extract. */
 
-const LONGEST_NAME = 200;
 /** Code asks any object for these. */
 const PROBED = new Set(["then", "toJSON", "ref", "fields", "length"]);
 /** @type {WeakMap<object, {table: Table, cells: string[]}>} */
 const sources = new WeakMap();
 
 /** @type {(text: string) => string} */
-const plain = (text) => text.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, " ").trim();
+const plain = (text) => text.toLowerCase().replace(/[\s_-]+/g, "");
 
 /**
  * A column with no heading goes by its number. `remark` hears of a heading that no column has.
@@ -21,16 +20,17 @@ export function rowsOf(table, remark) {
   const width = rows.reduce((most, cells) => Math.max(most, cells.length), headings.length);
   const places = taken?.length ? taken : Array.from({ length: width }, (_, place) => place);
   const names = places.map((place) => {
-    const heading = headings[place] || `column ${place + 1}`;
-    return headings.indexOf(heading) < place && headings[place] ? `${heading} ${place + 1}` : heading;
+    const number = table.source?.urls ? place : place + 1;
+    if (!headings[place]) return number === 0 ? "url" : `column ${number}`;
+    return headings.indexOf(headings[place]) < place ? `${headings[place]} ${number}` : headings[place];
   });
   const missed = new Set();
   /** @type {ProxyHandler<any>} */
   const lenient = {
     get(row, name) {
       if (typeof name !== "string" || name in row || PROBED.has(name)) return row[name];
-      const alike = names.filter((own) => plain(own).replaceAll(" ", "") === plain(name).replaceAll(" ", ""));
-      if (alike.length === 1 && plain(name)) return row[alike[0]];
+      const alike = names.filter((own) => plain(own) === plain(name));
+      if (alike.length === 1) return row[alike[0]];
       if (missed.size === 0) remark(`The rows have no ${JSON.stringify(name)}, but: ${names.join(", ")}`);
       missed.add(name);
     },
@@ -42,20 +42,30 @@ export function rowsOf(table, remark) {
   });
 }
 
+/** @param {object} value */
+export const isRow = (value) => sources.has(value);
+
 /**
- * A ref would not outlast the page, so a row goes by a cell whose words are in no other row.
+ * A ref would not outlast the page, so a row is found again in its own table, by most of the cells that told it from the others.
  * @param {object} row
+ * @param {(params: object) => {ref: string, cells: string[]}[]} find
+ * @returns {string | undefined} Its ref, unless it is no row of an extract.
  */
-export function nameOfRow(row) {
-  const source = sources.get(row);
-  if (!source) return undefined;
-  const { table, cells } = source;
-  const others = table.rows.filter((other) => other !== cells).map((other) => ` ${plain(other.join(" "))} `);
-  const isOwn = (/** @type {string} */ cell, /** @type {number} */ place) =>
-    table.headings[place] !== "url" && !/^(?:https?:|\[.\])/.test(cell) && plain(cell) && cell.length <= LONGEST_NAME && !others.some((other) => other.includes(` ${plain(cell)} `));
+export function refOfRow(row, find) {
+  const { table, cells } = sources.get(row) ?? {};
+  if (!table?.source || !cells) return undefined;
+  const { selector, within, urls } = table.source;
+  const isOwn = (/** @type {string} */ cell, /** @type {number} */ place) => cell && !(urls && place === 0) && table.rows.every((other) => other === cells || other[place] !== cell);
   const own = cells.filter(isOwn);
-  // A number may stand elsewhere in the page too.
-  const name = own.find((cell) => /\p{L}{3}/u.test(cell)) ?? own[0];
-  if (!name) throw Object.assign(new Error("Ambiguous: no cell tells this row from the others. Use find, or the row's url"), { kind: "Ambiguous" });
-  return name;
+  if (own.length === 0) throw failure("Ambiguous", "no cell tells this row from the others. Use find");
+  const items = "tr,[role=row],li,article,[role=listitem]";
+  const scope = selector.startsWith("@") ? { selector: items, within: selector } : { selector: `:is(${selector}) :is(${items}),:is(${selector}):not(table,tbody,ul,ol),:is(${selector}):not(table,tr,li,:has(${items})) > *`, ...(within && { within }) };
+  const shared = (/** @type {string[]} */ other) => own.filter((cell) => other.includes(cell)).length;
+  const isOtherRow = (/** @type {string[]} */ shown) => table.rows.some((other) => other !== cells && other.slice(urls ? 1 : 0).join() === shown.join());
+  const fitting = find({ ...scope, cells: true }).filter((item) => 2 * shared(item.cells) > own.length && item.cells.length <= cells.length && !isOtherRow(item.cells));
+  if (fitting.length !== 1) throw failure(fitting.length ? "Ambiguous" : "Element not found", `the row ${JSON.stringify(own.join(" | ").slice(0, 100))}, which may have changed or be on another page`);
+  return fitting[0].ref;
 }
+
+/** @type {(kind: string, detail: string) => Error} */
+export const failure = (kind, detail) => Object.assign(new Error(`${kind}: ${detail}`), { kind });

@@ -51,8 +51,8 @@ export function prepare(host, json) {
       stopIfFailed();
       // Side by side, one row's step would land on another row's page.
       if (pending && !(pending.looks && looks)) stop(new Error("steps run one at a time: await each, and loop with for, not forEach or map"));
-      pending = { looks };
-      Promise.resolve().then(() => (pending = undefined));
+      const own = (pending = { looks });
+      Promise.resolve().then(() => pending === own && (pending = undefined));
       return new Promise((resolve) => resolve(run(...given)));
     });
   }

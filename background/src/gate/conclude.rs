@@ -125,8 +125,11 @@ fn tell_page(passage: &Passage, observed: &Observed, outcome: Result<&ToolResult
 }
 
 fn add_missed(context: &Context, tab: i32, outcome: &mut Result<ToolResult, Failure>) {
-    // A recipe does not pass its steps' results on.
-    let is_told_news = !context.is_page() && context.terms.recipe.is_none() && !context.terms.has_turn;
+    // A recipe does not pass its steps' results on, and a script keeps its own count of late writes.
+    let is_told_news = !context.is_page()
+        && context.script.is_none()
+        && context.terms.recipe.is_none()
+        && !context.terms.has_turn;
     match outcome {
         Ok(result) => match result.output.tool().facts().bulk {
             Bulk::Changes | Bulk::Image(_) => {

@@ -10,11 +10,13 @@ use wu_core::tools::script::Ended;
 use wu_core::wire::agent::Order;
 use wu_core::{Failure, Origin, Permission, Tool};
 
+use super::recipe::RowTabs;
 use super::single;
 use crate::context::Context;
 use crate::job::Job;
 use crate::saving::file;
 use crate::tabs::current;
+use crate::writes::list;
 
 pub async fn run(job: &Job) -> Result<ToolResult, Failure> {
     file::ask_command(&Context::new(&job.unhurried(), Terms::default()), Order::RunScript).await?;
@@ -27,10 +29,28 @@ pub async fn step(job: &Job, name: &str, params: Value, fault: Option<Failure>) 
     if tool == Some(Tool::Navigate) {
         open_instead(job, &mut step).await;
     }
-    let report = single::step(job, step).await;
+    let before = current::settled(job);
+    let mut report = single::step(job, step).await;
+    let mut news = Effects::default();
+    before
+        .into_iter()
+        .chain(current::settled(job))
+        .for_each(|tab| list::add_news(job.worker, tab, &mut news));
+    report.outcome.iter_mut().for_each(|result| result.effects.held.append(&mut news.held));
     let acts = tool.is_some_and(|tool| tool.facts().effect != Effect::Looks);
     let url = if acts { current::address(job).await } else { None };
-    Stepped::of(&report, url.as_deref().filter(|url| job.worker.policy.enabled_origin(Some(url)).is_some()))
+    Stepped::of(
+        &report,
+        &news.late,
+        url.as_deref().filter(|url| job.worker.policy.enabled_origin(Some(url)).is_some()),
+    )
+}
+
+/// The late writes of a script that is over, and whether its page was sealed.
+pub async fn end(job: &Job, seals: bool) -> (Stepped, bool) {
+    let (is_sealed, mut news) = (seals && RowTabs::of(job).seal(job).await, Effects::default());
+    current::settled(job).into_iter().for_each(|tab| list::add_news(job.worker, tab, &mut news));
+    (Stepped::of_late(&news.late, &job.worker.secrets.borrow().all()), is_sealed)
 }
 
 /// A script loads an address in a tab of its own, unless the client has chosen a tab that it may navigate.

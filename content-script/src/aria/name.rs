@@ -75,15 +75,16 @@ pub fn shown_text(element: &Element) -> String {
     seen_text(element, u32::MAX)
 }
 
-/// Reads a cell as it shows without hovering. A text for screen readers counts only where the cell shows no other.
+/// Reads a cell as it shows without hovering. A tooltip or a text for screen readers counts only where the cell shows no other.
 pub fn cell_text(cell: &Element) -> String {
-    let read = |skips: fn(&Element) -> bool| {
-        let mut reader = Reader { is_for_sight: true, nodes_left: u32::MAX, skips, ..Reader::new(cell) };
+    let read = |skips: fn(&Element) -> bool, gives_hints| {
+        let mut reader =
+            Reader { is_for_sight: true, nodes_left: u32::MAX, skips, gives_hints, ..Reader::new(cell) };
         reader.content(Facts::of(cell), Route::default());
         reader.take()
     };
     let holds_actions = |part: &Element| is_put_away(part) && node::is(part, "a,button,:has(a,button)");
-    read(is_put_away).or_else(|| read(holds_actions)).unwrap_or_default()
+    read(is_put_away, false).or_else(|| read(holds_actions, true)).unwrap_or_default()
 }
 
 /// A box is often hidden behind a drawing of itself.
@@ -198,6 +199,8 @@ struct Reader<'a> {
     is_for_sight: bool,
     has_met_only_text: bool,
     skips: fn(&Element) -> bool,
+    /// An element that shows no text is read by its label or its tooltip.
+    gives_hints: bool,
 }
 
 impl<'a> Reader<'a> {
@@ -210,6 +213,7 @@ impl<'a> Reader<'a> {
             is_for_sight: false,
             has_met_only_text: false,
             skips: |_| false,
+            gives_hints: true,
         }
     }
 
@@ -382,7 +386,11 @@ impl<'a> Reader<'a> {
             self.text.truncate(self.text.trim_end().len().max(open.start));
         }
         self.generated(&open.facts, Pseudo::After);
-        if open.is_visible && open.facts.element != *self.target && self.is_blank_from(open.start) {
+        if self.gives_hints
+            && open.is_visible
+            && open.facts.element != *self.target
+            && self.is_blank_from(open.start)
+        {
             let hint = open.facts.text(Attr::AriaLabel).filter(|_| self.is_for_sight);
             hint.or_else(|| open.facts.text(Attr::Title)).into_iter().for_each(|hint| self.push_apart(&hint));
         }

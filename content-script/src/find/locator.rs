@@ -90,11 +90,14 @@ fn best_for(call: &Call, query: &ElementQuery) -> Result<Option<Found>, Failure>
 
 /// The text that a selector's element holds, or that another match of the selector does.
 fn text_inside(page: &Page, query: &ElementQuery, selected: &Found) -> Result<Option<Found>, Failure> {
-    let is_own_name = |text: &String| {
-        query.selector.as_ref() == Some(text)
-            || (selected.matches == 1 && is(&selected.element, &format!("{CONTROL},[contenteditable]")))
-    };
-    if query.text.as_ref().is_none_or(is_own_name) {
+    let word = query.text.as_ref().or(query.label.as_ref());
+    // A word such as "code" is a tag's name too, and a control of just that name is the likelier.
+    if word.is_some() && word == query.selector.as_ref() {
+        return Ok(by_words(page, query).ok().flatten().filter(|found| found.rank == BEST_RANK));
+    }
+    if query.text.is_none()
+        || (selected.matches == 1 && is(&selected.element, &format!("{CONTROL},[contenteditable]")))
+    {
         return Ok(None);
     }
     let holders = all(page, &ElementQuery { text: None, ..query.clone() })?;
@@ -110,7 +113,7 @@ pub fn all(page: &Page, query: &ElementQuery) -> Result<Vec<Element>, Failure> {
         elements.retain(|element| {
             is_visible(element) && query.role.as_ref().is_none_or(|role| has_role(element, role))
         });
-        within::narrow(page, query.within.as_deref(), elements).map(each_once)
+        within::of_any_part(page, query.within.as_deref(), elements).map(each_once)
     };
     let selected = match query.selector.as_deref() {
         Some(name) if reference::is_ref(name) => Some(narrowed(vec![page.refs.resolve(name)?])?),

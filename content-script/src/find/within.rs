@@ -23,6 +23,23 @@ pub fn narrow(page: &Page, within: Option<&str>, candidates: Vec<Element>) -> Re
     Ok(by_part(page, within, candidates)?.concat())
 }
 
+/// Keeps the candidates of all the parts that fit, however many those are.
+pub fn of_any_part(
+    page: &Page,
+    within: Option<&str>,
+    mut candidates: Vec<Element>,
+) -> Result<Vec<Element>, Failure> {
+    if let Some(within) = within {
+        let roots = Set::default();
+        holding_parts(page, within, &candidates, usize::MAX)?
+            .iter()
+            .flatten()
+            .for_each(|root| _ = roots.add(root));
+        candidates.retain(|candidate| lineage(candidate).any(|outer| roots.has(&outer)));
+    }
+    Ok(candidates)
+}
+
 /// Groups the candidates by the part that holds them. A part never grows into its neighbours to find one.
 pub fn by_part(
     page: &Page,
@@ -30,20 +47,7 @@ pub fn by_part(
     candidates: Vec<Element>,
 ) -> Result<Vec<Vec<Element>>, Failure> {
     let Some(within) = within.filter(|_| !candidates.is_empty()) else { return Ok(vec![candidates]) };
-    let holding = Set::default();
-    for candidate in &candidates {
-        lineage(candidate).take_while(|outer| !holding.has(outer)).for_each(|outer| _ = holding.add(&outer));
-    }
-    let parts = match selected(page, within)? {
-        Some(elements) => {
-            elements.into_iter().filter(|element| holding.has(element)).map(|element| vec![element]).collect()
-        }
-        None => text::whole_holders(page, within)
-            .iter()
-            .take(MOST_HOLDERS)
-            .filter_map(|holder| part_around(holder, Some(&holding)))
-            .collect::<Vec<_>>(),
-    };
+    let parts = holding_parts(page, within, &candidates, MOST_HOLDERS)?;
     let inside = |roots: &Vec<Element>| {
         candidates
             .iter()
@@ -52,6 +56,28 @@ pub fn by_part(
             .collect()
     };
     Ok(parts.iter().take(MOST_HOLDERS).map(inside).collect())
+}
+
+fn holding_parts(
+    page: &Page,
+    within: &str,
+    candidates: &[Element],
+    most: usize,
+) -> Result<Vec<Vec<Element>>, Failure> {
+    let holding = Set::default();
+    for candidate in candidates {
+        lineage(candidate).take_while(|outer| !holding.has(outer)).for_each(|outer| _ = holding.add(&outer));
+    }
+    Ok(match selected(page, within)? {
+        Some(elements) => {
+            elements.into_iter().filter(|element| holding.has(element)).map(|element| vec![element]).collect()
+        }
+        None => text::whole_holders(page, within)
+            .iter()
+            .take(most)
+            .filter_map(|holder| part_around(holder, Some(&holding)))
+            .collect(),
+    })
 }
 
 pub fn parts(page: &Page, within: &str) -> Result<Vec<Element>, Failure> {

@@ -2,7 +2,7 @@
 
 pub mod changes;
 pub mod content;
-mod items;
+pub mod items;
 mod labels;
 pub mod modal;
 pub mod outline;
@@ -11,7 +11,7 @@ pub mod partial;
 mod plan;
 pub mod rows;
 mod sight;
-mod table;
+pub mod table;
 mod told;
 mod unseen;
 mod walk;

@@ -14,13 +14,24 @@ use crate::dom::secret::is_secret;
 use crate::dom::text::inner_text;
 use crate::dom::tree::closest;
 use crate::find::locator;
+use crate::read::{items, table};
 
 pub fn run(call: &Call, params: Find) -> Result<Items, Failure> {
     let found = locator::all(call, &params.query())?;
     if found.len() > limits::FOUND_ITEMS {
         return Err(Failure::invalid_params("over the limit of 5,000 elements fit: use extract, or within"));
     }
-    Ok(Items { items: found.iter().map(|element| item(call, element)).collect() })
+    let described = |element| Item { cells: params.cells.then(|| cells(element)), ..item(call, element) };
+    Ok(Items { items: found.iter().map(described).collect() })
+}
+
+fn cells(element: &Element) -> Vec<String> {
+    let row = Facts::of(element);
+    if table::is_row(&row) {
+        table::outermost(&row, table::is_cell).map(|cell| table::read_cell(&cell).text).collect()
+    } else {
+        items::cells(element).into_iter().map(|(_, text)| text).collect()
+    }
 }
 
 fn item(call: &Call, element: &Element) -> Item {
@@ -38,5 +49,6 @@ fn item(call: &Call, element: &Element) -> Item {
         value: value::of(&facts, role).or_else(|| element.get_attribute("value").filter(|_| is_native_box)),
         url: closest(element, "a[href]").and_then(|link| js::get(&link, "href").as_string()),
         checked: can_be_ticked.then(|| states::of(&facts).contains(&"checked")),
+        cells: None,
     }
 }

@@ -5,6 +5,7 @@ pub mod builder;
 pub mod changes;
 pub mod colour;
 pub mod css;
+pub mod fold;
 pub mod formula;
 pub mod hint;
 pub mod hover;

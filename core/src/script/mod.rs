@@ -10,19 +10,21 @@ pub use self::shown::{csv, shown};
 pub use self::tally::Tally;
 use crate::catalogue::{JobOutput, Output};
 use crate::result::Account;
+use crate::secrets::Secrets;
 use crate::step::Report;
 use crate::tools::recipe::RecipeDone;
 use crate::write::Write;
 use crate::{Failure, text};
 
 const ABOUT_CHARS: usize = 40;
+const QUERY_CHARS: usize = 30;
 
 /// The worker's reply to a script's step. It tells the writes even where the step failed.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Stepped {
     pub outcome: Result<Value, Failure>,
     pub sent: Vec<Sent>,
-    pub account: Option<Account>,
+    pub accounts: Vec<Account>,
     /// It has changed a field.
     pub has_entered: bool,
     /// Where an action has left the tab.
@@ -38,40 +40,53 @@ pub struct Sent {
     pub about: Option<String>,
 }
 
-impl Stepped {
-    pub fn of(report: &Report, url: Option<&str>) -> Self {
-        let (result, hide) =
-            (report.outcome.as_ref().ok(), |text: &str| report.secrets.hide(text).into_owned());
-        let late = result.iter().flat_map(|result| &result.effects.late);
-        let writes: Vec<_> = late.chain(&report.observed.sent).cloned().collect();
-        let row = report.observed.targets.last().and_then(|target| target.within.as_ref());
-        let is_public = |value: &&String| hide(value) == **value;
-        let sent = |write: &Write| {
-            let operation = write.operation.replace(|digit: char| digit.is_ascii_digit(), "");
-            Sent {
-                line: hide(&write.line()),
-                kind: text::fingerprint(&[&operation, &format!("{:?} {}", write.state, write.status)]),
-                about: write
-                    .carried
-                    .iter()
-                    .chain(row)
-                    .find(is_public)
-                    .map(|about| text::cut(about, ABOUT_CHARS).into()),
-            }
+impl Sent {
+    fn of(write: &Write, row: Option<&String>, secrets: &Secrets) -> Self {
+        let operation = write.operation.replace(|digit: char| digit.is_ascii_digit(), "");
+        let brief = |part: &str| match part.split_once('?') {
+            Some((path, query)) => format!("{path}?{}", text::cut(query, QUERY_CHARS)),
+            None => part.into(),
         };
-        let is_unverified = result.is_some_and(|result| result.effects.unverified);
+        let about = write.carried.iter().chain(row).find(|value| secrets.hide(value) == **value);
+        Self {
+            line: secrets.hide(&write.line()).split(' ').map(brief).collect::<Vec<_>>().join(" "),
+            kind: text::fingerprint(&[&operation, &format!("{:?} {}", write.state, write.status)]),
+            about: about.map(|about| text::cut(about, ABOUT_CHARS).into()),
+        }
+    }
+}
+
+impl Stepped {
+    /// `late` are the writes of earlier steps that have gone or ended since.
+    pub fn of(report: &Report, late: &[Write], url: Option<&str>) -> Self {
+        let (own, secrets) = (&report.observed.sent, &report.secrets);
+        let row = report.observed.targets.last().and_then(|target| target.within.as_ref());
+        let is_unverified = report.outcome.as_ref().is_ok_and(|result| result.effects.unverified);
         let mut stepped = Self {
             outcome: report.for_script(),
-            sent: writes.iter().map(sent).collect(),
-            account: match Account::of(&writes) {
-                Some(Account::Accepted) if is_unverified => Some(Account::Unknown),
-                account => account,
-            },
             has_entered: !report.observed.edits.is_empty(),
-            url: url.map(hide),
+            url: url.map(|url| secrets.hide(url).into()),
+            ..Self::of_late(late, secrets)
         };
+        stepped.sent.extend(own.iter().map(|write| Sent::of(write, row, secrets)));
+        stepped.accounts.extend(match Account::of(own) {
+            Some(Account::Accepted) if is_unverified => Some(Account::Unknown),
+            account => account,
+        });
         stepped.add_run(report);
         stepped
+    }
+
+    /// Each late write has its own account, since they may be of several steps.
+    pub fn of_late(late: &[Write], secrets: &Secrets) -> Self {
+        let account = |write| Account::of(std::slice::from_ref(write));
+        Self {
+            outcome: Ok(Value::Null),
+            sent: late.iter().map(|write| Sent::of(write, None, secrets)).collect(),
+            accounts: late.iter().filter_map(account).collect(),
+            has_entered: false,
+            url: None,
+        }
     }
 
     /// A recipe keeps the account of its rows' writes itself.
@@ -84,12 +99,12 @@ impl Stepped {
             _ => return,
         };
         self.sent.push(Sent { line: line.into(), kind: text::fingerprint(&[line]), about: None });
-        self.account = Some(account);
+        self.accounts.push(account);
     }
 
     /// For a step whose reply never came.
     pub fn lost(failure: Failure, may_have_sent: bool) -> Self {
-        let account = may_have_sent.then_some(Account::Unknown);
-        Self { outcome: Err(failure), sent: Vec::new(), account, has_entered: false, url: None }
+        let accounts = Vec::from_iter(may_have_sent.then_some(Account::Unknown));
+        Self { outcome: Err(failure), sent: Vec::new(), accounts, has_entered: false, url: None }
     }
 }

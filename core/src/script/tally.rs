@@ -29,12 +29,11 @@ impl Tally {
     pub fn add(&mut self, stepped: &Stepped, line: u32) {
         self.steps += 1;
         self.url = stepped.url.clone().or(self.url.take());
-        self.sent.extend(stepped.sent.iter().cloned());
-        self.accounts.extend(stepped.account);
-        self.has_unsent_entry = (self.has_unsent_entry || stepped.has_entered) && stepped.account.is_none();
+        self.has_unsent_entry |= stepped.has_entered;
+        self.add_writes(stepped);
         let Ok(result) = &stepped.outcome else { return };
         self.changes = result["changes"].as_str().map(String::from).or(self.changes.take());
-        let is_unverified = result["unverified"] == true || stepped.account == Some(Account::Unknown);
+        let is_unverified = result["unverified"] == true || stepped.accounts.contains(&Account::Unknown);
         let status = result["status"].as_u64().filter(|status| *status >= 400);
         let remarks = [
             is_unverified.then(|| "unverified.".to_owned()),
@@ -47,6 +46,18 @@ impl Tally {
         if !remark.is_empty() {
             self.remark(&remark, line);
         }
+    }
+
+    /// Takes in what was sent after the last step. With `is_sealed`, the page can send nothing more.
+    pub fn close(&mut self, late: &Stepped, is_sealed: bool) {
+        self.add_writes(late);
+        self.has_unsent_entry &= !is_sealed;
+    }
+
+    fn add_writes(&mut self, stepped: &Stepped) {
+        self.sent.extend(stepped.sent.iter().cloned());
+        self.accounts.extend(&stepped.accounts);
+        self.has_unsent_entry &= stepped.accounts.is_empty();
     }
 
     /// Keeps what the caller must hear even if the script takes no notice of it.
@@ -106,10 +117,10 @@ impl Tally {
     pub fn status(&self, has_ended: bool, has_output: bool) -> Status {
         let are_all = |account| self.accounts.iter().all(|own| *own == account);
         // A page may save a field after the script has ended. A search that gives an output has nothing to save.
-        let may_save_later = self.has_unsent_entry && !has_output;
+        let may_save_later = self.has_unsent_entry && !(has_ended && has_output);
         match () {
             () if has_ended && are_all(Account::Accepted) && !may_save_later => Status::Done,
-            () if are_all(Account::Refused) && !(has_ended && may_save_later) => Status::Failed,
+            () if are_all(Account::Refused) && !may_save_later => Status::Failed,
             () => Status::Unknown,
         }
     }

@@ -12,6 +12,9 @@ pub struct Find {
     pub text: Option<String>,
     pub within: Option<String>,
     pub role: Option<String>,
+    /// Give each element's cells, as an extract reads them
+    #[serde(default)]
+    pub cells: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -32,6 +35,8 @@ pub struct Item {
     pub url: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub checked: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cells: Option<Vec<String>>,
 }
 
 impl Find {

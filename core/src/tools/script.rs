@@ -29,7 +29,7 @@ click(what, {within, dialog: \"accept\", optional}?): what is a text, ref, CSS o
 fill({label: value}, submitText?): any kind of field; gives {url}
 extract(css, {next: true, urls: true}?): rows as objects by heading, of all pages; url is the row's link
 find(what, {within, role}?): [{ref, name, text, value, url, checked}]
-text(css?), read(css?, {query}?): the content as text, or as an outline
+text(css?), read(css?, {query}?): the content as text, or as a short outline
 load(file), save(file, rows)
 and the other tools, as type(text), upload(what, paths), wait(what).
 A failed step or a refused save throws, and the error shows the page and what was saved. So act on likely URLs and labels without looking first. The result lists each save, so it needs no check. Return only what you need.",

@@ -120,6 +120,9 @@ pub enum ClientRequest {
     Audit { after: u64 },
     /// Gives every `ListedRecipe`, or with a name that `Recipe`.
     Recipes { name: Option<String> },
+    /// Gives a `Stepped` with the writes that have gone since a script's last step, and whether its page is now sealed. With
+    /// `seals`, that page is to send nothing more.
+    ScriptEnd { seals: bool },
     /// Gives a [`Status`].
     Status,
 }

@@ -19,7 +19,8 @@ fn every_schema_is_a_plain_object_and_every_description_is_short() {
         let schema = tool.schema();
         assert!(schema["type"] == "object" && schema["properties"].is_object(), "{tool:?}");
         assert!(!schema.to_string().contains(['$']) && !schema.to_string().contains("null"), "{schema}");
-        assert!(tool.facts().description.len() < 300, "{tool:?}");
+        // A script's is the manual of all its functions, and some clients cut a description at 2 KB.
+        assert!(tool.facts().description.len() < if *tool == Tool::Script { 2_000 } else { 300 }, "{tool:?}");
     }
 }
 

@@ -29,6 +29,8 @@ fn calls() -> Vec<(&'static str, Value, &'static [Permission])> {
         ("browser_tabs", json!({"op": "open", "url": "https://a.test/"}), &[EmitEvents]),
         ("browser_wait", json!({"text": "a"}), &[]),
         ("browser_batch", json!({"steps": [{"tool": "browser_read"}]}), &[]),
+        ("browser_script", json!({"code": "1"}), &[]),
+        ("browser_find", json!({"text": "a"}), &[]),
         ("browser_fill", json!({"fields": {"a": "b"}}), &[EmitEvents]),
         ("browser_extract", json!({"selector": "a"}), &[]),
         ("browser_extract", json!({"selector": "a", "next": "b"}), &[EmitEvents]),

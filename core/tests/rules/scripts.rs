@@ -9,8 +9,12 @@ use wu_core::script::{Sent, Stepped, Tally, shown};
 fn tally(accounts: &[Account]) -> Tally {
     let mut tally = Tally::default();
     for (account, number) in accounts.iter().zip(1..) {
-        let sent = vec![Sent { line: format!("POST /{number} 200"), kind: 1, about: Some(format!("row {number}")) }];
-        tally.add(&Stepped { outcome: Ok(json!({})), sent, account: Some(*account), has_entered: true, url: None }, 1);
+        let sent =
+            vec![Sent { line: format!("POST /{number} 200"), kind: 1, about: Some(format!("row {number}")) }];
+        tally.add(
+            &Stepped { outcome: Ok(json!({})), sent, accounts: vec![*account], has_entered: true, url: None },
+            1,
+        );
     }
     tally
 }

@@ -64,7 +64,7 @@ fn loose_json_means_the_same_as_clean_json() {
 fn each_error_names_its_cause() {
     let cases = [
         (Tool::Type, json!({"selector": "#a"}), "'text' is required"),
-        (Tool::Type, json!({"selector": "", "text": "a"}), "'selector' is required"),
+        (Tool::Select, json!({"selector": "", "value": "a"}), "'selector' is required"),
         (Tool::Console, json!({"limit": "many"}), "'limit' must be number, got string"),
         (Tool::Console, json!({"limit": 1.5}), "'limit' must be a whole number"),
         (Tool::Console, json!({"limit": -1}), "'limit' must be at least 0"),

@@ -10,6 +10,7 @@ use wu_core::recipe::identity;
 use wu_core::recipe::run::{Run, Status};
 use wu_core::recipe::table::{Reading, Source, Table};
 use wu_core::script::Tally;
+use wu_core::secrets::Secrets;
 use wu_core::wire::agent::ClientKind;
 use wu_core::{Failure, limits};
 
@@ -78,10 +79,12 @@ pub async fn run(client: &Client, args: &RunArgs, code: &str) -> Result<()> {
         let line = || Line::new(Status::Failed, &format!("Not run: {fault}"));
         report.iter_mut().try_for_each(|report| report.conclude(row + 1, line()))?;
     }
-    let report = Mutex::new(report);
+    let from_environment: Vec<_> =
+        args.set_env.iter().filter_map(|(name, _)| shared.get(name)?.as_str().map(String::from)).collect();
+    let (report, secrets) = (Mutex::new(report), Secrets::of(&from_environment));
     while let Some(number) = run.next_row(0.0, f64::INFINITY) {
         let row = table.iter().flat_map(|table| table.values(number - 1)).chain(shared.clone()).collect();
-        let (line, stopped) = run_row(client, code, (number, row), &report).await;
+        let (line, stopped) = run_row(client, code, (number, row), &secrets, &report).await;
         if table.is_some() && line.status != Status::Done {
             terminal::warn(&format!("Row {number} is {}.", line.status.name()));
         }
@@ -99,13 +102,14 @@ async fn run_row(
     client: &Client,
     code: &str,
     (number, row): (usize, Row),
+    secrets: &Secrets,
     report: &Mutex<Option<Report>>,
 ) -> (Line, Option<Stopped>) {
     let (tally, mut has_output) = (watch::Sender::<Tally>::default(), false);
     let failed = |error: Error| Failure::new(format!("{error:#}"));
     let mut log = |text: String| {
         has_output = true;
-        terminal::print(&text).map_err(failed)
+        terminal::print(&secrets.take_out(&text)).map_err(failed)
     };
     let mut script = Script {
         client,
@@ -123,7 +127,7 @@ async fn run_row(
     let status = tally.status(stopped.is_none(), has_output);
     let reason = match &stopped {
         Some(Stopped::Refused(failure) | Stopped::Threw(failure) | Stopped::Ended(failure)) => {
-            terminal::warn(&format!("{failure}\n{}", tally.summary_of_stop()));
+            terminal::warn(&secrets.take_out(&format!("{failure}\n{}", tally.summary_of_stop())));
             failure.reason.lines().next().unwrap_or_default()
         }
         None => {
@@ -135,7 +139,10 @@ async fn run_row(
             }
         }
     };
-    (Line { url: tally.url.clone().unwrap_or_default(), ..Line::new(status, reason) }, stopped)
+    (
+        Line { url: tally.url.clone().unwrap_or_default(), ..Line::new(status, &secrets.take_out(reason)) },
+        stopped,
+    )
 }
 
 fn with_report(report: &Mutex<Option<Report>>, change: impl FnOnce(&mut Report) -> Result<()>) -> Result<()> {

@@ -122,7 +122,7 @@ test("a rehearsal shows a box that saves itself", async ({ site, agent }) => {
 
 for (const [kind, first, shown, typed] of [
   ["Issue 61 from the page", 61, (n) => `<p>Issue ${n} was created.</p>`, (n) => `Issue ${n}`],
-  ["the address /issues/7 pasted", 7, (n) => `<p>Created.</p>`, (n) => `See /issues/${n}`],
+  ["the address /issues/7 pasted", 7, () => `<p>Created.</p>`, (n) => `See /issues/${n}`],
   ["#412 beside an amount", 412, (n) => `<table><tr><th>Order<th>Amount<tr><td>Order #${n}<td>250.00</table>`, (n) => `Order #${n}`],
 ]) test(`a short number is kept: ${kind}`, async ({ user, site, agent }) => {
   let n = first - 1; const notes = [];

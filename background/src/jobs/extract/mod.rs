@@ -89,7 +89,7 @@ pub async fn run(context: &Context, document: &Document, params: Extract) -> Res
             }
             extraction.walk.pause(&mut tab).await;
             extraction.prefix = tab.document.prefix.get().cloned().unwrap_or_default();
-            context.worker.extracts.keep(context.session().unwrap_or_default(), extraction);
+            context.worker.extracts.keep(&owner(context), extraction);
         }
     }
     Ok(ToolResult::of_job(JobOutput::Extract(extracted), tab.effects))
@@ -97,7 +97,7 @@ pub async fn run(context: &Context, document: &Document, params: Extract) -> Res
 
 async fn resume_or_start(tab: &mut Walker<'_>, params: Extract) -> Result<Extraction, Failure> {
     let (context, asked) = (tab.context, tab.document.clone());
-    let earlier = context.worker.extracts.take(context.session().unwrap_or_default());
+    let earlier = context.worker.extracts.take(&owner(context));
     let mut has_turned = false;
     if let Some(earlier) = earlier.filter(|earlier| earlier.params == params) {
         let left_in = context
@@ -118,11 +118,19 @@ async fn resume_or_start(tab: &mut Walker<'_>, params: Extract) -> Result<Extrac
     }
     let request = RowsRequest { query: params.query(), wants_urls: params.urls, ..RowsRequest::default() };
     let walk = Walk::start(tab, request, params.pager().map(String::from), has_turned).await?;
-    let mut taken = columns::places(&columns::headings(&whole_header(&walk, &params)), &params.columns)?;
-    if params.urls && !taken.is_empty() && !taken.contains(&0) {
-        taken.push(0);
+    let wanted: Vec<_> =
+        params.columns.iter().filter(|name| !(params.urls && *name == "url")).cloned().collect();
+    let mut taken = columns::places(&columns::headings(&walk.header), &wanted)?;
+    if params.urls && !params.columns.is_empty() {
+        // A row's address stands before its cells.
+        taken = taken.iter().map(|place| place + 1).chain([0]).collect();
     }
     Ok(Extraction::new(params, walk, taken))
+}
+
+/// A script has none of the rows that an earlier call was given.
+fn owner(context: &Context) -> String {
+    format!("{} {:?}", context.session().unwrap_or_default(), context.script.map(|script| script.id))
 }
 
 fn whole_header(walk: &Walk, params: &Extract) -> Vec<String> {

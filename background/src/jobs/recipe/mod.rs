@@ -17,6 +17,7 @@ use wu_core::recipe::{document, save};
 use wu_core::tools::recipe::{Author, ListedRecipe, RecipeDone, RecipeOp, Recipes};
 use wu_core::{Failure, text};
 
+pub use self::tabs::RowTabs;
 use crate::context::Context;
 use crate::tabs::current;
 use crate::waiting::now;

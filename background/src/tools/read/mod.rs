@@ -5,7 +5,7 @@ mod compose;
 
 use wu_core::outline::Format;
 use wu_core::outline::paging::{self, Bookmark, Outline};
-use wu_core::outline::{OutlineRequest, Reach, query};
+use wu_core::outline::{OutlineRequest, Reach, fold, query};
 use wu_core::result::Effects;
 use wu_core::tools::read::{Read, ReadText};
 use wu_core::{Failure, Permissions, text};
@@ -40,7 +40,7 @@ pub async fn run(
     let allowance = paging::allowance(params.budget);
     let passed = bookmark.as_ref().map_or(0, |bookmark| bookmark.index);
     let reach = allowance
-        .filter(|_| scope.query.is_none())
+        .filter(|_| scope.query.is_none() && !folds(context, &scope))
         .map(|tokens| Reach { lines: passed + SPARE_LINES, tokens });
     let mut page = read(context, &document, &scope, reach).await?;
     if page.outline.is_partial
@@ -54,11 +54,11 @@ pub async fn run(
     let is_bare = scope.format != Format::Outline;
     let mut head = if is_bare { String::new() } else { paging::header(&page.title, &page.url) };
     page.notes.extend((!is_bare).then(|| attended::missed_line(context, document.tab)).flatten());
-    if !is_bare && !context.is_page() {
+    if !is_bare && !context.is_page() && context.script.is_none() {
         page.notes.extend(list::news_lines(context.worker, document.tab));
     }
     let mut effects = Effects::default();
-    if is_bare && context.script.is_some() {
+    if is_bare && context.script.is_some() && context.terms.recipe.is_none() {
         page.notes.drain(..).for_each(|note| effects.add_note(&note));
     }
     head.extend(page.notes.iter().map(|note| format!("# {note}\n")));
@@ -106,7 +106,7 @@ async fn read(
         urls: scope.urls,
         format: scope.format,
         may_press_keys: scope.may_press_keys,
-        wants_content: context.script.is_some(),
+        wants_content: context.script.is_some() && context.terms.recipe.is_none(),
         reach,
     };
     let mut page = compose(context, document, scope.element.clone(), request).await?;
@@ -115,8 +115,18 @@ async fn read(
         let secrets = context.secrets();
         page.outline.lines.iter_mut().for_each(|line| *line = secrets.take_out(line).into_owned());
         filter(&mut page, query, scope.format == Format::Csv);
+    } else if folds(context, scope) {
+        page.outline = Outline { lines: fold::long_runs(&page.outline.lines), ..Outline::default() };
     }
     Ok(page)
+}
+
+/// A script reads a whole page to learn its shape, and takes its rows by an extract.
+fn folds(context: &Context, scope: &ReadScope) -> bool {
+    context.script.is_some()
+        && context.terms.recipe.is_none()
+        && scope.format == Format::Outline
+        && !scope.element.names_element()
 }
 
 fn filter(page: &mut PageOutline, query: &str, keeps_first_row: bool) {

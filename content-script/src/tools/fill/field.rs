@@ -27,8 +27,6 @@ use crate::tools::{click, select, typing};
 
 const TICKABLE: &str = "input[type=checkbox],input[type=radio],[role=checkbox],[role=radio],[role=switch]";
 const CHOICE: &str = "select,[role=combobox]:not([list]),[role=listbox],[aria-haspopup=listbox]";
-/// A form sends the text of this field itself, so its list only suggests.
-const SUGGESTING: &str = "input[name][role=combobox]:not([readonly],[type=hidden] + *,:has(+ [type=hidden]))";
 
 pub struct Set {
     pub element: Element,
@@ -70,7 +68,7 @@ pub async fn set(call: &Call, FieldValue { field: query, value }: &FieldValue) -
             _ if is_choice => {
                 match (select::run(call, Select::of(selector.clone(), value.clone())).await, value) {
                     (Err(failure), OneOrMany::One(text))
-                        if failure.is(Kind::OptionNotFound) && is(&element, SUGGESTING) =>
+                        if failure.is(Kind::OptionNotFound) && only_suggests(&element) =>
                     {
                         is_choice = false;
                         typing::run(call, Type::replacing(selector, text)).await.map(drop)
@@ -92,6 +90,30 @@ pub async fn set(call: &Call, FieldValue { field: query, value }: &FieldValue) -
         if is_choice { element } else { typing_target::for_typing(call, &element).unwrap_or(element) };
     let told = SetField { name, is_secret: is_secret(&element), respelled: None };
     Ok(Set { state: state_of(&element), element, told, is_choice, query: query.clone(), given })
+}
+
+/// Whether a form sends the field's own text, and has no hidden field for the chosen option's id.
+fn only_suggests(field: &Element) -> bool {
+    let has_companion = || {
+        let name = attribute_text(field, "name").to_ascii_lowercase();
+        let stem = name
+            .trim_end_matches(']')
+            .trim_end_matches("name")
+            .trim_end_matches("label")
+            .trim_end_matches(['_', '-', '[']);
+        let is_alone_in = |outer: &Element| {
+            !is(outer, "form")
+                && node::select_in(outer, "input:not([type=hidden]),select,textarea").count() == 1
+        };
+        let wrapper = tree::ancestors(field).take_while(is_alone_in).last();
+        node::root(field).select("input[type=hidden]").iter().any(|hidden| {
+            let other = attribute_text(&hidden, "name").to_ascii_lowercase();
+            wrapper.as_ref().is_some_and(|wrapper| tree::contains(wrapper, &hidden))
+                || other.starts_with(stem)
+        })
+    };
+    is(field, "input[name][role=combobox]:not([readonly],[type=hidden] + *,:has(+ [type=hidden]))")
+        && !has_companion()
 }
 
 /// A group's name is that of its text, where all that it has besides is one box, as in "Notes" with "Private notes".
@@ -158,7 +180,7 @@ fn state_of(element: &Element) -> String {
             .iter()
             .map(|option| node::text_content(&option))
             .collect(),
-        _ if is(element, CHOICE) && !is(element, SUGGESTING) => String::new(),
+        _ if is(element, CHOICE) && !only_suggests(element) => String::new(),
         Some(field) => field.value(),
         None => ticks(tree::inside(element, TICKABLE)),
     }
