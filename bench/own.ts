@@ -164,6 +164,31 @@ export async function controls({ ours, site, rounds }) {
   return { rows };
 }
 
+/** The same clicks as calls of their own and as a script's steps, in turns. */
+export async function script({ ours: { agent, page }, site, rounds }) {
+  const steps = 50;
+  await page.goto(site.page("<button>Go</button>"));
+  const resident = () => execFileSync("ps", ["-axo", "pid=,ppid=,rss="], { encoding: "utf8" }).trim().split("\n").map((line) => line.trim().split(/\s+/).map(Number))
+    .filter((ids) => ids.slice(0, 2).includes(agent.transport.pid)).reduce((sum, [, , kilobytes]) => sum + kilobytes / 1024, 0);
+  const alone = async () => {
+    for (let step = 0; step < steps; step++) await agent.call("browser_click", { selector: "form, button" });
+  };
+  const scripted = (more = "") => agent.text("browser_script", { code: `for (let n = 0; n < ${steps}; n++) await click("form, button"); ${more}` });
+  const duration = async (work) => {
+    const began = performance.now();
+    await work();
+    return performance.now() - began;
+  };
+  await alone();
+  const before = resident();
+  const added = await medianOf(2 * rounds, async () => ((await duration(scripted)) - (await duration(alone))) / steps);
+  let [most, isRunning] = [before, true];
+  const pausing = scripted("await wait(500)").finally(() => (isRunning = false));
+  for (; isRunning; await page.waitForTimeout(100)) most = Math.max(most, resident());
+  await pausing;
+  return { rows: [under("Time that a script adds to a step", added, milliseconds, 2), under("Memory that a script adds to the server, its engine included", most - before, megabytes, 10)] };
+}
+
 export async function memory({ ours: { agent, page, user }, pages }) {
   for (const { url } of pages) await page.goto(url).then(() => agent.read({ budget: 0 }));
   const processes = execFileSync("ps", ["-axo", "pid=,ppid=,rss=,command="], { encoding: "utf8" }).trim().split("\n").map((line) => {

@@ -24,6 +24,7 @@ const MEASURES = {
   idle: own.idle,
   busy: own.busy,
   memory: own.memory,
+  script: own.script,
   screenshot: own.screenshot,
   controls: own.controls,
   scale: own.scale,
