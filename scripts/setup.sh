@@ -59,7 +59,8 @@ has_wasm_rust() {
 }
 
 need_rust() {
-  need_program cc build-essential
+  # On Windows, Rust brings its own linker or uses Microsoft's.
+  [[ $OSTYPE =~ msys|cygwin ]] || need_program cc build-essential
   if has_wasm_rust; then
     return
   elif has micromamba; then
@@ -77,6 +78,13 @@ need_rust() {
 need_linters() {
   if ! cargo clippy --version >/dev/null 2>&1 || ! cargo fmt --version >/dev/null 2>&1; then
     rustup component add clippy rustfmt || fail "Install clippy and rustfmt, then run this again."
+  fi
+}
+
+need_actionlint() {
+  if ! has actionlint; then
+    has micromamba || fail "Install actionlint from https://github.com/rhysd/actionlint, then run this again."
+    conda_install actionlint
   fi
 }
 

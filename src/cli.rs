@@ -74,6 +74,8 @@ pub enum Command {
         #[arg(long, conflicts_with = "markdown")]
         types: bool,
     },
+    /// List the connected browser profiles by name, each with the socket to forward
+    Browsers,
     /// Print the audit log as JSON Lines, oldest first
     Audit,
     /// Check each link from command to page, and say how to mend the first broken one

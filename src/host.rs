@@ -1,33 +1,45 @@
 //! The native host. The browser starts it, and it relays between the worker, on standard input
 //! and output, and any number of commands, on its socket. It ends when the worker goes.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, VecDeque};
 use std::sync::Arc;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use interprocess::local_socket::tokio::prelude::*;
+use serde_json::json;
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader, ReadHalf, WriteHalf};
 use tokio::sync::{Mutex, mpsc};
-use wu_core::wire::agent::{ToHost, ToWorker};
+use wu_core::profile::Profile;
+use wu_core::wire::agent::{HOST_MARK, HostRequest, ToHost, ToWorker};
 use wu_core::wire::framing::{self, Splitter};
 
 use crate::home::Home;
-use crate::socket::{Address, Listener, Sockets, Stream};
+use crate::socket::{self, Address, FileStamp, Listener, Sockets, Stream};
 
 const READ_BYTES: usize = 64 << 10;
+const MOST_OFFERED: usize = 100;
 
 struct Host {
     /// Each client's queue of replies, so that one that does not read holds nobody up.
     clients: Mutex<HashMap<u32, mpsc::UnboundedSender<String>>>,
     worker: Mutex<std::io::Stdout>,
+    profile: Mutex<Option<Profile>>,
+    /// The last files that the browser has saved for a call. No other is given out.
+    offered: Mutex<VecDeque<String>>,
 }
 
 pub async fn serve(home: &Home) -> Result<()> {
-    let (address, listener) = Sockets::of(home)?.listen().await?;
-    let host = Arc::new(Host { clients: Mutex::default(), worker: Mutex::new(std::io::stdout()) });
+    let sockets = Sockets::of(home)?;
+    let (address, listener) = sockets.listen().await?;
+    let host = Arc::new(Host {
+        clients: Mutex::default(),
+        worker: Mutex::new(std::io::stdout()),
+        profile: Mutex::default(),
+        offered: Mutex::default(),
+    });
     let outcome = tokio::select! {
         outcome = host.accept(&listener) => outcome,
-        outcome = host.relay_replies(&address) => outcome,
+        outcome = host.relay_replies(&sockets, &address) => outcome,
     };
     // The files go before the listener closes, because until then no other host takes this address.
     address.remove();
@@ -55,8 +67,10 @@ impl Host {
         let (reader, writer) = tokio::io::split(stream);
         let mut reader = BufReader::with_capacity(READ_BYTES, reader);
         // Other hosts connect only to see whether this one lives.
-        if !reader.fill_buf().await.is_ok_and(|bytes| !bytes.is_empty()) {
-            return;
+        match reader.fill_buf().await {
+            Ok([HOST_MARK, ..]) => return drop(self.answer(reader, writer).await),
+            Ok([_, ..]) => {}
+            _ => return,
         }
         let (queue, replies) = mpsc::unbounded_channel();
         self.clients.lock().await.insert(client, queue);
@@ -67,6 +81,23 @@ impl Host {
         self.clients.lock().await.remove(&client);
         // If the worker has gone too, `relay_replies` ends the host.
         let _ = self.tell_worker(&ToWorker::Gone { client }).await;
+    }
+
+    async fn answer(&self, reader: BufReader<ReadHalf<Stream>>, mut writer: WriteHalf<Stream>) -> Result<()> {
+        let mut lines = reader.take(READ_BYTES as u64).lines();
+        let line = lines.next_line().await?.unwrap_or_default();
+        let HostRequest::File { path } = serde_json::from_str(line.get(1..).unwrap_or_default())? else {
+            let profile = json!(*self.profile.lock().await);
+            return Ok(writer.write_all(format!("{profile}\n").as_bytes()).await?);
+        };
+        ensure!(self.offered.lock().await.contains(&path), "it was not offered");
+        let mut file = tokio::fs::File::open(&path).await?;
+        writer.write_all(format!("{}\n", json!(FileStamp::of(&file.metadata().await?))).as_bytes()).await?;
+        lines.next_line().await?.context("the command has the file itself")?;
+        tokio::io::copy(&mut file, &mut writer).await?;
+        lines.next_line().await?.context("the command has not stored it")?;
+        drop(file);
+        Ok(tokio::fs::remove_file(path).await?)
     }
 
     async fn relay_requests(&self, client: u32, mut reader: BufReader<ReadHalf<Stream>>) -> Result<()> {
@@ -81,7 +112,7 @@ impl Host {
         Ok(())
     }
 
-    async fn relay_replies(&self, address: &Address) -> Result<()> {
+    async fn relay_replies(&self, sockets: &Sockets, address: &Address) -> Result<()> {
         let mut worker = BufReader::with_capacity(READ_BYTES, tokio::io::stdin());
         let mut header = [0; 4];
         while worker.read_exact(&mut header).await.is_ok() {
@@ -96,6 +127,15 @@ impl Host {
                     }
                 }
                 Ok(ToHost::Used) => address.mark_used()?,
+                Ok(ToHost::Named(profile)) => {
+                    socket::link(address, &sockets.lasting_path(&profile))?;
+                    *self.profile.lock().await = Some(profile);
+                }
+                Ok(ToHost::Offer { path }) => {
+                    let mut offered = self.offered.lock().await;
+                    offered.push_front(path);
+                    offered.truncate(MOST_OFFERED);
+                }
                 Err(error) => crate::terminal::warn(&format!("wu-browser skipped a message: {error}")),
             }
         }

@@ -54,6 +54,7 @@ async fn run(command: Command) -> Result<()> {
         Command::Tools { markdown, .. } => commands::tools::run(markdown),
         Command::Run(args) => commands::run::run(args).await,
         Command::Recipes(args) => commands::recipes::run(args).await,
+        Command::Browsers => commands::browsers::run(&Home::find()?).await,
         Command::Audit => commands::audit::run().await,
         Command::Doctor => commands::doctor::run(&Home::find()?).await,
         Command::Unpack { dir, browser } => extension::unpack(&dir, browser),

@@ -22,6 +22,9 @@ pub struct Connection {
     /// Let an agent type this environment variable's value into that site's secret fields, as {{secret:NAME}} (repeatable)
     #[arg(long, value_name = "NAME@ORIGIN", value_parser = secret)]
     pub secret: Vec<GivenSecret>,
+    /// Work only in the browser profile of this name, as `wu-browser browsers` lists it
+    #[arg(long = "use", value_name = "NAME", conflicts_with = "launch")]
+    pub browser_name: Option<String>,
     /// Start a browser of its own, which ends with this command
     #[arg(long, help_heading = "Launching")]
     pub launch: bool,

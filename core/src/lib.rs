@@ -27,6 +27,7 @@ pub mod page_action;
 pub mod page_event;
 pub mod permission;
 pub mod policy;
+pub mod profile;
 pub mod rate;
 pub mod recipe;
 pub mod recorder;

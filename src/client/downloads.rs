@@ -7,12 +7,14 @@ use directories::UserDirs;
 use std::fs::{self, File};
 use std::io::{self, Read, Seek, Write};
 use std::path::{Path, PathBuf};
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use wu_core::Failure;
 use wu_core::file_name;
 use wu_core::tools::download::SavedFile;
-use wu_core::wire::agent::FileStep;
+use wu_core::wire::agent::{FileStep, HostRequest};
 
 use super::download_name;
+use crate::socket::{Address, FileStamp};
 
 const MOST_COPIES: u32 = 10_000;
 /// Enough to tell a web page by.
@@ -47,8 +49,9 @@ impl<'a> Saver<'a> {
         Self { folder, draft: None }
     }
 
-    pub fn take(&mut self, step: FileStep) -> Result<Option<SavedFile>, Failure> {
-        self.try_step(step).map_err(|error| self.failure(&error))
+    /// `host` is that of the browser which orders the step.
+    pub async fn take(&mut self, step: FileStep, host: &Address) -> Result<Option<SavedFile>, Failure> {
+        self.try_step(step, host).await.map_err(|error| self.failure(&error))
     }
 
     /// Saves a file whose content is all there, and gives its path.
@@ -72,7 +75,7 @@ impl<'a> Saver<'a> {
         Failure::new(format!("Cannot save a file in {}: {error:#}", self.folder.display()))
     }
 
-    fn try_step(&mut self, step: FileStep) -> Result<Option<SavedFile>> {
+    async fn try_step(&mut self, step: FileStep, host: &Address) -> Result<Option<SavedFile>> {
         match step {
             FileStep::Begin(sources) => self.draft = Some(self.draft(download_name::of(&sources))?),
             FileStep::Continue(earlier) => {
@@ -94,13 +97,13 @@ impl<'a> Saver<'a> {
                 let plain = self.draft.take().context("no file was begun")?;
                 let mut file = tempfile::tempfile_in(self.folder)?;
                 (&plain.file).rewind()?;
-                io::copy(&mut "\u{feff}".as_bytes().chain(&plain.file), &mut file)?;
+                io::copy(&mut Read::chain("\u{feff}".as_bytes(), &plain.file), &mut file)?;
                 self.draft = Some(Draft { file, ..plain });
             }
             FileStep::Finish => {
                 return self.draft.take().context("no file was begun")?.finish(self.folder).map(Some);
             }
-            FileStep::Adopt { path } => return self.adopt(path.as_ref()).map(Some),
+            FileStep::Adopt { path } => return self.adopt(path, host).await.map(Some),
         }
         Ok(None)
     }
@@ -116,7 +119,31 @@ impl<'a> Saver<'a> {
         Ok(draft)
     }
 
-    fn adopt(&self, path: &Path) -> Result<SavedFile> {
+    /// The path is one of the browser's machine, so a file that has it here may be another.
+    async fn adopt(&self, path: String, host: &Address) -> Result<SavedFile> {
+        let asking = host.ask::<FileStamp>(&HostRequest::File { path: path.clone() }).await;
+        let (stamp, mut stream) =
+            asking.with_context(|| format!("the browser's file {path} cannot be reached"))?;
+        if fs::metadata(&path).is_ok_and(|file| FileStamp::of(&file) == stamp) {
+            return self.move_in(path.as_ref());
+        }
+        let draft = self.draft(path.rsplit(['/', '\\']).next().unwrap_or_default().into())?;
+        stream.write_all(b"\n").await?;
+        let mut file = tokio::fs::File::from_std(draft.file.try_clone()?);
+        let copied = tokio::io::copy(&mut (&mut stream).take(stamp.bytes), &mut file).await?;
+        ensure!(
+            copied == stamp.bytes,
+            "the browser's file was cut off, and is still at {path} on its machine"
+        );
+        file.flush().await?;
+        let saved = draft.finish(self.folder)?;
+        // The host closes the connection once it has removed its copy. If it cannot, that copy only stays.
+        let _ = stream.write_all(b"\n").await;
+        let _ = stream.read(&mut [0]).await;
+        Ok(saved)
+    }
+
+    fn move_in(&self, path: &Path) -> Result<SavedFile> {
         if path.parent().map(fs::canonicalize).transpose()? == self.folder.canonicalize().ok() {
             return described(path);
         }

@@ -61,7 +61,8 @@ impl Client {
         let (folders, downloads) =
             (Folders::new(&connection.files)?, downloads::folder(connection.downloads)?);
         let started = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_micros();
-        let route = Route::new(connection.launch.then_some(connection.options)).await?;
+        let route =
+            Route::new(connection.launch.then_some(connection.options), connection.browser_name).await?;
         Ok(Self {
             route: Mutex::new(route),
             folders,
@@ -166,6 +167,11 @@ impl Client {
         }
     }
 
+    /// Says which browser the last call went to, if there are others and this was not said before.
+    pub async fn browser_notice(&self) -> Option<String> {
+        self.route.try_lock().ok()?.notice().await
+    }
+
     /// Ends a launched browser.
     pub async fn stop(&self) {
         // A call that holds the route is waiting for the browser, which ends with this process anyway.
@@ -244,7 +250,7 @@ impl Client {
                             Err(refusal) => Err(Failure { outcome: Outcome::Error, ..refusal }),
                         }
                     }
-                    Some(FromWorker::Order(Order::File(step))) => saver.take(step),
+                    Some(FromWorker::Order(Order::File(step))) => saver.take(step, &link.address).await,
                     Some(FromWorker::Order(Order::RunScript)) => {
                         Err(Failure::new("A script cannot run here"))
                     }

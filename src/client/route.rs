@@ -5,8 +5,9 @@ use std::time::Duration;
 
 use anyhow::Result;
 use tokio::time::{Instant, sleep};
-use wu_core::Failure;
+use wu_core::profile::Profile;
 use wu_core::wire::agent::Hello;
+use wu_core::{Failure, text};
 
 use super::link::HostConnection;
 use crate::home::Home;
@@ -25,14 +26,18 @@ pub struct Route {
     link: Option<Arc<HostConnection>>,
     /// The browser of the last call. It has the current tab, so the client stays with it.
     chosen: Option<Address>,
+    /// The name of the only browser that it may use.
+    wanted: Option<String>,
+    /// The browser that the client knows it has.
+    noticed: Option<Address>,
 }
 
 impl Route {
-    pub async fn new(launch: Option<LaunchOptions>) -> Result<Self> {
+    pub async fn new(launch: Option<LaunchOptions>, wanted: Option<String>) -> Result<Self> {
         let home = Home::find()?;
         Sockets::of(&home)?;
         let launched = launch.map(|options| Launched::start(&home, options)).transpose()?;
-        Ok(Self { home, launched, link: None, chosen: None })
+        Ok(Self { home, launched, link: None, chosen: None, wanted, noticed: None })
     }
 
     /// The link for a request that was made at `asked`.
@@ -52,7 +57,7 @@ impl Route {
             }
             match &mut self.launched {
                 Some(launched) => launched.check(is_late).await.map_err(no_browser)?,
-                None if is_late => return Err(Failure::no_browser().with_hint(self.advice())),
+                None if is_late => return Err(Failure::no_browser().with_hint(self.advice().await)),
                 None => {}
             }
             sleep(POLL).await;
@@ -61,9 +66,18 @@ impl Route {
 
     /// A link to the best browser that answers now. It does not bind the client to that browser.
     pub async fn idle_link(&mut self, hello: &Hello) -> Option<Arc<HostConnection>> {
-        for address in self.candidates() {
+        let bound = self.link.as_ref().filter(|link| link.is_open() && self.wanted.is_some());
+        if let Some(link) = bound {
+            return Some(Arc::clone(link));
+        }
+        for address in self.candidates().await {
             if let Some(link) = self.link.as_ref().filter(|link| link.is_open() && link.address == address) {
                 return Some(Arc::clone(link));
+            }
+            // A forwarded socket takes a connection even when no browser is behind it.
+            let is_forwarded = self.launched.is_none() && !address.marker().exists();
+            if is_forwarded && address.profile().await.is_err() {
+                continue;
             }
             if let Ok(link) = HostConnection::open(&address, hello).await {
                 return Some(Arc::clone(self.link.insert(Arc::new(link))));
@@ -79,14 +93,56 @@ impl Route {
         }
     }
 
-    fn candidates(&self) -> Vec<Address> {
-        match self.launched.as_ref().map(Launched::address).or(self.chosen.as_ref()) {
-            Some(address) => vec![address.clone()],
-            None => Sockets::of(&self.home).map(|sockets| sockets.addresses()).unwrap_or_default(),
+    pub async fn notice(&mut self) -> Option<String> {
+        if self.wanted.is_some() || self.launched.is_some() || self.noticed == self.chosen {
+            return None;
+        }
+        self.noticed = Some(self.chosen.clone()?);
+        let sockets = Sockets::of(&self.home).ok().filter(|sockets| sockets.addresses().len() > 1)?;
+        let (own, others): (Vec<_>, Vec<_>) = sockets
+            .browsers()
+            .await
+            .into_iter()
+            .partition(|(address, _)| Some(address) == self.chosen.as_ref());
+        (!own.is_empty() && !others.is_empty()).then(|| {
+            format!(
+                "# This is the browser {}. The user can pick another with --use: {}",
+                names(&own),
+                names(&others)
+            )
+        })
+    }
+
+    async fn candidates(&self) -> Vec<Address> {
+        match (&self.wanted, self.launched.as_ref().map(Launched::address).or(self.chosen.as_ref())) {
+            (Some(name), _) => {
+                let mut named = self.browsers().await;
+                named.retain(|(_, profile)| profile.is_named(name));
+                Vec::from_iter(named.pop().filter(|_| named.is_empty()).map(|(address, _)| address))
+            }
+            (None, Some(address)) => vec![address.clone()],
+            (None, None) => Sockets::of(&self.home).map(|sockets| sockets.addresses()).unwrap_or_default(),
         }
     }
 
-    fn advice(&self) -> &'static str {
+    async fn browsers(&self) -> Vec<(Address, Profile)> {
+        let Ok(sockets) = Sockets::of(&self.home) else { return Vec::new() };
+        sockets.browsers().await
+    }
+
+    async fn advice(&self) -> String {
+        match (&self.wanted, self.browsers().await) {
+            (Some(name), all) if !all.is_empty() => format!(
+                "--use needs just one browser named {}, and these are connected: {}. Open that profile, or change a name in \
+                 the extension's manager.",
+                text::quote(name),
+                names(&all)
+            ),
+            _ => self.general_advice().into(),
+        }
+    }
+
+    fn general_advice(&self) -> &'static str {
         if self.home.launcher().exists() {
             "Open the browser that has the wu-browser extension. If it is open, `wu-browser doctor` says \
              what to mend."
@@ -95,6 +151,10 @@ impl Route {
              `wu-browser doctor` checks each step. Or add --launch for a browser of the command's own."
         }
     }
+}
+
+fn names(browsers: &[(Address, Profile)]) -> String {
+    browsers.iter().map(|(_, profile)| text::quote(&profile.name)).collect::<Vec<_>>().join(", ")
 }
 
 fn no_browser(cause: anyhow::Error) -> Failure {

@@ -56,6 +56,9 @@ impl Folders {
         let candidates =
             self.0.iter().map(|folder| folder.join(path)).chain(home::with_home_expanded(path.as_ref()));
         let mut allowed = candidates
+            .filter(|candidate| {
+                !is_remote(candidate) || self.0.iter().any(|folder| candidate.starts_with(folder))
+            })
             .filter_map(|candidate| candidate.canonicalize().ok())
             .filter(|real| self.0.iter().any(|folder| real.starts_with(folder)));
         let real = allowed.next().ok_or_else(|| self.not_allowed(path))?;
@@ -75,6 +78,12 @@ impl Folders {
         let detail = format!("{} is not a file under a --files folder", text::quote(path));
         Failure { outcome: Outcome::Denied, ..Failure::invalid_params(detail).with_hint(hint) }
     }
+}
+
+/// Windows signs in to the host of `\\host\share` as soon as it resolves such a path, so that is judged by its text.
+fn is_remote(path: &Path) -> bool {
+    let text = path.to_string_lossy().replace('/', "\\");
+    cfg!(windows) && (text.starts_with("\\\\") || text.starts_with("\\??\\"))
 }
 
 /// One byte more than `limit` at most, which is enough to refuse the file by.

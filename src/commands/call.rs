@@ -31,6 +31,7 @@ pub async fn run(call: CallArgs) -> Result<()> {
         }
         params => client.call(ClientKind::Cli, &call.name, params, std::future::pending(), &|| ()).await,
     };
+    client.browser_notice().await.iter().for_each(|notice| terminal::warn(notice));
     client.stop().await;
 
     let (tool, result) = (Tool::from_name(&call.name), outcome?);

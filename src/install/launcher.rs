@@ -16,9 +16,9 @@ pub fn script(home: &Home) -> Result<String> {
         |path: &Path| path.to_str().map(str::to_owned).with_context(|| format!("{path:?} is not UTF-8"));
     let (program, home) = (text(&program)?, text(home.path())?);
     Ok(if cfg!(windows) {
-        let (program, home) = (program.replace('%', "%%"), home.replace('%', "%%"));
-        // Code page 65001 is UTF-8, which keeps accents in the lines after it.
-        format!("@echo off\r\nchcp 65001 >nul <nul\r\nset \"{variable}={home}\"\r\n\"{program}\" host %*\r\n")
+        let program = program.replace('%', "%%");
+        // Code page 65001 is UTF-8, which keeps accents in the lines after it. The script lies in the home, so %~dp0 names that.
+        format!("@echo off\r\nchcp 65001 >nul <nul\r\nset \"{variable}=%~dp0\"\r\n\"{program}\" host %*\r\n")
     } else {
         format!(
             "#!/bin/sh\nexport {variable}={}\nexec {} host \"$@\"\n",

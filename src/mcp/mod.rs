@@ -11,8 +11,8 @@ use std::time::Duration;
 
 use anyhow::Result;
 use rmcp::model::{
-    CallToolRequestParams, CallToolResponse, Implementation, ListToolsResult, PaginatedRequestParams,
-    ProgressNotificationParam, ServerCapabilities, ServerConfig, ToolAnnotations,
+    CallToolRequestParams, CallToolResponse, ContentBlock, Implementation, ListToolsResult,
+    PaginatedRequestParams, ProgressNotificationParam, ServerCapabilities, ServerConfig, ToolAnnotations,
 };
 use rmcp::service::{NotificationContext, RequestContext, ServerInitializeError};
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
@@ -172,8 +172,9 @@ impl ServerHandler for Server {
                     .await
             }
         };
-        Ok(outcome
-            .map_or_else(|| content::of(None, Ok(waiting::result())), |outcome| content::of(tool, outcome))
-            .into())
+        let mut result = outcome
+            .map_or_else(|| content::of(None, Ok(waiting::result())), |outcome| content::of(tool, outcome));
+        result.content.extend(self.client.browser_notice().await.map(ContentBlock::text));
+        Ok(result.into())
     }
 }

@@ -6,6 +6,7 @@ use std::time::SystemTime;
 use std::{fs, io};
 
 pub const MARKER: &str = "used";
+pub const SOCKET: &str = "sock";
 
 /// One host's socket, by the path of its files less their extension.
 #[derive(Clone, Debug, PartialEq)]
@@ -23,7 +24,7 @@ impl Address {
     }
 
     pub fn socket(&self) -> PathBuf {
-        self.0.with_extension("sock")
+        self.0.with_extension(SOCKET)
     }
 
     /// Where a launched Firefox is told to load the extension.

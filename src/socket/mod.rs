@@ -2,21 +2,26 @@
 //! whose date says when its browser was last used.
 
 mod address;
+mod asking;
 #[cfg_attr(unix, path = "unix.rs")]
 #[cfg_attr(windows, path = "windows.rs")]
 mod system;
 
 use std::cmp::Reverse;
+use std::collections::BTreeSet;
 use std::fs::File;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use anyhow::{Context, Result};
 use interprocess::local_socket::tokio::prelude::*;
 pub use interprocess::local_socket::tokio::{Listener, Stream};
+use wu_core::profile::Profile;
 
 pub use self::address::Address;
-use self::address::MARKER;
+use self::address::{MARKER, SOCKET};
+pub use self::asking::FileStamp;
+pub use self::system::link;
 use crate::home::Home;
 
 /// `--launch` sets this for its browser, whose host then listens where that command looks.
@@ -46,12 +51,37 @@ impl Sockets {
         Address(self.0.join(name))
     }
 
-    /// Lists the hosts' addresses, the last used first. Some of the hosts may be dead.
+    /// Lists the hosts' addresses, the last used first. Some of the hosts may be dead. A socket that was forwarded here has
+    /// no marker, and comes last.
     pub fn addresses(&self) -> Vec<Address> {
         let paths = fs::read_dir(&self.0).into_iter().flatten().flatten().map(|entry| entry.path());
-        let mut markers: Vec<_> = paths.filter(|path| path.extension() == Some(MARKER.as_ref())).collect();
-        markers.sort_by_cached_key(|path| Reverse(path.metadata().and_then(|file| file.modified()).ok()));
-        markers.iter().map(|path| Address(path.with_extension(""))).collect()
+        let is_of_host =
+            |path: &PathBuf| path.extension().is_some_and(|kind| kind == MARKER || kind == SOCKET);
+        let names: BTreeSet<_> = paths.filter(is_of_host).map(|path| path.with_extension("")).collect();
+        let mut addresses: Vec<_> = names.into_iter().map(Address).collect();
+        addresses.sort_by_cached_key(|address| {
+            Reverse(address.marker().metadata().and_then(|file| file.modified()).ok())
+        });
+        addresses
+    }
+
+    /// The browsers that answer and have told their names, the last used first.
+    pub async fn browsers(&self) -> Vec<(Address, Profile)> {
+        let mut browsers: Vec<(Address, Profile)> = Vec::new();
+        for address in self.addresses() {
+            let profile = address.profile().await.ok().flatten();
+            browsers.extend(profile.map(|profile| (address, profile)));
+        }
+        browsers
+    }
+
+    /// The path that leads to a profile's host whenever it has one, and so can be forwarded.
+    pub fn lasting_path(&self, profile: &Profile) -> PathBuf {
+        self.0.join(format!("{:08x}.link", profile.id))
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.0
     }
 
     /// Listens for this process's browser, and clears away what dead hosts left.
@@ -71,11 +101,14 @@ impl Sockets {
             address = self.address(&format!("{browser}-{profile}"));
         }
         for other in self.addresses() {
-            if other != address && !other.is_live().await {
+            if other != address && other.marker().exists() && !other.is_live().await {
                 other.remove();
             }
         }
 
+        // A killed host leaves its socket behind.
+        let _ = fs::remove_file(address.socket());
+        system::remove_dead_links(&self.0);
         let listener = system::listen(&address)
             .with_context(|| format!("Cannot listen on {}", address.socket().display()))?;
         if !address.marker().exists() {

@@ -1,7 +1,7 @@
 //! Makes named pipes that only their owner can open.
 
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use interprocess::local_socket::{GenericNamespaced, ListenerOptions, Name, ToNsName};
@@ -26,6 +26,13 @@ pub fn listen(address: &Address) -> io::Result<Listener> {
     let owner_only = SecurityDescriptor::deserialize(widestring::u16cstr!("D:P(A;;GA;;;OW)"))?;
     ListenerOptions::new().name(name(address)?).security_descriptor(owner_only).create_tokio()
 }
+
+/// A pipe has no path, and is not forwarded: an agent elsewhere runs the Windows command itself.
+pub fn link(_: &Address, _: &Path) -> io::Result<()> {
+    Ok(())
+}
+
+pub fn remove_dead_links(_: &Path) {}
 
 /// A shell stands between the browser and the host, so the host's own id has to do.
 pub fn browser_id() -> u32 {

@@ -18,6 +18,7 @@ const PATIENCE: Duration = Duration::from_secs(60);
 
 pub struct User {
     dir: TempDir,
+    #[cfg_attr(windows, allow(dead_code, reason = "Windows has no ulimit."))]
     pub memory_mb: u32,
 }
 
@@ -38,12 +39,20 @@ impl User {
     }
 
     /// No browser is on its PATH, and its memory is capped.
+    #[cfg(unix)]
     pub fn command(&self, args: &[&str]) -> Command {
         let capped = format!("ulimit -d {}; exec \"$@\"", self.memory_mb << 10);
         let mut command = Command::new("/bin/sh");
         command.args(["-c", &capped, "sh", env!("CARGO_BIN_EXE_wu-browser")]).args(args);
         command.env_clear().current_dir(self.dir.path()).env("HOME", self.dir.path());
         command.env("WU_BROWSER_HOME", self.path("wu")).env("PATH", self.path("bin"));
+        command
+    }
+
+    #[cfg(windows)]
+    pub fn command(&self, args: &[&str]) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_wu-browser"));
+        command.args(args).current_dir(self.dir.path()).env("WU_BROWSER_HOME", self.path("wu"));
         command
     }
 

@@ -13,13 +13,14 @@ export class Agent {
   /** Its `--downloads` folder. */
   downloads;
 
-  static async connect(home, { args = [], name = "test", env = {} } = {}) {
+  /** `command` and `before` start the server somewhere else, as through `ssh`. */
+  static async connect(home, { args = [], name = "test", env = {}, command = BIN, before = [], downloads = join(home, "saved", randomUUID()) } = {}) {
     const agent = new Agent();
-    agent.downloads = join(home, "saved", randomUUID());
+    agent.downloads = downloads;
     agent.client = new Client({ name, version: "1" });
     agent.transport = new StdioClientTransport({
-      command: BIN,
-      args: ["mcp", "--downloads", agent.downloads, ...args],
+      command,
+      args: [...before, "mcp", "--downloads", agent.downloads, ...args],
       env: { ...process.env, WU_BROWSER_HOME: home, ...env },
     });
     await agent.client.connect(agent.transport);

@@ -4,7 +4,7 @@
 import { execFile, spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
-import { mkdirSync, mkdtempSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, mkdtempSync, readFileSync, writeFileSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -28,6 +28,14 @@ const QUIET = [
   "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1",
 ];
 
+/** Nothing can answer the browser's prompt for that permission, so a copy of the extension requires it. */
+function withDownloads(folder) {
+  cpSync(EXTENSION, folder, { recursive: true });
+  const { optional_permissions: optional, ...manifest } = JSON.parse(readFileSync(join(folder, "manifest.json"), "utf8"));
+  writeFileSync(join(folder, "manifest.json"), JSON.stringify({ ...manifest, permissions: [...manifest.permissions, ...optional] }));
+  return folder;
+}
+
 export class UserBrowser {
   folder = mkdtempSync(join(tmpdir(), "wu-"));
   home = join(this.folder, "home");
@@ -43,12 +51,15 @@ export class UserBrowser {
   #own;
   #settings;
 
-  /** Options: `args`, `env`, `headless`, `extension` (a folder), `install` (false leaves the host out). */
+  /** Options: `args`, `env`, `headless`, `extension` (a folder), `install` (false leaves the host out), `home` (that of another),
+   * `seesDownloads` (as after a yes to the optional permission). */
   static async start(options = {}) {
     const browser = new UserBrowser();
     browser.#options = options;
+    browser.home = options.home ?? browser.home;
     mkdirSync(join(browser.profile, "Default"), { recursive: true });
     writeFileSync(join(browser.profile, "Default/Preferences"), JSON.stringify({ download: { default_directory: browser.downloads } }));
+    if (options.seesDownloads) browser.#options = { ...options, extension: withDownloads(join(browser.folder, "extension")) };
     if (options.install ?? true) await browser.command("install", "--profile", browser.profile);
     await browser.launch().catch((error) => {
       browser.process?.kill("SIGKILL");

@@ -7,7 +7,7 @@ use webext::runtime;
 use wu_core::wire::agent::{HOST_NAME, ToWorker};
 use wu_core::wire::ui::HostLink;
 
-use super::agents;
+use super::{agents, profile};
 use crate::waiting;
 use crate::worker::Worker;
 
@@ -37,6 +37,9 @@ fn receive(worker: &'static Worker, message: ToWorker) {
     match message {
         ToWorker::Ready => {
             worker.host.failures.set(0);
+            worker.spawn("tell the host this profile's name", async {
+                profile::tell(worker, None).await.map(drop)
+            });
             set_link(worker, HostLink::Connected);
         }
         ToWorker::Part { client, text, last } => agents::receive(worker, client, &text, last),

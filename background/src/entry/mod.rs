@@ -6,6 +6,7 @@ mod documents;
 mod host;
 mod loaders;
 mod page_calls;
+mod profile;
 mod recipes;
 mod runs;
 mod status;

@@ -13,7 +13,7 @@ use wu_core::recipe::document::Recipe;
 use wu_core::recipe::draft;
 use wu_core::wire::ui::{Overview, RecordingState, UiRequest, UserAnswer, WELCOME_PAGE};
 
-use super::{badge, host, recipes, runs, user_recording};
+use super::{badge, host, profile, recipes, runs, user_recording};
 use crate::audit::query;
 use crate::audit::record::Record;
 use crate::state::news::NewsReceiver;
@@ -69,6 +69,7 @@ async fn answer(worker: &'static Worker, message: &JsValue) -> webext::Result<Va
                 query::newest(&worker.log, &filter, before, limit.min(u32::MAX - 1) as usize).await?
             ));
         }
+        UiRequest::Profile { name } => return Ok(json!(profile::tell(worker, name.as_deref()).await?)),
         UiRequest::LogSummary => return Ok(json!(query::summary(&worker.log).await?)),
         UiRequest::Question { id } => {
             return Ok(json!(worker.questions.open.borrow().get(&id).map(|open| &open.question)));

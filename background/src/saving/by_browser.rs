@@ -4,7 +4,7 @@
 use webext::downloads::{self, DownloadItem, DownloadState};
 use webext::permissions;
 use wu_core::result::{Download, Effects};
-use wu_core::wire::agent::FileStep;
+use wu_core::wire::agent::{FileStep, ToHost};
 use wu_core::{Failure, Origin, text};
 
 use crate::context::Context;
@@ -135,6 +135,7 @@ async fn take_over(
                 )));
             }
             DownloadState::Complete => {
+                context.worker.host.send(&ToHost::Offer { path: item.filename.clone() });
                 let saved = file::conclude(context, FileStep::Adopt { path: item.filename.clone() }).await?;
                 if saved.path != item.filename {
                     context

@@ -4,6 +4,7 @@ use std::cell::{Cell, RefCell};
 
 use webext::js::to_js;
 use webext::runtime::Port;
+use wu_core::profile::Profile;
 use wu_core::wire::agent::ToHost;
 use wu_core::wire::ui::HostLink;
 
@@ -11,6 +12,7 @@ use wu_core::wire::ui::HostLink;
 pub struct HostPort {
     pub port: RefCell<Option<Port>>,
     pub link: RefCell<HostLink>,
+    pub profile: RefCell<Option<Profile>>,
     /// How many tries to connect have failed in a row.
     pub failures: Cell<i32>,
 }

@@ -49,7 +49,7 @@ pub async fn run(context: &Context, pass: &Pass, target: &Target) -> Result<Tool
             alone(WorkerOutput::AskUser(ask_user::run(context, target, params).await?))
         }
         WorkerToolCall::Screenshot(params) => {
-            with(WorkerOutput::Screenshot, screenshot::take(context, target.page()?, params, 0).await?)
+            with(WorkerOutput::Screenshot, screenshot::run(context, target.page()?, params).await?)
         }
         WorkerToolCall::Read(params) => {
             with(WorkerOutput::Read, read::run(context, target.page()?, params, permissions).await?)

@@ -4,10 +4,12 @@ use wu_core::Failure;
 use wu_core::result::Effects;
 use wu_core::tools::element::ElementQuery;
 use wu_core::tools::screenshot::{Image, Screenshot};
+use wu_core::wire::agent::{FileStep, NameSources};
 use wu_core::wire::ask::{Answer, Ask, SearchFor, Searched};
 
 use crate::context::Context;
 use crate::documents::frames;
+use crate::saving::file;
 use crate::state::documents::Document;
 use crate::waiting;
 
@@ -15,7 +17,26 @@ const DEEPEST_FRAME: usize = 3;
 const MOST_FRAMES: usize = 10;
 const FRAME_MS: f64 = 5_000.0;
 
-pub async fn take(
+pub async fn run(
+    context: &Context,
+    document: &Document,
+    mut params: Screenshot,
+) -> Result<(Image, Effects), Failure> {
+    let out = params.out.take();
+    let (mut image, effects) = take(context, document, params, 0).await?;
+    if let Some(proposed) = out {
+        file::begin(
+            context,
+            NameSources { proposed, content_type: "image/png".into(), ..NameSources::default() },
+        )
+        .await?;
+        file::order(context, FileStep::Append { base64: std::mem::take(&mut image.base64) }).await?;
+        image.path = Some(file::conclude(context, FileStep::Finish).await?.path);
+    }
+    Ok((image, effects))
+}
+
+async fn take(
     context: &Context,
     document: &Document,
     params: Screenshot,

@@ -60,6 +60,7 @@ pub async fn run(
         format: "png".into(),
         size_kb: picture.kilobytes(),
         base64: picture.base64.into(),
+        path: None,
         omitted: drawing.omitted.list(),
         scale: Some((f64::from(picture.width) / scene.region.width * 1000.0).round() / 1000.0)
             .filter(|scale| *scale < 0.998),

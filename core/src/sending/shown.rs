@@ -91,6 +91,10 @@ impl HeldWrite {
         let is_readable = !shown.is_binary && content.is_none_or(|content| !content.is_too_long());
         let (mut is_told, mut told_edits) = (vec![false; fields.len()], Vec::new());
         let of_page: Vec<_> = page.iter().flat_map(|field| tie::of(field, &fields, true).1).collect();
+        let has_own_place =
+            |edit: &&Edit| tie::of(&edit.field, &fields, true).1.iter().any(|place| !of_page.contains(place));
+        let earlier_steps: Vec<_> =
+            edits.iter().map(|(edit, _)| edit).filter(has_own_place).map(|edit| &edit.path).collect();
         for (edit, is_taken) in edits {
             let (tie, places) = tie::of(&edit.field, &fields, !page.is_empty());
             // Such an edit is this write's only if it is seen there.
@@ -102,10 +106,9 @@ impl HeldWrite {
             let is_left_behind = gone.contains(&edit.reference) && edit.path != *path;
             let may_be_absent = is_left_behind || (shown.is_draft && !edit.field.name.is_empty());
             let is_absent = may_be_absent && is_readable && tie == Tie::Unseen && is_typed;
-            // A view that has the same field again is another record's, unless the write has a place for each of the two.
-            let is_of_other_record = is_left_behind
-                && labels.contains(&edit.field.label)
-                && places.iter().all(|place| of_page.contains(place));
+            // A view that has the same field again is another record's, unless the write has a value of that view too.
+            let is_of_other_record =
+                is_left_behind && labels.contains(&edit.field.label) && !earlier_steps.contains(&&edit.path);
             if is_absent
                 || is_of_other_record
                 || (tie != Tie::Carried && (*is_taken || is_elsewhere))

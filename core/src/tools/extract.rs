@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use crate::tools::element::ElementQuery;
 use crate::tools::facts::{
     Bulk, Definition, Destination, Effect, InRecipe, PageHears, Sensitive, SiteSource, ToolFacts, number,
-    require,
+    require, require_file_name,
 };
 use crate::{Permission, limits};
 
@@ -97,10 +97,7 @@ impl Definition for Extract {
     fn check(&self) -> Result<(), &'static str> {
         self.query().require_selector()?;
         require(self.max <= limits::EXTRACT_ROWS, "'max' is over the limit of 100,000 rows")?;
-        require(
-            !self.out.as_ref().is_some_and(|out| out.contains(['/', '\\'])),
-            "'out' is a file's name, with no folder: it is saved under --downloads",
-        )
+        require_file_name(self.out.as_deref())
     }
 
     fn destination(&self) -> Destination<'_> {

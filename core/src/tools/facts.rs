@@ -147,6 +147,13 @@ pub fn require(holds: bool, otherwise: &'static str) -> Result<(), &'static str>
     if holds { Ok(()) } else { Err(otherwise) }
 }
 
+pub fn require_file_name(out: Option<&str>) -> Result<(), &'static str> {
+    require(
+        !out.is_some_and(|out| out.contains(['/', '\\'])),
+        "'out' is a file's name, with no folder: it is saved under --downloads",
+    )
+}
+
 /// Gives a default to `#[serde(default = "…")]`, which takes only a function.
 pub fn number<const DEFAULT: u32>() -> u32 {
     DEFAULT

@@ -3,6 +3,7 @@ use serde::{Deserialize, Serialize};
 
 use super::facts::{
     Bulk, Definition, Destination, Effect, InRecipe, PageHears, Sensitive, SiteSource, ToolFacts,
+    require_file_name,
 };
 use crate::tools::element::ElementQuery;
 
@@ -11,6 +12,8 @@ pub struct Screenshot {
     pub selector: Option<String>,
     pub within: Option<String>,
     pub role: Option<String>,
+    /// A file to save to
+    pub out: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -18,7 +21,11 @@ pub struct Image {
     pub width: u32,
     pub height: u32,
     pub format: String,
+    /// It is empty where the picture went to the file at `path`.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
     pub base64: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub path: Option<String>,
     #[serde(rename = "sizeKB")]
     pub size_kb: u32,
     /// What could not be drawn.
@@ -51,7 +58,7 @@ impl Definition for Screenshot {
     };
 
     fn check(&self) -> Result<(), &'static str> {
-        Ok(())
+        require_file_name(self.out.as_deref())
     }
 
     fn destination(&self) -> Destination<'_> {

@@ -8,6 +8,7 @@ use serde_json::{Map, Value};
 
 use crate::audit::Entry;
 use crate::policy::{Policy, Sending};
+use crate::profile::Profile;
 use crate::secrets::given::GivenSecret;
 use crate::tools::download::SavedFile;
 use crate::{Failure, Origin, Permissions};
@@ -54,7 +55,24 @@ pub enum ToHost {
     Reply { client: u32, text: String },
     /// The user brought this browser to the front, so new clients should prefer it.
     Used,
+    /// The worker says this when the host is ready, and whenever the user changes the name.
+    Named(Profile),
+    /// The browser has saved this file for a call, so a command may fetch it.
+    Offer { path: String },
 }
+
+/// What a command asks of the host itself, on a connection of its own. It is one line, after [`HOST_MARK`].
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum HostRequest {
+    /// Gives the [`Profile`], or null before the worker has told it.
+    Profile,
+    /// Gives the stamp of a file that was offered. A line then asks for its bytes, and another for its removal.
+    File { path: String },
+}
+
+/// No message for the worker starts with this.
+pub const HOST_MARK: u8 = b'?';
 
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]

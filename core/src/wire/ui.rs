@@ -83,6 +83,10 @@ pub enum UiRequest {
     EndAllowance {
         origin: Origin,
     },
+    /// Gives the `Profile`, after giving it this name if there is one.
+    Profile {
+        name: Option<String>,
+    },
     /// Ends the offer of the `downloads` permission.
     DismissDownloads,
     /// Gives the [`Question`], or null if it is no longer open.

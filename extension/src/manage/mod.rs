@@ -5,6 +5,7 @@ mod export;
 mod files;
 mod filters;
 mod log;
+mod name;
 mod recipes;
 mod runs;
 mod search;
@@ -16,7 +17,7 @@ mod story;
 use gloo_utils::window;
 
 use crate::controls::{Masthead, Offer, Offers, progress};
-use crate::problem::Fallible;
+use crate::problem::{self, Fallible};
 use crate::{dom, worker};
 
 const OFFERS: usize = 5;
@@ -30,6 +31,7 @@ pub async fn run() -> Fallible {
     let (log, recipes, runs) =
         (log::Log::new()?, recipes::RecipeList::new(set_up.clone())?, runs::Runs::new(set_up)?);
     progress::listen()?;
+    problem::spawn(name::show());
     worker::refresh_on(&window(), "hashchange");
     worker::follow(async |overview| {
         masthead.show(&overview)?;

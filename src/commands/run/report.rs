@@ -169,6 +169,10 @@ impl Report {
         next.as_file().set_permissions(self.file.metadata()?.permissions())?;
         next.as_file().sync_data()?;
         next.as_file().try_lock()?;
+        if cfg!(windows) {
+            // Not every file system there lets an open file be replaced.
+            self.file = next.as_file().try_clone()?;
+        }
         (self.file, self.end) = (next.persist(&self.path)?, content.len() as u64);
         Ok(())
     }

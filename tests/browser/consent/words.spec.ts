@@ -18,7 +18,7 @@ test("the log has a call's element and writes, and tells it in one sentence", as
   const manager = await openManager(user, "log");
   await expect(manager.locator("tbody").first()).toContainText(/test.*Writes: 1.*Read the page/);
   await manager.getByRole("checkbox", { name: "Only writes" }).check();
-  await expect(manager.locator("summary")).toHaveText([SENTENCE]);
+  await expect(manager.locator("#log-view summary")).toHaveText([SENTENCE]);
   await expect(manager.getByText("#d1042")).toBeHidden();
   await manager.getByText(SENTENCE).click();
   await expect(manager.getByText("#d1042")).toBeVisible();

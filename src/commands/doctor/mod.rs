@@ -1,5 +1,7 @@
 //! `wu-browser doctor` walks the links from the command to a page, and stops at the first that is broken.
 
+mod elsewhere;
+
 use std::fs;
 use std::io::{self, Write};
 use std::time::Duration;
@@ -15,6 +17,7 @@ use crate::family::Family;
 use crate::home::{self, Home};
 use crate::install::{self, launcher};
 use crate::options::Connection;
+use crate::socket::Sockets;
 use crate::terminal::inert;
 
 const INSTALL: &str = "Run `wu-browser install`.";
@@ -31,6 +34,11 @@ pub async fn run(home: &Home) -> Result<()> {
         .as_ref()
         .is_err_and(|error| error.downcast_ref().is_some_and(|failure: &Failure| failure.is(Kind::NoBrowser)))
     {
+        let advice = elsewhere::advice(Sockets::of(home)?.path());
+        // With nothing installed here, the browser is likelier to be elsewhere.
+        if let Some(advice) = advice.filter(|_| !home.launcher().exists()) {
+            print_line(AnsiColor::Yellow, "note", "browser", &advice.replace('\n', "\n      "));
+        }
         report("extension files", extension_files(home), String::clone)?;
         report("native host", native_host(home), String::clone)?;
         report("registration", registration(home), String::clone)?;

@@ -1,0 +1,30 @@
+//! This profile's name, which the host tells to commands.
+
+use webext::{browser, storage};
+use wu_core::profile::Profile;
+use wu_core::wire::agent::ToHost;
+
+use crate::worker::Worker;
+
+const KEY: &str = "profile";
+
+/// Gives the profile, with a new name if `name` is one, and tells the host of it.
+pub async fn tell(worker: &Worker, name: Option<&str>) -> webext::Result<Profile> {
+    let stored: Option<Profile> = storage::local().get(KEY).await?;
+    let made = || {
+        let id = (js_sys::Math::random() * f64::from(u32::MAX)) as u32;
+        Profile::new(id, if browser::is_firefox() { "firefox" } else { "chromium" })
+    };
+    // Another caller may have made one while this waited for the storage.
+    let known = worker.host.profile.borrow().clone().or(stored.clone()).unwrap_or_else(made);
+    let profile = match name {
+        Some(name) => known.renamed(name).ok_or("a name has 1 to 40 characters")?,
+        None => known,
+    };
+    worker.host.profile.replace(Some(profile.clone()));
+    if stored.as_ref() != Some(&profile) {
+        storage::local().set(KEY, &profile).await?;
+    }
+    worker.host.send(&ToHost::Named(profile.clone()));
+    Ok(profile)
+}

@@ -1,0 +1,30 @@
+//! The name by which commands tell one browser profile from another.
+
+use serde::{Deserialize, Serialize};
+
+use crate::text;
+
+pub const NAME_CHARS: usize = 40;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Profile {
+    /// It never changes, so the socket that is named after it lasts.
+    pub id: u32,
+    pub name: String,
+}
+
+impl Profile {
+    pub fn new(id: u32, browser: &str) -> Self {
+        Self { id, name: format!("{browser}-{:04x}", id >> 16) }
+    }
+
+    /// It is None for a name that is empty or too long.
+    pub fn renamed(&self, typed: &str) -> Option<Self> {
+        let name = text::squeeze(typed);
+        (1..=NAME_CHARS).contains(&name.chars().count()).then_some(Self { id: self.id, name })
+    }
+
+    pub fn is_named(&self, typed: &str) -> bool {
+        self.name.to_lowercase() == text::squeeze(typed).to_lowercase()
+    }
+}

@@ -1,0 +1,70 @@
+// An agent that shares no files with the browser: through `ssh -R`, and through a mounted socket.
+import { spawnSync } from "node:child_process";
+import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { serveShop } from "../../../demo/server.js";
+import { BIN, expect, test } from "../../support";
+import { accepting } from "../consent/asked";
+import { startSshd } from "./sshd";
+
+test.use({ ownBrowser: { seesDownloads: true } });
+test.skip(spawnSync("unshare", ["--map-current-user", "--keep-caps", "--mount", "true"]).status !== 0, "This system gives no mount namespace.");
+
+/** A command line whose process finds `decoys` where the browser keeps its downloads. */
+const apart = (user, decoys, more = "") => ["unshare", "--map-current-user", "--keep-caps", "--mount", "sh", "-c", `mount --bind ${decoys} ${user.downloads} ${more} && exec "$0" "$@"`];
+
+function farSide(user) {
+  const [home, files, decoys] = ["far-home", "far-files", "decoys"].map((name) => join(user.folder, name));
+  for (const folder of [join(home, "run"), files, decoys, user.downloads]) mkdirSync(folder, { recursive: true, mode: 0o700 });
+  writeFileSync(join(files, "note.txt"), "from afar");
+  writeFileSync(join(decoys, "receipt.csv"), "unrelated");
+  return { home, files, decoys };
+}
+
+async function doesTheJob({ user, site, agent, far }) {
+  const [shop, uploads, receipt] = [await serveShop(), accepting(site, "/upload"), "Sencha,9\n".repeat(300_000)];
+  await user.switchOn(shop.origin);
+  site.route("/receipt", (_, response) => response.writeHead(200, { "content-disposition": "attachment; filename=receipt.csv" }).end(receipt));
+  const url = site.page(`<a href=/receipt>Receipt</a><label>Note <input type=file onchange="fetch('/upload', { method: 'POST', body: files[0] })"></label>`);
+  await agent.text("browser_script", { code: `await navigate("${shop.origin}"); await click("Add Sencha");
+    await fill({ Address: "1 Kettle Lane", "Card number": "4242424242424242" }, "Place order"); await navigate("${url}"); await upload("Note", "note.txt")` });
+  shop.close();
+  expect([shop.orders.map(({ teas }) => teas), uploads]).toEqual([[["Sencha"]], ["from afar"]]);
+
+  const { download } = await user.unwatched(() => agent.call("browser_click", { text: "Receipt" }));
+  expect(readFileSync(download.path, "utf8") === receipt).toBe(true);
+  expect([readdirSync(user.downloads), readFileSync(join(far.decoys, "receipt.csv"), "utf8")]).toEqual([[], "unrelated"]);
+  const picture = await agent.call("browser_screenshot", { out: "page.png" });
+  expect([picture.path, readFileSync(picture.path).subarray(1, 4).toString()]).toEqual([join(agent.downloads, "page.png"), "PNG"]);
+
+  await user.quit();
+  expect(await agent.fails("browser_info")).toMatch(/^No browser connected/);
+  await user.launch();
+  await user.open(site.page("<title>Back</title>"));
+  expect((await agent.call("browser_info")).title).toBe("Back");
+}
+
+test("through ssh -R, a job with an upload and a download works, and so does a restart of the browser", async ({ user, site, newAgent }) => {
+  test.setTimeout(120_000);
+  const [far, sshd] = [farSide(user), await startSshd(user.folder)];
+  try {
+    const [socket, forwarded] = [(await user.command("browsers")).trim().split("\t")[1], join(far.home, "run/ssh.sock")];
+    const remote = ["env", `WU_BROWSER_HOME=${far.home}`, ...apart(user, far.decoys), BIN].map((word) => `'${word}'`);
+    const agent = await newAgent({ command: "ssh", before: [...sshd.options, "-R", `${forwarded}:${socket}`, "127.0.0.1", ...remote], args: ["--files", far.files] });
+    await doesTheJob({ user, site, agent, far });
+    expect(statSync(forwarded).mode & 0o077).toBe(0);
+    await agent.close();
+    const doctor = spawnSync("ssh", [...sshd.options, "127.0.0.1", "env", `WU_BROWSER_HOME=${far.home}`, BIN, "doctor"], { encoding: "utf8" });
+    expect(doctor.stdout).toContain(`ssh -R ${forwarded}:SOCKET HOST`);
+  } finally {
+    sshd.stop();
+  }
+});
+
+test("the same through the sockets' folder, mounted read-only", async ({ user, site, newAgent }) => {
+  test.setTimeout(120_000);
+  const far = farSide(user);
+  const [command, ...before] = apart(user, far.decoys, `&& mount --bind -o ro ${user.home}/run ${far.home}/run`);
+  const agent = await newAgent({ command, before: [...before, BIN], args: ["--files", far.files], env: { WU_BROWSER_HOME: far.home } });
+  await doesTheJob({ user, site, agent, far });
+});

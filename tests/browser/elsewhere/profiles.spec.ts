@@ -1,0 +1,36 @@
+// Two browser profiles of one user.
+import { expect, test, UserBrowser } from "../../support";
+import { button, openManager } from "../ui/screens";
+
+test.use({ ownBrowser: {} });
+
+test("two profiles and two clients each keep to their own", async ({ user, site, newAgent }) => {
+  test.setTimeout(120_000);
+  const other = await UserBrowser.start({ home: user.home });
+  try {
+    await other.switchOn(site.origin);
+    for (const [browser, name] of [[user, "Work"], [other, "Ana María"]]) {
+      const manager = await openManager(browser, "sites");
+      await expect(manager.getByLabel("Name of this browser")).toHaveValue(/^chromium-\w{4}$/);
+      await manager.getByLabel("Name of this browser").fill(name);
+      await button(manager, "Rename").click();
+      await expect(manager.locator("#renamed")).toContainText(name);
+      await browser.open(site.page(`<title>${name}</title>`));
+    }
+    await expect.poll(async () => (await user.command("browsers")).match(/^[^\t]+(?=\t)/gm).map((name) => name.trim()).toSorted()).toEqual(["Ana María", "Work"]);
+    const [work, own, any] = await Promise.all([["--use", "work"], ["--use", "Ana María"], []].map((args) => newAgent({ args })));
+    expect([(await work.call("browser_info")).title, (await own.call("browser_info")).title]).toEqual(["Work", "Ana María"]);
+
+    const [first, notice] = (await any.raw("browser_info")).content;
+    expect(notice.text).toContain(`# This is the browser "${JSON.parse(first.text).title}"`);
+    expect((await any.raw("browser_info")).content).toHaveLength(1);
+
+    await other.quit();
+    expect(await own.fails("browser_info")).toMatch(/^No browser connected\n.*"Work"/);
+    await other.launch();
+    await other.open(site.page("<title>Back</title>"));
+    expect((await own.call("browser_info")).title).toBe("Back");
+  } finally {
+    await other.stop();
+  }
+});

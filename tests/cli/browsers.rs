@@ -1,0 +1,59 @@
+//! Choosing among browsers by name, and what a host gives out.
+
+use serde_json::json;
+use wu_core::profile::Profile;
+use wu_core::wire::agent::{ClientMessage, FileStep, Order, Ordered, ToHost};
+
+use crate::support::{User, Worker};
+
+fn named(user: &User, id: u32, name: &str) -> Worker {
+    let (before, mut worker) = (user.run(&["browsers"]).out.lines().count(), user.worker());
+    worker.send(&ToHost::Named(Profile { id, name: name.into() }));
+    while user.run(&["browsers"]).out.lines().count() == before {}
+    worker
+}
+
+#[test]
+fn a_name_binds_a_call_to_one_browser_and_never_to_another() {
+    let user = User::new();
+    let (mut work, _home) = (named(&user, 1, "Ana María"), named(&user, 2, "Home"));
+    let call = user.start(&["call", "browser_info", "--use", " ana  maría"]);
+    work.answer(json!("work"));
+    assert_eq!(call.end().out.trim(), "\"work\"");
+    drop(work);
+    let ended = user.run(&["call", "browser_info", "--use", "Ana María"]);
+    assert!(ended.err.starts_with("No browser connected") && ended.err.contains("\"Home\""), "{ended:?}");
+}
+
+#[test]
+fn a_name_that_two_browsers_have_picks_neither() {
+    let user = User::new();
+    let _both = (named(&user, 1, "Work"), named(&user, 2, "work"));
+    assert!(user.run(&["call", "browser_info", "--use", "Work"]).err.contains("just one browser"));
+}
+
+#[test]
+fn a_file_that_the_browser_has_not_offered_stays_where_it_is() {
+    let user = User::new();
+    let (path, mut worker) = (user.write("unrelated.txt", "mine"), user.worker());
+    let _call = user.start(&["call", "browser_click", "--downloads", "saved"]);
+    let asker = worker.call().0;
+    let order = Order::File(FileStep::Adopt { path: path.to_string_lossy().into() });
+    worker.send(&ToHost::Reply {
+        client: asker.client,
+        text: json!(Ordered { order, id: asker.id }).to_string(),
+    });
+    assert!(matches!(worker.message().1, ClientMessage::Saved { outcome: Err(_), .. }));
+    assert!(path.exists());
+}
+
+#[cfg(windows)]
+#[test]
+fn a_path_on_another_host_is_refused_by_its_text() {
+    let user = User::new();
+    user.write("shared/note.txt", "hi");
+    let params = json!({ "selector": "input", "paths": [r"\\localhost\share\note.txt"] }).to_string();
+    assert!(
+        user.run(&["call", "browser_upload", &params, "--files", "shared"]).err.contains("not a file under")
+    );
+}
