@@ -62,7 +62,9 @@ export function refOfRow(row, find) {
   const scope = selector.startsWith("@") ? { selector: items, within: selector } : { selector: `:is(${selector}) :is(${items}),:is(${selector}):not(table,tbody,ul,ol),:is(${selector}):not(table,tr,li,:has(${items})) > *`, ...(within && { within }) };
   const shared = (/** @type {string[]} */ other) => own.filter((cell) => other.includes(cell)).length;
   const isOtherRow = (/** @type {string[]} */ shown) => table.rows.some((other) => other !== cells && other.slice(urls ? 1 : 0).join() === shown.join());
-  const fitting = find({ ...scope, cells: true }).filter((item) => 2 * shared(item.cells) > own.length && item.cells.length <= cells.length && !isOtherRow(item.cells));
+  const found = find({ ...scope, cells: true }).filter((item) => 2 * shared(item.cells) > own.length && item.cells.length <= cells.length && !isOtherRow(item.cells));
+  // A part of the item may fit too, and has fewer cells.
+  const fitting = found.filter((item) => found.every((other) => other.cells.length <= item.cells.length));
   if (fitting.length !== 1) throw failure(fitting.length ? "Ambiguous" : "Element not found", `the row ${JSON.stringify(own.join(" | ").slice(0, 100))}, which may have changed or be on another page`);
   return fitting[0].ref;
 }
