@@ -5,7 +5,7 @@ use std::io::{Cursor, Write};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
 
-use crate::support::{Mcp, Running, User};
+use crate::support::{Mcp, User};
 
 #[test]
 fn tools_ask_for_room_and_leave_open_objects_open() {
@@ -48,6 +48,7 @@ fn a_picture_too_large_for_a_client_is_scaled_down() {
     assert!((400..800).contains(&picture.width()) && told["scale"].as_f64().unwrap() < 1.0, "{told}");
 }
 
+#[cfg(unix)]
 #[test]
 fn a_tilde_in_a_path_is_the_home_folder() {
     let user = User::new();
@@ -94,9 +95,9 @@ fn a_server_started_without_xdg_variables_finds_the_home() {
             .envs(has_variable.then(|| ("XDG_DATA_HOME", user.path("data"))));
         command
     };
-    assert_eq!(Running::new(start(&["install"], true)).end().code, Some(0));
+    assert_eq!(crate::support::Running::new(start(&["install"], true)).end().code, Some(0));
     let mut worker = crate::support::Worker::new(start(&["host"], true));
-    let call = Running::new(start(&["call", "browser_info"], false));
+    let call = crate::support::Running::new(start(&["call", "browser_info"], false));
     worker.answer(json!("reached"));
     assert_eq!(call.end().out, "\"reached\"\n");
 }

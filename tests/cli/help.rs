@@ -1,5 +1,6 @@
 //! Help, completions, the reference page, and mistakes on the command line.
 
+#[cfg(unix)]
 use std::process::Command;
 
 use wu_core::Tool;
@@ -20,6 +21,7 @@ fn help_names_every_tool_and_gives_examples() {
     assert!(user.run(&["--help"]).out.contains("Examples:"));
 }
 
+#[cfg(unix)]
 #[test]
 fn bash_completes_a_tool_name() {
     let user = User::new();
@@ -47,6 +49,7 @@ fn a_mistake_is_named() {
     }
 }
 
+#[cfg(unix)]
 fn launch_with_script(name: &str, script: &str) -> String {
     let user = User::new();
     // Through `install`: a file that this process has had open for writing could be busy in a fork.
@@ -56,12 +59,14 @@ fn launch_with_script(name: &str, script: &str) -> String {
     user.run(&["call", "browser_info", "--launch", "--headless"]).err
 }
 
+#[cfg(unix)]
 #[test]
 fn launch_refuses_branded_chrome() {
     let error = launch_with_script("google-chrome", "echo Google Chrome 156.0.1.2");
     assert!(error.contains("ignores --load-extension") && error.contains("Chrome for Testing"), "{error}");
 }
 
+#[cfg(unix)]
 #[test]
 fn launch_shows_why_its_browser_ended() {
     let error = launch_with_script("chromium", "echo libnss3.so is missing >&2; exit 127");

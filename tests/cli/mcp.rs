@@ -35,7 +35,7 @@ fn speaks_every_revision_with_a_handshake() {
         );
         assert!(server["instructions"].as_str().unwrap().contains("browser_read"));
         mcp.ask(1, "tools/list", json!({}));
-        assert_eq!(mcp.next()["result"]["tools"].as_array().unwrap().len(), Tool::ALL.len());
+        assert_eq!(mcp.next()["result"]["tools"].as_array().unwrap().len(), Tool::listed().count());
         assert_eq!(mcp.server.end().code, Some(0));
     }
 }

@@ -9,7 +9,7 @@ test("every schema compiles as draft-07 and as 2020-12, and `tools` prints the s
   const agent = await Agent.connect(home);
   const { tools } = await agent.client.listTools();
   await agent.close();
-  expect(tools).toHaveLength(25);
+  expect(tools).toHaveLength(26);
   for (const { inputSchema, annotations } of tools) {
     for (const Validator of [Ajv, Ajv2020]) expect(() => new Validator().compile(inputSchema)).not.toThrow();
     expect(inputSchema).not.toHaveProperty("anyOf");

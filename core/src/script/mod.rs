@@ -14,6 +14,7 @@ use crate::secrets::Secrets;
 use crate::step::Report;
 use crate::tools::recipe::RecipeDone;
 use crate::write::Write;
+use crate::write::content::is_telling;
 use crate::{Failure, text};
 
 const ABOUT_CHARS: usize = 40;
@@ -27,6 +28,8 @@ pub struct Stepped {
     pub accounts: Vec<Account>,
     /// It has changed a field.
     pub has_entered: bool,
+    /// It has typed a text that would be recognised in a write.
+    pub has_typed: bool,
     /// Where an action has left the tab.
     pub url: Option<String>,
 }
@@ -38,6 +41,7 @@ pub struct Sent {
     pub kind: u32,
     /// A value that it carried, or the row that it was pressed in.
     pub about: Option<String>,
+    pub carries_entry: bool,
 }
 
 impl Sent {
@@ -51,6 +55,7 @@ impl Sent {
         Self {
             line: secrets.hide(&write.line()).split(' ').map(brief).collect::<Vec<_>>().join(" "),
             kind: text::fingerprint(&[&operation, &format!("{:?} {}", write.state, write.status)]),
+            carries_entry: !write.carried.is_empty(),
             about: about.map(|about| text::cut(about, ABOUT_CHARS).into()),
         }
     }
@@ -65,6 +70,9 @@ impl Stepped {
         let mut stepped = Self {
             outcome: report.for_script(),
             has_entered: !report.observed.edits.is_empty(),
+            has_typed: report.observed.edits.iter().any(|edit| {
+                edit.field.shows.text().is_some_and(|text| is_telling(text) && edit.field.values == [text])
+            }),
             url: url.map(|url| secrets.hide(url).into()),
             ..Self::of_late(late, secrets)
         };
@@ -85,6 +93,7 @@ impl Stepped {
             sent: late.iter().map(|write| Sent::of(write, None, secrets)).collect(),
             accounts: late.iter().filter_map(account).collect(),
             has_entered: false,
+            has_typed: false,
             url: None,
         }
     }
@@ -98,13 +107,25 @@ impl Stepped {
             Err(failure) if failure.stop.is_some() => ("a recipe's rows, which stopped", Account::Unknown),
             _ => return,
         };
-        self.sent.push(Sent { line: line.into(), kind: text::fingerprint(&[line]), about: None });
+        self.sent.push(Sent {
+            line: line.into(),
+            kind: text::fingerprint(&[line]),
+            about: None,
+            carries_entry: true,
+        });
         self.accounts.push(account);
     }
 
     /// For a step whose reply never came.
     pub fn lost(failure: Failure, may_have_sent: bool) -> Self {
         let accounts = Vec::from_iter(may_have_sent.then_some(Account::Unknown));
-        Self { outcome: Err(failure), sent: Vec::new(), accounts, has_entered: false, url: None }
+        Self {
+            outcome: Err(failure),
+            sent: Vec::new(),
+            accounts,
+            has_entered: false,
+            has_typed: false,
+            url: None,
+        }
     }
 }

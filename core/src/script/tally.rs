@@ -20,6 +20,8 @@ pub struct Tally {
     accounts: Vec<Account>,
     /// A field has been changed, and nothing has been sent since.
     has_unsent_entry: bool,
+    /// A text has been typed in this page, and no write has carried one since. Another write may be a mere preference's.
+    has_unsent_text: bool,
     /// Each with the line that it first came from, and how often it came.
     remarks: Vec<(String, u32, usize)>,
 }
@@ -28,6 +30,8 @@ impl Tally {
     /// `line` is the one of the script that made the step.
     pub fn add(&mut self, stepped: &Stepped, line: u32) {
         self.steps += 1;
+        let has_left = self.url.is_some() && stepped.url.is_some() && stepped.url != self.url;
+        self.has_unsent_text = (self.has_unsent_text || stepped.has_typed) && !has_left;
         self.url = stepped.url.clone().or(self.url.take());
         self.has_unsent_entry |= stepped.has_entered;
         self.add_writes(stepped);
@@ -37,7 +41,9 @@ impl Tally {
         let status = result["status"].as_u64().filter(|status| *status >= 400);
         let remarks = [
             is_unverified.then(|| "unverified.".to_owned()),
-            status.map(|status| format!("The page's status is {status}.")),
+            status.map(|status| {
+                format!("{} has the status {status}.", text::brief(self.url.as_deref().unwrap_or("The page")))
+            }),
             result["note"].as_str().map(String::from),
             result.get("held").map(|held| format!("held: {held}")),
             result["download"]["path"].as_str().map(|path| format!("Saved {path}")),
@@ -52,12 +58,14 @@ impl Tally {
     pub fn close(&mut self, late: &Stepped, is_sealed: bool) {
         self.add_writes(late);
         self.has_unsent_entry &= !is_sealed;
+        self.has_unsent_text &= !is_sealed;
     }
 
     fn add_writes(&mut self, stepped: &Stepped) {
         self.sent.extend(stepped.sent.iter().cloned());
         self.accounts.extend(&stepped.accounts);
         self.has_unsent_entry &= stepped.accounts.is_empty();
+        self.has_unsent_text &= !stepped.sent.iter().any(|sent| sent.carries_entry);
     }
 
     /// Keeps what the caller must hear even if the script takes no notice of it.
@@ -104,7 +112,7 @@ impl Tally {
             lines.push_str(". Nothing was sent");
         }
         if !fates.is_empty() {
-            lines.push_str(&format!(". Saves: {}", fates.join(", ")));
+            lines.push_str(&format!(". Answers: {}", fates.join(", ")));
         }
         for (remark, line, count) in &self.remarks {
             let times = if *count > 1 { format!(", {count} times") } else { String::new() };
@@ -117,7 +125,8 @@ impl Tally {
     pub fn status(&self, has_ended: bool, has_output: bool) -> Status {
         let are_all = |account| self.accounts.iter().all(|own| *own == account);
         // A page may save a field after the script has ended. A search that gives an output has nothing to save.
-        let may_save_later = self.has_unsent_entry && !(has_ended && has_output);
+        let is_search = has_ended && has_output && self.accounts.is_empty();
+        let may_save_later = (self.has_unsent_entry || self.has_unsent_text) && !is_search;
         match () {
             () if has_ended && are_all(Account::Accepted) && !may_save_later => Status::Done,
             () if are_all(Account::Refused) && !may_save_later => Status::Failed,

@@ -32,7 +32,7 @@ find(what, {within, role}?): [{ref, name, text, value, url, checked}]
 text(css?), read(css?, {query}?): the content as text, or as a short outline
 load(file), save(file, rows)
 and the other tools, as type(text), upload(what, paths), wait(what).
-A failed step or a refused save throws, and the error shows the page and what was saved. So act on likely URLs and labels without looking first. The result lists each save, so it needs no check. Return only what you need.",
+A failed step or a refused save throws, and the error shows the page and what was saved. So act on likely URLs and labels without looking first. The result lists each write and its answer, so a save needs no check. Return only what you need.",
         effect: Effect::Acts,
         needs: &[],
         site: SiteSource::Parameters,

@@ -9,10 +9,21 @@ use wu_core::script::{Sent, Stepped, Tally, shown};
 fn tally(accounts: &[Account]) -> Tally {
     let mut tally = Tally::default();
     for (account, number) in accounts.iter().zip(1..) {
-        let sent =
-            vec![Sent { line: format!("POST /{number} 200"), kind: 1, about: Some(format!("row {number}")) }];
+        let sent = vec![Sent {
+            line: format!("POST /{number} 200"),
+            kind: 1,
+            about: Some(format!("row {number}")),
+            carries_entry: true,
+        }];
         tally.add(
-            &Stepped { outcome: Ok(json!({})), sent, accounts: vec![*account], has_entered: true, url: None },
+            &Stepped {
+                outcome: Ok(json!({})),
+                sent,
+                accounts: vec![*account],
+                has_entered: true,
+                has_typed: true,
+                url: None,
+            },
             1,
         );
     }
@@ -22,7 +33,7 @@ fn tally(accounts: &[Account]) -> Tally {
 #[test]
 fn like_writes_are_counted_and_a_stop_names_the_last_ones() {
     let tally = tally(&[Account::Accepted; 32]);
-    assert_eq!(tally.summary(), "# 32 steps. Sent: 32 like POST /32 200. Saves: 32 accepted");
+    assert_eq!(tally.summary(), "# 32 steps. Sent: 32 like POST /32 200. Answers: 32 accepted");
     assert!(tally.summary_of_stop().contains(r#"Sent: 2 like POST /2 200, POST /3 200 ("row 3"), "#));
 }
 

@@ -25,7 +25,7 @@ test("a script carries rows from one site into another, in one tab, and counts l
       console.log(t["#"], (await fill({ Name: t.subject }, "Save")).url);
     }`);
   expect(app.names()).toEqual(["=Ticket 1", "=Ticket 3", "=Ticket 5"]);
-  expect(told).toBe(`${[1, 3, 5].map((n) => `${n} ${app.url}\n`).join("")}# 8 steps, at ${app.url}. Sent: 3 like POST /new → / 200. Saves: 3 accepted`);
+  expect(told).toBe(`${[1, 3, 5].map((n) => `${n} ${app.url}\n`).join("")}# 8 steps, at ${app.url}. Sent: 3 like POST /new → / 200. Answers: 3 accepted`);
   await ran(agent, adding(app, ["Again"]));
   expect((await agent.call("browser_tabs", { op: "list" })).tabs).toHaveLength(1);
 });

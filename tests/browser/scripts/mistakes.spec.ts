@@ -141,3 +141,10 @@ test("an item of a list is found again as a row is", async ({ site, agent, open 
   for (const selector of ["#cards", ".card"]) await any(agent, `await click("Buy", { within: (await extract("${selector}"))[1] })`);
   expect(got).toEqual(["Pump 1", "Pump 1"]);
 });
+
+test("a preference's write does not make a row done whose text was never sent", async ({ user, site }) => {
+  const got = store(site);
+  const url = site.page(`<label>Title <input></label>${btn("Tags", "panel=open")}`);
+  const { stderr } = await command(user, "run", file(user, "panel.js", `await navigate("${url}"); await fill({ Title: "Spring fair" }); await click("Tags"); return "made"`));
+  expect([got, stderr]).toEqual([["panel=open"], expect.stringContaining("1 unknown")]);
+});

@@ -10,18 +10,18 @@ test("a refused save stops the script with its line, its output, its writes and 
   const told = await stopped(agent, `console.log("begun");\n${adding(app, ["First pump", "Second pump", "Taken", "Last"])}`);
   expect(app.names()).toEqual(["First pump", "Second pump"]);
   expect(told).toMatch(/^Script stopped: line 4: Rejected: .*That name is taken/);
-  expect(told).toMatch(/\nbegun\n# 6 steps.*\("First pump"\), .*\("Second pump"\).*Saves: 2 accepted, 1 refused\n[^]*textbox "Name"/);
+  expect(told).toMatch(/\nbegun\n# 6 steps.*\("First pump"\), .*\("Second pump"\).*Answers: 2 accepted, 1 refused\n[^]*textbox "Name"/);
 });
 
 test("a failure can be caught by its kind, and a caught refusal is still told", async ({ site, agent }) => {
   const told = await ran(agent, `try { ${adding(shelf(site), ["Taken"])} } catch (error) { return error.kind }`);
-  expect(told).toMatch(/^Rejected\n# 2 steps.*Saves: 1 refused$/);
+  expect(told).toMatch(/^Rejected\n# 2 steps.*Answers: 1 refused$/);
 });
 
 test("a save that went wrong is not called accepted", async ({ site, agent, open }) => {
   site.route("/save", (_, response) => response.writeHead(502).end());
   await open(`<button onclick="fetch('/save', { method: 'POST' })">Save</button>`);
-  expect(await stopped(agent, `await click("Save")`)).toMatch(/outcome is unknown[^]*Saves: 1 unverified/);
+  expect(await stopped(agent, `await click("Save")`)).toMatch(/outcome is unknown[^]*Answers: 1 unverified/);
 });
 
 for (const [code, reason] of [
@@ -82,7 +82,7 @@ test("a long script gives its id and progress, keeps other actions off its tab, 
   const [app, progress] = [shelf(site), []];
   const code = `${adding(app, ["A"])} await wait(50_000); ${adding(app, ["B"])} return "both"`;
   const { content } = await agent.raw("browser_script", { code }, { onprogress: (told) => progress.push(told.progress) });
-  expect(JSON.parse(content[0].text)).toEqual({ running: 1, progress: expect.stringContaining("Saves: 1 accepted") });
+  expect(JSON.parse(content[0].text)).toEqual({ running: 1, progress: expect.stringContaining("Answers: 1 accepted") });
   expect(progress.at(-1)).toBe(2);
   expect(await stopped(agent, code)).toContain("script 1 is still running");
   expect(await agent.fails("browser_click", { text: "Add pump" })).toContain("script 1 is still running");
