@@ -15,7 +15,7 @@ import { CHROMIUM, ROOT } from "../tests/support/paths";
 const PACKAGES = join(ROOT, "bench/node_modules");
 export const CHROMIUM_PATH = execFileSync("which", [CHROMIUM], { encoding: "utf8" }).trim();
 /** Nothing but loopback can be reached. */
-const FLAGS = [
+export const FLAGS = [
   "--disable-gpu",
   "--disable-background-networking",
   "--host-resolver-rules=MAP * ~NOTFOUND,EXCLUDE 127.0.0.1",

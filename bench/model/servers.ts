@@ -7,7 +7,7 @@ import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { chromium } from "@playwright/test";
 import { BIN, ROOT } from "../../tests/support/paths";
-import { CHROMIUM_PATH } from "../contenders";
+import { CHROMIUM_PATH, FLAGS } from "../contenders";
 import { LOGIN, logInByHand } from "../jobs/login";
 import type { App, Desk } from "./job";
 
@@ -20,8 +20,6 @@ export interface Server {
 /** A slow server is waited for, not failed. */
 export const PATIENCE = { timeout: 600_000 };
 const SANDBOX = process.getuid?.() === 0 ? ["--no-sandbox"] : [];
-/** Nothing but loopback can be reached. */
-const FLAGS = ["--disable-gpu", "--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND,EXCLUDE 127.0.0.1", ...SANDBOX];
 
 async function connect(command: string, args: string[], desk: Desk, home: string): Promise<Client> {
   const client = new Client({ name: "bench", version: "1" });

@@ -53,16 +53,14 @@ pub fn choose<'a>(wanted: &Signs, values: &Values, commits: bool, candidates: &'
             }
     };
     let possible = distinct(candidates.iter().filter(is_possible).collect());
-    let value_of = |piece| if let Piece::Param(name) = piece { values.get(name) } else { None };
-    let given: Vec<_> = template::pieces(&wanted.name).into_iter().filter_map(value_of).collect();
     let score = |candidate: &Candidate| {
         let signs = &candidate.signs;
         let weights = Sign::ALL
             .into_iter()
             .filter(|&sign| agrees(&filled, signs, sign))
             .map(|sign| weight(sign) + TELLING_WEIGHT * u32::from(wanted.told_by.contains(&sign)));
-        let is_spelled_so = given.iter().all(|value| signs.name.contains(*value))
-            && filled.row.iter().all(|cell| signs.row.contains(cell));
+        let is_spelled_so = (!template::has_params(&wanted.name) || is_spelled(&wanted.name, values, &signs.name))
+            && wanted.row.iter().all(|cell| signs.row.iter().any(|shown| is_spelled(cell, values, shown)));
         weights.sum::<u32>()
             + NAME_WEIGHT * u32::from(has_name(candidate))
             + TELLING_WEIGHT * u32::from(is_spelled_so)
@@ -93,6 +91,15 @@ pub fn choose<'a>(wanted: &Signs, values: &Values, commits: bool, candidates: &'
             is_renamed || Sign::ALL.iter().any(differs) || !has_row(wanted.cells(), values, &candidate.signs);
         Choice::One { candidate, is_renamed, has_moved }
     })
+}
+
+/// Only the values count in a text that has some, since the rest may be the recorded record's own number.
+fn is_spelled(template: &str, values: &Values, shown: &str) -> bool {
+    if !template::has_params(template) {
+        return template::fill(template, values) == shown;
+    }
+    let value_of = |piece| if let Piece::Param(name) = piece { values.get(name) } else { None };
+    template::pieces(template).into_iter().filter_map(value_of).all(|value| shown.contains(value))
 }
 
 /// Without those that do just what an earlier one does.

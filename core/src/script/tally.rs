@@ -1,6 +1,6 @@
 //! What a script has done so far: the `#` lines of its result, and the status of its row.
 
-use super::{Sent, Stepped};
+use super::stepped::{Sent, Stepped};
 use crate::recipe::run::Status;
 use crate::result::Account;
 use crate::text;

@@ -146,7 +146,7 @@ proptest! {
                 }
                 Verdict::Run(pass) => {
                     prop_assert!(was_logged && !policy.paused && !sites.is_opaque);
-                    prop_assert!(!sites.origins.is_empty() || ["browser_batch", "browser_recipe"].contains(&name));
+                    prop_assert!(!sites.origins.is_empty() || ["browser_batch", "browser_recipe", "browser_script"].contains(&name));
                     prop_assert!(name != "browser_navigate" || policy.sites.contains_key(&origin('c')));
                     prop_assert!(was_confirmed || !(is_own && insists));
                     prop_assert!(!is_own || !pass.permissions.write_store || declared.write_store);
