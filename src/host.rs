@@ -14,7 +14,7 @@ use wu_core::wire::agent::{HOST_MARK, HostRequest, ToHost, ToWorker};
 use wu_core::wire::framing::{self, Splitter};
 
 use crate::home::Home;
-use crate::socket::{self, Address, FileStamp, Listener, Sockets, Stream};
+use crate::socket::{Address, FileStamp, Listener, Sockets, Stream};
 
 const READ_BYTES: usize = 64 << 10;
 const MOST_OFFERED: usize = 100;
@@ -128,8 +128,9 @@ impl Host {
                 }
                 Ok(ToHost::Used) => address.mark_used()?,
                 Ok(ToHost::Named(profile)) => {
-                    socket::link(address, &sockets.lasting_path(&profile))?;
-                    *self.profile.lock().await = Some(profile);
+                    let mut known = self.profile.lock().await;
+                    sockets.link(address, known.as_ref(), &profile)?;
+                    *known = Some(profile);
                 }
                 Ok(ToHost::Offer { path }) => {
                     let mut offered = self.offered.lock().await;

@@ -8,7 +8,7 @@ pub const NAME_CHARS: usize = 40;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Profile {
-    /// It never changes, so the socket that is named after it lasts.
+    /// It never changes, so a client knows the profile again after a restart.
     pub id: u32,
     pub name: String,
 }

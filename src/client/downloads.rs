@@ -7,6 +7,7 @@ use directories::UserDirs;
 use std::fs::{self, File};
 use std::io::{self, Read, Seek, Write};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use wu_core::Failure;
 use wu_core::file_name;
@@ -19,6 +20,7 @@ use crate::socket::{Address, FileStamp};
 const MOST_COPIES: u32 = 10_000;
 /// Enough to tell a web page by.
 const START_BYTES: u64 = 1_024;
+const REMOVAL: Duration = Duration::from_secs(1);
 
 /// The files of one call. Dropping it removes one that was not finished.
 pub struct Saver<'a> {
@@ -139,7 +141,7 @@ impl<'a> Saver<'a> {
         let saved = draft.finish(self.folder)?;
         // The host closes the connection once it has removed its copy. If it cannot, that copy only stays.
         let _ = stream.write_all(b"\n").await;
-        let _ = stream.read(&mut [0]).await;
+        let _ = tokio::time::timeout(REMOVAL, stream.read(&mut [0])).await;
         Ok(saved)
     }
 
@@ -148,7 +150,8 @@ impl<'a> Saver<'a> {
             return described(path);
         }
         let saved = self.copy_of(path)?.finish(self.folder)?;
-        fs::remove_file(path)?;
+        // The file is saved even if the browser's folder cannot be changed from here.
+        let _ = fs::remove_file(path);
         Ok(saved)
     }
 }

@@ -33,6 +33,7 @@ use self::link::{FromWorker, HostConnection, PendingReply};
 use self::route::Route;
 use self::uploads::Folders;
 use crate::options::Connection;
+use crate::terminal;
 
 /// After the worker's own deadline, and before clients give up.
 const GIVE_UP: Duration = Duration::from_millis(limits::LONG_CALL_MS as u64 + 3_000);
@@ -224,12 +225,20 @@ impl Client {
     ) -> Result<Value, Failure> {
         let (id, asked) = (link::next_id(), Instant::now());
         let line = link::line(&ClientMessage::Request { id, request });
+        let is_for_a_person = matches!(caller, ClientKind::Cli);
         tokio::pin!(cancelled);
         let (link, mut answer) = self.deliver(&self.hello(caller), id, line, asked, &mut cancelled).await?;
+        if is_for_a_person {
+            self.browser_notice().await.iter().for_each(|notice| terminal::warn(notice));
+        }
         let replied = async {
-            let (mut saver, mut deadline) = (Saver::new(&self.downloads), asked + GIVE_UP);
+            let (mut saver, mut deadline, mut early) = (Saver::new(&self.downloads), asked + GIVE_UP, None);
             loop {
-                let outcome = match timeout_at(deadline, answer.recv()).await.map_err(|_| no_answer(&link))? {
+                let heard = match early.take() {
+                    Some(heard) => heard,
+                    None => timeout_at(deadline, answer.recv()).await,
+                };
+                let outcome = match heard.map_err(|_| no_answer(&link))? {
                     None => return Err(broken_link()),
                     Some(FromWorker::Reply(result)) => return result,
                     Some(FromWorker::Order(Order::KeepWaiting)) => {
@@ -250,7 +259,15 @@ impl Client {
                             Err(refusal) => Err(Failure { outcome: Outcome::Error, ..refusal }),
                         }
                     }
-                    Some(FromWorker::Order(Order::File(step))) => saver.take(step, &link.address).await,
+                    Some(FromWorker::Order(Order::File(step))) => tokio::select! {
+                        biased;
+                        saved = saver.take(step, &link.address) => saved,
+                        // A file that is still on its way when the call ends stays on the browser's machine.
+                        heard = timeout_at(deadline, answer.recv()) => {
+                            early = Some(heard);
+                            Err(Failure::new("The file did not arrive in time"))
+                        }
+                    },
                     Some(FromWorker::Order(Order::RunScript)) => {
                         Err(Failure::new("A script cannot run here"))
                     }

@@ -24,12 +24,28 @@ pub struct Route {
     home: Home,
     launched: Option<Launched>,
     link: Option<Arc<HostConnection>>,
-    /// The browser of the last call. It has the current tab, so the client stays with it.
-    chosen: Option<Address>,
+    /// The browser of the last call. It has the current tab and the user's logins, so the client stays with it.
+    chosen: Option<Chosen>,
+    /// When the client was told that its browser has gone, and in what words. Calls from before then were meant for that one.
+    parted: Option<(Instant, Failure)>,
     /// The name of the only browser that it may use.
     wanted: Option<String>,
-    /// The browser that the client knows it has.
-    noticed: Option<Address>,
+    is_noticed: bool,
+}
+
+struct Chosen {
+    address: Address,
+    /// A host that has just started does not know it yet.
+    profile: Option<Profile>,
+}
+
+impl Chosen {
+    /// An address is used again by other profiles, and an id is copied with its profile's folder.
+    fn is(&self, (address, profile): &(Address, Profile)) -> bool {
+        self.profile
+            .as_ref()
+            .is_some_and(|own| own.id == profile.id && (own.name == profile.name || self.address == *address))
+    }
 }
 
 impl Route {
@@ -37,7 +53,7 @@ impl Route {
         let home = Home::find()?;
         Sockets::of(&home)?;
         let launched = launch.map(|options| Launched::start(&home, options)).transpose()?;
-        Ok(Self { home, launched, link: None, chosen: None, wanted, noticed: None })
+        Ok(Self { home, launched, link: None, chosen: None, parted: None, wanted, is_noticed: false })
     }
 
     /// The link for a request that was made at `asked`.
@@ -45,29 +61,65 @@ impl Route {
         if let Some(launched) = &mut self.launched {
             launched.revive().await.map_err(no_browser)?;
         }
+        if let Some((_, failure)) = self.parted.as_ref().filter(|(when, _)| asked < *when) {
+            return Err(failure.clone());
+        }
         let patience = if self.launched.is_some() { BROWSER_START } else { HOST_RESTART };
         loop {
             let is_late = asked.elapsed() >= patience;
-            if is_late {
-                self.chosen = None;
-            }
             if let Some(link) = self.idle_link(hello).await {
-                self.chosen = Some(link.address.clone());
+                self.choose(&link.address).await;
                 return Ok(link);
             }
             match &mut self.launched {
                 Some(launched) => launched.check(is_late).await.map_err(no_browser)?,
-                None if is_late => return Err(Failure::no_browser().with_hint(self.advice().await)),
+                None if is_late => return Err(self.give_up().await),
                 None => {}
             }
             sleep(POLL).await;
         }
     }
 
+    async fn choose(&mut self, address: &Address) {
+        let is_known = |chosen: &Chosen| chosen.address == *address && chosen.profile.is_some();
+        if self.launched.is_none() && !self.chosen.as_ref().is_some_and(is_known) {
+            let profile = address.profile().await.ok().flatten();
+            self.chosen = Some(Chosen { address: address.clone(), profile });
+        }
+    }
+
+    /// A client moves to another browser only after it has been told that its own has gone.
+    async fn give_up(&mut self) -> Failure {
+        let open = self.browsers().await;
+        let own = self.chosen.as_ref().and_then(|chosen| chosen.profile.as_ref());
+        let advice = match (&self.wanted, own) {
+            _ if open.is_empty() => self.general_advice().into(),
+            (Some(name), _) => format!(
+                "--use needs just one browser named {}, and these are connected: {}. Open that profile, or change a name in \
+                 the extension's manager.",
+                text::quote(name),
+                names(&open)
+            ),
+            (None, Some(own)) => {
+                let failure = Failure::no_browser().with_hint(format!(
+                    "The browser {} has closed. A further call goes to another, with other logins, so ask the user first. \
+                     Connected: {}.",
+                    text::quote(&own.name),
+                    names(&open)
+                ));
+                (self.chosen, self.is_noticed) = (None, false);
+                return self.parted.insert((Instant::now(), failure)).1.clone();
+            }
+            (None, None) => self.general_advice().into(),
+        };
+        Failure::no_browser().with_hint(advice)
+    }
+
     /// A link to the best browser that answers now. It does not bind the client to that browser.
     pub async fn idle_link(&mut self, hello: &Hello) -> Option<Arc<HostConnection>> {
-        let bound = self.link.as_ref().filter(|link| link.is_open() && self.wanted.is_some());
-        if let Some(link) = bound {
+        let is_chosen =
+            |address: &Address| self.chosen.as_ref().is_some_and(|chosen| chosen.address == *address);
+        if let Some(link) = self.link.as_ref().filter(|link| link.is_open() && is_chosen(&link.address)) {
             return Some(Arc::clone(link));
         }
         for address in self.candidates().await {
@@ -94,16 +146,11 @@ impl Route {
     }
 
     pub async fn notice(&mut self) -> Option<String> {
-        if self.wanted.is_some() || self.launched.is_some() || self.noticed == self.chosen {
-            return None;
-        }
-        self.noticed = Some(self.chosen.clone()?);
+        let chosen = self.chosen.as_ref().filter(|_| self.wanted.is_none() && !self.is_noticed)?;
+        self.is_noticed = true;
         let sockets = Sockets::of(&self.home).ok().filter(|sockets| sockets.addresses().len() > 1)?;
-        let (own, others): (Vec<_>, Vec<_>) = sockets
-            .browsers()
-            .await
-            .into_iter()
-            .partition(|(address, _)| Some(address) == self.chosen.as_ref());
+        let (own, others): (Vec<_>, Vec<_>) =
+            sockets.browsers().await.into_iter().partition(|(address, _)| *address == chosen.address);
         (!own.is_empty() && !others.is_empty()).then(|| {
             format!(
                 "# This is the browser {}. The user can pick another with --use: {}",
@@ -114,32 +161,23 @@ impl Route {
     }
 
     async fn candidates(&self) -> Vec<Address> {
-        match (&self.wanted, self.launched.as_ref().map(Launched::address).or(self.chosen.as_ref())) {
-            (Some(name), _) => {
-                let mut named = self.browsers().await;
-                named.retain(|(_, profile)| profile.is_named(name));
-                Vec::from_iter(named.pop().filter(|_| named.is_empty()).map(|(address, _)| address))
+        let chosen = self.chosen.as_ref().filter(|chosen| chosen.profile.is_some());
+        let fitting: Vec<_> = match (&self.launched, &self.wanted, chosen) {
+            (Some(launched), ..) => return vec![launched.address().clone()],
+            (_, Some(name), _) => {
+                self.browsers().await.into_iter().filter(|(_, profile)| profile.is_named(name)).collect()
             }
-            (None, Some(address)) => vec![address.clone()],
-            (None, None) => Sockets::of(&self.home).map(|sockets| sockets.addresses()).unwrap_or_default(),
-        }
+            (.., Some(chosen)) => {
+                self.browsers().await.into_iter().filter(|browser| chosen.is(browser)).collect()
+            }
+            _ => return Sockets::of(&self.home).map(|sockets| sockets.addresses()).unwrap_or_default(),
+        };
+        if let [(address, _)] = &fitting[..] { vec![address.clone()] } else { Vec::new() }
     }
 
     async fn browsers(&self) -> Vec<(Address, Profile)> {
         let Ok(sockets) = Sockets::of(&self.home) else { return Vec::new() };
         sockets.browsers().await
-    }
-
-    async fn advice(&self) -> String {
-        match (&self.wanted, self.browsers().await) {
-            (Some(name), all) if !all.is_empty() => format!(
-                "--use needs just one browser named {}, and these are connected: {}. Open that profile, or change a name in \
-                 the extension's manager.",
-                text::quote(name),
-                names(&all)
-            ),
-            _ => self.general_advice().into(),
-        }
     }
 
     fn general_advice(&self) -> &'static str {

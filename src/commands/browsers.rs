@@ -11,8 +11,8 @@ pub async fn run(home: &Home) -> Result<()> {
     let sockets = Sockets::of(home)?;
     let browsers = sockets.browsers().await;
     ensure!(!browsers.is_empty(), "No browser connected. `wu-browser doctor` says what to mend.");
-    browsers.iter().try_for_each(|(_, profile)| {
-        let path = Some(sockets.lasting_path(profile)).filter(|path| path.exists());
+    browsers.iter().try_for_each(|(address, profile)| {
+        let path = sockets.lasting_path(address, profile);
         terminal::print(
             &path.map_or(profile.name.clone(), |path| format!("{}\t{}", profile.name, path.display())),
         )

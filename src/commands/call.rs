@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, BufRead, IsTerminal};
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use encoding_rs_io::DecodeReaderBytes;
@@ -22,6 +22,12 @@ use crate::{script, terminal};
 
 pub async fn run(call: CallArgs) -> Result<()> {
     let params = params(call.json);
+    let has_own_out =
+        params.as_ref().is_ok_and(|params| params["out"].as_str().is_some_and(|out| !out.is_empty()));
+    ensure!(
+        !(has_own_out && call.out.is_some() && Tool::from_name(&call.name) == Some(Tool::Screenshot)),
+        "A screenshot goes to one file: give `out` or --out"
+    );
     call.out.as_deref().map_or(Ok(()), check_writable)?;
     let client = Client::start(call.connection).await?;
     let outcome = match params {
@@ -31,7 +37,6 @@ pub async fn run(call: CallArgs) -> Result<()> {
         }
         params => client.call(ClientKind::Cli, &call.name, params, std::future::pending(), &|| ()).await,
     };
-    client.browser_notice().await.iter().for_each(|notice| terminal::warn(notice));
     client.stop().await;
 
     let (tool, result) = (Tool::from_name(&call.name), outcome?);

@@ -17,11 +17,11 @@ use anyhow::{Context, Result};
 use interprocess::local_socket::tokio::prelude::*;
 pub use interprocess::local_socket::tokio::{Listener, Stream};
 use wu_core::profile::Profile;
+use wu_core::text;
 
 pub use self::address::Address;
 use self::address::{MARKER, SOCKET};
 pub use self::asking::FileStamp;
-pub use self::system::link;
 use crate::home::Home;
 
 /// `--launch` sets this for its browser, whose host then listens where that command looks.
@@ -75,9 +75,30 @@ impl Sockets {
         browsers
     }
 
-    /// The path that leads to a profile's host whenever it has one, and so can be forwarded.
-    pub fn lasting_path(&self, profile: &Profile) -> PathBuf {
-        self.0.join(format!("{:08x}.link", profile.id))
+    /// The path that leads to this host, and to no other profile's, so that it can be forwarded.
+    pub fn lasting_path(&self, address: &Address, profile: &Profile) -> Option<PathBuf> {
+        let path = self.link_of(profile);
+        fs::read_link(&path).is_ok_and(|target| self.0.join(target) == address.socket()).then_some(path)
+    }
+
+    /// Gives a host its profile's lasting path, unless a copy of that profile is open and has it. A launched browser has none.
+    pub fn link(&self, address: &Address, former: Option<&Profile>, profile: &Profile) -> io::Result<()> {
+        if let Some(path) =
+            former.filter(|former| *former != profile).and_then(|former| self.lasting_path(address, former))
+        {
+            fs::remove_file(path)?;
+        }
+        let path = self.link_of(profile);
+        if path.exists() || std::env::var_os(VARIABLE).is_some() {
+            Ok(())
+        } else {
+            system::link(address, &path)
+        }
+    }
+
+    /// A copy of a profile's folder has its id too, so the name counts.
+    fn link_of(&self, profile: &Profile) -> PathBuf {
+        self.0.join(format!("{:08x}.link", text::fingerprint(&[&profile.id.to_string(), &profile.name])))
     }
 
     pub fn path(&self) -> &Path {

@@ -32,6 +32,27 @@ fn a_name_that_two_browsers_have_picks_neither() {
     assert!(user.run(&["call", "browser_info", "--use", "Work"]).err.contains("just one browser"));
 }
 
+#[cfg(unix)]
+#[test]
+fn a_copy_of_a_profile_does_not_take_its_lasting_path() {
+    let user = User::new();
+    let _work = named(&user, 1, "Work");
+    let own = user.run(&["browsers"]).out;
+    let path = own.trim().split_once('\t').unwrap().1;
+    let host = std::fs::read_link(path).unwrap();
+    let copies = (named(&user, 1, "Work"), named(&user, 1, "Private"));
+    let all = user.run(&["browsers"]).out;
+    assert_eq!((all.matches(path).count(), all.matches('\t').count()), (1, 2), "{all}");
+    drop(copies);
+    assert_eq!(std::fs::read_link(path).unwrap(), host);
+}
+
+#[test]
+fn a_screenshot_is_not_taken_for_two_files() {
+    let ended = User::new().run(&["call", "browser_screenshot", r#"{"out":"a.png"}"#, "--out", "b.png"]);
+    assert!(ended.err.contains("one file"), "{ended:?}");
+}
+
 #[test]
 fn a_file_that_the_browser_has_not_offered_stays_where_it_is() {
     let user = User::new();

@@ -59,7 +59,8 @@ pub fn choose<'a>(wanted: &Signs, values: &Values, commits: bool, candidates: &'
             .into_iter()
             .filter(|&sign| agrees(&filled, signs, sign))
             .map(|sign| weight(sign) + TELLING_WEIGHT * u32::from(wanted.told_by.contains(&sign)));
-        let is_spelled_so = (!template::has_params(&wanted.name) || is_spelled(&wanted.name, values, &signs.name))
+        let is_spelled_so = (!template::has_params(&wanted.name)
+            || is_spelled(&wanted.name, values, &signs.name))
             && wanted.row.iter().all(|cell| signs.row.iter().any(|shown| is_spelled(cell, values, shown)));
         weights.sum::<u32>()
             + NAME_WEIGHT * u32::from(has_name(candidate))

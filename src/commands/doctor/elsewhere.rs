@@ -7,18 +7,20 @@ use crate::terminal::shell_word;
 
 /// It is None on what looks like the user's own machine. `sockets` is the folder in which this command looks for a browser.
 pub fn advice(sockets: &Path) -> Option<String> {
-    let word = |path: &Path| shell_word(&path.to_string_lossy());
-    let (folder, socket) = (word(sockets), word(&sockets.join("ssh.sock")));
     if env::var_os("SSH_CONNECTION").is_some() {
+        let socket = shell_word(&sockets.join("ssh.sock").to_string_lossy());
+        // The shell on this side reads the command a second time.
+        let removal = shell_word(&format!("rm -f {socket}"));
         Some(format!(
             "This is an SSH session. On the browser's machine, `wu-browser browsers` prints its SOCKET. From there, run:\n  \
-             ssh HOST rm -f {socket}; ssh -R {socket}:SOCKET HOST"
+             ssh HOST {removal}; ssh -R {socket}:SOCKET HOST"
         ))
     } else if ["/.dockerenv", "/run/.containerenv"].iter().any(|mark| Path::new(mark).exists()) {
-        Some(format!(
+        Some(
             "This is a container. If the browser is on a Linux machine outside it, start the container with:\n  \
-             --user \"$(id -u)\" --volume ~/.local/share/wu-browser/run:{folder}:ro"
-        ))
+             --user \"$(id -u)\" --volume ~/.local/share/wu-browser/run:/wu/run:ro --env WU_BROWSER_HOME=/wu"
+                .into(),
+        )
     } else {
         env::var_os("WSL_DISTRO_NAME").map(|_| {
             "This is WSL. For a browser of Windows, install the Windows command there, and give your client that:\n  \

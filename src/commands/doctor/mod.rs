@@ -34,9 +34,7 @@ pub async fn run(home: &Home) -> Result<()> {
         .as_ref()
         .is_err_and(|error| error.downcast_ref().is_some_and(|failure: &Failure| failure.is(Kind::NoBrowser)))
     {
-        let advice = elsewhere::advice(Sockets::of(home)?.path());
-        // With nothing installed here, the browser is likelier to be elsewhere.
-        if let Some(advice) = advice.filter(|_| !home.launcher().exists()) {
+        if let Some(advice) = elsewhere::advice(Sockets::of(home)?.path()) {
             print_line(AnsiColor::Yellow, "note", "browser", &advice.replace('\n', "\n      "));
         }
         report("extension files", extension_files(home), String::clone)?;

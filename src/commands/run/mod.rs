@@ -44,7 +44,6 @@ pub async fn run(mut args: RunArgs) -> Result<()> {
         Some(code) => script::run(&client, &args, &code).await,
         None => run_with(&client, &args, from_file).await,
     };
-    client.browser_notice().await.iter().for_each(|notice| terminal::warn(notice));
     client.stop().await;
     outcome
 }

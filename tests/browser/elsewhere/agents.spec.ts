@@ -1,6 +1,6 @@
 // An agent that shares no files with the browser: through `ssh -R`, and through a mounted socket.
 import { spawnSync } from "node:child_process";
-import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { serveShop } from "../../../demo/server.js";
 import { BIN, expect, test } from "../../support";
@@ -67,4 +67,28 @@ test("the same through the sockets' folder, mounted read-only", async ({ user, s
   const [command, ...before] = apart(user, far.decoys, `&& mount --bind -o ro ${user.home}/run ${far.home}/run`);
   const agent = await newAgent({ command, before: [...before, BIN], args: ["--files", far.files], env: { WU_BROWSER_HOME: far.home } });
   await doesTheJob({ user, site, agent, far });
+});
+
+test("a download is saved when the browser's own folder is mounted read-only", async ({ user, site, newAgent }) => {
+  farSide(user);
+  const [command, ...before] = apart(user, `-o ro ${user.downloads}`);
+  const agent = await newAgent({ command, before: [...before, BIN] });
+  site.route("/receipt", (_, response) => response.writeHead(200, { "content-disposition": "attachment; filename=receipt.csv" }).end("a,b"));
+  await user.open(site.page("<a href=/receipt>Receipt</a>"));
+  const { download } = await user.unwatched(() => agent.call("browser_click", { text: "Receipt" }));
+  expect(readFileSync(download.path, "utf8")).toBe("a,b");
+});
+
+test("doctor's line for SSH removes just the old socket, in a home with a space", async ({ user }) => {
+  const [sshd, home] = [await startSshd(user.folder), join(user.folder, "ana maria")];
+  const [unrelated, stale] = [join(user.folder, "ana"), join(home, "run/ssh.sock")];
+  try {
+    mkdirSync(join(home, "run"), { recursive: true, mode: 0o700 });
+    for (const path of [unrelated, stale]) writeFileSync(path, "");
+    const { stdout } = spawnSync("ssh", [...sshd.options, "127.0.0.1", "env", `'WU_BROWSER_HOME=${home}'`, BIN, "doctor"], { encoding: "utf8" });
+    spawnSync("sh", ["-c", stdout.match(/ssh HOST [^;]*/)[0].replace("HOST", `${sshd.options.join(" ")} 127.0.0.1`)]);
+    expect([unrelated, stale].map(existsSync)).toEqual([true, false]);
+  } finally {
+    sshd.stop();
+  }
 });

@@ -34,3 +34,20 @@ test("two profiles and two clients each keep to their own", async ({ user, site,
     await other.stop();
   }
 });
+
+test("a client is told that its browser has closed before any call goes to another", async ({ user, site, agent }) => {
+  await user.ui({ request: "profile", name: "Work" });
+  await user.open(site.page("<title>Work</title>"));
+  expect((await agent.call("browser_info")).title).toBe("Work");
+  const other = await UserBrowser.start({ home: user.home });
+  try {
+    await other.switchOn(site.origin);
+    await other.open(site.page("<title>Home</title>"));
+    await user.quit();
+    const together = await Promise.all([agent.fails("browser_info"), agent.fails("browser_info")]);
+    expect(together).toEqual(Array(2).fill(expect.stringContaining('The browser "Work" has closed')));
+    expect((await agent.call("browser_info")).title).toBe("Home");
+  } finally {
+    await other.stop();
+  }
+});

@@ -32,9 +32,9 @@ test("the fields that a failed fill had set are in the recipe", async ({ site, a
   expect(saves[1]).toBe(saves[0].replace("First", "Second"));
 });
 
-test("save warns of a number that the page made up, and of a job with no save", async ({ site, agent, open }) => {
+test("save warns of a made-up number that it cannot keep, and of a job with no save", async ({ site, agent, open }) => {
   bodiesAt(site, "/save");
-  const url = site.page(form(`<button onclick="${SAVE}.then(() => (out.textContent = 'Order 4711'))">Order</button><p id=out>`));
+  const url = site.page(form(`<button onclick="${SAVE}.then(() => (out.textContent = 'Order A-4711'))">Order</button><p id=out>`));
   const { warnings } = await record(agent, url, async () => {
     await agent.call("browser_click", { text: "Order" });
     await agent.call("browser_fill", { fields: { Note: "For 4711" }, submit: "Save" });

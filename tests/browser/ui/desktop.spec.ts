@@ -55,7 +55,7 @@ test("one yes to the browser's prompt lasts through a restart, until the user re
 test("a no to the browser's prompt leaves the site off, and the page says why", async ({ user, newSite, agent, xdotool }) => {
   const site = await newSite();
   const manager = await openManager(user);
-  await manager.getByRole("textbox").fill(site.origin);
+  await manager.getByLabel("Address of a site").fill(site.origin);
   await button(manager, "Add site").click();
   await expect(async () => {
     xdotool("mousemove", 600, 130, "key", "Escape");

@@ -46,7 +46,7 @@ test("a site is added as people type its address", async ({ user, newSite }) => 
   const manager = await openManager(user);
   await expect(manager.getByText("No site is on.")).toBeVisible();
   const add = async (typed) => {
-    await manager.getByRole("textbox").fill(typed);
+    await manager.getByLabel("Address of a site").fill(typed);
     await manager.keyboard.press("Enter");
   };
   await add("https://*.example.com");

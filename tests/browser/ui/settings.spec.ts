@@ -12,10 +12,10 @@ async function customise(user, { origin }) {
 test("adding a site again, clicking its name, switching it off and forgetting it all leave a way back", async ({ user, site }) => {
   const settings = await customise(user, site);
   const manager = await openManager(user);
-  await manager.getByRole("textbox").fill(site.origin);
+  await manager.getByLabel("Address of a site").fill(site.origin);
   await button(manager, "Add site").click();
   await manager.getByText(site.origin, { exact: true }).click();
-  await expect(manager.getByRole("textbox")).toBeEmpty();
+  await expect(manager.getByLabel("Address of a site")).toBeEmpty();
   expect(await policyOf(user, site.origin)).toEqual(settings);
 
   await toggle(manager, `Enable ${site.origin}`).click();
