@@ -12,6 +12,8 @@ const NAME_WEIGHT: u32 = 6;
 const TELLING_WEIGHT: u32 = 2;
 /// Names that end in this many like letters may be a switch's two states, as "Enable" and "Disable" are.
 const SHARED_ENDING: usize = 4;
+/// A shorter value is a part of too many texts to be searched for by itself.
+const SHORTEST_SOUGHT: usize = 3;
 
 #[derive(Debug, PartialEq)]
 pub enum Choice<'a> {
@@ -94,13 +96,21 @@ pub fn choose<'a>(wanted: &Signs, values: &Values, commits: bool, candidates: &'
     })
 }
 
+/// What a page is searched for. A number beside a value may be the recorded record's own, and would hide its namesakes.
+pub fn sought_name(template: &str, values: &Values) -> String {
+    let has_number = pattern(template, values).iter().any(|(token, _)| *token == Token::Number);
+    let given = template::params_of(template).filter_map(|name| values.get(name));
+    let longest =
+        given.max_by_key(|value| value.len()).filter(|value| has_number && value.len() >= SHORTEST_SOUGHT);
+    longest.cloned().unwrap_or_else(|| template::fill(template, values))
+}
+
 /// Only the values count in a text that has some, since the rest may be the recorded record's own number.
 fn is_spelled(template: &str, values: &Values, shown: &str) -> bool {
     if !template::has_params(template) {
         return template::fill(template, values) == shown;
     }
-    let value_of = |piece| if let Piece::Param(name) = piece { values.get(name) } else { None };
-    template::pieces(template).into_iter().filter_map(value_of).all(|value| shown.contains(value))
+    template::params_of(template).filter_map(|name| values.get(name)).all(|value| shown.contains(value))
 }
 
 /// Without those that do just what an earlier one does.

@@ -63,6 +63,8 @@ fn take_answers(id: &str) -> Fallible {
         });
         listener.forget();
     }
+    // Until now, a click on it would have been lost.
+    dom::by_id("deny")?.remove_attribute("disabled")?;
     let shown = id.to_owned();
     dom::on_click(&dom::by_id("show-tab")?, move || worker::tell(UiRequest::ShowTab { id: shown.clone() }))
         .forget();

@@ -64,7 +64,7 @@ test("no tool, event or log entry gives a secret away", { tag: "@quick" }, async
     ["browser_scroll", { direction: "down" }],
     ["browser_wait", { selector: "#password" }],
     ["browser_batch", { steps: [{ tool: "browser_type", params: typing }, { tool: "browser_read" }] }],
-    ["browser_script", { code: "return [await find('input, a'), await text('body'), await text('#password'), await extract('#table')]" }],
+    ["browser_script", { code: "return [await find('input, a'), await text('body'), await text('#password'), await extract('#table', { next: false })]" }],
     ["browser_network", { bodies: true }],
     ["browser_console"],
     ["browser_page_tools"],

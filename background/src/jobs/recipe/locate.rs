@@ -118,7 +118,8 @@ async fn gather(
                 .chain((!template::has_params(cell)).then(|| template::fill(cell, values)))
                 .collect::<Vec<_>>()
         });
-        Signs { row: needles.collect(), ..signs.map(|text| template::fill(text, values)) }
+        let name = choose::sought_name(&signs.name, values);
+        Signs { name, row: needles.collect(), ..signs.map(|text| template::fill(text, values)) }
     };
     let filled: Vec<_> = wanted.iter().map(filled).collect();
     let (mut all, mut pending) = (vec![Vec::new(); wanted.len()], vec![top.clone()]);
