@@ -20,7 +20,6 @@ archive=$(scripts/package.sh | sed -n 1p)
 need_program unzip unzip
 unzip -p "${archive%/*}/$("$target/release/wu-browser" --version | tr ' ' -)-chromium.zip" manifest.json |
   node -e 'const { name, key } = JSON.parse(fs.readFileSync(0)); assert(name && !key)' || fail "The zip for a store has a key."
-! grep -rqF "$HOME/" dist/chromium --exclude command.json || fail "The extension names the builder's home folder."
 unzip -q "${archive%.tar.gz}.mcpb" -d "$outside/bundle"
 [ "$("$outside/bundle/wu-browser" --version)" = "$("$target/release/wu-browser" --version)" ] || fail "The bundle's command does not run."
 tar -xzf "$archive" -C "$outside"
@@ -42,5 +41,8 @@ git -C "$repository" -c user.name=check -c user.email=check@localhost -c commit.
 # `cargo install` has moved the built command away, and a browser may be set up to start it.
 cp "$outside/wu-browser" "$target/release/"
 places_an_order "$outside/installed/bin/wu-browser"
+# Cargo has built that from a checkout in another folder.
+"$outside/installed/bin/wu-browser" unpack "$outside/again" --browser chromium
+diff -rq --exclude command.json dist/chromium "$outside/again" || fail "Two builds in different folders give different extensions."
 
 echo "Package check: $passed passed"

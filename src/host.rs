@@ -20,6 +20,8 @@ const READ_BYTES: usize = 64 << 10;
 const MOST_OFFERED: usize = 100;
 
 struct Host {
+    sockets: Sockets,
+    address: Address,
     /// Each client's queue of replies, so that one that does not read holds nobody up.
     clients: Mutex<HashMap<u32, mpsc::UnboundedSender<String>>>,
     worker: Mutex<std::io::Stdout>,
@@ -32,6 +34,8 @@ pub async fn serve(home: &Home) -> Result<()> {
     let sockets = Sockets::of(home)?;
     let (address, listener) = sockets.listen().await?;
     let host = Arc::new(Host {
+        sockets,
+        address,
         clients: Mutex::default(),
         worker: Mutex::new(std::io::stdout()),
         profile: Mutex::default(),
@@ -39,10 +43,10 @@ pub async fn serve(home: &Home) -> Result<()> {
     });
     let outcome = tokio::select! {
         outcome = host.accept(&listener) => outcome,
-        outcome = host.relay_replies(&sockets, &address) => outcome,
+        outcome = host.relay_replies() => outcome,
     };
     // The files go before the listener closes, because until then no other host takes this address.
-    address.remove();
+    host.address.remove();
     outcome
 }
 
@@ -87,8 +91,10 @@ impl Host {
         let mut lines = reader.take(READ_BYTES as u64).lines();
         let line = lines.next_line().await?.unwrap_or_default();
         let HostRequest::File { path } = serde_json::from_str(line.get(1..).unwrap_or_default())? else {
-            let profile = json!(*self.profile.lock().await);
-            return Ok(writer.write_all(format!("{profile}\n").as_bytes()).await?);
+            let profile = self.profile.lock().await.clone();
+            // A copy of this profile may have given up the lasting path since.
+            profile.iter().try_for_each(|profile| self.sockets.link(&self.address, None, profile))?;
+            return Ok(writer.write_all(format!("{}\n", json!(profile)).as_bytes()).await?);
         };
         ensure!(self.offered.lock().await.contains(&path), "it was not offered");
         let mut file = tokio::fs::File::open(&path).await?;
@@ -112,7 +118,7 @@ impl Host {
         Ok(())
     }
 
-    async fn relay_replies(&self, sockets: &Sockets, address: &Address) -> Result<()> {
+    async fn relay_replies(&self) -> Result<()> {
         let mut worker = BufReader::with_capacity(READ_BYTES, tokio::io::stdin());
         let mut header = [0; 4];
         while worker.read_exact(&mut header).await.is_ok() {
@@ -126,10 +132,10 @@ impl Host {
                         let _ = queue.send(text);
                     }
                 }
-                Ok(ToHost::Used) => address.mark_used()?,
+                Ok(ToHost::Used) => self.address.mark_used()?,
                 Ok(ToHost::Named(profile)) => {
                     let mut known = self.profile.lock().await;
-                    sockets.link(address, known.as_ref(), &profile)?;
+                    self.sockets.link(&self.address, known.as_ref(), &profile)?;
                     *known = Some(profile);
                 }
                 Ok(ToHost::Offer { path }) => {

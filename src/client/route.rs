@@ -26,8 +26,6 @@ pub struct Route {
     link: Option<Arc<HostConnection>>,
     /// The browser of the last call. It has the current tab and the user's logins, so the client stays with it.
     chosen: Option<Chosen>,
-    /// When the client was told that its browser has gone, and in what words. Calls from before then were meant for that one.
-    parted: Option<(Instant, Failure)>,
     /// The name of the only browser that it may use.
     wanted: Option<String>,
     is_noticed: bool,
@@ -53,16 +51,13 @@ impl Route {
         let home = Home::find()?;
         Sockets::of(&home)?;
         let launched = launch.map(|options| Launched::start(&home, options)).transpose()?;
-        Ok(Self { home, launched, link: None, chosen: None, parted: None, wanted, is_noticed: false })
+        Ok(Self { home, launched, link: None, chosen: None, wanted, is_noticed: false })
     }
 
     /// The link for a request that was made at `asked`.
     pub async fn link(&mut self, hello: &Hello, asked: Instant) -> Result<Arc<HostConnection>, Failure> {
         if let Some(launched) = &mut self.launched {
             launched.revive().await.map_err(no_browser)?;
-        }
-        if let Some((_, failure)) = self.parted.as_ref().filter(|(when, _)| asked < *when) {
-            return Err(failure.clone());
         }
         let patience = if self.launched.is_some() { BROWSER_START } else { HOST_RESTART };
         loop {
@@ -73,7 +68,7 @@ impl Route {
             }
             match &mut self.launched {
                 Some(launched) => launched.check(is_late).await.map_err(no_browser)?,
-                None if is_late => return Err(self.give_up().await),
+                None if is_late => return Err(Failure::no_browser().with_hint(self.advice().await)),
                 None => {}
             }
             sleep(POLL).await;
@@ -86,33 +81,6 @@ impl Route {
             let profile = address.profile().await.ok().flatten();
             self.chosen = Some(Chosen { address: address.clone(), profile });
         }
-    }
-
-    /// A client moves to another browser only after it has been told that its own has gone.
-    async fn give_up(&mut self) -> Failure {
-        let open = self.browsers().await;
-        let own = self.chosen.as_ref().and_then(|chosen| chosen.profile.as_ref());
-        let advice = match (&self.wanted, own) {
-            _ if open.is_empty() => self.general_advice().into(),
-            (Some(name), _) => format!(
-                "--use needs just one browser named {}, and these are connected: {}. Open that profile, or change a name in \
-                 the extension's manager.",
-                text::quote(name),
-                names(&open)
-            ),
-            (None, Some(own)) => {
-                let failure = Failure::no_browser().with_hint(format!(
-                    "The browser {} has closed. A further call goes to another, with other logins, so ask the user first. \
-                     Connected: {}.",
-                    text::quote(&own.name),
-                    names(&open)
-                ));
-                (self.chosen, self.is_noticed) = (None, false);
-                return self.parted.insert((Instant::now(), failure)).1.clone();
-            }
-            (None, None) => self.general_advice().into(),
-        };
-        Failure::no_browser().with_hint(advice)
     }
 
     /// A link to the best browser that answers now. It does not bind the client to that browser.
@@ -162,7 +130,7 @@ impl Route {
 
     async fn candidates(&self) -> Vec<Address> {
         let chosen = self.chosen.as_ref().filter(|chosen| chosen.profile.is_some());
-        let fitting: Vec<_> = match (&self.launched, &self.wanted, chosen) {
+        let mut fitting: Vec<_> = match (&self.launched, &self.wanted, chosen) {
             (Some(launched), ..) => return vec![launched.address().clone()],
             (_, Some(name), _) => {
                 self.browsers().await.into_iter().filter(|(_, profile)| profile.is_named(name)).collect()
@@ -172,12 +140,35 @@ impl Route {
             }
             _ => return Sockets::of(&self.home).map(|sockets| sockets.addresses()).unwrap_or_default(),
         };
+        // Two sessions may each have forwarded one browser.
+        fitting.dedup_by(|one, other| {
+            one.1 == other.1 && !one.0.marker().exists() && !other.0.marker().exists()
+        });
         if let [(address, _)] = &fitting[..] { vec![address.clone()] } else { Vec::new() }
     }
 
     async fn browsers(&self) -> Vec<(Address, Profile)> {
         let Ok(sockets) = Sockets::of(&self.home) else { return Vec::new() };
         sockets.browsers().await
+    }
+
+    async fn advice(&self) -> String {
+        let open = self.browsers().await;
+        match (&self.wanted, self.chosen.as_ref().and_then(|chosen| chosen.profile.as_ref())) {
+            (Some(name), _) if !open.is_empty() => format!(
+                "--use needs just one browser named {}, and these are connected: {}. Open that profile, or change a name in \
+                 the extension's manager.",
+                text::quote(name),
+                names(&open)
+            ),
+            (_, Some(own)) if !open.is_empty() => format!(
+                "This client works in the browser {}, which is not connected. The user can open it, or restart this client to \
+                 use another: {}.",
+                text::quote(&own.name),
+                names(&open)
+            ),
+            _ => self.general_advice().into(),
+        }
     }
 
     fn general_advice(&self) -> &'static str {

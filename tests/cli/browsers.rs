@@ -47,6 +47,18 @@ fn a_copy_of_a_profile_does_not_take_its_lasting_path() {
     assert_eq!(std::fs::read_link(path).unwrap(), host);
 }
 
+#[cfg(unix)]
+#[test]
+fn a_profile_gets_its_lasting_path_back_from_a_copy_that_came_first() {
+    let user = User::new();
+    let mut copy = named(&user, 1, "Work");
+    let first = user.run(&["browsers"]).out;
+    let _own = named(&user, 1, "Work");
+    copy.send(&ToHost::Named(Profile { id: 1, name: "Private".into() }));
+    while !user.run(&["browsers"]).out.contains("Private") {}
+    assert!(user.run(&["browsers"]).out.contains(&first));
+}
+
 #[test]
 fn a_screenshot_is_not_taken_for_two_files() {
     let ended = User::new().run(&["call", "browser_screenshot", r#"{"out":"a.png"}"#, "--out", "b.png"]);

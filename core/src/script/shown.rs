@@ -11,7 +11,11 @@ pub fn shown(mut value: Value) -> String {
         return format!("{value}\n{changes}");
     }
     let is_rows = value.as_array().is_some_and(|rows| rows.iter().all(Value::is_object));
-    is_rows.then(|| csv(&value)).flatten().unwrap_or_else(|| cell(&value))
+    match is_rows.then(|| csv(&value)).flatten() {
+        // The refs that `find` gives are to be copied, so they get no mark against being taken for formulas.
+        Some(found) if found.starts_with("ref,role,") => found.replace("\n'@", "\n@"),
+        rows => rows.unwrap_or_else(|| cell(&value)),
+    }
 }
 
 /// Rows are objects, whose names make the header, or lists of cells.

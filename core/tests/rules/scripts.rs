@@ -41,6 +41,7 @@ fn like_writes_are_counted_and_a_stop_names_the_last_ones() {
 fn a_text_stays_as_it_is_and_rows_become_csv() {
     assert_eq!(shown(json!("a \"b\"")), "a \"b\"");
     assert_eq!(shown(json!([{ "a": 1, "b": null }, { "c": "=x" }])), "a,b,c\n1,,\n,,'=x");
+    assert_eq!(shown(json!([{ "ref": "@a2", "role": "link", "name": "@x" }])), "ref,role,name\n@a2,link,'@x");
     assert_eq!([json!([]), json!([1, {}]), json!([{}])].map(shown), ["[]", "[1,{}]", "[{}]"]);
 }
 

@@ -35,7 +35,7 @@ test("two profiles and two clients each keep to their own", async ({ user, site,
   }
 });
 
-test("a client is told that its browser has closed before any call goes to another", async ({ user, site, agent }) => {
+test("a client whose browser has closed goes to no other, and goes on when it is back", async ({ user, site, agent }) => {
   await user.ui({ request: "profile", name: "Work" });
   await user.open(site.page("<title>Work</title>"));
   expect((await agent.call("browser_info")).title).toBe("Work");
@@ -44,9 +44,10 @@ test("a client is told that its browser has closed before any call goes to anoth
     await other.switchOn(site.origin);
     await other.open(site.page("<title>Home</title>"));
     await user.quit();
-    const together = await Promise.all([agent.fails("browser_info"), agent.fails("browser_info")]);
-    expect(together).toEqual(Array(2).fill(expect.stringContaining('The browser "Work" has closed')));
-    expect((await agent.call("browser_info")).title).toBe("Home");
+    for (const _ of [1, 2]) expect(await agent.fails("browser_info")).toContain('the browser "Work", which is not connected');
+    await user.launch();
+    await user.open(site.page("<title>Back</title>"));
+    expect((await agent.call("browser_info")).title).toBe("Back");
   } finally {
     await other.stop();
   }
