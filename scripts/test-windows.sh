@@ -7,7 +7,8 @@ windows=x86_64-pc-windows-gnu
 
 need_program wine wine wine64
 need_program x86_64-w64-mingw32-gcc gcc-mingw-w64-x86-64-win32
-for_windows=(--release --target "$windows")
+# In a folder of its own, since `RUSTC_BOOTSTRAP` would make cargo rebuild what the other tasks share.
+for_windows=(--release --target "$windows" --target-dir "$target/windows")
 if [ ! -d "$(rustc --print target-libdir --target "$windows")" ]; then
   if [ "$(command -v rustc)" = "$toolchain/bin/rustc" ]; then
     # conda-forge has no standard library for this target, so it is built from its source.
@@ -27,4 +28,4 @@ random=$WINEPREFIX/drive_c/windows/system32/bcryptprimitives.dll
 step "The command's own tests, under Wine"
 cargo test "${for_windows[@]}" --test cli --no-fail-fast
 step "The command with a browser, under Wine"
-WU_BROWSER_EXE=$target/$windows/release/wu-browser.exe npx playwright test -c tests/windows/windows.config.ts
+WU_BROWSER_EXE=$target/windows/$windows/release/wu-browser.exe npx playwright test -c tests/windows/windows.config.ts

@@ -58,9 +58,15 @@ impl Client {
         }
     }
 
-    /// The writes that have gone since a script's last step, and whether its page was sealed.
-    pub async fn script_end(&self, caller: ClientKind, seals: bool) -> Option<(Stepped, bool)> {
-        let reply = self.request(caller, ClientRequest::ScriptEnd { seals }, std::future::pending()).await;
+    /// The writes that have gone since a script's last step, and whether its pages were sealed.
+    pub async fn script_end(
+        &self,
+        caller: ClientKind,
+        seals: bool,
+        acted: Vec<(i32, f64)>,
+    ) -> Option<(Stepped, bool)> {
+        let reply =
+            self.request(caller, ClientRequest::ScriptEnd { seals, acted }, std::future::pending()).await;
         serde_json::from_value(reply.ok()?).ok()
     }
 

@@ -160,8 +160,10 @@ impl ServerHandler for Server {
         let caller = self.introduce(context.client_info());
         let params = input::arguments(request.arguments.unwrap_or_default().into());
         let tool = Tool::from_name(&request.name);
-        let acts = tool.is_some_and(|tool| tool != Tool::Script && tool.facts().effect != Effect::Looks);
-        if acts && let Err(busy) = self.scripts.ensure_idle().await {
+        // Even a look would be told of the script's late writes, in its place.
+        if tool != Some(Tool::Script)
+            && let Err(busy) = self.scripts.ensure_idle().await
+        {
             return Ok(content::of(tool, Err(busy)).into());
         }
         let outcome = match params {

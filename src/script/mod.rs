@@ -19,7 +19,8 @@ use self::process::{Engine, Message, Said};
 use crate::client::{Client, OpenScript};
 
 /// The steps that nothing after them could get past.
-const FINAL: [Kind; 4] = [Kind::Paused, Kind::Cancelled, Kind::NoBrowser, Kind::UserDenied];
+const FINAL: [Kind; 5] =
+    [Kind::Paused, Kind::Cancelled, Kind::NoBrowser, Kind::UserDenied, Kind::SendingBlocked];
 
 /// What a script's caller gives it, and hears from it.
 pub struct Script<'a> {
@@ -85,10 +86,11 @@ impl Script<'_> {
         };
         if self.tally.borrow().steps > 0 {
             // A row that has stopped is run again, so its page must not save it after all.
-            let late =
-                self.client.script_end(self.caller.clone(), self.row.is_some() && outcome.is_err()).await;
+            let seals = self.row.is_some() && (outcome.is_err() || self.tally.borrow().is_thwarted);
+            let acted = self.tally.borrow().acted.clone();
+            let late = self.client.script_end(self.caller.clone(), seals, acted).await;
             let (late, is_sealed) = late.unwrap_or_else(|| (Stepped::lost(Failure::replaced(), true), false));
-            self.tally.send_modify(|tally| tally.close(&late, is_sealed));
+            self.tally.send_modify(|tally| tally.close(&late, is_sealed, line));
         }
         // The reason may quote what the script had typed, so the log has that only with its step.
         let logged = |stopped: &Stopped| match stopped {
@@ -167,11 +169,17 @@ impl Script<'_> {
                 Failure::invalid_params("a part of this address was masked as ***. Click its link instead");
             return Ok(Err(refusal));
         }
-        if tool.is_some_and(|tool| tool.facts().effect == Effect::Acts && tool != Tool::Navigate) {
+        // An address with a query may be a link that saves.
+        let only_loads = tool == Some(Tool::Navigate) && !params.to_string().contains('?');
+        if tool.is_some_and(|tool| tool.facts().effect == Effect::Acts) && !only_loads {
             (self.before_sending)().map_err(Stopped::Ended)?;
         }
         let mut stepped = self.client.script_step(open, name, params, stopped(&mut self.stop)).await;
-        self.tally.send_modify(|tally| tally.add(&stepped, line));
+        self.tally.send_modify(|tally| {
+            tally.add(&stepped, line);
+            tally.has_read |=
+                stepped.outcome.is_ok() && matches!(tool, Some(Tool::Read | Tool::Extract | Tool::Find));
+        });
         match &mut stepped.outcome {
             Err(failure) if FINAL.contains(&failure.kind) => return Err(Stopped::Ended(failure.clone())),
             Ok(picture) if tool == Some(Tool::Screenshot) => {

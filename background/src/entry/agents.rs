@@ -98,7 +98,9 @@ fn serve(worker: &'static Worker, client: u32, id: u32, hello: Hello, mut reques
             ClientRequest::Audit { after } => {
                 query::oldest(&worker.log, after).await.map(|page| json!(page)).map_err(Failure::new)
             }
-            ClientRequest::ScriptEnd { seals } => Ok(json!(jobs::script::end(&job, seals).await)),
+            ClientRequest::ScriptEnd { seals, acted } => {
+                Ok(json!(jobs::script::end(&job, seals, &acted).await))
+            }
             ClientRequest::Status => Ok(json!(status::check(&job).await)),
         };
         // A restarted host numbers its clients afresh, so the reply goes only to the one that asked.

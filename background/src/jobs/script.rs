@@ -16,6 +16,7 @@ use crate::context::Context;
 use crate::job::Job;
 use crate::saving::file;
 use crate::tabs::current;
+use crate::waiting::now;
 use crate::writes::list;
 
 pub async fn run(job: &Job) -> Result<ToolResult, Failure> {
@@ -29,28 +30,37 @@ pub async fn step(job: &Job, name: &str, params: Value, fault: Option<Failure>) 
     if tool == Some(Tool::Navigate) {
         open_instead(job, &mut step).await;
     }
-    let before = current::settled(job);
-    let mut report = single::step(job, step).await;
+    let opens = step.tool == Tool::Tabs.name();
+    let (before, began) = (current::settled(job), now());
+    let report = single::step(job, step).await;
     let mut news = Effects::default();
     before
         .into_iter()
         .chain(current::settled(job))
         .for_each(|tab| list::add_news(job.worker, tab, &mut news));
-    report.outcome.iter_mut().for_each(|result| result.effects.held.append(&mut news.held));
     let acts = tool.is_some_and(|tool| tool.facts().effect != Effect::Looks);
     let url = if acts { current::address(job).await } else { None };
-    Stepped::of(
-        &report,
-        &news.late,
-        url.as_deref().filter(|url| job.worker.policy.enabled_origin(Some(url)).is_some()),
-    )
+    let url = url.filter(|url| job.worker.policy.enabled_origin(Some(url)).is_some());
+    let tab = before.or(current::settled(job)).filter(|_| acts && !opens);
+    Stepped {
+        acted: tab.map(|tab| (tab, began)),
+        held: news.held,
+        ..Stepped::of(&report, &news.late, url.as_deref())
+    }
 }
 
-/// The late writes of a script that is over, and whether its page was sealed.
-pub async fn end(job: &Job, seals: bool) -> (Stepped, bool) {
-    let (is_sealed, mut news) = (seals && RowTabs::of(job).seal(job).await, Effects::default());
-    current::settled(job).into_iter().for_each(|tab| list::add_news(job.worker, tab, &mut news));
-    (Stepped::of_late(&news.late, &job.worker.secrets.borrow().all()), is_sealed)
+/// What the tabs of a script that is over have sent or been kept from sending since, and whether they were sealed.
+pub async fn end(job: &Job, seals: bool, acted: &[(i32, f64)]) -> (Stepped, bool) {
+    let (mut tabs, mut news) = (RowTabs::of(job), Effects::default());
+    tabs.of_row.extend(acted.iter().map(|(tab, _)| tab));
+    let is_sealed = seals && tabs.seal(job).await;
+    tabs.all().into_iter().for_each(|tab| list::add_news(job.worker, tab, &mut news));
+    let refusal = acted
+        .iter()
+        .find_map(|(tab, since)| list::with_ledger(job.worker, *tab, |ledger| ledger.refusal(*since)));
+    let secrets = job.worker.secrets.borrow().all();
+    let outcome = refusal.map_or(Ok(Value::Null), |refusal| Err(Failure::new(secrets.hide(&refusal.reason))));
+    (Stepped { outcome, held: news.held, ..Stepped::of_late(&news.late, &secrets) }, is_sealed)
 }
 
 /// A script loads an address in a tab of its own, unless the client has chosen a tab that it may navigate.

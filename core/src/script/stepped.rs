@@ -27,6 +27,10 @@ pub struct Stepped {
     pub has_typed: bool,
     /// Where an action has left the tab.
     pub url: Option<String>,
+    /// The tab that it has acted in, and the worker's time when it began.
+    pub acted: Option<(i32, f64)>,
+    /// The operations of the page's own that Sending has dropped.
+    pub held: Vec<String>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -90,6 +94,8 @@ impl Stepped {
             has_entered: false,
             has_typed: false,
             url: None,
+            acted: None,
+            held: Vec::new(),
         }
     }
 
@@ -121,6 +127,8 @@ impl Stepped {
             has_entered: false,
             has_typed: false,
             url: None,
+            acted: None,
+            held: Vec::new(),
         }
     }
 }

@@ -1,9 +1,11 @@
 //! What a script has done so far: the `#` lines of its result, and the status of its row.
 
+use serde_json::json;
+
 use super::stepped::{Sent, Stepped};
 use crate::recipe::run::Status;
 use crate::result::Account;
-use crate::text;
+use crate::{Kind, text};
 
 const LISTED_KINDS: usize = 10;
 const LISTED_WRITES: usize = 30;
@@ -16,6 +18,14 @@ pub struct Tally {
     pub url: Option<String>,
     /// The last that an action gave.
     pub changes: Option<String>,
+    /// Each tab that it has acted in, with the first time.
+    pub acted: Vec<(i32, f64)>,
+    /// A save was stopped before it could be sent, by the page or by Sending.
+    pub is_thwarted: bool,
+    /// It has read the page since its last action.
+    pub has_read: bool,
+    /// Sending has dropped a write, which may have been a late save.
+    has_held: bool,
     sent: Vec<Sent>,
     accounts: Vec<Account>,
     /// A field has been changed, and nothing has been sent since.
@@ -34,8 +44,16 @@ impl Tally {
         self.has_unsent_text = (self.has_unsent_text || stepped.has_typed) && !has_left;
         self.url = stepped.url.clone().or(self.url.take());
         self.has_unsent_entry |= stepped.has_entered;
-        self.add_writes(stepped);
-        let Ok(result) = &stepped.outcome else { return };
+        self.has_read &= stepped.acted.is_none();
+        let new_tab = stepped.acted.filter(|(tab, _)| self.acted.iter().all(|(known, _)| known != tab));
+        self.acted.extend(new_tab);
+        self.add_writes(stepped, line);
+        let result = match &stepped.outcome {
+            Ok(result) => result,
+            Err(failure) => {
+                return self.is_thwarted |= failure.is(Kind::SendingBlocked) || failure.is(Kind::Rejected);
+            }
+        };
         self.changes = result["changes"].as_str().map(String::from).or(self.changes.take());
         let is_unverified = result["unverified"] == true || stepped.accounts.contains(&Account::Unknown);
         let status = result["status"].as_u64().filter(|status| *status >= 400);
@@ -45,7 +63,6 @@ impl Tally {
                 format!("{} has the status {status}.", text::brief(self.url.as_deref().unwrap_or("The page")))
             }),
             result["note"].as_str().map(String::from),
-            result.get("held").map(|held| format!("held: {held}")),
             result["download"]["path"].as_str().map(|path| format!("Saved {path}")),
         ];
         let remark = remarks.into_iter().flatten().collect::<Vec<_>>().join(" ");
@@ -54,14 +71,22 @@ impl Tally {
         }
     }
 
-    /// Takes in what was sent after the last step. With `is_sealed`, the page can send nothing more.
-    pub fn close(&mut self, late: &Stepped, is_sealed: bool) {
-        self.add_writes(late);
+    /// Takes in what was sent after the last step. With `is_sealed`, its pages can send nothing more.
+    pub fn close(&mut self, late: &Stepped, is_sealed: bool, line: u32) {
+        self.add_writes(late, line);
+        if let (Err(failure), false) = (&late.outcome, self.is_thwarted) {
+            self.is_thwarted = true;
+            self.remark(&failure.reason, line);
+        }
         self.has_unsent_entry &= !is_sealed;
         self.has_unsent_text &= !is_sealed;
     }
 
-    fn add_writes(&mut self, stepped: &Stepped) {
+    fn add_writes(&mut self, stepped: &Stepped, line: u32) {
+        if !stepped.held.is_empty() {
+            self.has_held = true;
+            self.remark(&format!("held: {}", json!(stepped.held)), line);
+        }
         self.sent.extend(stepped.sent.iter().cloned());
         self.accounts.extend(&stepped.accounts);
         self.has_unsent_entry &= stepped.accounts.is_empty();
@@ -124,11 +149,13 @@ impl Tally {
     /// What became of the row that the script ran for. `has_output` says that it logged or returned something.
     pub fn status(&self, has_ended: bool, has_output: bool) -> Status {
         let are_all = |account| self.accounts.iter().all(|own| *own == account);
-        // A page may save a field after the script has ended. A search that gives an output has nothing to save.
-        let is_search = has_ended && has_output && self.accounts.is_empty();
+        // A page may save a field after the script has ended. A search that gives what it has read has nothing to save.
+        let is_search =
+            has_ended && has_output && self.has_read && self.accounts.is_empty() && !self.is_thwarted;
+        let is_unsaved = self.is_thwarted || (self.has_held && self.accounts.is_empty() && !is_search);
         let may_save_later = (self.has_unsent_entry || self.has_unsent_text) && !is_search;
         match () {
-            () if has_ended && are_all(Account::Accepted) && !may_save_later => Status::Done,
+            () if has_ended && are_all(Account::Accepted) && !may_save_later && !is_unsaved => Status::Done,
             () if are_all(Account::Refused) && !may_save_later => Status::Failed,
             () => Status::Unknown,
         }

@@ -138,9 +138,9 @@ pub enum ClientRequest {
     Audit { after: u64 },
     /// Gives every `ListedRecipe`, or with a name that `Recipe`.
     Recipes { name: Option<String> },
-    /// Gives a `Stepped` with the writes that have gone since a script's last step, and whether its page is now sealed. With
-    /// `seals`, that page is to send nothing more.
-    ScriptEnd { seals: bool },
+    /// Gives a `Stepped` with the writes that have gone since a script's last step, and whether its pages are now sealed. With
+    /// `seals`, they are to send nothing more. `acted` has each tab that it acted in, with the first time.
+    ScriptEnd { seals: bool, acted: Vec<(i32, f64)> },
     /// Gives a [`Status`].
     Status,
 }

@@ -131,16 +131,19 @@ async fn run_row(
             failure.reason.lines().next().unwrap_or_default()
         }
         None => {
-            terminal::warn(&tally.summary());
+            terminal::warn(&secrets.take_out(&tally.summary()));
             match status {
                 Status::Done => "",
-                Status::Failed => "Rejected: the script ended, and each of its saves was refused.",
+                Status::Failed => "Rejected: the script ended, and each of its saves was refused or blocked.",
                 Status::Unknown => IN_DOUBT,
             }
         }
     };
     (
-        Line { url: tally.url.clone().unwrap_or_default(), ..Line::new(status, &secrets.take_out(reason)) },
+        Line {
+            url: secrets.take_out(tally.url.as_deref().unwrap_or_default()).into(),
+            ..Line::new(status, &secrets.take_out(reason))
+        },
         stopped,
     )
 }
