@@ -9,7 +9,7 @@ use wu_core::Tool;
 
 use crate::family::Family;
 use crate::install::Targets;
-use crate::options::{Connection, path};
+use crate::options::{BrowserChoice, Connection, path};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -77,9 +77,9 @@ pub enum Command {
     /// List the connected browser profiles by name, each with the socket to forward
     Browsers,
     /// Print the audit log as JSON Lines, oldest first
-    Audit,
+    Audit(BrowserChoice),
     /// Check each link from command to page, and say how to mend the first broken one
-    Doctor,
+    Doctor(BrowserChoice),
     /// Write the unpacked extension into a folder
     Unpack {
         #[arg(value_hint = ValueHint::DirPath)]

@@ -3,6 +3,7 @@
 
 use std::collections::{HashMap, VecDeque};
 use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use interprocess::local_socket::tokio::prelude::*;
@@ -10,7 +11,7 @@ use serde_json::json;
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader, ReadHalf, WriteHalf};
 use tokio::sync::{Mutex, mpsc};
 use wu_core::profile::Profile;
-use wu_core::wire::agent::{HOST_MARK, HostRequest, ToHost, ToWorker};
+use wu_core::wire::agent::{HOST_MARK, HostRequest, PROFILE_REPLY, Reply, ToHost, ToWorker};
 use wu_core::wire::framing::{self, Splitter};
 
 use crate::home::Home;
@@ -18,6 +19,7 @@ use crate::socket::{Address, FileStamp, Listener, Sockets, Stream};
 
 const READ_BYTES: usize = 64 << 10;
 const MOST_OFFERED: usize = 100;
+const LOOK_AT_PATH: Duration = Duration::from_secs(1);
 
 struct Host {
     sockets: Sockets,
@@ -44,6 +46,7 @@ pub async fn serve(home: &Home) -> Result<()> {
     let outcome = tokio::select! {
         outcome = host.accept(&listener) => outcome,
         outcome = host.relay_replies() => outcome,
+        outcome = host.keep_lasting_path() => outcome,
     };
     // The files go before the listener closes, because until then no other host takes this address.
     host.address.remove();
@@ -67,6 +70,17 @@ impl Host {
         Ok(())
     }
 
+    /// A copy of this profile may have had the path first, and give it up at any time.
+    async fn keep_lasting_path(&self) -> Result<()> {
+        loop {
+            tokio::time::sleep(LOOK_AT_PATH).await;
+            if let Some(profile) = &*self.profile.lock().await {
+                // If this fails, the next try may not.
+                let _ = self.sockets.link(&self.address, None, profile);
+            }
+        }
+    }
+
     async fn serve_client(self: Arc<Self>, client: u32, stream: Stream) {
         let (reader, writer) = tokio::io::split(stream);
         let mut reader = BufReader::with_capacity(READ_BYTES, reader);
@@ -77,7 +91,10 @@ impl Host {
             _ => return,
         }
         let (queue, replies) = mpsc::unbounded_channel();
+        let profile = self.profile.lock().await;
+        profile.iter().for_each(|profile| tell_profile(&queue, profile));
         self.clients.lock().await.insert(client, queue);
+        drop(profile);
         tokio::select! {
             _ = self.relay_requests(client, reader) => {}
             _ = write_replies(replies, writer) => {}
@@ -92,8 +109,6 @@ impl Host {
         let line = lines.next_line().await?.unwrap_or_default();
         let HostRequest::File { path } = serde_json::from_str(line.get(1..).unwrap_or_default())? else {
             let profile = self.profile.lock().await.clone();
-            // A copy of this profile may have given up the lasting path since.
-            profile.iter().try_for_each(|profile| self.sockets.link(&self.address, None, profile))?;
             return Ok(writer.write_all(format!("{}\n", json!(profile)).as_bytes()).await?);
         };
         ensure!(self.offered.lock().await.contains(&path), "it was not offered");
@@ -136,6 +151,7 @@ impl Host {
                 Ok(ToHost::Named(profile)) => {
                     let mut known = self.profile.lock().await;
                     self.sockets.link(&self.address, known.as_ref(), &profile)?;
+                    self.clients.lock().await.values().for_each(|queue| tell_profile(queue, &profile));
                     *known = Some(profile);
                 }
                 Ok(ToHost::Offer { path }) => {
@@ -148,6 +164,11 @@ impl Host {
         }
         Ok(())
     }
+}
+
+fn tell_profile(queue: &mpsc::UnboundedSender<String>, profile: &Profile) {
+    // The client may have just left.
+    let _ = queue.send(json!(Reply { id: PROFILE_REPLY, result: Ok(json!(profile)) }).to_string());
 }
 
 async fn write_replies(

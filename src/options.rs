@@ -11,6 +11,20 @@ use wu_core::{Origin, Permission, Permissions};
 
 use crate::{home, terminal};
 
+/// For a command that only asks a browser about itself.
+#[derive(Args)]
+pub struct BrowserChoice {
+    /// Ask the browser profile of this name, as `wu-browser browsers` lists it
+    #[arg(long = "use", value_name = "NAME")]
+    pub browser_name: Option<String>,
+}
+
+impl From<BrowserChoice> for Connection {
+    fn from(BrowserChoice { browser_name }: BrowserChoice) -> Self {
+        Self { browser_name, ..Self::default() }
+    }
+}
+
 #[derive(Args, Default)]
 pub struct Connection {
     /// Allow uploads of the files under this folder (repeatable)

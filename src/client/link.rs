@@ -11,7 +11,8 @@ use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader, ReadHalf, WriteHalf};
 use tokio::sync::{Mutex, mpsc, watch};
 use tokio::task::AbortHandle;
 use wu_core::Failure;
-use wu_core::wire::agent::{ClientMessage, Hello, Order, Ordered, Reply};
+use wu_core::profile::Profile;
+use wu_core::wire::agent::{ClientMessage, Hello, Order, Ordered, PROFILE_REPLY, Reply};
 use wu_core::wire::framing;
 
 use crate::socket::{Address, Stream};
@@ -27,17 +28,21 @@ type Waiting = watch::Sender<Option<HashMap<u32, mpsc::UnboundedSender<FromWorke
 
 pub struct HostConnection {
     pub address: Address,
+    /// As its host last told it. An address proves nothing, since it may lead to another browser by now.
+    profile: watch::Receiver<Option<Profile>>,
     writer: Mutex<WriteHalf<Stream>>,
     waiting: Arc<Waiting>,
     reader: AbortHandle,
 }
 
 impl HostConnection {
-    pub async fn open(address: &Address, hello: &Hello) -> io::Result<Self> {
+    /// `expected` stands for the profile until the host has told it.
+    pub async fn open(address: &Address, hello: &Hello, expected: Option<Profile>) -> io::Result<Self> {
         let (reader, writer) = tokio::io::split(address.connect().await?);
         let waiting = Arc::new(watch::Sender::new(Some(HashMap::new())));
-        let reader = tokio::spawn(read_replies(reader, Arc::clone(&waiting))).abort_handle();
-        let link = Self { address: address.clone(), writer: Mutex::new(writer), waiting, reader };
+        let (told, profile) = watch::channel(expected);
+        let reader = tokio::spawn(read_replies(reader, Arc::clone(&waiting), told)).abort_handle();
+        let link = Self { address: address.clone(), profile, writer: Mutex::new(writer), waiting, reader };
         link.write(&line(&ClientMessage::Hello(hello.clone()))).await?;
         Ok(link)
     }
@@ -55,6 +60,10 @@ impl HostConnection {
     pub async fn tell(&self, message: &ClientMessage) {
         // A broken link has stopped the call as well.
         let _ = self.write(&line(message)).await;
+    }
+
+    pub fn profile(&self) -> Option<Profile> {
+        self.profile.borrow().clone()
     }
 
     pub fn is_open(&self) -> bool {
@@ -97,7 +106,11 @@ pub fn line(message: &ClientMessage) -> Vec<u8> {
     line
 }
 
-async fn read_replies(reader: ReadHalf<Stream>, waiting: Arc<Waiting>) {
+async fn read_replies(
+    reader: ReadHalf<Stream>,
+    waiting: Arc<Waiting>,
+    profile: watch::Sender<Option<Profile>>,
+) {
     let mut lines = BufReader::new(reader).split(b'\n');
     while let Ok(Some(line)) = lines.next_segment().await {
         let order = line.starts_with(br#"{"order""#).then(|| framing::parse(&line).ok()).flatten();
@@ -107,6 +120,9 @@ async fn read_replies(reader: ReadHalf<Stream>, waiting: Arc<Waiting>) {
         else {
             break;
         };
+        if let (PROFILE_REPLY, FromWorker::Reply(Ok(told))) = (id, &message) {
+            profile.send_replace(Profile::deserialize(told).ok());
+        }
         waiting.send_if_modified(|waiting| {
             let is_last = matches!(message, FromWorker::Reply(_));
             if let Some(caller) = waiting

@@ -25,25 +25,10 @@ pub struct Route {
     launched: Option<Launched>,
     link: Option<Arc<HostConnection>>,
     /// The browser of the last call. It has the current tab and the user's logins, so the client stays with it.
-    chosen: Option<Chosen>,
+    chosen: Option<Arc<HostConnection>>,
     /// The name of the only browser that it may use.
     wanted: Option<String>,
     is_noticed: bool,
-}
-
-struct Chosen {
-    address: Address,
-    /// A host that has just started does not know it yet.
-    profile: Option<Profile>,
-}
-
-impl Chosen {
-    /// An address is used again by other profiles, and an id is copied with its profile's folder.
-    fn is(&self, (address, profile): &(Address, Profile)) -> bool {
-        self.profile
-            .as_ref()
-            .is_some_and(|own| own.id == profile.id && (own.name == profile.name || self.address == *address))
-    }
 }
 
 impl Route {
@@ -63,7 +48,7 @@ impl Route {
         loop {
             let is_late = asked.elapsed() >= patience;
             if let Some(link) = self.idle_link(hello).await {
-                self.choose(&link.address).await;
+                self.chosen = Some(Arc::clone(&link));
                 return Ok(link);
             }
             match &mut self.launched {
@@ -75,23 +60,20 @@ impl Route {
         }
     }
 
-    async fn choose(&mut self, address: &Address) {
-        let is_known = |chosen: &Chosen| chosen.address == *address && chosen.profile.is_some();
-        if self.launched.is_none() && !self.chosen.as_ref().is_some_and(is_known) {
-            let profile = address.profile().await.ok().flatten();
-            self.chosen = Some(Chosen { address: address.clone(), profile });
-        }
+    fn own_profile(&self) -> Option<Profile> {
+        self.chosen.as_ref()?.profile()
     }
 
     /// A link to the best browser that answers now. It does not bind the client to that browser.
     pub async fn idle_link(&mut self, hello: &Hello) -> Option<Arc<HostConnection>> {
-        let is_chosen =
-            |address: &Address| self.chosen.as_ref().is_some_and(|chosen| chosen.address == *address);
-        if let Some(link) = self.link.as_ref().filter(|link| link.is_open() && is_chosen(&link.address)) {
+        if let Some(link) = self.chosen.as_ref().filter(|link| link.is_open()) {
             return Some(Arc::clone(link));
         }
-        for address in self.candidates().await {
-            if let Some(link) = self.link.as_ref().filter(|link| link.is_open() && link.address == address) {
+        for (address, profile) in self.candidates().await {
+            let is_the_one = |link: &&Arc<HostConnection>| {
+                link.is_open() && link.address == address && (profile.is_none() || link.profile() == profile)
+            };
+            if let Some(link) = self.link.as_ref().filter(is_the_one) {
                 return Some(Arc::clone(link));
             }
             // A forwarded socket takes a connection even when no browser is behind it.
@@ -99,7 +81,7 @@ impl Route {
             if is_forwarded && address.profile().await.is_err() {
                 continue;
             }
-            if let Ok(link) = HostConnection::open(&address, hello).await {
+            if let Ok(link) = HostConnection::open(&address, hello, profile).await {
                 return Some(Arc::clone(self.link.insert(Arc::new(link))));
             }
         }
@@ -114,37 +96,44 @@ impl Route {
     }
 
     pub async fn notice(&mut self) -> Option<String> {
-        let chosen = self.chosen.as_ref().filter(|_| self.wanted.is_none() && !self.is_noticed)?;
+        let may_choose = self.wanted.is_none() && self.launched.is_none();
+        let chosen = self.chosen.clone().filter(|_| may_choose && !self.is_noticed)?;
+        let sockets = Sockets::of(&self.home).ok()?;
+        let mut others = if sockets.addresses().len() > 1 { sockets.browsers().await } else { Vec::new() };
+        let own = chosen.profile()?;
         self.is_noticed = true;
-        let sockets = Sockets::of(&self.home).ok().filter(|sockets| sockets.addresses().len() > 1)?;
-        let (own, others): (Vec<_>, Vec<_>) =
-            sockets.browsers().await.into_iter().partition(|(address, _)| *address == chosen.address);
-        (!own.is_empty() && !others.is_empty()).then(|| {
+        others.retain(|(_, profile)| *profile != own);
+        (!others.is_empty()).then(|| {
             format!(
                 "# This is the browser {}. The user can pick another with --use: {}",
-                names(&own),
+                text::quote(&own.name),
                 names(&others)
             )
         })
     }
 
-    async fn candidates(&self) -> Vec<Address> {
-        let chosen = self.chosen.as_ref().filter(|chosen| chosen.profile.is_some());
-        let mut fitting: Vec<_> = match (&self.launched, &self.wanted, chosen) {
-            (Some(launched), ..) => return vec![launched.address().clone()],
+    /// Each has its profile, if only that one will do.
+    async fn candidates(&self) -> Vec<(Address, Option<Profile>)> {
+        let mut fitting: Vec<_> = match (&self.launched, &self.wanted, self.own_profile()) {
+            (Some(launched), ..) => return vec![(launched.address().clone(), None)],
             (_, Some(name), _) => {
                 self.browsers().await.into_iter().filter(|(_, profile)| profile.is_named(name)).collect()
             }
-            (.., Some(chosen)) => {
-                self.browsers().await.into_iter().filter(|browser| chosen.is(browser)).collect()
+            (.., Some(own)) => {
+                self.browsers().await.into_iter().filter(|(_, profile)| *profile == own).collect()
             }
-            _ => return Sockets::of(&self.home).map(|sockets| sockets.addresses()).unwrap_or_default(),
+            _ => {
+                let all = Sockets::of(&self.home).map(|sockets| sockets.addresses()).unwrap_or_default();
+                return all.into_iter().map(|address| (address, None)).collect();
+            }
         };
         // Two sessions may each have forwarded one browser.
         fitting.dedup_by(|one, other| {
             one.1 == other.1 && !one.0.marker().exists() && !other.0.marker().exists()
         });
-        if let [(address, _)] = &fitting[..] { vec![address.clone()] } else { Vec::new() }
+        Vec::from_iter(
+            fitting.pop().filter(|_| fitting.is_empty()).map(|(address, own)| (address, Some(own))),
+        )
     }
 
     async fn browsers(&self) -> Vec<(Address, Profile)> {
@@ -154,7 +143,7 @@ impl Route {
 
     async fn advice(&self) -> String {
         let open = self.browsers().await;
-        match (&self.wanted, self.chosen.as_ref().and_then(|chosen| chosen.profile.as_ref())) {
+        match (&self.wanted, self.own_profile()) {
             (Some(name), _) if !open.is_empty() => format!(
                 "--use needs just one browser named {}, and these are connected: {}. Open that profile, or change a name in \
                  the extension's manager.",
@@ -172,7 +161,10 @@ impl Route {
     }
 
     fn general_advice(&self) -> &'static str {
-        if self.home.launcher().exists() {
+        if Sockets::of(&self.home).is_ok_and(|sockets| sockets.has_forwarded()) {
+            "A socket was forwarded here, and no browser answers on it. Open the browser on its machine, or forward \
+             the socket again."
+        } else if self.home.launcher().exists() {
             "Open the browser that has the wu-browser extension. If it is open, `wu-browser doctor` says \
              what to mend."
         } else {

@@ -7,8 +7,8 @@ use crate::client::Client;
 use crate::options::Connection;
 use crate::terminal;
 
-pub async fn run() -> Result<()> {
-    let client = Client::start(Connection::default()).await?;
+pub async fn run(connection: Connection) -> Result<()> {
+    let client = Client::start(connection).await?;
     let mut next = Some(0);
     while let Some(after) = next {
         let page: AuditPage = client.ask(ClientRequest::Audit { after }).await?;

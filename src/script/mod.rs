@@ -10,7 +10,7 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 use tokio::sync::watch;
-use wu_core::script::{Stepped, Tally};
+use wu_core::script::Tally;
 use wu_core::tools::facts::Effect;
 use wu_core::wire::agent::ClientKind;
 use wu_core::{Failure, Kind, Tool, limits};
@@ -89,8 +89,10 @@ impl Script<'_> {
             let seals = self.row.is_some() && (outcome.is_err() || self.tally.borrow().is_thwarted);
             let acted = self.tally.borrow().acted.clone();
             let late = self.client.script_end(self.caller.clone(), seals, acted).await;
-            let (late, is_sealed) = late.unwrap_or_else(|| (Stepped::lost(Failure::replaced(), true), false));
-            self.tally.send_modify(|tally| tally.close(&late, is_sealed, line));
+            self.tally.send_modify(|tally| match &late {
+                Some((late, is_sealed)) => tally.close(late, *is_sealed, line),
+                None => tally.close_unheard(),
+            });
         }
         // The reason may quote what the script had typed, so the log has that only with its step.
         let logged = |stopped: &Stopped| match stopped {

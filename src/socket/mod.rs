@@ -65,6 +65,10 @@ impl Sockets {
         addresses
     }
 
+    pub fn has_forwarded(&self) -> bool {
+        self.addresses().iter().any(|address| !address.marker().exists())
+    }
+
     /// The browsers that answer and have told their names, the last used first.
     pub async fn browsers(&self) -> Vec<(Address, Profile)> {
         let mut browsers: Vec<(Address, Profile)> = Vec::new();

@@ -55,8 +55,11 @@ fn a_profile_gets_its_lasting_path_back_from_a_copy_that_came_first() {
     let first = user.run(&["browsers"]).out;
     let _own = named(&user, 1, "Work");
     copy.send(&ToHost::Named(Profile { id: 1, name: "Private".into() }));
-    while !user.run(&["browsers"]).out.contains("Private") {}
-    assert!(user.run(&["browsers"]).out.contains(&first));
+    let is_back = |all: String| all.contains("Private") && all.contains(&first);
+    assert!((0..100).any(|_| {
+        std::thread::sleep(std::time::Duration::from_millis(100));
+        is_back(user.run(&["browsers"]).out)
+    }));
 }
 
 #[test]

@@ -38,9 +38,10 @@ test("a command of another release is told so", async ({ user }) => {
   const socket = createConnection(join(user.home, "run", socketsOf(user.home)[0]));
   const lines = [{ hello: { version: "99.0.0", session: "s", caller: "cli" } }, { request: { id: 1, request: "ofTheFuture" } }];
   socket.write(lines.map((line) => `${JSON.stringify(line)}\n`).join(""));
-  const { value } = await createInterface(socket)[Symbol.asyncIterator]().next();
+  let reply;
+  for await (const line of createInterface(socket)) if ((reply = JSON.parse(line)).id === 1) break;
   socket.destroy();
-  expect(JSON.parse(value).result.Err).toMatchObject({
+  expect(reply.result.Err).toMatchObject({
     reason: expect.stringContaining("99.0.0"),
     hint: expect.stringContaining("wu-browser install"),
   });

@@ -82,6 +82,13 @@ impl Tally {
         self.has_unsent_text &= !is_sealed;
     }
 
+    /// The browser has gone, so a page that was acted in may have sent more.
+    pub fn close_unheard(&mut self) {
+        if !self.acted.is_empty() && !self.accounts.contains(&Account::Unknown) {
+            self.accounts.push(Account::Unknown);
+        }
+    }
+
     fn add_writes(&mut self, stepped: &Stepped, line: u32) {
         if !stepped.held.is_empty() {
             self.has_held = true;

@@ -73,6 +73,8 @@ pub enum HostRequest {
 
 /// No message for the worker starts with this.
 pub const HOST_MARK: u8 = b'?';
+/// The id of a [`Reply`] that no request has asked for, in which a host tells each client its profile.
+pub const PROFILE_REPLY: u32 = 0;
 
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]

@@ -12,7 +12,7 @@ pub fn advice(sockets: &Path) -> Option<String> {
         // The shell on this side reads the command a second time.
         let removal = shell_word(&format!("rm -f {socket}"));
         Some(format!(
-            "This is an SSH session. On the browser's machine, `wu-browser browsers` prints its SOCKET. From there, run:\n  \
+            "This is an SSH session. For a browser on another machine, install nothing here. On that machine, `wu-browser browsers` prints its SOCKET. From there, run:\n  \
              ssh HOST {removal}; ssh -R {socket}:SOCKET HOST"
         ))
     } else if ["/.dockerenv", "/run/.containerenv"].iter().any(|mark| Path::new(mark).exists()) {

@@ -23,8 +23,9 @@ use crate::terminal::inert;
 const INSTALL: &str = "Run `wu-browser install`.";
 const ANSWER_WITHIN: Duration = Duration::from_secs(15);
 
-pub async fn run(home: &Home) -> Result<()> {
-    let client = Client::start(Connection::default()).await;
+pub async fn run(home: &Home, connection: Connection) -> Result<()> {
+    let is_named = connection.browser_name.is_some();
+    let client = Client::start(connection).await;
     let client = report("command", client, |_| format!("{VERSION}, at home in {}", home.path().display()))?;
 
     let answer = tokio::time::timeout(ANSWER_WITHIN, client.ask::<Status>(ClientRequest::Status)).await;
@@ -34,8 +35,13 @@ pub async fn run(home: &Home) -> Result<()> {
         .as_ref()
         .is_err_and(|error| error.downcast_ref().is_some_and(|failure: &Failure| failure.is(Kind::NoBrowser)))
     {
-        if let Some(advice) = elsewhere::advice(Sockets::of(home)?.path()) {
+        let sockets = Sockets::of(home)?;
+        if let Some(advice) = elsewhere::advice(sockets.path()) {
             print_line(AnsiColor::Yellow, "note", "browser", &advice.replace('\n', "\n      "));
+        }
+        // Then the failure itself says what to mend, and the installation is not at fault.
+        if sockets.has_forwarded() || (is_named && !sockets.browsers().await.is_empty()) {
+            return report("browser", answer, |_| String::new()).map(drop);
         }
         report("extension files", extension_files(home), String::clone)?;
         report("native host", native_host(home), String::clone)?;

@@ -56,6 +56,7 @@ test("through ssh -R, a job with an upload and a download works, and so does a r
     await agent.close();
     const doctor = spawnSync("ssh", [...sshd.options, "127.0.0.1", "env", `WU_BROWSER_HOME=${far.home}`, BIN, "doctor"], { encoding: "utf8" });
     expect(doctor.stdout).toContain(`ssh -R ${forwarded}:SOCKET HOST`);
+    expect(doctor.stdout).toMatch(/FAIL +browser: No browser connected\s+A socket was forwarded here/);
   } finally {
     sshd.stop();
   }

@@ -21,6 +21,9 @@ test("two profiles and two clients each keep to their own", async ({ user, site,
     const [work, own, any] = await Promise.all([["--use", "work"], ["--use", "Ana María"], []].map((args) => newAgent({ args })));
     expect([(await work.call("browser_info")).title, (await own.call("browser_info")).title]).toEqual(["Work", "Ana María"]);
 
+    expect(await user.command("doctor", "--use", "Work")).toMatch(/ok +page/);
+    expect(await user.command("audit", "--use", "Work")).toContain("browser_info");
+
     const [first, notice] = (await any.raw("browser_info")).content;
     expect(notice.text).toContain(`# This is the browser "${JSON.parse(first.text).title}"`);
     expect((await any.raw("browser_info")).content).toHaveLength(1);
@@ -36,9 +39,9 @@ test("two profiles and two clients each keep to their own", async ({ user, site,
 });
 
 test("a client whose browser has closed goes to no other, and goes on when it is back", async ({ user, site, agent }) => {
-  await user.ui({ request: "profile", name: "Work" });
   await user.open(site.page("<title>Work</title>"));
   expect((await agent.call("browser_info")).title).toBe("Work");
+  await user.ui({ request: "profile", name: "Work" });
   const other = await UserBrowser.start({ home: user.home });
   try {
     await other.switchOn(site.origin);
