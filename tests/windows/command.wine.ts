@@ -1,5 +1,6 @@
 // From install to a resumed run, in a home whose name a batch file could misread.
-import { execFile } from "node:child_process";
+import { execFile, spawn } from "node:child_process";
+import { once } from "node:events";
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { accepting } from "../browser/consent/asked";
@@ -12,6 +13,11 @@ const onWindows = (path) => `C:${path.slice(DRIVE.length).replaceAll("/", "\\")}
 const onLinux = (path) => join(DRIVE, path.slice(2).replaceAll("\\", "/"));
 
 test.use({ ownBrowser: { install: false, seesDownloads: true } });
+
+// Wine's services inherit the output of the program that starts them, and the host would keep that open for ever.
+let shell;
+test.beforeAll(() => once((shell = spawn("wine", ["cmd"], { stdio: ["pipe", "pipe", "ignore"] })).stdout, "data"));
+test.afterAll(() => void shell.stdin.end("exit\r\n"));
 
 test("the Windows command does each kind of job", async ({ user, site }) => {
   const folder = mkdtempSync(join(DRIVE, "Ana María & co "));
@@ -27,10 +33,10 @@ test("the Windows command does each kind of job", async ({ user, site }) => {
     const manifest = JSON.parse(readFileSync(join(folder, "home/chromium-host/ai.wu.browser.json"), "utf8"));
     const starter = join(user.folder, "host.sh");
     writeFileSync(starter, `#!/bin/sh\ncd '${join(folder, "home")}' && exec wine cmd /c '${manifest.path.split("\\").at(-1)}' "$@"\n`, { mode: 0o700 });
-    mkdirSync(join(user.profile, "NativeMessagingHosts"));
+    mkdirSync(join(user.profile, "NativeMessagingHosts"), { recursive: true });
     writeFileSync(join(user.profile, "NativeMessagingHosts/ai.wu.browser.json"), JSON.stringify({ ...manifest, path: starter }));
     await user.open(app.url);
-    await expect.poll(() => run("doctor"), { timeout: 60_000 }).toMatchObject({ code: 0 });
+    await expect(async () => expect((await run("doctor")).said).toMatch(/ok +page/)).toPass({ timeout: 60_000 });
     expect((await run("browsers")).said).toMatch(/^chromium-\w{4}\s*$/);
   });
 

@@ -17,6 +17,8 @@ fn tally(accounts: &[Account]) -> Tally {
         }];
         tally.add(
             &Stepped {
+                acted: None,
+                held: Vec::new(),
                 outcome: Ok(json!({})),
                 sent,
                 accounts: vec![*account],
