@@ -26,7 +26,7 @@ pub struct Route {
     link: Option<Arc<HostConnection>>,
     /// The browser of the last call. It has the current tab and the user's logins, so the client stays with it.
     chosen: Option<Arc<HostConnection>>,
-    /// The name of the only browser that it may use.
+    /// The name of the only browser that its first call may go to.
     wanted: Option<String>,
     is_noticed: bool,
 }
@@ -82,7 +82,10 @@ impl Route {
                 continue;
             }
             if let Ok(link) = HostConnection::open(&address, hello, profile).await {
-                return Some(Arc::clone(self.link.insert(Arc::new(link))));
+                let link = Arc::clone(self.link.insert(Arc::new(link)));
+                // A client that has its browser hears of a new name only on the link that is open.
+                self.chosen = self.chosen.as_ref().map(|_| Arc::clone(&link));
+                return Some(link);
             }
         }
         self.link = None;
@@ -116,11 +119,11 @@ impl Route {
     async fn candidates(&self) -> Vec<(Address, Option<Profile>)> {
         let mut fitting: Vec<_> = match (&self.launched, &self.wanted, self.own_profile()) {
             (Some(launched), ..) => return vec![(launched.address().clone(), None)],
-            (_, Some(name), _) => {
-                self.browsers().await.into_iter().filter(|(_, profile)| profile.is_named(name)).collect()
-            }
             (.., Some(own)) => {
                 self.browsers().await.into_iter().filter(|(_, profile)| *profile == own).collect()
+            }
+            (_, Some(name), _) => {
+                self.browsers().await.into_iter().filter(|(_, profile)| profile.is_named(name)).collect()
             }
             _ => {
                 let all = Sockets::of(&self.home).map(|sockets| sockets.addresses()).unwrap_or_default();
@@ -144,16 +147,16 @@ impl Route {
     async fn advice(&self) -> String {
         let open = self.browsers().await;
         match (&self.wanted, self.own_profile()) {
-            (Some(name), _) if !open.is_empty() => format!(
-                "--use needs just one browser named {}, and these are connected: {}. Open that profile, or change a name in \
-                 the extension's manager.",
-                text::quote(name),
-                names(&open)
-            ),
             (_, Some(own)) if !open.is_empty() => format!(
                 "This client works in the browser {}, which is not connected. The user can open it, or restart this client to \
                  use another: {}.",
                 text::quote(&own.name),
+                names(&open)
+            ),
+            (Some(name), _) if !open.is_empty() => format!(
+                "--use needs just one browser named {}, and these are connected: {}. Open that profile, or change a name in \
+                 the extension's manager.",
+                text::quote(name),
                 names(&open)
             ),
             _ => self.general_advice().into(),
@@ -161,12 +164,12 @@ impl Route {
     }
 
     fn general_advice(&self) -> &'static str {
-        if Sockets::of(&self.home).is_ok_and(|sockets| sockets.has_forwarded()) {
-            "A socket was forwarded here, and no browser answers on it. Open the browser on its machine, or forward \
-             the socket again."
-        } else if self.home.launcher().exists() {
+        if self.home.launcher().exists() {
             "Open the browser that has the wu-browser extension. If it is open, `wu-browser doctor` says \
              what to mend."
+        } else if Sockets::of(&self.home).is_ok_and(|sockets| sockets.has_forwarded()) {
+            "A socket was forwarded here, and no browser answers on it. Open the browser on its machine, or forward \
+             the socket again."
         } else {
             "Run `wu-browser install`, load the extension as it says, and keep that browser open; \
              `wu-browser doctor` checks each step. Or add --launch for a browser of the command's own."

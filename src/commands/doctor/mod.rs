@@ -40,7 +40,8 @@ pub async fn run(home: &Home, connection: Connection) -> Result<()> {
             print_line(AnsiColor::Yellow, "note", "browser", &advice.replace('\n', "\n      "));
         }
         // Then the failure itself says what to mend, and the installation is not at fault.
-        if sockets.has_forwarded() || (is_named && !sockets.browsers().await.is_empty()) {
+        let is_elsewhere = sockets.has_forwarded() && !home.launcher().exists();
+        if is_elsewhere || (is_named && !sockets.browsers().await.is_empty()) {
             return report("browser", answer, |_| String::new()).map(drop);
         }
         report("extension files", extension_files(home), String::clone)?;

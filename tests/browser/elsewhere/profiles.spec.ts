@@ -30,6 +30,8 @@ test("two profiles and two clients each keep to their own", async ({ user, site,
 
     await other.quit();
     expect(await own.fails("browser_info")).toMatch(/^No browser connected\n.*"Work"/);
+    await user.ui({ request: "profile", name: "Ana María" });
+    expect(await own.fails("browser_info")).toMatch(/^No browser connected/);
     await other.launch();
     await other.open(site.page("<title>Back</title>"));
     expect((await own.call("browser_info")).title).toBe("Back");
