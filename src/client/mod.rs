@@ -4,11 +4,10 @@ mod download_name;
 mod downloads;
 mod link;
 mod route;
-mod script;
+pub mod script;
 mod tables;
 mod uploads;
 
-pub use self::script::OpenScript;
 pub use self::tables::{Findings, Rows};
 pub use self::uploads::read_at_most;
 

@@ -16,7 +16,8 @@ use wu_core::wire::agent::ClientKind;
 use wu_core::{Failure, Kind, Tool, limits};
 
 use self::process::{Engine, Message, Said};
-use crate::client::{Client, OpenScript};
+use crate::client::Client;
+use crate::client::script::OpenScript;
 
 /// The steps that nothing after them could get past.
 const FINAL: [Kind; 5] =
