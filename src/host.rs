@@ -108,8 +108,8 @@ impl Host {
         let mut lines = reader.take(READ_BYTES as u64).lines();
         let line = lines.next_line().await?.unwrap_or_default();
         let HostRequest::File { path } = serde_json::from_str(line.get(1..).unwrap_or_default())? else {
-            let profile = self.profile.lock().await.clone();
-            return Ok(writer.write_all(format!("{}\n", json!(profile)).as_bytes()).await?);
+            let profile = json!(*self.profile.lock().await);
+            return Ok(writer.write_all(format!("{profile}\n").as_bytes()).await?);
         };
         ensure!(self.offered.lock().await.contains(&path), "it was not offered");
         let mut file = tokio::fs::File::open(&path).await?;

@@ -24,8 +24,9 @@ pub struct Route {
     home: Home,
     launched: Option<Launched>,
     link: Option<Arc<HostConnection>>,
-    /// The browser of the last call. It has the current tab and the user's logins, so the client stays with it.
-    chosen: Option<Arc<HostConnection>>,
+    /// It has made a call. That browser has the current tab and the user's logins, so the client stays with it, and keeps
+    /// even a closed link for its profile.
+    is_bound: bool,
     /// The name of the only browser that its first call may go to.
     wanted: Option<String>,
     is_noticed: bool,
@@ -36,7 +37,7 @@ impl Route {
         let home = Home::find()?;
         Sockets::of(&home)?;
         let launched = launch.map(|options| Launched::start(&home, options)).transpose()?;
-        Ok(Self { home, launched, link: None, chosen: None, wanted, is_noticed: false })
+        Ok(Self { home, launched, link: None, is_bound: false, wanted, is_noticed: false })
     }
 
     /// The link for a request that was made at `asked`.
@@ -48,7 +49,7 @@ impl Route {
         loop {
             let is_late = asked.elapsed() >= patience;
             if let Some(link) = self.idle_link(hello).await {
-                self.chosen = Some(Arc::clone(&link));
+                self.is_bound = true;
                 return Ok(link);
             }
             match &mut self.launched {
@@ -61,12 +62,12 @@ impl Route {
     }
 
     fn own_profile(&self) -> Option<Profile> {
-        self.chosen.as_ref()?.profile()
+        self.link.as_ref().filter(|_| self.is_bound)?.profile()
     }
 
     /// A link to the best browser that answers now. It does not bind the client to that browser.
     pub async fn idle_link(&mut self, hello: &Hello) -> Option<Arc<HostConnection>> {
-        if let Some(link) = self.chosen.as_ref().filter(|link| link.is_open()) {
+        if let Some(link) = self.link.as_ref().filter(|link| self.is_bound && link.is_open()) {
             return Some(Arc::clone(link));
         }
         for (address, profile) in self.candidates().await {
@@ -77,18 +78,17 @@ impl Route {
                 return Some(Arc::clone(link));
             }
             // A forwarded socket takes a connection even when no browser is behind it.
-            let is_forwarded = self.launched.is_none() && !address.marker().exists();
+            let is_forwarded = self.launched.is_none() && address.is_forwarded();
             if is_forwarded && address.profile().await.is_err() {
                 continue;
             }
             if let Ok(link) = HostConnection::open(&address, hello, profile).await {
-                let link = Arc::clone(self.link.insert(Arc::new(link)));
-                // A client that has its browser hears of a new name only on the link that is open.
-                self.chosen = self.chosen.as_ref().map(|_| Arc::clone(&link));
-                return Some(link);
+                return Some(Arc::clone(self.link.insert(Arc::new(link))));
             }
         }
-        self.link = None;
+        if !self.is_bound {
+            self.link = None;
+        }
         None
     }
 
@@ -99,11 +99,12 @@ impl Route {
     }
 
     pub async fn notice(&mut self) -> Option<String> {
-        let may_choose = self.wanted.is_none() && self.launched.is_none();
-        let chosen = self.chosen.clone().filter(|_| may_choose && !self.is_noticed)?;
+        if !self.is_bound || self.is_noticed || self.wanted.is_some() || self.launched.is_some() {
+            return None;
+        }
         let sockets = Sockets::of(&self.home).ok()?;
         let mut others = if sockets.addresses().len() > 1 { sockets.browsers().await } else { Vec::new() };
-        let own = chosen.profile()?;
+        let own = self.own_profile()?;
         self.is_noticed = true;
         others.retain(|(_, profile)| *profile != own);
         (!others.is_empty()).then(|| {
@@ -131,9 +132,7 @@ impl Route {
             }
         };
         // Two sessions may each have forwarded one browser.
-        fitting.dedup_by(|one, other| {
-            one.1 == other.1 && !one.0.marker().exists() && !other.0.marker().exists()
-        });
+        fitting.dedup_by(|one, other| one.1 == other.1 && one.0.is_forwarded() && other.0.is_forwarded());
         Vec::from_iter(
             fitting.pop().filter(|_| fitting.is_empty()).map(|(address, own)| (address, Some(own))),
         )

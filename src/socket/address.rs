@@ -32,6 +32,11 @@ impl Address {
         self.0.with_extension("rdp")
     }
 
+    /// A host on this machine keeps a marker beside its socket.
+    pub fn is_forwarded(&self) -> bool {
+        !self.marker().exists()
+    }
+
     pub fn marker(&self) -> PathBuf {
         self.0.with_extension(MARKER)
     }

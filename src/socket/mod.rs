@@ -66,7 +66,7 @@ impl Sockets {
     }
 
     pub fn has_forwarded(&self) -> bool {
-        self.addresses().iter().any(|address| !address.marker().exists())
+        self.addresses().iter().any(Address::is_forwarded)
     }
 
     /// The browsers that answer and have told their names, the last used first.
@@ -126,7 +126,7 @@ impl Sockets {
             address = self.address(&format!("{browser}-{profile}"));
         }
         for other in self.addresses() {
-            if other != address && other.marker().exists() && !other.is_live().await {
+            if other != address && !other.is_forwarded() && !other.is_live().await {
                 other.remove();
             }
         }
