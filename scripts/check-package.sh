@@ -20,6 +20,7 @@ archive=$(scripts/package.sh | sed -n 1p)
 need_program unzip unzip
 unzip -p "${archive%/*}/$("$target/release/wu-browser" --version | tr ' ' -)-chromium.zip" manifest.json |
   node -e 'const { name, key } = JSON.parse(fs.readFileSync(0)); assert(name && !key)' || fail "The zip for a store has a key."
+! grep -rqF "$HOME/" dist/chromium --exclude command.json || fail "The extension names the builder's home folder."
 unzip -q "${archive%.tar.gz}.mcpb" -d "$outside/bundle"
 [ "$("$outside/bundle/wu-browser" --version)" = "$("$target/release/wu-browser" --version)" ] || fail "The bundle's command does not run."
 tar -xzf "$archive" -C "$outside"

@@ -36,7 +36,7 @@ test("the Windows command does each kind of job", async ({ user, site }) => {
     mkdirSync(join(user.profile, "NativeMessagingHosts"), { recursive: true });
     writeFileSync(join(user.profile, "NativeMessagingHosts/ai.wu.browser.json"), JSON.stringify({ ...manifest, path: starter }));
     await user.open(app.url);
-    await expect(async () => expect((await run("doctor")).said).toMatch(/ok +page/)).toPass({ timeout: 60_000 });
+    await expect(async () => expect(await run("doctor")).toMatchObject({ code: 0, said: expect.stringMatching(/ok +page/) })).toPass({ timeout: 60_000 });
     expect((await run("browsers")).said).toMatch(/^chromium-\w{4}\s*$/);
   });
 
