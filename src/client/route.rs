@@ -24,9 +24,9 @@ pub struct Route {
     home: Home,
     launched: Option<Launched>,
     link: Option<Arc<HostConnection>>,
-    /// It has made a call. That browser has the current tab and the user's logins, so the client stays with it, and keeps
-    /// even a closed link for its profile.
-    is_bound: bool,
+    /// The link of its last call, even if that has closed. That browser has the current tab and the user's logins, so the client
+    /// stays with its profile. A link that no call has used may lead to a copy of the profile, so a rename there does not count.
+    used: Option<Arc<HostConnection>>,
     /// The name of the only browser that its first call may go to.
     wanted: Option<String>,
     is_noticed: bool,
@@ -37,7 +37,7 @@ impl Route {
         let home = Home::find()?;
         Sockets::of(&home)?;
         let launched = launch.map(|options| Launched::start(&home, options)).transpose()?;
-        Ok(Self { home, launched, link: None, is_bound: false, wanted, is_noticed: false })
+        Ok(Self { home, launched, link: None, used: None, wanted, is_noticed: false })
     }
 
     /// The link for a request that was made at `asked`.
@@ -49,8 +49,7 @@ impl Route {
         loop {
             let is_late = asked.elapsed() >= patience;
             if let Some(link) = self.idle_link(hello).await {
-                self.is_bound = true;
-                return Ok(link);
+                return Ok(Arc::clone(self.used.insert(link)));
             }
             match &mut self.launched {
                 Some(launched) => launched.check(is_late).await.map_err(no_browser)?,
@@ -62,12 +61,12 @@ impl Route {
     }
 
     fn own_profile(&self) -> Option<Profile> {
-        self.link.as_ref().filter(|_| self.is_bound)?.profile()
+        self.used.as_ref()?.profile()
     }
 
     /// A link to the best browser that answers now. It does not bind the client to that browser.
     pub async fn idle_link(&mut self, hello: &Hello) -> Option<Arc<HostConnection>> {
-        if let Some(link) = self.link.as_ref().filter(|link| self.is_bound && link.is_open()) {
+        if let Some(link) = self.used.as_ref().filter(|link| link.is_open()) {
             return Some(Arc::clone(link));
         }
         for (address, profile) in self.candidates().await {
@@ -86,9 +85,7 @@ impl Route {
                 return Some(Arc::clone(self.link.insert(Arc::new(link))));
             }
         }
-        if !self.is_bound {
-            self.link = None;
-        }
+        self.link = None;
         None
     }
 
@@ -99,7 +96,7 @@ impl Route {
     }
 
     pub async fn notice(&mut self) -> Option<String> {
-        if !self.is_bound || self.is_noticed || self.wanted.is_some() || self.launched.is_some() {
+        if self.used.is_none() || self.is_noticed || self.wanted.is_some() || self.launched.is_some() {
             return None;
         }
         let sockets = Sockets::of(&self.home).ok()?;
@@ -146,6 +143,12 @@ impl Route {
     async fn advice(&self) -> String {
         let open = self.browsers().await;
         match (&self.wanted, self.own_profile()) {
+            (_, Some(own)) if open.iter().any(|(_, other)| other.id == own.id) => format!(
+                "This client works in the browser {}. That has been renamed, or a copy of its profile is open. The user can \
+                 restart this client to use one of these: {}.",
+                text::quote(&own.name),
+                names(&open)
+            ),
             (_, Some(own)) if !open.is_empty() => format!(
                 "This client works in the browser {}, which is not connected. The user can open it, or restart this client to \
                  use another: {}.",

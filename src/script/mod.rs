@@ -178,11 +178,7 @@ impl Script<'_> {
             (self.before_sending)().map_err(Stopped::Ended)?;
         }
         let mut stepped = self.client.script_step(open, name, params, stopped(&mut self.stop)).await;
-        self.tally.send_modify(|tally| {
-            tally.add(&stepped, line);
-            tally.has_read |=
-                stepped.outcome.is_ok() && matches!(tool, Some(Tool::Read | Tool::Extract | Tool::Find));
-        });
+        self.tally.send_modify(|tally| tally.add(&stepped, line));
         match &mut stepped.outcome {
             Err(failure) if FINAL.contains(&failure.kind) => return Err(Stopped::Ended(failure.clone())),
             Ok(picture) if tool == Some(Tool::Screenshot) => {

@@ -4,7 +4,7 @@ use serde_json::json;
 use wu_core::profile::Profile;
 use wu_core::wire::agent::{ClientMessage, FileStep, Order, Ordered, ToHost};
 
-use crate::support::{User, Worker};
+use crate::support::{Mcp, User, Worker};
 
 fn named(user: &User, id: u32, name: &str) -> Worker {
     let (before, mut worker) = (user.run(&["browsers"]).out.lines().count(), user.worker());
@@ -60,6 +60,27 @@ fn a_profile_gets_its_lasting_path_back_from_a_copy_that_came_first() {
         std::thread::sleep(std::time::Duration::from_millis(100));
         is_back(user.run(&["browsers"]).out)
     }));
+}
+
+#[test]
+fn a_client_does_not_follow_a_copy_that_is_renamed_while_the_original_is_closed() {
+    let user = User::new();
+    let (mut work, mut mcp) = (named(&user, 1, "Work"), Mcp::initialized(&user, "agent"));
+    mcp.call(1, "browser_info", "{}");
+    work.answer(json!("work"));
+    mcp.next();
+    drop(work);
+    let mut copy = named(&user, 1, "Work");
+    assert!(matches!(copy.message().1, ClientMessage::Hello(_)));
+    copy.send(&ToHost::Named(Profile { id: 1, name: "Private".into() }));
+    while !user.run(&["browsers"]).out.contains("Private") {}
+    mcp.call(2, "browser_info", "{}");
+    assert!(mcp.text().contains("or a copy of its profile is open"));
+
+    let mut work = named(&user, 1, "Work");
+    mcp.call(3, "browser_info", "{}");
+    work.answer(json!("back"));
+    assert!(mcp.text().contains("back"));
 }
 
 #[test]

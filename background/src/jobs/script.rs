@@ -44,6 +44,9 @@ pub async fn step(job: &Job, name: &str, params: Value, fault: Option<Failure>) 
     let tab = before.or(current::settled(job)).filter(|_| acts && !opens);
     Stepped {
         acted: tab.map(|tab| (tab, began)),
+        has_given_input: tool.is_some_and(|tool| {
+            tool.facts().effect == Effect::Acts && ![Tool::Navigate, Tool::Tabs].contains(&tool)
+        }),
         held: news.held,
         ..Stepped::of(&report, &news.late, url.as_deref())
     }

@@ -6,6 +6,8 @@ use serde_json::{Value, json};
 use wu_core::audit::SEND_ACTION;
 use wu_core::edit::{self, Edit};
 use wu_core::named::NamedElement;
+use wu_core::recipe::document::Recipe;
+use wu_core::recipe::evidence;
 use wu_core::recipe::recording::Recording;
 use wu_core::result::{Account, Effects};
 use wu_core::sending::{Hold, Ruling};
@@ -112,6 +114,15 @@ pub fn of_actions(worker: &Worker, tabs: &[i32], since: f64) -> Vec<Write> {
     let mut writes: Vec<_> =
         tabs.iter().flat_map(|tab| with_ledger(worker, *tab, |ledger| ledger.of_actions(since))).collect();
     writes.sort_by(|one, other| one.at.total_cmp(&other.at));
+    writes
+}
+
+/// The same for a recipe's row. An autosave of a short value is known only by being like the recording's.
+pub fn of_row(worker: &Worker, recipe: &Recipe, tabs: &[i32], since: f64) -> Vec<Write> {
+    let unclaimed =
+        tabs.iter().flat_map(|tab| with_ledger(worker, *tab, |ledger| ledger.with_short_values(since)));
+    let mut writes = of_actions(worker, tabs, since);
+    writes.extend(unclaimed.filter(|write| evidence::is_autosave(recipe, write)));
     writes
 }
 

@@ -5,7 +5,7 @@ use wu_core::outline::line::Line;
 use wu_core::text;
 use wu_core::text::{cut, squeeze};
 
-use super::{name, role, states, value};
+use super::{name, role, seen, states, value};
 use crate::dom::control::tag_and_id;
 use crate::dom::facts::Facts;
 use crate::dom::node::attribute_text;
@@ -20,7 +20,7 @@ pub fn describe(page: &Page, element: &Element) -> String {
     let role = role::of(&facts);
     let mut line = line(&facts, role, name::of(&facts, role));
     if line.name.is_empty() && line.value.is_empty() {
-        line.name = name::opening_text(element);
+        line.name = seen::opening_text(element);
     }
     for part in [&mut line.name, &mut line.value] {
         *part = text::cut(part, BRIEF_CHARS).into_owned();

@@ -4,6 +4,8 @@ pub mod describe;
 pub mod hint;
 pub mod name;
 pub mod named;
+mod reader;
 pub mod role;
+pub mod seen;
 pub mod states;
 pub mod value;

@@ -4,7 +4,7 @@ use web_sys::{Element, Node};
 use wu_core::named::{NamedElement, Part};
 use wu_core::text::{cut, squeeze};
 
-use super::{hint, name, role};
+use super::{hint, name, role, seen};
 use crate::dom::facts::Facts;
 use crate::dom::node::{self, is};
 use crate::dom::tree;
@@ -46,7 +46,7 @@ pub fn name_of(element: &Element) -> String {
     let filled = |name: String| Some(name).filter(|name| !name.is_empty());
     let text = || {
         (!is(element, &format!("{FIELD},table,[role=grid],ul,ol")))
-            .then(|| name::opening_text(element))
+            .then(|| seen::opening_text(element))
             .and_then(filled)
     };
     let hint = || hint::of(element, role::of_element(element).unwrap_or("generic"));
@@ -60,7 +60,7 @@ fn brief(words: &str) -> String {
 fn as_part(outer: &Element, element: &Element) -> Option<(Part, String)> {
     let title = || {
         let heading =
-            || node::select_in(outer, HEADING).first(1).next().map(|heading| name::opening_text(&heading));
+            || node::select_in(outer, HEADING).first(1).next().map(|heading| seen::opening_text(&heading));
         Some(name::given(&Facts::of(outer))).filter(|given| !given.is_empty()).or_else(heading)
     };
     let (part, words) = match () {

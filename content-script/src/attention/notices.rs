@@ -14,7 +14,7 @@ use webext::js;
 use wu_core::text::{cut, squeeze};
 use wu_core::wire::document::FromDocument;
 
-use crate::aria::name;
+use crate::aria::seen;
 use crate::dom::node::{self, Elements, NodeKind, Scope, is};
 use crate::dom::style::{self, Keyword};
 use crate::dom::tree::{self, closest};
@@ -157,6 +157,6 @@ fn text_of(notice: &Element) -> Option<String> {
     let shows = node::has_at_most(notice, MOST_ELEMENTS)
         && layout::is_rendered(notice)
         && !layout::is_for_screen_readers(notice);
-    let text = shows.then(|| squeeze(&name::opening_text(notice))).filter(|text| !text.is_empty())?;
+    let text = shows.then(|| squeeze(&seen::opening_text(notice))).filter(|text| !text.is_empty())?;
     Some(cut(&text, NOTICE_CHARS).into())
 }

@@ -7,7 +7,7 @@ use wu_core::matching::Phrase;
 use wu_core::text::cut;
 
 use crate::aria::describe::mention;
-use crate::aria::name;
+use crate::aria::{name, seen};
 use crate::dom::control::CONTROL;
 use crate::dom::layout::is_visible;
 use crate::dom::node::attribute_text;
@@ -29,7 +29,7 @@ pub fn advice(page: &Page, selector: Option<&str>, text: Option<&str>) -> String
             attribute_text(element, "class"),
             Some(name::of_indexed(element, &labels))
                 .filter(|name| !name.is_empty())
-                .unwrap_or_else(|| name::opening_text(element)),
+                .unwrap_or_else(|| seen::opening_text(element)),
         ];
         let names = names.map(|name| opening(&name));
         names.iter().flat_map(|name| wanted.iter().map(|wanted| wanted.likeness(name))).fold(0.0, f64::max)

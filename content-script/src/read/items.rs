@@ -4,7 +4,7 @@ use wasm_bindgen::JsCast;
 use web_sys::Element;
 use wu_core::outline::prose;
 
-use crate::aria::name;
+use crate::aria::seen;
 use crate::dom::facts::Facts;
 use crate::dom::layout;
 use crate::dom::node::{self, NodeKind, attribute_text, is};
@@ -67,7 +67,7 @@ pub fn cells(item: &Element) -> Vec<(String, String)> {
             || is(&element, "svg")
             || cells.len() + pending.len() + inner.len() > MOST_CELLS
         {
-            let text = prose::collapse(name::shown_text(&element).trim());
+            let text = prose::collapse(seen::shown_text(&element).trim());
             let copies = cells.iter().filter(|(other, _)| other.split('#').next() == Some(&place)).count();
             cells.extend((!text.is_empty()).then(|| (format!("{place}#{copies}"), text)));
         } else {

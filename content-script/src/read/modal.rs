@@ -3,7 +3,7 @@
 use wasm_bindgen::JsCast;
 use web_sys::Element;
 
-use crate::aria::name;
+use crate::aria::seen;
 use crate::dom::facts::Facts;
 use crate::dom::names::Attr;
 use crate::dom::node::{Scope, is};
@@ -69,7 +69,7 @@ fn shuts_off_the_rest(dialog: &Element) -> bool {
     let others = node::select_in(&body, ":scope > :not([aria-live],[role=alert],[role=status])").iter();
     let mut shown = others
         .filter(|other| layout::is_rendered(other) && !tree::contains(other, dialog) && !floats(other))
-        .filter(|other| !name::opening_text(other).is_empty())
+        .filter(|other| !seen::opening_text(other).is_empty())
         .peekable();
     shown.peek().is_some() && shown.all(|other| is(&other, SHUT_OFF))
 }

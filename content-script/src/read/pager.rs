@@ -7,7 +7,7 @@ use wu_core::rows::{Pager, Surroundings};
 use wu_core::text::cut;
 
 use crate::aria::describe::caption;
-use crate::aria::name;
+use crate::aria::seen;
 use crate::dom::layout::is_visible;
 use crate::dom::node::{self, is};
 use crate::dom::text::lower_case;
@@ -19,7 +19,17 @@ use crate::page::Page;
 
 const SWITCHED_OFF: &str =
     "[class~=disabled i],[class*=-disabled i],[class*=_disabled i],[aria-current]:not([aria-current=false])";
-const NEXT_WORDS: [&str; 6] = ["next", "next page", "go to next page", "load more", "show more", "view more"];
+const NEXT_WORDS: [&str; 9] = [
+    "older",
+    "older posts",
+    "older entries",
+    "next",
+    "next page",
+    "go to next page",
+    "load more",
+    "show more",
+    "view more",
+];
 const PAGERS: &str = "a[rel~=next],:is([class*=pagina i],[class*=pager i],[aria-label*=pagina i]) :is(:is([aria-current],.active) + :is(a,button,li),:is(a,button)[class*=next i],[class*=next i] > a)";
 const PAGER: &str = "[class*=pagina i],[class*=pager i],[aria-label*=pagina i]";
 const PREVIOUS_WORDS: [&str; 4] = ["prev", "previous", "previous page", "go to previous page"];
@@ -35,33 +45,50 @@ pub fn surroundings(
 ) -> Result<Surroundings, Failure> {
     let near = rows.map(near).unwrap_or_default();
     let number = |element: &Element| node::text_content(element).trim().parse::<usize>().ok();
-    let mut marked = near.iter().flat_map(|part| node::select_in(part, CURRENT_PAGE).iter());
-    let current = marked.find(|marked| number(marked).is_some() && is_visible(marked));
+    let inside = |css: &'static str| near.iter().flat_map(move |part| node::select_in(part, css).iter());
+    let offers: Vec<_> = inside("a[href],button").filter(is_visible).collect();
+    let current = inside(CURRENT_PAGE).find(|marked| number(marked).is_some() && is_visible(marked));
     let holder = current
         .as_ref()
         .and_then(|current| tree::ancestors(current).find(|outer| number(outer) != number(current)));
     // A pager need not mark its current page in any way that can be told.
-    let unmarked = near
+    let in_pager: Vec<_> = offers.iter().filter(|control| closest(control, PAGER).is_some()).collect();
+    let unmarked = in_pager
         .iter()
-        .filter(|_| current.is_none())
-        .flat_map(|part| node::select_in(part, "a[href],button").iter());
-    let unmarked = unmarked.filter(|control| {
-        closest(control, PAGER).is_some() && is_visible(control) && is_switched_on(control)
-    });
+        .filter(|control| holder.is_none() && is_switched_on(control))
+        .map(|each| (*each).clone());
+    let list = inside("select").find(is_list_of_pages);
     Ok(Surroundings {
+        offers: offers.iter().filter(|control| is_switched_on(control)).map(caption).collect(),
+        ends_in_arrow: in_pager
+            .last()
+            .is_some_and(|last| is_switched_on(last) && !caption(last).contains(char::is_alphanumeric)),
         pager: pager(page, next)?,
-        current: current.as_ref().and_then(number),
+        current: current
+            .or_else(|| node::select_in(list.as_ref()?, ":checked").at(0))
+            .as_ref()
+            .and_then(number),
         numbers: holder
             .iter()
             .flat_map(|holder| tree::children(holder))
             .chain(unmarked)
+            .chain(list.iter().flat_map(|list| node::select_in(list, "option").iter()))
             .filter_map(|each| number(&each))
             .collect(),
         has_previous: controls(page, "a[rel~=prev]", &PREVIOUS_WORDS).iter().any(is_switched_on),
-        texts: near.iter().map(name::shown_text).collect(),
+        texts: near.iter().map(seen::shown_text).collect(),
         address: root::address(),
         asks_password: query::all(&page.shadow_roots, "input[type=password]").iter().any(is_visible),
     })
+}
+
+/// A list of page sizes does not begin with 1.
+fn is_list_of_pages(list: &Element) -> bool {
+    let begins_at_one =
+        node::select_in(list, "option").at(0).is_some_and(|first| node::text_content(&first).trim() == "1");
+    begins_at_one
+        && is_visible(list)
+        && (closest(list, PAGER).is_some() || lower_case(&caption(list)).contains("pag"))
 }
 
 /// The small parts of the page next to the rows, the nearest first. Another table's are not among them.

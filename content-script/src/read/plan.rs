@@ -10,7 +10,7 @@ use wu_core::text;
 
 use super::told::ToldText;
 use crate::aria::describe::line;
-use crate::aria::{hint, name, role};
+use crate::aria::{hint, name, role, seen};
 use crate::dom::facts::Facts;
 use crate::dom::names::{Attr, Tag};
 use crate::dom::node::{self, is};
@@ -94,7 +94,7 @@ pub fn plan(page: &Page, facts: &Facts, look: &Look, inside: &mut Surroundings) 
         }
         Shape::Region => name::given(facts),
         _ if is_labelled
-            || (is_usable && facts.has(Attr::Title) && name::opening_text(&facts.element).is_empty()) =>
+            || (is_usable && facts.has(Attr::Title) && seen::opening_text(&facts.element).is_empty()) =>
         {
             name::given(facts)
         }
@@ -137,7 +137,7 @@ pub fn plan(page: &Page, facts: &Facts, look: &Look, inside: &mut Surroundings) 
     let is_control = line.role == "clickable" || (is_control && line.role != "gridcell");
     if is_control
         && line.name.is_empty()
-        && (shape == Shape::Field || line.role == "listbox" || name::opening_text(&facts.element).is_empty())
+        && (shape == Shape::Field || line.role == "listbox" || seen::opening_text(&facts.element).is_empty())
     {
         line.hint = hint::of(&facts.element, line.role);
     }

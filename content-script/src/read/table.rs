@@ -8,7 +8,7 @@ use wu_core::outline::{DocumentOutline, OutlineRequest, roles};
 
 use super::partial;
 use crate::aria::describe::describe;
-use crate::aria::{name, role};
+use crate::aria::{role, seen};
 use crate::dom::facts::Facts;
 use crate::dom::names::{Attr, Tag};
 use crate::dom::node::{self, NodeKind};
@@ -86,7 +86,7 @@ pub fn is_cell(facts: &Facts) -> bool {
 pub fn read_cell(cell: &Facts) -> Cell {
     let span = |name| cell.get(name).and_then(|span| span.trim_ascii().parse().ok()).unwrap_or(1);
     let text =
-        if style::of(&cell.element).is_visible() { name::cell_text(&cell.element) } else { String::new() };
+        if style::of(&cell.element).is_visible() { seen::cell_text(&cell.element) } else { String::new() };
     Cell { text, columns: span(Attr::Colspan), rows: span(Attr::Rowspan) }
 }
 

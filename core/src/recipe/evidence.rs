@@ -63,13 +63,22 @@ pub fn standing(recipe: &Recipe, expect: &Expect, values: &Values, writes: &[Wri
     }
     let missing = |save: &String| {
         let own: Vec<_> = accepted.iter().filter(|write| expect.save_of(write) == Some(save)).collect();
-        let Recorded { carries, times, optional, .. } = expect.answers.get(save).cloned().unwrap_or_default();
-        let is_carried = |value: &String| {
-            own.iter().flat_map(|write| &write.carried).any(|text| text.contains(value.trim()))
+        let Recorded { carries, times, optional, autosave, .. } =
+            expect.answers.get(save).cloned().unwrap_or_default();
+        let is_lacking = |value: &String| match is_telling(value) {
+            true => !own.iter().flat_map(|write| &write.carried).any(|text| text.contains(value.trim())),
+            // A press sends the whole form, but each autosave may send one field.
+            false => {
+                autosave
+                    && !value.trim().is_empty()
+                    && !own
+                        .iter()
+                        .flat_map(|write| &write.carried_short)
+                        .any(|text| text.trim() == value.trim())
+                    && !own.iter().flat_map(|write| &write.carried).any(|text| text.contains(value.trim()))
+            }
         };
-        let lacking = carries
-            .iter()
-            .find(|name| values.get(*name).is_some_and(|value| is_telling(value) && !is_carried(value)));
+        let lacking = carries.iter().find(|name| values.get(*name).is_some_and(is_lacking));
         match (own.len(), lacking) {
             _ if optional => None,
             (0, _) => Some(format!("when it was recorded it sent {save}, and now that was not sent")),
@@ -112,6 +121,13 @@ pub fn may_have_stored(recipe: &Recipe, values: &Values, writes: &[Write]) -> bo
         Channel::Request | Channel::Synchronous | Channel::Beacon | Channel::Socket => true,
     };
     writes.iter().any(may_store)
+}
+
+/// Whether a write that the page began by itself is like one of the recipe's autosaves.
+pub fn is_autosave(recipe: &Recipe, write: &Write) -> bool {
+    let recorded =
+        recipe.steps.iter().filter_map(|step| step.expect.answers.get(step.expect.save_of(write)?));
+    recorded.into_iter().any(|save| save.autosave)
 }
 
 fn may_send(recipe: &Recipe, write: &Write) -> bool {
@@ -219,7 +235,7 @@ fn difference(expect: &Expect, recorded: &Recorded, values: &Values, write: &Wri
         _ if !recorded.members.iter().all(has_member) => {
             Some(format!("its answer has {}, and had {}", listed(&answer.members), listed(&recorded.members)))
         }
-        _ if answer.error.is_some() && answer.kind == JSON && !answer.has_id => {
+        _ if answer.error.is_some() && answer.kind == JSON && !answer.is_error_of_record => {
             Some("its answer marks an error".into())
         }
         None if answer.form_is_back => Some("the same form came back".into()),
@@ -227,13 +243,13 @@ fn difference(expect: &Expect, recorded: &Recorded, values: &Values, write: &Wri
             Some("the form had no message then".into())
         }
         Some(says) if answer.form_is_back => {
-            let is_shown = |said: &str| {
-                answer
-                    .text
-                    .lines()
-                    .any(|line| is_alike(said, &text::cut(&text::squeeze(line), MESSAGE_CHARS)))
+            let is_in = |shown: &str, said: &str| {
+                shown.lines().any(|line| is_alike(said, &text::cut(&text::squeeze(line), MESSAGE_CHARS)))
             };
-            let lacking = says.iter().find(|said| !is_shown(said))?;
+            // A line that stood there before proves nothing, unless the last row's redirect may have left it.
+            let is_old = !says.iter().any(|said| is_in(&answer.new_text, said))
+                && (write.redirected_to.is_none() || has_news());
+            let lacking = says.iter().find(|said| is_old || !is_in(&answer.text, said))?;
             Some(format!("the form said {} then", text::quote(lacking)))
         }
         None | Some(_) => new_alert.map(|alert| format!("the next page says {}", text::quote(alert))),

@@ -43,3 +43,16 @@ pub fn places(keys: &[RowKey], earlier: &[(usize, Option<&RowKey>)]) -> Vec<Opti
     }
     found
 }
+
+/// The same for what a spreadsheet leaves alone when it saves a table: no number, date or letter case counts.
+pub fn rough_key<'a>(values: impl Iterator<Item = (&'a str, &'a str)>) -> RowKey {
+    let is_text = |value: &str| {
+        !value.contains(|digit: char| digit.is_ascii_digit())
+            || value.chars().filter(|letter| letter.is_alphabetic()).count() > "Feb".len()
+    };
+    let texts: Vec<_> = values
+        .filter(|(_, value)| is_text(value))
+        .map(|(name, value)| (name, value.trim().to_lowercase()))
+        .collect();
+    key(texts.iter().map(|(name, value)| (*name, value.as_str())))
+}

@@ -132,6 +132,7 @@ pub struct SettledRow {
     pub run: u64,
     /// A mended row has two: that of its values now, and that of its file.
     pub keys: Vec<RowKey>,
+    pub rough_key: RowKey,
     pub result: RowResult,
 }
 
@@ -146,6 +147,10 @@ impl KeptRun {
 
     pub fn key(&self, row: &KeptRow) -> RowKey {
         identity::key(self.values(row).iter().map(|(name, value)| (name.as_str(), value.as_str())))
+    }
+
+    pub fn rough_key(&self, row: &KeptRow) -> RowKey {
+        identity::rough_key(self.values(row).iter().map(|(name, value)| (name.as_str(), value.as_str())))
     }
 }
 

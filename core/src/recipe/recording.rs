@@ -103,7 +103,7 @@ impl Recording {
     /// Takes in a tab's writes as they now stand.
     pub fn note_writes(&mut self, writes: Vec<Write>) {
         for mut write in writes {
-            write.answer.text.clear();
+            (write.answer.text, write.answer.new_text) = Default::default();
             match self.writes.iter().position(|known| known.id == write.id) {
                 Some(place) => self.writes[place] = write,
                 None => self.writes.push(write),

@@ -138,7 +138,9 @@ fn saves_among<'a>(placed: &[(Option<usize>, &'a Write)]) -> Vec<(usize, &'a Wri
         if write.commits() {
             let is_preview =
                 write.answer.kind == HTML && write.redirected_to.is_none() && !write.plainly_stores();
-            !(is_preview && is_superseded && later().any(|(other, _)| other > step))
+            // Another form that takes the same value, such as a search, proves nothing of this one.
+            let is_sent_again = later().any(|(other, later)| other > step && write.is_of_same_form(later));
+            !(is_preview && is_superseded && is_sent_again)
         } else if is_superseded
             || (commit_follows && may_only_redraw && !write.plainly_stores() && !write.answer.has_id)
         {

@@ -46,6 +46,17 @@ pub fn is_one_of_more(texts: &[String], number: usize) -> bool {
         > Some(number)
 }
 
+/// Whether a control's name offers rows beyond the `read` ones, as "11–20" and "Show all 240" do after ten.
+pub fn offers_more(name: &str, read: usize) -> bool {
+    let shows_all =
+        ["show all", "view all", "see all"].iter().any(|words| name.to_lowercase().starts_with(words));
+    match numbers(name)[..] {
+        [(first, to), (last, "")] => matches!(to.trim(), "-" | "–") && first == read + 1 && last >= first,
+        [(total, _)] => shows_all && total > read,
+        _ => false,
+    }
+}
+
 fn total_after(texts: &[String], page: usize, is_of: fn(&str) -> bool) -> Option<usize> {
     texts.iter().find_map(|text| {
         let numbers = numbers(text);

@@ -114,6 +114,10 @@ pub struct Surroundings {
     /// The numbers of the pages that it offers.
     pub numbers: Vec<usize>,
     pub has_previous: bool,
+    /// The last control of a pager can be pressed, and has no word or number.
+    pub ends_in_arrow: bool,
+    /// The names of the links and buttons next to the rows.
+    pub offers: Vec<String>,
     /// The short texts next to the rows, one of which may count them.
     pub texts: Vec<String>,
     pub address: String,

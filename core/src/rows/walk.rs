@@ -337,6 +337,8 @@ impl Walk {
         let has_later_page = (around.current.is_none_or(|current| current == self.pages)
             && around.numbers.contains(&(self.pages + 1)))
             || (self.pages > 1 && count::pages(&around.texts, self.pages) > Some(self.pages))
+            || (around.ends_in_arrow && self.pages == 1 && !self.is_last_page(around))
+            || around.offers.iter().any(|name| count::offers_more(name, self.collector.count))
             || [self.pages, self.collector.count]
                 .iter()
                 .any(|number| count::is_one_of_more(&around.texts, *number));

@@ -21,8 +21,10 @@ pub struct Stepped {
     pub outcome: Result<Value, Failure>,
     pub sent: Vec<Sent>,
     pub accounts: Vec<Account>,
-    /// It has changed a field.
-    pub has_entered: bool,
+    /// It has given the page some input, such as a click.
+    pub has_given_input: bool,
+    /// For each field that it has changed, the values that its form would send.
+    pub entered: Vec<Vec<String>>,
     /// It has typed a text that would be recognised in a write.
     pub has_typed: bool,
     /// Where an action has left the tab.
@@ -68,7 +70,9 @@ impl Stepped {
         let is_unverified = report.outcome.as_ref().is_ok_and(|result| result.effects.unverified);
         let mut stepped = Self {
             outcome: report.for_script(),
-            has_entered: !report.observed.edits.is_empty(),
+            entered: (report.observed.edits.iter())
+                .map(|edit| edit.field.values.iter().map(|value| secrets.hide(value).into()).collect())
+                .collect(),
             has_typed: report.observed.edits.iter().any(|edit| {
                 edit.field.shows.text().is_some_and(|text| is_telling(text) && edit.field.values == [text])
             }),
@@ -91,7 +95,8 @@ impl Stepped {
             outcome: Ok(Value::Null),
             sent: late.iter().map(|write| Sent::of(write, None, secrets)).collect(),
             accounts: late.iter().filter_map(account).collect(),
-            has_entered: false,
+            has_given_input: false,
+            entered: Vec::new(),
             has_typed: false,
             url: None,
             acted: None,
@@ -120,15 +125,6 @@ impl Stepped {
     /// For a step whose reply never came.
     pub fn lost(failure: Failure, may_have_sent: bool) -> Self {
         let accounts = Vec::from_iter(may_have_sent.then_some(Account::Unknown));
-        Self {
-            outcome: Err(failure),
-            sent: Vec::new(),
-            accounts,
-            has_entered: false,
-            has_typed: false,
-            url: None,
-            acted: None,
-            held: Vec::new(),
-        }
+        Self { outcome: Err(failure), accounts, ..Self::of_late(&[], &Secrets::default()) }
     }
 }

@@ -1,6 +1,7 @@
 //! What a script has done so far: the `#` lines of its result, and the status of its row.
 
 use serde_json::json;
+use url::Url;
 
 use super::stepped::{Sent, Stepped};
 use crate::recipe::run::Status;
@@ -22,14 +23,14 @@ pub struct Tally {
     pub acted: Vec<(i32, f64)>,
     /// A save was stopped before it could be sent, by the page or by Sending.
     pub is_thwarted: bool,
-    /// It has read the page since its last action.
-    pub has_read: bool,
-    /// Sending has dropped a write, which may have been a late save.
+    /// It has given input since its last search.
+    has_given_input: bool,
+    /// Sending has dropped a write after that, which may have been a late save.
     has_held: bool,
     sent: Vec<Sent>,
     accounts: Vec<Account>,
-    /// A field has been changed, and nothing has been sent since.
-    has_unsent_entry: bool,
+    /// The values of each field that has been changed, if nothing has been sent since.
+    unsent: Vec<Vec<String>>,
     /// A text has been typed in this page, and no write has carried one since. Another write may be a mere preference's.
     has_unsent_text: bool,
     /// Each with the line that it first came from, and how often it came.
@@ -43,8 +44,11 @@ impl Tally {
         let has_left = self.url.is_some() && stepped.url.is_some() && stepped.url != self.url;
         self.has_unsent_text = (self.has_unsent_text || stepped.has_typed) && !has_left;
         self.url = stepped.url.clone().or(self.url.take());
-        self.has_unsent_entry |= stepped.has_entered;
-        self.has_read &= stepped.acted.is_none();
+        self.unsent.extend(stepped.entered.iter().cloned());
+        self.has_given_input |= stepped.has_given_input;
+        if has_left && stepped.has_given_input && self.is_search() {
+            (self.unsent, self.has_given_input) = Default::default();
+        }
         let new_tab = stepped.acted.filter(|(tab, _)| self.acted.iter().all(|(known, _)| known != tab));
         self.acted.extend(new_tab);
         self.add_writes(stepped, line);
@@ -71,6 +75,14 @@ impl Tally {
         }
     }
 
+    /// Whether the page has put all that was entered into its address, so that none of it waits for a save.
+    fn is_search(&self) -> bool {
+        let url = self.url.as_deref().and_then(|url| Url::parse(url).ok());
+        let asked: Vec<_> = url.iter().flat_map(Url::query_pairs).map(|(_, value)| value).collect();
+        let mut values = self.unsent.iter().flatten().filter(|value| !value.is_empty()).peekable();
+        values.peek().is_some() && values.all(|value| asked.iter().any(|own| own.trim() == value.trim()))
+    }
+
     /// Takes in what was sent after the last step. With `is_sealed`, its pages can send nothing more.
     pub fn close(&mut self, late: &Stepped, is_sealed: bool, line: u32) {
         self.add_writes(late, line);
@@ -78,7 +90,7 @@ impl Tally {
             self.is_thwarted = true;
             self.remark(&failure.reason, line);
         }
-        self.has_unsent_entry &= !is_sealed;
+        self.unsent.retain(|_| !is_sealed);
         self.has_unsent_text &= !is_sealed;
     }
 
@@ -91,12 +103,12 @@ impl Tally {
 
     fn add_writes(&mut self, stepped: &Stepped, line: u32) {
         if !stepped.held.is_empty() {
-            self.has_held = true;
+            self.has_held |= self.has_given_input;
             self.remark(&format!("held: {}", json!(stepped.held)), line);
         }
         self.sent.extend(stepped.sent.iter().cloned());
         self.accounts.extend(&stepped.accounts);
-        self.has_unsent_entry &= stepped.accounts.is_empty();
+        self.unsent.retain(|_| stepped.accounts.is_empty());
         self.has_unsent_text &= !stepped.sent.iter().any(|sent| sent.carries_entry);
     }
 
@@ -153,14 +165,12 @@ impl Tally {
         lines
     }
 
-    /// What became of the row that the script ran for. `has_output` says that it logged or returned something.
-    pub fn status(&self, has_ended: bool, has_output: bool) -> Status {
+    /// What became of the row that the script ran for.
+    pub fn status(&self, has_ended: bool) -> Status {
         let are_all = |account| self.accounts.iter().all(|own| *own == account);
-        // A page may save a field after the script has ended. A search that gives what it has read has nothing to save.
-        let is_search =
-            has_ended && has_output && self.has_read && self.accounts.is_empty() && !self.is_thwarted;
-        let is_unsaved = self.is_thwarted || (self.has_held && self.accounts.is_empty() && !is_search);
-        let may_save_later = (self.has_unsent_entry || self.has_unsent_text) && !is_search;
+        let is_unsaved = self.is_thwarted || (self.has_held && self.accounts.is_empty());
+        // A page may save a field after the script has ended.
+        let may_save_later = !self.unsent.is_empty() || self.has_unsent_text;
         match () {
             () if has_ended && are_all(Account::Accepted) && !may_save_later && !is_unsaved => Status::Done,
             () if are_all(Account::Refused) && !may_save_later => Status::Failed,

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::token::is_token;
 use crate::text;
 
 const NAME_CHARS: usize = 100;
@@ -86,6 +87,14 @@ impl Carrier {
                     || (sent.len() <= MOST_WORDS && sent.concat() == all.concat())
             })
     }
+}
+
+/// A page renews a token before it tries a write again, so no token counts.
+pub fn digest(values: &[(String, String)]) -> u32 {
+    let counts = |name: &str| !is_token(name) && !name.to_ascii_lowercase().ends_with("token");
+    let parts =
+        values.iter().filter(|(name, _)| counts(name)).flat_map(|(name, value)| [name.as_str(), value]);
+    text::fingerprint(&parts.collect::<Vec<_>>())
 }
 
 /// A field may hold a whole form or a JSON text, whose escapes would run into its words.

@@ -44,6 +44,8 @@ pub struct Ledger {
     entries: Vec<Entry>,
     /// The values that were entered in the page, each with whether a press has saved it since.
     entered: Vec<(String, bool)>,
+    /// Those that are too short to tell whose a write is.
+    entered_short: Vec<String>,
     /// The operations of the page's actions that were not let go.
     refused: Vec<String>,
     edits: Vec<NotedEdit>,
@@ -88,16 +90,21 @@ struct Entry {
 
 impl Ledger {
     pub fn enter(&mut self, values: impl IntoIterator<Item = String>) {
-        for value in values.into_iter().filter(|value| content::is_telling(value)) {
-            self.entered.retain(|(earlier, _)| *earlier != value);
-            self.entered.push((value, false));
+        for value in values {
+            if content::is_telling(&value) {
+                self.entered.retain(|(earlier, _)| *earlier != value);
+                self.entered.push((value, false));
+            } else if !value.trim().is_empty() && !self.entered_short.contains(&value) {
+                self.entered_short.push(value);
+            }
         }
+        self.entered_short.drain(..self.entered_short.len().saturating_sub(MOST_ENTERED));
         self.entered.drain(..self.entered.len().saturating_sub(MOST_ENTERED));
     }
 
     /// The page is gone, and what was entered in it with it.
     pub fn leave_page(&mut self) {
-        (self.entered, self.refused) = Default::default();
+        (self.entered, self.entered_short, self.refused) = Default::default();
         // A form that has been posted may come back with its edits, as after a preview.
         if self.loads(0.0).next().is_none() {
             self.settle_edits(None, |_| true);
@@ -192,9 +199,11 @@ impl Ledger {
         let Entry { write, names, before, .. } = &mut later[0];
         if let Some(content) = &told.content {
             let values = write.read(content);
-            let carrier = Carrier::of(
-                values.iter().filter(|_| !self.entered.is_empty()).map(|(_, value)| value.as_str()),
-            );
+            let is_sought = !self.entered.is_empty() || !self.entered_short.is_empty();
+            let carrier = Carrier::of(values.iter().filter(|_| is_sought).map(|(_, value)| value.as_str()));
+            write.carried_short =
+                self.entered_short.iter().filter(|value| carrier.carries(value)).cloned().collect();
+            write.digest = content::digest(&values);
             for (value, is_saved) in self.entered.iter().filter(|(value, _)| carrier.carries(value)) {
                 write.is_actions |= !is_saved && write.cause.is_none();
                 write.carried.extend((!write.carried.contains(value)).then(|| value.clone()));
@@ -346,6 +355,14 @@ impl Ledger {
     /// The writes of the actions that began at `since` or later, whether they went or not.
     pub fn of_actions(&self, since: f64) -> Vec<Write> {
         self.since(since).map(|entry| entry.write.clone()).collect()
+    }
+
+    /// The writes since then that the page began by itself, and that may carry a short value which was entered.
+    pub fn with_short_values(&self, since: f64) -> Vec<Write> {
+        let is_meant = |write: &&Write| {
+            !write.is_actions && write.cause.is_none() && write.at >= since && !write.carried_short.is_empty()
+        };
+        self.entries.iter().map(|entry| &entry.write).filter(is_meant).cloned().collect()
     }
 
     fn since(&self, since: f64) -> impl Iterator<Item = &Entry> {

@@ -7,6 +7,7 @@ mod graphql;
 pub mod ledger;
 mod operation;
 mod token;
+mod verdict;
 
 use serde::{Deserialize, Serialize};
 
@@ -44,8 +45,12 @@ pub struct Write {
     pub operation: String,
     /// The fingerprints of its fields' names. That of an id has its value too, which tells one record from another.
     pub names: Vec<u32>,
+    /// The fingerprint of all that it carries but its tokens, by which a second try is known.
+    pub digest: u32,
     /// The entered values that it carries.
     pub carried: Vec<String>,
+    /// The same for those that are so short that they may stand in it by chance.
+    pub carried_short: Vec<String>,
     /// Whether an action caused it, or it carries a value that was entered and not yet saved. Any other is the page's own.
     pub is_actions: bool,
     /// Whether it is a GraphQL query, which is posted and changes nothing.
@@ -208,6 +213,12 @@ impl Write {
             && [answer::HTML, answer::SCRIPT].contains(&self.answer.kind.as_str())
     }
 
+    /// Whether another write goes to its path with most of its fields.
+    pub fn is_of_same_form(&self, other: &Self) -> bool {
+        let shared = self.names.iter().filter(|name| other.names.contains(name)).count();
+        self.url.split('?').next() == other.url.split('?').next() && 2 * shared >= self.names.len()
+    }
+
     /// Whether it met a lapsed token or a rate limit, after which a page often tries again.
     pub fn is_turned_away(&self) -> bool {
         [401, 403, 419, 429].contains(&self.status) && self.redirected_to.is_none()
@@ -223,11 +234,8 @@ impl Write {
             // A server often redirects after it has stored, so the status there is of another request.
             _ if self.status >= 500 || (self.status >= 400 && self.redirected_to.is_some()) => Fate::InDoubt,
             _ if self.status >= 400 => Fate::Refused,
-            // A record may have a field that is named like an error.
-            _ if self.answer.error.is_none() || (self.answer.has_id && !self.answer.has_data) => {
-                Fate::Accepted
-            }
-            _ if self.answer.has_data || self.redirected_to.is_some() || self.status == 201 => Fate::InDoubt,
+            _ if self.answer.error.is_none() || self.answer.is_error_of_record => Fate::Accepted,
+            _ if self.answer.has_data || self.has_sign_of_storing() => Fate::InDoubt,
             _ => Fate::Refused,
         }
     }
@@ -265,7 +273,9 @@ impl Write {
 pub fn standing<'a>(writes: &[&'a Write]) -> Vec<&'a Write> {
     let is_sent_again = |place: usize, write: &Write| {
         write.is_turned_away()
-            && writes[place + 1..].iter().any(|later| later.went() && later.operation == write.operation)
+            && writes[place + 1..].iter().any(|later| {
+                later.went() && (&later.operation, later.digest) == (&write.operation, write.digest)
+            })
     };
     writes
         .iter()

@@ -111,6 +111,44 @@ fn a_record_whose_own_status_is_failed_was_not_refused() {
 }
 
 #[test]
+fn a_verdict_counts_beside_a_record_and_inside_a_wrapper() {
+    let shapes: [fn(bool) -> Value; 7] = [
+        |ok| json!({ "success": ok, "message": "Noted", "data": { "id": 3 } }),
+        |ok| json!({ "status": if ok { "ok" } else { "error" }, "message": "Noted", "customer": { "id": 7 } }),
+        |ok| json!({ "id": 3, "success": ok, "message": "Noted", "took": 2 }),
+        |ok| json!({ "d": { "Success": ok, "Message": "Noted" } }),
+        |ok| json!({ "jsonrpc": "2.0", "id": 1, "result": { "success": ok } }),
+        |ok| json!([{ "result": { "data": { "ok": ok } } }]),
+        |ok| json!({ "data": { "addNote": if ok { json!({ "text": "Noted" }) } else { Value::Null } } }),
+    ];
+    for shape in shapes {
+        let statuses = [true, false].map(|ok| status(&save(200, shape(true)), &save(200, shape(ok))));
+        assert_eq!(statuses, [Done, Unknown], "{}", shape(false));
+    }
+}
+
+#[test]
+fn a_refusal_is_not_made_good_by_another_records_save() {
+    let approve =
+        |item: u32, code| post(PRESSED, "/approve", json!({ "item": item, "note": "$" }), code, json!({}));
+    let recorded = [approve(1, 200), approve(2, 200)];
+    assert_eq!(status(&recorded, &[approve(3, 403), approve(4, 200), approve(5, 200)]), Unknown);
+    assert_eq!(status(&recorded, &[approve(3, 403), approve(3, 200), approve(4, 200)]), Done);
+}
+
+#[test]
+fn a_line_that_stood_there_before_proves_no_save() {
+    let listing = |before: &str, after: &str| {
+        let mut told = form_post(None, json!({ "text": format!("Name\n{after}"), "fields": ["name"] }));
+        told[0]["before"]["text"] = format!("Name\n{before}").into();
+        told
+    };
+    let added = listing("", "$ Edit");
+    let runs = [&added, &listing("$ Edit", "That name is taken\n$ Edit"), &listing("$ Edit", "$ Edit")];
+    assert_eq!(runs.map(|run| status(&added, run)), [Done, Unknown, Unknown]);
+}
+
+#[test]
 fn a_warning_beside_a_good_save_is_no_refusal() {
     let says = |message: &str| save(200, json!({ "success": true, "message": message }));
     let mut warned = writes(&says("Saved, but no mail was sent"), "Do not bend");

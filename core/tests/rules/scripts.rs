@@ -22,7 +22,8 @@ fn tally(accounts: &[Account]) -> Tally {
                 outcome: Ok(json!({})),
                 sent,
                 accounts: vec![*account],
-                has_entered: true,
+                has_given_input: true,
+                entered: vec![Vec::new()],
                 has_typed: true,
                 url: None,
             },
@@ -56,7 +57,7 @@ proptest! {
         has_ended: bool,
     ) {
         let are_all = |account| accounts.iter().all(|own| *own == account);
-        match tally(&accounts).status(has_ended, false) {
+        match tally(&accounts).status(has_ended) {
             Status::Done => prop_assert!(has_ended && are_all(Account::Accepted)),
             Status::Failed => prop_assert!(are_all(Account::Refused)),
             Status::Unknown => prop_assert!(!are_all(Account::Refused) && (!has_ended || !are_all(Account::Accepted))),

@@ -259,6 +259,8 @@ impl Tab for Model {
         let first = if self.case.kind == Kind::Virtual { 0 } else { self.range.start };
         let text = format!("{}–{} of {}", first + 1, self.range.end, self.total);
         Ok(Surroundings {
+            ends_in_arrow: false,
+            offers: Vec::new(),
             pager,
             current: is_numbered.then_some(self.page + 1),
             numbers: (1..=self.total.div_ceil(PAGE_ROWS)).filter(|_| is_numbered).collect(),

@@ -105,12 +105,9 @@ async fn run_row(
     secrets: &Secrets,
     report: &Mutex<Option<Report>>,
 ) -> (Line, Option<Stopped>) {
-    let (tally, mut has_output) = (watch::Sender::<Tally>::default(), false);
+    let tally = watch::Sender::<Tally>::default();
     let failed = |error: Error| Failure::new(format!("{error:#}"));
-    let mut log = |text: String| {
-        has_output = true;
-        terminal::print(&secrets.take_out(&text)).map_err(failed)
-    };
+    let mut log = |text: String| terminal::print(&secrets.take_out(&text)).map_err(failed);
     let mut script = Script {
         client,
         caller: ClientKind::Cli,
@@ -124,7 +121,7 @@ async fn run_row(
         picture: None,
     };
     let (stopped, tally) = (script.run(false).await.err(), tally.borrow());
-    let status = tally.status(stopped.is_none(), has_output);
+    let status = tally.status(stopped.is_none());
     let reason = match &stopped {
         Some(Stopped::Refused(failure) | Stopped::Threw(failure) | Stopped::Ended(failure)) => {
             terminal::warn(&secrets.take_out(&format!("{failure}\n{}", tally.summary_of_stop())));
@@ -170,7 +167,9 @@ fn subject(table: Option<&Table>, args: &RunArgs) -> Subject {
     let key = |row: usize| {
         let values = table.map(|table| table.values(row)).unwrap_or_default();
         let texts = values.iter().map(|(name, value)| (name.as_str(), value.as_str().unwrap_or_default()));
-        (identity::key(texts), table.map(|table| table.line(row)))
+        // A value from the environment is a secret, and keys are stored.
+        let shared = args.set.iter().map(|(name, value)| (name.as_str(), value.as_str()));
+        (identity::key(texts.chain(shared)), table.map(|table| table.line(row)))
     };
     let (keys, lines) = (0..table.map_or(1, Table::row_count)).map(key).unzip();
     let name = Path::new(&args.recipe).file_name().unwrap_or_default().to_string_lossy().into();

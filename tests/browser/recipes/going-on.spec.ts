@@ -101,6 +101,18 @@ test("a table that was sorted and added to goes on with just what is left, in ei
   expect(app.subjects().toSorted()).toEqual(["A", "A", "B", "C", "D"]);
 });
 
+test("a finished table whose numbers a spreadsheet has respelled is not taken for a new one", async ({ user, site, agent }) => {
+  const app = desk(site);
+  await recordTicket(agent, app, { Subject: "First", Hours: "3.25" });
+  const first = await setUp(user, "ticket", file(user, "hours.csv", "Subject,Hours\nPump,1.50\nValve,2.00"));
+  await button(first, "Run").click();
+  await ended(first, "2 of 2");
+  const again = await setUp(user, "ticket", file(user, "hours (1).csv", "Subject,Hours\nPump,1.5\nValve,2"));
+  await button(again, "Run").click();
+  await expect(again.getByRole("alert")).toContainText("First say that the missing rows were removed");
+  expect(app.subjects()).toEqual(["Pump", "Valve"]);
+});
+
 test("a run that was refused starts again at the same row, and a second file runs whole", async ({ user, site, agent }) => {
   const { app, manager } = await ready({ user, site, agent }, "A", "B");
   await user.change({ change: "setAskFirst", origin: site.origin, on: true });

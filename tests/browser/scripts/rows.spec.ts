@@ -21,7 +21,7 @@ async function run(user, code, ...more) {
   return { status: text.split("\n")[1].split(",")[1], said: text + stderr };
 }
 
-test("an output does not make a row done, unless it is of what the script has read", async ({ user, site }) => {
+test("an output does not make a row done, and a search is done when its value is in the address", async ({ user, site }) => {
   const stored = accepting(site, "/save");
   const slow = site.page(`<label>Name <input></label><button onclick="setTimeout(() => ${post("'x'")}, 60000)">Save</button>`);
   const search = site.page(`<form><label>Name <input name=q></label><button>Find</button></form>`);
@@ -29,9 +29,10 @@ test("an output does not make a row done, unless it is of what the script has re
   for (const code of [
     `await navigate("${form(site, "email")}"); try { await fill({ Name: row.Name }, "Save") } catch { console.log(await text()) }`,
     `await navigate("${slow}"); await fill({ Name: row.Name }, "Save"); console.log("saved")`,
+    `await navigate("${autosaving(site, 60000)}"); await fill({ Name: row.Name }); return await text()`,
     `await navigate("${search}"); await fill({ Name: row.Name }, "Find"); return await text()`,
   ]) statuses.push((await run(user, code)).status);
-  expect([statuses, stored]).toEqual([["failed", "unknown", "done"], []]);
+  expect([statuses, stored]).toEqual([["failed", "unknown", "unknown", "done"], []]);
 });
 
 test("a save that Sending blocks, at once or late, is not done", async ({ user, site }) => {
@@ -39,7 +40,7 @@ test("a save that Sending blocks, at once or late, is not done", async ({ user, 
   await setSending(user, site, "never");
   const archive = site.page(`<button onclick="setTimeout(() => ${post("'x'")}, 2500)">Archive</button>`);
   const caught = await run(user, `await navigate("${form(site)}"); try { await fill({ Name: row.Name }, "Save") } catch { console.log("went on") }`);
-  const late = await run(user, `await navigate("${archive}"); await click("Archive"); await wait(6000)`);
+  const late = await run(user, `await navigate("${archive}"); await click("Archive"); await wait(6000); return await text()`);
   expect([caught.status, late.status, stored]).toEqual(["failed", "failed", []]);
   expect(late.said).toContain("POST /save");
 });
@@ -66,4 +67,13 @@ test("a value from the environment is not in the last address", async ({ user, s
   const { said } = await run(user, `await navigate("${url}"); await fill({ Member: row.pin }, "Look up"); return await text()`, "--set-env", "pin=THE_PIN");
   expect(said).toContain("member=[filled]");
   expect(said).not.toContain("hush2");
+});
+
+test("a report is not resumed with another value for every row", async ({ user, site }) => {
+  const stored = accepting(site, "/save");
+  const script = file(user, "team.js", `await navigate("${form(site)}"); await fill({ Name: row.Name + row.team }, "Save")`);
+  const args = ["run", script, "--csv", file(user, "team.csv", "Name\nAda"), "--report", join(user.folder, `${randomUUID()}.csv`)];
+  await command(user, ...args, "--set", "team=Red");
+  expect((await command(user, ...args, "--set", "team=Blue", "--resume")).stderr).toContain("no row with the values");
+  expect(stored).toHaveLength(1);
 });

@@ -22,6 +22,7 @@ pub async fn settled(worker: &Worker, recipe: &str, except: Option<u64>) -> webe
                 Some(SettledRow {
                     run: run.id,
                     keys,
+                    rough_key: run.rough_key(&row),
                     result: row.result.filter(|result| result.status != Status::Failed)?,
                 })
             };

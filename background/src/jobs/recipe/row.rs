@@ -122,7 +122,7 @@ impl Progress<'_> {
         let recipe = self.recipe;
         // Before the first step, the tab may still show a page that is not the run's.
         let is_sealed = step == 0 || job.is_rehearsal || self.tabs.seal(job).await;
-        let writes = list::of_actions(job.worker, &self.tabs.all(), row.began);
+        let writes = list::of_row(job.worker, recipe, &self.tabs.all(), row.began);
         let may_have_stored = !job.is_rehearsal
             && (row.is_cut_off || !is_sealed || evidence::may_have_stored(recipe, &row.values, &writes));
         // A job that enters a password may have a page with a field for one.

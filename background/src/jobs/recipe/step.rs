@@ -227,7 +227,7 @@ impl<'a> Player<'a> {
     }
 
     fn writes(&self) -> Vec<Write> {
-        list::of_actions(self.context.worker, &self.tabs.all(), self.context.began)
+        list::of_row(self.context.worker, self.recipe, &self.tabs.all(), self.context.began)
     }
 
     /// A step that sent nothing, or whose element has another name now, may send only what was recorded. So may a fill's first part.

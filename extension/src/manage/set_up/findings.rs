@@ -1,5 +1,7 @@
 //! Shows a table as it was read, and what is known of its rows before any runs.
 
+use std::collections::HashSet;
+
 use web_sys::HtmlElement;
 use wu_core::recipe::fault::Fault;
 use wu_core::recipe::kept_run::{self, KeptRun, SettledRow};
@@ -123,9 +125,13 @@ fn show_earlier(new: &NewRun, Earlier { settled, runs }: &Earlier) -> Fallible {
     let done = found_of(settled);
     dom::by_id("done-before")?.set_hidden(done == 0);
     dom::set_text(&dom::by_id("skip-done-words")?, &say_with("skipDone", &[&done.to_string()]));
+    let rough_keys: HashSet<_> = (0..new.row_count()).map(|row| new.rough_key(row)).collect();
     let missing_if_same_table = |rows: &[SettledRow]| {
         let (run, found) = (runs.iter().find(|run| run.id == rows[0].run)?, found_of(rows));
-        (found > 0 || (run.counts.left() > 0 && run.file == new.file)).then_some(rows.len() - found)
+        let is_respelled =
+            2 * rows.iter().filter(|row| rough_keys.contains(&row.rough_key)).count() > rows.len();
+        (found > 0 || is_respelled || (run.counts.left() > 0 && run.file == new.file))
+            .then_some(rows.len() - found)
     };
     let missing = settled
         .chunk_by(|one, next| one.run == next.run)

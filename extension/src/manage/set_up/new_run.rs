@@ -51,14 +51,16 @@ impl NewRun {
         }
     }
 
+    fn open_values(&self, row: usize) -> Values {
+        self.values(row).into_iter().filter(|(name, _)| !self.is_secret(name)).collect()
+    }
+
     pub fn key(&self, row: usize) -> RowKey {
-        let values = self.values(row);
-        identity::key(
-            values
-                .iter()
-                .filter(|(name, _)| !self.is_secret(name))
-                .map(|(name, value)| (name.as_str(), value.as_str())),
-        )
+        identity::key(self.open_values(row).iter().map(|(name, value)| (name.as_str(), value.as_str())))
+    }
+
+    pub fn rough_key(&self, row: usize) -> RowKey {
+        identity::rough_key(self.open_values(row).iter().map(|(name, value)| (name.as_str(), value.as_str())))
     }
 
     pub fn fault(&self, needs: &Needs<'_>, row: usize) -> Option<Fault> {

@@ -1,0 +1,193 @@
+//! Reads a server's verdict in the JSON of its answer.
+
+use serde_json::Value;
+
+use super::content::words;
+
+/// In an object this small, a flag or a message is the server's verdict, and no field of a record.
+const VERDICT_MEMBERS: usize = 2;
+const VERDICT_NAMES: [&str; 5] = ["status", "result", "code", "errcode", "ret"];
+const ID_NAMES: [&str; 3] = ["id", "_id", "uuid"];
+/// A protocol may wrap a verdict in this many objects.
+const MOST_WRAPPERS: usize = 3;
+
+pub fn may_refuse(json: &Value) -> bool {
+    let is_no = |name: &&str| json[name] == false || (json[name] == 0 && is_flag_name(name));
+    let is_error_code = |name: &&str| json[name].as_u64().is_some_and(|code| (400..600).contains(&code));
+    let says_no =
+        ["ok", "success", "status", "result"].iter().any(is_no) || VERDICT_NAMES.iter().any(is_error_code);
+    (says_no && !is_record(json)) || wrapped(json, "", 0).iter().any(|member| member.ends_with("=false"))
+}
+
+fn is_flag_name(name: &str) -> bool {
+    ["ok", "success"].iter().any(|flag| flag.eq_ignore_ascii_case(name))
+}
+
+/// What the objects inside an answer say of its success, by their paths: their flags, and the one result that each may hold.
+fn wrapped(json: &Value, path: &str, depth: usize) -> Vec<String> {
+    let members = match json {
+        Value::Array(batch) if depth == 0 && batch.len() == 1 && !is_record(&batch[0]) => {
+            return wrapped(&batch[0], path, 0);
+        }
+        Value::Object(members) if depth <= MOST_WRAPPERS && (depth > 0 || !is_record(json)) => members,
+        _ => return Vec::new(),
+    };
+    let of_member = |(name, value): (&String, &Value)| {
+        let own = match value {
+            Value::Bool(flag) if depth > 0 && is_flag_name(name) => Some(format!("{path}{name}={flag}")),
+            Value::Object(_) if path == "data." && members.len() == 1 => Some(format!("{path}{name}")),
+            _ => None,
+        };
+        own.into_iter().chain(wrapped(value, &format!("{path}{name}."), depth + 1))
+    };
+    members.iter().flat_map(of_member).collect()
+}
+
+pub fn members_of(json: &Value) -> Vec<String> {
+    let names_record = has_id(json, 0);
+    let member = |(name, value): (&String, &Value), is_small: bool| {
+        let is_verdict = (is_small || !is_record(json)) && VERDICT_NAMES.contains(&name.as_str());
+        match value {
+            Value::Bool(flag) if is_small || !names_record || is_flag_name(name) => format!("{name}={flag}"),
+            Value::Number(code) if is_verdict => format!("{name}={code}"),
+            Value::String(said)
+                if is_verdict || (is_small && ["message", "msg", "detail"].contains(&name.as_str())) =>
+            {
+                format!("{name}={}", words(said).join(" "))
+            }
+            _ => name.clone(),
+        }
+    };
+    let top = match json {
+        Value::Object(all) => all.iter().map(|each| member(each, all.len() <= VERDICT_MEMBERS)).collect(),
+        Value::Array(_) => vec!["a list".into()],
+        Value::Number(number) if number.as_f64() > Some(0.0) => vec!["a positive number".into()],
+        Value::String(said) => words(said).into_iter().take(1).collect(),
+        other => vec![other.to_string()],
+    };
+    [top, wrapped(json, "", 0)].concat()
+}
+
+fn is_set(value: &Value) -> bool {
+    match value {
+        Value::Null | Value::Bool(false) => false,
+        Value::Number(number) => number.as_f64() != Some(0.0),
+        Value::String(text) => !text.is_empty(),
+        Value::Array(items) => !items.is_empty(),
+        Value::Object(members) => !members.is_empty(),
+        Value::Bool(true) => true,
+    }
+}
+
+/// GraphQL puts a mutation's own errors two levels down, under `data`, and a batch has one answer for each item.
+pub fn error_in(json: &Value, depth: usize) -> Option<String> {
+    let Value::Object(members) = json else {
+        return json.as_array().filter(|_| depth == 0)?.iter().find_map(|item| error_in(item, 2));
+    };
+    let marks_error = |(name, value): &(&String, &Value)| match name.to_ascii_lowercase().as_str() {
+        "error" | "errors" | "usererrors" | "exception" => is_set(value),
+        "ok" | "success" => *value == false,
+        "status" | "result" | "type" => value.as_str().is_some_and(|word| {
+            ["error", "fail", "failed", "failure"].contains(&word.to_lowercase().as_str())
+        }),
+        _ => false,
+    };
+    match members.iter().find(marks_error) {
+        Some((name, value)) => {
+            let own = name.to_ascii_lowercase().contains("error").then(|| message_in(value)).flatten();
+            Some(
+                own.or_else(|| message_in(members.get("message").or(members.get("data"))?))
+                    .unwrap_or_default(),
+            )
+        }
+        None if depth == 0 => error_in(members.get("data")?, 1),
+        None if depth == 1 => members.values().find_map(|inner| error_in(inner, 2)),
+        None => None,
+    }
+}
+
+fn message_in(json: &Value) -> Option<String> {
+    match json {
+        Value::String(message) => Some(message.clone()),
+        Value::Array(items) => items.iter().find_map(message_in),
+        Value::Object(members) => ["message", "info"]
+            .iter()
+            .filter_map(|name| members.get(*name))
+            .chain(members.values())
+            .find_map(message_in),
+        _ => None,
+    }
+}
+
+/// Whether an answer that marks an error says that something succeeded too.
+pub fn has_data(json: &Value) -> bool {
+    let is_result = |inner: &Value| is_set(inner) && error_in(inner, 2).is_none();
+    match json {
+        Value::Array(items) => items.iter().any(is_result),
+        _ if json["ok"] == true || json["success"] == true => true,
+        _ if json["ok"] == false || json["success"] == false => false,
+        Value::Object(members) if !has_id(json, 0) && members.iter().any(lists_results) => true,
+        _ => json["data"].as_object().is_some_and(|data| {
+            data.values().any(|inner| {
+                if error_in(inner, 2).is_some() {
+                    has_id(inner, 0)
+                } else {
+                    inner.is_object() || *inner == true
+                }
+            })
+        }),
+    }
+}
+
+/// Whether a member beside the error lists or counts something, as `invited` or `imported` does after a part has succeeded.
+fn lists_results((name, value): (&String, &Value)) -> bool {
+    let name = name.to_ascii_lowercase();
+    let is_about_error = ["err", "message", "detail", "code", "status", "warning", "field", "time"]
+        .iter()
+        .any(|word| name.contains(word));
+    !is_about_error && (value.is_array() || value.is_u64()) && is_set(value)
+}
+
+/// Whether what marks the error may be one of the write's own fields, given back, such as a test's status "failed".
+pub fn may_echo(json: &Value, names: &[String]) -> bool {
+    let mut rest = json.clone();
+    for name in names {
+        rest.as_object_mut().map(|members| members.remove(name.rsplit('.').next().unwrap_or(name)));
+    }
+    error_in(&rest, 0).is_none() && json.get("message").is_none() && !has_id(json, 0)
+}
+
+pub fn id_of(json: &Value) -> Option<&Value> {
+    ID_NAMES.iter().filter_map(|name| json.get(name)).find(|id| is_set(id))
+}
+
+/// Whether what marks its error is a field of the record that it gives back, such as a test's status "failed".
+pub fn is_error_of_record(json: &Value) -> bool {
+    let mut outside = json.clone();
+    outside.as_object_mut().into_iter().for_each(|members| members.retain(|_, inner| !has_id(inner, 1)));
+    let says_no = members_of(json)
+        .iter()
+        .filter_map(|member| member.strip_suffix("=false")?.rsplit('.').next())
+        .any(is_flag_name);
+    !says_no && !has_data(json) && (is_record(json) || (has_id(json, 0) && error_in(&outside, 0).is_none()))
+}
+
+/// The `id` of JSON-RPC, and of a message on a socket, names the request.
+fn is_record(json: &Value) -> bool {
+    json.as_object().is_some_and(|members| {
+        members.len() > 2
+            && !members.contains_key("jsonrpc")
+            && id_of(json).is_some()
+            && error_in(json, 2).is_none_or(|_| members.len() > 3)
+    })
+}
+
+pub fn has_id(json: &Value, depth: usize) -> bool {
+    let Some(members) = json.as_object().filter(|members| !members.contains_key("jsonrpc")) else {
+        return false;
+    };
+    is_record(json)
+        || (depth > 0
+            && members.iter().any(|(name, value)| (name == "id" || name.ends_with("_id")) && is_set(value)))
+        || (depth == 0 && members.iter().any(|(name, inner)| !name.starts_with("error") && has_id(inner, 1)))
+}
