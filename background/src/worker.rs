@@ -75,6 +75,8 @@ pub struct Worker {
     pub runs: Runs,
     /// The sites that a rehearsal has been on. Their pages ask at their start whether to hold their writes.
     pub rehearsed_sites: RefCell<BTreeSet<Origin>>,
+    /// The fingerprints of each parameter and value that a row has typed and not saved.
+    pub unsaved_values: SessionValue<Vec<(u32, u32)>>,
     pub has_seen_agent: SessionValue<bool>,
     pub notices: SessionValue<Notices>,
     /// When a caller was last refused something that the popup can grant.
@@ -116,6 +118,7 @@ impl Worker {
             recipes: RecipeState::new(problems.clone()),
             runs: Runs::default(),
             rehearsed_sites: RefCell::default(),
+            unsaved_values: SessionValue::new("unsavedValues", problems.clone()),
             has_seen_agent: SessionValue::new("hasSeenAgent", problems.clone()),
             notices: SessionValue::new("notices", problems.clone()),
             last_refused: Cell::new(0.0),
@@ -136,7 +139,7 @@ impl Worker {
                 self.current_tabs.restore(),
                 self.notices.restore(),
                 self.writes.actors.restore(),
-                self.has_seen_agent.restore(),
+                futures_util::future::join(self.has_seen_agent.restore(), self.unsaved_values.restore()),
             )
             .await;
         }

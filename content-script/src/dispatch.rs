@@ -14,6 +14,7 @@ use wu_core::wire::document::FromDocument;
 
 use crate::call::Call;
 use crate::dom::{query, root};
+use crate::find::form_fields;
 use crate::find::{approved, edits, sign_in, signs};
 use crate::page::Page;
 use crate::read::outline;
@@ -113,7 +114,7 @@ async fn answer(call: &Call, ask: Ask) -> Result<JsValue, Failure> {
         Ask::Arrive(cause) => arrive::run(call, cause).await.and_then(|()| call.answer(&JsValue::NULL)),
         Ask::Fields { names, edited } => {
             edits::tell(call);
-            to_js(&edits::fields_named(call, &names, edited))
+            to_js(&form_fields::fields_named(call, &names, edited))
         }
         Ask::Seal => {
             call.shim.tell("seal", &JsValue::NULL);

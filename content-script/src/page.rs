@@ -7,7 +7,6 @@ use wasm_bindgen::JsValue;
 use web_sys::Element;
 use webext::js;
 use wu_core::Failure;
-use wu_core::edit::Shows;
 use wu_core::wire::document::Init;
 
 use crate::dom::ids::ElementIds;
@@ -16,6 +15,7 @@ use crate::dom::layout::Point;
 use crate::dom::refs::Refs;
 use crate::dom::shadow_roots::ShadowRoots;
 use crate::state::clock::Clock;
+use crate::state::fields::{EditedField, HiddenValues, WatchedField};
 use crate::state::focus::Focus;
 use crate::state::held_files::HeldFiles;
 use crate::state::hidden_animations::HiddenAnimations;
@@ -51,8 +51,9 @@ pub struct Page {
     pub refusals: RefCell<Vec<u32>>,
     /// The animations that outline the elements of an open question.
     pub marks: RefCell<Vec<JsValue>>,
-    /// The fields that the running call acts on, each with its label and what the worker last knew it to show.
-    pub watched: RefCell<Vec<(Element, String, Shows)>>,
+    pub watched: RefCell<Vec<WatchedField>>,
+    pub edited: RefCell<Vec<EditedField>>,
+    pub hidden_values: RefCell<Vec<HiddenValues>>,
     /// The element that a call last acted on.
     pub last_target: RefCell<Option<Element>>,
     /// The title that the worker was last told.
@@ -87,6 +88,8 @@ impl Page {
             refusals: RefCell::default(),
             marks: RefCell::default(),
             watched: RefCell::default(),
+            edited: RefCell::default(),
+            hidden_values: RefCell::default(),
             last_target: RefCell::default(),
             told_title: RefCell::default(),
             reading_time: Cell::new(0.0),

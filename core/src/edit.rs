@@ -39,6 +39,8 @@ pub struct FormFields {
     pub path: String,
     /// If any is gone, the labels of the fields that the page has now.
     pub labels: Vec<String>,
+    /// What the form's hidden fields have lost since an agent came, under their own names.
+    pub removed: Vec<FieldChange>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -116,6 +116,18 @@ impl WantedOption {
     /// Tries `exactly`, and then looks for the one option that has the label as a part.
     pub fn among<'a, E>(&self, options: &'a [ListOption<E>]) -> Result<Option<&'a ListOption<E>>, Failure> {
         let exact = self.exactly(options);
+        if let Some(found) =
+            exact.filter(|found| found.value.as_ref() != Some(&self.given) && !found.label.text.is_empty())
+        {
+            let alike: Vec<_> =
+                options.iter().filter(|other| other.label == found.label && other.value.is_some()).collect();
+            if found.value.is_some() && alike.iter().any(|other| other.value != found.value) {
+                return Err(Failure::ambiguous(format_args!(
+                    "several options have that label. Give the value of one: {}",
+                    list(&alike)
+                )));
+            }
+        }
         if exact.is_some() || !self.may_be_part {
             return Ok(exact);
         }

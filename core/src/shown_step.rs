@@ -35,6 +35,8 @@ pub struct Identified {
     pub is_secret: bool,
     pub holds: Option<Shows>,
     pub around: Option<String>,
+    /// The button that submits its form where none is named.
+    pub default_button: Option<NamedElement>,
 }
 
 /// The elements that a call names. An empty query stands for the one with the focus.
@@ -69,6 +71,7 @@ pub fn of(valid: &ValidCall, found: &[Option<Identified>]) -> Vec<ShownStep> {
         holds: element(place).and_then(|found| found.holds.clone()),
         around: element(place).and_then(|found| found.around.clone()),
     };
+    let default_button = || found.iter().flatten().rev().find_map(|field| field.default_button.clone());
     let mut params = valid.params.clone();
     match &valid.call {
         ToolCall::Job(JobCall::Fill(fill)) => {
@@ -77,13 +80,11 @@ pub fn of(valid: &ValidCall, found: &[Option<Identified>]) -> Vec<ShownStep> {
                 let value = shown(&each.value.as_slice().join(", "), &each.field, element(place));
                 step(SET_FIELD, with_query(&each.field, json!({ "value": value })), place)
             });
-            return fields
-                .chain(
-                    form.submit
-                        .iter()
-                        .map(|submit| step(SUBMIT_FORM, with_query(submit, json!({})), form.fields.len())),
-                )
-                .collect();
+            let submit = form.submit.iter().map(|submit| {
+                let own = step(SUBMIT_FORM, with_query(submit, json!({})), form.fields.len());
+                if submit.names_target() { own } else { ShownStep { target: default_button(), ..own } }
+            });
+            return fields.chain(submit).collect();
         }
         ToolCall::Worker(WorkerToolCall::PageCall(_)) => mask::by_name(&mut params["params"]),
         ToolCall::Page(PageToolCall::Type(typing)) => {
@@ -103,7 +104,14 @@ pub fn of(valid: &ValidCall, found: &[Option<Identified>]) -> Vec<ShownStep> {
     // Nothing says what a prompt will ask for.
     params.get_mut("promptText").into_iter().for_each(|answer| *answer = mask::FILLED.into());
     let tool = valid.call.tool();
-    vec![ShownStep { to: named(1).filter(|_| tool == Tool::Drag), ..step(tool.name(), params, 0) }]
+    let submits = tool == Tool::Type && params["submit"] == true;
+    let press = default_button().filter(|_| submits).map(|button| ShownStep {
+        action: SUBMIT_FORM.into(),
+        target: Some(button),
+        ..ShownStep::default()
+    });
+    let own = ShownStep { to: named(1).filter(|_| tool == Tool::Drag), ..step(tool.name(), params, 0) };
+    [own].into_iter().chain(press).collect()
 }
 
 fn with_query(query: &ElementQuery, mut params: Value) -> Value {

@@ -52,9 +52,10 @@ impl Acting {
 
     /// A step that has `sent` a save also gets the edits whose own save did not go, since the log shows those as not saved.
     pub fn edits(&self, sent: &[Write]) -> Vec<Edit> {
-        let own = with_ledger(self.worker, self.tab, |ledger| ledger.edits_since(self.began));
-        let earlier = self.refused_edits.iter().filter(|_| sent.iter().any(Write::commits));
-        edit::merged(earlier.chain(&own))
+        with_ledger(self.worker, self.tab, |ledger| {
+            let is_saved = |edit: &&Edit| sent.iter().any(|write| ledger.is_saved_by(edit, write));
+            edit::merged(self.refused_edits.iter().filter(is_saved).chain(&ledger.edits_since(self.began)))
+        })
     }
 
     /// Gives the writes that the step has sent, and why it fails if one that it pressed for did not go.

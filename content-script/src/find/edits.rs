@@ -2,7 +2,7 @@
 
 use web_sys::Element;
 use webext::js;
-use wu_core::edit::{Edit, FormFields, PageField, Shows};
+use wu_core::edit::{Edit, PageField, Shows};
 use wu_core::text::{cut, squeeze};
 use wu_core::wire::document::FromDocument;
 
@@ -12,18 +12,19 @@ use crate::aria::{named, value};
 use crate::dom::control::{labelled_control, tag_and_id};
 use crate::dom::facts::Facts;
 use crate::dom::field::{self, FieldKind};
-use crate::dom::form::form_of;
 use crate::dom::node::{self, attribute_text, is};
 use crate::dom::secret::is_secret;
 use crate::dom::text::inner_text;
-use crate::dom::{editor, layout, query, tree};
+use crate::dom::{editor, layout, tree};
 use crate::page::Page;
+use crate::state::fields::{EditedField, WatchedField};
 
 const BOX: &str = "input[type=checkbox],[role=checkbox],[role=switch],[role=radio]";
-const UNTICKED: &str = "[type=checkbox][checked]:not(:checked)";
+pub const UNTICKED: &str = "[type=checkbox][checked]:not(:checked)";
+const DRAWN_RADIOS: &str = "[role=radiogroup]:not(:has(input[type=radio]))";
 const BUTTON: &str = "input:is([type=submit],[type=button],[type=reset],[type=image],[type=hidden])";
 const TEXT_CHARS: usize = 100_000;
-const MOST_FIELDS: usize = 300;
+const MOST_EDITED: usize = 200;
 const MOST_IN_ROW: usize = 30;
 /// A list that a script draws shows its choice within this many elements around its control.
 const WRAPPERS: usize = 3;
@@ -32,11 +33,15 @@ const WRAPPERS: usize = 3;
 pub fn watch(page: &Page, element: &Element) {
     let label = tree::closest(element, "label").filter(|_| shows(element).is_none());
     let control = label.and_then(|label| labelled_control(&label)).unwrap_or_else(|| element.clone());
-    let is_watched = page.watched.borrow().iter().any(|(other, ..)| *other == control);
+    // A group of radio buttons is one field.
+    let group = is(&control, "[role=radio]").then(|| tree::closest(&control, DRAWN_RADIOS)).flatten();
+    let control = group.unwrap_or(control);
+    let is_watched = page.watched.borrow().iter().any(|other| other.element == control);
     if let Some(was) = shows(&control).filter(|_| !is_watched) {
         // The change may make the page draw its form anew, and a field that has been removed has no label.
         let label = label_of(&control);
-        page.watched.borrow_mut().push((control, label, was));
+        let secret = secret_of(&control, &was);
+        page.watched.borrow_mut().push(WatchedField { element: control, label, was, secret });
     }
 }
 
@@ -68,7 +73,7 @@ impl DrawnList {
 
     /// It may show its choice anywhere, so a text counts as its old value only if the new one has taken that place.
     pub fn tell_choice(self, page: &Page, chosen: &[String]) {
-        page.watched.borrow_mut().retain(|(other, ..)| *other != self.control);
+        page.watched.borrow_mut().retain(|other| other.element != self.control);
         let redrawn = self.drawn.map(|(outer, was)| (was, squeeze(&inner_text(&outer))));
         let (was, now) = match redrawn.filter(|(_, now)| chosen.iter().all(|label| now.contains(label))) {
             Some((was, now)) if self.own.is_none() => (Shows::Text(was), now),
@@ -86,10 +91,35 @@ impl DrawnList {
 
 /// Tells of the watched fields that have changed since they were last told of.
 pub fn tell(page: &Page) {
-    for (element, label, was) in page.watched.borrow_mut().iter_mut() {
-        let Some(now) = shows(element).filter(|now| now != was || now.is_secret()) else { continue };
+    for WatchedField { element, label, was, secret } in page.watched.borrow_mut().iter_mut() {
+        let Some(now) = shows(element).filter(|now| now != was || secret_of(element, now) != *secret) else {
+            continue;
+        };
+        *secret = secret_of(element, &now);
         tell_edit(page, element, std::mem::replace(was, now.clone()), described(element, label.clone(), now));
     }
+}
+
+fn secret_of(field: &Element, shows: &Shows) -> Option<String> {
+    shows.is_secret().then(|| own_value(field))
+}
+
+/// Tells of the edits that the page has taken back since, as Reset and a dialog's Cancel do. A typed text may leave its field
+/// and still be sent, as a tag is, so there only a dialog that has been closed and opened again counts.
+pub fn tell_undone(page: &Page) {
+    page.edited.borrow_mut().retain_mut(|edited| {
+        let (field, is_rendered) = (&edited.element, layout::is_rendered(&edited.element));
+        let is_reset = FieldKind::of(field).is_none()
+            && edited.first != edited.last
+            && shows(field).as_ref() == Some(&edited.first);
+        let is_undone = is_reset || (edited.was_closed && is_rendered);
+        edited.was_closed =
+            tree::closest(field, "dialog,[role=dialog]").is_some_and(|dialog| !layout::is_rendered(&dialog));
+        if is_undone && node::is_connected(field) {
+            page.link.send(&FromDocument::Undone { reference: page.refs.of(field) });
+        }
+        !is_undone && node::is_connected(field)
+    });
 }
 
 /// The same, after which the page may reset or remove them.
@@ -101,51 +131,27 @@ pub fn conclude(page: &Page) {
 fn tell_edit(page: &Page, element: &Element, was: Shows, field: PageField) {
     // A group of radio buttons is one field.
     let first = is(element, "input[type=radio]").then(|| radios(element).next()).flatten();
+    let (element, mut edited) = (first.as_ref().unwrap_or(element), page.edited.borrow_mut());
+    let earlier = edited.iter().position(|other| other.element == *element).map(|place| edited.remove(place));
+    let first = earlier.map_or_else(|| was.clone(), |earlier| earlier.first);
+    edited.push(EditedField {
+        element: element.clone(),
+        first,
+        last: field.shows.clone(),
+        was_closed: false,
+    });
+    let spare = edited.len().saturating_sub(MOST_EDITED);
+    edited.drain(..spare);
     page.link.send(&FromDocument::Edited(Edit {
-        reference: page.refs.of(first.as_ref().unwrap_or(element)),
+        reference: page.refs.of(element),
         path: path(),
         was,
         field,
     }));
 }
 
-/// The fields that a person can see, of those with these names, and which of the `edited` refs lie in another form.
-pub fn fields_named(page: &Page, names: &[String], edited: Vec<String>) -> FormFields {
-    let form = page.last_target.borrow().as_ref().and_then(form_of);
-    let is_wanted = |element: &Element| {
-        // A form sends nothing for a box that has been unticked.
-        (names.contains(&attribute_text(element, "name")) || (form.is_some() && is(element, UNTICKED)))
-            && !is(element, "[type=radio]:not(:checked)")
-            && (layout::is_rendered(element) || is(element, "select"))
-    };
-    let is_elsewhere =
-        |element: &Element| form.is_some() && form_of(element).is_some_and(|own| Some(own) != form);
-    let all = query::all(&page.shadow_roots, "input[name],select[name],textarea[name]").into_iter();
-    let own = all.filter(|element| is_wanted(element) && !is_elsewhere(element)).take(MOST_FIELDS);
-    let gone: Vec<_> = edited.iter().filter(|edited| page.refs.resolve(edited).is_err()).cloned().collect();
-    let present =
-        if gone.is_empty() { Vec::new() } else { query::all(&page.shadow_roots, field_errors::FIELD) };
-    FormFields {
-        labels: present
-            .iter()
-            .filter(|field| layout::is_rendered(field))
-            .take(MOST_FIELDS)
-            .map(label_of)
-            .collect(),
-        fields: own
-            .filter_map(|element| Some(described(&element, label_of(&element), shows(&element)?)))
-            .collect(),
-        gone,
-        path: path(),
-        elsewhere: edited
-            .into_iter()
-            .filter(|edited| page.refs.resolve(edited).is_ok_and(|field| is_elsewhere(&field)))
-            .collect(),
-    }
-}
-
 /// Some applications keep their route in the fragment.
-fn path() -> String {
+pub fn path() -> String {
     let location = gloo_utils::window().location();
     [location.pathname(), location.hash()].map(Result::unwrap_or_default).concat()
 }
@@ -164,6 +170,11 @@ pub fn shows(element: &Element) -> Option<Shows> {
             .find(|radio| is(radio, ":checked"))
             .map(|radio| caption(&radio))
             .unwrap_or_default(),
+        _ if is(element, DRAWN_RADIOS) => node::select_in(element, "[role=radio][aria-checked=true]")
+            .at(0)
+            .as_ref()
+            .map(caption)
+            .unwrap_or_default(),
         _ if is_secret(element) && !own_value(element).is_empty() => return Some(Shows::Secret),
         _ if is(element, "select,input[type=file]") => value::of(&Facts::of(element), None)?,
         Some(_) if editor::is_terminal(element) => return None,
@@ -179,7 +190,7 @@ pub fn shows(element: &Element) -> Option<Shows> {
 }
 
 /// It is empty where the page gives none.
-fn label_of(element: &Element) -> String {
+pub fn label_of(element: &Element) -> String {
     let name = loose_legend(element).unwrap_or_else(|| field_errors::name_of(element));
     let row = row_among_alike(element, &name);
     row.into_iter().chain((name != tag_and_id(element)).then_some(name)).collect::<Vec<_>>().join(" · ")
@@ -216,7 +227,7 @@ fn loose_legend(radio: &Element) -> Option<String> {
     Some(squeeze(&inner_text(&before)).trim_matches([':', '*', ' ']).into())
 }
 
-fn described(element: &Element, label: String, shows: Shows) -> PageField {
+pub fn described(element: &Element, label: String, shows: Shows) -> PageField {
     let values = match &shows {
         _ if is(element, "select") => {
             node::select_in(element, "option:checked").iter().map(|option| own_value(&option)).collect()

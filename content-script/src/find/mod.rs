@@ -6,6 +6,7 @@ pub mod approved;
 mod column;
 pub mod edits;
 pub mod field_errors;
+pub mod form_fields;
 mod label;
 pub mod locator;
 mod near;

@@ -37,8 +37,11 @@ pub fn resolve(page: &Page, list: &Element, wanted: &[WantedOption]) -> Result<V
         )));
     }
     let options = options_of(list);
+    // A heading that cannot be chosen may have an option's label.
+    let usable: Vec<_> = options.iter().filter(|option| !is(&option.element, ":disabled")).cloned().collect();
     let one = |wanted: &WantedOption| {
-        let choice = wanted.among(&options)?.ok_or_else(|| wanted.not_found(&options))?;
+        let among = if wanted.exactly(&usable).is_some() { &usable } else { &options };
+        let choice = wanted.among(among)?.ok_or_else(|| wanted.not_found(&options))?;
         if is(&choice.element, ":disabled") {
             return Err(Failure::not_actionable(format_args!(
                 "the option {} is disabled",

@@ -45,7 +45,11 @@ pub fn surroundings(
 ) -> Result<Surroundings, Failure> {
     let near = rows.map(near).unwrap_or_default();
     let number = |element: &Element| node::text_content(element).trim().parse::<usize>().ok();
-    let inside = |css: &'static str| near.iter().flat_map(move |part| node::select_in(part, css).iter());
+    let inside = |css: &'static str| {
+        near.iter().flat_map(move |part| {
+            is(part, css).then(|| part.clone()).into_iter().chain(node::select_in(part, css).iter())
+        })
+    };
     let offers: Vec<_> = inside("a[href],button").filter(is_visible).collect();
     let current = inside(CURRENT_PAGE).find(|marked| number(marked).is_some() && is_visible(marked));
     let holder = current

@@ -73,11 +73,16 @@ pub fn edited(recorder: &Rc<Recorder>, event: &Event) {
     } else if is_input && is(&target, TICKED) {
         recorder.step(Tool::Click, &[("checked", &is(&target, ":checked").into())], alone(), Vec::new());
     } else if is_input && is(&target, "select") {
-        let labels: Vec<_> = node::select_in(&target, "option:checked")
-            .iter()
-            .map(|option| squeeze(&js::get(&option, "label").as_string().unwrap_or_default()))
-            .collect();
-        let value = if is(&target, "[multiple]") { texts(&labels) } else { labels.concat().into() };
+        let parts = |css: &str, part: &str| -> Vec<String> {
+            let of = |option: Element| js::get(&option, part).as_string().unwrap_or_default();
+            node::select_in(&target, css).iter().map(of).collect()
+        };
+        let [all, labels] = ["option", "option:checked"]
+            .map(|css| parts(css, "label").iter().map(|label| squeeze(label)).collect::<Vec<_>>());
+        let has_twin = labels.iter().any(|label| all.iter().filter(|own| *own == label).count() > 1);
+        let (chosen, labels) =
+            if has_twin { (parts("option:checked", "value"), Vec::new()) } else { (labels.clone(), labels) };
+        let value = if is(&target, "[multiple]") { texts(&chosen) } else { chosen.concat().into() };
         recorder.step(Tool::Select, &[("value", &value)], alone(), labels);
     } else if is_input && is(&target, "[type=file]") {
         let names: Vec<_> = Array::from(js::get(&target, "files").unchecked_ref())

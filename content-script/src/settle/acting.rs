@@ -12,7 +12,7 @@ use super::trace::{DialogPlan, Trace};
 use super::{quiet, rejections};
 use crate::call::Call;
 use crate::dom::{event, query, root};
-use crate::find::edits;
+use crate::find::{edits, form_fields};
 use crate::read::changes::watch::ChangeWatch;
 use crate::settle::downloads::DownloadWatch;
 use crate::settle::quiet::PendingWork;
@@ -56,7 +56,9 @@ async fn run_and_settle(
     let (from, navigation) = (root::address(), NavigationWatch::start(call));
     let watch = (!call.terms.skips_changes).then(|| ChangeWatch::start(call));
     call.follow_up.borrow_mut().path = gloo_utils::window().location().pathname().unwrap_or_default();
+    edits::tell_undone(call);
     if call.terms.holds_writes {
+        form_fields::note_hidden_values(call);
         let frames = query::visible_frames(&call.shadow_roots);
         call.follow_up.borrow_mut().other_frames =
             frames.iter().filter_map(|frame| js::get(frame, "src").as_string()).collect();

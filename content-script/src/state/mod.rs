@@ -2,6 +2,7 @@
 
 pub mod clock;
 pub mod convert;
+pub mod fields;
 pub mod focus;
 pub mod held_files;
 pub mod hidden_animations;

@@ -9,8 +9,8 @@ use wu_core::tools::element::ElementQuery;
 
 use crate::aria::named;
 use crate::call::Call;
-use crate::dom::layout;
 use crate::dom::secret::is_secret;
+use crate::dom::{form, layout};
 use crate::find::{approved, edits, locator, typing_target};
 
 /// If `is_next`, the call is about to act on the element, so it gets a moment to appear and is scrolled to.
@@ -33,6 +33,11 @@ pub async fn run(call: &Call, query: &ElementQuery, is_next: bool) -> Result<Ide
         named: named::of(&element),
         is_secret,
         holds: edits::held_by(call, &element),
+        default_button: form::form_of(&element)
+            .as_ref()
+            .and_then(form::default_button)
+            .as_ref()
+            .map(named::of),
         around: named::text_around(&element),
     })
 }

@@ -15,9 +15,11 @@ use crate::dom::secret::is_secret;
 use crate::find::actionable::refusal;
 use crate::find::{edits, locator, typing_target};
 use crate::input::approach::show;
+use crate::input::click;
 use crate::input::device::keyboard;
 use crate::input::editing::caret;
 use crate::input::form_watch::FormWatch;
+use crate::input::listbox::entering;
 use crate::page::Page;
 use crate::state::focus;
 
@@ -51,7 +53,11 @@ pub async fn run(call: &Call, params: Press) -> Result<Pressed, Failure> {
     let forms = FormWatch::around(&target);
     let key = if is_secret(&target) && chord.key.character().is_some() { mask::FILLED } else { &params.key };
     let named = tag_and_id(&target);
-    let is_left_to_default = keyboard::press(call, &chord).await;
+    let is_enter = chord.key.name == "Enter" && chord.held.is_empty();
+    let is_left_to_default = match is_enter.then(|| entering::before_enter(call, &target)).flatten() {
+        Some(option) => click::once(call, &option, Modifiers::default()).await.map(|_| false)?,
+        None => keyboard::press(call, &chord).await,
+    };
     let focused = focus::current()
         .filter(|focused| *focused != target)
         .map(|focused| describe(call, &focused).trim().into());

@@ -22,8 +22,9 @@ use crate::input::defaults::submission;
 use crate::input::device::keyboard;
 use crate::input::edit_in_place::{self, Spot};
 use crate::input::form_watch::FormWatch;
+use crate::input::listbox::entering;
 use crate::input::text_field::{Field, SHOWN_CHARS, TypingProgress};
-use crate::input::{checked_typing, code_editor, picked, slider};
+use crate::input::{checked_typing, click, code_editor, picked, slider};
 use crate::state::{focus, shim};
 
 pub async fn run(call: &Call, params: Type) -> Result<Typed, Failure> {
@@ -190,6 +191,9 @@ pub async fn submit(call: &Call) -> Result<bool, Failure> {
     let (enter, held) = (Chord::parse("Enter")?.key, Modifiers::default());
     edits::conclude(call);
     call.resume_input(true);
+    if let Some(option) = entering::before_enter(call, &target) {
+        return click::once(call, &option, held).await.map(|_| true);
+    }
     let forms = FormWatch::around(&target);
     let mut obstacle = None;
     // Enter submits from a textarea too, since the caller asked to submit and not for one more line.

@@ -38,7 +38,7 @@ fn picked_param(step: &RecipeStep) -> Option<&str> {
 
 impl Recipe {
     /// An empty cell unticks a box, since a spreadsheet often marks only the ticked ones.
-    fn leaves_alone(&self, entry: &Entry<'_>, values: &Values) -> bool {
+    pub fn leaves_alone(&self, entry: &Entry<'_>, values: &Values) -> bool {
         entry.takes.kind != ValueKind::Box
             && entry.param().is_some_and(|name| {
                 is_empty(values, name)
@@ -85,7 +85,7 @@ impl Recipe {
         let follows_empty_field = || {
             place.checked_sub(1).map(|before| &self.steps[before]).is_some_and(|before| {
                 before.is(Tool::Type)
-                    && before.target == step.target
+                    && (step.target.is_none() || before.target == step.target)
                     && before.entries().any(|entry| self.leaves_alone(&entry, values))
             })
         };

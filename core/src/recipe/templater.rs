@@ -52,7 +52,7 @@ impl Templater {
         let mut params = step.params.clone();
         for (name, value) in &mut params {
             match name.as_str() {
-                "value" if step.is(Tool::Select) => *value = self.chosen(value, &step.labels, &field),
+                "value" if step.is(Tool::Select) => *value = self.chosen(value, telling_labels(step), &field),
                 "paths" => {
                     *value = self.whole_list(&strings(value), "").unwrap_or_else(|| self.texts(value, &field))
                 }
@@ -216,6 +216,13 @@ impl Templater {
             }
         }
     }
+}
+
+/// Where two options have the chosen label, the step keeps the values that it was given.
+fn telling_labels(step: &RecordedStep) -> &[String] {
+    let choices = step.target.iter().flat_map(|seen| &seen.takes.choices);
+    let has_twin = |label: &String| choices.clone().filter(|own| *own == label).count() > 1;
+    if step.labels.iter().any(has_twin) { &[] } else { &step.labels }
 }
 
 pub fn is_named_like(name: &str, field: &str) -> bool {

@@ -3,6 +3,7 @@
 use serde_json::{Map, Value, json};
 
 use crate::catalogue::{JobOutput, Output, PageOutput, PageToolCall, WorkerOutput, WorkerToolCall};
+use crate::edit::Shows;
 use crate::policy::Policy;
 use crate::recipe::recording::{RecordedStep, Recording};
 use crate::recipe::signs::{Family, Seen};
@@ -41,6 +42,14 @@ pub fn add(recording: &mut Recording, report: &Report, page: Option<String>, pol
     match result.filter(|_| !is_rejected) {
         Some(result) => add_effects(&mut step, result, page),
         None => (_, step.ended) = (step.params.shift_remove("submit"), Some(report.began)),
+    }
+    // Another row's box may be ticked already, which a plain click would undo.
+    if let [edit] = &report.observed.edits[..]
+        && let Shows::Ticked(state) = edit.field.shows
+        && tool == Tool::Click
+        && step.target.is_some()
+    {
+        step.params.entry("checked").or_insert(state.into());
     }
     if is_kept
         && tool.facts().in_recipe != InRecipe::Never

@@ -19,9 +19,14 @@ const ESCAPES: [(u8, &[&str]); 6] = [
 
 pub fn places(text: &str, secret: &str) -> Vec<Range<usize>> {
     let (bytes, wanted) = (text.as_bytes(), secret.as_bytes());
+    // A secret's own `%25`, once encoded, reads like a percent sign that is encoded twice.
+    let percents: &[&[&str]] =
+        if secret.contains("%25") { &[&["%25", "%"], &["%"], &["%25"]] } else { &[&["%25", "%"]] };
     let place = |start: usize| {
         let plain = bytes[start..].iter().zip(wanted).take_while(|(one, other)| one == other).count();
-        let escaped = (0..=MOST_NESTED).map(|depth| escaped_match(&bytes[start..], wanted, depth));
+        let escaped = (0..=MOST_NESTED).flat_map(|depth| {
+            percents.iter().map(move |percent| escaped_match(&bytes[start..], wanted, depth, percent))
+        });
         let (found, mut length) = escaped.fold((plain, plain), Ord::max);
         while !text.is_char_boundary(start + length) {
             length -= 1;
@@ -53,16 +58,18 @@ pub fn places(text: &str, secret: &str) -> Vec<Range<usize>> {
 }
 
 /// How many of the secret's bytes the text begins with, and how many of its own spell them. It is read as a string of
-/// JSON or CSV, within `depth` such strings.
-fn escaped_match(text: &[u8], secret: &[u8], depth: u32) -> (usize, usize) {
+/// JSON or CSV, within `depth` such strings. An encoded byte begins with one of `percents`.
+fn escaped_match(text: &[u8], secret: &[u8], depth: u32, percents: &[&str]) -> (usize, usize) {
     let (mut found, mut at) = (0, 0);
     while let Some(&byte) = secret.get(found) {
         let (rest, wanted) = (&text[at..], &secret[found..]);
         // A page shows a run of spaces as one.
         let squeezed = (found > 0 && byte == b' ' && secret[found - 1] == b' ').then_some(0);
-        let single =
-            || Some((1, quoted_mark(rest, byte, depth).or_else(|| spelling(rest, byte)).or(squeezed)?));
-        let letter = code_unit_escape(rest, wanted).or_else(single).or_else(|| latin_escape(rest, wanted));
+        let single = || {
+            Some((1, quoted_mark(rest, byte, depth).or_else(|| spelling(rest, byte, percents)).or(squeezed)?))
+        };
+        let letter =
+            code_unit_escape(rest, wanted).or_else(single).or_else(|| latin_escape(rest, wanted, percents));
         let Some((bytes, length)) = letter else { break };
         (found, at) = (found + bytes, at + length);
     }
@@ -80,9 +87,9 @@ fn quoted_mark(text: &[u8], mark: u8, depth: u32) -> Option<usize> {
 }
 
 /// A page in Latin-1 puts an accented letter into an address as one byte.
-fn latin_escape(text: &[u8], secret: &[u8]) -> Option<(usize, usize)> {
+fn latin_escape(text: &[u8], secret: &[u8], percents: &[&str]) -> Option<(usize, usize)> {
     let letter = text.starts_with(b"%").then(|| secret.utf8_chunks().next()?.valid().chars().next())??;
-    Some((letter.len_utf8(), spelling(text, u8::try_from(letter).ok()?)?))
+    Some((letter.len_utf8(), spelling(text, u8::try_from(letter).ok()?, percents)?))
 }
 
 /// The same for one letter that JSON spells as `\u00e9`, or as two such escapes.
@@ -96,12 +103,12 @@ fn code_unit_escape(text: &[u8], secret: &[u8]) -> Option<(usize, usize)> {
 }
 
 /// The length of the spelling of `byte` with which the text begins. An address within an address is encoded twice.
-fn spelling(text: &[u8], byte: u8) -> Option<usize> {
+fn spelling(text: &[u8], byte: u8, percents: &[&str]) -> Option<usize> {
     let encoded = |start: &str| {
         let digits = str::from_utf8(text.strip_prefix(start.as_bytes())?.get(..2)?).ok()?;
         (u8::from_str_radix(digits, 16) == Ok(byte)).then_some(start.len() + 2)
     };
     let mut escapes = ESCAPES.iter().filter(|(plain, _)| *plain == byte).flat_map(|(_, escapes)| *escapes);
     let escaped = escapes.find(|escape| text.starts_with(escape.as_bytes())).map(|escape| escape.len());
-    encoded("%25").or_else(|| encoded("%")).or(escaped).or((text.first() == Some(&byte)).then_some(1))
+    percents.iter().copied().find_map(encoded).or(escaped).or((text.first() == Some(&byte)).then_some(1))
 }

@@ -18,6 +18,7 @@ const NAME_CHARS: usize = 100;
 const VALUE_CHARS: usize = 100_000;
 /// A shorter secret would be found inside values that have nothing to do with it.
 const SHORTEST_SOUGHT: usize = 4;
+const SHORTEST_SESSION_ID: usize = 16;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -68,7 +69,7 @@ impl HeldWrite {
         page: &FormFields,
         earlier: &[(String, String)],
     ) -> ShownWrite {
-        let FormFields { fields: page, elsewhere, gone, path, labels } = page;
+        let FormFields { fields: page, elsewhere, gone, path, labels, removed } = page;
         let (fields, content) = (self.fields(), self.told.content.as_ref());
         // A form sends its empty fields with every save, but a script that sends an empty value may mean to erase one.
         let is_form = !page.is_empty() && content.is_none_or(|content| !content.is_json());
@@ -125,6 +126,10 @@ impl HeldWrite {
             };
             shown.changes.push((edit.change(VALUE_CHARS), tie));
         }
+        let is_open = |change: &&FieldChange| {
+            write.commits() && write.method != "GET" && !mask::is_secret_field_name(&change.label)
+        };
+        shown.changes.extend(removed.iter().filter(is_open).map(|change| (change.clone(), Tie::Carried)));
         for field in page.iter().filter(|field| told_edits.iter().all(|edit| !edit.is_of(field))) {
             let (tie, places) = tie::of(field, &fields, true);
             let shows = match tie {
@@ -158,7 +163,12 @@ impl HeldWrite {
         let is_secret =
             |hints: &str| hints.split_ascii_whitespace().any(|hint| mask::is_secret_field(hint, hint));
         let secrets = || self.typed.iter().filter(|(hints, _)| is_secret(hints)).map(|(_, typed)| typed);
-        let is_named_so = mask::is_secret_field_name(name) || write::is_token(name);
+        // A session that someone books is no secret, and neither are its parts.
+        let is_like_id = value.len() >= SHORTEST_SESSION_ID
+            && value.bytes().all(|byte| byte.is_ascii_graphic() && byte != b':');
+        let telling =
+            if is_like_id { name.into() } else { name.replace("session", " ").replace("Session", " ") };
+        let is_named_so = mask::is_secret_field_name(&telling) || write::is_token(name);
         if !value.is_empty()
             && (is_named_so || mask::is_card_number(value) || secrets().any(|secret| secret == value))
         {

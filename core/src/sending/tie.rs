@@ -60,7 +60,7 @@ pub fn of(field: &PageField, sent: &[(String, String)], is_form: bool) -> (Tie, 
             let same =
                 places(&|_, value| !value.is_empty() && (is_own(value) || shows.text() == Some(value)));
             let carrier = Carrier::of(sent.iter().map(|(_, value)| value.as_str()));
-            let is_within = field.values.iter().any(|own| is_telling(own) && carrier.carries(own));
+            let is_within = field.values.iter().any(|own| is_telling(own) && carrier.carries_whole(own));
             // A small number may stand in another field by chance, which must then still be shown.
             let told = same.iter().copied().filter(|place| is_telling(&sent[*place].1)).take(1).collect();
             (if same.is_empty() && !is_within { Tie::Unseen } else { Tie::Carried }, told)

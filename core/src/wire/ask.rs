@@ -34,6 +34,8 @@ pub struct CallTerms {
     pub is_recorded: bool,
     /// Nobody will read the call's `changes`.
     pub skips_changes: bool,
+    /// It is a recipe's step, whose result no model will look at.
+    pub is_replayed: bool,
     /// When the step began, by the worker's clock. The shim marks the writes that it causes with this.
     pub began: f64,
     pub aim: Aim,

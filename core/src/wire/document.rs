@@ -76,6 +76,10 @@ pub enum FromDocument {
     },
     /// A tool has changed a field.
     Edited(Edit),
+    /// The page has taken back the edits of the field with this ref.
+    Undone {
+        reference: String,
+    },
     /// This is about to be typed into a secret field, which may keep only a part of it.
     Secret {
         text: String,

@@ -68,7 +68,16 @@ impl Carrier {
         }
     }
 
+    /// An editor may rework a long text, so this goes by its start.
     pub fn carries(&self, value: &str) -> bool {
+        self.has_words_of(value, MOST_WORDS)
+    }
+
+    pub fn carries_whole(&self, value: &str) -> bool {
+        self.has_words_of(value, usize::MAX)
+    }
+
+    fn has_words_of(&self, value: &str, most: usize) -> bool {
         let all = words(value);
         // Other letters may have become entities or escapes.
         let plain: Vec<_> = all.iter().filter(|word| word.is_ascii()).collect();
@@ -83,7 +92,7 @@ impl Carrier {
         is_number
             || self.words.iter().any(|sent| {
                 let mut rest = sent.iter();
-                sought.iter().take(MOST_WORDS).all(|word| rest.any(|other| other == *word))
+                sought.iter().take(most).all(|word| rest.any(|other| other == *word))
                     || (sent.len() <= MOST_WORDS && sent.concat() == all.concat())
             })
     }

@@ -137,6 +137,28 @@ impl Ledger {
         )
     }
 
+    /// The page has taken back what was made of this field.
+    pub fn note_undone(&mut self, reference: &str) {
+        self.settle_edits(None, |noted| noted.edit.reference == reference);
+    }
+
+    /// Whether a write that went is the second try of the save that this edit was refused in.
+    pub fn is_saved_by(&self, edit: &Edit, write: &Write) -> bool {
+        let has_name = |entry: &Entry| {
+            entry.write.id == write.id
+                && !edit.field.name.is_empty()
+                && entry.names.contains(&edit.field.name)
+        };
+        let is_second_try = |entry: &Entry| {
+            let earlier = &entry.write;
+            let was_refused = earlier.fate() != Fate::Accepted || earlier.answer.is_rejected;
+            was_refused && earlier.id != write.id && earlier.operation == write.operation
+        };
+        write.commits()
+            && (edit.field.values.iter().any(|value| write.carried.contains(value))
+                || self.entries.iter().any(|entry| has_name(entry) || is_second_try(entry)))
+    }
+
     fn note_refusal(&mut self) {
         self.last_refused = self.edits.last().map_or(0.0, |noted| noted.at);
     }

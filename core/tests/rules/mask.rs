@@ -80,8 +80,13 @@ fn a_known_secret_is_found_as_programs_escape_it_and_its_first_word_is_not() {
 
 #[test]
 fn a_known_secret_is_found_in_latin_1_quoted_twice_or_with_its_spaces_squeezed() {
-    let cases =
-        [("Müller-2026", "M%FCller-2026"), (r#"Zq"pa\ss"#, r#"Zq\\\"pa\\\\ss"#), ("Zq  two 26", "Zq two 26")];
+    let cases = [
+        ("Müller-2026", "M%FCller-2026"),
+        (r#"Zq"pa\ss"#, r#"Zq\\\"pa\\\\ss"#),
+        ("Zq  two 26", "Zq two 26"),
+        ("Zq%25Plant", "Zq%2525Plant"),
+        ("Zq%25Plant", "Zq%252525Plant"),
+    ];
     for (secret, spelled) in cases {
         assert_eq!(
             wu_core::secrets::Secrets::of([&secret.to_owned()]).hide(spelled),

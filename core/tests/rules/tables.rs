@@ -137,6 +137,12 @@ fn a_line_that_is_no_data_is_named() {
 }
 
 #[test]
+fn a_total_is_named_with_the_footer_below_it() {
+    let found = faults(b"name,hours\na,1\nb,\nTotal,3\n\nExported in May,\n", &["name", "hours"]);
+    assert_eq!(found, [None, None, Some(Why::Total), Some(Why::Total)]);
+}
+
+#[test]
 fn a_table_past_its_limits_is_refused() {
     let count = |text: String| table(text.as_bytes(), &["name"]).map(|table| table.row_count());
     let with_rows = |rows| format!("name\n{}", "a\n".repeat(rows));

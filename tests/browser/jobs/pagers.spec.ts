@@ -14,6 +14,11 @@ for (const [name, pager] of Object.entries({
   "capitals": "<div><span>PAGE 1 OF 3</span> <button>›</button></div>",
   "Indonesian": "<div><span>Halaman 1 dari 3</span> <button>Berikutnya</button></div>",
   "Older": `<ul class=pager><li class=next><a href="?p=2">Older →</a></ul>`,
+  "Older alone": "<a href=?before=9>Older</a>",
+  "a list of pages": "<label>Page <select><option>1<option>2<option>3</select></label>",
+  "Show all": "<a href=?all=1>Show all 240</a>",
+  "arrows with no names": "<div class=pagination><button disabled><i>&nbsp;</i></button><button><i>&nbsp;</i></button></div>",
+  "ranges": "<p><b>1-10</b> <a href=?s=10>11-20</a> <a href=?s=20>21-30</a></p>",
 })) {
   test(`the first page is not complete beside this pager: ${name}`, async ({ agent, open }) => {
     await open(`<meta charset=utf-8>${table}${pager}`);

@@ -113,6 +113,22 @@ test("a finished table whose numbers a spreadsheet has respelled is not taken fo
   expect(app.subjects()).toEqual(["Pump", "Valve"]);
 });
 
+test("a table that is done again on purpose goes on with what is left of that round", async ({ user, site, agent }) => {
+  const { app, manager } = await ready({ user, site, agent }, "A", "B");
+  await button(manager, "Run").click();
+  await ended(manager, "2 of 2");
+  const again = await setUp(user, "ticket", subjects(user, "A", "B"));
+  await again.locator("#skip-done").uncheck();
+  app.onPost = ({ subject }) => subject === "A" && button(again, "Stop").click();
+  await button(again, "Run").click();
+  await ended(again, "1 of 2 · Waiting: 1");
+  await button(again, "Choose the table again…").click();
+  await pickTable(again, subjects(user, "A", "B"));
+  await button(again, "Run").click();
+  await ended(again, "2 of 2");
+  expect(app.subjects()).toEqual(["A", "B", "A", "B"]);
+});
+
 test("a run that was refused starts again at the same row, and a second file runs whole", async ({ user, site, agent }) => {
   const { app, manager } = await ready({ user, site, agent }, "A", "B");
   await user.change({ change: "setAskFirst", origin: site.origin, on: true });

@@ -50,6 +50,6 @@ test("a save that is answered with a part of the page is no preview, though anot
     await agent.call("browser_fill", { fields: { Team: "Sales" }, submit: "Update" });
   };
   await record(agent, url, job, { name: "Alice", team: "Sales" });
-  expect(await run(user, "name,team\nBobby,Sails\nBroken,Sales\nCarla,Sales\n")).toEqual(["unknown", "unknown", "done"]);
+  expect(await run(user, "name,team\nBobby,Sails\nBroken,Sales\nCarla,Sales\n", "--keep-going")).toEqual(["unknown", "unknown", "done"]);
   expect(made).toEqual(["Alice", "Bobby", "Carla"]);
 });

@@ -1,5 +1,7 @@
 //! Keeps a run from doing a row that another run of its recipe has done.
 
+use std::collections::HashSet;
+
 use wu_core::recipe::kept_run::{self, KeptRow, KeptRun, PAGE_ROWS, Reason, RowResult, SettledRow};
 use wu_core::recipe::run::Status;
 
@@ -12,6 +14,12 @@ pub async fn settled(worker: &Worker, recipe: &str, except: Option<u64>) -> webe
         run.recipe == recipe && Some(run.id) != except && !run.file.is_empty() && run.is_whole
     };
     for run in store.all().await?.iter().filter(is_other) {
+        // The user has said that this run's rows are to be done again, so what earlier runs did for them no longer counts.
+        let mut again = HashSet::new();
+        for page in (0..run.counts.rows.div_ceil(PAGE_ROWS)).filter(|_| !run.skips_done) {
+            again.extend(store.page(run.id, page).await?.iter().map(|row| run.key(row)));
+        }
+        found.retain(|row: &SettledRow| !row.keys.iter().any(|key| again.contains(key)));
         let statuses = store.statuses(run.id).await?;
         let has_any = |(_, of_page): &(usize, &[Option<Status>])| {
             of_page.iter().any(|status| matches!(status, Some(Status::Done | Status::Unknown)))

@@ -1,5 +1,6 @@
 //! `browser_recipe`.
 
+mod drafts;
 mod keep;
 mod locate;
 mod rehearse;

@@ -8,7 +8,7 @@ use wu_core::shown_step::Identified;
 use wu_core::tools::element::ElementQuery;
 use wu_core::tools::recipe::Rehearsed;
 use wu_core::wire::ask::Ask;
-use wu_core::{Failure, Kind, limits};
+use wu_core::{Failure, Kind, Tool, limits};
 
 use super::locate;
 use super::step::Player;
@@ -36,6 +36,7 @@ pub async fn step(
         let outcome = player.play(place, &played).await;
         let edits = edit::merged(player.edits.iter());
         told.edits.extend(edits.iter().map(|edit| edit.change(limits::LOGGED_VALUE_CHARS)));
+        told.edits.extend(pick_of(player, place, step).filter(|_| edits.is_empty() && outcome.is_ok()));
         // What comes after a write that was held, such as a search's results, cannot be judged.
         let was_held = || {
             let tabs = Vec::from_iter(current::settled(&player.context));
@@ -65,6 +66,14 @@ pub async fn step(
         (told.saving_step, told.unreached) = (Some(place + 1), (place + 2..=steps).collect());
     }
     Ok(!ends)
+}
+
+/// A click on an option changes no field that can be seen. The step before it has opened its list.
+fn pick_of(player: &Player<'_>, place: usize, step: &RecipeStep) -> Option<FieldChange> {
+    let option = step.target.as_ref().filter(|target| {
+        step.is(Tool::Click) && ["option", "menuitemradio"].contains(&target.role.as_str())
+    })?;
+    Some(passed_over(player.recipe.steps.get(place.checked_sub(1)?)?, &option.name, player.values))
 }
 
 /// The change that a step would make to a box which saves itself.

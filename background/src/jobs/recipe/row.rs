@@ -16,7 +16,7 @@ use wu_core::{Failure, Kind, text};
 
 use super::step::Player;
 use super::tabs::RowTabs;
-use super::{keep, rehearse};
+use super::{drafts, keep, rehearse};
 use crate::context::Context;
 use crate::job::Job;
 use crate::jobs::record;
@@ -66,9 +66,13 @@ impl Progress<'_> {
             match self.play_step(&job, &mut row, step).await {
                 Ok(true) => {}
                 Ok(false) => break,
-                Err(cause) => return self.stop(&job, row, step, cause).await,
+                Err(cause) => {
+                    drafts::note(job.worker, recipe, values, false);
+                    return self.stop(&job, row, step, cause).await;
+                }
             }
         }
+        drafts::note(self.job.worker, recipe, values, !self.job.is_rehearsal);
         let kept = self.kept(&row);
         self.ran.kept.extend(
             (!kept.is_empty()).then(|| KeptValues { row: number, values: kept.into_iter().collect() }),
@@ -86,6 +90,10 @@ impl Progress<'_> {
         let Some(place) = number.checked_sub(1) else {
             return player.open(&template::fill_address(&recipe.start, &row.values)).await.map(|()| true);
         };
+        // A rehearsal's own rows leave drafts for each other, which a run's would not.
+        if !job.is_rehearsal {
+            drafts::ensure_none(&player.context, recipe, &recipe.steps[place], &row.values).await?;
+        }
         let before = keep::before(&player.context, &recipe.steps[place]).await;
         let played = match recipe.step_for(place, &row.values) {
             None => Ok((true, None)),

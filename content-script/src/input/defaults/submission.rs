@@ -6,6 +6,7 @@ use webext::js;
 use wu_core::keys::Modifiers;
 
 use super::activation;
+use crate::aria::named;
 use crate::call::Call;
 use crate::dom::event::Synthetic;
 use crate::dom::field::FieldKind;
@@ -36,7 +37,11 @@ pub async fn submit(call: &Call, field: &Element, held: Modifiers) -> Result<(),
     let controls = controls_of(&form);
     match controls.iter().find(|control| is_submit_button(control)) {
         Some(button) if is(button, ":disabled") => return Err("its submit button is disabled"),
-        Some(button) => activation::click_by_key(call, button, held).await,
+        Some(button) => {
+            // The button chooses what is done, so a question must name it.
+            call.will_act_on(button, named::of);
+            activation::click_by_key(call, button, held).await
+        }
         None if controls.iter().filter(|control| is(control, BLOCKS_SUBMISSION)).count() > 1 => {
             return Err("it has several fields and no submit button");
         }

@@ -1,5 +1,6 @@
 //! Picks options in ARIA comboboxes and listboxes.
 
+pub mod entering;
 mod evidence;
 pub mod list;
 pub mod pick;

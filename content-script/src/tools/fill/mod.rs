@@ -13,15 +13,12 @@ use wu_core::{Failure, Kind, reference, text};
 use self::field::Set;
 use crate::call::Call;
 use crate::dom::field::FieldKind;
-use crate::dom::form::{form_of, form_owner};
-use crate::dom::layout::is_visible;
+use crate::dom::form::{default_button, form_of};
 use crate::dom::{node, query, tree};
 use crate::find::{edits, locator, typing_target};
 use crate::settle::navigation::NavigationWatch;
 use crate::settle::quiet;
 use crate::tools::{click, typing};
-
-const SUBMIT_BUTTON: &str = "button:not([type=button],[type=reset]),input:is([type=submit],[type=image])";
 
 pub async fn run(call: &Call, form: FormFill) -> Result<Vec<SetField>, Failure> {
     let (mut set, mut places) = (Vec::new(), Vec::new());
@@ -138,11 +135,7 @@ async fn press_submit(call: &Call, submit: &ElementQuery, set: &[Set]) -> Result
         let form = form.ok_or_else(|| {
             Failure::not_actionable("the fields are in no form. Give 'submit' the text of the button")
         })?;
-        let buttons = node::root(&form)
-            .select(SUBMIT_BUTTON)
-            .iter()
-            .filter(|button| form_owner(button).as_ref() == Some(&form));
-        match buttons.into_iter().find(is_visible) {
+        match default_button(&form) {
             Some(button) => button,
             None => return by_enter(call, set).await,
         }

@@ -15,6 +15,7 @@ use super::fault::{Fault, Why};
 use super::template::key;
 use crate::limits;
 
+const MOST_FOOTER_LINES: usize = 5;
 const TOTALS: [&str; 9] =
     ["total", "totals", "grandtotal", "sum", "suma", "summe", "gesamt", "somme", "subtotal"];
 /// What spreadsheets show in place of a value, in English, Spanish and German.
@@ -253,15 +254,6 @@ impl Table {
     /// Why a line may be no row of data at all.
     pub fn flaw(&self, row: usize) -> Option<Why> {
         let is_last = row + 1 == self.places.len();
-        // A name may start with such a word, but a total has only amounts beside it.
-        let first = || {
-            let mut filled = self.cells(row).filter(|cell| !cell.is_empty());
-            let cell = filled.next().unwrap_or_default();
-            let has_only_amounts = filled.all(|cell| {
-                cell.contains(char::is_numeric) && !cell.trim_start_matches('-').contains(['-', '/', '@'])
-            });
-            [cell, cell.split_whitespace().next().filter(|_| has_only_amounts).unwrap_or_default()].map(key)
-        };
         let is_short = |row: usize| self.columns.iter().any(|(_, column)| *column >= self.cells(row).len());
         let is_subtotal = || {
             self.cells(row)
@@ -271,7 +263,8 @@ impl Table {
         match () {
             () if row > 0
                 && self.headings.len() > 1
-                && ((is_last && first().iter().any(|word| TOTALS.contains(&word.as_str())))
+                && ((row + MOST_FOOTER_LINES + 1 >= self.places.len()
+                    && self.total_row().is_some_and(|total| row >= total))
                     || is_subtotal()) =>
             {
                 Some(Why::Total)
@@ -286,6 +279,22 @@ impl Table {
             }
             () => None,
         }
+    }
+
+    /// The row that sums the table up. Below it there may be a few lines of one cell each, such as the date of an export.
+    fn total_row(&self) -> Option<usize> {
+        let filled = |row: usize| self.cells(row).filter(|cell| !cell.is_empty());
+        // A name may start with such a word, but a total has only amounts beside it.
+        let is_total = |row: usize| {
+            let cell = filled(row).next().unwrap_or_default();
+            let has_only_amounts = filled(row).skip(1).all(|cell| {
+                cell.contains(char::is_numeric) && !cell.trim_start_matches('-').contains(['-', '/', '@'])
+            });
+            let word = cell.split_whitespace().next().filter(|_| has_only_amounts).unwrap_or_default();
+            [cell, word].map(key).iter().any(|word| TOTALS.contains(&word.as_str()))
+        };
+        let mut last = (0..self.places.len()).rev().take(MOST_FOOTER_LINES + 1);
+        last.find(|row| is_total(*row) || filled(*row).count() > 1).filter(|row| is_total(*row))
     }
 
     /// What is wrong with a row whatever the recipe: its flaw, or a cell that a spreadsheet has spoilt.

@@ -1,0 +1,72 @@
+//! A page may keep what was typed and not saved, and put it into its next form. A row that leaves that field alone would store it.
+
+use wu_core::recipe::document::{Recipe, RecipeStep};
+use wu_core::recipe::takes::ValueKind;
+use wu_core::recipe::template::Values;
+use wu_core::shown_step::Identified;
+use wu_core::tools::element::ElementQuery;
+use wu_core::wire::ask::Ask;
+use wu_core::{Failure, text};
+
+use super::locate;
+use crate::context::Context;
+use crate::jobs::record;
+use crate::worker::Worker;
+
+/// A page keeps only its last draft.
+const MOST_KEPT: usize = 200;
+
+fn prints(recipe: &Recipe, param: &str, value: &str) -> (u32, u32) {
+    (text::fingerprint(&[&recipe.name, param]), text::fingerprint(&[&text::squeeze(value)]))
+}
+
+/// Notes the values of a row that has ended.
+pub fn note(worker: &Worker, recipe: &Recipe, values: &Values, was_saved: bool) {
+    let open = recipe.params.iter().filter(|param| !param.secret);
+    let own: Vec<_> = open
+        .filter_map(|param| {
+            Some((&param.name, values.get(&param.name).filter(|value| !value.trim().is_empty())?))
+        })
+        .map(|(name, value)| prints(recipe, name, value))
+        .collect();
+    worker.unsaved_values.update(|unsaved| {
+        unsaved.retain(|other| !own.contains(other));
+        unsaved.extend(own.into_iter().filter(|_| !was_saved));
+        unsaved.drain(..unsaved.len().saturating_sub(MOST_KEPT));
+    });
+}
+
+/// Fails if a field that the row leaves alone holds what another row typed there and did not save.
+pub async fn ensure_none(
+    context: &Context,
+    recipe: &Recipe,
+    step: &RecipeStep,
+    values: &Values,
+) -> Result<(), Failure> {
+    let unsaved = context.worker.unsaved_values.get().clone();
+    for entry in step
+        .entries()
+        .filter(|entry| entry.takes.kind == ValueKind::Text && recipe.leaves_alone(entry, values))
+    {
+        let Some((name, target)) = entry.param().zip(entry.target) else { continue };
+        if unsaved.iter().all(|(field, _)| *field != prints(recipe, name, "").0) {
+            continue;
+        }
+        let may_be_absent = RecipeStep { optional: true, ..step.clone() };
+        let Ok(found) = locate::leading(context, &may_be_absent, &[target], values).await else { continue };
+        let ask = Ask::Identify { query: ElementQuery::of_selector(&found[0].reference), is_next: false };
+        let holds = record::look_at_page::<Identified>(context, ask).await.and_then(|field| field.holds);
+        if let Some(held) = holds
+            .as_ref()
+            .and_then(|holds| holds.text())
+            .filter(|held| unsaved.contains(&prints(recipe, name, held)))
+        {
+            return Err(Failure::new(format!(
+                "{} holds {}, which another row typed and did not save. Discard that draft on the site, or let an empty cell clear the field",
+                locate::describe(target, values),
+                text::quote(&text::cut(held, 80))
+            )));
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,107 @@
+//! What a page can say of the fields of a write that it holds.
+
+use web_sys::Element;
+use wu_core::edit::{FieldChange, FormFields, Shows};
+use wu_core::write::is_token;
+
+use super::edits::{UNTICKED, described, label_of, path, shows};
+use super::field_errors;
+use crate::aria::named::ROW;
+use crate::dom::form::form_of;
+use crate::dom::node::{self, attribute_text, is};
+use crate::dom::{layout, query, tree};
+use crate::page::Page;
+
+const MOST_FIELDS: usize = 300;
+const MOST_FORMS: usize = 50;
+const EMPTIED_LIST: &str = "select:has(option[selected]):not(:has(option:checked))";
+
+/// The fields that a person can see, of those with these names, and which of the `edited` refs lie in another form.
+pub fn fields_named(page: &Page, names: &[String], edited: Vec<String>) -> FormFields {
+    let form = page.last_target.borrow().as_ref().and_then(form_of);
+    let row = page.last_target.borrow().as_ref().and_then(|target| tree::closest(target, ROW));
+    let is_wanted = |element: &Element| {
+        // A form sends nothing for a box that has been unticked, or a list with no choice left.
+        (names.contains(&attribute_text(element, "name"))
+            || (form.is_some() && (is(element, UNTICKED) || is(element, EMPTIED_LIST))))
+            && !is(element, "[type=radio]:not(:checked)")
+            && (layout::is_rendered(element) || is(element, "select"))
+    };
+    let is_elsewhere = |element: &Element| {
+        (form.is_some() && form_of(element).is_some_and(|own| Some(own) != form))
+            || row.as_ref().is_some_and(|row| is_in_other_row(element, row))
+    };
+    let all = query::all(&page.shadow_roots, "input[name],select[name],textarea[name]").into_iter();
+    let own = all.filter(|element| is_wanted(element) && !is_elsewhere(element)).take(MOST_FIELDS);
+    let gone: Vec<_> = edited.iter().filter(|edited| page.refs.resolve(edited).is_err()).cloned().collect();
+    let present =
+        if gone.is_empty() { Vec::new() } else { query::all(&page.shadow_roots, field_errors::FIELD) };
+    FormFields {
+        labels: present
+            .iter()
+            .filter(|field| layout::is_rendered(field))
+            .take(MOST_FIELDS)
+            .map(label_of)
+            .collect(),
+        fields: own
+            .filter_map(|element| Some(described(&element, label_of(&element), shows(&element)?)))
+            .collect(),
+        removed: form.as_ref().map(|form| removed_values(page, form)).unwrap_or_default(),
+        gone,
+        path: path(),
+        elsewhere: edited
+            .into_iter()
+            .filter(|edited| page.refs.resolve(edited).is_ok_and(|field| is_elsewhere(&field)))
+            .collect(),
+    }
+}
+
+/// Where each row has a field of one name and a button of its own, only that button's row is sent.
+fn is_in_other_row(field: &Element, row: &Element) -> bool {
+    let name = attribute_text(field, "name");
+    let is_beside = |own: Element| own != *row && own.parent_element() == row.parent_element();
+    !name.is_empty()
+        && !name.ends_with("[]")
+        && tree::closest(field, ROW).is_some_and(is_beside)
+        && node::select_in(row, "[name]").iter().any(|twin| attribute_text(&twin, "name") == name)
+}
+
+/// A picker keeps its choice in a hidden field, which has no record of what it held.
+pub fn note_hidden_values(page: &Page) {
+    let mut known = page.hidden_values.borrow_mut();
+    known.retain(|(form, _)| node::is_connected(form));
+    for form in query::all(&page.shadow_roots, "form").into_iter().take(MOST_FORMS) {
+        if known.iter().all(|(other, _)| *other != form) {
+            known.push((form.clone(), hidden_values(&form)));
+        }
+    }
+}
+
+fn hidden_values(form: &Element) -> Vec<(String, String)> {
+    let all = node::select_in(form, "input[type=hidden][name]").first(MOST_FIELDS);
+    all.map(|field| (attribute_text(&field, "name"), attribute_text(&field, "value")))
+        .filter(|(name, value)| !value.is_empty() && !is_token(name))
+        .collect()
+}
+
+/// The hidden fields that have lost a value and gained none.
+fn removed_values(page: &Page, form: &Element) -> Vec<FieldChange> {
+    let known = page.hidden_values.borrow();
+    let Some((_, before)) = known.iter().find(|(other, _)| other == form) else { return Vec::new() };
+    let (now, mut names) = (hidden_values(form), Vec::new());
+    for pair @ (name, _) in before {
+        let has_gained = now.iter().any(|own| own.0 == *name && !before.contains(own));
+        names.extend((!now.contains(pair) && !has_gained && !names.contains(&name)).then_some(name));
+    }
+    let values = |all: &[(String, String)], name: &String| {
+        let own: Vec<_> =
+            all.iter().filter(|(own, _)| own == name).map(|(_, value)| value.as_str()).collect();
+        Shows::Text(own.join(", "))
+    };
+    let change = |name: &String| FieldChange {
+        label: name.clone(),
+        was: values(before, name),
+        now: values(&now, name),
+    };
+    names.into_iter().map(change).collect()
+}

@@ -1,0 +1,26 @@
+//! What is remembered of a page's fields, so that a question can say what became of them.
+
+use web_sys::Element;
+use wu_core::edit::Shows;
+
+/// A field that the running call acts on.
+pub struct WatchedField {
+    pub element: Element,
+    pub label: String,
+    /// What the worker last knew it to show, and its value if that is secret.
+    pub was: Shows,
+    pub secret: Option<String>,
+}
+
+/// A field that a call has changed.
+pub struct EditedField {
+    pub element: Element,
+    /// What it showed before its first edit, and after its last.
+    pub first: Shows,
+    pub last: Shows,
+    /// It is in a dialog that was closed at the last look.
+    pub was_closed: bool,
+}
+
+/// The names and values of a form's hidden fields, before an agent acted in its page.
+pub type HiddenValues = (Element, Vec<(String, String)>);
