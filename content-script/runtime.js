@@ -23,6 +23,10 @@ function fused(entry) {
   };
 }
 
+// The glue names these for each node of a page, and a window's own properties are slow to look up.
+// oxlint-disable-next-line no-unused-vars
+const { Element, Node } = globalThis;
+
 const PAGE_BYTES = 65_536;
 /** Enough for most documents. The system gives a page of it only once that is used. */
 const SPARE_BYTES = 64 * PAGE_BYTES;

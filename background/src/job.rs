@@ -102,7 +102,11 @@ impl Job {
     }
 
     pub fn caller_kind(&self) -> CallerKind {
-        if self.is_page() { CallerKind::Page } else { CallerKind::Agent }
+        match self.caller {
+            Caller::Agent { .. } => CallerKind::Agent,
+            Caller::User { .. } => CallerKind::User,
+            Caller::Page(_) => CallerKind::Page,
+        }
     }
 
     pub fn given_secrets(&self) -> &[GivenSecret] {

@@ -60,3 +60,5 @@ pub const ANIMATION_POLL_MS: f64 = 50.0;
 pub const HIDDEN_FRAME_MS: f64 = 16.0;
 /// Between calls, a page that is attended to is served at this slower interval.
 pub const ATTENTION_POLL_MS: f64 = 100.0;
+/// Between two searches of a hidden page for shadow roots, whose animations must be finished.
+pub const SHADOW_SEARCH_MS: f64 = 2_000.0;

@@ -34,14 +34,14 @@ pub fn of(
     let hears = match (tool.facts().page_hears, caller) {
         (PageHears::Nothing, _) => return None,
         (_, CallerKind::Page) => PageHears::Everything,
-        (hears, CallerKind::Agent) => hears,
+        (hears, CallerKind::Agent | CallerKind::User) => hears,
     };
     let (name, field, value) = match outcome {
         Ok(_) if hears == PageHears::NoResult => ("ai:action:executed", "result", Value::Null),
         Ok(result) => {
             let mut result = result.clone();
-            result.effects.opened.take_if(|_| caller == CallerKind::Agent);
-            result.effects.frame.take_if(|_| caller == CallerKind::Agent);
+            result.effects.opened.take_if(|_| caller != CallerKind::Page);
+            result.effects.frame.take_if(|_| caller != CallerKind::Page);
             ("ai:action:executed", "result", result.for_page(params, &Secrets::default()))
         }
         Err(failure) => {
@@ -50,7 +50,7 @@ pub fn of(
                 Progress::StoppedOutside => "Not actionable: the frame is out of reach",
                 _ if hears == PageHears::NoParams => "The upload failed",
                 // What is wrong with a parameter tells of its value.
-                Progress::Refused if caller == CallerKind::Agent && !is_denied => match failure.kind {
+                Progress::Refused if caller != CallerKind::Page && !is_denied => match failure.kind {
                     Kind::NotRegistered => &failure.reason,
                     Kind::Other => "The call failed",
                     kind => kind.start(),
@@ -69,7 +69,7 @@ pub fn of(
     };
     let mut data = json!({ "action": action, "params": params, field: value });
     let was_let_through = progress == Progress::Ran && name != "ai:action:denied";
-    if let Some(fields) = data.as_object_mut().filter(|_| caller == CallerKind::Agent && !was_let_through) {
+    if let Some(fields) = data.as_object_mut().filter(|_| caller != CallerKind::Page && !was_let_through) {
         fields.shift_remove("params");
     }
     Secrets::default().hide_in(&mut data);

@@ -8,7 +8,7 @@ pub const NAME_CHARS: usize = 40;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Profile {
-    /// It never changes, so a client knows the profile again after a restart.
+    /// By it a client knows the profile again after a restart. A copy of the profile's folder has it too, so a rename changes it.
     pub id: u32,
     pub name: String,
 }
@@ -19,9 +19,10 @@ impl Profile {
     }
 
     /// It is None for a name that is empty or too long.
-    pub fn renamed(&self, typed: &str) -> Option<Self> {
+    pub fn renamed(&self, typed: &str, new_id: u32) -> Option<Self> {
         let name = text::squeeze(typed);
-        (1..=NAME_CHARS).contains(&name.chars().count()).then_some(Self { id: self.id, name })
+        let id = if name == self.name { self.id } else { new_id };
+        (1..=NAME_CHARS).contains(&name.chars().count()).then_some(Self { id, name })
     }
 
     pub fn is_named(&self, typed: &str) -> bool {

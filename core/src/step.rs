@@ -36,6 +36,8 @@ pub struct Terms {
     pub secrets: Secrets,
     /// The name of the recipe that it is a step of.
     pub recipe: Option<String>,
+    /// What is left of its run or script, for which a question offers one answer.
+    pub rows: Option<RowsLeft>,
     /// That recipe signs in for another, so what it sends is no row's.
     pub signs_in: bool,
     /// Whether the caller is recording it, and so must hear of the elements that it finds.
@@ -46,6 +48,14 @@ pub struct Terms {
     pub reused_tab: Option<i32>,
     /// The tabs that earlier steps have worked in. This one counts on those pages as they were left.
     pub tabs_used: Vec<i32>,
+}
+
+#[derive(Clone, Debug)]
+pub struct RowsLeft {
+    /// The same for all calls of one run, and for no other's.
+    pub run: String,
+    /// The running row is one of them. A script that has no table has no count.
+    pub count: Option<usize>,
 }
 
 /// All that a caller learns of a step. Its failure has no secret in it.

@@ -4,7 +4,7 @@ use js_sys::{Date, Intl};
 use serde_json::{Value, json};
 use wasm_bindgen::JsValue;
 use web_sys::HtmlElement;
-use wu_core::audit::{Entry, PAGE_CALLER};
+use wu_core::audit::{Entry, PAGE_CALLER, USER_CALLER};
 use wu_core::failure::Outcome;
 use wu_core::result::Account;
 
@@ -39,7 +39,7 @@ pub fn outcome_words(entry: &Entry, running_since: Option<f64>) -> (&'static str
 pub fn caller(caller: &str) -> String {
     match caller {
         PAGE_CALLER => say("callerPage"),
-        "user" => say("callerUser"),
+        USER_CALLER => say("callerUser"),
         "browser" => say("callerBrowser"),
         "cli" => say("callerCommand"),
         _ => legible(caller.strip_prefix("mcp:").unwrap_or(caller)),

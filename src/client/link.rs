@@ -66,6 +66,11 @@ impl HostConnection {
         self.profile.borrow().clone()
     }
 
+    /// The same as it changes, which does not keep the link open.
+    pub fn follow_profile(&self) -> watch::Receiver<Option<Profile>> {
+        self.profile.clone()
+    }
+
     pub fn is_open(&self) -> bool {
         self.waiting.borrow().is_some()
     }

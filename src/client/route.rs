@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
+use tokio::sync::watch;
 use tokio::time::{Instant, sleep};
 use wu_core::profile::Profile;
 use wu_core::wire::agent::Hello;
@@ -24,9 +25,10 @@ pub struct Route {
     home: Home,
     launched: Option<Launched>,
     link: Option<Arc<HostConnection>>,
-    /// The link of its last call, even if that has closed. That browser has the current tab and the user's logins, so the client
-    /// stays with its profile. A link that no call has used may lead to a copy of the profile, so a rename there does not count.
-    used: Option<Arc<HostConnection>>,
+    /// The profile of its last call. That has the current tab and the user's logins, so the client stays with it. A link that no
+    /// call has used may lead to a copy of the profile, so a rename there does not count.
+    used: Option<watch::Receiver<Option<Profile>>>,
+    is_link_used: bool,
     /// The name of the only browser that its first call may go to.
     wanted: Option<String>,
     is_noticed: bool,
@@ -37,7 +39,7 @@ impl Route {
         let home = Home::find()?;
         Sockets::of(&home)?;
         let launched = launch.map(|options| Launched::start(&home, options)).transpose()?;
-        Ok(Self { home, launched, link: None, used: None, wanted, is_noticed: false })
+        Ok(Self { home, launched, link: None, used: None, is_link_used: false, wanted, is_noticed: false })
     }
 
     /// The link for a request that was made at `asked`.
@@ -49,7 +51,8 @@ impl Route {
         loop {
             let is_late = asked.elapsed() >= patience;
             if let Some(link) = self.idle_link(hello).await {
-                return Ok(Arc::clone(self.used.insert(link)));
+                (self.used, self.is_link_used) = (Some(link.follow_profile()), true);
+                return Ok(link);
             }
             match &mut self.launched {
                 Some(launched) => launched.check(is_late).await.map_err(no_browser)?,
@@ -61,14 +64,17 @@ impl Route {
     }
 
     fn own_profile(&self) -> Option<Profile> {
-        self.used.as_ref()?.profile()
+        self.used.as_ref()?.borrow().clone()
     }
 
     /// A link to the best browser that answers now. It does not bind the client to that browser.
     pub async fn idle_link(&mut self, hello: &Hello) -> Option<Arc<HostConnection>> {
-        if let Some(link) = self.used.as_ref().filter(|link| link.is_open()) {
+        // Only once a closed link is dropped does the worker hear that its calls are given up.
+        self.link.take_if(|link| !link.is_open());
+        if let Some(link) = self.link.as_ref().filter(|_| self.is_link_used) {
             return Some(Arc::clone(link));
         }
+        self.is_link_used = false;
         for (address, profile) in self.candidates().await {
             let is_the_one = |link: &&Arc<HostConnection>| {
                 link.is_open() && link.address == address && (profile.is_none() || link.profile() == profile)
@@ -143,15 +149,9 @@ impl Route {
     async fn advice(&self) -> String {
         let open = self.browsers().await;
         match (&self.wanted, self.own_profile()) {
-            (_, Some(own)) if open.iter().any(|(_, other)| other.id == own.id) => format!(
-                "This client works in the browser {}. That has been renamed, or a copy of its profile is open. The user can \
-                 restart this client to use one of these: {}.",
-                text::quote(&own.name),
-                names(&open)
-            ),
             (_, Some(own)) if !open.is_empty() => format!(
-                "This client works in the browser {}, which is not connected. The user can open it, or restart this client to \
-                 use another: {}.",
+                "This client works in the browser {}, which is not connected, or has been renamed. The user can open it, or \
+                 restart this client to use one of these: {}.",
                 text::quote(&own.name),
                 names(&open)
             ),
@@ -169,6 +169,8 @@ impl Route {
         if self.home.launcher().exists() {
             "Open the browser that has the wu-browser extension. If it is open, `wu-browser doctor` says \
              what to mend."
+        } else if Sockets::of(&self.home).is_ok_and(|sockets| sockets.is_mounted()) {
+            "The folder of a browser's sockets is mounted here, and no browser answers in it. Open the browser outside."
         } else if Sockets::of(&self.home).is_ok_and(|sockets| sockets.has_forwarded()) {
             "A socket was forwarded here, and no browser answers on it. Open the browser on its machine, or forward \
              the socket again."

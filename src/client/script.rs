@@ -21,6 +21,7 @@ pub struct OpenScript {
     answer: PendingReply,
     caller: ClientKind,
     id: u32,
+    rows_left: Option<usize>,
 }
 
 impl Client {
@@ -29,11 +30,12 @@ impl Client {
         &self,
         caller: ClientKind,
         params: &Value,
+        rows_left: Option<usize>,
     ) -> Result<(OpenScript, String), Failure> {
         let (request, asked) = (link::next_id(), Instant::now());
         let id = text::fingerprint(&[&self.session, &request.to_string()]);
         let valid = validate::tool_call(Tool::Script, params);
-        let script = Some(OfScript { id, own_tab: None });
+        let script = Some(OfScript { id, own_tab: None, rows_left });
         let call = RawCall { script, ..self.prepare(Tool::Script.name(), Ok(params.clone())) };
         let line =
             link::line(&ClientMessage::Request { id: request, request: ClientRequest::Call(call.into()) });
@@ -45,7 +47,7 @@ impl Client {
             Some(FromWorker::Reply(Err(refusal))) => return Err(refusal),
             Some(FromWorker::Reply(Ok(_))) | None => return Err(broken_link()),
         }
-        let open = OpenScript { link, request, answer, caller, id };
+        let open = OpenScript { link, request, answer, caller, id, rows_left };
         match valid.map(|valid| valid.call) {
             Ok(ToolCall::Job(JobCall::Script(script))) if script.code.is_some() => {
                 Ok((open, script.code.unwrap_or_default()))
@@ -78,8 +80,10 @@ impl Client {
         cancelled: impl Future<Output = ()>,
     ) -> Stepped {
         let own_tab = Some(self.scripts_tab.load(Ordering::Relaxed)).filter(|tab| *tab != 0);
-        let call =
-            RawCall { script: Some(OfScript { id: open.id, own_tab }), ..self.prepare(name, Ok(params)) };
+        let call = RawCall {
+            script: Some(OfScript { id: open.id, own_tab, rows_left: open.rows_left }),
+            ..self.prepare(name, Ok(params))
+        };
         let opens = call.tool == Tool::Navigate.name() || call.params["op"] == "open";
         let acts = Tool::from_name(name).is_some_and(|tool| tool.facts().effect != Effect::Looks);
         let reply = self.send(open.caller.clone(), call, cancelled, &|| ()).await;

@@ -13,24 +13,27 @@ const WITH_TEXT = /^(?:text=["']?(?<alone>.*?)["']?|(?<css>[^,]*):(?:has-text|co
 /** @type {Record<string, string>} The parameter that a plain first argument stands for, where it is no element. */
 const FIRST = { press: "key", download: "url", tabs: "op", scroll: "direction", recipe: "op", ask_user: "message", page_call: "name", info: "path" };
 
+/** @typedef {{notFound: string, invalidParams: string}} Kinds How the command spells these kinds of failure. */
+
 /**
  * @param {(message: object) => any} ask
  * @param {string[]} tools
+ * @param {Kinds} kinds
  * @returns {Record<string, (...given: any[]) => unknown>}
  */
-export function functionsOf(ask, tools) {
+export function functionsOf(ask, tools, kinds) {
   /** @type {(tool: string, params: Params) => any} */
   const step = (tool, { optional, ...params }) => {
     try {
       for (const name of ["selector", "within"].filter((name) => name in params)) {
         const given = params[name];
         // Left out, it would widen the step to the whole page.
-        if ((given ?? "") === "") throw failure("Invalid params", `'${name}' is ${JSON.stringify(given)}`);
+        if ((given ?? "") === "") throw failure(kinds.invalidParams, `'${name}' is ${JSON.stringify(given)}`);
         if (isObject(given)) params[name] = refOfRow(given, (sought) => step("find", sought).items) ?? refOf(given);
       }
       return ask({ step: { tool: `browser_${tool}`, params } });
     } catch (error) {
-      if (optional && /** @type {any} */ (error).kind === "Element not found") return null;
+      if (optional && /** @type {any} */ (error).kind === kinds.notFound) return null;
       throw error;
     }
   };

@@ -13,7 +13,7 @@ use tokio::sync::watch;
 use wu_core::script::Tally;
 use wu_core::tools::facts::Effect;
 use wu_core::wire::agent::ClientKind;
-use wu_core::{Failure, Kind, Tool, limits};
+use wu_core::{Failure, Kind, Tool, limits, mask};
 
 use self::process::{Engine, Message, Said};
 use crate::client::Client;
@@ -30,6 +30,8 @@ pub struct Script<'a> {
     /// Those of `browser_script`, as they came.
     pub params: Value,
     pub row: Option<Value>,
+    /// How many rows of its table are left, with this one.
+    pub rows_left: Option<usize>,
     /// No more of one logged text is passed on.
     pub most_chars: usize,
     /// The script ends when this turns true.
@@ -62,7 +64,7 @@ fn tools() -> impl Iterator<Item = (&'static str, Tool)> {
 impl Script<'_> {
     /// With `wants_page`, a failure of its own comes with a few lines of the page.
     pub async fn run(&mut self, wants_page: bool) -> Result<(), Stopped> {
-        let opening = self.client.open_script(self.caller.clone(), &self.params);
+        let opening = self.client.open_script(self.caller.clone(), &self.params, self.rows_left);
         let (mut open, code) = opening.await.map_err(Stopped::Refused)?;
         let mut line = 0;
         let outcome = self.play(&mut open, &code, &mut line).await;
@@ -108,7 +110,9 @@ impl Script<'_> {
         let tools: Vec<_> = tools()
             .map(|(name, tool)| json!({ "name": name, "looks": tool.facts().effect == Effect::Looks }))
             .collect();
-        let start = json!({ "code": code, "row": self.row, "mostChars": self.most_chars, "tools": tools });
+        let kinds =
+            json!({ "notFound": Kind::NotFound.start(), "invalidParams": Kind::InvalidParams.start() });
+        let start = json!({ "code": code, "row": self.row, "mostChars": self.most_chars, "tools": tools, "kinds": kinds });
         let (mut engine, mut pauses) = (Engine::start(&start).await.map_err(Stopped::Ended)?, 0);
         // That of the last answer, if it was a failure.
         let mut kind = Kind::Other;
@@ -167,7 +171,7 @@ impl Script<'_> {
         line: u32,
     ) -> Result<Result<Value, Failure>, Stopped> {
         let tool = Tool::from_name(name);
-        if params.to_string().contains("=***") {
+        if params.to_string().contains(&format!("={}", mask::MASKED)) {
             let refusal =
                 Failure::invalid_params("a part of this address was masked as ***. Click its link instead");
             return Ok(Err(refusal));

@@ -31,6 +31,7 @@ pub async fn of_call(
         Ok(())
     };
     let mut script = Script {
+        rows_left: None,
         client,
         caller,
         params,

@@ -8,7 +8,7 @@ import { functionsOf } from "./functions.js";
  * @property {(source: string) => any} compile
  * @property {(json: string) => string} show
  *
- * @typedef {{code: string, row: object | null, mostChars: number, tools: {name: string, looks: boolean}[]}} Start
+ * @typedef {{code: string, row: object | null, mostChars: number, tools: {name: string, looks: boolean}[], kinds: import("./functions.js").Kinds}} Start
  */
 
 const INSTEAD = {
@@ -24,7 +24,7 @@ const INSTEAD = {
  * @param {string} json A `Start`.
  */
 export function prepare(host, json) {
-  const { code, row, mostChars, tools } = /** @type {Start} */ (JSON.parse(json));
+  const { code, row, mostChars, tools, kinds } = /** @type {Start} */ (JSON.parse(json));
   const { parse, stringify } = JSON;
   /** @type {Map<Promise<unknown>, unknown>} */
   const unhandled = new Map();
@@ -45,7 +45,7 @@ export function prepare(host, json) {
   const stop = (error) => host.ask(stringify({ stop: reasonOf(error).slice(0, 4000), line: lineOf(error) }, wellFormed));
   const stopIfFailed = () => unhandled.forEach(stop);
 
-  for (const [name, run] of Object.entries(functionsOf(ask, tools.map((tool) => tool.name)))) {
+  for (const [name, run] of Object.entries(functionsOf(ask, tools.map((tool) => tool.name), kinds))) {
     const looks = tools.find((tool) => tool.name === name)?.looks ?? ["text", "load", "save"].includes(name);
     define(name, (/** @type {any[]} */ ...given) => {
       stopIfFailed();

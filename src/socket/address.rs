@@ -23,13 +23,20 @@ impl Address {
         let _ = fs::remove_file(self.socket());
     }
 
+    /// The user names a forwarded socket, perhaps with a dot, which `with_extension` would cut at.
+    fn file(&self, extension: &str) -> PathBuf {
+        let mut path = self.0.clone().into_os_string();
+        path.push(format!(".{extension}"));
+        path.into()
+    }
+
     pub fn socket(&self) -> PathBuf {
-        self.0.with_extension(SOCKET)
+        self.file(SOCKET)
     }
 
     /// Where a launched Firefox is told to load the extension.
     pub fn debugger(&self) -> PathBuf {
-        self.0.with_extension("rdp")
+        self.file("rdp")
     }
 
     /// A host on this machine keeps a marker beside its socket.
@@ -38,7 +45,7 @@ impl Address {
     }
 
     pub fn marker(&self) -> PathBuf {
-        self.0.with_extension(MARKER)
+        self.file(MARKER)
     }
 }
 

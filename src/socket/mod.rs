@@ -65,6 +65,11 @@ impl Sockets {
         addresses
     }
 
+    /// Whether the folder is another system's, as in a container.
+    pub fn is_mounted(&self) -> bool {
+        system::is_mounted(&self.0)
+    }
+
     pub fn has_forwarded(&self) -> bool {
         self.addresses().iter().any(Address::is_forwarded)
     }
@@ -100,7 +105,6 @@ impl Sockets {
         }
     }
 
-    /// A copy of a profile's folder has its id too, so the name counts.
     fn link_of(&self, profile: &Profile) -> PathBuf {
         self.0.join(format!("{:08x}.link", text::fingerprint(&[&profile.id.to_string(), &profile.name])))
     }

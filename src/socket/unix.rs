@@ -44,6 +44,12 @@ pub fn private_dir(home: &Home) -> Result<PathBuf> {
     Ok(dir)
 }
 
+pub fn is_mounted(dir: &Path) -> bool {
+    let device = |path: &Path| path.metadata().map(|found| found.dev()).ok();
+    rustix::fs::access(dir, rustix::fs::Access::WRITE_OK) == Err(rustix::io::Errno::ROFS)
+        || dir.parent().is_some_and(|parent| device(parent) != device(dir))
+}
+
 pub fn name(address: &Address) -> io::Result<Name<'static>> {
     address.socket().to_fs_name::<GenericFilePath>()
 }

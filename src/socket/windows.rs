@@ -18,6 +18,10 @@ pub fn private_dir(home: &Home) -> Result<PathBuf> {
     Ok(home.sockets().canonicalize()?)
 }
 
+pub fn is_mounted(_: &Path) -> bool {
+    false
+}
+
 pub fn name(address: &Address) -> io::Result<Name<'static>> {
     format!("wu-browser-{}", digest(&address.0)).to_ns_name::<GenericNamespaced>()
 }

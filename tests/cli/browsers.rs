@@ -72,15 +72,28 @@ fn a_client_does_not_follow_a_copy_that_is_renamed_while_the_original_is_closed(
     drop(work);
     let mut copy = named(&user, 1, "Work");
     assert!(matches!(copy.message().1, ClientMessage::Hello(_)));
-    copy.send(&ToHost::Named(Profile { id: 1, name: "Private".into() }));
+    copy.send(&ToHost::Named(Profile { id: 2, name: "Private".into() }));
     while !user.run(&["browsers"]).out.contains("Private") {}
     mcp.call(2, "browser_info", "{}");
-    assert!(mcp.text().contains("or a copy of its profile is open"));
+    assert!(mcp.text().contains("or has been renamed"));
 
     let mut work = named(&user, 1, "Work");
     mcp.call(3, "browser_info", "{}");
     work.answer(json!("back"));
     assert!(mcp.text().contains("back"));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_forwarded_socket_may_have_a_dot_in_its_name() {
+    let user = User::new();
+    let _work = named(&user, 1, "Work");
+    let listed = user.run(&["browsers"]).out;
+    let (own, far) = (listed.trim().split_once('\t').unwrap().1, tempfile::tempdir().unwrap());
+    std::fs::create_dir(far.path().join("run")).unwrap();
+    std::os::unix::fs::symlink(own, far.path().join("run/ssh.work.sock")).unwrap();
+    let there = user.command(&["browsers"]).env("WU_BROWSER_HOME", far.path()).output().unwrap();
+    assert_eq!(String::from_utf8_lossy(&there.stdout).trim(), "Work");
 }
 
 #[test]

@@ -47,9 +47,9 @@ pub fn receive(worker: &'static Worker, client: u32, part: &str, is_last: bool) 
                 .with(client, |state| state.calls.get(&id).map(|call| call.files.replace(files)))
         }
         Ok(ClientMessage::Saved { id, outcome }) => {
-            worker
-                .clients
-                .with(client, |state| state.calls.get(&id).map(|call| call.saved.replace(Some(outcome))));
+            worker.clients.with(client, |state| {
+                state.calls.get(&id).map(|call| call.command_answer.replace(Some(outcome)))
+            });
             worker.waiters.wake_all();
         }
         Err(error) => refuse_unreadable(worker, client, &text, &error),

@@ -11,14 +11,12 @@ const KEY: &str = "profile";
 /// Gives the profile, with a new name if `name` is one, and tells the host of it.
 pub async fn tell(worker: &Worker, name: Option<&str>) -> webext::Result<Profile> {
     let stored: Option<Profile> = storage::local().get(KEY).await?;
-    let made = || {
-        let id = (js_sys::Math::random() * f64::from(u32::MAX)) as u32;
-        Profile::new(id, if browser::is_firefox() { "firefox" } else { "chromium" })
-    };
+    let new_id = (js_sys::Math::random() * f64::from(u32::MAX)) as u32;
+    let made = || Profile::new(new_id, if browser::is_firefox() { "firefox" } else { "chromium" });
     // Another caller may have made one while this waited for the storage.
     let known = worker.host.profile.borrow().clone().or(stored.clone()).unwrap_or_else(made);
     let profile = match name {
-        Some(name) => known.renamed(name).ok_or("a name has 1 to 40 characters")?,
+        Some(name) => known.renamed(name, new_id).ok_or("a name has 1 to 40 characters")?,
         None => known,
     };
     worker.host.profile.replace(Some(profile.clone()));

@@ -95,7 +95,9 @@ fn log_deeds(passage: &mut Passage, observed: &Observed, outcome: Result<&ToolRe
         .map(Into::into);
     entry.entered = observed.edits.iter().map(|edit| edit.change(limits::LOGGED_VALUE_CHARS)).collect();
     // A batch or a run has no site but those of its steps.
-    entry.origin = entry.origin.take().or(context.running.first_site().map(|site| site.to_string()));
+    if [Tool::Batch, Tool::Recipes].iter().any(|job| entry.action == job.name()) {
+        entry.origin = entry.origin.take().or(context.running.first_site().map(|site| site.to_string()));
+    }
     let params = passage.params.to_string();
     // A call that failed may not have got far enough to see that a field is secret.
     if outcome.is_err()

@@ -26,6 +26,9 @@ pub async fn run(admitted: &Admitted) -> Result<ToolResult, Failure> {
         ToolCall::Job(JobCall::Extract(params)) => {
             Box::pin(extract::run(context, page?, params.clone())).await
         }
-        _ => admitted.run_tool().await,
+        // The gate refuses a larger job, which an earlier rung would have taken.
+        ToolCall::Job(JobCall::Batch(_) | JobCall::Script(_) | JobCall::Recipes(_))
+        | ToolCall::Page(_)
+        | ToolCall::Worker(_) => admitted.run_tool().await,
     }
 }

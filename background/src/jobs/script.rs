@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 use wu_core::catalogue::JobOutput;
 use wu_core::result::{Effects, ToolResult};
 use wu_core::script::Stepped;
-use wu_core::step::{Step, Terms};
+use wu_core::step::{RowsLeft, Step, Terms};
 use wu_core::tools::facts::Effect;
 use wu_core::tools::script::Ended;
 use wu_core::wire::agent::Order;
@@ -17,15 +17,27 @@ use crate::job::Job;
 use crate::saving::file;
 use crate::tabs::current;
 use crate::waiting::now;
-use crate::writes::list;
+use crate::writes::{hold, list};
 
 pub async fn run(job: &Job) -> Result<ToolResult, Failure> {
-    file::ask_command(&Context::new(&job.unhurried(), Terms::default()), Order::RunScript).await?;
+    let outcome =
+        file::ask_command(&Context::new(&job.unhurried(), Terms::default()), Order::RunScript).await;
+    if let Some(RowsLeft { run, count: None }) = rows_left(job) {
+        hold::end_run(job.worker, &run);
+    }
+    outcome?;
     Ok(ToolResult::of_job(JobOutput::Script(Ended {}), Effects::default()))
 }
 
+/// The rows of one table are one run, which ends with its command.
+fn rows_left(job: &Job) -> Option<RowsLeft> {
+    let (session, script) = (job.session()?, job.script?);
+    let run = if script.rows_left.is_some() { session.into() } else { format!("{session} {}", script.id) };
+    Some(RowsLeft { run, count: script.rows_left })
+}
+
 pub async fn step(job: &Job, name: &str, params: Value, fault: Option<Failure>) -> Stepped {
-    let terms = Terms { is_recorded: job.is_recording(), ..Terms::default() };
+    let terms = Terms { is_recorded: job.is_recording(), rows: rows_left(job), ..Terms::default() };
     let (tool, mut step) = (Tool::from_name(name), Step { fault, ..Step::new(name, params, terms) });
     if tool == Some(Tool::Navigate) {
         open_instead(job, &mut step).await;

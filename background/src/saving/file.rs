@@ -32,11 +32,13 @@ pub async fn ask_command(context: &Context, order: Order) -> Result<Option<Saved
         ));
     };
     context.ensure_live("the file to be saved")?;
+    // An earlier step may have given up before its answer came.
+    context.running.command_answer.take();
     context
         .worker
         .host
         .send(&ToHost::Reply { client, text: json!(Ordered { order, id: request }).to_string() });
-    context.until("the file to be saved", || context.running.saved.take()).await?
+    context.until("the file to be saved", || context.running.command_answer.take()).await?
 }
 
 pub fn ensure_within_limit(bytes: f64) -> Result<(), Failure> {

@@ -27,24 +27,14 @@ pub struct RunningCall {
     pub route: Cell<Option<(u32, u32)>>,
     /// For how many milliseconds the user has kept it waiting by reading a question. Its deadlines move by as much.
     pub reading_time: Cell<f64>,
-    /// The rows of the run that it is in the middle of, if any.
-    pub rows: RefCell<Option<RowsLeft>>,
     started: f64,
     /// The files that it may upload.
     pub files: RefCell<Vec<UploadedFile>>,
-    /// The command's answer to the last order.
-    pub saved: RefCell<Option<Result<Option<SavedFile>, Failure>>>,
+    /// Where the command's answer to an order arrives.
+    pub command_answer: RefCell<Option<Result<Option<SavedFile>, Failure>>>,
     waiters: Waiters,
     /// Where it notes the time of its end. A page's own call does not.
     ended: Option<Rc<Cell<f64>>>,
-}
-
-#[derive(Clone)]
-pub struct RowsLeft {
-    /// The same for all calls of one run, and for no other's.
-    pub run: String,
-    /// The running row is one of them.
-    pub count: usize,
 }
 
 impl RunningCalls {
@@ -55,10 +45,9 @@ impl RunningCalls {
             tab: Cell::default(),
             route: Cell::default(),
             reading_time: Cell::default(),
-            rows: RefCell::default(),
             started: now(),
             files: RefCell::default(),
-            saved: RefCell::default(),
+            command_answer: RefCell::default(),
             waiters: waiters.clone(),
             ended: (!is_page).then(|| self.last_ended.clone()),
         });

@@ -10,6 +10,7 @@ use serde_json::Value;
 use wu_core::named::NamedElement;
 use wu_core::sending::WriteLimit;
 use wu_core::sending::net_rules::Pass;
+use wu_core::step::RowsLeft;
 use wu_core::write::ledger::Ledger;
 use wu_core::{Origin, Tool};
 
@@ -55,6 +56,7 @@ pub struct LastStep {
     pub began: f64,
     pub call: Weak<RunningCall>,
     pub tool: Option<Tool>,
+    pub rows: Option<RowsLeft>,
     /// The last element that it acted on.
     pub target: Option<NamedElement>,
 }

@@ -19,7 +19,7 @@ use wu_core::{Failure, Origin, Tool, ToolCall, step};
 
 use super::hold;
 use crate::audit::record::Record;
-use crate::job::Job;
+use crate::context::Context;
 use crate::state::documents::{Document, TOP_FRAME};
 use crate::state::writes::{Actor, LastStep};
 use crate::waiting::{self, now};
@@ -36,18 +36,23 @@ pub struct Acting {
 }
 
 impl Acting {
-    pub fn begin(job: &Job, tab: i32, began: f64, call: &ToolCall) -> Self {
-        let refused_edits = job.worker.writes.of_tab(tab, |writes| {
+    pub fn begin(context: &Context, tab: i32, began: f64, call: &ToolCall) -> Self {
+        let refused_edits = context.worker.writes.of_tab(tab, |writes| {
             writes.acting += 1;
-            writes.step =
-                LastStep { began, call: Rc::downgrade(&job.running), tool: Some(call.tool()), target: None };
+            writes.step = LastStep {
+                began,
+                call: Rc::downgrade(&context.running),
+                tool: Some(call.tool()),
+                rows: context.terms.rows.clone(),
+                target: None,
+            };
             if [Tool::Click, Tool::Press, Tool::Navigate, Tool::PageCall].contains(&call.tool()) {
                 writes.ledger.last_press = began;
             }
             writes.ledger.enter(step::entered(call));
             writes.ledger.refused_edits()
         });
-        Self { worker: job.worker, tab, began, refused_edits }
+        Self { worker: context.worker, tab, began, refused_edits }
     }
 
     /// A step that has `sent` a save also gets the edits whose own save did not go, since the log shows those as not saved.

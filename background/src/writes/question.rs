@@ -7,7 +7,7 @@ use wu_core::edit::FormFields;
 use wu_core::recipe::pattern;
 use wu_core::recipe::template::Values;
 use wu_core::sending::{HeldWrite, Hold, Ruling, ShownWrite};
-use wu_core::step::Terms;
+use wu_core::step::{RowsLeft, Terms};
 use wu_core::wire::agent::RunInput;
 use wu_core::wire::ask::Ask;
 use wu_core::wire::ui::{Question, UserAnswer};
@@ -19,7 +19,7 @@ use crate::audit::record::Record;
 use crate::context::Context;
 use crate::job::{Caller, Job};
 use crate::questions;
-use crate::state::calls::{RowsLeft, RunningCall};
+use crate::state::calls::RunningCall;
 use crate::state::documents::Document;
 use crate::state::writes::{Actor, Covered, RunAllowance, TabWrites};
 use crate::waiting::{self, now};
@@ -82,7 +82,7 @@ impl Case<'_> {
     }
 
     fn rows(&self) -> Option<RowsLeft> {
-        self.call.as_ref()?.rows.borrow().clone()
+        self.call.as_ref().and(self.worker.writes.of_tab(self.tab, |writes| writes.step.rows.clone()))
     }
 
     /// The pattern leaves out the record's number, which differs from row to row.
@@ -163,7 +163,8 @@ impl Case<'_> {
         }
         let question = Question {
             write: shown,
-            rows: self.rows().map_or(0, |rows| rows.count),
+            rows: self.rows().and_then(|rows| rows.count).unwrap_or_default(),
+            is_of_script: self.rows().is_some_and(|rows| rows.count.is_none()),
             ..Question::new(self.site.clone(), &self.actor.caller, now() + limits::CONFIRMATION_MS)
         };
         // The agent may fill in more while the question is open.

@@ -53,6 +53,8 @@ pub struct Reader<'a> {
     pub skips: fn(&Element) -> bool,
     /// An element that shows no text is read by its label or its tooltip.
     pub gives_hints: bool,
+    /// It only has to find out whether there is any text.
+    pub stops_at_text: bool,
 }
 
 impl<'a> Reader<'a> {
@@ -66,6 +68,7 @@ impl<'a> Reader<'a> {
             has_met_only_text: false,
             skips: |_| false,
             gives_hints: true,
+            stops_at_text: false,
         }
     }
 
@@ -116,7 +119,8 @@ impl<'a> Reader<'a> {
 
     fn read(&mut self, first: Open, route: Route) {
         let mut stack = vec![first];
-        while let Some(open) = stack.last_mut() {
+        while let Some(open) = stack.last_mut().filter(|_| !self.stops_at_text || self.text.trim().is_empty())
+        {
             let Some(child) =
                 open.children.next().or_else(|| open.owned.pop()).filter(|_| self.nodes_left > 0)
             else {

@@ -39,6 +39,14 @@ pub fn opening_text(element: &Element) -> String {
     seen_text(element, MOST_NODES)
 }
 
+/// Whether `opening_text` has anything. It reads no further than the first word.
+pub fn has_text(element: &Element) -> bool {
+    let mut reader = Reader::for_sight(element, MOST_NODES);
+    reader.stops_at_text = true;
+    reader.content(Facts::of(element));
+    reader.take().is_some()
+}
+
 fn seen_text(element: &Element, nodes_left: u32) -> String {
     let mut reader = Reader::for_sight(element, nodes_left);
     reader.content(Facts::of(element));

@@ -25,7 +25,7 @@ pub fn display_of(field: &Element) -> Option<Element> {
     };
     let only_catches_keys =
         matches!(FieldKind::of(field), Some(FieldKind::TextArea | FieldKind::EditContext)) && is_unseen();
-    tree::ancestors(field).take_while(|_| only_catches_keys).find(|outer| layout::area(outer) > 1_000.0)
+    only_catches_keys.then(|| tree::ancestors(field).find(|outer| layout::area(outer) > 1_000.0))?
 }
 
 /// A terminal sends each key to a program, so its caret must not be moved. It is recognised by taking one

@@ -69,7 +69,7 @@ fn shuts_off_the_rest(dialog: &Element) -> bool {
     let others = node::select_in(&body, ":scope > :not([aria-live],[role=alert],[role=status])").iter();
     let mut shown = others
         .filter(|other| layout::is_rendered(other) && !tree::contains(other, dialog) && !floats(other))
-        .filter(|other| !seen::opening_text(other).is_empty())
+        .filter(seen::has_text)
         .peekable();
     shown.peek().is_some() && shown.all(|other| is(&other, SHUT_OFF))
 }

@@ -93,9 +93,7 @@ pub fn plan(page: &Page, facts: &Facts, look: &Look, inside: &mut Surroundings) 
             name.text
         }
         Shape::Region => name::given(facts),
-        _ if is_labelled
-            || (is_usable && facts.has(Attr::Title) && seen::opening_text(&facts.element).is_empty()) =>
-        {
+        _ if is_labelled || (is_usable && facts.has(Attr::Title) && !seen::has_text(&facts.element)) => {
             name::given(facts)
         }
         _ => String::new(),
@@ -137,7 +135,7 @@ pub fn plan(page: &Page, facts: &Facts, look: &Look, inside: &mut Surroundings) 
     let is_control = line.role == "clickable" || (is_control && line.role != "gridcell");
     if is_control
         && line.name.is_empty()
-        && (shape == Shape::Field || line.role == "listbox" || seen::opening_text(&facts.element).is_empty())
+        && (shape == Shape::Field || line.role == "listbox" || !seen::has_text(&facts.element))
     {
         line.hint = hint::of(&facts.element, line.role);
     }

@@ -5,7 +5,7 @@ use std::cell::Cell;
 
 use js_sys::Array;
 use wasm_bindgen::{JsCast, JsValue};
-use web_sys::EventTarget;
+use web_sys::{EventTarget, ShadowRoot};
 use webext::js;
 
 use super::clock;
@@ -19,22 +19,32 @@ const LONGEST_MS: f64 = 1_000.0;
 #[derive(Default)]
 pub struct HiddenAnimations {
     next_look: Cell<f64>,
+    next_search: Cell<f64>,
 }
 
 impl HiddenAnimations {
+    /// Searching for shadow roots is slow, and each call meets those of the part that it works in.
     pub fn finish_now_and_then(&self, shadow_roots: &ShadowRoots) {
-        if clock::now() >= self.next_look.get() {
+        if clock::now() < self.next_look.get() || !clock::is_hidden() {
+            return;
+        }
+        if clock::now() < self.next_search.get() {
+            self.finish_in(shadow_roots.met());
+        } else {
             self.finish(shadow_roots);
         }
     }
 
     /// Takes each short animation to its end, and sends the events of that.
     pub fn finish(&self, shadow_roots: &ShadowRoots) {
-        if !clock::is_hidden() {
-            return;
+        if clock::is_hidden() {
+            self.finish_in(shadow_roots.likely());
+            self.next_search.set(clock::now() + waits::SHADOW_SEARCH_MS);
         }
-        let roots =
-            shadow_roots.likely().into_iter().map(JsValue::from).chain([gloo_utils::document().into()]);
+    }
+
+    fn finish_in(&self, roots: Vec<ShadowRoot>) {
+        let roots = roots.into_iter().map(JsValue::from).chain([gloo_utils::document().into()]);
         let lists = roots.filter_map(|root| js::invoke(&root, "getAnimations", &[]));
         for animation in lists.flat_map(|list| list.unchecked_into::<Array>().to_vec()) {
             let effect = js::get(&animation, "effect");

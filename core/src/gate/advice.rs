@@ -40,7 +40,9 @@ fn for_permission(origin: &Origin, permission: Permission, caller: CallerKind, i
         hint += &format!(" With --launch, name it in --allow {origin}=readStore,emitEvents,writeStore.");
     }
     let instead = match (permission, caller) {
-        (Permission::WriteStore, CallerKind::Agent) => "click a link, or use browser_tabs with op \"open\"",
+        (Permission::WriteStore, CallerKind::Agent | CallerKind::User) => {
+            "click a link, or use browser_tabs with op \"open\""
+        }
         (Permission::WriteStore, CallerKind::Page) => "click a link with browser_click",
         (Permission::ReadStore | Permission::EmitEvents, _) => "look at the page with browser_read",
     };

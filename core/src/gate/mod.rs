@@ -8,4 +8,4 @@ mod request;
 mod verdict;
 
 pub use self::request::{CallerKind, ToolRequest};
-pub use self::verdict::{Confirmation, Denial, Gate, Pass, Sites, Verdict};
+pub use self::verdict::{Confirmation, Denial, Gate, Pass, Sites, Verdict, asks_first};

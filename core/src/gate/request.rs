@@ -10,8 +10,9 @@ use crate::{Failure, Permission};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum CallerKind {
-    /// An agent, or a recipe that the user runs.
     Agent,
+    /// The user, by a run of the manager's. The gate allows that no more than an agent.
+    User,
     Page,
 }
 
@@ -37,7 +38,7 @@ impl ToolRequest {
             }
             (Some(tool), _) => (tool, validate::tool_call(tool, params)),
             (None, CallerKind::Page) => (Tool::PageCall, own_action(name, params)),
-            (None, CallerKind::Agent) => {
+            (None, CallerKind::Agent | CallerKind::User) => {
                 return unknown("A page's own action is run with browser_page_call.");
             }
         };

@@ -191,11 +191,14 @@ impl Gate {
     ) -> Option<Confirmation> {
         let page_insists = self.action.as_ref().is_some_and(|action| action.confirm);
         let changes_something = needs.iter().any(|&need| need != Permission::ReadStore);
-        let asks = |origin: &&Origin| {
-            let asks_first = policy.sites.get(origin).is_some_and(|site| site.ask_first);
-            page_insists || (asks_first && changes_something && !allowed.contains(origin))
-        };
+        let asks =
+            |origin: &&Origin| page_insists || (changes_something && asks_first(policy, origin, allowed));
         let origin = sites.origins.iter().find(asks).filter(|_| !self.is_confirmed)?;
         Some(Confirmation { origin: origin.clone(), call: valid.clone(), can_remember: !page_insists })
     }
+}
+
+/// Whether an action there waits for the user. `allowed` are the sites that they have said yes to for now.
+pub fn asks_first(policy: &Policy, origin: &Origin, allowed: &[Origin]) -> bool {
+    policy.sites.get(origin).is_some_and(|site| site.ask_first) && !allowed.contains(origin)
 }

@@ -5,7 +5,7 @@ use super::pattern;
 use super::recording::Recording;
 use super::template::Values;
 use crate::Tool;
-use crate::write::answer::{HTML, JSON, SCRIPT};
+use crate::write::answer::{HTML, JSON, LIST, SCRIPT};
 use crate::write::content::words;
 use crate::write::{Channel, Fate, Write};
 
@@ -151,7 +151,7 @@ fn saves_among<'a>(placed: &[(Option<usize>, &'a Write)]) -> Vec<(usize, &'a Wri
             let has_commit = accepted.iter().any(|(_, other)| other.commits());
             // A search that typing set off gives a list.
             let is_lookup =
-                write.answer.kind == JSON && write.answer.members == ["a list"] && !write.plainly_stores();
+                write.answer.kind == JSON && write.answer.members == [LIST] && !write.plainly_stores();
             !is_lookup
                 && (!write.carried.is_empty()
                     || (is_last_of_its_kind && (write.plainly_stores() || !has_commit)))

@@ -49,17 +49,20 @@ impl Write {
         let sending = policy.sending(origins);
         let is_users = self.cause.is_some_and(|cause| cause.is_users);
         let is_freed = hold.has_user && (is_users || !(self.is_actions || hold.is_suspect));
+        let (can_wait, is_worth_a_question) = match self.channel {
+            Channel::Request | Channel::Load | Channel::Socket | Channel::Worker => (true, true),
+            Channel::Beacon => (true, !self.carried.is_empty()),
+            Channel::Synchronous => (false, true),
+        };
         match () {
             () if hold.is_rehearsal && (self.only_reads || (hold.has_user && is_users)) => Ruling::Go,
             () if hold.is_rehearsal && self.commits() && !self.may_be_analytics() => Ruling::Block,
             () if hold.is_rehearsal => Ruling::Drop,
             () if sending == Sending::Allow || is_freed => Ruling::Go,
-            () if self.channel == Channel::Synchronous && self.commits() => Ruling::Block,
-            () if self.channel == Channel::Synchronous => Ruling::Drop,
+            () if !can_wait && self.commits() => Ruling::Block,
+            () if !can_wait => Ruling::Drop,
             () if self.is_let_through(policy, origins) => Ruling::Go,
-            () if !self.is_actions || (self.channel == Channel::Beacon && self.carried.is_empty()) => {
-                Ruling::Drop
-            }
+            () if !self.is_actions || !is_worth_a_question => Ruling::Drop,
             () if sending == Sending::Never && !self.commits() => Ruling::Drop,
             () if sending == Sending::Never || hold.answer == Some(false) => Ruling::Block,
             () if hold.answer == Some(true) => Ruling::Go,

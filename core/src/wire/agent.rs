@@ -170,6 +170,8 @@ pub struct OfScript {
     pub id: u32,
     /// The tab that this client's scripts have opened, and so may load any address in.
     pub own_tab: Option<i32>,
+    /// If it runs once for each row of a table: how many are left, with this one.
+    pub rows_left: Option<usize>,
 }
 
 /// What a run of a recipe needs beyond its parameters, which are limited in size.

@@ -268,6 +268,8 @@ pub struct Question {
     pub page: Option<String>,
     /// How many rows of a run are left, with this one.
     pub rows: usize,
+    /// It is of a script, of which nobody knows how many more like it will come.
+    pub is_of_script: bool,
     pub steps: Vec<ShownStep>,
     /// In place of steps, a write that is being held.
     pub write: Option<ShownWrite>,
@@ -288,6 +290,7 @@ impl Question {
             tab: None,
             page: None,
             rows: 0,
+            is_of_script: false,
             steps: Vec::new(),
             write: None,
             request: None,

@@ -7,6 +7,7 @@ use serde_json::Value;
 
 use super::content::words;
 use super::token::is_token;
+pub use super::verdict::LIST;
 use super::verdict::{self, error_in, has_data, has_id, id_of, may_echo, may_refuse, members_of};
 use crate::text;
 

@@ -4,6 +4,8 @@ use serde_json::Value;
 
 use super::content::words;
 
+/// It stands for the members of an answer that is a list. Recipes store it.
+pub const LIST: &str = "a list";
 /// In an object this small, a flag or a message is the server's verdict, and no field of a record.
 const VERDICT_MEMBERS: usize = 2;
 const VERDICT_NAMES: [&str; 5] = ["status", "result", "code", "errcode", "ret"];
@@ -60,7 +62,7 @@ pub fn members_of(json: &Value) -> Vec<String> {
     };
     let top = match json {
         Value::Object(all) => all.iter().map(|each| member(each, all.len() <= VERDICT_MEMBERS)).collect(),
-        Value::Array(_) => vec!["a list".into()],
+        Value::Array(_) => vec![LIST.into()],
         Value::Number(number) if number.as_f64() > Some(0.0) => vec!["a positive number".into()],
         Value::String(said) => words(said).into_iter().take(1).collect(),
         other => vec![other.to_string()],

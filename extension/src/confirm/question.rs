@@ -29,7 +29,7 @@ pub fn show(question: &Question) -> Fallible {
     let (title, part) = match (&question.request, &question.write) {
         (Some(message), _) => (say("askedTitle"), show_request(message)?),
         (_, Some(write)) => {
-            (say(if write.is_draft { "draftTitle" } else { "sendTitle" }), write::show(write, question.rows)?)
+            (say(if write.is_draft { "draftTitle" } else { "sendTitle" }), write::show(write, question)?)
         }
         (None, None) => (say("confirmTitle"), show_steps(&question.steps)?),
     };

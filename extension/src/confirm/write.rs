@@ -3,6 +3,7 @@
 use web_sys::HtmlElement;
 use wu_core::edit::{FieldChange, Shows};
 use wu_core::sending::{ShownWrite, Tie};
+use wu_core::wire::ui::Question;
 
 use crate::entry::legible;
 use crate::i18n::{say, say_with};
@@ -14,8 +15,12 @@ const FOLDED_CHARS: usize = 300;
 /// The raw request has the rest.
 const MOST_UNSHOWN: usize = 30;
 
-/// `rows` is how many rows of a run are left.
-pub fn show(write: &ShownWrite, rows: usize) -> Fallible<HtmlElement> {
+pub fn show(write: &ShownWrite, question: &Question) -> Fallible<HtmlElement> {
+    let for_all = match question.rows {
+        _ if question.is_of_script => say("sendAllOfScript"),
+        0 | 1 => String::new(),
+        rows => say_with("sendAllLike", &[&rows.to_string()]),
+    };
     let texts = [
         ("cause", wording::of_cause(write)),
         ("host", write.host.as_ref().map(|host| say_with("goesTo", &[host])).unwrap_or_default()),
@@ -23,14 +28,14 @@ pub fn show(write: &ShownWrite, rows: usize) -> Fallible<HtmlElement> {
         ("allow", say("send")),
         ("deny", say("dontSend")),
         ("allow-always", say(if write.is_draft { "alwaysDrafts" } else { "alwaysLikeThis" })),
-        ("allow-run", say_with("sendAllLike", &[&rows.to_string()])),
+        ("allow-run", for_all),
         ("rule", say_with("ruleIs", &[&wording::of_rule(&write.rule)])),
         ("remark", remark(write)),
     ];
     for (id, text) in texts {
         let element = dom::by_id(id)?;
         dom::set_text(&element, &text);
-        element.set_hidden(text.is_empty() || (id == "allow-run" && rows < 2));
+        element.set_hidden(text.is_empty());
     }
     let unnamed = say("unnamedField");
     let label = |label| if String::is_empty(label) { &unnamed } else { label };

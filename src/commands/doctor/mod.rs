@@ -36,11 +36,11 @@ pub async fn run(home: &Home, connection: Connection) -> Result<()> {
         .is_err_and(|error| error.downcast_ref().is_some_and(|failure: &Failure| failure.is(Kind::NoBrowser)))
     {
         let sockets = Sockets::of(home)?;
-        if let Some(advice) = elsewhere::advice(sockets.path()) {
+        if let Some(advice) = elsewhere::advice(sockets.path()).filter(|_| !sockets.is_mounted()) {
             print_line(AnsiColor::Yellow, "note", "browser", &advice.replace('\n', "\n      "));
         }
         // Then the failure itself says what to mend, and the installation is not at fault.
-        let is_elsewhere = sockets.has_forwarded() && !home.launcher().exists();
+        let is_elsewhere = (sockets.has_forwarded() || sockets.is_mounted()) && !home.launcher().exists();
         if is_elsewhere || (is_named && !sockets.browsers().await.is_empty()) {
             return report("browser", answer, |_| String::new()).map(drop);
         }

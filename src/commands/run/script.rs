@@ -82,13 +82,16 @@ pub async fn run(client: &Client, args: &RunArgs, code: &str) -> Result<()> {
     let from_environment: Vec<_> =
         args.set_env.iter().filter_map(|(name, _)| shared.get(name)?.as_str().map(String::from)).collect();
     let (report, secrets) = (Mutex::new(report), Secrets::of(&from_environment));
+    let mut left = run.count(None);
     while let Some(number) = run.next_row(0.0, f64::INFINITY) {
         let row = table.iter().flat_map(|table| table.values(number - 1)).chain(shared.clone()).collect();
-        let (line, stopped) = run_row(client, code, (number, row), &secrets, &report).await;
+        let (line, stopped) =
+            run_row(client, code, (number, row, table.as_ref().map(|_| left)), &secrets, &report).await;
         if table.is_some() && line.status != Status::Done {
             terminal::warn(&format!("Row {number} is {}.", line.status.name()));
         }
         run.end_row(Ok(line.status), false);
+        left -= 1;
         with_report(&report, |report| report.conclude(number, line))?;
         if stopped.is_some_and(|stopped| !(args.keep_going && matches!(stopped, Stopped::Threw(_)))) {
             break;
@@ -101,7 +104,7 @@ pub async fn run(client: &Client, args: &RunArgs, code: &str) -> Result<()> {
 async fn run_row(
     client: &Client,
     code: &str,
-    (number, row): (usize, Row),
+    (number, row, rows_left): (usize, Row, Option<usize>),
     secrets: &Secrets,
     report: &Mutex<Option<Report>>,
 ) -> (Line, Option<Stopped>) {
@@ -109,6 +112,7 @@ async fn run_row(
     let failed = |error: Error| Failure::new(format!("{error:#}"));
     let mut log = |text: String| terminal::print(&secrets.take_out(&text)).map_err(failed);
     let mut script = Script {
+        rows_left,
         client,
         caller: ClientKind::Cli,
         params: json!({ "code": code }),

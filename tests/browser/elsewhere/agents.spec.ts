@@ -68,6 +68,9 @@ test("the same through the sockets' folder, mounted read-only", async ({ user, s
   const [command, ...before] = apart(user, far.decoys, `&& mount --bind -o ro ${user.home}/run ${far.home}/run`);
   const agent = await newAgent({ command, before: [...before, BIN], args: ["--files", far.files], env: { WU_BROWSER_HOME: far.home } });
   await doesTheJob({ user, site, agent, far });
+  await user.quit();
+  const doctor = spawnSync(command, [...before, BIN, "doctor"], { encoding: "utf8", env: { ...process.env, WU_BROWSER_HOME: far.home } });
+  expect(doctor.stdout).toContain("Open the browser outside");
 });
 
 test("a download is saved when the browser's own folder is mounted read-only", async ({ user, site, newAgent }) => {

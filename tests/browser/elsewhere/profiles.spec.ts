@@ -1,4 +1,5 @@
 // Two browser profiles of one user.
+import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test, UserBrowser } from "../../support";
 import { button, openManager } from "../ui/screens";
 
@@ -56,4 +57,15 @@ test("a client whose browser has closed goes to no other, and goes on when it is
   } finally {
     await other.stop();
   }
+});
+
+test("a call that was given up in a frozen browser does not run when that wakes", async ({ user, site, agent }) => {
+  test.setTimeout(150_000);
+  await user.open(site.page(`<button onclick="fetch('/pay', { method: 'POST' })">Pay</button>`));
+  await agent.call("browser_info");
+  user.process.kill("SIGSTOP");
+  const given = await agent.raw("browser_click", { text: "Pay" }, { timeout: 120_000 }).then((result) => sleep(4000, result)).finally(() => user.process.kill("SIGCONT"));
+  expect(given.content[0].text).toContain("it may be frozen");
+  await agent.call("browser_info");
+  expect(site.requests).not.toContain("POST /pay");
 });

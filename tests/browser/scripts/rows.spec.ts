@@ -77,3 +77,15 @@ test("a report is not resumed with another value for every row", async ({ user, 
   expect((await command(user, ...args, "--set", "team=Blue", "--resume")).stderr).toContain("no row with the values");
   expect(stored).toHaveLength(1);
 });
+
+test("Send all like this covers one operation until its script, or its table, ends", async ({ user, site, agent }) => {
+  const stored = accepting(site, "/save");
+  await setSending(user, site, "ask");
+  const save = (name) => `await navigate("${form(site)}"); await fill({ Name: ${name} }, "Save");`;
+  const script = (code) => told(agent, "browser_script", { code });
+  await Promise.all([script(`for (const name of ["A", "B"]) { ${save("name")} }`), answer(user, "Send all like this, until this job ends")]);
+  await Promise.all([script(save("'C'")), answer(user, "Don't send")]);
+  const rows = command(user, "run", file(user, "all.js", save("row.Name")), "--csv", file(user, "all.csv", "Name\nD\nE"));
+  await Promise.all([rows, answer(user, "Send all like this, for 2 rows")]);
+  expect(stored).toEqual(["name=A", "name=B", "name=D", "name=E"]);
+});

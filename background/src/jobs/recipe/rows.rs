@@ -3,13 +3,13 @@
 use serde_json::{Map, json};
 use wu_core::approval::Approval;
 use wu_core::failure::Outcome;
-use wu_core::gate::Sites;
+use wu_core::gate::{self, Sites};
 use wu_core::recipe::document::Recipe;
 use wu_core::recipe::rehearsal;
 use wu_core::recipe::run::Run;
 use wu_core::recipe::template::{self, Values};
 use wu_core::shown_step::ShownStep;
-use wu_core::step::Terms;
+use wu_core::step::{RowsLeft, Terms};
 use wu_core::tools::recipe::{Ran, Recipes};
 use wu_core::{Failure, Kind, Origin, Tool, text};
 
@@ -17,7 +17,6 @@ use super::row::Progress;
 use super::tabs::RowTabs;
 use crate::context::Context;
 use crate::job::Job;
-use crate::state::calls::RowsLeft;
 use crate::tabs::current;
 use crate::waiting::now;
 use crate::writes::hold;
@@ -100,7 +99,7 @@ async fn play_rows(
     {
         let (earlier, values) = (progress.ran.outputs.len(), &rows[row - first]);
         let count = context.run.left.unwrap_or(total + 1 - row);
-        context.running.rows.replace(Some(RowsLeft { run: name.clone(), count }));
+        progress.terms.rows = Some(RowsLeft { run: name.clone(), count: Some(count) });
         let mut played = progress.play_row(row, values, std::mem::take(&mut first_step)).await;
         if let Err(stop) = &played
             && stop.is(Kind::SignedOut)
@@ -113,7 +112,6 @@ async fn play_rows(
                 Err(why) => played.map_err(|stop| stop.and(format_args!("Signing in did not work: {why}"))),
             };
         }
-        context.running.rows.take();
         if row == total || (played.is_err() && !context.run.waits_for_user) {
             hold::end_run(context.worker, &name);
         }
@@ -202,23 +200,22 @@ async fn approve(
     values: &Values,
     rows: usize,
 ) -> Result<Option<Approval>, Failure> {
-    let (worker, session, policy) =
-        (context.worker, context.session().unwrap_or_default(), context.worker.policy.get());
+    let (worker, policy) = (context.worker, context.worker.policy.get());
     let asks_first = |origin: &Origin| {
         // The gate refuses the first step of a run that is not allowed at all.
         Sites::of(origin.clone()).grant(&policy, Tool::Tabs.facts().needs).is_ok()
-            && policy.sites.get(origin).is_some_and(|site| site.ask_first)
-            && !worker.questions.allowed_sites().contains(origin)
+            && gate::asks_first(&policy, origin, &worker.questions.allowed_sites())
     };
     let Some(origin) = recipe.origin().filter(asks_first) else { return Ok(None) };
-    if !worker.recipes.approved.borrow().iter().any(|approved| approved == session) {
+    let run = format!("{} {origin} {}", context.session().unwrap_or_default(), recipe.name);
+    if !worker.recipes.approved.borrow().contains(&run) {
         let params = json!({ "op": "run", "name": recipe.name, "rowCount": rows });
         let whole = ShownStep { action: Tool::Recipes.name().into(), params, ..ShownStep::default() };
         confirm::ask_about_steps(context, origin.clone(), &[vec![whole], recipe.shown(values)].concat())
             .await?;
         if context.run.waits_for_user {
             let mut approved = worker.recipes.approved.borrow_mut();
-            approved.insert(0, session.into());
+            approved.insert(0, run);
             approved.truncate(MOST_APPROVED);
         }
     }

@@ -55,8 +55,28 @@ fn neighbours(element: &Element) -> impl Iterator<Item = Element> + use<> {
     side(Element::previous_element_sibling).chain(side(Element::next_element_sibling))
 }
 
+/// The part of the page that scrolling can bring into the window, by the window's own coordinates.
+#[derive(Clone, Copy)]
+pub struct Reach {
+    left: f64,
+    right: f64,
+    top: f64,
+}
+
+impl Reach {
+    const ALL: Self = Self { left: f64::MIN, right: f64::MAX, top: f64::MIN };
+
+    pub fn has(self, text: &DomRect) -> bool {
+        text.right() > self.left && text.bottom() > self.top && text.left() < self.right
+    }
+}
+
 /// Whether scrolling, or a carousel or a canvas that pans, brings a text from outside the window into it.
 pub fn is_within_reach(holder: &Element, text: &DomRect) -> bool {
+    reach_inside(holder).has(text) || tree::lineage(holder).any(|outer| is_slide(&outer))
+}
+
+pub fn reach_inside(holder: &Element) -> Reach {
     let (window, page) = (gloo_utils::window(), root::root_element());
     let width = page.as_ref().map_or(0.0, |page| f64::from(page.client_width()));
     let (mut left, mut right, mut up) =
@@ -66,7 +86,7 @@ pub fn is_within_reach(holder: &Element, text: &DomRect) -> bool {
         let (style, is_page) = (style::of(&outer), Some(&outer) == page.as_ref());
         let clips = style.overflow_x() != Keyword::Visible;
         if is_on_track && (clips || style.position() == Keyword::Fixed) {
-            return true;
+            return Reach::ALL;
         }
         is_on_track |= outer != *holder && style.get("transform") != "none";
         is_page_locked |=
@@ -86,8 +106,7 @@ pub fn is_within_reach(holder: &Element, text: &DomRect) -> bool {
             up += f64::from(if is_reversed { outer.scroll_height() } else { outer.scroll_top() });
         }
     }
-    (text.right() + left > 0.0 && text.bottom() + up > 0.0 && text.left() - right < width)
-        || tree::lineage(holder).any(|outer| is_slide(&outer))
+    Reach { left: -left, right: width + right, top: -up }
 }
 
 /// Whether the letters are outlined or cut from a background, or lie on something other than a plain colour.

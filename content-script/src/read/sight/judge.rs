@@ -3,7 +3,7 @@
 use web_sys::{DomRect, Element, Node, Range};
 use wu_core::outline::colour::Colour;
 
-use super::after_all;
+use super::after_all::{self, Reach};
 use super::cover::{Cover, Hiding};
 use crate::dom::control::CONTROL;
 use crate::dom::facts::Facts;
@@ -38,6 +38,8 @@ struct Layer {
     kind: Option<usize>,
     cover: Option<Cover>,
     verdict: Option<Verdict>,
+    /// Whether it is a box that may scroll, and then how far.
+    reach: Option<Option<Reach>>,
 }
 
 #[derive(Default)]
@@ -75,6 +77,7 @@ impl Sight {
             kind: None,
             cover: None,
             verdict: None,
+            reach: None,
         });
     }
 
@@ -164,7 +167,9 @@ impl Sight {
             Some(rect) if rect.height() < LEAST_HEIGHT || rect.width() == 0.0 => {
                 has_no_box(text) || tree::lineage(holder).any(|outer| after_all::is_animated(&outer))
             }
-            Some(rect) => self.is_on_page(rect) || after_all::is_within_reach(holder, rect),
+            Some(rect) => {
+                self.is_on_page(rect) || self.is_scrolled_to(rect) || after_all::is_within_reach(holder, rect)
+            }
             None => style.get("font-size") != "0px",
         };
         is_placed
@@ -181,6 +186,18 @@ impl Sight {
         }
         let range = self.range.as_ref()?;
         range.select_node_contents(text).ok().map(|()| range.get_bounding_client_rect())
+    }
+
+    /// A wide table has many texts outside the window, for all of which its box is measured once.
+    fn is_scrolled_to(&mut self, rect: &DomRect) -> bool {
+        let reach = |layer: &mut Layer| {
+            *layer.reach.get_or_insert_with(|| {
+                let may_scroll =
+                    !layer.is_inline && style::of(&layer.element).overflow_x() != Keyword::Visible;
+                (may_scroll || layer.tag == Tag::Html).then(|| after_all::reach_inside(&layer.element))
+            })
+        };
+        self.layers.iter_mut().rev().find_map(reach).is_some_and(|reach| reach.has(rect))
     }
 
     fn is_on_page(&mut self, rect: &DomRect) -> bool {
