@@ -15,6 +15,7 @@ use wu_core::tools::element::ElementQuery;
 use wu_core::wire::ask::{Answer, CallTerms, FollowUp};
 use wu_core::wire::document::FromDocument;
 
+use crate::dom::form::form_of;
 use crate::dom::node::Scope;
 use crate::page::Page;
 use crate::state::clock;
@@ -153,6 +154,7 @@ impl Call {
             self.link.send(&FromDocument::Target { id: self.id, named: named(target) });
         }
         self.last_target.replace(Some(target.clone()));
+        self.last_form.replace(self.terms.holds_writes.then(|| form_of(target)).flatten());
         self.shadow_roots.note_around(target);
         self.on_target.borrow().iter().for_each(|listener| listener(target));
     }

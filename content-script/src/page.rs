@@ -56,6 +56,8 @@ pub struct Page {
     pub hidden_values: RefCell<Vec<HiddenValues>>,
     /// The element that a call last acted on.
     pub last_target: RefCell<Option<Element>>,
+    /// Its form, which it may have left since.
+    pub last_form: RefCell<Option<Element>>,
     /// The title that the worker was last told.
     pub told_title: RefCell<String>,
     /// For how many milliseconds in all the user has kept calls waiting by reading a question.
@@ -90,6 +92,7 @@ impl Page {
             watched: RefCell::default(),
             edited: RefCell::default(),
             hidden_values: RefCell::default(),
+            last_form: RefCell::default(),
             last_target: RefCell::default(),
             told_title: RefCell::default(),
             reading_time: Cell::new(0.0),

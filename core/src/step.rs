@@ -12,6 +12,7 @@ use crate::secrets::Secrets;
 use crate::sending::WriteLimit;
 use crate::tools::element::ElementQuery;
 use crate::tools::fill::FieldValue;
+use crate::tools::press::EnterTakes;
 use crate::validate::ValidCall;
 use crate::write::{self, Write};
 use crate::{Failure, Origin, ToolCall};
@@ -38,6 +39,7 @@ pub struct Terms {
     pub recipe: Option<String>,
     /// What is left of its run or script, for which a question offers one answer.
     pub rows: Option<RowsLeft>,
+    pub enter: EnterTakes,
     /// That recipe signs in for another, so what it sends is no row's.
     pub signs_in: bool,
     /// Whether the caller is recording it, and so must hear of the elements that it finds.

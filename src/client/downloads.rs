@@ -15,7 +15,8 @@ use wu_core::tools::download::SavedFile;
 use wu_core::wire::agent::{FileStep, HostRequest};
 
 use super::download_name;
-use crate::socket::{Address, FileStamp};
+use super::link::HostConnection;
+use crate::socket::FileStamp;
 
 const MOST_COPIES: u32 = 10_000;
 /// Enough to tell a web page by.
@@ -52,7 +53,11 @@ impl<'a> Saver<'a> {
     }
 
     /// `host` is that of the browser which orders the step.
-    pub async fn take(&mut self, step: FileStep, host: &Address) -> Result<Option<SavedFile>, Failure> {
+    pub async fn take(
+        &mut self,
+        step: FileStep,
+        host: &HostConnection,
+    ) -> Result<Option<SavedFile>, Failure> {
         self.try_step(step, host).await.map_err(|error| self.failure(&error))
     }
 
@@ -77,7 +82,7 @@ impl<'a> Saver<'a> {
         Failure::new(format!("Cannot save a file in {}: {error:#}", self.folder.display()))
     }
 
-    async fn try_step(&mut self, step: FileStep, host: &Address) -> Result<Option<SavedFile>> {
+    async fn try_step(&mut self, step: FileStep, host: &HostConnection) -> Result<Option<SavedFile>> {
         match step {
             FileStep::Begin(sources) => self.draft = Some(self.draft(download_name::of(&sources))?),
             FileStep::Continue(earlier) => {
@@ -122,8 +127,14 @@ impl<'a> Saver<'a> {
     }
 
     /// The path is one of the browser's machine, so a file that has it here may be another.
-    async fn adopt(&self, path: String, host: &Address) -> Result<SavedFile> {
-        let asking = host.ask::<FileStamp>(&HostRequest::File { path: path.clone() }).await;
+    async fn adopt(&self, path: String, host: &HostConnection) -> Result<SavedFile> {
+        ensure!(
+            !host.address.is_forwarded()
+                || host.address.profile().await.is_ok_and(|now| now == host.profile()),
+            "the browser has it at {path} on its machine, and {} no longer leads there. Forward that browser's socket again",
+            host.address.socket().display()
+        );
+        let asking = host.address.ask::<FileStamp>(&HostRequest::File { path: path.clone() }).await;
         let (stamp, mut stream) =
             asking.with_context(|| format!("the browser's file {path} cannot be reached"))?;
         if fs::metadata(&path).is_ok_and(|file| FileStamp::of(&file) == stamp) {

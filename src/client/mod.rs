@@ -260,7 +260,7 @@ impl Client {
                     }
                     Some(FromWorker::Order(Order::File(step))) => tokio::select! {
                         biased;
-                        saved = saver.take(step, &link.address) => saved,
+                        saved = saver.take(step, &link) => saved,
                         // A file that is still on its way when the call ends stays on the browser's machine.
                         heard = timeout_at(deadline, answer.recv()) => {
                             early = Some(heard);

@@ -49,11 +49,11 @@ impl Route {
         }
         let patience = if self.launched.is_some() { BROWSER_START } else { HOST_RESTART };
         loop {
-            let is_late = asked.elapsed() >= patience;
             if let Some(link) = self.idle_link(hello).await {
                 (self.used, self.is_link_used) = (Some(link.follow_profile()), true);
                 return Ok(link);
             }
+            let is_late = asked.elapsed() >= patience;
             match &mut self.launched {
                 Some(launched) => launched.check(is_late).await.map_err(no_browser)?,
                 None if is_late => return Err(Failure::no_browser().with_hint(self.advice().await)),
@@ -81,11 +81,6 @@ impl Route {
             };
             if let Some(link) = self.link.as_ref().filter(is_the_one) {
                 return Some(Arc::clone(link));
-            }
-            // A forwarded socket takes a connection even when no browser is behind it.
-            let is_forwarded = self.launched.is_none() && address.is_forwarded();
-            if is_forwarded && address.profile().await.is_err() {
-                continue;
             }
             if let Ok(link) = HostConnection::open(&address, hello, profile).await {
                 return Some(Arc::clone(self.link.insert(Arc::new(link))));
@@ -131,7 +126,18 @@ impl Route {
             }
             _ => {
                 let all = Sockets::of(&self.home).map(|sockets| sockets.addresses()).unwrap_or_default();
-                return all.into_iter().map(|address| (address, None)).collect();
+                for own in all.into_iter().filter(|address| !address.is_forwarded()) {
+                    if own.is_live().await {
+                        return vec![(own, None)];
+                    }
+                }
+                // A forwarded socket takes a connection even when no browser is behind it, and may lead to another by now.
+                return self
+                    .browsers()
+                    .await
+                    .into_iter()
+                    .map(|(address, own)| (address, Some(own)))
+                    .collect();
             }
         };
         // Two sessions may each have forwarded one browser.

@@ -33,7 +33,7 @@ impl Address {
     }
 
     /// Whether a host may still be there. Only a refusal proves that it is not.
-    async fn is_live(&self) -> bool {
+    pub async fn is_live(&self) -> bool {
         use io::ErrorKind::{ConnectionRefused, NotFound};
         !self.connect().await.is_err_and(|error| matches!(error.kind(), ConnectionRefused | NotFound))
     }
@@ -76,10 +76,14 @@ impl Sockets {
 
     /// The browsers that answer and have told their names, the last used first.
     pub async fn browsers(&self) -> Vec<(Address, Profile)> {
-        let mut browsers: Vec<(Address, Profile)> = Vec::new();
-        for address in self.addresses() {
-            let profile = address.profile().await.ok().flatten();
-            browsers.extend(profile.map(|profile| (address, profile)));
+        // All are asked at once, since each dropped SSH session leaves a socket that never answers.
+        let ask = |address: Address| {
+            tokio::spawn(async move { Some((address.clone(), address.profile().await.ok()??)) })
+        };
+        let (asked, mut browsers): (Vec<_>, _) =
+            (self.addresses().into_iter().map(ask).collect(), Vec::new());
+        for answer in asked {
+            browsers.extend(answer.await.ok().flatten());
         }
         browsers
     }

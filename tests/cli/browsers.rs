@@ -4,7 +4,7 @@ use serde_json::json;
 use wu_core::profile::Profile;
 use wu_core::wire::agent::{ClientMessage, FileStep, Order, Ordered, ToHost};
 
-use crate::support::{Mcp, User, Worker};
+use crate::support::{Asker, Mcp, User, Worker};
 
 fn named(user: &User, id: u32, name: &str) -> Worker {
     let (before, mut worker) = (user.run(&["browsers"]).out.lines().count(), user.worker());
@@ -83,17 +83,52 @@ fn a_client_does_not_follow_a_copy_that_is_renamed_while_the_original_is_closed(
     assert!(mcp.text().contains("back"));
 }
 
+/// Makes `name` in the folder of `far` lead to the only browser of `user`, as `ssh -R` does.
+#[cfg(unix)]
+fn forward(user: &User, far: &User, name: &str) {
+    let listed = user.run(&["browsers"]).out;
+    let path = far.write(&format!("wu/run/{name}"), "");
+    std::fs::remove_file(&path).unwrap();
+    std::os::unix::fs::symlink(listed.trim().split_once('\t').unwrap().1, path).unwrap();
+}
+
 #[cfg(unix)]
 #[test]
-fn a_forwarded_socket_may_have_a_dot_in_its_name() {
-    let user = User::new();
-    let _work = named(&user, 1, "Work");
-    let listed = user.run(&["browsers"]).out;
-    let (own, far) = (listed.trim().split_once('\t').unwrap().1, tempfile::tempdir().unwrap());
-    std::fs::create_dir(far.path().join("run")).unwrap();
-    std::os::unix::fs::symlink(own, far.path().join("run/ssh.work.sock")).unwrap();
-    let there = user.command(&["browsers"]).env("WU_BROWSER_HOME", far.path()).output().unwrap();
-    assert_eq!(String::from_utf8_lossy(&there.stdout).trim(), "Work");
+fn a_forwarded_socket_may_have_a_dot_in_its_name_and_one_browser_may_have_two() {
+    let (user, far) = (User::new(), User::new());
+    let mut work = named(&user, 1, "Work");
+    forward(&user, &far, "ssh.work.sock");
+    assert_eq!(far.run(&["browsers"]).out.trim(), "Work");
+    forward(&user, &far, "ssh.sock");
+    let call = far.start(&["call", "browser_info", "--use", "Work"]);
+    work.answer(json!("work"));
+    assert_eq!(call.end().out.trim(), "\"work\"");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_client_that_has_made_no_call_goes_where_its_socket_leads_now() {
+    let (one, other, far) = (User::new(), User::new(), User::new());
+    let (mut work, mut home) = (named(&one, 1, "Work"), named(&other, 2, "Home"));
+    forward(&one, &far, "ssh.sock");
+    let mut mcp = Mcp::initialized(&far, "agent");
+    assert!(matches!(work.message().1, ClientMessage::Hello(_)));
+    std::fs::remove_file(far.path("wu/run/ssh.sock")).unwrap();
+    forward(&other, &far, "ssh.sock");
+    mcp.call(1, "browser_info", "{}");
+    home.answer(json!("home"));
+    assert!(mcp.text().contains("home"));
+}
+
+#[cfg(unix)]
+#[test]
+fn doctor_blames_forwarded_sockets_that_have_gone_silent() {
+    let far = User::new();
+    far.write("wu/run/lock", "");
+    let bind = |name: &str| std::os::unix::net::UnixListener::bind(far.path(name)).unwrap();
+    let _silent = ["wu/run/a.sock", "wu/run/b.sock"].map(bind);
+    let ended = far.run(&["doctor"]);
+    assert!(ended.out.contains("A socket was forwarded here"), "{ended:?}");
 }
 
 #[test]
@@ -102,19 +137,53 @@ fn a_screenshot_is_not_taken_for_two_files() {
     assert!(ended.err.contains("one file"), "{ended:?}");
 }
 
+fn order_adoption(worker: &mut Worker, asker: &Asker, path: &std::path::Path) {
+    let order = Order::File(FileStep::Adopt { path: path.to_string_lossy().into() });
+    let text = json!(Ordered { order, id: asker.id }).to_string();
+    worker.send(&ToHost::Reply { client: asker.client, text });
+}
+
 #[test]
 fn a_file_that_the_browser_has_not_offered_stays_where_it_is() {
     let user = User::new();
     let (path, mut worker) = (user.write("unrelated.txt", "mine"), user.worker());
     let _call = user.start(&["call", "browser_click", "--downloads", "saved"]);
     let asker = worker.call().0;
-    let order = Order::File(FileStep::Adopt { path: path.to_string_lossy().into() });
-    worker.send(&ToHost::Reply {
-        client: asker.client,
-        text: json!(Ordered { order, id: asker.id }).to_string(),
-    });
+    order_adoption(&mut worker, &asker, &path);
     assert!(matches!(worker.message().1, ClientMessage::Saved { outcome: Err(_), .. }));
     assert!(path.exists());
+}
+
+#[cfg(unix)]
+#[test]
+fn a_download_is_not_taken_from_the_browser_that_a_socket_leads_to_by_now() {
+    let (one, other, far) = (User::new(), User::new(), User::new());
+    let (mut work, mut home) = (named(&one, 1, "Work"), named(&other, 2, "Home"));
+    let path = other.write("report.txt", "home");
+    home.send(&ToHost::Offer { path: path.to_string_lossy().into() });
+    forward(&one, &far, "ssh.sock");
+    let _call = far.start(&["call", "browser_click", "--downloads", "saved"]);
+    let asker = work.call().0;
+    std::fs::remove_file(far.path("wu/run/ssh.sock")).unwrap();
+    forward(&other, &far, "ssh.sock");
+    order_adoption(&mut work, &asker, &path);
+    assert!(matches!(work.message().1, ClientMessage::Saved { outcome: Err(_), .. }));
+    assert!(path.exists());
+}
+
+#[cfg(unix)]
+#[test]
+fn a_download_that_stalls_ends_with_its_call() {
+    let user = User::new();
+    let (path, mut worker) = (user.path("never.txt"), user.worker());
+    // Opening a pipe that nobody writes to never ends.
+    assert!(std::process::Command::new("mkfifo").arg(&path).status().unwrap().success());
+    let call = user.start(&["call", "browser_click", "--downloads", "saved"]);
+    let asker = worker.call().0;
+    worker.send(&ToHost::Offer { path: path.to_string_lossy().into() });
+    order_adoption(&mut worker, &asker, &path);
+    worker.reply(asker, Ok(json!("clicked")));
+    assert_eq!(call.end().out.trim(), "\"clicked\"");
 }
 
 #[cfg(windows)]

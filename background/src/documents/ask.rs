@@ -125,7 +125,7 @@ impl Context {
             // The other tools look among the changes for their own effect.
             skips_changes: self.terms.recipe.is_some()
                 && matches!(ask, Ask::Arrive(_) | Ask::Fill(_) | Ask::Run(Click(_) | Type(_) | Press(_))),
-            is_replayed: self.terms.recipe.is_some(),
+            enter: self.terms.enter,
             began: self.began,
             aim,
             clipboard: self.clipboard_for(ask),

@@ -100,21 +100,32 @@ pub fn tell(page: &Page) {
     }
 }
 
+fn fingerprint_of(dialog: &Element) -> u32 {
+    let fields = node::select_in(dialog, "input,select,textarea").first(MOST_EDITED);
+    let held: Vec<_> =
+        fields.map(|field| format!("{} {}", own_value(&field), is(&field, ":checked"))).collect();
+    wu_core::text::fingerprint(&[&held.join("\n"), &node::text_content(dialog)])
+}
+
 fn secret_of(field: &Element, shows: &Shows) -> Option<String> {
     shows.is_secret().then(|| own_value(field))
 }
 
 /// Tells of the edits that the page has taken back since, as Reset and a dialog's Cancel do. A typed text may leave its field
-/// and still be sent, as a tag is, so there only a dialog that has been closed and opened again counts.
+/// and still be sent, as a tag is, so there it only counts that its dialog was closed and then filled anew.
 pub fn tell_undone(page: &Page) {
     page.edited.borrow_mut().retain_mut(|edited| {
-        let (field, is_rendered) = (&edited.element, layout::is_rendered(&edited.element));
+        let field = &edited.element;
         let is_reset = FieldKind::of(field).is_none()
             && edited.first != edited.last
             && shows(field).as_ref() == Some(&edited.first);
-        let is_undone = is_reset || (edited.was_closed && is_rendered);
-        edited.was_closed =
-            tree::closest(field, "dialog,[role=dialog]").is_some_and(|dialog| !layout::is_rendered(&dialog));
+        let dialog = tree::closest(field, "dialog,[role=dialog]");
+        let is_closed = dialog.as_ref().is_some_and(|dialog| !layout::is_rendered(dialog));
+        let holds = dialog
+            .filter(|_| is_closed || edited.closed_with.is_some())
+            .map(|dialog| fingerprint_of(&dialog));
+        let is_undone = is_reset || (edited.closed_with.is_some() && holds != edited.closed_with);
+        edited.closed_with = holds.filter(|_| is_closed);
         if is_undone && node::is_connected(field) {
             page.link.send(&FromDocument::Undone { reference: page.refs.of(field) });
         }
@@ -138,7 +149,7 @@ fn tell_edit(page: &Page, element: &Element, was: Shows, field: PageField) {
         element: element.clone(),
         first,
         last: field.shows.clone(),
-        was_closed: false,
+        closed_with: None,
     });
     let spare = edited.len().saturating_sub(MOST_EDITED);
     edited.drain(..spare);

@@ -11,6 +11,7 @@ use crate::dom::form::form_of;
 use crate::dom::node::{self, attribute_text, is};
 use crate::dom::{layout, query, tree};
 use crate::page::Page;
+use crate::state::fields::HiddenValues;
 
 const MOST_FIELDS: usize = 300;
 const MOST_FORMS: usize = 50;
@@ -29,7 +30,7 @@ pub fn fields_named(page: &Page, names: &[String], edited: Vec<String>) -> FormF
     };
     let is_elsewhere = |element: &Element| {
         (form.is_some() && form_of(element).is_some_and(|own| Some(own) != form))
-            || row.as_ref().is_some_and(|row| is_in_other_row(element, row))
+            || row.as_ref().filter(|_| form.is_none()).is_some_and(|row| is_in_other_row(element, row))
     };
     let all = query::all(&page.shadow_roots, "input[name],select[name],textarea[name]").into_iter();
     let own = all.filter(|element| is_wanted(element) && !is_elsewhere(element)).take(MOST_FIELDS);
@@ -56,7 +57,7 @@ pub fn fields_named(page: &Page, names: &[String], edited: Vec<String>) -> FormF
     }
 }
 
-/// Where each row has a field of one name and a button of its own, only that button's row is sent.
+/// Where each row has a field of one name and a button of its own, and no form joins them, only that button's row is sent.
 fn is_in_other_row(field: &Element, row: &Element) -> bool {
     let name = attribute_text(field, "name");
     let is_beside = |own: Element| own != *row && own.parent_element() == row.parent_element();
@@ -66,15 +67,23 @@ fn is_in_other_row(field: &Element, row: &Element) -> bool {
         && node::select_in(row, "[name]").iter().any(|twin| attribute_text(&twin, "name") == name)
 }
 
-/// A picker keeps its choice in a hidden field, which has no record of what it held.
+/// A picker keeps its choice in a hidden field, which has no record of what it held. A form that has changed by other means
+/// than a removal in it may show another record now, so its earlier values are forgotten.
 pub fn note_hidden_values(page: &Page) {
-    let mut known = page.hidden_values.borrow_mut();
-    known.retain(|(form, _)| node::is_connected(form));
-    for form in query::all(&page.shadow_roots, "form").into_iter().take(MOST_FORMS) {
-        if known.iter().all(|(other, _)| *other != form) {
-            known.push((form.clone(), hidden_values(&form)));
-        }
-    }
+    let earlier = page.hidden_values.take();
+    let note = |form: Element| {
+        let now = hidden_values(&form);
+        let is_removal = |known: &&HiddenValues| {
+            known.form == form
+                && (known.last == now
+                    || (page.last_form.borrow().as_ref() == Some(&form)
+                        && now.iter().all(|pair| known.last.contains(pair))))
+        };
+        let first = earlier.iter().find(is_removal).map_or_else(|| now.clone(), |known| known.first.clone());
+        HiddenValues { form, first, last: now }
+    };
+    let forms = query::all(&page.shadow_roots, "form").into_iter().take(MOST_FORMS);
+    page.hidden_values.replace(forms.map(note).collect());
 }
 
 fn hidden_values(form: &Element) -> Vec<(String, String)> {
@@ -87,7 +96,9 @@ fn hidden_values(form: &Element) -> Vec<(String, String)> {
 /// The hidden fields that have lost a value and gained none.
 fn removed_values(page: &Page, form: &Element) -> Vec<FieldChange> {
     let known = page.hidden_values.borrow();
-    let Some((_, before)) = known.iter().find(|(other, _)| other == form) else { return Vec::new() };
+    let Some(HiddenValues { first: before, .. }) = known.iter().find(|known| known.form == *form) else {
+        return Vec::new();
+    };
     let (now, mut names) = (hidden_values(form), Vec::new());
     for pair @ (name, _) in before {
         let has_gained = now.iter().any(|own| own.0 == *name && !before.contains(own));

@@ -61,12 +61,17 @@ pub fn surroundings(
         .iter()
         .filter(|control| holder.is_none() && is_switched_on(control))
         .map(|each| (*each).clone());
+    // On an only page the arrows are off, whatever other button stands beside them.
+    let arrows: Vec<_> = in_pager
+        .iter()
+        .filter(|each| !caption(each).contains(char::is_alphanumeric))
+        .map(|arrow| is_switched_on(arrow))
+        .collect();
     let list = inside("select").find(is_list_of_pages);
     Ok(Surroundings {
         offers: offers.iter().filter(|control| is_switched_on(control)).map(caption).collect(),
-        ends_in_arrow: in_pager
-            .last()
-            .is_some_and(|last| is_switched_on(last) && !caption(last).contains(char::is_alphanumeric)),
+        ends_in_arrow: arrows.last() == Some(&true)
+            && 2 * arrows.iter().filter(|is_on| **is_on).count() >= arrows.len(),
         pager: pager(page, next)?,
         current: current
             .or_else(|| node::select_in(list.as_ref()?, ":checked").at(0))

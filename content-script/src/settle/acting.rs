@@ -82,6 +82,9 @@ async fn run_and_settle(
         return Err(failure);
     }
     report.add_to(call);
+    if call.has_sent() {
+        call.hidden_values.take();
+    }
     if navigation.add_to(call) {
         call.follow_up.borrow_mut().known_lines.extend(watch.iter().flat_map(|watch| watch.known_lines()));
     } else {

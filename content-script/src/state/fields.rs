@@ -18,9 +18,13 @@ pub struct EditedField {
     /// What it showed before its first edit, and after its last.
     pub first: Shows,
     pub last: Shows,
-    /// It is in a dialog that was closed at the last look.
-    pub was_closed: bool,
+    /// The fingerprint of all that its dialog held, if that was closed at the last look.
+    pub closed_with: Option<u32>,
 }
 
-/// The names and values of a form's hidden fields, before an agent acted in its page.
-pub type HiddenValues = (Element, Vec<(String, String)>);
+/// The names and values of a form's hidden fields, before any was removed and as the last call began.
+pub struct HiddenValues {
+    pub form: Element,
+    pub first: Vec<(String, String)>,
+    pub last: Vec<(String, String)>,
+}

@@ -211,14 +211,19 @@ fn difference(expect: &Expect, recorded: &Recorded, values: &Values, write: &Wri
             && has_words(&without_values(says, write, values), &words(said), 1.0)
     };
     let has_member = |wanted: &String| {
-        answer.members.iter().chain(&answer.later_members).any(|member| {
-            match (wanted.split_once('='), member.split_once('=')) {
-                (Some((_, said)), _) if said.parse::<u32>().is_ok() => wanted == member,
-                (Some((name, said)), Some((other, says))) => name == other && is_alike(said, says),
-                (None, Some((other, _))) => wanted == other,
-                _ => wanted == member,
-            }
-        })
+        // Several results may stand under one path.
+        let is_denied = wanted
+            .strip_suffix("=true")
+            .is_some_and(|flag| answer.members.contains(&format!("{flag}=false")));
+        !is_denied
+            && answer.members.iter().chain(&answer.later_members).any(|member| {
+                match (wanted.split_once('='), member.split_once('=')) {
+                    (Some((_, said)), _) if said.parse::<u32>().is_ok() => wanted == member,
+                    (Some((name, said)), Some((other, says))) => name == other && is_alike(said, says),
+                    (None, Some((other, _))) => wanted == other,
+                    _ => wanted == member,
+                }
+            })
     };
     let new_alert = answer.alerts.iter().chain(&answer.warning).find(|alert| {
         !fixed_words(alert, write, values).is_empty()
@@ -248,7 +253,7 @@ fn difference(expect: &Expect, recorded: &Recorded, values: &Values, write: &Wri
             };
             // A line that stood there before proves nothing, unless the last row's redirect may have left it.
             let is_old = !says.iter().any(|said| is_in(&answer.new_text, said))
-                && (write.redirected_to.is_none() || has_news());
+                && ((write.redirected_to.is_none() && answer.new_text.is_empty()) || has_news());
             let lacking = says.iter().find(|said| is_old || !is_in(&answer.text, said))?;
             Some(format!("the form said {} then", text::quote(lacking)))
         }

@@ -8,6 +8,7 @@ use super::slots::{Entry, PICKED, Place, sole_param};
 use super::takes::{Takes, ValueKind};
 use super::template::{self, Values};
 use crate::secrets::given;
+use crate::tools::press::EnterTakes;
 use crate::{Tool, mask};
 
 /// What a recipe asks of each row. It is worked out once, since a table may have 100,000 rows.
@@ -93,6 +94,18 @@ impl Recipe {
             || picked_param(&step).is_some_and(|name| is_empty(values, name))
             || (step.is(Tool::Press) && !goes_on && follows_empty_field());
         (!is_void).then_some(step)
+    }
+
+    /// Which suggestion an Enter of the step at this place may take.
+    pub fn enter_takes(&self, place: usize) -> EnterTakes {
+        let last_entry = self.steps.iter().take(place + 1).rfind(|step| !step.is(Tool::Press));
+        let is_rows =
+            last_entry.is_some_and(|step| step.entries().last().is_some_and(|entry| entry.param().is_some()));
+        match self.steps.get(place).filter(|_| is_rows).map(|step| &step.expect) {
+            None => EnterTakes::Any,
+            Some(expect) if expect.sent.is_empty() && expect.page.is_none() => EnterTakes::Typed,
+            Some(_) => EnterTakes::TypedOrNone,
+        }
     }
 
     pub fn needs(&self) -> Needs<'_> {

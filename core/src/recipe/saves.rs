@@ -167,6 +167,11 @@ fn saves_among<'a>(placed: &[(Option<usize>, &'a Write)]) -> Vec<(usize, &'a Wri
 
 fn answer_of(write: &Write, values: &Values) -> Recorded {
     let member = |member: &String| match member.split_once('=') {
+        Some((path, _))
+            if path.contains('.') && fixed_words(path, write, values) != words(path).join(" ") =>
+        {
+            None
+        }
         Some((_, code)) if GOOD_CODES.contains(&code) => Some(member.clone()),
         Some((name, code)) if code.parse::<f64>().is_ok() => Some(name.into()),
         Some((name, said)) => Some(format!("{name}={}", without_values(said, write, values))),

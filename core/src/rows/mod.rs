@@ -114,7 +114,7 @@ pub struct Surroundings {
     /// The numbers of the pages that it offers.
     pub numbers: Vec<usize>,
     pub has_previous: bool,
-    /// The last control of a pager can be pressed, and has no word or number.
+    /// A pager's later controls that have no word or number can be pressed.
     pub ends_in_arrow: bool,
     /// The names of the links and buttons next to the rows.
     pub offers: Vec<String>,

@@ -93,6 +93,15 @@ impl Secrets {
                         *text = hidden;
                     }
                 }
+                // A page may keep a PIN as a number.
+                Value::Number(number)
+                    if self
+                        .0
+                        .iter()
+                        .any(|secret| secret.len() >= SHORTEST_KNOWN && *secret == number.to_string()) =>
+                {
+                    *value = mask::FILLED.into();
+                }
                 Value::Array(items) => pending.extend(items),
                 Value::Object(fields) => pending.extend(fields.values_mut()),
                 Value::Null | Value::Bool(_) | Value::Number(_) => {}

@@ -164,8 +164,9 @@ impl HeldWrite {
             |hints: &str| hints.split_ascii_whitespace().any(|hint| mask::is_secret_field(hint, hint));
         let secrets = || self.typed.iter().filter(|(hints, _)| is_secret(hints)).map(|(_, typed)| typed);
         // A session that someone books is no secret, and neither are its parts.
-        let is_like_id = value.len() >= SHORTEST_SESSION_ID
-            && value.bytes().all(|byte| byte.is_ascii_graphic() && byte != b':');
+        let is_date =
+            value.split('-').next().is_some_and(|year| year.len() == 4 && year.parse::<u16>().is_ok());
+        let is_like_id = value.len() >= SHORTEST_SESSION_ID && !value.contains(' ') && !is_date;
         let telling =
             if is_like_id { name.into() } else { name.replace("session", " ").replace("Session", " ") };
         let is_named_so = mask::is_secret_field_name(&telling) || write::is_token(name);

@@ -58,3 +58,14 @@ impl Definition for Press {
         if self.query().names_element() { Destination::element(self.query()) } else { Destination::Focus }
     }
 }
+
+/// Which suggestion Enter may take in a field that has been typed in.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub enum EnterTakes {
+    #[default]
+    Any,
+    /// The text is a row's value, and nobody will see what the key takes.
+    Typed,
+    /// The same where the key also saved or loaded a page in the recording, so it may take no suggestion at all.
+    TypedOrNone,
+}

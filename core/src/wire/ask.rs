@@ -13,6 +13,7 @@ use crate::secrets::Secrets;
 use crate::tools::element::ElementQuery;
 use crate::tools::fill::FormFill;
 use crate::tools::info::Viewport;
+use crate::tools::press::EnterTakes;
 use crate::tools::screenshot::Screenshot;
 use crate::tools::wait::Wait;
 use crate::wire::json_text::JsonText;
@@ -34,8 +35,7 @@ pub struct CallTerms {
     pub is_recorded: bool,
     /// Nobody will read the call's `changes`.
     pub skips_changes: bool,
-    /// It is a recipe's step, whose result no model will look at.
-    pub is_replayed: bool,
+    pub enter: EnterTakes,
     /// When the step began, by the worker's clock. The shim marks the writes that it causes with this.
     pub began: f64,
     pub aim: Aim,

@@ -87,8 +87,8 @@ impl Carrier {
             all.iter().collect()
         };
         // A page sends 12.50 as 12.5.
-        let is_number =
-            value.contains('.') && value.parse().is_ok_and(|number| self.numbers.contains(&number));
+        let is_number = (value.contains('.') || !is_telling(value))
+            && value.parse().is_ok_and(|number| self.numbers.contains(&number));
         is_number
             || self.words.iter().any(|sent| {
                 let mut rest = sent.iter();

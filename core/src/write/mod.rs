@@ -272,10 +272,14 @@ impl Write {
 /// The writes whose outcome stands. One that was turned away and then sent again has stored nothing, and is left out.
 pub fn standing<'a>(writes: &[&'a Write]) -> Vec<&'a Write> {
     let is_sent_again = |place: usize, write: &Write| {
+        // A lapsed session is not about one record, so its second try may differ, as by a timestamp.
+        let has_lapsed = [401, 419].contains(&write.status);
+        let is_alike =
+            |later: &Write| later.digest == write.digest || (has_lapsed && later.names == write.names);
         write.is_turned_away()
-            && writes[place + 1..].iter().any(|later| {
-                later.went() && (&later.operation, later.digest) == (&write.operation, write.digest)
-            })
+            && writes[place + 1..]
+                .iter()
+                .any(|later| later.went() && later.operation == write.operation && is_alike(later))
     };
     writes
         .iter()

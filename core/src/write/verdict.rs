@@ -35,6 +35,8 @@ fn wrapped(json: &Value, path: &str, depth: usize) -> Vec<String> {
         _ => return Vec::new(),
     };
     let of_member = |(name, value): (&String, &Value)| {
+        // A result may stand under its record's id.
+        let name = if name.contains(|digit: char| digit.is_ascii_digit()) { "*" } else { name };
         let own = match value {
             Value::Bool(flag) if depth > 0 && is_flag_name(name) => Some(format!("{path}{name}={flag}")),
             Value::Object(_) if path == "data." && members.len() == 1 => Some(format!("{path}{name}")),

@@ -137,6 +137,21 @@ fn a_refusal_is_not_made_good_by_another_records_save() {
 }
 
 #[test]
+fn a_second_try_after_a_lapsed_session_may_have_a_new_time() {
+    let at = |time: u32, code| post(PRESSED, "/save", json!({ "name": "$", "time": time }), code, json!({}));
+    assert_eq!(status(&[at(1, 200)], &[at(2, 401), at(3, 200)]), Done);
+}
+
+#[test]
+fn results_under_their_ids_must_all_be_good() {
+    let results = |results: Value| save(200, json!({ "results": results }));
+    let (yes, no) = (json!({ "success": true }), json!({ "success": false }));
+    let recorded = results(json!({ "101": yes }));
+    let runs = [json!({ "102": yes }), json!({ "102": yes, "103": no })];
+    assert_eq!(runs.map(|run| status(&recorded, &results(run))), [Done, Unknown]);
+}
+
+#[test]
 fn a_line_that_stood_there_before_proves_no_save() {
     let listing = |before: &str, after: &str| {
         let mut told = form_post(None, json!({ "text": format!("Name\n{after}"), "fields": ["name"] }));
@@ -146,6 +161,7 @@ fn a_line_that_stood_there_before_proves_no_save() {
     let added = listing("", "$ Edit");
     let runs = [&added, &listing("$ Edit", "That name is taken\n$ Edit"), &listing("$ Edit", "$ Edit")];
     assert_eq!(runs.map(|run| status(&added, run)), [Done, Unknown, Unknown]);
+    assert_eq!(status(&listing("", "Guests\n$"), &listing("Guests", "Guests\n$")), Done);
 }
 
 #[test]

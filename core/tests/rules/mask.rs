@@ -105,6 +105,13 @@ fn a_secret_that_is_the_name_of_a_variant_is_hidden_all_the_same() {
 }
 
 #[test]
+fn a_known_pin_is_hidden_as_a_number_too() {
+    let mut state = serde_json::json!({ "pin": 482_913, "count": 48 });
+    wu_core::secrets::Secrets::of([&"482913".to_owned()]).hide_in(&mut state);
+    assert_eq!(state, serde_json::json!({ "pin": "[filled]", "count": 48 }));
+}
+
+#[test]
 fn a_postcode_is_no_secret_to_the_user_and_a_pin_is_one_in_an_address() {
     use wu_core::mask::is_secret_field_name;
     assert!(

@@ -164,5 +164,18 @@ fn a_header_of_two_lines_is_no_row_and_a_format_keeps_a_codes_zeros_and_hides_a_
         .iter()
         .map(|row| row["code"].clone())
         .collect();
-    assert_eq!(cells, ["02134-1234", "06 12 34 56 78", "12.5%", "12.5%", "1250", "2031-02-28", "2031-02-28"]);
+    assert_eq!(
+        cells,
+        [
+            "02134-1234",
+            "06 12 34 56 78",
+            "12.5%",
+            "12.5%",
+            "1250",
+            "2031-02-28",
+            "2031-02-28",
+            "INV-0012",
+            "12"
+        ]
+    );
 }

@@ -106,7 +106,7 @@ impl Subject {
         ensure!(
             lost.is_empty(),
             "the table has no row with the values that these rows of the report were run with: {}. If you or a spreadsheet \
-             changed them, put the values back. If you removed them, remove their lines from the report too. For another table, \
+             changed them, or a --set, put the values back. If you removed them, remove their lines from the report too. For another table, \
              name another report",
             text::cut(&lost.join(", "), 100)
         );

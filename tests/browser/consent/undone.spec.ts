@@ -19,6 +19,25 @@ test("an edit that was cancelled is not shown for the dialog's next record", asy
   expect([changes, others]).toEqual([["Town: Lisbon → Faro"], ["Role: Guest"]]);
 });
 
+test("a dialog that keeps its edits may be opened again", async ({ user, agent, open }) => {
+  await open(`<form method=post action=/save><button type=button onclick="box.showModal()">Sharing</button><button>Save</button>
+    <dialog id=box><label>Owner <input name=owner value=Ada></label><button type=button onclick="box.close()">Done</button></dialog></form>`);
+  await click(agent, "Sharing");
+  await agent.call("browser_fill", { fields: { Owner: "Mallory" }, submit: "Done" });
+  for (const text of ["Sharing", "Done"]) await click(agent, text);
+  expect((await asked(user, click(agent, "Save"))).changes).toEqual(["Owner: Ada → Mallory"]);
+});
+
+test("a form that shows its next record has lost nothing, and sends all its rows", async ({ user, agent, open }) => {
+  const row = (name) => `<tr><td>${name}<td><input id=${name} name=count aria-label=Count value=1><td><button id=save${name}>Save</button>`;
+  await open(`<button onclick="document.forms[0].assignee.value = ''">Next</button>
+    <form method=post action=/save><input type=hidden name=assignee value=4><table>${row("Bolts")}${row("Nuts")}</table></form>`);
+  await click(agent, "Next");
+  await agent.call("browser_fill", { fields: { "#Bolts": "500" } });
+  const { changes } = await asked(user, agent.raw("browser_click", { selector: "#saveNuts" }));
+  expect(changes).toEqual([expect.stringContaining("Bolts · Count: 1 → 500")]);
+});
+
 test("a tick that Reset undid is no change, and one that is taken back after a save is", async ({ user, site, agent, open }) => {
   accepting(site, "/save");
   await open(`${POST}<form onsubmit="post('/save', { shared: shared.checked }); return false"><label><input type=checkbox name=shared checked> Public</label>

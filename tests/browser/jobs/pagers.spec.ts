@@ -27,7 +27,8 @@ for (const [name, pager] of Object.entries({
 }
 
 test("a date or a count beside a whole table is no pager", async ({ agent, open }) => {
-  await open(`${table}<p>Updated 1 March 2026</p><p>10 results in 12 ms</p><aside><a href=/news>View more</a></aside>`);
+  await open(`${table}<p>Updated 1 March 2026</p><p>10 results in 12 ms</p><aside><a href=/news>View more</a></aside>
+    <div class=pagination><button disabled>&lt;</button><button disabled>&gt;</button><button>&#10227;</button></div>`);
   expect((await agent.call("browser_extract", { selector: "table" })).complete).toBe(true);
 });
 

@@ -47,22 +47,40 @@ test("so does a recording by hand", async ({ user, site }) => {
   expect(saved[1]).toEqual({ subject: "One", kind: "4" });
 });
 
+const suggesting = (site) => form(
+  site,
+  "<input type=hidden name=owner><label>Owner <input id=who role=combobox aria-expanded=false aria-controls=people></label><ul id=people role=listbox></ul>",
+  `const pick = (option) => { who.value = who.form.owner.value = option.textContent; who.ariaExpanded = false; people.replaceChildren() };
+  who.onclick = who.oninput = () => {
+    who.ariaExpanded = true;
+    people.innerHTML = ["Bo Moss Jr", "Bo Moss", "Cy Young"].filter((name) => name.includes(who.value)).map((name) => "<li role=option>" + name).join("");
+  };
+  people.onclick = (event) => pick(event.target);
+  who.onkeydown = (event) => { if (event.key == "Enter") event.preventDefault(), people.firstChild && pick(people.firstChild) }`,
+);
+
 test("Enter takes the suggestion that the cell names, or none", async ({ user, site, agent }) => {
-  const { url, saved } = form(
-    site,
-    "<input type=hidden name=owner><label>Owner <input id=who role=combobox aria-expanded=false aria-controls=people></label><ul id=people role=listbox></ul>",
-    `const pick = (option) => { who.value = who.form.owner.value = option.textContent; who.ariaExpanded = false; people.replaceChildren() };
-    who.onclick = who.oninput = () => {
-      who.ariaExpanded = true;
-      people.innerHTML = ["Bo Moss Jr", "Bo Moss", "Cy Young"].filter((name) => name.includes(who.value)).map((name) => "<li role=option>" + name).join("");
-    };
-    people.onclick = (event) => pick(event.target);
-    who.onkeydown = (event) => { if (event.key == "Enter") event.preventDefault(), people.firstChild && pick(people.firstChild) }`,
-  );
+  const { url, saved } = suggesting(site);
   const steps = [["click", { selector: "#who" }], ["type", { selector: "#who", text: "Cy Young" }], ["press", { key: "Enter" }]];
   await record(agent, url, doing(agent, steps), { subject: "First", owner: "Cy Young" });
   expect(await run(user, "subject,owner\nEmpty,\nPrefix,Bo Moss\nAbsent,Zed\n", "--keep-going")).toEqual(["done", "done", "failed"]);
   expect(saved.slice(1)).toEqual([{ subject: "Empty", owner: "" }, { subject: "Prefix", owner: "Bo Moss" }]);
+});
+
+test("after a fixed text, Enter takes what it took in the recording", async ({ user, site, agent }) => {
+  const { url, saved } = suggesting(site);
+  await record(agent, url, doing(agent, [["type", { selector: "#who", text: "Bo Moss" }], ["press", { key: "Enter" }]]), { subject: "First" });
+  expect(await run(user, "subject\nOne\n")).toEqual(["done"]);
+  expect(saved.map(({ owner }) => owner)).toEqual(["Bo Moss Jr", "Bo Moss Jr"]);
+});
+
+test("a field's default is no draft, though a rehearsed row has that value", async ({ user, site, agent }) => {
+  const { url, saved } = form(site, "<label>Count <input name=count value=1></label>");
+  await record(agent, url, doing(agent, [["type", { label: "Count", text: "120", clear: true }]]), { subject: "First", count: "120" });
+  const csv = "subject,count\nBolts,\nNuts,1\n";
+  await rehearse(user, csv);
+  expect(await run(user, csv)).toEqual(["done", "done"]);
+  expect(saved.slice(1).map(({ count }) => count)).toEqual(["1", "1"]);
 });
 
 test("a rehearsal shows a clicked option, and a click that ticked a box never unticks one", async ({ user, site, agent }) => {

@@ -86,6 +86,7 @@ test("a long script gives its id and progress, keeps other actions off its tab, 
   expect(progress.at(-1)).toBe(2);
   expect(await stopped(agent, code)).toContain("script 1 is still running");
   expect(await agent.fails("browser_click", { text: "Add pump" })).toContain("script 1 is still running");
+  expect(await agent.fails("browser_read")).toContain("script 1 is still running");
   expect(await agent.text("browser_script", { id: 1 })).toMatch(/^both\n/);
   expect(app.names()).toEqual(["A", "B"]);
   expect(await agent.fails("browser_script", { id: 1 })).toContain("no script with that 'id'");

@@ -1,5 +1,6 @@
 //! A page may keep what was typed and not saved, and put it into its next form. A row that leaves that field alone would store it.
 
+use wu_core::edit::Edit;
 use wu_core::recipe::document::{Recipe, RecipeStep};
 use wu_core::recipe::takes::ValueKind;
 use wu_core::recipe::template::Values;
@@ -20,8 +21,14 @@ fn prints(recipe: &Recipe, param: &str, value: &str) -> (u32, u32) {
     (text::fingerprint(&[&recipe.name, param]), text::fingerprint(&[&text::squeeze(value)]))
 }
 
-/// Notes the values of a row that has ended.
-pub fn note(worker: &Worker, recipe: &Recipe, values: &Values, was_saved: bool) {
+/// Notes the values of a row that has ended. `left` are the edits that it has not saved.
+pub fn note(worker: &Worker, recipe: &Recipe, values: &Values, left: Option<&[Edit]>) {
+    // A field's default is no edit.
+    let typed: Vec<_> = left
+        .into_iter()
+        .flatten()
+        .filter_map(|edit| Some(prints(recipe, "", edit.field.shows.text()?).1))
+        .collect();
     let open = recipe.params.iter().filter(|param| !param.secret);
     let own: Vec<_> = open
         .filter_map(|param| {
@@ -30,8 +37,8 @@ pub fn note(worker: &Worker, recipe: &Recipe, values: &Values, was_saved: bool) 
         .map(|(name, value)| prints(recipe, name, value))
         .collect();
     worker.unsaved_values.update(|unsaved| {
-        unsaved.retain(|other| !own.contains(other));
-        unsaved.extend(own.into_iter().filter(|_| !was_saved));
+        unsaved.retain(|other| !own.contains(other) || (left.is_some() && !typed.contains(&other.1)));
+        unsaved.extend(own.into_iter().filter(|(_, value)| typed.contains(value)));
         unsaved.drain(..unsaved.len().saturating_sub(MOST_KEPT));
     });
 }

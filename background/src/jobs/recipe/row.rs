@@ -1,6 +1,7 @@
 //! Plays one row of a run, step by step, and accounts for it if it stops.
 
 use serde_json::json;
+use wu_core::edit::{self, Edit};
 use wu_core::failure::RowStop;
 use wu_core::recipe::document::Recipe;
 use wu_core::recipe::evidence;
@@ -41,6 +42,7 @@ struct Row {
     values: Values,
     began: f64,
     is_cut_off: bool,
+    edits: Vec<Edit>,
     rehearsed: Rehearsed,
 }
 
@@ -60,19 +62,26 @@ impl Progress<'_> {
             }
         }
         let rehearsed = Rehearsed { row: number, ..Rehearsed::default() };
-        let mut row = Row { number, values: values.clone(), began: now(), is_cut_off: false, rehearsed };
+        let mut row = Row {
+            number,
+            values: values.clone(),
+            began: now(),
+            is_cut_off: false,
+            edits: Vec::new(),
+            rehearsed,
+        };
         for step in first_step..=recipe.steps.len() {
             let job = if self.job.run.waits_for_user { self.job.renewed() } else { self.job.clone() };
             match self.play_step(&job, &mut row, step).await {
                 Ok(true) => {}
                 Ok(false) => break,
                 Err(cause) => {
-                    drafts::note(job.worker, recipe, values, false);
+                    drafts::note(job.worker, recipe, values, Some(&row.edits));
                     return self.stop(&job, row, step, cause).await;
                 }
             }
         }
-        drafts::note(self.job.worker, recipe, values, !self.job.is_rehearsal);
+        drafts::note(self.job.worker, recipe, values, self.job.is_rehearsal.then_some(&row.edits));
         let kept = self.kept(&row);
         self.ran.kept.extend(
             (!kept.is_empty()).then(|| KeptValues { row: number, values: kept.into_iter().collect() }),
@@ -102,7 +111,8 @@ impl Progress<'_> {
                 .map(|goes_on| (goes_on, None)),
             Some(step) => player.play(place, &step).await.map(|output| (true, output)),
         };
-        let Player { context, is_cut_off, has_moved, .. } = player;
+        let Player { context, is_cut_off, has_moved, edits, .. } = player;
+        row.edits.extend(edit::merged(edits.iter()));
         row.is_cut_off = is_cut_off;
         self.terms.tabs_used.clone_from(&self.tabs.used);
         self.ran.moved.extend((has_moved && !self.ran.moved.contains(&number)).then_some(number));

@@ -17,6 +17,7 @@ use wu_core::tools::facts::Effect;
 use wu_core::tools::tabs::TabsDone;
 use wu_core::wire::agent::Order;
 use wu_core::wire::ask::{Arrival, Submit};
+use wu_core::write::content::is_telling;
 use wu_core::write::{Fate, Write, WriteState};
 use wu_core::{Failure, Kind, Origin, Tool};
 
@@ -253,7 +254,8 @@ impl<'a> Player<'a> {
             is_before_save: (expect.sent.is_empty() || !ends_step)
                 && self.recipe.steps[self.place..].iter().any(|step| !step.expect.sent.is_empty()),
         });
-        let terms = Terms { write_limit, ..context.terms.clone() };
+        let terms =
+            Terms { write_limit, enter: self.recipe.enter_takes(self.place), ..context.terms.clone() };
         let report = in_page::step(context, Step::new(tool.name(), params, terms)).await;
         self.tabs.used.extend(report.tab.filter(|tab| !self.tabs.used.contains(tab)));
         self.edits.extend(report.observed.edits);
@@ -268,7 +270,11 @@ impl<'a> Player<'a> {
         let context = &self.context;
         let clock = || now() - context.running.reading_time.get();
         let began = clock();
-        let look = || match evidence::standing(self.recipe, &step.expect, self.values, &self.writes()) {
+        // An autosave need not send a short value that its field held already.
+        let is_changed = |value: &String| self.edits.iter().any(|edit| edit.field.values.contains(value));
+        let mut values = self.values.clone();
+        values.retain(|_, value| is_telling(value) || is_changed(value));
+        let look = || match evidence::standing(self.recipe, &step.expect, &values, &self.writes()) {
             Standing::Met => Ok(Ok(())),
             Standing::Stopped(failure) => Ok(Err(failure)),
             Standing::Awaited(failure) => Err(failure),

@@ -2,6 +2,7 @@
 
 use web_sys::Element;
 use wu_core::matching::WantedOption;
+use wu_core::tools::press::EnterTakes;
 use wu_core::{Failure, text};
 
 use super::list::List;
@@ -14,7 +15,10 @@ use crate::dom::text::phrase;
 /// Gives the option to click in place of Enter, if the key would take another than the one that the field names.
 pub fn before_enter(call: &Call, field: &Element) -> Option<Element> {
     let typed = field::content(field);
-    if !call.terms.is_replayed || !is(field, "input[aria-expanded=true]") || typed.trim().is_empty() {
+    if call.terms.enter == EnterTakes::Any
+        || !is(field, "input[aria-expanded=true]")
+        || typed.trim().is_empty()
+    {
         return None;
     }
     let list = List::of(call, field);
@@ -39,5 +43,6 @@ pub fn before_enter(call: &Call, field: &Element) -> Option<Element> {
     let named =
         WantedOption::new(&format!("label:{}", typed.trim()), phrase).exactly(&options)?.element.clone();
     let active = node::root(field).by_id(&attribute_text(field, "aria-activedescendant"));
-    (Some(&named) != active.as_ref().or(options.first().map(|first| &first.element))).then_some(named)
+    let first = options.first().filter(|_| call.terms.enter == EnterTakes::Typed).map(|first| &first.element);
+    (named != *active.as_ref().or(first)?).then_some(named)
 }

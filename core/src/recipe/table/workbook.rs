@@ -193,13 +193,13 @@ fn marks_of(format: &str) -> impl Iterator<Item = (char, bool)> {
     })
 }
 
-/// Digits as a format such as `00000-0000` shows them, if it begins with a zero that the number itself cannot hold.
+/// Digits as a format such as `00000-0000` or `"INV-"0000` shows them, if it begins with a zero that the number itself cannot hold.
 fn as_code(digits: &str, format: &str) -> Option<String> {
     let marks: Vec<_> = marks_of(format).collect();
     let is_digit = |(mark, is_quoted): &(char, bool)| !is_quoted && matches!(mark, '0' | '#');
     let is_code = marks.iter().filter(|mark| is_digit(mark)).count() > 1
         && marks.iter().find(|mark| is_digit(mark)) == Some(&('0', false))
-        && marks.iter().all(|mark| is_digit(mark) || " -/()".contains(mark.0))
+        && marks.iter().all(|mark| is_digit(mark) || mark.1 || " -/()".contains(mark.0))
         && digits.bytes().all(|digit| digit.is_ascii_digit());
     let places = is_code.then(|| marks.iter().filter(|mark| is_digit(mark)).count())?;
     let padded = format!("{digits:0>places$}");
