@@ -62,6 +62,8 @@ pub struct Worker {
     pub turns: Turns,
     /// The line of all who use a tab's one pointer and keyboard. A page's action may, within a client's turn.
     pub input_turns: Turns,
+    /// These keep a client's calls from coming between the steps of its jobs.
+    pub client_turns: Turns,
     pub cursors: Cursors,
     pub extracts: Extracts,
     /// Each session has a clipboard of its own.
@@ -108,6 +110,7 @@ impl Worker {
             earlier_logs: RefCell::default(),
             turns: Turns::new(waiters.clone()),
             input_turns: Turns::new(waiters.clone()),
+            client_turns: Turns::new(waiters.clone()),
             cursors: Cursors::default(),
             extracts: Extracts::default(),
             clipboards: RefCell::default(),

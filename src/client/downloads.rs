@@ -131,12 +131,11 @@ impl<'a> Saver<'a> {
         ensure!(
             !host.address.is_forwarded()
                 || host.address.profile().await.is_ok_and(|now| now == host.profile()),
-            "the browser has it at {path} on its machine, and {} no longer leads there. Forward that browser's socket again",
+            "{} no longer leads to the browser's machine. Forward that browser's socket again",
             host.address.socket().display()
         );
         let asking = host.address.ask::<FileStamp>(&HostRequest::File { path: path.clone() }).await;
-        let (stamp, mut stream) =
-            asking.with_context(|| format!("the browser's file {path} cannot be reached"))?;
+        let (stamp, mut stream) = asking.context("the browser's file cannot be reached")?;
         if fs::metadata(&path).is_ok_and(|file| FileStamp::of(&file) == stamp) {
             return self.move_in(path.as_ref());
         }
@@ -144,10 +143,7 @@ impl<'a> Saver<'a> {
         stream.write_all(b"\n").await?;
         let mut file = tokio::fs::File::from_std(draft.file.try_clone()?);
         let copied = tokio::io::copy(&mut (&mut stream).take(stamp.bytes), &mut file).await?;
-        ensure!(
-            copied == stamp.bytes,
-            "the browser's file was cut off, and is still at {path} on its machine"
-        );
+        ensure!(copied == stamp.bytes, "the file was cut off on its way from the browser's machine");
         file.flush().await?;
         let saved = draft.finish(self.folder)?;
         // The host closes the connection once it has removed its copy. If it cannot, that copy only stays.

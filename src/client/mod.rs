@@ -314,5 +314,10 @@ fn broken_link() -> Failure {
 /// Closes the link too, which makes the worker drop the call should it wake.
 fn no_answer(link: &HostConnection) -> Failure {
     link.close();
-    Failure::timed_out("the browser did not answer; it may be frozen").with_unknown_outcome()
+    let cause = if link.address.is_forwarded() {
+        "its forwarded socket may have gone silent"
+    } else {
+        "it may be frozen"
+    };
+    Failure::timed_out(format!("the browser did not answer; {cause}")).with_unknown_outcome()
 }

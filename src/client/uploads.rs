@@ -17,8 +17,12 @@ use wu_core::{Failure, Tool, ToolCall, text, validate};
 
 use crate::home;
 
-/// With their links resolved.
-pub struct Folders(Vec<PathBuf>);
+pub struct Folders {
+    /// With their links resolved.
+    real: Vec<PathBuf>,
+    /// As they were given. Windows spells a resolved share in another way.
+    given: Vec<PathBuf>,
+}
 
 impl Folders {
     pub fn new(folders: &[PathBuf]) -> Result<Self> {
@@ -27,7 +31,8 @@ impl Folders {
             ensure!(real.is_dir(), "--files {}: not a folder", folder.display());
             Ok(real)
         };
-        folders.iter().map(resolve).collect::<Result<_>>().map(Self)
+        let real = folders.iter().map(resolve).collect::<Result<_>>()?;
+        Ok(Self { real, given: folders.iter().map(std::path::absolute).collect::<Result<_, _>>()? })
     }
 
     pub fn read_for(&self, tool: Option<Tool>, params: &Value) -> Result<Vec<UploadedFile>, Failure> {
@@ -54,13 +59,14 @@ impl Folders {
     /// one that is outside get one answer, so that a caller cannot probe the disk.
     pub fn find(&self, path: &str) -> Result<(PathBuf, u64), Failure> {
         let candidates =
-            self.0.iter().map(|folder| folder.join(path)).chain(home::with_home_expanded(path.as_ref()));
+            self.real.iter().map(|folder| folder.join(path)).chain(home::with_home_expanded(path.as_ref()));
         let mut allowed = candidates
             .filter(|candidate| {
-                !is_remote(candidate) || self.0.iter().any(|folder| candidate.starts_with(folder))
+                !is_remote(candidate)
+                    || self.real.iter().chain(&self.given).any(|folder| candidate.starts_with(folder))
             })
             .filter_map(|candidate| candidate.canonicalize().ok())
-            .filter(|real| self.0.iter().any(|folder| real.starts_with(folder)));
+            .filter(|real| self.real.iter().any(|folder| real.starts_with(folder)));
         let real = allowed.next().ok_or_else(|| self.not_allowed(path))?;
         match real.metadata() {
             Ok(metadata) if metadata.is_file() => Ok((real, metadata.len())),
@@ -69,7 +75,7 @@ impl Folders {
     }
 
     fn not_allowed(&self, path: &str) -> Failure {
-        let folders: Vec<_> = self.0.iter().map(|folder| folder.display().to_string()).collect();
+        let folders: Vec<_> = self.real.iter().map(|folder| folder.display().to_string()).collect();
         let hint = if folders.is_empty() {
             "Uploads are off. The user can allow a folder by starting wu-browser with --files DIR.".into()
         } else {

@@ -13,7 +13,7 @@ use tokio::sync::watch;
 use wu_core::tools::facts::Bulk;
 use wu_core::wire::agent::ClientKind;
 use wu_core::wire::framing;
-use wu_core::{Failure, Tool};
+use wu_core::{Failure, Tool, validate};
 
 use crate::cli::CallArgs;
 use crate::client::Client;
@@ -22,8 +22,9 @@ use crate::{script, terminal};
 
 pub async fn run(call: CallArgs) -> Result<()> {
     let params = params(call.json);
+    let valid = params.as_ref().ok().and_then(|params| validate::tool_call(Tool::Screenshot, params).ok());
     let has_own_out =
-        params.as_ref().is_ok_and(|params| params["out"].as_str().is_some_and(|out| !out.is_empty()));
+        valid.is_some_and(|valid| valid.params["out"].as_str().is_some_and(|out| !out.is_empty()));
     ensure!(
         !(has_own_out && call.out.is_some() && Tool::from_name(&call.name) == Some(Tool::Screenshot)),
         "A screenshot goes to one file: give `out` or --out"

@@ -133,8 +133,10 @@ fn doctor_blames_forwarded_sockets_that_have_gone_silent() {
 
 #[test]
 fn a_screenshot_is_not_taken_for_two_files() {
-    let ended = User::new().run(&["call", "browser_screenshot", r#"{"out":"a.png"}"#, "--out", "b.png"]);
-    assert!(ended.err.contains("one file"), "{ended:?}");
+    for params in [r#"{"out":"a.png"}"#, r#"{"out":7}"#] {
+        let ended = User::new().run(&["call", "browser_screenshot", params, "--out", "b.png"]);
+        assert!(ended.err.contains("one file"), "{ended:?}");
+    }
 }
 
 fn order_adoption(worker: &mut Worker, asker: &Asker, path: &std::path::Path) {

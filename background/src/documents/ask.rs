@@ -154,10 +154,8 @@ impl Context {
     /// The files that this ask names, in its order. A batch may carry others for other sites.
     fn files_for(&self, ask: &Ask) -> Vec<UploadedFile> {
         let Ask::Run(PageToolCall::Upload(upload)) = ask else { return Vec::new() };
-        upload
-            .paths
-            .iter()
-            .filter_map(|path| self.running.files.borrow().iter().find(|file| *path == file.path).cloned())
-            .collect()
+        let (of_row, own) = (self.running.row_files.borrow(), self.running.files.borrow());
+        let find = |path: &String| of_row.iter().chain(&*own).find(|file| *path == file.path).cloned();
+        upload.paths.iter().filter_map(find).collect()
     }
 }

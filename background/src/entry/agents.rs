@@ -44,7 +44,7 @@ pub fn receive(worker: &'static Worker, client: u32, part: &str, is_last: bool) 
         Ok(ClientMessage::Files { id, files }) => {
             _ = worker
                 .clients
-                .with(client, |state| state.calls.get(&id).map(|call| call.files.replace(files)))
+                .with(client, |state| state.calls.get(&id).map(|call| call.row_files.replace(files)))
         }
         Ok(ClientMessage::Saved { id, outcome }) => {
             worker.clients.with(client, |state| {

@@ -137,14 +137,14 @@ fn add_missed(context: &Context, tab: i32, outcome: &mut Result<ToolResult, Fail
             Bulk::Changes | Bulk::Image(_) => {
                 result.effects.missed.extend(attended::take_missed(context, tab));
                 if is_told_news {
-                    list::add_news(context.worker, tab, &mut result.effects);
+                    list::add_news(context, tab, &mut result.effects);
                 }
             }
             Bulk::Text(_) | Bulk::Steps => {}
         },
         Err(failure) if failure.outcome == Outcome::Denied => {}
         Err(failure) => {
-            let news = if is_told_news { list::news_lines(context.worker, tab) } else { Vec::new() };
+            let news = if is_told_news { list::news_lines(context, tab) } else { Vec::new() };
             let lines: Vec<_> = failure
                 .hint
                 .take()

@@ -14,10 +14,11 @@ use crate::context::Context;
 use crate::job::Job;
 
 pub async fn run(job: &Job, Batch { steps }: &Batch) -> Result<ToolResult, Failure> {
-    // Only a question shows the later steps.
+    // Only a question shows the later steps. It ends before a recipe, which asks for itself.
     let may_ask = job.worker.policy.get().sites.values().any(|site| site.ask_first);
     let validate = |step: &BatchStep| {
-        validate::tool_call(Tool::from_name(&step.tool)?, &step.params.clone().into()).ok()
+        let tool = Tool::from_name(&step.tool).filter(|tool| *tool != Tool::Recipes)?;
+        validate::tool_call(tool, &step.params.clone().into()).ok()
     };
     let valid: Vec<_> = steps.iter().filter(|_| may_ask).map(validate).collect();
     let (mut ran, mut approvals, mut tabs_used) = (Vec::new(), VecDeque::new(), Vec::new());

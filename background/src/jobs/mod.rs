@@ -11,6 +11,7 @@ mod recipe;
 mod record;
 pub mod script;
 mod single;
+mod turn;
 
 use serde_json::Value;
 use wu_core::catalogue::JobCall;
@@ -22,6 +23,8 @@ use crate::job::Job;
 
 /// Runs a call that has come from outside. `fault` is one that was found in it before it got here.
 pub async fn call(job: &Job, tool: &str, params: Value, fault: Option<Failure>) -> Report {
+    let turn = turn::take(job, tool, &params).await;
+    let (job, fault) = (&job.after_waiting(), fault.or(turn.as_ref().err().cloned()));
     let terms = Terms { is_recorded: job.is_recording(), ..Terms::default() };
     let admitted = match gate::admit(job, Step { fault, ..Step::new(tool, params, terms) }).await {
         Ok(admitted) => admitted,

@@ -44,21 +44,21 @@ pub async fn step(job: &Job, name: &str, params: Value, fault: Option<Failure>) 
     }
     let opens = step.tool == Tool::Tabs.name();
     let (before, began) = (current::settled(job), now());
+    let gives_input = tool.is_some_and(|tool| {
+        tool.facts().effect == Effect::Acts && ![Tool::Navigate, Tool::Tabs].contains(&tool)
+    });
+    // What is dropped after this step may be its save, though the same operation was dropped before.
+    before.into_iter().filter(|_| gives_input).for_each(|tab| list::forget_told_drops(job.worker, tab));
     let report = single::step(job, step).await;
     let mut news = Effects::default();
-    before
-        .into_iter()
-        .chain(current::settled(job))
-        .for_each(|tab| list::add_news(job.worker, tab, &mut news));
+    before.into_iter().chain(current::settled(job)).for_each(|tab| list::add_news(job, tab, &mut news));
     let acts = tool.is_some_and(|tool| tool.facts().effect != Effect::Looks);
     let url = if acts { current::address(job).await } else { None };
     let url = url.filter(|url| job.worker.policy.enabled_origin(Some(url)).is_some());
     let tab = before.or(current::settled(job)).filter(|_| acts && !opens);
     Stepped {
         acted: tab.map(|tab| (tab, began)),
-        has_given_input: tool.is_some_and(|tool| {
-            tool.facts().effect == Effect::Acts && ![Tool::Navigate, Tool::Tabs].contains(&tool)
-        }),
+        has_given_input: gives_input,
         held: news.held,
         ..Stepped::of(&report, &news.late, url.as_deref())
     }
@@ -69,7 +69,7 @@ pub async fn end(job: &Job, seals: bool, acted: &[(i32, f64)]) -> (Stepped, bool
     let (mut tabs, mut news) = (RowTabs::of(job), Effects::default());
     tabs.of_row.extend(acted.iter().map(|(tab, _)| tab));
     let is_sealed = seals && tabs.seal(job).await;
-    tabs.all().into_iter().for_each(|tab| list::add_news(job.worker, tab, &mut news));
+    tabs.all().into_iter().for_each(|tab| list::add_news(job, tab, &mut news));
     let refusal = acted
         .iter()
         .find_map(|(tab, since)| list::with_ledger(job.worker, *tab, |ledger| ledger.refusal(*since)));

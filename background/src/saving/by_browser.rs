@@ -136,7 +136,10 @@ async fn take_over(
             }
             DownloadState::Complete => {
                 context.worker.host.send(&ToHost::Offer { path: item.filename.clone() });
-                let saved = file::conclude(context, FileStep::Adopt { path: item.filename.clone() }).await?;
+                let saved =
+                    file::conclude(context, FileStep::Adopt { path: item.filename.clone() }).await.map_err(
+                        |failure| failure.and(format_args!("The browser has it at {}.", item.filename)),
+                    )?;
                 if saved.path != item.filename {
                     context
                         .worker

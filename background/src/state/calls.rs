@@ -28,8 +28,10 @@ pub struct RunningCall {
     /// For how many milliseconds the user has kept it waiting by reading a question. Its deadlines move by as much.
     pub reading_time: Cell<f64>,
     started: f64,
-    /// The files that it may upload.
+    /// The files that came with it, which it may upload.
     pub files: RefCell<Vec<UploadedFile>>,
+    /// Those that its command has read since, for a recipe's row.
+    pub row_files: RefCell<Vec<UploadedFile>>,
     /// Where the command's answer to an order arrives.
     pub command_answer: RefCell<Option<Result<Option<SavedFile>, Failure>>>,
     waiters: Waiters,
@@ -47,6 +49,7 @@ impl RunningCalls {
             reading_time: Cell::default(),
             started: now(),
             files: RefCell::default(),
+            row_files: RefCell::default(),
             command_answer: RefCell::default(),
             waiters: waiters.clone(),
             ended: (!is_page).then(|| self.last_ended.clone()),

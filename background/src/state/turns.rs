@@ -1,44 +1,61 @@
-//! Clients' acting calls to one tab run in the order of their arrival.
+//! Lines in which calls wait, so that they run in the order of their arrival. Each tab has one, or each client.
 
 use std::cell::{Cell, RefCell};
 
 use crate::waiting::Waiters;
 
 pub struct Turns {
-    /// Each ticket with its tab.
-    line: RefCell<Vec<(i32, u32)>>,
-    last_ticket: Cell<u32>,
+    places: RefCell<Vec<Place>>,
+    last_number: Cell<u32>,
     waiters: Waiters,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+struct Place {
+    line: i32,
+    number: u32,
+    is_shared: bool,
 }
 
 /// The next call goes on when this is dropped.
 pub struct Ticket<'a> {
     turns: &'a Turns,
-    tab: i32,
-    number: u32,
+    place: Place,
 }
 
 impl Turns {
     pub fn new(waiters: Waiters) -> Self {
-        Self { line: RefCell::default(), last_ticket: Cell::new(0), waiters }
+        Self { places: RefCell::default(), last_number: Cell::new(0), waiters }
     }
 
-    pub fn join(&self, tab: i32) -> Ticket<'_> {
-        let number = self.last_ticket.replace(self.last_ticket.get().wrapping_add(1));
-        self.line.borrow_mut().push((tab, number));
-        Ticket { turns: self, tab, number }
+    pub fn join(&self, line: i32) -> Ticket<'_> {
+        self.add(line, false)
+    }
+
+    /// Calls that join in this way do not wait for each other.
+    pub fn join_beside(&self, line: i32) -> Ticket<'_> {
+        self.add(line, true)
+    }
+
+    fn add(&self, line: i32, is_shared: bool) -> Ticket<'_> {
+        let number = self.last_number.replace(self.last_number.get().wrapping_add(1));
+        let place = Place { line, number, is_shared };
+        self.places.borrow_mut().push(place);
+        Ticket { turns: self, place }
     }
 }
 
 impl Ticket<'_> {
     pub fn is_first(&self) -> bool {
-        self.turns.line.borrow().iter().find(|(tab, _)| *tab == self.tab) == Some(&(self.tab, self.number))
+        let (own, places) = (self.place, self.turns.places.borrow());
+        let mut earlier = places.iter().take_while(|other| **other != own);
+        earlier.all(|other| other.line != own.line || (other.is_shared && own.is_shared))
     }
 }
 
 impl Drop for Ticket<'_> {
     fn drop(&mut self) {
-        self.turns.line.borrow_mut().retain(|(_, number)| *number != self.number);
+        self.turns.places.borrow_mut().retain(|other| *other != self.place);
         self.turns.waiters.wake_all();
     }
 }

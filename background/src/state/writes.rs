@@ -1,4 +1,4 @@
-//! What the worker knows of each tab's writes. Only the `writes` module changes it.
+//! What the worker knows of each tab's writes. It is reached only through the `writes` module.
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
@@ -11,8 +11,9 @@ use wu_core::named::NamedElement;
 use wu_core::sending::WriteLimit;
 use wu_core::sending::net_rules::Pass;
 use wu_core::step::RowsLeft;
+use wu_core::write::Write;
 use wu_core::write::ledger::Ledger;
-use wu_core::{Origin, Tool};
+use wu_core::{Origin, Tool, text};
 
 use super::calls::RunningCall;
 use super::problems::Problems;
@@ -34,12 +35,15 @@ pub struct Writes {
 #[derive(Default)]
 pub struct TabWrites {
     pub ledger: Ledger,
-    /// How many steps are acting in the tab, and when the last one ended.
+    /// How many steps are acting in the tab, when the first of them began, and when the last one ended.
     pub acting: usize,
+    pub acting_since: f64,
     pub last_acted: f64,
     /// The ids of the writes that wait for the user.
     pub waiting: Vec<u64>,
     pub step: LastStep,
+    /// Whose the latest steps were, the newest first.
+    pub authors: Vec<Author>,
     /// The operation and the fields of the last write on this page to which the user said yes.
     pub allowed: (String, Vec<(String, String)>),
     /// The user's latest answers, each with what it covers.
@@ -59,6 +63,15 @@ pub struct LastStep {
     pub rows: Option<RowsLeft>,
     /// The last element that it acted on.
     pub target: Option<NamedElement>,
+}
+
+/// The caller of a step, to whom its late writes belong.
+pub struct Author {
+    pub began: f64,
+    pub session: String,
+    pub actor: Actor,
+    /// The fingerprints of the values that the step entered.
+    pub entered: Vec<u32>,
 }
 
 #[derive(Clone, PartialEq)]
@@ -104,4 +117,13 @@ impl Writes {
     pub fn of_tab<T>(&self, tab: i32, change: impl FnOnce(&mut TabWrites) -> T) -> T {
         change(self.tabs.borrow_mut().entry(tab).or_default())
     }
+}
+
+/// The step that caused a write, or else the last that entered what it carries.
+pub fn author_of<'a>(authors: &'a [Author], write: &Write) -> Option<&'a Author> {
+    let carried: Vec<_> = write.carried.iter().map(|value| text::fingerprint(&[value])).collect();
+    authors.iter().find(|author| match write.cause {
+        Some(cause) => author.began <= cause.at,
+        None => author.entered.iter().any(|value| carried.contains(value)),
+    })
 }

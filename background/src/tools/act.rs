@@ -127,8 +127,9 @@ pub async fn perform<T: DeserializeOwned>(
         && !loading::is_replaced(context, document).await.map_err(done_but)?
     {
         let load = EndedLoad { url: &url, site: document.origin.as_ref(), since };
-        by_browser::follow(context, load, &mut effects).await.map_err(done_but)?;
+        let followed = by_browser::follow(context, load, &mut effects).await;
         end_loads(WriteState::Unseen);
+        followed.map_err(done_but)?;
     }
     let has_left = match &top {
         Some(top) if document.frame != TOP_FRAME => {

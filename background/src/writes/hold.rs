@@ -101,6 +101,7 @@ async fn end(worker: &Worker, tab: i32) -> webext::Result<()> {
 pub async fn forget_page(worker: &Worker, tab: i32) -> webext::Result<()> {
     worker.writes.of_tab(tab, |writes| {
         writes.ledger.leave_page();
+        writes.dropped.retain(|(_, is_told)| !is_told);
         (writes.waiting, writes.last_acted, writes.allowed) = Default::default();
     });
     worker.waiters.wake_all();

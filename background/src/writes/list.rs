@@ -10,22 +10,24 @@ use wu_core::recipe::document::Recipe;
 use wu_core::recipe::evidence;
 use wu_core::recipe::recording::Recording;
 use wu_core::result::{Account, Effects};
-use wu_core::sending::{Hold, Ruling};
+use wu_core::sending::{Hold, Ruling, WriteLimit};
 use wu_core::wire::framing;
 use wu_core::wire::json_text::JsonText;
 use wu_core::write::ledger::{Landing, Ledger, ToldWrite};
 use wu_core::write::{Channel, Fate, Write, WriteState};
-use wu_core::{Failure, Origin, Tool, ToolCall, step};
+use wu_core::{Failure, Origin, Tool, ToolCall, step, text};
 
 use super::hold;
 use crate::audit::record::Record;
 use crate::context::Context;
+use crate::job::Job;
 use crate::state::documents::{Document, TOP_FRAME};
-use crate::state::writes::{Actor, LastStep};
+use crate::state::writes::{Actor, Author, LastStep, author_of};
 use crate::waiting::{self, now};
 use crate::worker::Worker;
 
 const POLL_MS: f64 = 50.0;
+const MOST_AUTHORS: usize = 50;
 
 /// It marks a step as acting in a tab, for as long as it lives.
 pub struct Acting {
@@ -38,7 +40,16 @@ pub struct Acting {
 impl Acting {
     pub fn begin(context: &Context, tab: i32, began: f64, call: &ToolCall) -> Self {
         let refused_edits = context.worker.writes.of_tab(tab, |writes| {
+            if writes.acting == 0 {
+                writes.acting_since = began;
+            }
             writes.acting += 1;
+            let entered = step::entered(call);
+            if let Some((session, actor)) = context.session().zip(context.actor()) {
+                let entered = entered.iter().map(|value| text::fingerprint(&[value])).collect();
+                writes.authors.insert(0, Author { began, session: session.into(), actor, entered });
+                writes.authors.truncate(MOST_AUTHORS);
+            }
             writes.step = LastStep {
                 began,
                 call: Rc::downgrade(&context.running),
@@ -49,7 +60,7 @@ impl Acting {
             if [Tool::Click, Tool::Press, Tool::Navigate, Tool::PageCall].contains(&call.tool()) {
                 writes.ledger.last_press = began;
             }
-            writes.ledger.enter(step::entered(call));
+            writes.ledger.enter(entered);
             writes.ledger.refused_edits()
         });
         Self { worker: context.worker, tab, began, refused_edits }
@@ -93,8 +104,15 @@ impl Drop for Acting {
     }
 }
 
+/// Input in one frame lifts a stopped row's seal from all of them, since a frame's button may save through its parent.
 pub fn note_target(worker: &Worker, tab: i32, named: NamedElement) {
-    worker.writes.of_tab(tab, |writes| writes.step.target = Some(named));
+    worker.writes.of_tab(tab, |writes| {
+        writes.step.target = Some(named);
+        let only_moves = matches!(writes.step.tool, Some(Tool::Scroll | Tool::Hover | Tool::Extract));
+        let is_clients = writes.authors.first().is_some_and(|author| author.began == writes.step.began);
+        let gives_input = writes.acting > 0 && is_clients && !only_moves;
+        writes.limit.take_if(|(limit, _)| gives_input && matches!(limit, WriteLimit::Sealed));
+    });
 }
 
 /// What is typed into a secret field is a known secret from then on.
@@ -146,9 +164,12 @@ pub async fn complete(worker: &Worker, recording: &mut Recording, tabs: &[i32]) 
 /// Takes in the shim's news of a write. A page can send anything in its place, and only misleads about itself by that.
 pub fn hear(worker: &'static Worker, tab: i32, site: Option<&Origin>, told: &JsonText) {
     let Ok(told) = framing::parse::<ToldWrite>(told.0.as_bytes()) else { return };
-    let (was_pending, write, is_late) = worker.writes.of_tab(tab, |writes| {
+    let (was_pending, is_late, author, write) = worker.writes.of_tab(tab, |writes| {
         let was_pending = writes.ledger.get(told.write.id).is_none_or(|write| write.fate() == Fate::Pending);
-        (was_pending, writes.ledger.note(&told, now()), writes.acting == 0)
+        let write = writes.ledger.note(&told, now());
+        // A step logs only the writes that began with it or later.
+        let is_late = writes.acting == 0 || write.began() < writes.acting_since;
+        (was_pending, is_late, author_of(&writes.authors, &write).map(|author| author.actor.clone()), write)
     });
     worker.waiters.wake_all();
     let Some(actor) = hold::actor(worker, tab).filter(|_| is_late) else { return };
@@ -158,7 +179,7 @@ pub fn hear(worker: &'static Worker, tab: i32, site: Option<&Origin>, told: &Jso
         && write.fate() != Fate::Pending
         && write.channel != Channel::Socket
     {
-        let mut record = record(worker, tab, &actor, site, &write);
+        let mut record = record(worker, tab, author.as_ref().unwrap_or(&actor), site, &write);
         (record.entry.sent, record.entry.answer) =
             (vec![write.line()], Account::of(std::slice::from_ref(&write)));
         worker.spawn("log a late write", async {
@@ -179,12 +200,15 @@ pub fn land(worker: &Worker, tab: i32, since: f64, landing: Option<&JsonText>) {
     }
 }
 
-/// Adds what the caller has not been told yet: earlier calls' late writes, and the operations that were dropped.
-pub fn add_news(worker: &Worker, tab: i32, effects: &mut Effects) {
-    worker.writes.of_tab(tab, |writes| {
+/// Adds what the caller has not been told yet: its earlier calls' late writes, and the operations that were dropped.
+pub fn add_news(job: &Job, tab: i32, effects: &mut Effects) {
+    job.worker.writes.of_tab(tab, |writes| {
         // A step that is still acting will tell of its own.
         let is_idle = writes.acting == 0;
-        effects.late.extend(writes.ledger.take_untold(|_| is_idle));
+        let is_own = |write: &Write| {
+            author_of(&writes.authors, write).is_none_or(|author| job.session() == Some(&author.session))
+        };
+        effects.late.extend(writes.ledger.take_untold(|write| is_idle && is_own(write)));
         for (operation, is_told) in writes.dropped.iter_mut().filter(|(_, is_told)| !is_told) {
             effects.held.push(operation.clone());
             *is_told = true;
@@ -192,10 +216,15 @@ pub fn add_news(worker: &Worker, tab: i32, effects: &mut Effects) {
     });
 }
 
-/// The same, as lines for a result that is text.
-pub fn news_lines(worker: &Worker, tab: i32) -> Vec<String> {
+/// An operation that is dropped from now on is news again.
+pub fn forget_told_drops(worker: &Worker, tab: i32) {
+    worker.writes.of_tab(tab, |writes| writes.dropped.retain(|(_, is_told)| !is_told));
+}
+
+/// The news, as lines for a result that is text.
+pub fn news_lines(job: &Job, tab: i32) -> Vec<String> {
     let mut effects = Effects::default();
-    add_news(worker, tab, &mut effects);
+    add_news(job, tab, &mut effects);
     let lists = [("sent", effects.late_lines().collect()), ("held", effects.held)].into_iter();
     lists
         .filter(|(_, list)| !list.is_empty())

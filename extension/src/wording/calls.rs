@@ -95,7 +95,11 @@ pub fn sentence(step: &ShownStep) -> String {
         Tool::Wait if params["gone"] == true => on("doWaitGone"),
         Tool::Wait => on("doWait"),
         Tool::Scroll => say("doScroll"),
-        Tool::Extract => say("doExtract"),
+        Tool::Extract => match &params["next"] {
+            Value::Null | Value::Bool(false) => say("doExtract"),
+            Value::Bool(true) => say("doExtractPages"),
+            _ => about("doExtractPressing", "next"),
+        },
         Tool::Read | Tool::Snapshot => say("doRead"),
         Tool::Info => say("doInfo"),
         Tool::Screenshot => say("doScreenshot"),

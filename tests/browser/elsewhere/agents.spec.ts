@@ -1,6 +1,6 @@
 // An agent that shares no files with the browser: through `ssh -R`, and through a mounted socket.
 import { spawnSync } from "node:child_process";
-import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { serveShop } from "../../../demo/server.js";
 import { BIN, expect, test } from "../../support";
@@ -95,4 +95,17 @@ test("doctor's line for SSH removes just the old socket, in a home with a space"
   } finally {
     sshd.stop();
   }
+});
+
+test("a download that cannot be brought over says where it is, and its post is not called unanswered", async ({ user, site, newAgent }) => {
+  const [far, socket] = [farSide(user), (await user.command("browsers")).trim().split("\t")[1]];
+  symlinkSync(socket, join(far.home, "run/ssh.sock"));
+  site.route("/export", (_, response) => response.writeHead(200, { "content-disposition": "attachment; filename=all.csv" }).end("a,b"));
+  await user.open(site.page("<form method=post action=/export><button>Export</button></form>"));
+  const agent = await newAgent({ env: { WU_BROWSER_HOME: far.home } });
+  await agent.call("browser_info");
+  rmSync(join(far.home, "run/ssh.sock"));
+  const told = await user.unwatched(() => agent.fails("browser_click", { text: "Export" }));
+  expect(told).toContain(`The browser has it at ${join(user.downloads, "all.csv")}.`);
+  expect(told).toContain("It had sent: POST /export.");
 });

@@ -115,6 +115,8 @@ impl Playing {
                 }
             };
             let input = RunInput {
+                // The stored one may be replaced meanwhile, and the user's yes was to this one.
+                recipe: Some(json!(self.recipe)),
                 rows: vec![as_json(&values)],
                 total: last + 1,
                 left: Some(total - passed),

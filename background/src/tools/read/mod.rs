@@ -55,7 +55,7 @@ pub async fn run(
     let mut head = if is_bare { String::new() } else { paging::header(&page.title, &page.url) };
     page.notes.extend((!is_bare).then(|| attended::missed_line(context, document.tab)).flatten());
     if !is_bare && !context.is_page() && context.script.is_none() {
-        page.notes.extend(list::news_lines(context.worker, document.tab));
+        page.notes.extend(list::news_lines(context, document.tab));
     }
     let mut effects = Effects::default();
     if is_bare && context.script.is_some() && context.terms.recipe.is_none() {
