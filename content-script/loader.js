@@ -47,11 +47,12 @@
   window.performance.addEventListener("wu-browser:loader", async (event) => {
     if (!isAlive()) return;
     event.preventDefault();
-    const { parting, blocked, held, id, ended, opening, started } = JSON.parse(/** @type {CustomEvent<string>} */ (event).detail) ?? {};
+    const { parting, blocked, held, id, ended, opening, closing, started } = JSON.parse(/** @type {CustomEvent<string>} */ (event).detail) ?? {};
     if (started) tellShim("hold", isHolding);
     else if (held) tellShim("ruled", { id, goes: await askWorker({ held: JSON.stringify({ ...held, typed: typedSecrets() }) }, false) });
     else if (ended) tellWorker({ ended });
     else if (opening) tellWorker({ opening: null });
+    else if (closing) tellWorker({ closing: null });
     else if (parting) tellWorker({ parting: JSON.stringify(parting) });
     else if (blocked) tellBlocked("dialog");
     else tellShim("woken", (await runtime.sendMessage("wake").catch(() => false)) === true);

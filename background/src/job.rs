@@ -74,11 +74,6 @@ impl Job {
         Self { deadline: self.started + limits::LONG_CALL_MS - MARGIN_MS, ..self.clone() }
     }
 
-    /// The same job with a short call's time from now on, as far as a long one has it left.
-    pub fn after_waiting(&self) -> Self {
-        Self { deadline: self.long().deadline.min(now() + limits::CALL_MS - MARGIN_MS), ..self.clone() }
-    }
-
     /// The same job with a long call's whole time from now on.
     pub fn renewed(&self) -> Self {
         Self { started: now(), ..self.clone() }.long()

@@ -64,6 +64,8 @@ pub struct Worker {
     pub input_turns: Turns,
     /// These keep a client's calls from coming between the steps of its jobs.
     pub client_turns: Turns,
+    /// The tabs that their own page, or a client, has begun to close.
+    pub closing_tabs: RefCell<BTreeSet<i32>>,
     pub cursors: Cursors,
     pub extracts: Extracts,
     /// Each session has a clipboard of its own.
@@ -111,6 +113,7 @@ impl Worker {
             turns: Turns::new(waiters.clone()),
             input_turns: Turns::new(waiters.clone()),
             client_turns: Turns::new(waiters.clone()),
+            closing_tabs: RefCell::default(),
             cursors: Cursors::default(),
             extracts: Extracts::default(),
             clipboards: RefCell::default(),

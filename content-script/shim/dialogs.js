@@ -36,6 +36,10 @@ export function wrapDialogs() {
     });
   }
   listen(native.performance, TO_RELATIVES, (event) => answerInCall(event.detail) && event.preventDefault());
+  wrap(window, "close", (original, self, args) => {
+    tellLoader({ closing: true });
+    return native.apply(original, self, args);
+  });
   wrap(window, "open", (original, self, args) => {
     if (holding.isOn) tellLoader({ opening: true });
     const asked = native.date();

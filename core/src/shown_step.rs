@@ -37,6 +37,19 @@ pub struct Identified {
     pub around: Option<String>,
     /// The button that submits its form where none is named.
     pub default_button: Option<NamedElement>,
+    /// The value and the label of each option, if it is a native list.
+    pub options: Vec<(String, String)>,
+    /// Typing replaces all that it holds, as with a date.
+    pub is_set_whole: bool,
+}
+
+impl Identified {
+    /// The label of the option that has the value `given`. With `prefers_label`, an option with that label comes first.
+    fn label_for<'a>(&'a self, given: &'a str, prefers_label: bool) -> &'a str {
+        let is_label = prefers_label && self.options.iter().any(|(_, label)| label == given);
+        let option = self.options.iter().find(|(value, _)| value == given).filter(|_| !is_label);
+        option.map_or(given, |(_, label)| label)
+    }
 }
 
 /// The elements that a call names. An empty query stands for the one with the focus.
@@ -72,12 +85,22 @@ pub fn of(valid: &ValidCall, found: &[Option<Identified>]) -> Vec<ShownStep> {
         around: element(place).and_then(|found| found.around.clone()),
     };
     let default_button = || found.iter().flatten().rev().find_map(|field| field.default_button.clone());
+    let labels = |values: &[String], place, prefers_label| -> Vec<String> {
+        let label = |given: &String| {
+            element(place).map_or(given.as_str(), |list| list.label_for(given, prefers_label)).to_owned()
+        };
+        values.iter().map(label).collect()
+    };
     let mut params = valid.params.clone();
     match &valid.call {
         ToolCall::Job(JobCall::Fill(fill)) => {
             let form = fill.form().unwrap_or_default();
             let fields = form.fields.iter().enumerate().map(|(place, each)| {
-                let value = shown(&each.value.as_slice().join(", "), &each.field, element(place));
+                let value = shown(
+                    &labels(each.value.as_slice(), place, true).join(", "),
+                    &each.field,
+                    element(place),
+                );
                 step(SET_FIELD, with_query(&each.field, json!({ "value": value })), place)
             });
             let submit = form.submit.iter().map(|submit| {
@@ -89,6 +112,9 @@ pub fn of(valid: &ValidCall, found: &[Option<Identified>]) -> Vec<ShownStep> {
         ToolCall::Worker(WorkerToolCall::PageCall(_)) => mask::by_name(&mut params["params"]),
         ToolCall::Page(PageToolCall::Type(typing)) => {
             params["text"] = shown(&typing.text, &typing.query(), element(0)).into();
+            if element(0).is_some_and(|field| field.is_set_whole) {
+                params["clear"] = true.into();
+            }
             if let Some(replaced) = &typing.replace {
                 params["replace"] = shown(replaced, &typing.query(), element(0)).into();
             }
@@ -98,6 +124,9 @@ pub fn of(valid: &ValidCall, found: &[Option<Identified>]) -> Vec<ShownStep> {
         }
         ToolCall::Page(PageToolCall::Select(_)) if element(0).is_some_and(|found| found.is_secret) => {
             params["value"] = mask::FILLED.into()
+        }
+        ToolCall::Page(PageToolCall::Select(select)) => {
+            params["value"] = json!(labels(select.value.as_slice(), 0, false))
         }
         ToolCall::Page(_) | ToolCall::Worker(_) | ToolCall::Job(_) => {}
     }

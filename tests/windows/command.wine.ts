@@ -53,6 +53,17 @@ test("the Windows command does each kind of job", async ({ user, site }) => {
     expect(await agent.fails("browser_script", { code: "const down = () => down() + 1; down()" })).toContain("RangeError");
   });
 
+  await test.step("an upload from a share, as WSL's folders are", async () => {
+    const [shares, uploads] = [join(process.env.WINEPREFIX, "dosdevices/unc/wsl.localhost"), accepting(site, "/upload")];
+    mkdirSync(join(shares, "Debian"), { recursive: true });
+    writeFileSync(join(shares, "Debian/note.txt"), "shared");
+    const share = String.raw`\\wsl.localhost\Debian`;
+    const params = JSON.stringify({ label: "Note", paths: [`${share}\\note.txt`] });
+    expect(await run("call", "browser_upload", params, "--files", share)).toMatchObject({ code: 0 });
+    expect(uploads).toEqual(["shared"]);
+    rmSync(shares, { recursive: true });
+  });
+
   await test.step("a run with a report, and its resume", async () => {
     await recordAdd(agent, app);
     const rows = (second) => writeFileSync(join(folder, "rows.csv"), `name,size,pin\r\nA,Small,1234\r\n${second},Large,1234\r\nC,Small,1234\r\n`);

@@ -74,15 +74,15 @@ async fn put_question(
 ) -> Result<Vec<Approval>, Failure> {
     let (mut steps, mut approvals) = (Vec::new(), Vec::<Approval>::new());
     let page = current::address(context).await;
-    let mut show = |call: &ValidCall, found: Vec<Option<Sighting>>| {
-        let elements: Vec<_> = found.iter().map(|each| Some(each.as_ref()?.element.clone())).collect();
-        steps.extend(shown_step::of(call, &elements));
-        let mut shown: Vec<_> = found.into_iter().flatten().collect();
+    let mut show = |call: &ValidCall, mut found: Vec<Option<Sighting>>| {
         // The user has seen that an earlier step changes this field.
-        for Sighting { element, .. } in &mut shown {
+        for Sighting { element, .. } in found.iter_mut().flatten() {
             let mut earlier = approvals.iter().flat_map(|approval| &approval.shown);
             element.holds.take_if(|_| earlier.any(|other| other.element.reference == element.reference));
         }
+        let elements: Vec<_> = found.iter().map(|each| Some(each.as_ref()?.element.clone())).collect();
+        steps.extend(shown_step::of(call, &elements));
+        let shown = found.into_iter().flatten().collect();
         approvals.push(Approval {
             origin: origin.clone(),
             shown,

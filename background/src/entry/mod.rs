@@ -107,7 +107,7 @@ fn listen_to_tabs(worker: &'static Worker) {
     });
     tabs::on_removed(move |tab| {
         worker.spawn("forget a closed tab", async move {
-            worker.current_tabs.update(|tabs| tabs.forget(tab));
+            current::hear_closed(worker, tab);
             worker.earlier_logs.borrow_mut().retain(|(other, _), _| *other != tab);
             blocked::set(worker, tab, None);
             hold::forget_tab(worker, tab).await

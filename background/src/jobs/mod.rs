@@ -24,7 +24,7 @@ use crate::job::Job;
 /// Runs a call that has come from outside. `fault` is one that was found in it before it got here.
 pub async fn call(job: &Job, tool: &str, params: Value, fault: Option<Failure>) -> Report {
     let turn = turn::take(job, tool, &params).await;
-    let (job, fault) = (&job.after_waiting(), fault.or(turn.as_ref().err().cloned()));
+    let fault = fault.or(turn.as_ref().err().cloned());
     let terms = Terms { is_recorded: job.is_recording(), ..Terms::default() };
     let admitted = match gate::admit(job, Step { fault, ..Step::new(tool, params, terms) }).await {
         Ok(admitted) => admitted,

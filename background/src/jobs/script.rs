@@ -47,8 +47,11 @@ pub async fn step(job: &Job, name: &str, params: Value, fault: Option<Failure>) 
     let gives_input = tool.is_some_and(|tool| {
         tool.facts().effect == Effect::Acts && ![Tool::Navigate, Tool::Tabs].contains(&tool)
     });
-    // What is dropped after this step may be its save, though the same operation was dropped before.
-    before.into_iter().filter(|_| gives_input).for_each(|tab| list::forget_told_drops(job.worker, tab));
+    if gives_input && is_in_stopped_rows_page(job) {
+        step.fault.get_or_insert(Failure::new(
+            "This page is as a row that stopped has left it, and may still save what that row entered. Begin the script with navigate",
+        ));
+    }
     let report = single::step(job, step).await;
     let mut news = Effects::default();
     before.into_iter().chain(current::settled(job)).for_each(|tab| list::add_news(job, tab, &mut news));
@@ -78,6 +81,11 @@ pub async fn end(job: &Job, seals: bool, acted: &[(i32, f64)]) -> (Stepped, bool
     (Stepped { outcome, held: news.held, ..Stepped::of_late(&news.late, &secrets) }, is_sealed)
 }
 
+fn is_in_stopped_rows_page(job: &Job) -> bool {
+    job.script.is_some_and(|script| script.rows_left.is_some())
+        && current::settled(job).is_some_and(|tab| hold::is_page_sealed(job.worker, tab))
+}
+
 /// A script loads an address in a tab of its own, unless the client has chosen a tab that it may navigate.
 async fn open_instead(job: &Job, step: &mut Step) {
     let (tab, address, route) = (current::settled(job), current::address(job).await, &step.params["route"]);
@@ -92,7 +100,10 @@ async fn open_instead(job: &Job, step: &mut Step) {
             .is_some_and(|site| site.permissions.has(Permission::WriteStore))
     });
     let is_of_active_tab = current::session(job).is_none() && route.as_str().and_then(Origin::of).is_none();
-    if !may_navigate && !is_of_active_tab {
+    let needs_new_page = is_in_stopped_rows_page(job);
+    // A load of an address with a fragment may keep the page.
+    let own = own.filter(|_| !(needs_new_page && route.as_str().is_some_and(|route| route.contains('#'))));
+    if needs_new_page || (!may_navigate && !is_of_active_tab) {
         (step.tool, step.params) = (Tool::Tabs.name().into(), json!({ "op": "open", "url": route }));
         step.terms.reused_tab = own;
     }

@@ -16,11 +16,15 @@ use crate::waiting::{self, now};
 const LISTING_MS: f64 = 700.0;
 /// Until its server answers, a link's download looks just like one that is held back.
 const ANSWER_MS: f64 = 15_000.0;
+/// A download begins as its load ends, and one of another tab that began with it is listed this much later at most.
+const NEAR_END_MS: f64 = 1_000.0;
+const RIVAL_MS: f64 = 300.0;
 const POLL_MS: f64 = 25.0;
 /// Kept for the answer to a download that takes the whole call.
 const SPARE_MS: f64 = 2_000.0;
 
 const NOT_SEEN: &str = "No file was seen: the answer was empty or is late, or the browser held it back. If a file was expected, ask the user to allow multiple downloads for this site, in the address bar.";
+const NOT_KNOWN: &str = "A file came from that address, but it may be another tab's, so it was left in the browser's own download folder.";
 const NOT_TOLD: &str = "No page came, so the answer was a file or was empty. Only the browser can tell, and may have saved it in its own download folder. For the paths of such files, ask the user to allow downloads in the wu-browser popup.";
 
 pub struct EndedLoad<'a> {
@@ -28,6 +32,8 @@ pub struct EndedLoad<'a> {
     pub url: &'a str,
     pub site: Option<&'a Origin>,
     pub since: f64,
+    /// The tab that posted a form there. Another tab may post to the same address, and get another file.
+    pub posted_in: Option<i32>,
 }
 
 /// After a load that brought no page. An answer with no content ends one just as a file does.
@@ -58,7 +64,7 @@ pub async fn follow_link(
         }
         now() > deadline
     };
-    look_for(context, &EndedLoad { url, site: None, since }, gives_up, effects).await
+    look_for(context, &EndedLoad { url, site: None, since, posted_in: None }, gives_up, effects).await
 }
 
 pub fn offer_permission(context: &Context) {
@@ -76,39 +82,84 @@ async fn look_for(
         effects.add_download(Download::of(text::brief(load.url)));
         effects.add_note(NOT_TOLD);
         offer_permission(context);
-    } else if let Some(id) = listed(context, load, gives_up).await? {
-        take_over(context, id, load, effects).await?;
     } else {
-        effects.unverified = true;
-        effects.add_note(NOT_SEEN);
+        match listed(context, load, gives_up).await? {
+            Ok(id) => take_over(context, id, load, effects).await?,
+            Err(note) => {
+                effects.unverified = true;
+                effects.add_note(note);
+            }
+        }
     }
     Ok(())
 }
 
+/// The load's download, or the note that says why it has none. The browser does not tell which tab made a download.
 async fn listed(
     context: &Context,
     load: &EndedLoad<'_>,
     mut gives_up: impl FnMut() -> bool,
-) -> Result<Option<u32>, Failure> {
-    let claimed = &context.worker.claimed_downloads;
-    let is_it = |item: &&DownloadItem| match load.url.split('#').next() {
-        _ if claimed.borrow().contains(&item.id) => false,
+) -> Result<Result<u32, &'static str>, Failure> {
+    let (ended, claimed, pages) = (now(), &context.worker.claimed_downloads, Pages::around(load).await?);
+    let may_be_it = |item: &DownloadItem| match load.url.split('#').next() {
+        _ if claimed.borrow().contains(&item.id) || pages.is_of_another(item) => false,
         Some("") | None => load.site.is_some() && Origin::of(&item.url).as_ref() == load.site,
         url => item.url.split('#').next() == url,
     };
-    loop {
-        let found = downloads::started_after(load.since - 1.0)
-            .await
-            .map_err(Failure::new)?
-            .iter()
-            .find(is_it)
-            .map(|item| item.id);
-        if found.is_some() || gives_up() {
-            claimed.borrow_mut().extend(found);
-            return Ok(found);
+    let candidates = async |since: f64| {
+        let started = downloads::started_after(since - 1.0).await.map_err(Failure::new)?;
+        Ok::<Vec<_>, Failure>(started.into_iter().filter(may_be_it).collect())
+    };
+    let item = loop {
+        match candidates(load.since).await?.into_iter().next() {
+            Some(item) => break item,
+            None if gives_up() => return Ok(Err(NOT_SEEN)),
+            None => context.ensure_live("the download")?,
         }
-        context.ensure_live("the download")?;
         waiting::sleep(POLL_MS).await;
+    };
+    if pages.may_be_of_another(&item) {
+        waiting::sleep(RIVAL_MS).await;
+        for since in [load.since, load.since.max(ended - NEAR_END_MS)] {
+            if !matches!(&candidates(since).await?[..], [only] if only.id == item.id) {
+                return Ok(Err(NOT_KNOWN));
+            }
+        }
+    }
+    claimed.borrow_mut().extend([item.id]);
+    Ok(Ok(item.id))
+}
+
+/// The addresses of the tab that posted, and of its site's other tabs. A download tells its page as its referrer.
+#[derive(Default)]
+struct Pages {
+    own: Option<String>,
+    others: Vec<String>,
+}
+
+impl Pages {
+    async fn around(load: &EndedLoad<'_>) -> Result<Self, Failure> {
+        let (mut pages, Some(own)) = (Self::default(), load.posted_in) else { return Ok(Self::default()) };
+        for tab in webext::tabs::all().await.map_err(Failure::new)? {
+            let address = tab.url.as_deref().and_then(|url| url.split('#').next()).map(String::from);
+            if tab.id == own {
+                pages.own = address;
+            } else {
+                pages.others.extend(address.filter(|address| Origin::of(address).as_ref() == load.site));
+            }
+        }
+        Ok(pages)
+    }
+
+    /// A site may cut every referrer down to its front page.
+    fn is_of_another(&self, item: &DownloadItem) -> bool {
+        let is_whole = |page: &&String| Origin::of(page).is_none_or(|site| format!("{site}/") != **page);
+        item.referrer != self.own
+            && item.referrer.as_ref().filter(is_whole).is_some_and(|page| self.others.contains(page))
+    }
+
+    fn may_be_of_another(&self, item: &DownloadItem) -> bool {
+        self.others.iter().any(|other| item.referrer != self.own || Some(other) == self.own.as_ref())
     }
 }
 

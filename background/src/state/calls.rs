@@ -27,6 +27,8 @@ pub struct RunningCall {
     pub route: Cell<Option<(u32, u32)>>,
     /// For how many milliseconds the user has kept it waiting by reading a question. Its deadlines move by as much.
     pub reading_time: Cell<f64>,
+    /// It is a batch or a script, whose steps take the current tab as they find it.
+    pub has_steps: Cell<bool>,
     started: f64,
     /// The files that came with it, which it may upload.
     pub files: RefCell<Vec<UploadedFile>>,
@@ -47,6 +49,7 @@ impl RunningCalls {
             tab: Cell::default(),
             route: Cell::default(),
             reading_time: Cell::default(),
+            has_steps: Cell::default(),
             started: now(),
             files: RefCell::default(),
             row_files: RefCell::default(),

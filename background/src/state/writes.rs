@@ -48,8 +48,9 @@ pub struct TabWrites {
     pub allowed: (String, Vec<(String, String)>),
     /// The user's latest answers, each with what it covers.
     pub answers: Vec<(Covered, bool)>,
-    /// The operations that were dropped on this page, each with whether a caller has been told.
-    pub dropped: Vec<(String, bool)>,
+    pub dropped: Vec<Dropped>,
+    /// A stopped row has left this very page, which may still try to save what the row entered.
+    pub is_page_sealed: bool,
     /// The limit of a recipe's last step, and its run. It outlasts both, so that a late autosave is stopped too.
     pub limit: Option<(WriteLimit, Weak<RunningCall>)>,
 }
@@ -63,6 +64,14 @@ pub struct LastStep {
     pub rows: Option<RowsLeft>,
     /// The last element that it acted on.
     pub target: Option<NamedElement>,
+}
+
+/// An operation that was dropped on this page.
+pub struct Dropped {
+    pub operation: String,
+    pub at: f64,
+    /// The sessions that have been told, each with the time of the last drop that it knows of.
+    pub told: Vec<(String, f64)>,
 }
 
 /// The caller of a step, to whom its late writes belong.

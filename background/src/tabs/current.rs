@@ -46,6 +46,25 @@ pub async fn adopt(job: &Job, tab: i32, address: Option<String>) {
     }
 }
 
+/// The page or its client is about to close the tab, so what follows is meant for its opener.
+pub fn expect_closing(worker: &Worker, tab: i32) {
+    worker.closing_tabs.borrow_mut().insert(tab);
+}
+
+/// A batch or a script whose tab somebody else has closed is stopped, since its next step would land in the opener.
+pub fn hear_closed(worker: &Worker, tab: i32) {
+    let is_expected = worker.closing_tabs.borrow_mut().remove(&tab);
+    let is_there =
+        |session: &str| worker.current_tabs.get().session(session).is_some_and(|own| own.tab == Some(tab));
+    for client in worker.clients.0.borrow().values() {
+        if !is_expected && client.hello.as_ref().is_some_and(|hello| is_there(&hello.session)) {
+            let jobs = client.calls.values().filter(|call| call.has_steps.get());
+            jobs.for_each(|call| call.stop(Failure::interrupted("its tab was closed")));
+        }
+    }
+    worker.current_tabs.update(|tabs| tabs.forget(tab));
+}
+
 pub fn closed() -> Failure {
     Failure::new("No current tab: it was closed").with_hint("Use browser_tabs to open or select another.")
 }

@@ -14,6 +14,7 @@ use crate::documents::frames;
 use crate::saving::by_browser::{self, EndedLoad};
 use crate::saving::from_page;
 use crate::state::documents::{Document, TOP_FRAME};
+use crate::tabs::current;
 use crate::tabs::loading::{self, TabContent};
 use crate::tabs::opened::{self, TabsBefore};
 use crate::waiting::now;
@@ -126,7 +127,12 @@ pub async fn perform<T: DeserializeOwned>(
         .filter(|_| document.is_open() && !(is_left_to_browser && effects.download.is_some()))
         && !loading::is_replaced(context, document).await.map_err(done_but)?
     {
-        let load = EndedLoad { url: &url, site: document.origin.as_ref(), since };
+        let load = EndedLoad {
+            url: &url,
+            site: document.origin.as_ref(),
+            since,
+            posted_in: (is_loading || url.is_empty()).then_some(tab),
+        };
         let followed = by_browser::follow(context, load, &mut effects).await;
         end_loads(WriteState::Unseen);
         followed.map_err(done_but)?;
@@ -144,7 +150,7 @@ pub async fn perform<T: DeserializeOwned>(
     effects.changes = None;
     let landing = loading::arrival(context, document.tab, &cause).await.map_err(done_but)?;
     match &landing {
-        TabContent::Closed => context.worker.current_tabs.update(|tabs| tabs.forget(document.tab)),
+        TabContent::Closed => current::hear_closed(worker, tab),
         TabContent::Broken(_) if has_crashed(document.tab).await => {
             return Err(loading::crashed());
         }
@@ -223,8 +229,12 @@ async fn follow_new_tab(
     }
     match new_tab {
         Some(NewTab::ToOpen(url)) if effects.opened.is_none() => {
-            by_browser::follow(context, EndedLoad { url: &url, site: None, since: before.since }, effects)
-                .await?;
+            by_browser::follow(
+                context,
+                EndedLoad { url: &url, site: None, since: before.since, posted_in: None },
+                effects,
+            )
+            .await?;
         }
         Some(NewTab::Expected { url, .. }) if tab.is_none() => {
             return Err(Failure::popup_blocked(format!(

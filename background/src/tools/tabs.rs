@@ -80,7 +80,8 @@ async fn open(context: &Context, url: &str) -> Result<(TabsDone, Effects), Failu
         // The browser closes a new tab whose address turns out to be a download.
         Ok(TabContent::Closed) => {
             let mut effects = Effects::default();
-            by_browser::follow(context, EndedLoad { url, site: None, since }, &mut effects).await?;
+            by_browser::follow(context, EndedLoad { url, site: None, since, posted_in: None }, &mut effects)
+                .await?;
             return Ok((TabsDone::Downloaded {}, effects));
         }
         // An error page is of no use to anyone.
@@ -120,6 +121,9 @@ async fn close(context: &Context, tab: i32) -> Result<TabsDone, Failure> {
             "the tab has not closed. A leave-page prompt is open, which only the user can answer",
         )
     };
+    if current::settled(context) == Some(tab) {
+        current::expect_closing(context.worker, tab);
+    }
     waiting::at_most(CLOSING_MS, tabs::remove(tab)).await.ok_or_else(prompting)?.map_err(Failure::new)?;
     context.worker.current_tabs.update(|tabs| tabs.forget(tab));
     Ok(TabsDone::Closed { closed: tab, current: current::settled(context) })

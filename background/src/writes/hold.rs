@@ -101,7 +101,8 @@ async fn end(worker: &Worker, tab: i32) -> webext::Result<()> {
 pub async fn forget_page(worker: &Worker, tab: i32) -> webext::Result<()> {
     worker.writes.of_tab(tab, |writes| {
         writes.ledger.leave_page();
-        writes.dropped.retain(|(_, is_told)| !is_told);
+        writes.dropped.retain(|dropped| dropped.told.iter().all(|(_, known)| *known < dropped.at));
+        writes.is_page_sealed = false;
         (writes.waiting, writes.last_acted, writes.allowed) = Default::default();
     });
     worker.waiters.wake_all();
@@ -149,9 +150,14 @@ pub fn applies(worker: &Worker, tab: i32, origins: &[Origin]) -> bool {
 
 /// With no limit, the page may send what it likes again.
 pub fn set_limit(job: &Job, tab: i32, limit: Option<WriteLimit>) {
-    job.worker
-        .writes
-        .of_tab(tab, |writes| writes.limit = limit.map(|limit| (limit, Rc::downgrade(&job.running))));
+    job.worker.writes.of_tab(tab, |writes| {
+        writes.is_page_sealed = matches!(limit, Some(WriteLimit::Sealed));
+        writes.limit = limit.map(|limit| (limit, Rc::downgrade(&job.running)));
+    });
+}
+
+pub fn is_page_sealed(worker: &Worker, tab: i32) -> bool {
+    worker.writes.of_tab(tab, |writes| writes.is_page_sealed && writes.limit.is_some())
 }
 
 /// The browser does not say reliably which tab opened another, so a new one is judged by its time.

@@ -22,11 +22,12 @@ use crate::audit::record::Record;
 use crate::context::Context;
 use crate::job::Job;
 use crate::state::documents::{Document, TOP_FRAME};
-use crate::state::writes::{Actor, Author, LastStep, author_of};
+use crate::state::writes::{Actor, Author, Dropped, LastStep, author_of};
 use crate::waiting::{self, now};
 use crate::worker::Worker;
 
 const POLL_MS: f64 = 50.0;
+const MOST_DROPPED: usize = 100;
 const MOST_AUTHORS: usize = 50;
 
 /// It marks a step as acting in a tab, for as long as it lives.
@@ -166,10 +167,17 @@ pub fn hear(worker: &'static Worker, tab: i32, site: Option<&Origin>, told: &Jso
     let Ok(told) = framing::parse::<ToldWrite>(told.0.as_bytes()) else { return };
     let (was_pending, is_late, author, write) = worker.writes.of_tab(tab, |writes| {
         let was_pending = writes.ledger.get(told.write.id).is_none_or(|write| write.fate() == Fate::Pending);
-        let write = writes.ledger.note(&told, now());
+        let mut write = writes.ledger.note(&told, now());
+        let author = author_of(&writes.authors, &write);
+        let is_anothers =
+            |author: &&Author| writes.authors.first().is_some_and(|last| last.session != author.session);
+        if let Some(author) = author.filter(is_anothers) {
+            writes.ledger.note_entered_at(write.id, author.began);
+            write.entered_at = Some(author.began);
+        }
         // A step logs only the writes that began with it or later.
         let is_late = writes.acting == 0 || write.began() < writes.acting_since;
-        (was_pending, is_late, author_of(&writes.authors, &write).map(|author| author.actor.clone()), write)
+        (was_pending, is_late, author.map(|author| author.actor.clone()), write)
     });
     worker.waiters.wake_all();
     let Some(actor) = hold::actor(worker, tab).filter(|_| is_late) else { return };
@@ -209,16 +217,36 @@ pub fn add_news(job: &Job, tab: i32, effects: &mut Effects) {
             author_of(&writes.authors, write).is_none_or(|author| job.session() == Some(&author.session))
         };
         effects.late.extend(writes.ledger.take_untold(|write| is_idle && is_own(write)));
-        for (operation, is_told) in writes.dropped.iter_mut().filter(|(_, is_told)| !is_told) {
-            effects.held.push(operation.clone());
-            *is_told = true;
+        let Some(session) = job.session() else { return };
+        let first_step =
+            writes.authors.iter().rfind(|author| author.session == session).map(|author| author.began);
+        for dropped in &mut writes.dropped {
+            let told = dropped.told.iter().position(|(other, _)| other == session);
+            // Each drop after a script's input may be its save, however often that operation was dropped before.
+            let is_news = match (told, job.script) {
+                (Some(told), Some(_)) => dropped.at > dropped.told[told].1,
+                (None, Some(_)) => first_step.is_none_or(|began| dropped.at >= began),
+                (told, None) => told.is_none(),
+            };
+            if is_news {
+                effects.held.push(dropped.operation.clone());
+                dropped.told.retain(|(other, _)| other != session);
+                dropped.told.insert(0, (session.into(), dropped.at));
+                dropped.told.truncate(MOST_AUTHORS);
+            }
         }
     });
 }
 
-/// An operation that is dropped from now on is news again.
-pub fn forget_told_drops(worker: &Worker, tab: i32) {
-    worker.writes.of_tab(tab, |writes| writes.dropped.retain(|(_, is_told)| !is_told));
+pub(super) fn note_dropped(worker: &Worker, tab: i32, operation: String) {
+    worker.writes.of_tab(tab, |writes| {
+        let has_room = writes.dropped.len() < MOST_DROPPED;
+        match writes.dropped.iter_mut().find(|known| known.operation == operation) {
+            Some(known) => known.at = now(),
+            None if has_room => writes.dropped.push(Dropped { operation, at: now(), told: Vec::new() }),
+            None => {}
+        }
+    });
 }
 
 /// The news, as lines for a result that is text.

@@ -5,7 +5,6 @@ use std::rc::Rc;
 use serde_json::Value;
 use wu_core::edit::FormFields;
 use wu_core::recipe::pattern;
-use wu_core::recipe::template::Values;
 use wu_core::sending::{HeldWrite, Hold, Ruling, ShownWrite};
 use wu_core::step::{RowsLeft, Terms};
 use wu_core::wire::agent::RunInput;
@@ -85,9 +84,8 @@ impl Case<'_> {
         self.call.as_ref().and(self.worker.writes.of_tab(self.tab, |writes| writes.step.rows.clone()))
     }
 
-    /// The pattern leaves out the record's number, which differs from row to row.
     fn operation(&self) -> (Option<Origin>, String) {
-        (Origin::of(&self.write.url), pattern::of_operation(&self.write, &Values::new()))
+        (Origin::of(&self.write.url), pattern::of_like_writes(&self.write))
     }
 
     fn is_allowed_for_run(&self) -> bool {
@@ -180,6 +178,8 @@ impl Case<'_> {
     fn note(&self, answer: Option<UserAnswer>, covered: Option<Covered>) {
         let is_yes = answer.is_some_and(|answer| answer != UserAnswer::Deny);
         self.worker.writes.of_tab(self.tab, |writes| {
+            // What is let through for good was taken for a search, so that is no yes to a save behind it.
+            let covered = covered.filter(|_| answer != Some(UserAnswer::AllowAlways));
             writes.answers.extend(covered.map(|covered| (covered, is_yes)));
             if is_yes {
                 writes.allowed = (self.write.operation.clone(), self.held.fields());
@@ -195,7 +195,10 @@ impl Case<'_> {
     async fn shown(&self) -> Option<ShownWrite> {
         let noted =
             || list::with_ledger(self.worker, self.tab, |ledger| ledger.edits_for(&self.write.operation));
-        let edited = noted().into_iter().map(|(edit, _)| edit.reference).collect();
+        let edited = noted()
+            .into_iter()
+            .flat_map(|(edit, _)| edit.dialog.into_iter().chain([edit.reference]))
+            .collect();
         // The page tells of its latest edits before it answers.
         let (page, edits) = (self.page_fields(edited).await.unwrap_or_default(), noted());
         let shown = self.worker.writes.of_tab(self.tab, |TabWrites { step, allowed, .. }| {

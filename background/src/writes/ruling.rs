@@ -15,7 +15,6 @@ use crate::tabs::current;
 use crate::waiting::now;
 use crate::worker::Worker;
 
-const MOST_DROPPED: usize = 100;
 /// The tab of an address that is loaded before there is one.
 const NO_TAB: i32 = -1;
 
@@ -117,11 +116,7 @@ async fn carry_out(case: &Case<'_>) -> Result<(), Option<Failure>> {
         Ruling::Ask => case.ask().await.map_err(Some),
         Ruling::Drop => {
             offer_exemption(case).await;
-            case.worker.writes.of_tab(case.tab, |writes| {
-                if writes.dropped.len() < MOST_DROPPED && writes.dropped.iter().all(|(known, _)| *known != case.rule()) {
-                    writes.dropped.push((case.rule(), false));
-                }
-            });
+            list::note_dropped(case.worker, case.tab, case.rule());
             Err(None)
         }
         Ruling::Block if case.write.channel == Channel::Synchronous => Err(Some(case.blocked().with_hint(

@@ -23,6 +23,7 @@ const BOX: &str = "input[type=checkbox],[role=checkbox],[role=switch],[role=radi
 pub const UNTICKED: &str = "[type=checkbox][checked]:not(:checked)";
 const DRAWN_RADIOS: &str = "[role=radiogroup]:not(:has(input[type=radio]))";
 const BUTTON: &str = "input:is([type=submit],[type=button],[type=reset],[type=image],[type=hidden])";
+const DIALOG: &str = "dialog,[role=dialog]";
 const TEXT_CHARS: usize = 100_000;
 const MOST_EDITED: usize = 200;
 const MOST_IN_ROW: usize = 30;
@@ -119,7 +120,7 @@ pub fn tell_undone(page: &Page) {
         let is_reset = FieldKind::of(field).is_none()
             && edited.first != edited.last
             && shows(field).as_ref() == Some(&edited.first);
-        let dialog = tree::closest(field, "dialog,[role=dialog]");
+        let dialog = tree::closest(field, DIALOG);
         let is_closed = dialog.as_ref().is_some_and(|dialog| !layout::is_rendered(dialog));
         let holds = dialog
             .filter(|_| is_closed || edited.closed_with.is_some())
@@ -156,6 +157,7 @@ fn tell_edit(page: &Page, element: &Element, was: Shows, field: PageField) {
     page.link.send(&FromDocument::Edited(Edit {
         reference: page.refs.of(element),
         path: path(),
+        dialog: tree::closest(element, DIALOG).map(|dialog| page.refs.of(&dialog)),
         was,
         field,
     }));

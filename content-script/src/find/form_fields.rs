@@ -37,6 +37,10 @@ pub fn fields_named(page: &Page, names: &[String], edited: Vec<String>) -> FormF
     let gone: Vec<_> = edited.iter().filter(|edited| page.refs.resolve(edited).is_err()).cloned().collect();
     let present =
         if gone.is_empty() { Vec::new() } else { query::all(&page.shadow_roots, field_errors::FIELD) };
+    let as_it_stands = |edited: &String| {
+        let field = page.refs.resolve(edited).ok()?;
+        Some((edited.clone(), described(&field, String::new(), shows(&field)?)))
+    };
     FormFields {
         labels: present
             .iter()
@@ -48,6 +52,7 @@ pub fn fields_named(page: &Page, names: &[String], edited: Vec<String>) -> FormF
             .filter_map(|element| Some(described(&element, label_of(&element), shows(&element)?)))
             .collect(),
         removed: form.as_ref().map(|form| removed_values(page, form)).unwrap_or_default(),
+        present: edited.iter().filter_map(as_it_stands).collect(),
         gone,
         path: path(),
         elsewhere: edited

@@ -19,7 +19,7 @@ use crate::page::Page;
 
 pub type Choice = ListOption<Element>;
 
-fn options_of(list: &Element) -> Vec<Choice> {
+pub fn options_of(list: &Element) -> Vec<Choice> {
     let options = list.query_selector_all("option").into_iter().flat_map(Elements::of);
     let choice = |element: Element| {
         let option: &HtmlOptionElement = element.unchecked_ref();

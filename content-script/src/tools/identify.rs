@@ -9,9 +9,12 @@ use wu_core::tools::element::ElementQuery;
 
 use crate::aria::named;
 use crate::call::Call;
+use crate::dom::field::FieldKind;
+use crate::dom::node::is;
 use crate::dom::secret::is_secret;
 use crate::dom::{form, layout};
 use crate::find::{approved, edits, locator, typing_target};
+use crate::input::native_select;
 
 /// If `is_next`, the call is about to act on the element, so it gets a moment to appear and is scrolled to.
 pub async fn run(call: &Call, query: &ElementQuery, is_next: bool) -> Result<Identified, Failure> {
@@ -26,8 +29,9 @@ pub async fn run(call: &Call, query: &ElementQuery, is_next: bool) -> Result<Ide
     if is_next && query.position.is_none() && query.names_element() {
         layout::scroll_into_view(&element, ScrollLogicalPosition::Nearest);
     }
-    let is_secret =
-        is_secret(&element) || typing_target::for_typing(call, &element).is_ok_and(|field| is_secret(&field));
+    let field = typing_target::for_typing(call, &element).ok();
+    let is_secret = is_secret(&element) || field.as_ref().is_some_and(is_secret);
+    let options = if is(&element, "select") { native_select::options_of(&element) } else { Vec::new() };
     Ok(Identified {
         reference: call.refs.of(&element),
         named: named::of(&element),
@@ -39,6 +43,8 @@ pub async fn run(call: &Call, query: &ElementQuery, is_next: bool) -> Result<Ide
             .as_ref()
             .map(named::of),
         around: named::text_around(&element),
+        options: options.into_iter().filter_map(|option| Some((option.value?, option.label.text))).collect(),
+        is_set_whole: field.as_ref().and_then(FieldKind::of) == Some(FieldKind::Picked),
     })
 }
 

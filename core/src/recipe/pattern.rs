@@ -4,7 +4,7 @@
 use url::{Position, Url};
 
 use super::template::{self, Values};
-use crate::write::Write;
+use crate::write::{Write, operation};
 
 /// A server that redirects to `/users/7` after a save may redirect to `/users/new` after a refusal.
 const NUMBER: &str = "<n>";
@@ -19,6 +19,19 @@ pub fn of_operation(write: &Write, values: &Values) -> String {
             _ => format!("{name}={}", with_wildcards(value, values, "*")),
         }
     };
+    with_fields(write, values, field)
+}
+
+/// What one yes to all like this write covers. Only a record's number may differ, in an address or in a button's value.
+pub fn of_like_writes(write: &Write) -> String {
+    let none = Values::new();
+    with_fields(write, &none, |(name, value)| match operation::names_act(name) {
+        true => format!("{name}={value}"),
+        false => format!("{name}={}", with_wildcards(value, &none, "*")),
+    })
+}
+
+fn with_fields(write: &Write, values: &Values, field: impl Fn((&str, &str)) -> String) -> String {
     let fields: Vec<_> = fields_of(&write.operation).map(field).collect();
     let query = if fields.is_empty() { String::new() } else { format!("?{}", fields.join("&")) };
     format!("{} {}{query}", write.method, of_path(&write.url, values))

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::ruling::HeldWrite;
 use super::tie::{self, Tie};
-use crate::edit::{Edit, FieldChange, FormFields, Shows};
+use crate::edit::{Edit, FieldChange, FormFields, PageField, Shows};
 use crate::named::NamedElement;
 use crate::write::content::is_telling;
 use crate::write::{self, Write};
@@ -69,7 +69,7 @@ impl HeldWrite {
         page: &FormFields,
         earlier: &[(String, String)],
     ) -> ShownWrite {
-        let FormFields { fields: page, elsewhere, gone, path, labels, removed } = page;
+        let FormFields { fields: page, elsewhere, present, gone, path, labels, removed } = page;
         let (fields, content) = (self.fields(), self.told.content.as_ref());
         // A form sends its empty fields with every save, but a script that sends an empty value may mean to erase one.
         let is_form = !page.is_empty() && content.is_none_or(|content| !content.is_json());
@@ -94,9 +94,12 @@ impl HeldWrite {
         let of_page: Vec<_> = page.iter().flat_map(|field| tie::of(field, &fields, true).1).collect();
         let has_own_place =
             |edit: &&Edit| tie::of(&edit.field, &fields, true).1.iter().any(|place| !of_page.contains(place));
+        let edits: Vec<_> =
+            edits.iter().map(|(edit, is_taken)| (as_sent(edit, present, &fields), *is_taken)).collect();
+        let view = |edit: &Edit| (edit.path.clone(), edit.dialog.clone());
         let earlier_steps: Vec<_> =
-            edits.iter().map(|(edit, _)| edit).filter(has_own_place).map(|edit| &edit.path).collect();
-        for (edit, is_taken) in edits {
+            edits.iter().map(|(edit, _)| edit).filter(has_own_place).map(view).collect();
+        for (edit, is_taken) in &edits {
             let (tie, places) = tie::of(&edit.field, &fields, !page.is_empty());
             // Such an edit is this write's only if it is seen there.
             let is_elsewhere = elsewhere.contains(&edit.reference);
@@ -104,12 +107,13 @@ impl HeldWrite {
             // seen in the write, if it were there.
             let is_typed =
                 edit.field.shows.text().is_some_and(|text| is_telling(text) && edit.field.values == [text]);
-            let is_left_behind = gone.contains(&edit.reference) && edit.path != *path;
+            let is_left_behind = gone.contains(&edit.reference)
+                && (edit.path != *path || edit.dialog.as_ref().is_some_and(|dialog| gone.contains(dialog)));
             let may_be_absent = is_left_behind || (shown.is_draft && !edit.field.name.is_empty());
             let is_absent = may_be_absent && is_readable && tie == Tie::Unseen && is_typed;
             // A view that has the same field again is another record's, unless the write has a value of that view too.
             let is_of_other_record =
-                is_left_behind && labels.contains(&edit.field.label) && !earlier_steps.contains(&&edit.path);
+                is_left_behind && labels.contains(&edit.field.label) && !earlier_steps.contains(&view(edit));
             if is_absent
                 || is_of_other_record
                 || (tie != Tie::Carried && (*is_taken || is_elsewhere))
@@ -179,6 +183,20 @@ impl HeldWrite {
             .filter(|secret| secret.len() >= SHORTEST_SOUGHT)
             .fold(mask::named_values(value), |value, secret| value.replace(secret, mask::FILLED))
     }
+}
+
+/// A page may have put a value of its own into an edited field since. One that only resets its form, as it sends it, has not.
+fn as_sent(edit: &Edit, present: &[(String, PageField)], sent: &[(String, String)]) -> Edit {
+    let is_named = sent.iter().any(|(name, _)| !name.is_empty() && *name == edit.field.name);
+    let is_new = |now: &&PageField| {
+        !is_named
+            && !now.shows.is_empty()
+            && ![&edit.was, &edit.field.shows].contains(&&now.shows)
+            && tie::of(now, sent, false).0 == Tie::Carried
+    };
+    let now = present.iter().find(|(reference, _)| *reference == edit.reference).map(|(_, now)| now);
+    let field = now.filter(is_new).map(|now| PageField { label: edit.field.label.clone(), ..now.clone() });
+    Edit { field: field.unwrap_or_else(|| edit.field.clone()), ..edit.clone() }
 }
 
 fn is_binary((name, value): &(String, String)) -> bool {

@@ -31,6 +31,8 @@ pub enum FromLoader {
     Ended(u64),
     /// The page is about to open a window.
     Opening,
+    /// A script is about to close this window.
+    Closing,
     /// The content script could not be compiled as wasm here.
     DeclinesWasm,
 }

@@ -311,6 +311,11 @@ impl Ledger {
         self.entries.iter().rev().map(|entry| &entry.write).find(|write| write.id == id)
     }
 
+    pub fn note_entered_at(&mut self, id: u64, time: f64) {
+        let own = self.entries.iter_mut().filter(|entry| entry.write.id == id);
+        own.for_each(|entry| entry.write.entered_at = Some(time));
+    }
+
     pub fn note_let_through(&mut self, id: u64) {
         self.entries
             .iter_mut()

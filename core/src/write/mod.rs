@@ -5,7 +5,7 @@ pub mod answer;
 pub mod content;
 mod graphql;
 pub mod ledger;
-mod operation;
+pub(crate) mod operation;
 mod token;
 mod verdict;
 
@@ -41,6 +41,8 @@ pub struct Write {
     // The ledger works the rest out.
     /// When the worker first heard of it, in milliseconds since 1970.
     pub at: f64,
+    /// When the step began that entered what it carries, if the page sent it by itself during another client's step.
+    pub entered_at: Option<f64>,
     /// Its method and path, with the fields that choose what is done there.
     pub operation: String,
     /// The fingerprints of its fields' names. That of an id has its value too, which tells one record from another.
@@ -153,7 +155,11 @@ impl Write {
 
     /// The time by which it belongs to a step: that of its cause, or else its own.
     pub fn began(&self) -> f64 {
-        self.cause.filter(|cause| !cause.is_users).map_or(self.at, |cause| cause.at)
+        self.cause
+            .filter(|cause| !cause.is_users)
+            .map(|cause| cause.at)
+            .or(self.entered_at)
+            .unwrap_or(self.at)
     }
 
     /// Whether its method or its status says by itself that it stores something.

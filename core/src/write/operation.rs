@@ -8,10 +8,15 @@ use super::content::Content;
 use super::graphql;
 use crate::{Origin, mask, text};
 
-const CHOOSING: [&str; 10] =
-    ["action", "_method", "method", "route", "rest_route", "op", "do", "cmd", "task", "operationName"];
+const ACTS: [&str; 10] =
+    ["action", "_action", "intent", "_method", "method", "op", "do", "cmd", "task", "operationName"];
+const ROUTES: [&str; 2] = ["route", "rest_route"];
 const VALUE_CHARS: usize = 80;
 const OPERATION_CHARS: usize = 500;
+
+pub fn names_act(field: &str) -> bool {
+    ACTS.contains(&field)
+}
 
 impl Write {
     /// Works out `operation` and `only_reads`, and gives every named value of the query and the body.
@@ -24,8 +29,11 @@ impl Write {
         self.only_reads =
             is_graphql && self.method == "POST" && graphql::is_query(&content.kind, &content.body);
 
-        let mut chosen: Vec<_> =
-            values.iter().filter(|(name, _)| CHOOSING.contains(&name.as_str())).cloned().collect();
+        let mut chosen: Vec<_> = values
+            .iter()
+            .filter(|(name, _)| names_act(name) || ROUTES.contains(&name.as_str()))
+            .cloned()
+            .collect();
         let document = values.iter().find(|(name, _)| is_graphql && name == "query");
         if let Some((_, document)) =
             document.filter(|_| chosen.iter().all(|(name, value)| name != "operationName" || value == "null"))

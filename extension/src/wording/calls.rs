@@ -31,6 +31,7 @@ pub fn sentence(step: &ShownStep) -> String {
     let typing = || match (held, params["replace"].as_str()) {
         (_, Some(old)) => over("doReplace", "text", old),
         (Some(old), _) if params["clear"] == true => over("doReplace", "text", old),
+        (Some(_), _) if params["at"] == "caret" => with("doTypeAtCursor", "text"),
         (Some(old), _) => over("doAdd", "text", old),
         (None, _) => with("doType", "text"),
     };

@@ -30,11 +30,23 @@ pub fn of_entry(entry: &Entry) -> String {
         SEND_ACTION => say("doSend"),
         action => calls::sentence(&ShownStep {
             action: action.into(),
-            params: entry.params.clone(),
+            params: with_chosen_label(entry),
             target: entry.target.clone(),
             ..ShownStep::default()
         }),
     })
+}
+
+/// An agent may have named an option by a value that the page does not show.
+fn with_chosen_label(entry: &Entry) -> serde_json::Value {
+    let mut params = entry.params.clone();
+    let chosen = entry.entered.first().and_then(|change| change.now.text());
+    if let Some((given, label)) = params.get_mut("value").zip(chosen)
+        && entry.action == wu_core::Tool::Select.name()
+    {
+        *given = label.into();
+    }
+    params
 }
 
 /// An operation that is let through, with its mark in words.

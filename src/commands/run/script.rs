@@ -135,7 +135,9 @@ async fn run_row(
             terminal::warn(&secrets.take_out(&tally.summary()));
             match status {
                 Status::Done => "",
-                Status::Failed => "Rejected: the script ended, and each of its saves was refused or blocked.",
+                Status::Failed => {
+                    "Rejected: the script ended with nothing saved, and a write was refused, blocked or dropped."
+                }
                 Status::Unknown => IN_DOUBT,
             }
         }

@@ -143,3 +143,49 @@ test("after a stopped row, a frame's button saves through its parent", async ({ 
   await agent.call("browser_click", { text: "Save" });
   await expect.poll(() => bodies).toEqual(["First", "Second"]);
 });
+
+test("an autosave during another client's step is not that client's", async ({ user, site, newAgent }) => {
+  accepting(site, "/auto");
+  records(site);
+  const [ann, bob] = [await newAgent({ name: "ann" }), await newAgent({ name: "bob" })];
+  await user.open(site.page(`<label>Note <input id=note></label><button onclick="due = true; fetch('/slow').then(() => this.textContent = 'Loaded')">More</button>
+    <script>var due; setInterval(() => due && fetch("/auto", { method: "POST", body: note.value }, (due = false)), 100)</script>`));
+  for (const agent of [ann, bob]) await agent.selectFrontTab();
+  await ann.call("browser_type", { label: "Note", text: "hello there" });
+  expect((await bob.call("browser_click", { text: "More" })).sent).toBeUndefined();
+  await expect.poll(async () => (await user.audit()).find(({ sent }) => sent?.length)?.caller).toBe("mcp:ann");
+  expect((await ann.call("browser_hover", { selector: "#note" })).sent).toEqual([expect.stringContaining("POST /auto 200")]);
+});
+
+test("each client is told of a dropped write", async ({ user, site, newAgent }) => {
+  await setSending(user, site, "never");
+  const [ann, bob] = [await newAgent(), await newAgent()];
+  const page = await user.open(site.page("<button>Star</button>"));
+  for (const agent of [ann, bob]) await agent.selectFrontTab();
+  await ann.call("browser_click", { text: "Star" });
+  await page.evaluate(`fetch("/sync", { method: "POST" }).catch(() => {})`);
+  for (const agent of [bob, ann]) expect(await agent.text("browser_read")).toContain('held: ["POST /sync"]');
+});
+
+for (const [closer, closes, saved] of [["its page", "window.close()", ["0 note=next"]], ["the user", "", []]]) {
+  test(`a batch goes on in the opener only if its page closes the tab: ${closer}`, async ({ user, site, agent }) => {
+    const app = records(site, async () => closes || (await user.pageAt(inner)).close());
+    const inner = site.page(`<button onclick="fetch('/slow').then(() => { ${closes} })">More</button>`);
+    await agent.call("browser_tabs", { op: "open", url: app.urls[0] });
+    await (await user.pageAt(app.urls[0])).evaluate(`document.body.insertAdjacentHTML("beforeend", '<a target=_blank href="${inner}">Pick</a>')`);
+    const { opened } = await agent.call("browser_click", { text: "Pick" });
+    await agent.call("browser_tabs", { op: "select", tab: opened.tab });
+    await told(agent, "browser_batch", batch(["click", { text: "More" }], ["fill", { fields: { Note: "next" }, submit: "Save" }]));
+    expect(app.saved).toEqual(saved);
+  });
+}
+
+test("a later row of a script does not set a stopped row's autosave free", async ({ user, site }) => {
+  const [bodies, report] = [accepting(site, "/auto"), join(user.folder, "sealed.csv")];
+  records(site);
+  const code = file(user, "sealed.js", `if (row.id != 2) await navigate("${site.page(LATE)}");
+    if (row.id == 1) { await type("Note", "wrong value"); throw new Error("no") }
+    await click("More")`);
+  await command(user, "run", code, "--csv", file(user, "ids.csv", "id\n1\n2\n3\n"), "--report", report, "--keep-going");
+  expect([readFileSync(report, "utf8").match(/,(done|failed|unknown),/g), bodies]).toEqual([[",failed,", ",failed,", ",done,"], []]);
+});

@@ -153,7 +153,7 @@ impl ShownRow {
         let (result, rehearsal) =
             (row.result.as_ref().filter(|_| !is_running), row.rehearsal.as_ref().filter(|_| !is_running));
         let (class, words) = match (row.status(), rehearsal) {
-            _ if *is_running => ("", say("outcomeRunning")),
+            _ if *is_running => ("", say("statusRunning")),
             (_, Some(Rehearsal { stop: Some(_), .. })) => ("error", say("statusWouldStop")),
             (None, Some(_)) => ("", say("statusRehearsed")),
             (status @ Some(Status::Done), _) => ("ok", runs::of_status(status)),

@@ -1,0 +1,73 @@
+// An answer reaches no further than its words, and the words are those of what will happen.
+import { expect, test } from "../../support";
+import { answer } from "../ui/screens";
+import { accepting, asked, log, POST } from "./asked";
+import { setSending } from "./writes";
+
+const askFirst = (user, site) => user.change({ change: "setAskFirst", origin: site.origin, on: true });
+
+test("letting a search through for good is no yes to the save behind it", async ({ user, site, agent, open }) => {
+  const [searches, saves] = [accepting(site, "/search"), accepting(site, "/save")];
+  await setSending(user, site, "ask");
+  await open(`${POST}<button onclick="post('/search', { q: 'Bo' }).then(() => post('/save', { role: 'admin' }))">Next</button>`);
+  const call = agent.raw("browser_click", { text: "Next" });
+  await answer(user, "It only searches or previews: always let it through");
+  expect((await asked(user, call)).unshown).toEqual(["role: admin"]);
+  expect([searches.length, saves]).toEqual([1, []]);
+});
+
+for (const [one, other] of [["approve", "delete"], ["1001", "1002"]]) {
+  test(`a yes to all like the bulk action ${one} does not cover ${other}`, async ({ user, site, agent }) => {
+    const saves = accepting(site, "/save");
+    await setSending(user, site, "ask");
+    const url = site.page(`<form method=post action=/save><label>Action <select name=action><option><option>${one}<option>${other}</select></label><button>Apply</button></form>`);
+    const code = [one, one, other].map((act) => `await navigate("${url}"); await fill({ Action: "${act}" }, "Apply");`).join("");
+    const call = agent.raw("browser_script", { code });
+    await answer(user, "Send all like this, until this job ends");
+    expect((await asked(user, call)).changes).toEqual([`Action: empty → ${other}`]);
+    expect(saves).toEqual([`action=${one}`, `action=${one}`]);
+  });
+}
+
+test("Ask first and the log name the option that is chosen, and not its value", async ({ user, site, agent, open }) => {
+  await open("<label>Nights <select><option value=0>1<option value=1>2<option value=2>3<option value=9>A week</select></label>");
+  await askFirst(user, site);
+  const shown = async (tool, params) => (await asked(user, agent.call(tool, params), "Allow")).steps[0];
+  expect(await shown("browser_select", { label: "Nights", value: "2" })).toMatch(/from .1. to .3.$/);
+  expect(await shown("browser_fill", { fields: { Nights: "2" } })).toMatch(/from .3. to .2.$/);
+  expect(await shown("browser_select", { label: "Nights", value: "9" })).toContain("A week");
+  expect((await log(user))[0]).toMatch(/Choose .A week/);
+});
+
+test("Ask first says that a text is added only where it is", async ({ user, site, agent, open }) => {
+  await open("<input aria-label=Due type=date value=2031-01-05><input aria-label=Note value=Old>");
+  await askFirst(user, site);
+  const typing = [{ label: "Due", text: "2031-03-04" }, { label: "Note", text: "A", at: "caret" }, { label: "Note", text: "B" }];
+  const call = agent.raw("browser_batch", { steps: typing.map((params) => ({ tool: "browser_type", params })) });
+  const { steps } = await asked(user, call, "Deny");
+  expect(steps).toEqual([/^Replace .2031-01-05/, /over any text that is selected$/, /^Type .B. into/].map((words) => expect.stringMatching(words)));
+});
+
+test("a question has the value that the page has put over the agent's", async ({ user, site, agent, open }) => {
+  await setSending(user, site, "ask");
+  await open(`${POST}<label>Count <input id=count value=1></label><label>Price <input id=price value=10></label><button onclick="price.value = 25">List price</button>
+    <button onclick="post('/save', { count: +count.value, price: +price.value })">Save</button>`);
+  await agent.call("browser_fill", { fields: { Count: "5", Price: "5" } });
+  await agent.call("browser_click", { text: "List price" });
+  expect((await asked(user, agent.raw("browser_click", { text: "Save" }))).changes).toEqual(["Count: 1 → 5", "Price: 10 → 25"]);
+});
+
+for (const attribute of ["name", "data-name"]) {
+  test(`the edits of a dialog that was removed are not the next record's, with ${attribute}`, async ({ user, site, agent, open }) => {
+    await setSending(user, site, "ask");
+    await open(`${POST}<button onclick="edit('Porto')">Edit Ada</button><button onclick="edit('Lisbon')">Edit Bo</button><div id=app></div><script>
+      const edit = (home) => (app.innerHTML = \`<div role=dialog><label><input type=checkbox id=active ${attribute}=active checked> Active</label>
+        <label>Town <input id=town ${attribute}=town value=\${home}></label><button onclick="app.replaceChildren()">Cancel</button>
+        <button onclick="post('/save', { active: active.checked, town: town.value })">Save</button></div>\`)</script>`);
+    await agent.call("browser_click", { text: "Edit Ada" });
+    await agent.call("browser_fill", { fields: { Active: false } });
+    for (const text of ["Cancel", "Edit Bo"]) await agent.call("browser_click", { text });
+    const call = agent.raw("browser_fill", { fields: { Town: "Faro" }, submit: "Save" });
+    expect((await asked(user, call)).changes).toEqual(["Town: Lisbon → Faro"]);
+  });
+}
