@@ -48,6 +48,7 @@ impl Approval {
             let (then, now) = (&shown.element, &found.element);
             shown.prefix() == found.prefix()
                 && then.around == now.around
+                && then.options == now.options
                 && (then.holds.is_none() || then.holds == now.holds)
         };
         match pairs().find(|(shown, found)| shown.element.named != found.element.named) {

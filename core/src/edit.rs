@@ -34,9 +34,9 @@ pub struct FormFields {
     pub fields: Vec<PageField>,
     /// The refs of the edited fields that lie in another form.
     pub elsewhere: Vec<String>,
-    /// The edited fields as they stand now, each under its ref.
-    pub present: Vec<(String, PageField)>,
-    /// The refs of those, and of their dialogs, that are no longer in the page, and the page's path.
+    /// The edited fields that the page had written over before the last call, each under its ref.
+    pub overwritten: Vec<(String, PageField)>,
+    /// The refs of the edited fields that are no longer in the page, and the page's path.
     pub gone: Vec<String>,
     pub path: String,
     /// If any is gone, the labels of the fields that the page has now.
@@ -50,8 +50,6 @@ pub struct Edit {
     /// The ref of its field, and the path that its page had.
     pub reference: String,
     pub path: String,
-    /// The ref of the dialog that it lies in.
-    pub dialog: Option<String>,
     pub was: Shows,
     pub field: PageField,
 }

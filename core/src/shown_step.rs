@@ -86,8 +86,12 @@ pub fn of(valid: &ValidCall, found: &[Option<Identified>]) -> Vec<ShownStep> {
     };
     let default_button = || found.iter().flatten().rev().find_map(|field| field.default_button.clone());
     let labels = |values: &[String], place, prefers_label| -> Vec<String> {
+        // An earlier field of a fill may give this one other options.
         let label = |given: &String| {
-            element(place).map_or(given.as_str(), |list| list.label_for(given, prefers_label)).to_owned()
+            element(place)
+                .filter(|_| place == 0)
+                .map_or(given.as_str(), |list| list.label_for(given, prefers_label))
+                .to_owned()
         };
         values.iter().map(label).collect()
     };

@@ -4,7 +4,7 @@ mod preview;
 
 use wu_core::approval::{Approval, Sighting};
 use wu_core::gate::Confirmation;
-use wu_core::shown_step::{self, ShownStep};
+use wu_core::shown_step::{self, Identified, ShownStep};
 use wu_core::validate::ValidCall;
 use wu_core::wire::ask::{Ask, Pin};
 use wu_core::wire::ui::{Question, UserAnswer};
@@ -74,15 +74,22 @@ async fn put_question(
 ) -> Result<Vec<Approval>, Failure> {
     let (mut steps, mut approvals) = (Vec::new(), Vec::<Approval>::new());
     let page = current::address(context).await;
-    let mut show = |call: &ValidCall, mut found: Vec<Option<Sighting>>| {
-        // The user has seen that an earlier step changes this field.
-        for Sighting { element, .. } in found.iter_mut().flatten() {
+    let mut show = |call: &ValidCall, found: Vec<Option<Sighting>>| {
+        let mut elements: Vec<_> = found.iter().map(|each| Some(each.as_ref()?.element.clone())).collect();
+        let mut shown: Vec<_> = found.into_iter().flatten().collect();
+        let is_touched = |element: &Identified| {
             let mut earlier = approvals.iter().flat_map(|approval| &approval.shown);
-            element.holds.take_if(|_| earlier.any(|other| other.element.reference == element.reference));
+            earlier.any(|other| other.element.reference == element.reference)
+        };
+        // The user sees that an earlier step changes this field, so its present text is named only where it gets erased.
+        let adds = call.call.tool() == Tool::Type && call.params["clear"] != true;
+        let added_to = elements.iter_mut().flatten().filter(|element| adds && !element.is_set_whole);
+        for element in added_to.chain(shown.iter_mut().map(|sighting| &mut sighting.element)) {
+            if is_touched(element) {
+                element.holds = None;
+            }
         }
-        let elements: Vec<_> = found.iter().map(|each| Some(each.as_ref()?.element.clone())).collect();
         steps.extend(shown_step::of(call, &elements));
-        let shown = found.into_iter().flatten().collect();
         approvals.push(Approval {
             origin: origin.clone(),
             shown,

@@ -100,10 +100,7 @@ async fn open_instead(job: &Job, step: &mut Step) {
             .is_some_and(|site| site.permissions.has(Permission::WriteStore))
     });
     let is_of_active_tab = current::session(job).is_none() && route.as_str().and_then(Origin::of).is_none();
-    let needs_new_page = is_in_stopped_rows_page(job);
-    // A load of an address with a fragment may keep the page.
-    let own = own.filter(|_| !(needs_new_page && route.as_str().is_some_and(|route| route.contains('#'))));
-    if needs_new_page || (!may_navigate && !is_of_active_tab) {
+    if is_in_stopped_rows_page(job) || (!may_navigate && !is_of_active_tab) {
         (step.tool, step.params) = (Tool::Tabs.name().into(), json!({ "op": "open", "url": route }));
         step.terms.reused_tab = own;
     }

@@ -3,13 +3,14 @@
 
 use webext::downloads::{self, DownloadItem, DownloadState};
 use webext::permissions;
+use webext::tabs::Tab;
 use wu_core::result::{Download, Effects};
 use wu_core::wire::agent::{FileStep, ToHost};
 use wu_core::{Failure, Origin, text};
 
 use crate::context::Context;
 use crate::saving::file;
-use crate::state::documents::Document;
+use crate::state::documents::{Document, TOP_FRAME};
 use crate::waiting::{self, now};
 
 /// The load has ended, so a download that is not listed by then has been held back.
@@ -32,8 +33,8 @@ pub struct EndedLoad<'a> {
     pub url: &'a str,
     pub site: Option<&'a Origin>,
     pub since: f64,
-    /// The tab that posted a form there. Another tab may post to the same address, and get another file.
-    pub posted_in: Option<i32>,
+    /// The document that posted a form there. Another tab may post to the same address, and get another file.
+    pub posted_in: Option<&'a Document>,
 }
 
 /// After a load that brought no page. An answer with no content ends one just as a file does.
@@ -100,9 +101,10 @@ async fn listed(
     load: &EndedLoad<'_>,
     mut gives_up: impl FnMut() -> bool,
 ) -> Result<Result<u32, &'static str>, Failure> {
-    let (ended, claimed, pages) = (now(), &context.worker.claimed_downloads, Pages::around(load).await?);
+    let (ended, claimed, others) = (now(), &context.worker.claimed_downloads, other_pages(load).await?);
     let may_be_it = |item: &DownloadItem| match load.url.split('#').next() {
-        _ if claimed.borrow().contains(&item.id) || pages.is_of_another(item) => false,
+        _ if claimed.borrow().contains(&item.id) => false,
+        _ if item.referrer.as_ref().is_some_and(|page| others.contains(page)) => false,
         Some("") | None => load.site.is_some() && Origin::of(&item.url).as_ref() == load.site,
         url => item.url.split('#').next() == url,
     };
@@ -118,7 +120,7 @@ async fn listed(
         }
         waiting::sleep(POLL_MS).await;
     };
-    if pages.may_be_of_another(&item) {
+    if load.posted_in.is_some() {
         waiting::sleep(RIVAL_MS).await;
         for since in [load.since, load.since.max(ended - NEAR_END_MS)] {
             if !matches!(&candidates(since).await?[..], [only] if only.id == item.id) {
@@ -130,37 +132,17 @@ async fn listed(
     Ok(Ok(item.id))
 }
 
-/// The addresses of the tab that posted, and of its site's other tabs. A download tells its page as its referrer.
-#[derive(Default)]
-struct Pages {
-    own: Option<String>,
-    others: Vec<String>,
-}
-
-impl Pages {
-    async fn around(load: &EndedLoad<'_>) -> Result<Self, Failure> {
-        let (mut pages, Some(own)) = (Self::default(), load.posted_in) else { return Ok(Self::default()) };
-        for tab in webext::tabs::all().await.map_err(Failure::new)? {
-            let address = tab.url.as_deref().and_then(|url| url.split('#').next()).map(String::from);
-            if tab.id == own {
-                pages.own = address;
-            } else {
-                pages.others.extend(address.filter(|address| Origin::of(address).as_ref() == load.site));
-            }
-        }
-        Ok(pages)
-    }
-
-    /// A site may cut every referrer down to its front page.
-    fn is_of_another(&self, item: &DownloadItem) -> bool {
-        let is_whole = |page: &&String| Origin::of(page).is_none_or(|site| format!("{site}/") != **page);
-        item.referrer != self.own
-            && item.referrer.as_ref().filter(is_whole).is_some_and(|page| self.others.contains(page))
-    }
-
-    fn may_be_of_another(&self, item: &DownloadItem) -> bool {
-        self.others.iter().any(|other| item.referrer != self.own || Some(other) == self.own.as_ref())
-    }
+/// The addresses that, as a download's referrer, prove it to be another tab's. A frame's own address is not known here.
+async fn other_pages(load: &EndedLoad<'_>) -> Result<Vec<String>, Failure> {
+    let Some(own) = load.posted_in.filter(|document| document.frame == TOP_FRAME) else {
+        return Ok(Vec::new());
+    };
+    let address = |tab: &Tab| Some(tab.url.as_deref()?.split('#').next()?.to_owned());
+    let tabs = webext::tabs::all().await.map_err(Failure::new)?;
+    let own = tabs.iter().find(|tab| tab.id == own.tab).and_then(address);
+    // A site may cut every referrer down to its front page.
+    let is_front = |page: &String| Origin::of(page).is_some_and(|site| format!("{site}/") == *page);
+    Ok(tabs.iter().filter_map(address).filter(|page| Some(page) != own.as_ref() && !is_front(page)).collect())
 }
 
 async fn take_over(

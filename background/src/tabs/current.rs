@@ -6,7 +6,11 @@ use wu_core::current_tabs::Session;
 use wu_core::{Failure, Origin};
 
 use crate::job::Job;
+use crate::waiting::now;
 use crate::worker::Worker;
+
+/// A closing that has not come by then was refused.
+const CLOSING_MS: f64 = 10_000.0;
 
 /// What is known of the caller's tab. None for a page, and for a client that has had no tab yet.
 pub fn session(job: &Job) -> Option<Session> {
@@ -48,12 +52,13 @@ pub async fn adopt(job: &Job, tab: i32, address: Option<String>) {
 
 /// The page or its client is about to close the tab, so what follows is meant for its opener.
 pub fn expect_closing(worker: &Worker, tab: i32) {
-    worker.closing_tabs.borrow_mut().insert(tab);
+    worker.closing_tabs.borrow_mut().insert(tab, now());
 }
 
 /// A batch or a script whose tab somebody else has closed is stopped, since its next step would land in the opener.
 pub fn hear_closed(worker: &Worker, tab: i32) {
-    let is_expected = worker.closing_tabs.borrow_mut().remove(&tab);
+    let is_expected =
+        worker.closing_tabs.borrow_mut().remove(&tab).is_some_and(|time| now() < time + CLOSING_MS);
     let is_there =
         |session: &str| worker.current_tabs.get().session(session).is_some_and(|own| own.tab == Some(tab));
     for client in worker.clients.0.borrow().values() {

@@ -131,7 +131,7 @@ pub async fn perform<T: DeserializeOwned>(
             url: &url,
             site: document.origin.as_ref(),
             since,
-            posted_in: (is_loading || url.is_empty()).then_some(tab),
+            posted_in: (is_loading || url.is_empty()).then_some(document),
         };
         let followed = by_browser::follow(context, load, &mut effects).await;
         end_loads(WriteState::Unseen);

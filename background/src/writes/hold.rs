@@ -102,6 +102,7 @@ pub async fn forget_page(worker: &Worker, tab: i32) -> webext::Result<()> {
     worker.writes.of_tab(tab, |writes| {
         writes.ledger.leave_page();
         writes.dropped.retain(|dropped| dropped.told.iter().all(|(_, known)| *known < dropped.at));
+        writes.dropped.iter_mut().for_each(|dropped| dropped.told.clear());
         writes.is_page_sealed = false;
         (writes.waiting, writes.last_acted, writes.allowed) = Default::default();
     });

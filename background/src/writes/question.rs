@@ -195,10 +195,7 @@ impl Case<'_> {
     async fn shown(&self) -> Option<ShownWrite> {
         let noted =
             || list::with_ledger(self.worker, self.tab, |ledger| ledger.edits_for(&self.write.operation));
-        let edited = noted()
-            .into_iter()
-            .flat_map(|(edit, _)| edit.dialog.into_iter().chain([edit.reference]))
-            .collect();
+        let edited = noted().into_iter().map(|(edit, _)| edit.reference).collect();
         // The page tells of its latest edits before it answers.
         let (page, edits) = (self.page_fields(edited).await.unwrap_or_default(), noted());
         let shown = self.worker.writes.of_tab(self.tab, |TabWrites { step, allowed, .. }| {

@@ -1,5 +1,7 @@
 //! Follows the fields that a call acts on, and tells the worker what became of each, in the page's own words.
 
+use std::cell::LazyCell;
+
 use web_sys::Element;
 use webext::js;
 use wu_core::edit::{Edit, PageField, Shows};
@@ -15,7 +17,7 @@ use crate::dom::field::{self, FieldKind};
 use crate::dom::node::{self, attribute_text, is};
 use crate::dom::secret::is_secret;
 use crate::dom::text::inner_text;
-use crate::dom::{editor, layout, tree};
+use crate::dom::{editor, layout, query, tree};
 use crate::page::Page;
 use crate::state::fields::{EditedField, WatchedField};
 
@@ -115,23 +117,42 @@ fn secret_of(field: &Element, shows: &Shows) -> Option<String> {
 /// Tells of the edits that the page has taken back since, as Reset and a dialog's Cancel do. A typed text may leave its field
 /// and still be sent, as a tag is, so there it only counts that its dialog was closed and then filled anew.
 pub fn tell_undone(page: &Page) {
+    let in_dialogs = LazyCell::new(|| fields_in_dialogs(page));
     page.edited.borrow_mut().retain_mut(|edited| {
-        let field = &edited.element;
-        let is_reset = FieldKind::of(field).is_none()
-            && edited.first != edited.last
-            && shows(field).as_ref() == Some(&edited.first);
-        let dialog = tree::closest(field, DIALOG);
-        let is_closed = dialog.as_ref().is_some_and(|dialog| !layout::is_rendered(dialog));
-        let holds = dialog
-            .filter(|_| is_closed || edited.closed_with.is_some())
-            .map(|dialog| fingerprint_of(&dialog));
-        let is_undone = is_reset || (edited.closed_with.is_some() && holds != edited.closed_with);
-        edited.closed_with = holds.filter(|_| is_closed);
-        if is_undone && node::is_connected(field) {
-            page.link.send(&FromDocument::Undone { reference: page.refs.of(field) });
+        let (field, is_there) = (&edited.element, node::is_connected(&edited.element));
+        let now = shows(field).filter(|now| is_there && *now != edited.last);
+        let is_reset = FieldKind::of(field).is_none() && now.as_ref() == Some(&edited.first);
+        edited.overwritten = now.map(|now| described(field, edited.label.clone(), now));
+        let mut is_refilled = false;
+        if let Some(own) = &edited.dialog {
+            // Many pages make a dialog anew each time.
+            let open = match node::is_connected(own) {
+                true => Some(own).filter(|own| layout::is_rendered(own)),
+                false => {
+                    in_dialogs.iter().find(|(label, _)| *label == edited.label).map(|(_, dialog)| dialog)
+                }
+            };
+            let holds =
+                (open.is_none() || edited.closed_with.is_some()).then(|| fingerprint_of(open.unwrap_or(own)));
+            is_refilled = edited.closed_with.is_some() && holds != edited.closed_with;
+            edited.closed_with = holds.filter(|_| open.is_none());
         }
-        !is_undone && node::is_connected(field)
+        if is_reset || is_refilled {
+            page.link.send(&FromDocument::Undone { reference: edited.reference.clone() });
+        }
+        let has_lost_dialog = edited.dialog.as_ref().is_some_and(|dialog| !node::is_connected(dialog));
+        !is_reset && !is_refilled && (is_there || has_lost_dialog)
     });
+}
+
+/// The label of each field in a dialog that is open, with that dialog.
+fn fields_in_dialogs(page: &Page) -> Vec<(String, Element)> {
+    let open = query::all(&page.shadow_roots, DIALOG).into_iter().filter(layout::is_rendered);
+    let labelled = |dialog: Element| {
+        let fields = node::select_in(&dialog, field_errors::FIELD).first(MOST_EDITED);
+        fields.map(move |field| (label_of(&field), dialog.clone()))
+    };
+    open.flat_map(labelled).collect()
 }
 
 /// The same, after which the page may reset or remove them.
@@ -148,6 +169,10 @@ fn tell_edit(page: &Page, element: &Element, was: Shows, field: PageField) {
     let first = earlier.map_or_else(|| was.clone(), |earlier| earlier.first);
     edited.push(EditedField {
         element: element.clone(),
+        reference: page.refs.of(element),
+        label: field.label.clone(),
+        dialog: tree::closest(element, DIALOG),
+        overwritten: None,
         first,
         last: field.shows.clone(),
         closed_with: None,
@@ -157,7 +182,6 @@ fn tell_edit(page: &Page, element: &Element, was: Shows, field: PageField) {
     page.link.send(&FromDocument::Edited(Edit {
         reference: page.refs.of(element),
         path: path(),
-        dialog: tree::closest(element, DIALOG).map(|dialog| page.refs.of(&dialog)),
         was,
         field,
     }));

@@ -11,7 +11,7 @@ use crate::dom::form::form_of;
 use crate::dom::node::{self, attribute_text, is};
 use crate::dom::{layout, query, tree};
 use crate::page::Page;
-use crate::state::fields::HiddenValues;
+use crate::state::fields::{EditedField, HiddenValues};
 
 const MOST_FIELDS: usize = 300;
 const MOST_FORMS: usize = 50;
@@ -37,10 +37,7 @@ pub fn fields_named(page: &Page, names: &[String], edited: Vec<String>) -> FormF
     let gone: Vec<_> = edited.iter().filter(|edited| page.refs.resolve(edited).is_err()).cloned().collect();
     let present =
         if gone.is_empty() { Vec::new() } else { query::all(&page.shadow_roots, field_errors::FIELD) };
-    let as_it_stands = |edited: &String| {
-        let field = page.refs.resolve(edited).ok()?;
-        Some((edited.clone(), described(&field, String::new(), shows(&field)?)))
-    };
+    let overwritten = |edited: &EditedField| Some((edited.reference.clone(), edited.overwritten.clone()?));
     FormFields {
         labels: present
             .iter()
@@ -52,7 +49,7 @@ pub fn fields_named(page: &Page, names: &[String], edited: Vec<String>) -> FormF
             .filter_map(|element| Some(described(&element, label_of(&element), shows(&element)?)))
             .collect(),
         removed: form.as_ref().map(|form| removed_values(page, form)).unwrap_or_default(),
-        present: edited.iter().filter_map(as_it_stands).collect(),
+        overwritten: page.edited.borrow().iter().filter_map(overwritten).collect(),
         gone,
         path: path(),
         elsewhere: edited

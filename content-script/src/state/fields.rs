@@ -1,7 +1,7 @@
 //! What is remembered of a page's fields, so that a question can say what became of them.
 
 use web_sys::Element;
-use wu_core::edit::Shows;
+use wu_core::edit::{PageField, Shows};
 
 /// A field that the running call acts on.
 pub struct WatchedField {
@@ -15,6 +15,11 @@ pub struct WatchedField {
 /// A field that a call has changed.
 pub struct EditedField {
     pub element: Element,
+    pub reference: String,
+    pub label: String,
+    pub dialog: Option<Element>,
+    /// What the page had put in the place of the last edit when a later call began.
+    pub overwritten: Option<PageField>,
     /// What it showed before its first edit, and after its last.
     pub first: Shows,
     pub last: Shows,

@@ -69,7 +69,7 @@ impl HeldWrite {
         page: &FormFields,
         earlier: &[(String, String)],
     ) -> ShownWrite {
-        let FormFields { fields: page, elsewhere, present, gone, path, labels, removed } = page;
+        let FormFields { fields: page, elsewhere, overwritten, gone, path, labels, removed } = page;
         let (fields, content) = (self.fields(), self.told.content.as_ref());
         // A form sends its empty fields with every save, but a script that sends an empty value may mean to erase one.
         let is_form = !page.is_empty() && content.is_none_or(|content| !content.is_json());
@@ -95,10 +95,9 @@ impl HeldWrite {
         let has_own_place =
             |edit: &&Edit| tie::of(&edit.field, &fields, true).1.iter().any(|place| !of_page.contains(place));
         let edits: Vec<_> =
-            edits.iter().map(|(edit, is_taken)| (as_sent(edit, present, &fields), *is_taken)).collect();
-        let view = |edit: &Edit| (edit.path.clone(), edit.dialog.clone());
+            edits.iter().map(|(edit, is_taken)| (as_sent(edit, overwritten, &fields), *is_taken)).collect();
         let earlier_steps: Vec<_> =
-            edits.iter().map(|(edit, _)| edit).filter(has_own_place).map(view).collect();
+            edits.iter().map(|(edit, _)| edit).filter(has_own_place).map(|edit| &edit.path).collect();
         for (edit, is_taken) in &edits {
             let (tie, places) = tie::of(&edit.field, &fields, !page.is_empty());
             // Such an edit is this write's only if it is seen there.
@@ -107,13 +106,12 @@ impl HeldWrite {
             // seen in the write, if it were there.
             let is_typed =
                 edit.field.shows.text().is_some_and(|text| is_telling(text) && edit.field.values == [text]);
-            let is_left_behind = gone.contains(&edit.reference)
-                && (edit.path != *path || edit.dialog.as_ref().is_some_and(|dialog| gone.contains(dialog)));
+            let is_left_behind = gone.contains(&edit.reference) && edit.path != *path;
             let may_be_absent = is_left_behind || (shown.is_draft && !edit.field.name.is_empty());
             let is_absent = may_be_absent && is_readable && tie == Tie::Unseen && is_typed;
             // A view that has the same field again is another record's, unless the write has a value of that view too.
             let is_of_other_record =
-                is_left_behind && labels.contains(&edit.field.label) && !earlier_steps.contains(&view(edit));
+                is_left_behind && labels.contains(&edit.field.label) && !earlier_steps.contains(&&edit.path);
             if is_absent
                 || is_of_other_record
                 || (tie != Tie::Carried && (*is_taken || is_elsewhere))
@@ -185,16 +183,12 @@ impl HeldWrite {
     }
 }
 
-/// A page may have put a value of its own into an edited field since. One that only resets its form, as it sends it, has not.
-fn as_sent(edit: &Edit, present: &[(String, PageField)], sent: &[(String, String)]) -> Edit {
+/// A page may have put a value of its own into an edited field since.
+fn as_sent(edit: &Edit, overwritten: &[(String, PageField)], sent: &[(String, String)]) -> Edit {
     let is_named = sent.iter().any(|(name, _)| !name.is_empty() && *name == edit.field.name);
-    let is_new = |now: &&PageField| {
-        !is_named
-            && !now.shows.is_empty()
-            && ![&edit.was, &edit.field.shows].contains(&&now.shows)
-            && tie::of(now, sent, false).0 == Tie::Carried
-    };
-    let now = present.iter().find(|(reference, _)| *reference == edit.reference).map(|(_, now)| now);
+    let is_new =
+        |now: &&PageField| !is_named && !now.shows.is_empty() && tie::of(now, sent, false).0 == Tie::Carried;
+    let now = overwritten.iter().find(|(reference, _)| *reference == edit.reference).map(|(_, now)| now);
     let field = now.filter(is_new).map(|now| PageField { label: edit.field.label.clone(), ..now.clone() });
     Edit { field: field.unwrap_or_else(|| edit.field.clone()), ..edit.clone() }
 }

@@ -71,3 +71,23 @@ for (const attribute of ["name", "data-name"]) {
     expect((await asked(user, call)).changes).toEqual(["Town: Lisbon → Faro"]);
   });
 }
+
+test("a dialog that closes as it saves, and a field that shows the next record, keep their changes", async ({ user, site, agent, open }) => {
+  await setSending(user, site, "ask");
+  await open(`${POST}<label><input type=checkbox> Active</label><label>Count <input id=count value=3></label>
+    <div role=dialog id=box><label><input type=checkbox id=active checked> Active</label>
+    <button onclick="post('/save', { id: 1, count: +count.value, active: active.checked }); box.remove(); count.value = 1">Save</button></div>`);
+  const call = agent.raw("browser_fill", { fields: { Count: "5", "#active": false }, submit: "Save" });
+  expect((await asked(user, call)).changes).toEqual(["Count: 3 → 5", expect.stringContaining("Active: ticked → not ticked")]);
+});
+
+test("Ask first says that a text is erased after a click, and asks again about a list that has other options by then", async ({ user, site, agent, open }) => {
+  await open(`<input id=note aria-label=Note value=Old><select aria-label=Country onchange="city.options[1].text = 'Seville'"><option>Portugal<option>Spain</select>
+    <select id=city aria-label=City><option>None<option value=2>Faro</select>`);
+  await askFirst(user, site);
+  const steps = [["click", { selector: "#note" }], ["type", { selector: "#note", text: "New", clear: true }],
+    ["select", { label: "Country", value: "Spain" }], ["select", { label: "City", value: "2" }]];
+  const call = agent.raw("browser_batch", { steps: steps.map(([tool, params]) => ({ tool: `browser_${tool}`, params })) });
+  expect((await asked(user, undefined, "Allow")).steps[1]).toMatch(/^Replace .Old/);
+  expect((await asked(user, call, "Deny")).steps).toEqual([expect.stringContaining("Seville")]);
+});

@@ -165,6 +165,9 @@ test("each client is told of a dropped write", async ({ user, site, newAgent }) 
   await ann.call("browser_click", { text: "Star" });
   await page.evaluate(`fetch("/sync", { method: "POST" }).catch(() => {})`);
   for (const agent of [bob, ann]) expect(await agent.text("browser_read")).toContain('held: ["POST /sync"]');
+  await page.evaluate(`fetch("/sync", { method: "POST" }).catch(() => {})`);
+  await page.reload();
+  await expect.poll(() => ann.text("browser_read")).toContain('held: ["POST /sync"]');
 });
 
 for (const [closer, closes, saved] of [["its page", "window.close()", ["0 note=next"]], ["the user", "", []]]) {

@@ -5,7 +5,16 @@ import { body } from "../saves/small-jobs";
 
 test.use({ ownBrowser: { seesDownloads: true } });
 
-for (const [pages, query, files] of [["two pages", (id) => `?${id}`, ["who=0", "who=1"]], ["one page", () => "", ["unverified", "unverified"]]]) {
+const FORM = "<form method=post action=/export><input name=who aria-label=Who><button>Export</button></form>";
+const [OWN, NEITHER] = [["who=0", "who=1"], ["unverified", "unverified"]];
+const CASES = {
+  "two pages": [(site) => [site.page(FORM), site.page(FORM)], OWN],
+  "one page": [(site) => Array(2).fill(site.page(FORM)), NEITHER],
+  "pages that hide their address": [(site) => [0, 1].map(() => site.page(`<meta name=referrer content=strict-origin>${FORM}`)), NEITHER],
+  frames: [(site) => [0, 1].map(() => site.page(`<iframe src="${site.page(FORM)}"></iframe>`)), NEITHER],
+};
+
+for (const [pages, [addresses, files]] of Object.entries(CASES)) {
   test(`no client gets another's file, from ${pages}`, async ({ user, site, newAgent }) => {
     const waiting = [];
     site.route("/export", async (request, response) => {
@@ -13,12 +22,21 @@ for (const [pages, query, files] of [["two pages", (id) => `?${id}`, ["who=0", "
       waiting.push(() => response.writeHead(200, { "content-disposition": "attachment; filename=all.csv" }).end(sent));
       if (waiting.length === 2) for (const answer of waiting) answer();
     });
-    const [agents, url] = [[await newAgent(), await newAgent()], site.page("<form method=post action=/export><input name=who aria-label=Who><button>Export</button></form>")];
+    const [agents, urls] = [[await newAgent(), await newAgent()], addresses(site)];
     for (const [id, agent] of agents.entries()) {
-      await agent.call("browser_tabs", { op: "open", url: url + query(id) });
+      await agent.call("browser_tabs", { op: "open", url: urls[id] });
       await agent.call("browser_type", { label: "Who", text: `${id}` });
     }
     const results = await user.unwatched(() => Promise.all(agents.map((agent) => agent.call("browser_click", { text: "Export" }))));
     expect(results.map(({ download, unverified }) => (download ? readFileSync(download.path, "utf8") : unverified && "unverified"))).toEqual(files);
   });
 }
+
+test("a frame's file is its own, though a tab is open on the frame's address", async ({ user, site, agent }) => {
+  site.route("/export", (_, response) => response.writeHead(200, { "content-disposition": "attachment; filename=all.csv" }).end("all"));
+  const inner = site.page(FORM);
+  await user.open(inner);
+  await agent.call("browser_tabs", { op: "open", url: site.page(`<iframe src="${inner}"></iframe>`) });
+  const { download } = await user.unwatched(() => agent.call("browser_click", { text: "Export" }));
+  expect(readFileSync(download.path, "utf8")).toBe("all");
+});

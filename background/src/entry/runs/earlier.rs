@@ -15,8 +15,10 @@ pub async fn settled(worker: &Worker, recipe: &str, except: Option<u64>) -> webe
     };
     for run in store.all().await?.iter().filter(is_other) {
         // The user has said that this run's rows are to be done again, so what earlier runs did for them no longer counts.
-        let mut again = HashSet::new();
-        for page in (0..run.counts.rows.div_ceil(PAGE_ROWS)).filter(|_| !run.skips_done) {
+        // That takes more than a rehearsal.
+        let (mut again, does_again) =
+            (HashSet::new(), !run.skips_done && run.counts.done + run.counts.unknown > 0);
+        for page in (0..run.counts.rows.div_ceil(PAGE_ROWS)).filter(|_| does_again) {
             again.extend(store.page(run.id, page).await?.iter().map(|row| run.key(row)));
         }
         found.retain(|row: &SettledRow| !row.keys.iter().any(|key| again.contains(key)));

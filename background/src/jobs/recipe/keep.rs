@@ -15,31 +15,39 @@ use crate::waiting::{self, now};
 const APPEARING_MS: f64 = 5_000.0;
 const POLL_MS: f64 = 100.0;
 
-/// What the page shows before a step that saves. A number that stands there already is not the new record's.
-pub async fn before(context: &Context, step: &RecipeStep) -> Vec<String> {
-    let reads_page = step.keep.iter().any(|keep| keep.from == Source::Page);
-    if reads_page && !step.expect.sent.is_empty() { record::passages(context).await } else { Vec::new() }
+/// What the page and its address show before a step that saves. A number that stands there already is not the new record's.
+pub async fn before(context: &Context, step: &RecipeStep) -> Vec<(Source, Vec<String>)> {
+    let mut shown = Vec::new();
+    for source in [Source::Page, Source::Address] {
+        if step.keep.iter().any(|keep| keep.from == source) && !step.expect.sent.is_empty() {
+            shown.push((source, passages(context, source).await));
+        }
+    }
+    shown
+}
+
+async fn passages(context: &Context, source: Source) -> Vec<String> {
+    match source {
+        Source::Page => record::passages(context).await,
+        Source::Address => {
+            let address = current::address(context).await;
+            let address = address.filter(|url| context.worker.policy.enabled_origin(Some(url)).is_some());
+            Vec::from_iter(address.as_deref().map(keep::passage_of_address))
+        }
+    }
 }
 
 pub async fn value(
     context: &Context,
     keep: &Keep,
     values: &Values,
-    before: &[String],
+    before: &[(Source, Vec<String>)],
 ) -> Result<String, Failure> {
     let deadline = now() + APPEARING_MS;
-    let stale = if keep.from == Source::Page { keep.found_in(before, values) } else { BTreeSet::new() };
+    let before = before.iter().filter(|(source, _)| *source == keep.from);
+    let stale: BTreeSet<_> = before.flat_map(|(_, passages)| keep.found_in(passages, values)).collect();
     loop {
-        let passages = match keep.from {
-            Source::Page => record::passages(context).await,
-            Source::Address => {
-                let address = current::address(context)
-                    .await
-                    .filter(|url| context.worker.policy.enabled_origin(Some(url)).is_some());
-                Vec::from_iter(address.as_deref().map(keep::passage_of_address))
-            }
-        };
-        let found = keep.found_in(&passages, values);
+        let found = keep.found_in(&passages(context, keep.from).await, values);
         let pattern = text::quote(&keep.pattern);
         match Vec::from_iter(found.difference(&stale))[..] {
             [only] => return Ok(only.clone()),

@@ -1,6 +1,6 @@
 //! Takes a row up to its save, in a tab whose writes are all held, and tells what it would change.
 
-use wu_core::edit::{self, FieldChange, Shows};
+use wu_core::edit::{self, Edit, FieldChange, Shows};
 use wu_core::recipe::document::RecipeStep;
 use wu_core::recipe::rehearsal::{self, Rehearsing};
 use wu_core::recipe::template::{self, Values};
@@ -12,6 +12,7 @@ use wu_core::{Failure, Kind, Tool, limits};
 
 use super::locate;
 use super::step::Player;
+use crate::job::Job;
 use crate::jobs::record;
 use crate::tabs::current;
 use crate::writes::list;
@@ -68,6 +69,26 @@ pub async fn step(
     Ok(!ends)
 }
 
+/// A later step may have made the page write over a field, as a product does with its price.
+pub async fn read_again(job: &Job, edits: &[Edit], told: &mut Rehearsed) {
+    for edit in edit::merged(edits.iter()) {
+        let now = held_by(job, &edit.reference).await.filter(|now| !now.is_empty());
+        let was_told = edit.change(limits::LOGGED_VALUE_CHARS);
+        let change = told
+            .edits
+            .iter_mut()
+            .rfind(|change| (&change.label, &change.now) == (&was_told.label, &was_told.now));
+        if let Some((change, now)) = change.zip(now) {
+            change.now = now.told(limits::LOGGED_VALUE_CHARS);
+        }
+    }
+}
+
+async fn held_by(job: &Job, reference: &str) -> Option<Shows> {
+    let ask = Ask::Identify { query: ElementQuery::of_selector(reference), is_next: false };
+    record::look_at_page::<Identified>(job, ask).await?.holds
+}
+
 /// A click on an option changes no field that can be seen. The step before it has opened its list.
 fn pick_of(player: &Player<'_>, place: usize, step: &RecipeStep) -> Option<FieldChange> {
     let option = step.target.as_ref().filter(|target| {
@@ -79,8 +100,7 @@ fn pick_of(player: &Player<'_>, place: usize, step: &RecipeStep) -> Option<Field
 /// The change that a step would make to a box which saves itself.
 async fn tick_of(player: &Player<'_>, step: &RecipeStep, reference: &str) -> Option<FieldChange> {
     let state = step.params_for(player.values, ["", ""]).ok()?["checked"].as_bool()?;
-    let ask = Ask::Identify { query: ElementQuery::of_selector(reference), is_next: false };
-    let was = record::look_at_page::<Identified>(&player.context, ask).await.and_then(|found| found.holds);
+    let was = held_by(&player.context, reference).await;
     let change = FieldChange {
         was: was.unwrap_or(Shows::Unknown),
         now: Shows::Ticked(state),

@@ -118,6 +118,9 @@ impl Progress<'_> {
         self.ran.moved.extend((has_moved && !self.ran.moved.contains(&number)).then_some(number));
         let (goes_on, output) = played?;
         self.ran.outputs.extend(output.map(|value| StepOutput { row: row.number, step: number, value }));
+        if job.is_rehearsal && !goes_on {
+            rehearse::read_again(&context, &row.edits, &mut row.rehearsed).await;
+        }
         let keeps = &recipe.steps[place].keep;
         // What a save would have made up is not there in a rehearsal.
         if job.is_rehearsal

@@ -100,11 +100,15 @@ async fn play_rows(
         let (earlier, values) = (progress.ran.outputs.len(), &rows[row - first]);
         let count = context.run.left.unwrap_or(total + 1 - row);
         progress.terms.rows = Some(RowsLeft { run: name.clone(), count: Some(count) });
+        // A row that goes on after its save must not begin again.
+        let mut passed = recipe.steps.iter().take(first_step.saturating_sub(1));
+        let has_saved = passed.any(|step| !step.expect.sent.is_empty());
         let mut played = progress.play_row(row, values, std::mem::take(&mut first_step)).await;
         if let Err(stop) = &played
             && stop.is(Kind::SignedOut)
             && stop.outcome != Outcome::Interrupted
             && recipe.sign_in.is_some()
+            && !has_saved
         {
             progress.ran.outputs.truncate(earlier);
             played = match sign_in(&progress.job, recipe, params).await {

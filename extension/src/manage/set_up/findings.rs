@@ -126,19 +126,27 @@ fn show_earlier(new: &NewRun, Earlier { settled, runs }: &Earlier) -> Fallible {
     dom::by_id("done-before")?.set_hidden(done == 0);
     dom::set_text(&dom::by_id("skip-done-words")?, &say_with("skipDone", &[&done.to_string()]));
     let rough_keys: HashSet<_> = (0..new.row_count()).map(|row| new.rough_key(row)).collect();
-    let missing_if_same_table = |rows: &[SettledRow]| {
+    let of_runs: Vec<_> = settled.chunk_by(|one, next| one.run == next.run).collect();
+    let missing_if_same_table = |(place, rows): (usize, &&[SettledRow])| {
         let (run, found) = (runs.iter().find(|run| run.id == rows[0].run)?, found_of(rows));
         let is_respelled =
             2 * rows.iter().filter(|row| rough_keys.contains(&row.rough_key)).count() > rows.len();
-        (found > 0 || is_respelled || (run.counts.left() > 0 && run.file == new.file))
-            .then_some(rows.len() - found)
+        // A row is known by all its parameters, so none is recognised once the recipe has others.
+        let is_like = place + 1 == of_runs.len() && (run.file == new.file || new.has_headings(&run.headings));
+        let is_unrecognisable = is_like && !new.has_params_of(run);
+        let is_same =
+            found > 0 || is_respelled || is_unrecognisable || (run.counts.left() > 0 && run.file == new.file);
+        (is_same && !is_taken_over(rows, &of_runs[place + 1..])).then_some(rows.len() - found)
     };
-    let missing = settled
-        .chunk_by(|one, next| one.run == next.run)
-        .rev()
-        .find_map(missing_if_same_table)
-        .unwrap_or_default();
+    let missing = of_runs.iter().enumerate().filter_map(missing_if_same_table).max().unwrap_or_default();
     dom::by_id("changed-rows")?.set_hidden(missing == 0 || done == keys.len());
     dom::set_text(&dom::by_id("changed-rows-words")?, &say_with("changedRows", &[&missing.to_string()]));
     Ok(())
+}
+
+/// Whether a later run has at least half of these rows, so that the user has answered for the rest.
+fn is_taken_over(rows: &[SettledRow], later_runs: &[&[SettledRow]]) -> bool {
+    let own: HashSet<_> = rows.iter().flat_map(|row| row.keys.iter().chain([&row.rough_key])).collect();
+    let is_own = |row: &&SettledRow| row.keys.iter().chain([&row.rough_key]).any(|key| own.contains(key));
+    later_runs.iter().any(|later| 2 * later.iter().filter(is_own).count() >= rows.len())
 }

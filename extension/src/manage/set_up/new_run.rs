@@ -1,5 +1,7 @@
 //! A run that is being set up, and its way to the worker.
 
+use std::collections::BTreeSet;
+
 use wu_core::mask;
 use wu_core::recipe::document::Recipe;
 use wu_core::recipe::fault::{Fault, Why};
@@ -53,6 +55,16 @@ impl NewRun {
 
     fn open_values(&self, row: usize) -> Values {
         self.values(row).into_iter().filter(|(name, _)| !self.is_secret(name)).collect()
+    }
+
+    pub fn has_headings(&self, headings: &[String]) -> bool {
+        self.table.as_ref().is_some_and(|table| table.headings == headings)
+    }
+
+    pub fn has_params_of(&self, run: &KeptRun) -> bool {
+        let names = run.columns.iter().map(|(name, _)| name).chain(run.shared.keys());
+        let open: BTreeSet<_> = names.filter(|name| !run.secrets.contains(name)).collect();
+        self.row_count() == 0 || open == self.open_values(0).keys().collect()
     }
 
     pub fn key(&self, row: usize) -> RowKey {

@@ -1,0 +1,106 @@
+// No row is stored twice, or with another value, after a recipe, a table or a page has changed.
+import { expect, test } from "../../support";
+import { accepting } from "../consent/asked";
+import { html, json, record, told } from "../saves/small-jobs";
+import { button, openManager } from "../ui/screens";
+import { desk, ended, recordTicket, saveRecipe, setUp, vary } from "./desk";
+import { file, recipe } from "./shelf";
+
+const table = (user, name, ...subjects) => file(user, name, ["Subject", ...subjects, ""].join("\n"));
+
+async function runWhole(user, path, counts) {
+  const manager = await setUp(user, "ticket", path);
+  await button(manager, "Run").click();
+  await ended(manager, counts);
+}
+
+test("done rows are asked about once their recipe has gained a column", async ({ user, site, agent }) => {
+  await recordTicket(agent, desk(site), { Subject: "First" }, async () => void (await agent.call("browser_select", { label: "Priority", value: "High" })));
+  const path = file(user, "rows.csv", "Subject,Priority\nAlpha,High\n");
+  await runWhole(user, path, "1 of 1");
+  const editor = await openManager(user, "recipes");
+  await button(editor, "Edit…").click();
+  await vary(editor, "Priority");
+  await saveRecipe(editor, "ticket");
+  await expect((await setUp(user, "ticket", path)).locator("#changed-rows")).toBeVisible();
+});
+
+test("a changed row is asked about, though a later run has another of the table's rows", async ({ user, site, agent }) => {
+  await recordTicket(agent, desk(site));
+  await runWhole(user, table(user, "all.csv", "Alpha", "Beta"), "2 of 2");
+  await runWhole(user, table(user, "one.csv", "Gamma"), "1 of 1");
+  const manager = await setUp(user, "ticket", table(user, "all.csv", "Alpha", "Beta.", "Gamma"));
+  await expect(manager.locator("#changed-rows")).toBeVisible();
+});
+
+test("a rehearsal of done rows does not make them new", async ({ user, site, agent }) => {
+  const app = desk(site);
+  await recordTicket(agent, app);
+  await runWhole(user, table(user, "rows.csv", "Alpha"), "1 of 1");
+  const manager = await setUp(user, "ticket", table(user, "rows.csv", "Alpha"));
+  await manager.locator("#skip-done").uncheck();
+  await button(manager, "Rehearse").click();
+  await expect(manager.locator("#run-rows")).toContainText("→", { timeout: 30_000 });
+  await ended(manager, "0 of 1 · Waiting: 1");
+  await runWhole(user, table(user, "rows.csv", "Alpha", "Beta"), "2 of 2");
+  expect(app.subjects()).toEqual(["Alpha", "Beta"]);
+});
+
+test("a row that goes on after its save does not begin again when it is signed out", async ({ user, site, agent }) => {
+  const app = desk(site);
+  const notes = site.route("/notes", (_, response) =>
+    app.isSignedIn ? html(response, "<nav><a href=/logout>Leave</a></nav><button>Look</button>") : response.writeHead(303, { location: "/login" }).end());
+  await recipe(agent, "record");
+  await agent.call("browser_tabs", { op: "open", url: app.loginUrl });
+  await agent.call("browser_fill", { fields: { Subject: "ada", Password: "open-sesame" }, submit: true });
+  await recipe(agent, "save", "sign-in");
+  await recipe(agent, "record");
+  await agent.call("browser_tabs", { op: "open", url: app.url });
+  await agent.call("browser_fill", { fields: { Subject: "First" }, submit: "Create" });
+  await agent.call("browser_tabs", { op: "open", url: notes });
+  await agent.call("browser_click", { text: "Look" });
+  await recipe(agent, "save", "ticket", { params: { subject: "First" } });
+  const editor = await openManager(user, "recipes");
+  await button(editor.getByRole("group", { name: "ticket", exact: true }), "Edit…").click();
+  await editor.locator("#review select").filter({ hasText: "sign-in" }).selectOption("sign-in");
+  await saveRecipe(editor, "ticket");
+  app.tickets.length = 0;
+  app.onPost = () => void Object.assign(app, { isSignedIn: false, onPost() {} });
+  const run = { op: "run", name: "ticket", rows: [{ subject: "Alpha" }], params: { password: "open-sesame" } };
+  const step = +(await told(agent, "browser_recipe", run)).match(/step (\d+)/)[1];
+  expect([await told(agent, "browser_recipe", { ...run, step }), app.subjects()]).toEqual([expect.stringMatching(/^Signed out/), ["Alpha"]]);
+});
+
+test("the number that the address had before a save is not kept as the new record's", async ({ site, agent }) => {
+  let [id, moves] = [160, true];
+  const entries = accepting(site, "/entries");
+  site.route("/api/issues", (_, response) => json(response, { id: ++id }, 201));
+  const books = site.page(`<label>Entry <input id=entry></label><button onclick="fetch('/entries', { method: 'POST', body: entry.value })">Book</button>`);
+  const url = site.route("/issues/140", (_, response) => html(response, `<label>Subtask <input id=task></label><button onclick="create()">Create</button><script>
+    async function create() {
+      const { id } = await (await fetch("/api/issues", { method: "POST", body: task.value })).json();
+      if (${moves}) history.pushState(null, "", "/issues/" + id);
+    }</script>`));
+  await record(agent, url, async () => {
+    await agent.call("browser_fill", { fields: { Subtask: "First" }, submit: "Create" });
+    await agent.call("browser_tabs", { op: "open", url: books });
+    await agent.call("browser_fill", { fields: { Entry: "Issue #161" }, submit: "Book" });
+  }, { subject: "First" });
+  await recipe(agent, "run", "job", { params: { subject: "Second" } });
+  moves = false;
+  expect(await told(agent, "browser_recipe", { op: "run", name: "job", params: { subject: "Third" } })).toContain("the value to keep");
+  expect(entries).toEqual(["Issue #161", "Issue #162"]);
+});
+
+test("a rehearsal shows the value that a later choice has put into a field", async ({ site, agent }) => {
+  accepting(site, "/send");
+  const url = site.page(`<form onsubmit="fetch('/send', { method: 'POST', body: new URLSearchParams(new FormData(this)) }); return false"><label>Price <input name=price></label>
+    <label>Product <select name=product onchange="if (value == 'Valve') price.value = '99.00'"><option>None<option>Pump<option>Valve</select></label><button>Send</button></form>`);
+  await record(agent, url, async () => {
+    await agent.call("browser_type", { label: "Price", text: "12.50" });
+    await agent.call("browser_select", { label: "Product", value: "Pump" });
+    await agent.call("browser_click", { text: "Send" });
+  }, { price: "12.50", product: "Pump" });
+  const { rehearsed } = await recipe(agent, "run", "job", { dryRun: true, rows: [{ price: "45.10", product: "Valve" }] });
+  expect(rehearsed[0].changes).toEqual(["Price: empty → 99.00", "Product: None → Valve"]);
+});
