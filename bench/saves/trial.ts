@@ -16,7 +16,9 @@ const SETTLE_MS = 1500;
 /** Runs the command until it has reached every row, and then once more. A row meets its fault only the first time that it runs. */
 async function runRows(lab, job, rows, faults, { proxy, interceptor, ledger }) {
   const pending = (interceptor.faults = new Map(faults));
-  const values = (row) => (isBadRow(job, pending.get(row)) ? job.spoil(job.row(row)) : job.row(row));
+  // A report knows a row that may have been stored by its values, so only one that has failed is mended.
+  const isSpoilt = (row) => isBadRow(job, faults.get(row)) && (ledger.accounts.get(row) ?? []).every(({ status }) => status !== "failed");
+  const values = (row) => (isSpoilt(row) ? job.spoil(job.row(row)) : job.row(row));
   const command = async (...args) => {
     lab.writeRows(rows.map(values));
     await expect.poll(async () => (await lab.user.ui({ request: "overview" })).host, { timeout: 60_000 }).toBe("connected");

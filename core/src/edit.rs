@@ -34,7 +34,9 @@ pub struct FormFields {
     pub fields: Vec<PageField>,
     /// The refs of the edited fields that lie in another form.
     pub elsewhere: Vec<String>,
-    /// The edited fields that the page had written over before the last call, each under its ref.
+    /// The refs of those whose dialog had been closed before the last call.
+    pub closed: Vec<String>,
+    /// The edited fields that the page has written over, each under its ref.
     pub overwritten: Vec<(String, PageField)>,
     /// The refs of the edited fields that are no longer in the page, and the page's path.
     pub gone: Vec<String>,

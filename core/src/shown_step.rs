@@ -86,12 +86,8 @@ pub fn of(valid: &ValidCall, found: &[Option<Identified>]) -> Vec<ShownStep> {
     };
     let default_button = || found.iter().flatten().rev().find_map(|field| field.default_button.clone());
     let labels = |values: &[String], place, prefers_label| -> Vec<String> {
-        // An earlier field of a fill may give this one other options.
         let label = |given: &String| {
-            element(place)
-                .filter(|_| place == 0)
-                .map_or(given.as_str(), |list| list.label_for(given, prefers_label))
-                .to_owned()
+            element(place).map_or(given.as_str(), |list| list.label_for(given, prefers_label)).to_owned()
         };
         values.iter().map(label).collect()
     };
@@ -100,12 +96,13 @@ pub fn of(valid: &ValidCall, found: &[Option<Identified>]) -> Vec<ShownStep> {
         ToolCall::Job(JobCall::Fill(fill)) => {
             let form = fill.form().unwrap_or_default();
             let fields = form.fields.iter().enumerate().map(|(place, each)| {
-                let value = shown(
-                    &labels(each.value.as_slice(), place, true).join(", "),
-                    &each.field,
-                    element(place),
-                );
-                step(SET_FIELD, with_query(&each.field, json!({ "value": value })), place)
+                let (given, labels) = (each.value.as_slice(), labels(each.value.as_slice(), place, true));
+                let mut params = json!({ "value": shown(&labels.join(", "), &each.field, element(place)) });
+                // An earlier field may give this one other options.
+                if place > 0 && labels != given {
+                    params["byValue"] = shown(&given.join(", "), &each.field, element(place)).into();
+                }
+                step(SET_FIELD, with_query(&each.field, params), place)
             });
             let submit = form.submit.iter().map(|submit| {
                 let own = step(SUBMIT_FORM, with_query(submit, json!({})), form.fields.len());

@@ -81,11 +81,13 @@ async fn put_question(
             let mut earlier = approvals.iter().flat_map(|approval| &approval.shown);
             earlier.any(|other| other.element.reference == element.reference)
         };
-        // The user sees that an earlier step changes this field, so its present text is named only where it gets erased.
-        let adds = call.call.tool() == Tool::Type && call.params["clear"] != true;
-        let added_to = elements.iter_mut().flatten().filter(|element| adds && !element.is_set_whole);
-        for element in added_to.chain(shown.iter_mut().map(|sighting| &mut sighting.element)) {
-            if is_touched(element) {
+        // The user sees that an earlier step changes this field. A text that is shown as erased must still be there by then.
+        let is_typing = call.call.tool() == Tool::Type;
+        let is_erased =
+            |element: &Identified| is_typing && (call.params["clear"] == true || element.is_set_whole);
+        let worded = elements.iter_mut().flatten().filter(|_| is_typing);
+        for element in worded.chain(shown.iter_mut().map(|sighting| &mut sighting.element)) {
+            if is_touched(element) && !is_erased(element) {
                 element.holds = None;
             }
         }

@@ -120,21 +120,21 @@ pub fn tell_undone(page: &Page) {
     let in_dialogs = LazyCell::new(|| fields_in_dialogs(page));
     page.edited.borrow_mut().retain_mut(|edited| {
         let (field, is_there) = (&edited.element, node::is_connected(&edited.element));
-        let now = shows(field).filter(|now| is_there && *now != edited.last);
-        let is_reset = FieldKind::of(field).is_none() && now.as_ref() == Some(&edited.first);
-        edited.overwritten = now.map(|now| described(field, edited.label.clone(), now));
+        let is_reset = is_there
+            && FieldKind::of(field).is_none()
+            && edited.first != edited.last
+            && shows(field).as_ref() == Some(&edited.first);
         let mut is_refilled = false;
         if let Some(own) = &edited.dialog {
             // Many pages make a dialog anew each time.
-            let open = match node::is_connected(own) {
-                true => Some(own).filter(|own| layout::is_rendered(own)),
-                false => {
-                    in_dialogs.iter().find(|(label, _)| *label == edited.label).map(|(_, dialog)| dialog)
-                }
-            };
+            let twin = (!node::is_connected(own))
+                .then(|| in_dialogs.iter().find(|twin| twin.label == edited.label))
+                .flatten();
+            let open = twin.map(|twin| &twin.dialog).or(Some(own).filter(|own| layout::is_rendered(own)));
             let holds =
                 (open.is_none() || edited.closed_with.is_some()).then(|| fingerprint_of(open.unwrap_or(own)));
-            is_refilled = edited.closed_with.is_some() && holds != edited.closed_with;
+            is_refilled = (edited.closed_with.is_some() && holds != edited.closed_with)
+                || twin.is_some_and(|twin| shows(&twin.field).is_some_and(|now| now != edited.last));
             edited.closed_with = holds.filter(|_| open.is_none());
         }
         if is_reset || is_refilled {
@@ -145,12 +145,18 @@ pub fn tell_undone(page: &Page) {
     });
 }
 
-/// The label of each field in a dialog that is open, with that dialog.
-fn fields_in_dialogs(page: &Page) -> Vec<(String, Element)> {
+struct InDialog {
+    label: String,
+    field: Element,
+    dialog: Element,
+}
+
+/// The fields of the dialogs that are open.
+fn fields_in_dialogs(page: &Page) -> Vec<InDialog> {
     let open = query::all(&page.shadow_roots, DIALOG).into_iter().filter(layout::is_rendered);
     let labelled = |dialog: Element| {
         let fields = node::select_in(&dialog, field_errors::FIELD).first(MOST_EDITED);
-        fields.map(move |field| (label_of(&field), dialog.clone()))
+        fields.map(move |field| InDialog { label: label_of(&field), field, dialog: dialog.clone() })
     };
     open.flat_map(labelled).collect()
 }
@@ -172,7 +178,6 @@ fn tell_edit(page: &Page, element: &Element, was: Shows, field: PageField) {
         reference: page.refs.of(element),
         label: field.label.clone(),
         dialog: tree::closest(element, DIALOG),
-        overwritten: None,
         first,
         last: field.shows.clone(),
         closed_with: None,

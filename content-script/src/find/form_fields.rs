@@ -37,7 +37,11 @@ pub fn fields_named(page: &Page, names: &[String], edited: Vec<String>) -> FormF
     let gone: Vec<_> = edited.iter().filter(|edited| page.refs.resolve(edited).is_err()).cloned().collect();
     let present =
         if gone.is_empty() { Vec::new() } else { query::all(&page.shadow_roots, field_errors::FIELD) };
-    let overwritten = |edited: &EditedField| Some((edited.reference.clone(), edited.overwritten.clone()?));
+    let known = page.edited.borrow();
+    let overwritten = |edited: &EditedField| {
+        let now = shows(&edited.element).filter(|now| *now != edited.last)?;
+        Some((edited.reference.clone(), described(&edited.element, edited.label.clone(), now)))
+    };
     FormFields {
         labels: present
             .iter()
@@ -49,7 +53,12 @@ pub fn fields_named(page: &Page, names: &[String], edited: Vec<String>) -> FormF
             .filter_map(|element| Some(described(&element, label_of(&element), shows(&element)?)))
             .collect(),
         removed: form.as_ref().map(|form| removed_values(page, form)).unwrap_or_default(),
-        overwritten: page.edited.borrow().iter().filter_map(overwritten).collect(),
+        overwritten: known.iter().filter_map(overwritten).collect(),
+        closed: known
+            .iter()
+            .filter(|edited| edited.closed_with.is_some())
+            .map(|edited| edited.reference.clone())
+            .collect(),
         gone,
         path: path(),
         elsewhere: edited

@@ -1,7 +1,7 @@
 //! What is remembered of a page's fields, so that a question can say what became of them.
 
 use web_sys::Element;
-use wu_core::edit::{PageField, Shows};
+use wu_core::edit::Shows;
 
 /// A field that the running call acts on.
 pub struct WatchedField {
@@ -18,8 +18,6 @@ pub struct EditedField {
     pub reference: String,
     pub label: String,
     pub dialog: Option<Element>,
-    /// What the page had put in the place of the last edit when a later call began.
-    pub overwritten: Option<PageField>,
     /// What it showed before its first edit, and after its last.
     pub first: Shows,
     pub last: Shows,

@@ -69,7 +69,7 @@ impl HeldWrite {
         page: &FormFields,
         earlier: &[(String, String)],
     ) -> ShownWrite {
-        let FormFields { fields: page, elsewhere, overwritten, gone, path, labels, removed } = page;
+        let FormFields { fields: page, elsewhere, closed, overwritten, gone, path, labels, removed } = page;
         let (fields, content) = (self.fields(), self.told.content.as_ref());
         // A form sends its empty fields with every save, but a script that sends an empty value may mean to erase one.
         let is_form = !page.is_empty() && content.is_none_or(|content| !content.is_json());
@@ -94,12 +94,10 @@ impl HeldWrite {
         let of_page: Vec<_> = page.iter().flat_map(|field| tie::of(field, &fields, true).1).collect();
         let has_own_place =
             |edit: &&Edit| tie::of(&edit.field, &fields, true).1.iter().any(|place| !of_page.contains(place));
-        let edits: Vec<_> =
-            edits.iter().map(|(edit, is_taken)| (as_sent(edit, overwritten, &fields), *is_taken)).collect();
         let earlier_steps: Vec<_> =
             edits.iter().map(|(edit, _)| edit).filter(has_own_place).map(|edit| &edit.path).collect();
-        for (edit, is_taken) in &edits {
-            let (tie, places) = tie::of(&edit.field, &fields, !page.is_empty());
+        for (edit, is_taken) in edits {
+            let (edit, (tie, places)) = as_sent(edit, overwritten, &fields, !page.is_empty());
             // Such an edit is this write's only if it is seen there.
             let is_elsewhere = elsewhere.contains(&edit.reference);
             // A heartbeat may go while a form is being filled, and a view may have been left unsaved. A typed text would be
@@ -107,7 +105,9 @@ impl HeldWrite {
             let is_typed =
                 edit.field.shows.text().is_some_and(|text| is_telling(text) && edit.field.values == [text]);
             let is_left_behind = gone.contains(&edit.reference) && edit.path != *path;
-            let may_be_absent = is_left_behind || (shown.is_draft && !edit.field.name.is_empty());
+            let may_be_absent = is_left_behind
+                || closed.contains(&edit.reference)
+                || (shown.is_draft && !edit.field.name.is_empty());
             let is_absent = may_be_absent && is_readable && tie == Tie::Unseen && is_typed;
             // A view that has the same field again is another record's, unless the write has a value of that view too.
             let is_of_other_record =
@@ -119,7 +119,6 @@ impl HeldWrite {
             {
                 continue;
             }
-            told_edits.push(edit);
             places.into_iter().for_each(|place| is_told[place] = true);
             let tie = match tie {
                 Tie::Differs(_) if edit.field.shows.is_secret() => Tie::Differs(mask::FILLED.into()),
@@ -127,6 +126,7 @@ impl HeldWrite {
                 tie => tie,
             };
             shown.changes.push((edit.change(VALUE_CHARS), tie));
+            told_edits.push(edit);
         }
         let is_open = |change: &&FieldChange| {
             write.commits() && write.method != "GET" && !mask::is_secret_field_name(&change.label)
@@ -183,14 +183,22 @@ impl HeldWrite {
     }
 }
 
-/// A page may have put a value of its own into an edited field since.
-fn as_sent(edit: &Edit, overwritten: &[(String, PageField)], sent: &[(String, String)]) -> Edit {
+/// An edit with its tie to the write. The page may have put a value of its own into the field since. Where the write has both
+/// values and names no field, nothing tells which of them is this field's.
+fn as_sent(
+    edit: &Edit,
+    overwritten: &[(String, PageField)],
+    sent: &[(String, String)],
+    is_form: bool,
+) -> (Edit, (Tie, Vec<usize>)) {
+    let tie = |field: &PageField| tie::of(field, sent, is_form);
     let is_named = sent.iter().any(|(name, _)| !name.is_empty() && *name == edit.field.name);
-    let is_new =
-        |now: &&PageField| !is_named && !now.shows.is_empty() && tie::of(now, sent, false).0 == Tie::Carried;
     let now = overwritten.iter().find(|(reference, _)| *reference == edit.reference).map(|(_, now)| now);
-    let field = now.filter(is_new).map(|now| PageField { label: edit.field.label.clone(), ..now.clone() });
-    Edit { field: field.unwrap_or_else(|| edit.field.clone()), ..edit.clone() }
+    match now.filter(|now| !is_named && now.shows != edit.was && tie(now).0 == Tie::Carried) {
+        None => (edit.clone(), tie(&edit.field)),
+        Some(_) if tie(&edit.field).0 == Tie::Carried => (edit.clone(), (Tie::Unseen, Vec::new())),
+        Some(now) => (Edit { field: now.clone(), ..edit.clone() }, tie(now)),
+    }
 }
 
 fn is_binary((name, value): &(String, String)) -> bool {

@@ -39,7 +39,14 @@ pub fn sentence(step: &ShownStep) -> String {
         return match action.as_str() {
             SET_FIELD => match (holds, params["value"].as_str().and_then(ticked)) {
                 (Some(Shows::Ticked(_)), Some(state)) => on(if state { "doTick" } else { "doUntick" }),
-                _ => held.map_or_else(|| with("doSet", "value"), |old| over("doChange", "value", old)),
+                _ => {
+                    let set =
+                        held.map_or_else(|| with("doSet", "value"), |old| over("doChange", "value", old));
+                    match &params["byValue"] {
+                        Value::Null => set,
+                        given => say_with("orByValue", &[&set, &value(given)]),
+                    }
+                }
             },
             SUBMIT_FORM if target.is_some() || params["text"].is_string() => on("doClick"),
             SUBMIT_FORM => say("doSubmit"),

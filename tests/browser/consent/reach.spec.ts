@@ -52,9 +52,13 @@ test("a question has the value that the page has put over the agent's", async ({
   await setSending(user, site, "ask");
   await open(`${POST}<label>Count <input id=count value=1></label><label>Price <input id=price value=10></label><button onclick="price.value = 25">List price</button>
     <button onclick="post('/save', { count: +count.value, price: +price.value })">Save</button>`);
-  await agent.call("browser_fill", { fields: { Count: "5", Price: "5" } });
-  await agent.call("browser_click", { text: "List price" });
-  expect((await asked(user, agent.raw("browser_click", { text: "Save" }))).changes).toEqual(["Count: 1 → 5", "Price: 10 → 25"]);
+  // Where the agent's value is sent too, by chance, the line must be doubted.
+  for (const [price, line] of [["7", /^Price: 10 → 25$/], ["5", /^Price: 10 → 5.*could not be recognised/]]) {
+    await agent.call("browser_fill", { fields: { Count: "5", Price: price } });
+    await agent.call("browser_click", { text: "List price" });
+    expect((await asked(user, agent.raw("browser_click", { text: "Save" }))).changes).toEqual(["Count: 1 → 5", expect.stringMatching(line)]);
+    await agent.call("browser_tabs", { op: "reload" });
+  }
 });
 
 for (const attribute of ["name", "data-name"]) {
@@ -78,7 +82,7 @@ test("a dialog that closes as it saves, and a field that shows the next record, 
     <div role=dialog id=box><label><input type=checkbox id=active checked> Active</label>
     <button onclick="post('/save', { id: 1, count: +count.value, active: active.checked }); box.remove(); count.value = 1">Save</button></div>`);
   const call = agent.raw("browser_fill", { fields: { Count: "5", "#active": false }, submit: "Save" });
-  expect((await asked(user, call)).changes).toEqual(["Count: 3 → 5", expect.stringContaining("Active: ticked → not ticked")]);
+  expect((await asked(user, call)).changes).toEqual([expect.stringContaining("Count: 3 → 5"), expect.stringContaining("Active: ticked → not ticked")]);
 });
 
 test("Ask first says that a text is erased after a click, and asks again about a list that has other options by then", async ({ user, site, agent, open }) => {
@@ -90,4 +94,23 @@ test("Ask first says that a text is erased after a click, and asks again about a
   const call = agent.raw("browser_batch", { steps: steps.map(([tool, params]) => ({ tool: `browser_${tool}`, params })) });
   expect((await asked(user, undefined, "Allow")).steps[1]).toMatch(/^Replace .Old/);
   expect((await asked(user, call, "Deny")).steps).toEqual([expect.stringContaining("Seville")]);
+});
+
+test("a fill's later list is named by its label too", async ({ user, site, agent, open }) => {
+  await open("<label>Name <input></label><label>Role <select><option value=0>Guest<option value=1>Administrator</select></label>");
+  await askFirst(user, site);
+  const { steps } = await asked(user, agent.raw("browser_fill", { fields: { Name: "Bo", Role: "1" } }), "Deny");
+  expect(steps[1]).toMatch(/to .Administrator. \(or, if the list changes first/);
+});
+
+test("a dialog that was cancelled, or replaced by the next record's, leaves no change behind", async ({ user, site, agent, open }) => {
+  await setSending(user, site, "ask");
+  await open(`${POST}<button onclick="post('/archive', { who: 'Bo' })">Archive</button><div id=app></div><script>
+    const edit = () => (app.innerHTML = \`<div role=dialog><label><input type=checkbox checked> Active</label><label>Town <input value=Porto></label>
+      <button onclick="edit()">Next</button><button onclick="app.replaceChildren()">Cancel</button></div>\`); edit()</script>`);
+  await agent.call("browser_fill", { fields: { Active: false } });
+  await agent.call("browser_click", { text: "Next" });
+  await agent.call("browser_fill", { fields: { Town: "Coimbra" } });
+  await agent.call("browser_click", { text: "Cancel" });
+  expect((await asked(user, agent.raw("browser_click", { text: "Archive" }))).changes).toEqual([]);
 });

@@ -16,19 +16,19 @@ async function runWhole(user, path, counts) {
 
 test("done rows are asked about once their recipe has gained a column", async ({ user, site, agent }) => {
   await recordTicket(agent, desk(site), { Subject: "First" }, async () => void (await agent.call("browser_select", { label: "Priority", value: "High" })));
-  const path = file(user, "rows.csv", "Subject,Priority\nAlpha,High\n");
-  await runWhole(user, path, "1 of 1");
+  await runWhole(user, table(user, "rows.csv", "Alpha"), "1 of 1");
   const editor = await openManager(user, "recipes");
   await button(editor, "Edit…").click();
   await vary(editor, "Priority");
   await saveRecipe(editor, "ticket");
+  const path = file(user, "more.csv", "Subject,Priority\nAlpha,High\n");
   await expect((await setUp(user, "ticket", path)).locator("#changed-rows")).toBeVisible();
 });
 
 test("a changed row is asked about, though a later run has another of the table's rows", async ({ user, site, agent }) => {
   await recordTicket(agent, desk(site));
   await runWhole(user, table(user, "all.csv", "Alpha", "Beta"), "2 of 2");
-  await runWhole(user, table(user, "one.csv", "Gamma"), "1 of 1");
+  for (const subject of ["Alpha", "Gamma"]) await runWhole(user, table(user, "one.csv", subject), "1 of 1");
   const manager = await setUp(user, "ticket", table(user, "all.csv", "Alpha", "Beta.", "Gamma"));
   await expect(manager.locator("#changed-rows")).toBeVisible();
 });

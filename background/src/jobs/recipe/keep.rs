@@ -44,10 +44,14 @@ pub async fn value(
     before: &[(Source, Vec<String>)],
 ) -> Result<String, Failure> {
     let deadline = now() + APPEARING_MS;
-    let before = before.iter().filter(|(source, _)| *source == keep.from);
-    let stale: BTreeSet<_> = before.flat_map(|(_, passages)| keep.found_in(passages, values)).collect();
+    let before =
+        before.iter().find(|(source, _)| *source == keep.from).map_or(&[][..], |(_, passages)| passages);
     loop {
-        let found = keep.found_in(&passages(context, keep.from).await, values);
+        let shown = passages(context, keep.from).await;
+        // A record may have had its number in its form's address already.
+        let has_moved_on = keep.from == Source::Address && shown != before;
+        let stale = if has_moved_on { BTreeSet::new() } else { keep.found_in(before, values) };
+        let found = keep.found_in(&shown, values);
         let pattern = text::quote(&keep.pattern);
         match Vec::from_iter(found.difference(&stale))[..] {
             [only] => return Ok(only.clone()),

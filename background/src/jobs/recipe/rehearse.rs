@@ -69,10 +69,11 @@ pub async fn step(
     Ok(!ends)
 }
 
-/// A later step may have made the page write over a field, as a product does with its price.
+/// A later step may have made the page write over a field, as a product does with its price. One that is only
+/// reset may have handed its value on, as to a new line of an order.
 pub async fn read_again(job: &Job, edits: &[Edit], told: &mut Rehearsed) {
     for edit in edit::merged(edits.iter()) {
-        let now = held_by(job, &edit.reference).await.filter(|now| !now.is_empty());
+        let now = held_by(job, &edit.reference).await.filter(|now| !now.is_empty() && *now != edit.was);
         let was_told = edit.change(limits::LOGGED_VALUE_CHARS);
         let change = told
             .edits

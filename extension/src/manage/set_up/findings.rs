@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use web_sys::HtmlElement;
 use wu_core::recipe::fault::Fault;
-use wu_core::recipe::kept_run::{self, KeptRun, SettledRow};
+use wu_core::recipe::kept_run::{self, KeptRun, Reason, SettledRow};
 use wu_core::recipe::table::{Table, TableError, listed};
 use wu_core::text::cut;
 
@@ -132,8 +132,7 @@ fn show_earlier(new: &NewRun, Earlier { settled, runs }: &Earlier) -> Fallible {
         let is_respelled =
             2 * rows.iter().filter(|row| rough_keys.contains(&row.rough_key)).count() > rows.len();
         // A row is known by all its parameters, so none is recognised once the recipe has others.
-        let is_like = place + 1 == of_runs.len() && (run.file == new.file || new.has_headings(&run.headings));
-        let is_unrecognisable = is_like && !new.has_params_of(run);
+        let is_unrecognisable = place + 1 == of_runs.len() && !new.has_params_of(run);
         let is_same =
             found > 0 || is_respelled || is_unrecognisable || (run.counts.left() > 0 && run.file == new.file);
         (is_same && !is_taken_over(rows, &of_runs[place + 1..])).then_some(rows.len() - found)
@@ -148,5 +147,8 @@ fn show_earlier(new: &NewRun, Earlier { settled, runs }: &Earlier) -> Fallible {
 fn is_taken_over(rows: &[SettledRow], later_runs: &[&[SettledRow]]) -> bool {
     let own: HashSet<_> = rows.iter().flat_map(|row| row.keys.iter().chain([&row.rough_key])).collect();
     let is_own = |row: &&SettledRow| row.keys.iter().chain([&row.rough_key]).any(|key| own.contains(key));
-    later_runs.iter().any(|later| 2 * later.iter().filter(is_own).count() >= rows.len())
+    // A run with nothing to do asks nothing.
+    let has_run =
+        |later: &&&[SettledRow]| later.iter().any(|row| row.result.reason != Some(Reason::OtherRun));
+    later_runs.iter().filter(has_run).any(|later| 2 * later.iter().filter(is_own).count() >= rows.len())
 }

@@ -57,10 +57,6 @@ impl NewRun {
         self.values(row).into_iter().filter(|(name, _)| !self.is_secret(name)).collect()
     }
 
-    pub fn has_headings(&self, headings: &[String]) -> bool {
-        self.table.as_ref().is_some_and(|table| table.headings == headings)
-    }
-
     pub fn has_params_of(&self, run: &KeptRun) -> bool {
         let names = run.columns.iter().map(|(name, _)| name).chain(run.shared.keys());
         let open: BTreeSet<_> = names.filter(|name| !run.secrets.contains(name)).collect();
