@@ -64,8 +64,8 @@ pub struct Worker {
     pub input_turns: Turns,
     /// These keep a client's calls from coming between the steps of its jobs.
     pub client_turns: Turns,
-    /// The tabs that their own page, or a client, has begun to close, and when.
-    pub closing_tabs: RefCell<BTreeMap<i32, f64>>,
+    /// The tabs that their own page, or a client, has begun to close, each with the time and that client's session.
+    pub closing_tabs: RefCell<BTreeMap<i32, (f64, Option<String>)>>,
     pub cursors: Cursors,
     pub extracts: Extracts,
     /// Each session has a clipboard of its own.

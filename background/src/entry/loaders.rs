@@ -43,7 +43,7 @@ async fn answer(worker: &'static Worker, sender: Sender, message: &JsValue) -> w
         }
         (FromLoader::Ended(id), _) => ruling::hear_ended(worker, tab.id, id).await?,
         (FromLoader::Opening, _) => hold::expect_tab(worker, tab.id).await?,
-        (FromLoader::Closing, _) => current::expect_closing(worker, tab.id),
+        (FromLoader::Closing, _) => current::expect_closing(worker, tab.id, None),
         (FromLoader::DeclinesWasm, Some(origin)) => settings::give_up_wasm(worker, origin).await?,
         (FromLoader::Blocked(blocker), Some(_)) => blocked::hear_from_page(worker, tab.id, blocker),
         (FromLoader::Parting(logs), Some(origin)) => {

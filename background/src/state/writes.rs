@@ -70,6 +70,8 @@ pub struct LastStep {
 pub struct Dropped {
     pub operation: String,
     pub at: f64,
+    /// It is an earlier page's, and is only kept until it has been told.
+    pub is_of_left_page: bool,
     /// The sessions that have been told, each with the time of the last drop that it knows of.
     pub told: Vec<(String, f64)>,
 }

@@ -50,19 +50,22 @@ pub async fn adopt(job: &Job, tab: i32, address: Option<String>) {
     }
 }
 
-/// The page or its client is about to close the tab, so what follows is meant for its opener.
-pub fn expect_closing(worker: &Worker, tab: i32) {
-    worker.closing_tabs.borrow_mut().insert(tab, now());
+/// The tab's own page, or the client with this session, is about to close it. What follows is then meant for its opener.
+pub fn expect_closing(worker: &Worker, tab: i32, session: Option<&str>) {
+    worker.closing_tabs.borrow_mut().insert(tab, (now(), session.map(String::from)));
 }
 
 /// A batch or a script whose tab somebody else has closed is stopped, since its next step would land in the opener.
 pub fn hear_closed(worker: &Worker, tab: i32) {
-    let is_expected =
-        worker.closing_tabs.borrow_mut().remove(&tab).is_some_and(|time| now() < time + CLOSING_MS);
-    let is_there =
-        |session: &str| worker.current_tabs.get().session(session).is_some_and(|own| own.tab == Some(tab));
+    let closing = worker.closing_tabs.borrow_mut().remove(&tab).filter(|(time, _)| now() < time + CLOSING_MS);
+    let is_surprised = |session: &str| {
+        worker.current_tabs.get().session(session).is_some_and(|own| own.tab == Some(tab))
+            && closing
+                .as_ref()
+                .is_none_or(|(_, closer)| closer.as_ref().is_some_and(|closer| closer != session))
+    };
     for client in worker.clients.0.borrow().values() {
-        if !is_expected && client.hello.as_ref().is_some_and(|hello| is_there(&hello.session)) {
+        if client.hello.as_ref().is_some_and(|hello| is_surprised(&hello.session)) {
             let jobs = client.calls.values().filter(|call| call.has_steps.get());
             jobs.for_each(|call| call.stop(Failure::interrupted("its tab was closed")));
         }

@@ -13,7 +13,7 @@ use crate::tabs::loading::{self, TabContent};
 use crate::tabs::target::Target;
 use crate::tabs::{attended, blocked, current};
 use crate::waiting::{self, now};
-use crate::writes::hold;
+use crate::writes::{hold, list};
 
 const LONGEST_TITLE: usize = 200;
 /// A tab can be selected even if its page is stuck.
@@ -100,6 +100,12 @@ async fn open_in(context: &Context, tab: i32, url: &str) -> Result<Effects, Fail
     let shown = tabs::get(tab).await.map_err(Failure::new)?.url.unwrap_or_default();
     let stays = url.split_once('#').is_some_and(|(page, _)| shown.split('#').next() == Some(page));
     if stays && shown != url {
+        // A page that holds unsaved edits may refuse the new fragment, and so stay with the earlier record.
+        if hold::is_page_sealed(context.worker, tab)
+            || list::with_ledger(context.worker, tab, |ledger| ledger.has_unsaved())
+        {
+            navigate::load(context, tab, None, None).await?;
+        }
         navigate::load(context, tab, Some(url), None).await?;
     }
     navigate::load(context, tab, Some(url).filter(|_| !stays), None).await
@@ -121,11 +127,9 @@ async fn close(context: &Context, tab: i32) -> Result<TabsDone, Failure> {
             "the tab has not closed. A leave-page prompt is open, which only the user can answer",
         )
     };
-    if current::settled(context) == Some(tab) {
-        current::expect_closing(context.worker, tab);
-    }
+    current::expect_closing(context.worker, tab, context.session());
     waiting::at_most(CLOSING_MS, tabs::remove(tab)).await.ok_or_else(prompting)?.map_err(Failure::new)?;
-    context.worker.current_tabs.update(|tabs| tabs.forget(tab));
+    current::hear_closed(context.worker, tab);
     Ok(TabsDone::Closed { closed: tab, current: current::settled(context) })
 }
 

@@ -240,10 +240,16 @@ pub fn add_news(job: &Job, tab: i32, effects: &mut Effects) {
 
 pub(super) fn note_dropped(worker: &Worker, tab: i32, operation: String) {
     worker.writes.of_tab(tab, |writes| {
+        writes.dropped.retain(|known| !(known.is_of_left_page && known.operation == operation));
         let has_room = writes.dropped.len() < MOST_DROPPED;
         match writes.dropped.iter_mut().find(|known| known.operation == operation) {
             Some(known) => known.at = now(),
-            None if has_room => writes.dropped.push(Dropped { operation, at: now(), told: Vec::new() }),
+            None if has_room => writes.dropped.push(Dropped {
+                operation,
+                at: now(),
+                is_of_left_page: false,
+                told: Vec::new(),
+            }),
             None => {}
         }
     });

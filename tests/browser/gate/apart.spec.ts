@@ -168,6 +168,8 @@ test("each client is told of a dropped write", async ({ user, site, newAgent }) 
   await page.evaluate(`fetch("/sync", { method: "POST" }).catch(() => {})`);
   await page.reload();
   await expect.poll(() => ann.text("browser_read")).toContain('held: ["POST /sync"]');
+  await page.evaluate(`fetch("/sync", { method: "POST" }).catch(() => {})`);
+  expect(await ann.text("browser_read")).toContain('held: ["POST /sync"]');
 });
 
 for (const [closer, closes, saved] of [["its page", "window.close()", ["0 note=next"]], ["the user", "", []]]) {
@@ -191,4 +193,25 @@ test("a later row of a script does not set a stopped row's autosave free", async
     await click("More")`);
   await command(user, "run", code, "--csv", file(user, "ids.csv", "id\n1\n2\n3\n"), "--report", report, "--keep-going");
   expect([readFileSync(report, "utf8").match(/,(done|failed|unknown),/g), bodies]).toEqual([[",failed,", ",failed,", ",done,"], []]);
+});
+
+test("a row does not land in the stopped row's record, though the page refuses to leave that", async ({ user, site }) => {
+  const bodies = accepting(site, "/save");
+  const url = site.page(`<label>Note <input id=note oninput="isDirty = true"></label>
+    <button onclick="isDirty = false; fetch('/save', { method: 'POST', body: shown + ' ' + note.value })">Save</button>
+    <script>var isDirty, shown = location.hash; onhashchange = () => (isDirty ? history.replaceState(null, "", shown) : (shown = location.hash))</script>`);
+  const code = file(user, "guarded.js", `await navigate("${url}#/" + row.id); await type("Note", "for " + row.id); if (row.id == 1) throw new Error("no"); await click("Save")`);
+  await command(user, "run", code, "--csv", file(user, "ids.csv", "id\n1\n2\n"), "--keep-going");
+  expect(bodies).toEqual(["#/2 for 2"]);
+});
+
+test("a script stops when another client closes its tab", async ({ site, newAgent }) => {
+  const [ann, bob, bodies] = [await newAgent(), await newAgent(), accepting(site, "/save")];
+  records(site, () => bob.call("browser_tabs", { op: "close" }).catch(() => {}));
+  const inner = site.page(`<button onclick="setTimeout(() => fetch('/slow'), 500)">More</button>`);
+  await ann.call("browser_tabs", { op: "open", url: site.page(`<a target=_blank href="${inner}">Pick</a><button onclick="fetch('/save', { method: 'POST' })">Save</button>`) });
+  const { opened } = await ann.call("browser_click", { text: "Pick" });
+  for (const agent of [ann, bob]) await agent.call("browser_tabs", { op: "select", tab: opened.tab });
+  expect(await told(ann, "browser_script", { code: `await click("More"); await wait(20_000); await click("Save")` })).toContain("its tab was closed");
+  expect(bodies).toEqual([]);
 });
