@@ -39,6 +39,10 @@ impl CurrentTabs {
         self.sessions.push(Session { id: session.into(), tab: Some(tab), address, earlier_address: None });
     }
 
+    pub fn has_opener(&self, tab: i32) -> bool {
+        self.openers.contains_key(&tab)
+    }
+
     pub fn set_opener(&mut self, tab: i32, opener: i32) {
         self.openers.insert(tab, opener);
     }

@@ -77,19 +77,23 @@ async fn put_question(
     let mut show = |call: &ValidCall, found: Vec<Option<Sighting>>| {
         let mut elements: Vec<_> = found.iter().map(|each| Some(each.as_ref()?.element.clone())).collect();
         let mut shown: Vec<_> = found.into_iter().flatten().collect();
-        let is_touched = |element: &Identified| {
-            let mut earlier = approvals.iter().flat_map(|approval| &approval.shown);
-            earlier.any(|other| other.element.reference == element.reference)
+        let is_in = |steps: &[Approval], element: &Identified| {
+            steps
+                .iter()
+                .flat_map(|step| &step.shown)
+                .any(|other| other.element.reference == element.reference)
         };
-        // The user sees that an earlier step changes this field. A text that is shown as erased must still be there by then.
         let is_typing = call.call.tool() == Tool::Type;
         let is_erased =
             |element: &Identified| is_typing && (call.params["clear"] == true || element.is_set_whole);
-        let worded = elements.iter_mut().flatten().filter(|_| is_typing);
-        for element in worded.chain(shown.iter_mut().map(|sighting| &mut sighting.element)) {
-            if is_touched(element) && !is_erased(element) {
-                element.holds = None;
-            }
+        // The user sees that an earlier step changes this field, so a text is not said to be added to its present one.
+        for element in elements.iter_mut().flatten().filter(|element| is_typing && !is_erased(element)) {
+            element.holds = element.holds.clone().filter(|_| !is_in(&approvals, element));
+        }
+        // A step in between may have put another record's text there, which must not be erased unasked.
+        for Sighting { element, .. } in &mut shown {
+            let first = if is_erased(element) { approvals.len().saturating_sub(1) } else { 0 };
+            element.holds = element.holds.clone().filter(|_| !is_in(&approvals[first..], element));
         }
         steps.extend(shown_step::of(call, &elements));
         approvals.push(Approval {

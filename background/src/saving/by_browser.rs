@@ -33,8 +33,9 @@ pub struct EndedLoad<'a> {
     pub url: &'a str,
     pub site: Option<&'a Origin>,
     pub since: f64,
-    /// The document that posted a form there. Another tab may post to the same address, and get another file.
-    pub posted_in: Option<&'a Document>,
+    /// The document that began it. Another tab may ask the same address, and get another file.
+    pub from: Option<&'a Document>,
+    pub is_post: bool,
 }
 
 /// After a load that brought no page. An answer with no content ends one just as a file does.
@@ -65,7 +66,13 @@ pub async fn follow_link(
         }
         now() > deadline
     };
-    look_for(context, &EndedLoad { url, site: None, since, posted_in: None }, gives_up, effects).await
+    look_for(
+        context,
+        &EndedLoad { url, site: None, since, from: Some(document), is_post: false },
+        gives_up,
+        effects,
+    )
+    .await
 }
 
 pub fn offer_permission(context: &Context) {
@@ -120,12 +127,11 @@ async fn listed(
         }
         waiting::sleep(POLL_MS).await;
     };
-    if load.posted_in.is_some() {
-        waiting::sleep(RIVAL_MS).await;
-        for since in [load.since, load.since.max(ended - NEAR_END_MS)] {
-            if !matches!(&candidates(since).await?[..], [only] if only.id == item.id) {
-                return Ok(Err(NOT_KNOWN));
-            }
+    waiting::sleep(RIVAL_MS).await;
+    // Only a post's end is known closely enough to go by.
+    for since in [load.since].into_iter().chain(load.is_post.then(|| load.since.max(ended - NEAR_END_MS))) {
+        if !matches!(&candidates(since).await?[..], [only] if only.id == item.id) {
+            return Ok(Err(NOT_KNOWN));
         }
     }
     claimed.borrow_mut().extend([item.id]);
@@ -134,7 +140,7 @@ async fn listed(
 
 /// The addresses that, as a download's referrer, prove it to be another tab's. A frame's own address is not known here.
 async fn other_pages(load: &EndedLoad<'_>) -> Result<Vec<String>, Failure> {
-    let Some(own) = load.posted_in.filter(|document| document.frame == TOP_FRAME) else {
+    let Some(own) = load.from.filter(|document| document.frame == TOP_FRAME) else {
         return Ok(Vec::new());
     };
     let address = |tab: &Tab| Some(tab.url.as_deref()?.split('#').next()?.to_owned());

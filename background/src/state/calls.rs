@@ -27,7 +27,7 @@ pub struct RunningCall {
     pub route: Cell<Option<(u32, u32)>>,
     /// For how many milliseconds the user has kept it waiting by reading a question. Its deadlines move by as much.
     pub reading_time: Cell<f64>,
-    /// It is a batch or a script, whose steps take the current tab as they find it.
+    /// It is a job, whose steps take the current tab as they find it.
     pub has_steps: Cell<bool>,
     started: f64,
     /// The files that came with it, which it may upload.

@@ -55,11 +55,13 @@ pub fn expect_closing(worker: &Worker, tab: i32, session: Option<&str>) {
     worker.closing_tabs.borrow_mut().insert(tab, (now(), session.map(String::from)));
 }
 
-/// A batch or a script whose tab somebody else has closed is stopped, since its next step would land in the opener.
+/// A job whose tab somebody else has closed is stopped, since its next step would land in the opener.
 pub fn hear_closed(worker: &Worker, tab: i32) {
     let closing = worker.closing_tabs.borrow_mut().remove(&tab).filter(|(time, _)| now() < time + CLOSING_MS);
     let is_surprised = |session: &str| {
-        worker.current_tabs.get().session(session).is_some_and(|own| own.tab == Some(tab))
+        let tabs = worker.current_tabs.get();
+        tabs.has_opener(tab)
+            && tabs.session(session).is_some_and(|own| own.tab == Some(tab))
             && closing
                 .as_ref()
                 .is_none_or(|(_, closer)| closer.as_ref().is_some_and(|closer| closer != session))

@@ -88,6 +88,20 @@ pub fn crashed() -> Failure {
     Failure::interrupted("the tab crashed")
 }
 
+/// Waits until the tab no longer shows this address, for a page that takes no script of ours.
+pub async fn until_left(context: &Context, tab: i32, address: &str) -> Result<(), Failure> {
+    let page = address.split('#').next();
+    loop {
+        let now = tabs::get(tab).await.map_err(|_| current::closed())?;
+        let is_there = now.url.as_deref().is_some_and(|url| url.split('#').next() == page);
+        if !is_there && !now.is_loading() && context.worker.documents.in_frame(tab, TOP_FRAME).is_none() {
+            return Ok(());
+        }
+        context.ensure_live(PAGE_TO_LOAD)?;
+        waiting::sleep(POLL_MS).await;
+    }
+}
+
 /// Waits for a load that `document` has begun. It may end with no new document: a download, or an answer
 /// with no content.
 pub async fn is_replaced(context: &Context, document: &Document) -> Result<bool, Failure> {

@@ -131,7 +131,8 @@ pub async fn perform<T: DeserializeOwned>(
             url: &url,
             site: document.origin.as_ref(),
             since,
-            posted_in: (is_loading || url.is_empty()).then_some(document),
+            from: Some(document),
+            is_post: is_loading || url.is_empty(),
         };
         let followed = by_browser::follow(context, load, &mut effects).await;
         end_loads(WriteState::Unseen);
@@ -231,7 +232,7 @@ async fn follow_new_tab(
         Some(NewTab::ToOpen(url)) if effects.opened.is_none() => {
             by_browser::follow(
                 context,
-                EndedLoad { url: &url, site: None, since: before.since, posted_in: None },
+                EndedLoad { url: &url, site: None, since: before.since, from: None, is_post: false },
                 effects,
             )
             .await?;

@@ -13,13 +13,14 @@ use crate::tabs::loading::{self, TabContent};
 use crate::tabs::target::Target;
 use crate::tabs::{attended, blocked, current};
 use crate::waiting::{self, now};
-use crate::writes::{hold, list};
+use crate::writes::hold;
 
 const LONGEST_TITLE: usize = 200;
 /// A tab can be selected even if its page is stuck.
 const CONNECTING_MS: f64 = 1_000.0;
 /// A tab that takes longer than this to close is waiting for the user.
 const CLOSING_MS: f64 = 5_000.0;
+const BLANK: &str = "about:blank";
 
 pub async fn run(context: &Context, target: &Target, params: Tabs) -> Result<(TabsDone, Effects), Failure> {
     let Some(tab) = target.tab else {
@@ -80,8 +81,12 @@ async fn open(context: &Context, url: &str) -> Result<(TabsDone, Effects), Failu
         // The browser closes a new tab whose address turns out to be a download.
         Ok(TabContent::Closed) => {
             let mut effects = Effects::default();
-            by_browser::follow(context, EndedLoad { url, site: None, since, posted_in: None }, &mut effects)
-                .await?;
+            by_browser::follow(
+                context,
+                EndedLoad { url, site: None, since, from: None, is_post: false },
+                &mut effects,
+            )
+            .await?;
             return Ok((TabsDone::Downloaded {}, effects));
         }
         // An error page is of no use to anyone.
@@ -98,17 +103,12 @@ async fn open_in(context: &Context, tab: i32, url: &str) -> Result<Effects, Fail
     hold::begin(context, tab, Origin::of(url).into_iter().collect()).await?;
     attended::renew(context, tab);
     let shown = tabs::get(tab).await.map_err(Failure::new)?.url.unwrap_or_default();
-    let stays = url.split_once('#').is_some_and(|(page, _)| shown.split('#').next() == Some(page));
-    if stays && shown != url {
-        // A page that holds unsaved edits may refuse the new fragment, and so stay with the earlier record.
-        if hold::is_page_sealed(context.worker, tab)
-            || list::with_ledger(context.worker, tab, |ledger| ledger.has_unsaved())
-        {
-            navigate::load(context, tab, None, None).await?;
-        }
-        navigate::load(context, tab, Some(url), None).await?;
+    if url.split_once('#').is_some_and(|(page, _)| shown.split('#').next() == Some(page)) {
+        // The old page would handle the new fragment itself: it may refuse it, or save what was left in it.
+        tabs::load(tab, BLANK).await.map_err(Failure::new)?;
+        loading::until_left(context, tab, &shown).await?;
     }
-    navigate::load(context, tab, Some(url).filter(|_| !stays), None).await
+    navigate::load(context, tab, Some(url), None).await
 }
 
 async fn select(context: &Context, id: i32) -> Result<Effects, Failure> {

@@ -102,10 +102,7 @@ pub async fn forget_page(worker: &Worker, tab: i32) -> webext::Result<()> {
     worker.writes.of_tab(tab, |writes| {
         writes.ledger.leave_page();
         writes.dropped.retain(|dropped| dropped.told.iter().all(|(_, known)| *known < dropped.at));
-        writes
-            .dropped
-            .iter_mut()
-            .for_each(|dropped| (dropped.told, dropped.is_of_left_page) = (Vec::new(), true));
+        writes.dropped.iter_mut().for_each(|dropped| dropped.is_of_left_page = true);
         writes.is_page_sealed = false;
         (writes.waiting, writes.last_acted, writes.allowed) = Default::default();
     });

@@ -167,7 +167,7 @@ test("each client is told of a dropped write", async ({ user, site, newAgent }) 
   for (const agent of [bob, ann]) expect(await agent.text("browser_read")).toContain('held: ["POST /sync"]');
   await page.evaluate(`fetch("/sync", { method: "POST" }).catch(() => {})`);
   await page.reload();
-  await expect.poll(() => ann.text("browser_read")).toContain('held: ["POST /sync"]');
+  expect(await ann.text("browser_read")).not.toContain("held");
   await page.evaluate(`fetch("/sync", { method: "POST" }).catch(() => {})`);
   expect(await ann.text("browser_read")).toContain('held: ["POST /sync"]');
 });
@@ -199,7 +199,9 @@ test("a row does not land in the stopped row's record, though the page refuses t
   const bodies = accepting(site, "/save");
   const url = site.page(`<label>Note <input id=note oninput="isDirty = true"></label>
     <button onclick="isDirty = false; fetch('/save', { method: 'POST', body: shown + ' ' + note.value })">Save</button>
-    <script>var isDirty, shown = location.hash; onhashchange = () => (isDirty ? history.replaceState(null, "", shown) : (shown = location.hash))</script>`);
+    <script>var isDirty = localStorage.draft === location.hash, shown = location.hash;
+    note.addEventListener("input", () => (localStorage.draft = shown));
+    onhashchange = () => (isDirty ? history.replaceState(null, "", shown) : (shown = location.hash))</script>`);
   const code = file(user, "guarded.js", `await navigate("${url}#/" + row.id); await type("Note", "for " + row.id); if (row.id == 1) throw new Error("no"); await click("Save")`);
   await command(user, "run", code, "--csv", file(user, "ids.csv", "id\n1\n2\n"), "--keep-going");
   expect(bodies).toEqual(["#/2 for 2"]);
@@ -214,4 +216,15 @@ test("a script stops when another client closes its tab", async ({ site, newAgen
   for (const agent of [ann, bob]) await agent.call("browser_tabs", { op: "select", tab: opened.tab });
   expect(await told(ann, "browser_script", { code: `await click("More"); await wait(20_000); await click("Save")` })).toContain("its tab was closed");
   expect(bodies).toEqual([]);
+});
+
+test("each row gets a new page, though its address has a fragment and the last was a form's answer", async ({ site, agent }) => {
+  const posts = [];
+  const url = site.route("/new", async (request, response) => {
+    const id = request.method === "POST" ? posts.push(await body(request)) : "";
+    html(response, `<p>${id && "Saved"}</p><form method=post action=/new><input type=hidden name=id value="${id}"><label>Name <input name=name></label><button>Save</button></form>`);
+  });
+  await record(agent, `${url}#form`, () => agent.call("browser_fill", { fields: { Name: "First" }, submit: "Save" }), { name: "First" });
+  await recipe(agent, "run", "job", { rows: [{ name: "Second" }, { name: "Third" }] });
+  expect(posts).toEqual(["id=&name=First", "id=&name=Second", "id=&name=Third"]);
 });

@@ -40,3 +40,15 @@ test("a frame's file is its own, though a tab is open on the frame's address", a
   const { download } = await user.unwatched(() => agent.call("browser_click", { text: "Export" }));
   expect(readFileSync(download.path, "utf8")).toBe("all");
 });
+
+test("two clients that follow one link from two pages each get their own file", async ({ user, site, newAgent }) => {
+  const waiting = [];
+  site.route("/export", (request, response) => {
+    waiting.unshift(() => response.writeHead(200, { "content-disposition": "attachment; filename=all.csv", "cache-control": "no-store" }).end(request.headers.referer));
+    setTimeout(() => waiting.shift()(), 500);
+  });
+  const [agents, urls] = [[await newAgent(), await newAgent()], [0, 1].map(() => site.page("<a href=/export>Export</a>"))];
+  for (const [id, agent] of agents.entries()) await agent.call("browser_tabs", { op: "open", url: urls[id] });
+  const results = await user.unwatched(() => Promise.all(agents.map((agent) => agent.call("browser_click", { text: "Export" }))));
+  expect(results.map(({ download }) => readFileSync(download.path, "utf8"))).toEqual(urls);
+});
