@@ -74,6 +74,7 @@ async fn put_question(
 ) -> Result<Vec<Approval>, Failure> {
     let (mut steps, mut approvals) = (Vec::new(), Vec::<Approval>::new());
     let page = current::address(context).await;
+    let mut last_only_types = false;
     let mut show = |call: &ValidCall, found: Vec<Option<Sighting>>| {
         let mut elements: Vec<_> = found.iter().map(|each| Some(each.as_ref()?.element.clone())).collect();
         let mut shown: Vec<_> = found.into_iter().flatten().collect();
@@ -92,9 +93,10 @@ async fn put_question(
         }
         // A step in between may have put another record's text there, which must not be erased unasked.
         for Sighting { element, .. } in &mut shown {
-            let first = if is_erased(element) { approvals.len().saturating_sub(1) } else { 0 };
+            let first = if is_erased(element) { approvals.len() - usize::from(last_only_types) } else { 0 };
             element.holds = element.holds.clone().filter(|_| !is_in(&approvals[first..], element));
         }
+        last_only_types = is_typing && call.params["submit"] != true;
         steps.extend(shown_step::of(call, &elements));
         approvals.push(Approval {
             origin: origin.clone(),

@@ -20,8 +20,8 @@ pub async fn take(job: &Job, name: &str, params: &Value) -> Result<Option<Ticket
         return Ok(None);
     };
     let (turns, line) = (&job.worker.client_turns, text::fingerprint(&[session]).cast_signed());
-    job.running.has_steps.set(matches!(call, ToolCall::Job(_)));
-    let ticket = if job.running.has_steps.get() { turns.join(line) } else { turns.join_beside(line) };
+    job.running.job.set(matches!(call, ToolCall::Job(_)).then(|| call.tool()));
+    let ticket = if job.running.job.get().is_some() { turns.join(line) } else { turns.join_beside(line) };
     let is_first = || ticket.is_first().then_some(());
     Context::new(&Job { deadline: job.started + LONGEST_WAIT_MS, ..job.clone() }, Terms::default())
         .until("this client's earlier calls to end", is_first)

@@ -6,12 +6,14 @@ use webext::permissions;
 use webext::tabs::Tab;
 use wu_core::result::{Download, Effects};
 use wu_core::wire::agent::{FileStep, ToHost};
-use wu_core::{Failure, Origin, text};
+use wu_core::write::WriteState;
+use wu_core::{Failure, Origin, limits, text};
 
 use crate::context::Context;
 use crate::saving::file;
 use crate::state::documents::{Document, TOP_FRAME};
 use crate::waiting::{self, now};
+use crate::writes::list;
 
 /// The load has ended, so a download that is not listed by then has been held back.
 const LISTING_MS: f64 = 700.0;
@@ -111,18 +113,23 @@ async fn listed(
     let (ended, claimed, others) = (now(), &context.worker.claimed_downloads, other_pages(load).await?);
     let may_be_it = |item: &DownloadItem| match load.url.split('#').next() {
         _ if claimed.borrow().contains(&item.id) => false,
-        _ if item.referrer.as_ref().is_some_and(|page| others.contains(page)) => false,
         Some("") | None => load.site.is_some() && Origin::of(&item.url).as_ref() == load.site,
         url => item.url.split('#').next() == url,
     };
-    let candidates = async |since: f64| {
+    let fitting = async |since: f64| {
         let started = downloads::started_after(since - 1.0).await.map_err(Failure::new)?;
         Ok::<Vec<_>, Failure>(started.into_iter().filter(may_be_it).collect())
     };
+    let is_from_here = |item: &DownloadItem| item.referrer.as_ref().is_none_or(|page| !others.contains(page));
+    let candidates = async |since: f64| {
+        Ok::<Vec<_>, Failure>(fitting(since).await?.into_iter().filter(is_from_here).collect())
+    };
     let item = loop {
-        match candidates(load.since).await?.into_iter().next() {
+        let all = fitting(load.since).await?;
+        let note = if all.is_empty() { NOT_SEEN } else { NOT_KNOWN };
+        match all.into_iter().find(is_from_here) {
             Some(item) => break item,
-            None if gives_up() => return Ok(Err(NOT_SEEN)),
+            None if gives_up() => return Ok(Err(note)),
             None => context.ensure_live("the download")?,
         }
         waiting::sleep(POLL_MS).await;
@@ -134,8 +141,25 @@ async fn listed(
             return Ok(Err(NOT_KNOWN));
         }
     }
+    if !load.is_post && has_rival_post(context, load, &item).await? {
+        return Ok(Err(NOT_KNOWN));
+    }
     claimed.borrow_mut().extend([item.id]);
     Ok(Ok(item.id))
+}
+
+/// A link's answer may still be on its way, so the file that has come may be that of another client's post.
+async fn has_rival_post(
+    context: &Context,
+    load: &EndedLoad<'_>,
+    item: &DownloadItem,
+) -> Result<bool, Failure> {
+    let tabs = webext::tabs::all().await.map_err(Failure::new)?.into_iter().map(|tab| tab.id);
+    let others: Vec<_> = tabs.filter(|tab| load.from.is_none_or(|own| own.tab != *tab)).collect();
+    let writes = list::of_actions(context.worker, &others, load.since - limits::LONG_CALL_MS);
+    Ok(writes
+        .iter()
+        .any(|write| write.url == item.url && (write.at >= load.since || write.state == WriteState::Loading)))
 }
 
 /// The addresses that, as a download's referrer, prove it to be another tab's. A frame's own address is not known here.

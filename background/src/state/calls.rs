@@ -6,7 +6,7 @@ use std::rc::{Rc, Weak};
 use wu_core::policy::Policy;
 use wu_core::tools::download::SavedFile;
 use wu_core::wire::agent::UploadedFile;
-use wu_core::{Failure, Origin};
+use wu_core::{Failure, Origin, Tool};
 
 use crate::waiting::{Waiters, now};
 
@@ -27,8 +27,8 @@ pub struct RunningCall {
     pub route: Cell<Option<(u32, u32)>>,
     /// For how many milliseconds the user has kept it waiting by reading a question. Its deadlines move by as much.
     pub reading_time: Cell<f64>,
-    /// It is a job, whose steps take the current tab as they find it.
-    pub has_steps: Cell<bool>,
+    /// Its tool, if it is a job. A job's steps take the current tab as they find it.
+    pub job: Cell<Option<Tool>>,
     started: f64,
     /// The files that came with it, which it may upload.
     pub files: RefCell<Vec<UploadedFile>>,
@@ -49,7 +49,7 @@ impl RunningCalls {
             tab: Cell::default(),
             route: Cell::default(),
             reading_time: Cell::default(),
-            has_steps: Cell::default(),
+            job: Cell::default(),
             started: now(),
             files: RefCell::default(),
             row_files: RefCell::default(),

@@ -3,7 +3,7 @@
 use webext::tabs;
 use webext::tabs::Tab;
 use wu_core::current_tabs::Session;
-use wu_core::{Failure, Origin};
+use wu_core::{Failure, Origin, Tool};
 
 use crate::job::Job;
 use crate::waiting::now;
@@ -60,15 +60,17 @@ pub fn hear_closed(worker: &Worker, tab: i32) {
     let closing = worker.closing_tabs.borrow_mut().remove(&tab).filter(|(time, _)| now() < time + CLOSING_MS);
     let is_surprised = |session: &str| {
         let tabs = worker.current_tabs.get();
-        tabs.has_opener(tab)
-            && tabs.session(session).is_some_and(|own| own.tab == Some(tab))
+        tabs.session(session).is_some_and(|own| own.tab == Some(tab))
             && closing
                 .as_ref()
                 .is_none_or(|(_, closer)| closer.as_ref().is_some_and(|closer| closer != session))
     };
+    // The others fail by themselves where no opener takes the tab's place, and say what they had sent.
+    let has_opener = worker.current_tabs.get().has_opener(tab);
+    let must_stop = |tool: Tool| has_opener || matches!(tool, Tool::Batch | Tool::Script);
     for client in worker.clients.0.borrow().values() {
         if client.hello.as_ref().is_some_and(|hello| is_surprised(&hello.session)) {
-            let jobs = client.calls.values().filter(|call| call.has_steps.get());
+            let jobs = client.calls.values().filter(|call| call.job.get().is_some_and(must_stop));
             jobs.for_each(|call| call.stop(Failure::interrupted("its tab was closed")));
         }
     }

@@ -52,3 +52,16 @@ test("two clients that follow one link from two pages each get their own file", 
   const results = await user.unwatched(() => Promise.all(agents.map((agent) => agent.call("browser_click", { text: "Export" }))));
   expect(results.map(({ download }) => readFileSync(download.path, "utf8"))).toEqual(urls);
 });
+
+test("a slow link does not take the file of another client's post", async ({ user, site, newAgent }) => {
+  const [ann, bob] = [await newAgent(), await newAgent()];
+  site.route("/export", async (request, response) => {
+    const answer = () => response.writeHead(200, { "content-disposition": "attachment; filename=all.csv" }).end(request.method);
+    if (request.method === "GET") await bob.raw("browser_click", { text: "Export" });
+    answer();
+  });
+  const url = site.page(`<a download href=/export>Everything</a>${FORM}`);
+  for (const agent of [ann, bob]) await agent.call("browser_tabs", { op: "open", url });
+  const { download, note } = await user.unwatched(() => ann.call("browser_click", { text: "Everything" }));
+  expect(download ? readFileSync(download.path, "utf8") : note).toMatch(/^GET$|may be another tab's/);
+});
