@@ -74,7 +74,8 @@ function followAnswer(write, answer) {
     tellAnswer(write, { status: response.status, redirectedTo: response.redirected ? absolute(response.url) : undefined }, { type, text, before });
   };
   // This comes before the page's own reaction, which may use the body up.
-  answer.then(read).catch(() => tell(write, { state: "failed" })).then(() => finishWork(work));
+  // A window that closes cuts off the reading of an answer that may be fine.
+  answer.then(read).catch(() => tell(write, { state: window.closed ? "unseen" : "failed" })).then(() => finishWork(work));
   return answer;
 }
 

@@ -58,8 +58,10 @@ test("the Windows command does each kind of job", async ({ user, site }) => {
     mkdirSync(join(shares, "Debian"), { recursive: true });
     writeFileSync(join(shares, "Debian/note.txt"), "shared");
     const share = String.raw`\\wsl.localhost\Debian`;
-    const params = JSON.stringify({ label: "Note", paths: [`${share}\\note.txt`] });
-    expect(await run("call", "browser_upload", params, "--files", share)).toMatchObject({ code: 0 });
+    const url = site.page(`<input type=file onchange="fetch('/upload', { method: 'POST', body: files[0] })">`);
+    await run("call", "browser_tabs", JSON.stringify({ op: "open", url }));
+    const params = JSON.stringify({ selector: "input", paths: [`${share}\\note.txt`] });
+    expect(await run("call", "browser_upload", params, "--files", share)).toEqual({ code: 0, said: expect.stringContaining("note.txt") });
     expect(uploads).toEqual(["shared"]);
     rmSync(shares, { recursive: true });
   });

@@ -6,7 +6,6 @@ use webext::permissions;
 use webext::tabs::Tab;
 use wu_core::result::{Download, Effects};
 use wu_core::wire::agent::{FileStep, ToHost};
-use wu_core::write::WriteState;
 use wu_core::{Failure, Origin, limits, text};
 
 use crate::context::Context;
@@ -157,9 +156,7 @@ async fn has_rival_post(
     let tabs = webext::tabs::all().await.map_err(Failure::new)?.into_iter().map(|tab| tab.id);
     let others: Vec<_> = tabs.filter(|tab| load.from.is_none_or(|own| own.tab != *tab)).collect();
     let writes = list::of_actions(context.worker, &others, load.since - limits::LONG_CALL_MS);
-    Ok(writes
-        .iter()
-        .any(|write| write.url == item.url && (write.at >= load.since || write.state == WriteState::Loading)))
+    Ok(writes.iter().any(|write| write.url == item.url))
 }
 
 /// The addresses that, as a download's referrer, prove it to be another tab's. A frame's own address is not known here.

@@ -228,3 +228,12 @@ test("each row gets a new page, though its address has a fragment and the last w
   await recipe(agent, "run", "job", { rows: [{ name: "Second" }, { name: "Third" }] });
   expect(posts).toEqual(["id=&name=First", "id=&name=Second", "id=&name=Third"]);
 });
+
+test("a save is not called failed because its window closes on the answer", async ({ site, agent }) => {
+  site.route("/save", (_, response) => void response.writeHead(200, { "content-type": "application/json" }).write('{"ok":'));
+  const inner = site.page(`<button onclick="fetch('/save', { method: 'POST' }).then(() => window.close())">Save</button>`);
+  await agent.call("browser_tabs", { op: "open", url: site.page(`<a target=_blank href="${inner}">Pick</a>`) });
+  await agent.call("browser_tabs", { op: "select", tab: (await agent.call("browser_click", { text: "Pick" })).opened.tab });
+  const result = await told(agent, "browser_click", { text: "Save" });
+  expect([result.includes("POST /save"), result.includes("failed")]).toEqual([true, false]);
+});
