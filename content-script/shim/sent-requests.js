@@ -165,7 +165,7 @@ export function sendXhr(request, opened, body, send) {
 /** @type {(write: Write | undefined, request?: XMLHttpRequest) => void} With no request, it got no answer. */
 export function endXhr(write, request) {
   if (write?.state !== "unanswered") return;
-  if (!request) return tell(write, { state: "failed" });
+  if (!request) return tell(write, { state: window.closed ? "unseen" : "failed" });
   const [type, url] = [request.getResponseHeader("content-type") ?? "", absolute(request.responseURL)];
   const text = attempt(() => (request.responseType === "json" ? native.json.stringify(request.response) : request.responseText)) ?? "…";
   const redirectedTo = request.responseURL && url !== write.url.split("#")[0] ? url : undefined;

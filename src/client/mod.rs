@@ -36,6 +36,7 @@ use crate::terminal;
 
 /// After the worker's own deadline, and before clients give up.
 const GIVE_UP: Duration = Duration::from_millis(limits::LONG_CALL_MS as u64 + 3_000);
+const LAST_WRITE: Duration = Duration::from_secs(1);
 const LOOK_FOR_BROWSER: Duration = Duration::from_secs(1);
 
 /// Runs before each step of a recipe that may send, and can forbid it.
@@ -174,6 +175,11 @@ impl Client {
 
     /// Ends a launched browser.
     pub async fn stop(&self) {
+        // A call's outcome is logged after its reply, and a read of the log's end waits for that write.
+        if self.route.try_lock().is_ok_and(|route| route.has_launched_link()) {
+            let end_of_log = self.ask::<Value>(ClientRequest::Audit { after: u32::MAX.into() });
+            let _ = tokio::time::timeout(LAST_WRITE, end_of_log).await;
+        }
         // A call that holds the route is waiting for the browser, which ends with this process anyway.
         if let Ok(mut route) = self.route.try_lock() {
             route.stop().await;

@@ -90,6 +90,10 @@ impl Route {
         None
     }
 
+    pub fn has_launched_link(&self) -> bool {
+        self.launched.is_some() && self.is_link_used && self.link.as_ref().is_some_and(|link| link.is_open())
+    }
+
     pub async fn stop(&mut self) {
         if let Some(launched) = self.launched.take() {
             launched.stop().await;
