@@ -23,6 +23,7 @@ use crate::state::cursors::Cursors;
 use crate::state::documents::Documents;
 use crate::state::extracts::Extracts;
 use crate::state::host_port::HostPort;
+use crate::state::loads::AllLoads;
 use crate::state::news::News;
 use crate::state::policy::PolicyStore;
 use crate::state::prefixes::Prefixes;
@@ -70,8 +71,7 @@ pub struct Worker {
     pub extracts: Extracts,
     /// Each session has a clipboard of its own.
     pub clipboards: RefCell<BTreeMap<String, Clip>>,
-    /// The browser's downloads that a call has reported.
-    pub claimed_downloads: RefCell<Vec<u32>>,
+    pub loads: AllLoads,
     pub wants_downloads: Cell<bool>,
     pub questions: Questions,
     pub writes: Writes,
@@ -117,7 +117,7 @@ impl Worker {
             cursors: Cursors::default(),
             extracts: Extracts::default(),
             clipboards: RefCell::default(),
-            claimed_downloads: RefCell::default(),
+            loads: AllLoads::default(),
             wants_downloads: Cell::new(false),
             questions: Questions::default(),
             writes: Writes::new(problems.clone()),

@@ -97,7 +97,7 @@ function hearReply({ target, data }) {
 /** @param {CloseEvent} event */
 function hearClose({ target }) {
   const exchange = exchanges.get(/** @type {WebSocket} */ (target));
-  if (exchange?.sent && exchange.replies.length === 0) tell(exchange.write, { state: "failed" });
+  if (exchange?.sent && exchange.replies.length === 0) tell(exchange.write, { state: window.closed ? "unseen" : "failed" });
 }
 
 /** @param {WebSocket} socket */

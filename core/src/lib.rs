@@ -8,6 +8,7 @@ pub mod attention;
 pub mod audit;
 pub mod catalogue;
 pub mod current_tabs;
+pub mod downloads;
 pub mod earlier_logs;
 pub mod edit;
 pub mod failure;

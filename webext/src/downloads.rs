@@ -26,6 +26,15 @@ pub struct DownloadItem {
     pub filename: String,
     pub state: DownloadState,
     pub error: Option<String>,
+    #[serde(rename = "startTime")]
+    start_time: String,
+}
+
+impl DownloadItem {
+    /// In milliseconds since 1970.
+    pub fn began(&self) -> f64 {
+        js_sys::Date::parse(&self.start_time)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
@@ -41,10 +50,10 @@ pub fn is_there() -> bool {
     js::api(PERMISSION).is_object()
 }
 
-/// `time` is in milliseconds since 1970.
+/// The earliest is first. `time` is in milliseconds since 1970.
 pub async fn started_after(time: f64) -> crate::Result<Vec<DownloadItem>> {
     let time = String::from(js_sys::Date::new(&time.into()).to_iso_string());
-    js::resolved(raw_search(&js::json(&json!({ "startedAfter": time })))).await
+    js::resolved(raw_search(&js::json(&json!({ "startedAfter": time, "orderBy": ["startTime"] })))).await
 }
 
 /// Takes a download off the browser's list, and leaves its file.

@@ -3,24 +3,25 @@
 
 use webext::downloads::{self, DownloadItem, DownloadState};
 use webext::permissions;
-use webext::tabs::Tab;
+use wu_core::downloads::{File, Finding};
 use wu_core::result::{Download, Effects};
 use wu_core::wire::agent::{FileStep, ToHost};
-use wu_core::{Failure, Origin, limits, text};
+use wu_core::{Failure, text};
 
 use crate::context::Context;
 use crate::saving::file;
-use crate::state::documents::{Document, TOP_FRAME};
+use crate::state::documents::Document;
+use crate::state::loads::{LISTING_MS, StepLoads};
 use crate::waiting::{self, now};
-use crate::writes::list;
 
-/// The load has ended, so a download that is not listed by then has been held back.
-const LISTING_MS: f64 = 700.0;
 /// Until its server answers, a link's download looks just like one that is held back.
 const ANSWER_MS: f64 = 15_000.0;
-/// A download begins as its load ends, and one of another tab that began with it is listed this much later at most.
+/// A post's file begins this long at most before its load is seen to have ended.
 const NEAR_END_MS: f64 = 1_000.0;
+/// A file that began with another is listed this much later at most.
 const RIVAL_MS: f64 = 300.0;
+/// An action that begins a load ends within this time. One that lasts longer waits for something else.
+const TELLING_MS: f64 = 5_000.0;
 const POLL_MS: f64 = 25.0;
 /// Kept for the answer to a download that takes the whole call.
 const SPARE_MS: f64 = 2_000.0;
@@ -29,24 +30,24 @@ const NOT_SEEN: &str = "No file was seen: the answer was empty or is late, or th
 const NOT_KNOWN: &str = "A file came from that address, but it may be another tab's, so it was left in the browser's own download folder.";
 const NOT_TOLD: &str = "No page came, so the answer was a file or was empty. Only the browser can tell, and may have saved it in its own download folder. For the paths of such files, ask the user to allow downloads in the wu-browser popup.";
 
-pub struct EndedLoad<'a> {
+pub struct Awaited<'a> {
+    /// Those of the step, which has told of this one.
+    pub loads: &'a StepLoads,
     /// Empty where the browser does not tell it.
     pub url: &'a str,
-    pub site: Option<&'a Origin>,
-    pub since: f64,
-    /// The document that began it. Another tab may ask the same address, and get another file.
-    pub from: Option<&'a Document>,
+    /// Only a post's end is known closely enough to go by.
     pub is_post: bool,
 }
 
 /// After a load that brought no page. An answer with no content ends one just as a file does.
-pub async fn follow(context: &Context, load: EndedLoad<'_>, effects: &mut Effects) -> Result<(), Failure> {
+pub async fn follow(context: &Context, load: Awaited<'_>, effects: &mut Effects) -> Result<(), Failure> {
+    load.loads.end(load.url, false);
+    let deadline = now() + LISTING_MS;
     if context.is_page() {
         effects.add_download(Download::of(text::brief(load.url)));
         return Ok(());
     }
     context.allow_long();
-    let deadline = now() + LISTING_MS;
     look_for(context, &load, || now() > deadline, effects).await
 }
 
@@ -54,26 +55,20 @@ pub async fn follow(context: &Context, load: EndedLoad<'_>, effects: &mut Effect
 pub async fn follow_link(
     context: &Context,
     document: &Document,
-    url: &str,
-    since: f64,
+    link: Awaited<'_>,
     effects: &mut Effects,
 ) -> Result<(), Failure> {
     // A launched browser holds nothing back.
     let patience = if context.worker.policy.is_launched.get() { f64::INFINITY } else { ANSWER_MS };
-    let mut deadline = (since + patience).min(context.deadline() - SPARE_MS).max(now() + LISTING_MS);
+    let mut deadline =
+        (link.loads.began + patience).min(context.deadline() - SPARE_MS).max(now() + LISTING_MS);
     let gives_up = || {
         if !document.is_open() {
             deadline = deadline.min(now() + LISTING_MS);
         }
         now() > deadline
     };
-    look_for(
-        context,
-        &EndedLoad { url, site: None, since, from: Some(document), is_post: false },
-        gives_up,
-        effects,
-    )
-    .await
+    look_for(context, &link, gives_up, effects).await
 }
 
 pub fn offer_permission(context: &Context) {
@@ -83,7 +78,7 @@ pub fn offer_permission(context: &Context) {
 
 async fn look_for(
     context: &Context,
-    load: &EndedLoad<'_>,
+    load: &Awaited<'_>,
     gives_up: impl FnMut() -> bool,
     effects: &mut Effects,
 ) -> Result<(), Failure> {
@@ -103,84 +98,58 @@ async fn look_for(
     Ok(())
 }
 
-/// The load's download, or the note that says why it has none. The browser does not tell which tab made a download.
+/// The load's download, or the note that says why it has none.
 async fn listed(
     context: &Context,
-    load: &EndedLoad<'_>,
+    load: &Awaited<'_>,
     mut gives_up: impl FnMut() -> bool,
 ) -> Result<Result<u32, &'static str>, Failure> {
-    let (ended, claimed, others) = (now(), &context.worker.claimed_downloads, other_pages(load).await?);
-    let may_be_it = |item: &DownloadItem| match load.url.split('#').next() {
-        _ if claimed.borrow().contains(&item.id) => false,
-        Some("") | None => load.site.is_some() && Origin::of(&item.url).as_ref() == load.site,
-        url => item.url.split('#').next() == url,
-    };
-    let fitting = async |since: f64| {
-        let started = downloads::started_after(since - 1.0).await.map_err(Failure::new)?;
-        Ok::<Vec<_>, Failure>(started.into_iter().filter(may_be_it).collect())
-    };
-    let is_from_here = |item: &DownloadItem| item.referrer.as_ref().is_none_or(|page| !others.contains(page));
-    let candidates = async |since: f64| {
-        Ok::<Vec<_>, Failure>(fitting(since).await?.into_iter().filter(is_from_here).collect())
-    };
-    let item = loop {
-        let all = fitting(load.since).await?;
-        let note = if all.is_empty() { NOT_SEEN } else { NOT_KNOWN };
-        match all.into_iter().find(is_from_here) {
-            Some(item) => break item,
-            None if gives_up() => return Ok(Err(note)),
-            None => context.ensure_live("the download")?,
+    let (list, step, aim) = (&load.loads.all.list, load.loads.step, load.loads.aim(load.url));
+    let (earliest, mut first_seen) = (if load.is_post { now() - NEAR_END_MS } else { 0.0 }, None);
+    loop {
+        let tabs = webext::tabs::all().await.map_err(Failure::new)?;
+        let tabs: Vec<_> = tabs.into_iter().filter_map(|tab| tab.url).collect();
+        let since = list.borrow().earliest().min(load.loads.began);
+        let as_file = |item: DownloadItem| File {
+            id: item.id,
+            began: item.began(),
+            url: item.url,
+            referrer: item.referrer,
+        };
+        let files: Vec<_> =
+            downloads::started_after(since).await.map_err(Failure::new)?.into_iter().map(as_file).collect();
+        let finding = list.borrow().find(step, &aim, &files, &tabs);
+        match finding {
+            Finding::Own(id) | Finding::Likely(id)
+                if files.iter().any(|file| file.id == id && file.began >= earliest) =>
+            {
+                let patience = if finding == Finding::Own(id) { RIVAL_MS } else { TELLING_MS };
+                if now() > *first_seen.get_or_insert_with(now) + patience {
+                    list.borrow_mut().take(step, &aim, id);
+                    return Ok(Ok(id));
+                }
+            }
+            // A rival's load may yet turn out to be a page.
+            _ if !gives_up()
+                && (finding != Finding::Ambiguous
+                    || now() < *first_seen.get_or_insert_with(now) + TELLING_MS) => {}
+            Finding::Nothing => return Ok(Err(NOT_SEEN)),
+            _ => return Ok(Err(NOT_KNOWN)),
         }
+        context.ensure_live("the download")?;
         waiting::sleep(POLL_MS).await;
-    };
-    waiting::sleep(RIVAL_MS).await;
-    // Only a post's end is known closely enough to go by.
-    for since in [load.since].into_iter().chain(load.is_post.then(|| load.since.max(ended - NEAR_END_MS))) {
-        if !matches!(&candidates(since).await?[..], [only] if only.id == item.id) {
-            return Ok(Err(NOT_KNOWN));
-        }
     }
-    if !load.is_post && has_rival_post(context, load, &item).await? {
-        return Ok(Err(NOT_KNOWN));
-    }
-    claimed.borrow_mut().extend([item.id]);
-    Ok(Ok(item.id))
-}
-
-/// A link's answer may still be on its way, so the file that has come may be that of another client's post.
-async fn has_rival_post(
-    context: &Context,
-    load: &EndedLoad<'_>,
-    item: &DownloadItem,
-) -> Result<bool, Failure> {
-    let tabs = webext::tabs::all().await.map_err(Failure::new)?.into_iter().map(|tab| tab.id);
-    let others: Vec<_> = tabs.filter(|tab| load.from.is_none_or(|own| own.tab != *tab)).collect();
-    let writes = list::of_actions(context.worker, &others, load.since - limits::LONG_CALL_MS);
-    Ok(writes.iter().any(|write| write.url == item.url))
-}
-
-/// The addresses that, as a download's referrer, prove it to be another tab's. A frame's own address is not known here.
-async fn other_pages(load: &EndedLoad<'_>) -> Result<Vec<String>, Failure> {
-    let Some(own) = load.from.filter(|document| document.frame == TOP_FRAME) else {
-        return Ok(Vec::new());
-    };
-    let address = |tab: &Tab| Some(tab.url.as_deref()?.split('#').next()?.to_owned());
-    let tabs = webext::tabs::all().await.map_err(Failure::new)?;
-    let own = tabs.iter().find(|tab| tab.id == own.tab).and_then(address);
-    // A site may cut every referrer down to its front page.
-    let is_front = |page: &String| Origin::of(page).is_some_and(|site| format!("{site}/") == *page);
-    Ok(tabs.iter().filter_map(address).filter(|page| Some(page) != own.as_ref() && !is_front(page)).collect())
 }
 
 async fn take_over(
     context: &Context,
     id: u32,
-    load: &EndedLoad<'_>,
+    load: &Awaited<'_>,
     effects: &mut Effects,
 ) -> Result<(), Failure> {
     loop {
         context.ensure_live("the download")?;
-        let item = downloads::started_after(load.since - 1.0)
+        let item = downloads::started_after(load.loads.began - 1.0)
             .await
             .map_err(Failure::new)?
             .into_iter()

@@ -7,20 +7,22 @@ use wu_core::wire::ask::{Ask, CaughtDownload, FileHead, FilePiece};
 use wu_core::{Failure, Origin, text};
 
 use crate::context::Context;
-use crate::saving::{answer, by_browser, file};
+use crate::saving::by_browser::{self, Awaited};
+use crate::saving::{answer, file};
 use crate::state::documents::Document;
+use crate::state::loads::StepLoads;
 
-/// `since` is when the action began.
 pub async fn save(
     context: &Context,
     document: &Document,
     caught: CaughtDownload,
-    since: f64,
+    loads: &StepLoads,
     effects: &mut Effects,
 ) -> Result<(), Failure> {
     context.allow_long();
     let Some(key) = caught.key else {
-        return by_browser::follow_link(context, document, &caught.url, since, effects).await;
+        let link = Awaited { loads, url: &caught.url, is_post: false };
+        return by_browser::follow_link(context, document, link, effects).await;
     };
     let saved = held_by_page(context, document, key, &caught).await;
     effects.add_saved(&caught.url, saved.map_err(|failure| failure.and("No file was saved."))?);

@@ -7,6 +7,7 @@ pub mod cursors;
 pub mod documents;
 pub mod extracts;
 pub mod host_port;
+pub mod loads;
 pub mod news;
 pub mod policy;
 pub mod prefixes;

@@ -21,7 +21,7 @@ const CLOCK_SLACK_MS: f64 = 2.0;
 pub struct TabsBefore {
     worker: &'static Worker,
     opener: i32,
-    pub since: f64,
+    since: f64,
     active: Vec<Tab>,
 }
 

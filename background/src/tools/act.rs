@@ -4,20 +4,20 @@
 use futures_util::future::join;
 use serde::de::DeserializeOwned;
 use wu_core::result::Effects;
-use wu_core::wire::ask::{Answer, Arrival, Ask, NewTab, Submit};
-use wu_core::write::WriteState;
+use wu_core::wire::ask::{Answer, Arrival, Ask, FollowUp, NewTab, Submit};
+use wu_core::write::{Channel, Write, WriteState};
 use wu_core::{Failure, Origin, limits, text};
 
 use crate::context::Context;
 use crate::documents::ask::Ended;
 use crate::documents::frames;
-use crate::saving::by_browser::{self, EndedLoad};
+use crate::saving::by_browser::{self, Awaited};
 use crate::saving::from_page;
 use crate::state::documents::{Document, TOP_FRAME};
+use crate::state::loads::StepLoads;
 use crate::tabs::current;
 use crate::tabs::loading::{self, TabContent};
 use crate::tabs::opened::{self, TabsBefore};
-use crate::waiting::now;
 use crate::writes::{hold, list, ruling};
 
 /// What is known when the tool has ended in the page.
@@ -80,7 +80,8 @@ pub async fn perform<T: DeserializeOwned>(
     reveal(context, document)
         .await
         .inspect_err(|_| context.observed.borrow_mut().has_failed_outside = true)?;
-    let (top, since) = (context.worker.documents.in_frame(document.tab, TOP_FRAME), now());
+    let loads = context.worker.loads.begin(context.session(), document.origin.as_ref());
+    let (top, since) = (context.worker.documents.in_frame(document.tab, TOP_FRAME), loads.began);
     // The browser answers the question about tabs before it passes the ask on.
     let (tabs_before, ended) =
         join(TabsBefore::note(context.worker, document.tab), context.ask_to_end(document, ask)).await;
@@ -90,6 +91,7 @@ pub async fn perform<T: DeserializeOwned>(
     };
     let (worker, tab, has_submitted) = (context.worker, document.tab, follow_up.submit.is_some());
     let writes = list::of_actions(worker, &[tab], context.began);
+    tell_loads(&loads, document, &follow_up, &writes).await;
     let is_loading = writes.iter().any(|write| write.state == WriteState::Loading);
     let has_written = writes.iter().any(|write| write.went() && write.state != WriteState::Unseen);
     let end_loads = |state| list::with_ledger(worker, tab, |ledger| ledger.end_loads(since, state));
@@ -114,29 +116,27 @@ pub async fn perform<T: DeserializeOwned>(
     if let Some(NewTab::ToOpen(url)) = &follow_up.new_tab {
         ruling::before_loading(context, url, Some(tab)).await?;
     }
-    follow_new_tab(context, &tabs_before, follow_up.new_tab, &mut effects).await?;
+    follow_new_tab(context, &tabs_before, &loads, follow_up.new_tab, &mut effects).await?;
 
     let done_but = |failure: Failure| failure.and("The action itself was done.");
     // The browser makes a load of a download link that is redirected to another origin.
     let is_left_to_browser = follow_up.downloads.iter().any(|caught| caught.key.is_none());
     for caught in follow_up.downloads {
-        from_page::save(context, document, caught, since, &mut effects).await.map_err(done_but)?;
+        from_page::save(context, document, caught, &loads, &mut effects).await.map_err(done_but)?;
     }
-    if let Some(url) = follow_up
-        .leaving_for
-        .filter(|_| document.is_open() && !(is_left_to_browser && effects.download.is_some()))
-        && !loading::is_replaced(context, document).await.map_err(done_but)?
-    {
-        let load = EndedLoad {
-            url: &url,
-            site: document.origin.as_ref(),
-            since,
-            from: Some(document),
-            is_post: is_loading || url.is_empty(),
-        };
-        let followed = by_browser::follow(context, load, &mut effects).await;
-        end_loads(WriteState::Unseen);
-        followed.map_err(done_but)?;
+    if let Some(url) = &follow_up.leaving_for {
+        if document.is_open()
+            && !(is_left_to_browser && effects.download.is_some())
+            && !loading::is_replaced(context, document).await.map_err(done_but)?
+        {
+            let load = Awaited { loads: &loads, url, is_post: is_loading || url.is_empty() };
+            let followed = by_browser::follow(context, load, &mut effects).await;
+            end_loads(WriteState::Unseen);
+            followed.map_err(done_but)?;
+        } else {
+            // A tab that is closed leaves its download going.
+            loads.end(url, !webext::downloads::is_there() || webext::tabs::get(tab).await.is_ok());
+        }
     }
     let has_left = match &top {
         Some(top) if document.frame != TOP_FRAME => {
@@ -160,6 +160,23 @@ pub async fn perform<T: DeserializeOwned>(
         TabContent::Page(_, page) => list::land(worker, tab, since, page.landing.as_ref()),
     }
     Ok(Acted { value, effects, landing: Some(landing), has_submitted })
+}
+
+/// Lets other steps know what this one has asked for, since any of it may come as a file.
+async fn tell_loads(loads: &StepLoads, document: &Document, follow_up: &FollowUp, writes: &[Write]) {
+    let links = follow_up.downloads.iter().filter(|caught| caught.key.is_none()).map(|caught| &caught.url);
+    let from_page: Vec<_> = links.chain(&follow_up.leaving_for).map(String::as_str).collect();
+    let new_tab =
+        follow_up.new_tab.as_ref().map(|(NewTab::Expected { url, .. } | NewTab::ToOpen(url))| url.as_str());
+    let posts =
+        writes.iter().filter(|write| write.channel == Channel::Load && follow_up.leaving_for.is_none());
+    let into_frames: Vec<_> = posts.map(|write| write.url.as_str()).collect();
+    loads.tell(&[&from_page, new_tab.as_slice()].concat(), &into_frames);
+    // A frame's own address is not known here.
+    if !from_page.is_empty() && document.frame == TOP_FRAME && webext::downloads::is_there() {
+        let page = webext::tabs::get(document.tab).await.ok().and_then(|tab| tab.url);
+        from_page.iter().for_each(|url| loads.note_page(url, page.as_deref()));
+    }
 }
 
 /// Neither the shim nor the browser's rules reach a site that is off.
@@ -209,6 +226,7 @@ async fn why_gone(document: &Document, has_given_input: bool) -> Failure {
 async fn follow_new_tab(
     context: &Context,
     before: &TabsBefore,
+    loads: &StepLoads,
     new_tab: Option<NewTab>,
     effects: &mut Effects,
 ) -> Result<(), Failure> {
@@ -230,21 +248,18 @@ async fn follow_new_tab(
     }
     match new_tab {
         Some(NewTab::ToOpen(url)) if effects.opened.is_none() => {
-            by_browser::follow(
-                context,
-                EndedLoad { url: &url, site: None, since: before.since, from: None, is_post: false },
-                effects,
-            )
-            .await?;
+            by_browser::follow(context, Awaited { loads, url: &url, is_post: false }, effects).await?;
         }
         Some(NewTab::Expected { url, .. }) if tab.is_none() => {
+            loads.end(&url, false);
             return Err(Failure::popup_blocked(format!(
                 "{}. The action itself was done. Ask the user to allow pop-ups for this site, in the address \
                  bar, or open the address with browser_tabs.",
                 text::brief(&url)
             )));
         }
-        Some(_) | None => {}
+        Some(NewTab::Expected { url, .. } | NewTab::ToOpen(url)) => loads.end(&url, effects.opened.is_some()),
+        None => {}
     }
     Ok(())
 }

@@ -68,6 +68,8 @@ pub async fn load(
     route: Option<&str>,
 ) -> Result<Effects, Failure> {
     let before = context.worker.documents.in_frame(tab, TOP_FRAME);
+    let loads = context.worker.loads.begin(context.session(), None);
+    loads.tell(url.as_slice(), &[]);
     match url {
         Some(url) => tabs::load(tab, url).await,
         None => tabs::reload(tab).await,
@@ -75,8 +77,8 @@ pub async fn load(
     .map_err(Failure::new)?;
     let from = before.as_ref().and_then(|before| before.origin.as_ref()).map(Origin::to_string);
     let known_lines = before.as_ref().map(|before| before.known_lines.take()).unwrap_or_default();
-    if let Some(before) = before {
-        loading::is_replaced(context, &before).await?;
+    if let Some(before) = &before {
+        loading::is_replaced(context, before).await?;
     }
     let cause = Arrival {
         wants_changes: true,
@@ -85,5 +87,8 @@ pub async fn load(
         known_lines,
         ..Arrival::default()
     };
-    arrived(loading::arrival(context, tab, &cause).await?)
+    let landing = loading::arrival(context, tab, &cause).await?;
+    let has_page = !matches!(landing, TabContent::Closed) && before.is_none_or(|before| !before.is_open());
+    url.iter().for_each(|url| loads.end(url, has_page));
+    arrived(landing)
 }

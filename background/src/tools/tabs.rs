@@ -8,11 +8,11 @@ use wu_core::{Failure, Origin, text};
 
 use super::navigate;
 use crate::context::Context;
-use crate::saving::by_browser::{self, EndedLoad};
+use crate::saving::by_browser::{self, Awaited};
 use crate::tabs::loading::{self, TabContent};
 use crate::tabs::target::Target;
 use crate::tabs::{attended, blocked, current};
-use crate::waiting::{self, now};
+use crate::waiting;
 use crate::writes::hold;
 
 const LONGEST_TITLE: usize = 200;
@@ -65,7 +65,8 @@ async fn open(context: &Context, url: &str) -> Result<(TabsDone, Effects), Failu
     if let Some(tab) = context.terms.reused_tab {
         return Ok((TabsDone::Reached { tab }, open_in(context, tab, url).await?));
     }
-    let since = now();
+    let loads = context.worker.loads.begin(context.session(), None);
+    loads.tell(&[url], &[]);
     let tab = context
         .worker
         .created_tabs
@@ -81,12 +82,7 @@ async fn open(context: &Context, url: &str) -> Result<(TabsDone, Effects), Failu
         // The browser closes a new tab whose address turns out to be a download.
         Ok(TabContent::Closed) => {
             let mut effects = Effects::default();
-            by_browser::follow(
-                context,
-                EndedLoad { url, site: None, since, from: None, is_post: false },
-                &mut effects,
-            )
-            .await?;
+            by_browser::follow(context, Awaited { loads: &loads, url, is_post: false }, &mut effects).await?;
             return Ok((TabsDone::Downloaded {}, effects));
         }
         // An error page is of no use to anyone.
@@ -95,7 +91,9 @@ async fn open(context: &Context, url: &str) -> Result<(TabsDone, Effects), Failu
             current::set(context, tab, Some(url.into())).await
         }
     }
-    Ok((TabsDone::Reached { tab }, navigate::arrived(landing?)?))
+    let landing = landing?;
+    loads.end(url, true);
+    Ok((TabsDone::Reached { tab }, navigate::arrived(landing)?))
 }
 
 /// A new document, even where only the fragment differs.

@@ -8,7 +8,7 @@ use std::borrow::Cow;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
 use crate::{Failure, Origin, mask, text};
 
@@ -103,9 +103,24 @@ impl Secrets {
                     *value = mask::FILLED.into();
                 }
                 Value::Array(items) => pending.extend(items),
-                Value::Object(fields) => pending.extend(fields.values_mut()),
+                Value::Object(fields) => {
+                    self.hide_in_names(fields);
+                    pending.extend(fields.values_mut());
+                }
                 Value::Null | Value::Bool(_) | Value::Number(_) => {}
             }
+        }
+    }
+
+    /// A name of letters alone stays, since it may be a member of our own, and a password such as "text" must not break a result.
+    fn hide_in_names(&self, fields: &mut Map<String, Value>) {
+        let hidden = |name: &str| match self.take_out(name) {
+            Cow::Owned(hidden) if !name.bytes().all(|byte| byte.is_ascii_alphabetic()) => Some(hidden),
+            _ => None,
+        };
+        if !self.is_empty() && fields.keys().any(|name| hidden(name).is_some()) {
+            let members = std::mem::take(fields).into_iter();
+            *fields = members.map(|(name, member)| (hidden(&name).unwrap_or(name), member)).collect();
         }
     }
 

@@ -7,6 +7,7 @@ mod answers;
 mod audit;
 mod catalogue;
 mod consent;
+mod downloads;
 mod gate;
 mod jobs;
 mod mask;

@@ -105,6 +105,13 @@ fn a_secret_that_is_the_name_of_a_variant_is_hidden_all_the_same() {
 }
 
 #[test]
+fn a_known_secret_is_hidden_as_a_name_too() {
+    let mut state = serde_json::json!({ "text": { "tulip-42": true } });
+    wu_core::secrets::Secrets::of(&["tulip-42".into(), "text".into()]).hide_in(&mut state);
+    assert_eq!(state, serde_json::json!({ "text": { "[filled]": true } }));
+}
+
+#[test]
 fn a_known_pin_is_hidden_as_a_number_too() {
     let mut state = serde_json::json!({ "pin": 482_913, "count": 48 });
     wu_core::secrets::Secrets::of([&"482913".to_owned()]).hide_in(&mut state);

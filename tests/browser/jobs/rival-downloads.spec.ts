@@ -65,3 +65,45 @@ test("a slow link does not take the file of another client's post", async ({ use
   const { download, note } = await user.unwatched(() => ann.call("browser_click", { text: "Everything" }));
   expect(download ? readFileSync(download.path, "utf8") : note).toMatch(/^GET$|may be another tab's/);
 });
+
+const attach = (response, text) => response.writeHead(200, { "content-disposition": "attachment; filename=all.csv", "cache-control": "no-store" }).end(text);
+
+test("a post that is answered with nothing does not take the file of another client's link", async ({ user, site, newAgent }) => {
+  const waiting = [];
+  site.route("/export", (request, response) => {
+    waiting.push(() => (request.method === "GET" ? attach(response, "Bob's") : response.writeHead(204).end()));
+    if (waiting.length === 2) for (const answer of waiting) answer();
+  });
+  const [[ann, bob], url] = [[await newAgent(), await newAgent()], site.page(`<a download href=/export>Everything</a>${FORM}`)];
+  for (const agent of [ann, bob]) await agent.call("browser_tabs", { op: "open", url });
+  const [posted] = await user.unwatched(() => Promise.all([ann.call("browser_click", { text: "Export" }), bob.call("browser_click", { text: "Everything" })]));
+  expect([posted.download, posted.unverified]).toEqual([undefined, true]);
+});
+
+test("a slow link does not take a file that a client has left, though its tab is closed", async ({ user, site, newAgent }) => {
+  const [ann, bob] = [await newAgent(), await newAgent()];
+  site.route("/export", async (request, response) => {
+    if (request.method === "GET") {
+      await bob.raw("browser_click", { text: "Export" });
+      await bob.raw("browser_tabs", { op: "close" });
+    }
+    attach(response, request.method);
+  });
+  const url = site.page(`<a download href=/export>Everything</a>${FORM}`);
+  for (const agent of [ann, bob]) await agent.call("browser_tabs", { op: "open", url });
+  const { download, note } = await user.unwatched(() => ann.call("browser_click", { text: "Everything" }));
+  expect(download ? readFileSync(download.path, "utf8") : note).toMatch(/^GET$|may be another tab's/);
+});
+
+test("clients that ask one address in turn each get their own file", async ({ user, site, newAgent }) => {
+  let count = 0;
+  site.route("/export", (_, response) => attach(response, `${++count}`));
+  const [agents, url] = [[await newAgent(), await newAgent()], site.page(`<a download href=/export>Everything</a>${FORM}`)];
+  const files = [];
+  for (const [agent, text] of [[agents[0], "Export"], [agents[1], "Everything"]]) {
+    await agent.call("browser_tabs", { op: "open", url });
+    const { download } = await user.unwatched(() => agent.call("browser_click", { text }));
+    files.push(readFileSync(download.path, "utf8"));
+  }
+  expect(files).toEqual(["1", "2"]);
+});

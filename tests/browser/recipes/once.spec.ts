@@ -104,3 +104,16 @@ test("a rehearsal shows the value that a later choice has put into a field", asy
   const { rehearsed } = await recipe(agent, "run", "job", { dryRun: true, rows: [{ price: "45.10", product: "Valve" }] });
   expect(rehearsed[0].changes).toEqual(["Price: empty → 99.00", "Product: None → Valve"]);
 });
+
+test("a rehearsal shows that a later choice has emptied a field", async ({ site, agent }) => {
+  accepting(site, "/send");
+  const url = site.page(`<form onsubmit="fetch('/send', { method: 'POST', body: new URLSearchParams(new FormData(this)) }); return false"><label>City <input name=city></label>
+    <label>Country <select name=country onchange="if (value == 'Spain') city.value = ''"><option>None<option>France<option>Spain</select></label><button>Send</button></form>`);
+  await record(agent, url, async () => {
+    await agent.call("browser_type", { label: "City", text: "Lyon" });
+    await agent.call("browser_select", { label: "Country", value: "France" });
+    await agent.call("browser_click", { text: "Send" });
+  }, { city: "Lyon", country: "France" });
+  const { rehearsed } = await recipe(agent, "run", "job", { dryRun: true, rows: [{ city: "Vigo", country: "Spain" }] });
+  expect(rehearsed[0].changes).toEqual(["City: empty → Vigo", "Country: None → Spain", "City: Vigo → empty"]);
+});

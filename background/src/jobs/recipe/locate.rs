@@ -25,6 +25,7 @@ const LISTED: usize = 5;
 
 pub struct Located {
     pub reference: String,
+    pub signs: Signs,
     pub has_moved: bool,
     pub is_renamed: bool,
     pub is_open: bool,
@@ -63,6 +64,7 @@ pub async fn leading(
         let located = |choice: &Choice| match choice {
             Choice::One { candidate, has_moved, is_renamed } => Some(Located {
                 reference: candidate.reference.clone(),
+                signs: candidate.signs.clone(),
                 has_moved: *has_moved,
                 is_renamed: *is_renamed,
                 is_open: candidate.is_open == Some(true),
@@ -155,6 +157,13 @@ async fn gather(
 
 pub fn describe(wanted: &Signs, values: &Values) -> String {
     line(&wanted.map(|text| template::fill(text, values)))
+}
+
+/// In the page's present words, since the recipe's may be those of the record that it was made on.
+pub fn describe_found(wanted: &Signs, values: &Values, found: &Located) -> String {
+    let (mut row, present) = (wanted.map(|text| template::fill(text, values)).row, found.signs.row.join(" "));
+    row.retain(|cell| present.to_lowercase().contains(&cell.to_lowercase()));
+    line(&Signs { row, ..found.signs.clone() })
 }
 
 fn line(signs: &Signs) -> String {

@@ -58,11 +58,11 @@ pub async fn step(
             match locate::leading(&player.context, step, &[target], values).await {
                 Err(failure) if step.optional && failure.is(Kind::NotFound) => return Ok(true),
                 found => {
-                    let reference = found?.swap_remove(0).reference;
-                    told.edits.extend(tick_of(player, step, &reference).await);
+                    let found = found?.swap_remove(0);
+                    told.edits.extend(tick_of(player, step, &found.reference).await);
+                    told.presses = Some(locate::describe_found(target, values, &found));
                 }
             }
-            told.presses = Some(locate::describe(target, values));
         }
         (told.saving_step, told.unreached) = (Some(place + 1), (place + 2..=steps).collect());
     }
@@ -70,17 +70,20 @@ pub async fn step(
 }
 
 /// A later step may have made the page write over a field, as a product does with its price. One that is only
-/// reset may have handed its value on, as to a new line of an order.
+/// reset may have lost its value or handed it on, as to a new line of an order, so both changes are told.
 pub async fn read_again(job: &Job, edits: &[Edit], told: &mut Rehearsed) {
     for edit in edit::merged(edits.iter()) {
-        let now = held_by(job, &edit.reference).await.filter(|now| !now.is_empty() && *now != edit.was);
-        let was_told = edit.change(limits::LOGGED_VALUE_CHARS);
-        let change = told
-            .edits
-            .iter_mut()
-            .rfind(|change| (&change.label, &change.now) == (&was_told.label, &was_told.now));
-        if let Some((change, now)) = change.zip(now) {
-            change.now = now.told(limits::LOGGED_VALUE_CHARS);
+        let Some(held) = held_by(job, &edit.reference).await else { continue };
+        let (was_told, now) =
+            (edit.change(limits::LOGGED_VALUE_CHARS), held.told(limits::LOGGED_VALUE_CHARS));
+        let is_it =
+            |change: &&mut FieldChange| (&change.label, &change.now) == (&was_told.label, &was_told.now);
+        match told.edits.iter_mut().rfind(is_it) {
+            Some(change) if !held.is_empty() && held != edit.was => change.now = now,
+            Some(change) if change.now != now && held != Shows::Unknown => {
+                told.edits.push(FieldChange { label: was_told.label, was: was_told.now, now });
+            }
+            _ => {}
         }
     }
 }
