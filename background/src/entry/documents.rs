@@ -69,7 +69,7 @@ fn receive(worker: &'static Worker, document: &Document, envelope: &JsValue) {
         Ok(FromDocument::Secret { text }) => list::note_secret(worker, document, &text),
         Ok(FromDocument::Edited(edit)) => list::note_edit(worker, document, edit),
         Ok(FromDocument::Undone { reference }) => {
-            list::with_ledger(worker, document.tab, |ledger| ledger.note_undone(&reference))
+            list::with_ledger(worker, document.tab, |ledger| ledger.edits.note_undone(&reference))
         }
         Ok(FromDocument::Title(title)) => _ = document.title.replace(title),
         Ok(FromDocument::Found { id, query, seen }) => {

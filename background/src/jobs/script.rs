@@ -56,8 +56,7 @@ pub async fn step(job: &Job, name: &str, params: Value, fault: Option<Failure>) 
     let mut news = Effects::default();
     before.into_iter().chain(current::settled(job)).for_each(|tab| list::add_news(job, tab, &mut news));
     let acts = tool.is_some_and(|tool| tool.facts().effect != Effect::Looks);
-    let url = if acts { current::address(job).await } else { None };
-    let url = url.filter(|url| job.worker.policy.enabled_origin(Some(url)).is_some());
+    let url = if acts { current::address_if_on(job).await } else { None };
     let tab = before.or(current::settled(job)).filter(|_| acts && !opens);
     Stepped {
         acted: tab.map(|tab| (tab, began)),

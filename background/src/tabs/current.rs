@@ -35,6 +35,11 @@ pub async fn address(job: &Job) -> Option<String> {
     tabs::get(settled(job)?).await.ok()?.url
 }
 
+/// The same, unless the tab is on a site that is off.
+pub async fn address_if_on(job: &Job) -> Option<String> {
+    enabled_address(job.worker, &tabs::get(settled(job)?).await.ok()?)
+}
+
 /// `address` stands in where the tab has moved on to a site that is off.
 pub async fn set(job: &Job, id: i32, address: Option<String>) {
     let now = tabs::get(id).await.ok().and_then(|tab| enabled_address(job.worker, &tab));

@@ -59,10 +59,10 @@ impl Acting {
                 target: None,
             };
             if [Tool::Click, Tool::Press, Tool::Navigate, Tool::PageCall].contains(&call.tool()) {
-                writes.ledger.last_press = began;
+                writes.ledger.edits.last_press = began;
             }
             writes.ledger.enter(entered);
-            writes.ledger.refused_edits()
+            writes.ledger.edits.refused()
         });
         Self { worker: context.worker, tab, began, refused_edits }
     }
@@ -71,7 +71,7 @@ impl Acting {
     pub fn edits(&self, sent: &[Write]) -> Vec<Edit> {
         with_ledger(self.worker, self.tab, |ledger| {
             let is_saved = |edit: &&Edit| sent.iter().any(|write| ledger.is_saved_by(edit, write));
-            edit::merged(self.refused_edits.iter().filter(is_saved).chain(&ledger.edits_since(self.began)))
+            edit::merged(self.refused_edits.iter().filter(is_saved).chain(&ledger.edits.since(self.began)))
         })
     }
 
@@ -127,7 +127,7 @@ pub fn note_edit(worker: &Worker, document: &Document, edit: Edit) {
         .iter()
         .filter(|_| edit.field.shows.is_secret())
         .for_each(|value| note_secret(worker, document, value));
-    with_ledger(worker, document.tab, |ledger| ledger.note_edit(edit, now()));
+    with_ledger(worker, document.tab, |ledger| ledger.edits.note(edit, now()));
 }
 
 pub fn with_ledger<T>(worker: &Worker, tab: i32, change: impl FnOnce(&mut Ledger) -> T) -> T {

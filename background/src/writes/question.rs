@@ -194,7 +194,7 @@ impl Case<'_> {
 
     async fn shown(&self) -> Option<ShownWrite> {
         let noted =
-            || list::with_ledger(self.worker, self.tab, |ledger| ledger.edits_for(&self.write.operation));
+            || list::with_ledger(self.worker, self.tab, |ledger| ledger.edits.open_to(&self.write.operation));
         let edited = noted().into_iter().map(|(edit, _)| edit.reference).collect();
         // The page tells of its latest edits before it answers.
         let (page, edits) = (self.page_fields(edited).await.unwrap_or_default(), noted());

@@ -6,10 +6,10 @@ use serde::Deserialize;
 
 use super::answer::{Answer, Reply, Shown};
 use super::content::{self, Carrier, Content};
+use super::edits::Edits;
 use super::{Channel, Fate, Write, WriteState};
 use crate::Failure;
-use crate::edit::{self, Edit, Shows};
-use crate::typed_text::{self, Held, Spelling};
+use crate::edit::Edit;
 
 const MOST_WRITES: usize = 500;
 const MOST_ENTERED: usize = 200;
@@ -48,33 +48,7 @@ pub struct Ledger {
     entered_short: Vec<String>,
     /// The operations of the page's actions that were not let go.
     refused: Vec<String>,
-    edits: Vec<NotedEdit>,
-    /// When the last step began that presses something.
-    pub last_press: f64,
-    /// When the last edit was made that a press has tried in vain to save.
-    last_refused: f64,
-}
-
-#[derive(Debug)]
-struct NotedEdit {
-    edit: Edit,
-    at: f64,
-    state: EditState,
-}
-
-#[derive(Debug, PartialEq)]
-enum EditState {
-    /// No save has taken it yet, and it is still in the page.
-    Pending,
-    /// This operation took it with no sign of storing, and may have been a preview.
-    TakenBy(String),
-    Settled,
-}
-
-impl NotedEdit {
-    fn is_pending(&self) -> bool {
-        self.state == EditState::Pending
-    }
+    pub edits: Edits,
 }
 
 #[derive(Debug, Default)]
@@ -107,39 +81,8 @@ impl Ledger {
         (self.entered, self.entered_short, self.refused) = Default::default();
         // A form that has been posted may come back with its edits, as after a preview.
         if self.loads(0.0).next().is_none() {
-            self.settle_edits(None, |_| true);
+            self.edits.settle(None, |_| true);
         }
-    }
-
-    pub fn note_edit(&mut self, edit: Edit, at: f64) {
-        // A press has filled the field anew, as when one dialog serves many records.
-        let last = self.edits.iter().rfind(|noted| noted.edit.reference == edit.reference);
-        if last.is_some_and(|last| {
-            last.at <= self.last_press && !means_the_same(&last.edit.field.shows, &edit.was)
-        }) {
-            self.settle_edits(None, |noted| noted.edit.reference == edit.reference);
-        }
-        self.edits.push(NotedEdit { edit, at, state: EditState::Pending });
-        self.edits.drain(..self.edits.len().saturating_sub(MOST_ENTERED));
-    }
-
-    pub fn edits_since(&self, since: f64) -> Vec<Edit> {
-        edit::merged(self.edits.iter().filter(|noted| noted.at >= since).map(|noted| &noted.edit))
-    }
-
-    /// The edits that are still in the page after their save was stopped or rejected.
-    pub fn refused_edits(&self) -> Vec<Edit> {
-        edit::merged(
-            self.edits
-                .iter()
-                .filter(|noted| noted.is_pending() && noted.at <= self.last_refused)
-                .map(|noted| &noted.edit),
-        )
-    }
-
-    /// The page has taken back what was made of this field.
-    pub fn note_undone(&mut self, reference: &str) {
-        self.settle_edits(None, |noted| noted.edit.reference == reference);
     }
 
     /// Whether a write that went is the second try of the save that this edit was refused in.
@@ -159,47 +102,10 @@ impl Ledger {
                 || self.entries.iter().any(|entry| has_name(entry) || is_second_try(entry)))
     }
 
-    fn note_refusal(&mut self) {
-        self.last_refused = self.edits.last().map_or(0.0, |noted| noted.at);
-    }
-
-    /// What a save would change now.
-    fn pending_edits(&self) -> Vec<Edit> {
-        edit::merged(self.edits.iter().filter(|noted| noted.is_pending()).map(|noted| &noted.edit))
-    }
-
-    /// The same, with the edits that another operation has taken and may not have stored. Those come with true.
-    pub fn edits_for(&self, operation: &str) -> Vec<(Edit, bool)> {
-        let is_open = |noted: &&NotedEdit| match &noted.state {
-            EditState::Pending => true,
-            EditState::TakenBy(other) => other != operation,
-            EditState::Settled => false,
-        };
-        let with_mark = |edit: Edit| {
-            let is_pending =
-                self.edits.iter().any(|noted| noted.is_pending() && noted.edit.reference == edit.reference);
-            (edit, !is_pending)
-        };
-        edit::merged(self.edits.iter().filter(is_open).map(|noted| &noted.edit))
-            .into_iter()
-            .map(with_mark)
-            .collect()
-    }
-
-    fn settle_edits(&mut self, taken_by: Option<&String>, is_settled: impl Fn(&NotedEdit) -> bool) {
-        for noted in self.edits.iter_mut().filter(|noted| is_settled(noted)) {
-            match taken_by {
-                None => noted.state = EditState::Settled,
-                Some(operation) if noted.is_pending() => noted.state = EditState::TakenBy(operation.clone()),
-                Some(_) => {}
-            }
-        }
-    }
-
     /// Whether an edit is pending that no write can be seen to carry, such as a tick.
     pub fn has_untraceable_edit(&self) -> bool {
         let is_traced = |value: &String| self.entered.iter().any(|(entered, _)| value.contains(entered));
-        self.pending_edits().iter().any(|edit| !edit.field.values.iter().any(is_traced))
+        self.edits.pending().iter().any(|edit| !edit.field.values.iter().any(is_traced))
     }
 
     /// Whether the page holds something of an agent's that was refused, or never asked about.
@@ -275,7 +181,7 @@ impl Ledger {
                 .collect();
             let waits = |text: &str| unsaved.iter().any(|value| text.contains(value));
             let has_stored = write.plainly_stores() || write.has_sign_of_storing();
-            self.settle_edits((!has_stored).then_some(&write.operation), |noted| {
+            self.edits.settle((!has_stored).then_some(&write.operation), |noted| {
                 noted.at <= write.at && !noted.edit.field.shows.text().is_some_and(waits)
             });
         }
@@ -326,7 +232,7 @@ impl Ledger {
     /// The write does not go. With a `refusal`, its step fails for that.
     pub fn stop(&mut self, id: u64, refusal: Option<Failure>) {
         if self.get(id).is_some_and(Write::commits) {
-            self.note_refusal();
+            self.edits.note_refusal();
         }
         if let Some(entry) = self.entries.iter_mut().rfind(|entry| entry.write.id == id) {
             // Earlier messages on a socket may have gone.
@@ -357,7 +263,7 @@ impl Ledger {
             write.answer = Answer::of(&reply, before.take().as_ref(), names);
             is_form_back |= write.answer.form_is_back && write.redirected_to.is_none();
         }
-        self.settle_edits(None, |_| !is_form_back);
+        self.edits.settle(None, |_| !is_form_back);
     }
 
     /// The same where no page that can be read has answered them.
@@ -373,7 +279,7 @@ impl Ledger {
 
     /// The page has shown an error after the presses of the step that began at `since`.
     pub fn note_rejection(&mut self, since: f64) {
-        self.note_refusal();
+        self.edits.note_refusal();
         let own =
             self.entries.iter_mut().filter(|entry| entry.write.commits() && entry.write.began() >= since);
         own.for_each(|entry| entry.write.answer.is_rejected = true);
@@ -418,15 +324,4 @@ impl Ledger {
         };
         self.entries.iter_mut().filter(is_news).map(tell).collect()
     }
-}
-
-/// A page may respell a value once its field has lost the focus.
-fn means_the_same(entered: &Shows, now: &Shows) -> bool {
-    let texts = entered.text().filter(|text| !text.is_empty()).zip(now.text());
-    texts.map_or(entered == now, |(entered, now)| {
-        let [entered, now] = [entered, now].map(str::to_lowercase);
-        let letters = |text: &str| text.chars().filter(|letter| letter.is_alphabetic()).count();
-        typed_text::compare("", &entered, &now, Spelling::Masked) != Held::Wrong
-            && (letters(&entered) == 0 || letters(&entered) == letters(&now))
-    })
 }

@@ -3,6 +3,7 @@
 
 pub mod answer;
 pub mod content;
+pub mod edits;
 mod graphql;
 pub mod ledger;
 pub(crate) mod operation;

@@ -30,8 +30,7 @@ async fn passages(context: &Context, source: Source) -> Vec<String> {
     match source {
         Source::Page => record::passages(context).await,
         Source::Address => {
-            let address = current::address(context).await;
-            let address = address.filter(|url| context.worker.policy.enabled_origin(Some(url)).is_some());
+            let address = current::address_if_on(context).await;
             Vec::from_iter(address.as_deref().map(keep::passage_of_address))
         }
     }

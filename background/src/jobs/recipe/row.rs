@@ -201,9 +201,8 @@ impl Progress<'_> {
 
     /// Only a run with a report or a table of its own has a place for it.
     async fn address(&self) -> Option<String> {
-        let address = if self.job.run.waits_for_user { current::address(&self.job).await } else { None };
-        address
-            .filter(|url| self.job.worker.policy.enabled_origin(Some(url)).is_some())
-            .map(|url| text::brief(&url))
+        let address =
+            if self.job.run.waits_for_user { current::address_if_on(&self.job).await } else { None };
+        address.map(|url| text::brief(&url))
     }
 }

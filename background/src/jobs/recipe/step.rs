@@ -313,9 +313,7 @@ impl<'a> Player<'a> {
     async fn await_page(&self, step: &RecipeStep, stays_at: Option<String>) -> Result<(), Failure> {
         let (deadline, Some(wanted)) = (now() + PAGE_MS, &step.expect.page) else { return Ok(()) };
         loop {
-            let url = current::address(&self.context)
-                .await
-                .filter(|url| self.context.worker.policy.enabled_origin(Some(url)).is_some());
+            let url = current::address_if_on(&self.context).await;
             match url {
                 Some(url) if step.expect.is_page(&url) || stays_at.as_ref() == Some(&url) => return Ok(()),
                 _ if now() < deadline => self.context.ensure_live("the next page")?,
