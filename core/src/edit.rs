@@ -36,8 +36,7 @@ pub struct FormFields {
     pub elsewhere: Vec<String>,
     /// The refs of those whose dialog had been closed before the last call.
     pub closed: Vec<String>,
-    /// The edited fields that the page has written over, each under its ref.
-    pub overwritten: Vec<(String, PageField)>,
+    pub overwritten: Vec<Overwritten>,
     /// The refs of the edited fields that are no longer in the page, and the page's path.
     pub gone: Vec<String>,
     pub path: String,
@@ -54,6 +53,15 @@ pub struct Edit {
     pub path: String,
     pub was: Shows,
     pub field: PageField,
+}
+
+/// An edited field that the page has written over.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Overwritten {
+    pub reference: String,
+    pub now: PageField,
+    /// It had done so when the last call began. Otherwise it may have reset the field after sending it.
+    pub is_early: bool,
 }
 
 /// An edit in the page's words alone.

@@ -7,7 +7,7 @@ use wu_core::wire::ask::Ask;
 
 use crate::context::Context;
 use crate::job::Job;
-use crate::state::documents::TOP_FRAME;
+use crate::state::documents::{Document, TOP_FRAME};
 use crate::tabs::{current, loading};
 use crate::waiting;
 use crate::writes::list;
@@ -45,8 +45,13 @@ pub async fn look_at_page<T: serde::de::DeserializeOwned>(job: &Job, ask: Ask) -
             Some(page) => page,
             None => loading::top_document(&context, tab).await.ok()?.usable().ok()?,
         };
-        job.admit_to(&page).ok()?;
-        context.ask(&page, ask).await.ok()
+        look_at(job, &page, ask).await
     };
     waiting::at_most(LOOKING_MS, looking).await?
+}
+
+pub async fn look_at<T: serde::de::DeserializeOwned>(job: &Job, document: &Document, ask: Ask) -> Option<T> {
+    job.admit_to(document).ok()?;
+    let context = Context::new(&job.renewed(), Terms::default());
+    waiting::at_most(LOOKING_MS, context.ask(document, ask)).await?.ok()
 }

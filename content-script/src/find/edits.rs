@@ -19,7 +19,7 @@ use crate::dom::secret::is_secret;
 use crate::dom::text::inner_text;
 use crate::dom::{editor, layout, query, tree};
 use crate::page::Page;
-use crate::state::fields::{EditedField, WatchedField};
+use crate::state::fields::{DrawnChoice, EditedField, WatchedField};
 
 const BOX: &str = "input[type=checkbox],[role=checkbox],[role=switch],[role=radio]";
 pub const UNTICKED: &str = "[type=checkbox][checked]:not(:checked)";
@@ -77,18 +77,34 @@ impl DrawnList {
     /// It may show its choice anywhere, so a text counts as its old value only if the new one has taken that place.
     pub fn tell_choice(self, page: &Page, chosen: &[String]) {
         page.watched.borrow_mut().retain(|other| other.element != self.control);
-        let redrawn = self.drawn.map(|(outer, was)| (was, squeeze(&inner_text(&outer))));
-        let (was, now) = match redrawn.filter(|(_, now)| chosen.iter().all(|label| now.contains(label))) {
-            Some((was, now)) if self.own.is_none() => (Shows::Text(was), now),
-            _ => (self.own.unwrap_or(Shows::Unknown), chosen.join(", ")),
+        let redrawn = self.drawn.map(|(outer, was)| (was, squeeze(&inner_text(&outer)), outer));
+        let (was, now, shown_in) = match redrawn.filter(|(_, now, _)| has_all(now, chosen)) {
+            Some((was, now, outer)) if self.own.is_none() => (Shows::Text(was), now, Some(outer)),
+            _ => (self.own.unwrap_or(Shows::Unknown), chosen.join(", "), None),
         };
         let field = described(&self.control, self.label, Shows::Text(now));
-        tell_edit(
-            page,
-            &self.control,
-            was,
-            PageField { name: String::new(), values: chosen.to_vec(), ..field },
-        );
+        let field = PageField { name: String::new(), values: chosen.to_vec(), ..field };
+        let drawn = DrawnChoice { shown_in, labels: chosen.to_vec(), own: shows(&self.control) };
+        tell_edit(page, &self.control, was, field, Some(drawn));
+    }
+}
+
+fn has_all(text: &str, labels: &[String]) -> bool {
+    labels.iter().all(|label| text.contains(label))
+}
+
+/// What the page has put in the place of the last edit, if it has.
+pub fn written_over(edited: &EditedField) -> Option<Shows> {
+    match &edited.drawn {
+        None => shows(&edited.element).filter(|now| *now != edited.last),
+        Some(DrawnChoice { shown_in: Some(outer), labels, .. }) => {
+            let text = squeeze(&inner_text(outer));
+            (layout::is_rendered(outer) && !has_all(&text, labels)).then_some(Shows::Text(text))
+        }
+        Some(DrawnChoice { own, labels, .. }) => shows(&edited.element).filter(|now| {
+            let is_chosen = |shows: &Shows| shows.text().is_some_and(|text| has_all(text, labels));
+            own.as_ref().is_some_and(is_chosen) && !is_chosen(now)
+        }),
     }
 }
 
@@ -99,7 +115,13 @@ pub fn tell(page: &Page) {
             continue;
         };
         *secret = secret_of(element, &now);
-        tell_edit(page, element, std::mem::replace(was, now.clone()), described(element, label.clone(), now));
+        tell_edit(
+            page,
+            element,
+            std::mem::replace(was, now.clone()),
+            described(element, label.clone(), now),
+            None,
+        );
     }
 }
 
@@ -119,6 +141,7 @@ fn secret_of(field: &Element, shows: &Shows) -> Option<String> {
 pub fn tell_undone(page: &Page) {
     let in_dialogs = LazyCell::new(|| fields_in_dialogs(page));
     page.edited.borrow_mut().retain_mut(|edited| {
+        edited.was_overwritten = written_over(edited).is_some();
         let (field, is_there) = (&edited.element, node::is_connected(&edited.element));
         let is_reset = is_there
             && FieldKind::of(field).is_none()
@@ -167,7 +190,7 @@ pub fn conclude(page: &Page) {
     page.watched.take();
 }
 
-fn tell_edit(page: &Page, element: &Element, was: Shows, field: PageField) {
+fn tell_edit(page: &Page, element: &Element, was: Shows, field: PageField, drawn: Option<DrawnChoice>) {
     // A group of radio buttons is one field.
     let first = is(element, "input[type=radio]").then(|| radios(element).next()).flatten();
     let (element, mut edited) = (first.as_ref().unwrap_or(element), page.edited.borrow_mut());
@@ -180,6 +203,8 @@ fn tell_edit(page: &Page, element: &Element, was: Shows, field: PageField) {
         dialog: tree::closest(element, DIALOG),
         first,
         last: field.shows.clone(),
+        drawn,
+        was_overwritten: false,
         closed_with: None,
     });
     let spare = edited.len().saturating_sub(MOST_EDITED);

@@ -1,10 +1,10 @@
 //! What a page can say of the fields of a write that it holds.
 
 use web_sys::Element;
-use wu_core::edit::{FieldChange, FormFields, Shows};
+use wu_core::edit::{FieldChange, FormFields, Overwritten, Shows};
 use wu_core::write::is_token;
 
-use super::edits::{UNTICKED, described, label_of, path, shows};
+use super::edits::{UNTICKED, described, label_of, path, shows, written_over};
 use super::field_errors;
 use crate::aria::named::ROW;
 use crate::dom::form::form_of;
@@ -39,8 +39,8 @@ pub fn fields_named(page: &Page, names: &[String], edited: Vec<String>) -> FormF
         if gone.is_empty() { Vec::new() } else { query::all(&page.shadow_roots, field_errors::FIELD) };
     let known = page.edited.borrow();
     let overwritten = |edited: &EditedField| {
-        let now = shows(&edited.element).filter(|now| *now != edited.last)?;
-        Some((edited.reference.clone(), described(&edited.element, edited.label.clone(), now)))
+        let now = described(&edited.element, edited.label.clone(), written_over(edited)?);
+        Some(Overwritten { reference: edited.reference.clone(), now, is_early: edited.was_overwritten })
     };
     FormFields {
         labels: present

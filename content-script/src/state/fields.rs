@@ -21,8 +21,20 @@ pub struct EditedField {
     /// What it showed before its first edit, and after its last.
     pub first: Shows,
     pub last: Shows,
+    /// For a list that a script draws, since its control does not hold its choice.
+    pub drawn: Option<DrawnChoice>,
+    /// The page had written over it when the last call began.
+    pub was_overwritten: bool,
     /// The fingerprint of all that its dialog held, if that was closed at the last look.
     pub closed_with: Option<u32>,
+}
+
+pub struct DrawnChoice {
+    /// The element whose text has the choice, if one was found.
+    pub shown_in: Option<Element>,
+    pub labels: Vec<String>,
+    /// What the control itself showed after the choice.
+    pub own: Option<Shows>,
 }
 
 /// The names and values of a form's hidden fields, before any was removed and as the last call began.

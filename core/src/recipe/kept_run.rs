@@ -1,7 +1,10 @@
 //! A run that the manager keeps: its table, and what became of each row. This is a stored format.
 
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
 
+use super::document::Recipe;
 use super::fault::{Fault, Why};
 use super::identity::{self, RowKey};
 use super::run::Status;
@@ -9,7 +12,7 @@ use super::template::Values;
 use crate::edit::FieldChange;
 use crate::outline::table::csv_of_cells;
 use crate::shown_step::ShownStep;
-use crate::{Failure, Kind};
+use crate::{Failure, Kind, Origin};
 
 /// Raise this, and migrate the database, when the stored shape changes.
 pub const FORMAT_VERSION: u32 = 1;
@@ -22,6 +25,8 @@ pub struct KeptRun {
     /// It is the time at which the run was made, in milliseconds since 1970.
     pub id: u64,
     pub recipe: String,
+    /// Where its recipe began. Another recipe may take that one's name.
+    pub start: String,
     /// The name of its table's file. It is empty for the one row of a form.
     pub file: String,
     pub headings: Vec<String>,
@@ -149,8 +154,22 @@ impl KeptRun {
         identity::key(self.values(row).iter().map(|(name, value)| (name.as_str(), value.as_str())))
     }
 
-    pub fn rough_key(&self, row: &KeptRow) -> RowKey {
-        identity::rough_key(self.values(row).iter().map(|(name, value)| (name.as_str(), value.as_str())))
+    /// It is made of the values that the recipe still takes.
+    pub fn rough_key(&self, row: &KeptRow, params: &[String]) -> RowKey {
+        let values = self.values(row);
+        let taken = values.iter().filter(|(name, _)| params.contains(name));
+        identity::rough_key(taken.map(|(name, value)| (name.as_str(), value.as_str())))
+    }
+
+    /// The parameters by which its rows are known.
+    pub fn open_params(&self) -> BTreeSet<String> {
+        let names = self.columns.iter().map(|(name, _)| name).chain(self.shared.keys());
+        names.filter(|name| !self.secrets.contains(name)).cloned().collect()
+    }
+
+    pub fn is_of(&self, recipe: &Recipe) -> bool {
+        self.recipe == recipe.name
+            && (self.start.is_empty() || Origin::of(&self.start) == Origin::of(&recipe.start))
     }
 }
 

@@ -67,10 +67,7 @@ impl RecipeStep {
     }
 
     pub fn shown(&self, values: &Values) -> Vec<ShownStep> {
-        let named = |signs: &Signs| {
-            let Signs { role, name, row, .. } = signs.map(|text| template::fill(text, values));
-            NamedElement { role, name, within: (!row.is_empty()).then(|| row.join(" ")), part: Part::Row }
-        };
+        let named = |signs: &Signs| signs.map(|text| template::fill(text, values)).named();
         let step = |action: &str, mut params: Value, target: Option<&Signs>| {
             template::map_strings(&mut params, &mut |text| {
                 template::fill(text.strip_prefix("label:").unwrap_or(text), values)
@@ -94,5 +91,12 @@ impl RecipeStep {
             .map(|field| step(SET_FIELD, json!({ "value": field.value }), Some(&field.target)))
             .chain(submit)
             .collect()
+    }
+}
+
+impl Signs {
+    pub fn named(self) -> NamedElement {
+        let Self { role, name, row, .. } = self;
+        NamedElement { role, name, within: (!row.is_empty()).then(|| row.join(" ")), part: Part::Row }
     }
 }

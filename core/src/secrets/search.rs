@@ -8,13 +8,14 @@ use crate::matching::whole_matches;
 const SHORTEST_PART: usize = 6;
 /// A server may quote a JSON body in its own JSON, which a tool then quotes again.
 const MOST_NESTED: u32 = 3;
+const LONGEST_REFERENCE: usize = 12;
 const ESCAPES: [(u8, &[&str]); 6] = [
     (b' ', &["+", "%2B"]),
-    (b'"', &["&quot;", "&#34;"]),
+    (b'"', &["&quot;"]),
     (b'&', &["&amp;"]),
     (b'<', &["&lt;"]),
     (b'>', &["&gt;"]),
-    (b'\'', &["&#39;", "&#039;", "&#x27;"]),
+    (b'\'', &["&apos;"]),
 ];
 
 pub fn places(text: &str, secret: &str) -> Vec<Range<usize>> {
@@ -68,8 +69,10 @@ fn escaped_match(text: &[u8], secret: &[u8], depth: u32, percents: &[&str]) -> (
         let single = || {
             Some((1, quoted_mark(rest, byte, depth).or_else(|| spelling(rest, byte, percents)).or(squeezed)?))
         };
-        let letter =
-            code_unit_escape(rest, wanted).or_else(single).or_else(|| latin_escape(rest, wanted, percents));
+        let letter = code_unit_escape(rest, wanted)
+            .or_else(|| html_reference(rest, wanted))
+            .or_else(single)
+            .or_else(|| latin_escape(rest, wanted, percents));
         let Some((bytes, length)) = letter else { break };
         (found, at) = (found + bytes, at + length);
     }
@@ -100,6 +103,22 @@ fn code_unit_escape(text: &[u8], secret: &[u8]) -> Option<(usize, usize)> {
     text.get(..escaped.len())?
         .eq_ignore_ascii_case(escaped.as_bytes())
         .then_some((letter.len_utf8(), escaped.len()))
+}
+
+/// The same for one that HTML spells by its number, as `&#xE9;` or `&#233;`, or by a name such as `&eacute;`. Any name
+/// passes for a letter beyond ASCII, so that no table of them is needed.
+fn html_reference(text: &[u8], secret: &[u8]) -> Option<(usize, usize)> {
+    let length = text.strip_prefix(b"&")?.iter().take(LONGEST_REFERENCE).position(|byte| *byte == b';')?;
+    let (name, letter) =
+        (str::from_utf8(&text[1..=length]).ok()?, secret.utf8_chunks().next()?.valid().chars().next()?);
+    let is_it = match name.strip_prefix('#') {
+        Some(number) => {
+            let (digits, radix) = number.strip_prefix(['x', 'X']).map_or((number, 10), |digits| (digits, 16));
+            u32::from_str_radix(digits, radix) == Ok(letter.into())
+        }
+        None => !letter.is_ascii() && name.bytes().all(|byte| byte.is_ascii_alphanumeric()),
+    };
+    is_it.then_some((letter.len_utf8(), length + 2))
 }
 
 /// The length of the spelling of `byte` with which the text begins. An address within an address is encoded twice.

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::ruling::HeldWrite;
 use super::tie::{self, Tie};
-use crate::edit::{Edit, FieldChange, FormFields, PageField, Shows};
+use crate::edit::{Edit, FieldChange, FormFields, Overwritten, PageField, Shows};
 use crate::named::NamedElement;
 use crate::write::content::is_telling;
 use crate::write::{self, Write};
@@ -187,17 +187,25 @@ impl HeldWrite {
 /// values and names no field, nothing tells which of them is this field's.
 fn as_sent(
     edit: &Edit,
-    overwritten: &[(String, PageField)],
+    overwritten: &[Overwritten],
     sent: &[(String, String)],
     is_form: bool,
 ) -> (Edit, (Tie, Vec<usize>)) {
     let tie = |field: &PageField| tie::of(field, sent, is_form);
     let is_named = sent.iter().any(|(name, _)| !name.is_empty() && *name == edit.field.name);
-    let now = overwritten.iter().find(|(reference, _)| *reference == edit.reference).map(|(_, now)| now);
-    match now.filter(|now| !is_named && now.shows != edit.was && tie(now).0 == Tie::Carried) {
-        None => (edit.clone(), tie(&edit.field)),
-        Some(_) if tie(&edit.field).0 == Tie::Carried => (edit.clone(), (Tie::Unseen, Vec::new())),
-        Some(now) => (Edit { field: now.clone(), ..edit.clone() }, tie(now)),
+    let Some(Overwritten { now, is_early, .. }) =
+        overwritten.iter().find(|other| other.reference == edit.reference && !is_named)
+    else {
+        return (edit.clone(), tie(&edit.field));
+    };
+    let has_own = tie(&edit.field).0 == Tie::Carried;
+    let has_new = now.shows != edit.was && tie(now).0 == Tie::Carried;
+    if has_own && (has_new || *is_early) {
+        (edit.clone(), (Tie::Unseen, Vec::new()))
+    } else if has_new && (*is_early || now.shows.text().is_some_and(is_telling)) {
+        (Edit { field: now.clone(), ..edit.clone() }, tie(now))
+    } else {
+        (edit.clone(), tie(&edit.field))
     }
 }
 

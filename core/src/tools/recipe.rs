@@ -9,6 +9,7 @@ use super::facts::{
 };
 use crate::Failure;
 use crate::edit::FieldChange;
+use crate::named::NamedElement;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Recipes {
@@ -126,6 +127,14 @@ pub struct Rehearsed {
     /// The same three for the manager, which words them itself.
     #[serde(skip)]
     pub edits: Vec<FieldChange>,
+    /// The last place in `edits` of each field, by its ref.
+    #[serde(skip)]
+    pub places: BTreeMap<String, usize>,
+    /// The fields that held the row's value already, by their refs.
+    #[serde(skip)]
+    pub unchanged: Vec<(String, FieldChange)>,
+    #[serde(skip)]
+    pub pressed: Option<NamedElement>,
     #[serde(skip)]
     pub saving_step: Option<usize>,
     #[serde(skip)]

@@ -112,6 +112,15 @@ fn a_known_secret_is_hidden_as_a_name_too() {
 }
 
 #[test]
+fn a_known_secret_is_found_behind_any_reference_of_html() {
+    let secrets = wu_core::secrets::Secrets::of([&"k9+é'&Tulip".to_owned()]);
+    for spelled in ["k9&#x2B;&#xE9;&#x27;&amp;Tulip", "k9&#43;&eacute;&#039;&#38;Tulip", "k9+é&apos;&Tulip"]
+    {
+        assert_eq!(secrets.take_out(&format!("value=\"{spelled}\"")), "value=\"[filled]\"");
+    }
+}
+
+#[test]
 fn a_known_pin_is_hidden_as_a_number_too() {
     let mut state = serde_json::json!({ "pin": 482_913, "count": 48 });
     wu_core::secrets::Secrets::of([&"482913".to_owned()]).hide_in(&mut state);

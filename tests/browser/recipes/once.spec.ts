@@ -1,7 +1,7 @@
 // No row is stored twice, or with another value, after a recipe, a table or a page has changed.
 import { expect, test } from "../../support";
 import { accepting } from "../consent/asked";
-import { html, json, record, told } from "../saves/small-jobs";
+import { body, html, json, record, told } from "../saves/small-jobs";
 import { button, openManager } from "../ui/screens";
 import { desk, ended, recordTicket, saveRecipe, setUp, vary } from "./desk";
 import { file, recipe } from "./shelf";
@@ -22,6 +22,11 @@ test("done rows are asked about once their recipe has gained a column", async ({
   await vary(editor, "Priority");
   await saveRecipe(editor, "ticket");
   const path = file(user, "more.csv", "Subject,Priority\nAlpha,High\n");
+  await expect((await setUp(user, "ticket", path)).locator("#changed-rows")).toBeVisible();
+  const trial = await setUp(user, "ticket", file(user, "trial.csv", "Subject,Priority\nTrial,High\n"));
+  await trial.locator("#changed-rows input").check();
+  await button(trial, "Run").click();
+  await ended(trial, "1 of 1");
   await expect((await setUp(user, "ticket", path)).locator("#changed-rows")).toBeVisible();
 });
 
@@ -116,4 +121,73 @@ test("a rehearsal shows that a later choice has emptied a field", async ({ site,
   }, { city: "Lyon", country: "France" });
   const { rehearsed } = await recipe(agent, "run", "job", { dryRun: true, rows: [{ city: "Vigo", country: "Spain" }] });
   expect(rehearsed[0].changes).toEqual(["City: empty → Vigo", "Country: None → Spain", "City: Vigo → empty"]);
+});
+
+test("a rehearsal puts a value that the page wrote on its own line", async ({ site, agent }) => {
+  accepting(site, "/send");
+  const line = (n) => `<fieldset><legend>Line ${n}</legend><label>Price <input id=p${n} name=p${n}></label>
+    <label>Product <select id=s${n} name=s${n} onchange="if (value == 'Valve') p${n}.value = '99'"><option>None<option>Pipe<option>Valve</select></label></fieldset>`;
+  const url = site.page(`<form onsubmit="fetch('/send', { method: 'POST', body: new URLSearchParams(new FormData(this)) }); return false">${line(1)}${line(2)}<button>Send</button></form>`);
+  await record(agent, url, async () => {
+    await agent.call("browser_type", { selector: "#p1", text: "11" });
+    await agent.call("browser_select", { selector: "#s1", value: "Pipe" });
+    await agent.call("browser_type", { selector: "#p2", text: "12" });
+    await agent.call("browser_click", { text: "Send" });
+  }, { first: "11", second: "12", product: "Pipe" });
+  const { rehearsed } = await recipe(agent, "run", "job", { dryRun: true, rows: [{ first: "45", second: "45", product: "Valve" }] });
+  expect(rehearsed[0].changes).toEqual(["Price: empty → 99", "Product: None → Valve", "Price: empty → 45"]);
+});
+
+test("a rehearsal reads a drawn list's choice where the page shows it", async ({ site, agent }) => {
+  accepting(site, "/send");
+  const url = site.page(`<label for=search>Country</label><div><div><span id=chosen>Choose</span><input id=search role=combobox aria-controls=countries onclick="countries.hidden = false"></div></div>
+    <ul id=countries role=listbox hidden onclick="chosen.textContent = event.target.textContent; search.value = ''; hidden = true"><li role=option>France<li role=option>Spain</ul>
+    <button onclick="fetch('/send', { method: 'POST', body: chosen.textContent })">Send</button>`);
+  await record(agent, url, async () => {
+    await agent.call("browser_select", { label: "Country", value: "France" });
+    await agent.call("browser_click", { text: "Send" });
+  }, { country: "France" });
+  const { rehearsed } = await recipe(agent, "run", "job", { dryRun: true, rows: [{ country: "Spain" }] });
+  expect(rehearsed[0].changes).toEqual(["Country: Choose → Spain"]);
+});
+
+test("a rehearsal shows that the page wrote over a field that had the row's value already", async ({ site, agent }) => {
+  accepting(site, "/send");
+  const url = site.page(`<form onsubmit="fetch('/send', { method: 'POST', body: new URLSearchParams(new FormData(this)) }); return false"><label>Price <input id=price name=price value=10></label>
+    <label>Product <select name=product onchange="if (value == 'Valve') price.value = '99'"><option>None<option>Pipe<option>Valve</select></label><button>Send</button></form>`);
+  await record(agent, url, () => agent.call("browser_fill", { fields: { Price: "11" } }).then(() => agent.call("browser_fill", { fields: { Product: "Pipe" }, submit: "Send" })), { price: "11", product: "Pipe" });
+  const { rehearsed } = await recipe(agent, "run", "job", { dryRun: true, rows: [{ price: "10", product: "Valve" }] });
+  expect(rehearsed[0].changes).toEqual(["Product: None → Valve", "Price: 10 → 99"]);
+});
+
+test("a recipe on another site does not inherit the done rows of a deleted namesake", async ({ user, site, newSite, agent }) => {
+  await recordTicket(agent, desk(site));
+  await runWhole(user, table(user, "rows.csv", "Alpha"), "1 of 1");
+  await recipe(agent, "delete", "ticket");
+  const other = await newSite();
+  await user.switchOn(other.origin);
+  const app = desk(other);
+  await recordTicket(agent, app);
+  await runWhole(user, table(user, "rows.csv", "Alpha"), "1 of 1");
+  expect(app.subjects()).toEqual(["Alpha"]);
+});
+
+test("a parent's number is not kept while only the address's query has changed", async ({ site, agent }) => {
+  let number = 4710;
+  site.route("/copy", (_, response) => json(response, { ok: true, id: ++number }));
+  const notes = [];
+  site.route("/note", async (request, response) => json(response, { ok: notes.push(await body(request)) > 0 }));
+  const url = site.page(`<label>Title <input id=heading></label><button onclick="copy()">Copy</button>
+    <label id=later hidden>Notes <input id=notes></label><button onclick="fetch('/note', { method: 'POST', body: notes.value })">Add</button>
+    <script>async function copy() {
+      const { id } = await (await fetch('/copy', { method: 'POST', body: heading.value })).json();
+      history.replaceState(null, '', '?saving');
+      setTimeout(() => { history.pushState(null, '', '/orders/' + id); later.hidden = false }, heading.value == 'First' ? 0 : 2000);
+    }</script>`, { path: "/orders/1200" });
+  await record(agent, url, async () => {
+    await agent.call("browser_fill", { fields: { Title: "First" }, submit: "Copy" });
+    await agent.call("browser_fill", { fields: { Notes: "Copied to 4711" }, submit: "Add" });
+  }, { title: "First" });
+  await recipe(agent, "run", "job", { rows: [{ title: "Second" }] });
+  expect(notes).toEqual(["Copied to 4711", "Copied to 4712"]);
 });

@@ -2,17 +2,21 @@
 
 use std::collections::HashSet;
 
+use wu_core::recipe::document::Recipe;
 use wu_core::recipe::kept_run::{self, KeptRow, KeptRun, PAGE_ROWS, Reason, RowResult, SettledRow};
 use wu_core::recipe::run::Status;
 
 use crate::worker::Worker;
 
 /// The rows of tables that must not run again, run by run.
-pub async fn settled(worker: &Worker, recipe: &str, except: Option<u64>) -> webext::Result<Vec<SettledRow>> {
-    let (store, mut found) = (&worker.runs.store, Vec::new());
-    let is_other = |run: &&KeptRun| {
-        run.recipe == recipe && Some(run.id) != except && !run.file.is_empty() && run.is_whole
-    };
+pub async fn settled(
+    worker: &Worker,
+    recipe: &Recipe,
+    except: Option<u64>,
+) -> webext::Result<Vec<SettledRow>> {
+    let (store, params, mut found) = (&worker.runs.store, recipe.param_names(), Vec::new());
+    let is_other =
+        |run: &&KeptRun| run.is_of(recipe) && Some(run.id) != except && !run.file.is_empty() && run.is_whole;
     for run in store.all().await?.iter().filter(is_other) {
         // The user has said that this run's rows are to be done again, so what earlier runs did for them no longer counts.
         // That takes more than a rehearsal.
@@ -32,7 +36,7 @@ pub async fn settled(worker: &Worker, recipe: &str, except: Option<u64>) -> webe
                 Some(SettledRow {
                     run: run.id,
                     keys,
-                    rough_key: run.rough_key(&row),
+                    rough_key: run.rough_key(&row, &params),
                     result: row.result.filter(|result| result.status != Status::Failed)?,
                 })
             };
@@ -43,8 +47,8 @@ pub async fn settled(worker: &Worker, recipe: &str, except: Option<u64>) -> webe
 }
 
 /// Gives the run's open rows the status that rows of the same values have in other runs.
-pub async fn catch_up(worker: &Worker, run: &KeptRun) -> webext::Result<()> {
-    let others = if run.skips_done { settled(worker, &run.recipe, Some(run.id)).await? } else { Vec::new() };
+pub async fn catch_up(worker: &Worker, run: &KeptRun, recipe: &Recipe) -> webext::Result<()> {
+    let others = if run.skips_done { settled(worker, recipe, Some(run.id)).await? } else { Vec::new() };
     if others.is_empty() {
         return Ok(());
     }

@@ -25,7 +25,9 @@ pub async fn answer(worker: &'static Worker, request: RunRequest) -> webext::Res
     };
     match request {
         RunRequest::List => return Ok(json!(list(worker).await?)),
-        RunRequest::Settled { recipe } => return Ok(json!(earlier::settled(worker, &recipe, None).await?)),
+        RunRequest::Settled { recipe } => {
+            return Ok(json!(earlier::settled(worker, &worker.recipes.get(&recipe).await?, None).await?));
+        }
         RunRequest::WantedFiles { run } => return Ok(json!(wanted_files(worker, run).await?)),
         RunRequest::Rows { run, statuses, skip, count } => {
             return Ok(json!(rows(worker, run, &statuses, [skip, count]).await?));

@@ -9,6 +9,7 @@ use wu_core::recipe::kept_run::{Halt, KeptRow, KeptRun, PAGE_ROWS, Reason, Rehea
 use wu_core::recipe::run::{Run, Status, is_rows_own};
 use wu_core::recipe::table;
 use wu_core::recipe::template::Values;
+use wu_core::shown_step::ShownStep;
 use wu_core::tools::recipe::{Ran, RecipeDone};
 use wu_core::wire::agent::{RunInput, UploadedFile};
 use wu_core::wire::ui::RunProgress;
@@ -61,6 +62,7 @@ pub async fn start(worker: &'static Worker, id: u64, rehearses: bool, secrets: V
     worker.spawn("keep a run", async move {
         let session = format!("manager-{}", now());
         let halt = match worker.recipes.get(&run.recipe).await {
+            Ok(recipe) if !run.is_of(&recipe) => Ok(Some(Halt::RecipeChanged)),
             Ok(recipe) if rehearses && !recipe.has_save() => Ok(Some(Halt::NoSave)),
             Ok(recipe) => Playing { worker, run, recipe, rehearses, session: session.clone() }.play().await,
             Err(_) => Ok(Some(Halt::RecipeChanged)),
@@ -83,7 +85,7 @@ pub async fn start(worker: &'static Worker, id: u64, rehearses: bool, secrets: V
 impl Playing {
     async fn play(&self) -> webext::Result<Option<Halt>> {
         let (runs, id, needs) = (&self.worker.runs, self.run.id, self.recipe.needs());
-        earlier::catch_up(self.worker, &self.run).await?;
+        earlier::catch_up(self.worker, &self.run, &self.recipe).await?;
         let statuses = runs
             .store
             .statuses(id)
@@ -229,7 +231,10 @@ impl Playing {
             Ok(ran) if self.rehearses => {
                 row.rehearsal = ran.rehearsed.first().map(|told| Rehearsal {
                     changes: told.edits.clone(),
-                    saves: told.saving_step.and_then(|step| shown(step).pop()),
+                    saves: told.saving_step.and_then(|step| shown(step).pop()).map(|recorded| ShownStep {
+                        target: told.pressed.clone().or(recorded.target),
+                        ..recorded
+                    }),
                     stop: told.failure.as_ref().map(stopped),
                     unreached: told.unreached.clone(),
                 });

@@ -47,14 +47,15 @@ pub async fn value(
         before.iter().find(|(source, _)| *source == keep.from).map_or(&[][..], |(_, passages)| passages);
     loop {
         let shown = passages(context, keep.from).await;
-        // A record may have had its number in its form's address already.
-        let has_moved_on = keep.from == Source::Address && shown != before;
+        let (found, is_late) = (keep.found_in(&shown, values), now() >= deadline);
+        // A record may have had its number in its form's address already. A new query may only be a stage on the way.
+        let has_moved_on =
+            keep.from == Source::Address && shown != before && (is_late || !paths(&shown).eq(paths(before)));
         let stale = if has_moved_on { BTreeSet::new() } else { keep.found_in(before, values) };
-        let found = keep.found_in(&shown, values);
         let pattern = text::quote(&keep.pattern);
         match Vec::from_iter(found.difference(&stale))[..] {
             [only] => return Ok(only.clone()),
-            _ if now() < deadline => context.ensure_live("the value to keep")?,
+            _ if !is_late => context.ensure_live("the value to keep")?,
             [] => return Err(Failure::not_found(format_args!("the value to keep, in {pattern}"))),
             _ => {
                 return Err(Failure::ambiguous(format_args!(
@@ -64,4 +65,8 @@ pub async fn value(
         }
         waiting::sleep(POLL_MS).await;
     }
+}
+
+fn paths(addresses: &[String]) -> impl Iterator<Item = &str> {
+    addresses.iter().filter_map(|address| address.split('?').next())
 }

@@ -160,13 +160,13 @@ pub fn describe(wanted: &Signs, values: &Values) -> String {
 }
 
 /// In the page's present words, since the recipe's may be those of the record that it was made on.
-pub fn describe_found(wanted: &Signs, values: &Values, found: &Located) -> String {
+pub fn signs_found(wanted: &Signs, values: &Values, found: &Located) -> Signs {
     let (mut row, present) = (wanted.map(|text| template::fill(text, values)).row, found.signs.row.join(" "));
     row.retain(|cell| present.to_lowercase().contains(&cell.to_lowercase()));
-    line(&Signs { row, ..found.signs.clone() })
+    Signs { row, ..found.signs.clone() }
 }
 
-fn line(signs: &Signs) -> String {
+pub fn line(signs: &Signs) -> String {
     let row =
         (!signs.row.is_empty()).then(|| format!(" in {}", text::quote(&text::cut(&signs.row.join(" "), 80))));
     format!("{} {}{}", signs.role, text::quote(&signs.name), row.unwrap_or_default())

@@ -57,6 +57,8 @@ pub struct Player<'a> {
     pub is_cut_off: bool,
     /// What its calls have made of the page's fields.
     pub edits: Vec<Edit>,
+    /// The ref and the name of each element that its calls were given.
+    pub met: Vec<(String, String)>,
 }
 
 impl<'a> Player<'a> {
@@ -70,6 +72,7 @@ impl<'a> Player<'a> {
             has_moved: false,
             is_cut_off: false,
             edits: Vec::new(),
+            met: Vec::new(),
         }
     }
 
@@ -242,6 +245,7 @@ impl<'a> Player<'a> {
     ) -> Result<ToolResult, Failure> {
         let (context, expect) = (&self.context, &step.expect);
         self.has_moved |= found.iter().any(|each| each.has_moved);
+        self.met.extend(found.iter().map(|each| (each.reference.clone(), each.signs.name.clone())));
         let acts = tool.facts().effect == Effect::Acts;
         let may_send =
             !expect.sent.is_empty() || !expect.may_send.is_empty() || (acts && !self.recipe.has_save());

@@ -1,6 +1,6 @@
 //! Shows a table as it was read, and what is known of its rows before any runs.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 
 use web_sys::HtmlElement;
 use wu_core::recipe::fault::Fault;
@@ -124,15 +124,26 @@ fn show_earlier(new: &NewRun, Earlier { settled, runs }: &Earlier) -> Fallible {
     let found_of = |rows: &[SettledRow]| kept_run::settled_before(&keys, rows).into_iter().flatten().count();
     let done = found_of(settled);
     dom::by_id("done-before")?.set_hidden(done == 0);
-    dom::set_text(&dom::by_id("skip-done-words")?, &say_with("skipDone", &[&done.to_string()]));
-    let rough_keys: HashSet<_> = (0..new.row_count()).map(|row| new.rough_key(row)).collect();
-    let of_runs: Vec<_> = settled.chunk_by(|one, next| one.run == next.run).collect();
+    let (of_runs, mut rough_keys): (Vec<_>, _) =
+        (settled.chunk_by(|one, next| one.run == next.run).collect(), BTreeMap::new());
+    let run_of = |rows: &[SettledRow]| runs.iter().find(|run| run.id == rows[0].run);
+    let other_start = of_runs.iter().find_map(|rows| {
+        let start = &run_of(rows)?.start;
+        (!start.is_empty() && *start != new.recipe.start && found_of(rows) > 0).then_some(start)
+    });
+    let words = match other_start {
+        Some(start) => say_with("skipDoneElsewhere", &[&done.to_string(), &legible(&cut(start, 200))]),
+        None => say_with("skipDone", &[&done.to_string()]),
+    };
+    dom::set_text(&dom::by_id("skip-done-words")?, &words);
     let missing_if_same_table = |(place, rows): (usize, &&[SettledRow])| {
-        let (run, found) = (runs.iter().find(|run| run.id == rows[0].run)?, found_of(rows));
-        let is_respelled =
-            2 * rows.iter().filter(|row| rough_keys.contains(&row.rough_key)).count() > rows.len();
+        let (run, found) = (run_of(rows)?, found_of(rows));
+        let params = run.open_params();
+        let rough_keys = rough_keys.entry(params.clone()).or_insert_with(|| new.rough_keys(&params));
+        let alike = rows.iter().filter(|row| rough_keys.contains(&row.rough_key)).count();
+        let is_respelled = 2 * alike > rows.len();
         // A row is known by all its parameters, so none is recognised once the recipe has others.
-        let is_unrecognisable = place + 1 == of_runs.len() && !new.has_params_of(run);
+        let is_unrecognisable = (alike > 0 || place + 1 == of_runs.len()) && !new.has_params(&params);
         let is_same =
             found > 0 || is_respelled || is_unrecognisable || (run.counts.left() > 0 && run.file == new.file);
         (is_same && !is_taken_over(rows, &of_runs[place + 1..])).then_some(rows.len() - found)

@@ -1,6 +1,6 @@
 //! A run that is being set up, and its way to the worker.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 
 use wu_core::mask;
 use wu_core::recipe::document::Recipe;
@@ -57,18 +57,22 @@ impl NewRun {
         self.values(row).into_iter().filter(|(name, _)| !self.is_secret(name)).collect()
     }
 
-    pub fn has_params_of(&self, run: &KeptRun) -> bool {
-        let names = run.columns.iter().map(|(name, _)| name).chain(run.shared.keys());
-        let open: BTreeSet<_> = names.filter(|name| !run.secrets.contains(name)).collect();
-        self.row_count() == 0 || open == self.open_values(0).keys().collect()
+    pub fn has_params(&self, params: &BTreeSet<String>) -> bool {
+        self.row_count() == 0 || params.iter().eq(self.open_values(0).keys())
     }
 
     pub fn key(&self, row: usize) -> RowKey {
         identity::key(self.open_values(row).iter().map(|(name, value)| (name.as_str(), value.as_str())))
     }
 
-    pub fn rough_key(&self, row: usize) -> RowKey {
-        identity::rough_key(self.open_values(row).iter().map(|(name, value)| (name.as_str(), value.as_str())))
+    /// The rows' rough keys as a run with these parameters would have them.
+    pub fn rough_keys(&self, params: &BTreeSet<String>) -> HashSet<RowKey> {
+        let key = |row: usize| {
+            let values = self.open_values(row);
+            let shared = values.iter().filter(|(name, _)| params.contains(*name));
+            identity::rough_key(shared.map(|(name, value)| (name.as_str(), value.as_str())))
+        };
+        (0..self.row_count()).map(key).collect()
     }
 
     pub fn fault(&self, needs: &Needs<'_>, row: usize) -> Option<Fault> {
@@ -101,6 +105,7 @@ impl NewRun {
         let run = KeptRun {
             id,
             recipe: self.recipe.name.clone(),
+            start: self.recipe.start.clone(),
             file: self.file.clone(),
             headings,
             columns,
