@@ -5,7 +5,7 @@ import { isObject, kindOf } from "./serialize.js";
 
 /**
  * @typedef {{type?: string, body?: string, bytes?: number, fields?: string[][], submitter?: string[]}} Content
- * @typedef {{text?: string, fields?: string[], asksForPassword?: boolean, alerts: string[], warning?: string}} Shown
+ * @typedef {{text?: string, fields?: string[], asksForPassword?: boolean, alerts: string[], warning?: string, notice?: string}} Shown
  */
 
 /** A longer body is known by its size alone. */
@@ -106,10 +106,15 @@ export function alerts() {
   return marked.filter((alert) => alert.checkVisibility()).map((alert) => alert.innerText).filter((text) => text?.length < OUTLINE.chars);
 }
 
+/** @param {string} css */
+function firstText(css) {
+  const all = /** @type {HTMLElement[]} */ ([...document.querySelectorAll(css)]);
+  return all.find((each) => each.checkVisibility() && each.innerText?.trim())?.innerText.slice(0, OUTLINE.chars);
+}
+
 /** @param {string} kind Finds a message of the sort that a server leaves for the next page. */
 function message(kind) {
-  const all = /** @type {HTMLElement[]} */ ([...document.querySelectorAll(`${MESSAGES}${kind},${MESSAGES} > ${kind}`)]);
-  return all.find((each) => each.checkVisibility() && each.innerText?.trim());
+  return firstText(`${MESSAGES}${kind},${MESSAGES} > ${kind}`);
 }
 
 /** @returns {Shown} */
@@ -118,7 +123,8 @@ export function shown() {
   const visible = fields.slice(0, MOST_FIELDS).filter((field) => !/^(submit|button|image|search)$/.test(field.type) && field.checkVisibility());
   return {
     alerts: alerts(),
-    warning: message(GOOD) ? undefined : message(":is(.warning,.error)")?.innerText.slice(0, OUTLINE.chars),
+    warning: message(GOOD) ? undefined : message(":is(.warning,.error)"),
+    notice: firstText("[class*=flash i],[role=status]"),
     text: document.body?.innerText.slice(0, SHOWN_CHARS) ?? "",
     fields: [...new native.Set(visible.map(({ name }) => name).filter(Boolean))],
     asksForPassword: visible.some(({ type }) => type === "password"),

@@ -116,6 +116,11 @@ async fn answer(call: &Call, ask: Ask) -> Result<JsValue, Failure> {
             edits::tell(call);
             to_js(&form_fields::fields_named(call, &names, edited))
         }
+        Ask::ShownFields => to_js(&form_fields::shown(call)),
+        Ask::GoOn => {
+            call.held_files.go_on();
+            Ok(JsValue::NULL)
+        }
         Ask::Seal => {
             call.shim.tell("seal", &JsValue::NULL);
             Ok(JsValue::NULL)

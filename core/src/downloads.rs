@@ -13,19 +13,17 @@ const CLOCK_SLACK_MS: f64 = 1.0;
 #[derive(Clone, Debug)]
 pub struct Load {
     pub step: u32,
-    pub client: Option<String>,
     pub aim: Aim,
     /// The address of the page that began it, where that is known.
     pub page: Option<String>,
     pub began: f64,
     /// No file of it begins later. It is infinite while an answer may still come.
     pub until: f64,
-    /// False for a post into another frame, whose answer no step sees.
-    pub is_awaited: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Aim {
+    /// One that ends in `?` stands for any query.
     Address(String),
     /// The browser has not told the address.
     Site(Origin),
@@ -119,9 +117,11 @@ impl Loads {
             [file] => file,
             _ => return Finding::Ambiguous,
         };
-        let is_rival = |load: &&Load| load.step != step && (load.is_awaited || load.client != own.client);
-        let (untold, mut rivals): (Vec<_>, Vec<_>) =
-            self.open.iter().filter(is_rival).partition(|load| matches!(load.aim, Aim::Untold(_)));
+        let (untold, mut rivals): (Vec<_>, Vec<_>) = self
+            .open
+            .iter()
+            .filter(|load| load.step != step)
+            .partition(|load| matches!(load.aim, Aim::Untold(_)));
         // Each file that was left before answers one load. Those that stay open longest are kept, which errs towards doubt.
         rivals.sort_by(|one, other| one.until.total_cmp(&other.until));
         for left in files.filter(|left| left.began < own.began - CLOCK_SLACK_MS) {
@@ -141,7 +141,9 @@ impl Load {
     fn asks_for(&self, file: &File) -> bool {
         (self.began - CLOCK_SLACK_MS..=self.until).contains(&file.began)
             && match &self.aim {
-                Aim::Address(url) => url == without_fragment(&file.url),
+                Aim::Address(url) => {
+                    url == without_fragment(&file.url) || (url.ends_with('?') && file.url.starts_with(url))
+                }
                 Aim::Site(site) => Origin::of(&file.url).as_ref() == Some(site),
                 Aim::Untold(site) => {
                     file.referrer.iter().chain([&file.url]).any(|url| Origin::of(url).as_ref() == Some(site))

@@ -34,6 +34,9 @@ pub struct FormFields {
     pub fields: Vec<PageField>,
     /// The refs of the edited fields that lie in another form.
     pub elsewhere: Vec<String>,
+    /// The refs of those in a form whose fields the write names, and of those that only search.
+    pub in_sent_form: Vec<String>,
+    pub searches: Vec<String>,
     /// The refs of those whose dialog had been closed before the last call.
     pub closed: Vec<String>,
     pub overwritten: Vec<Overwritten>,

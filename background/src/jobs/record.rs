@@ -1,5 +1,6 @@
 //! Hands the report of an agent's call to its recording.
 
+use wu_core::recipe::foreseen::ShownField;
 use wu_core::recorder::by_agent;
 use wu_core::step::{Report, Terms};
 use wu_core::tools::facts::Effect;
@@ -50,7 +51,16 @@ pub async fn look_at_page<T: serde::de::DeserializeOwned>(job: &Job, ask: Ask) -
     waiting::at_most(LOOKING_MS, looking).await?
 }
 
-pub async fn look_at<T: serde::de::DeserializeOwned>(job: &Job, document: &Document, ask: Ask) -> Option<T> {
+/// The fields of the document that has this ref.
+pub async fn fields_around(job: &Job, reference: &str) -> Vec<ShownField> {
+    let prefix = wu_core::reference::prefix_of(reference).unwrap_or_default();
+    match job.worker.documents.find(|document| document.has_prefix(&prefix)) {
+        Some(document) => look_at(job, &document, Ask::ShownFields).await.unwrap_or_default(),
+        None => Vec::new(),
+    }
+}
+
+async fn look_at<T: serde::de::DeserializeOwned>(job: &Job, document: &Document, ask: Ask) -> Option<T> {
     job.admit_to(document).ok()?;
     let context = Context::new(&job.renewed(), Terms::default());
     waiting::at_most(LOOKING_MS, context.ask(document, ask)).await?.ok()

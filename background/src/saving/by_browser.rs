@@ -155,7 +155,7 @@ async fn take_over(
             .into_iter()
             .find(|item| item.id == id);
         let item = item.ok_or_else(|| Failure::new("The user removed the download"))?;
-        let url = if load.url.is_empty() { &item.url } else { load.url };
+        let url = if load.url.is_empty() || load.url.ends_with('?') { &item.url } else { load.url };
         match item.state {
             DownloadState::Interrupted => {
                 return Err(Failure::new(format!(

@@ -21,17 +21,15 @@ pub struct StepLoads {
     pub all: &'static AllLoads,
     pub step: u32,
     pub began: f64,
-    client: Option<String>,
     site: Option<Origin>,
 }
 
 impl AllLoads {
     /// `site` is that of the page in which the step is about to act.
-    pub fn begin(&'static self, client: Option<&str>, site: Option<&Origin>) -> StepLoads {
+    pub fn begin(&'static self, site: Option<&Origin>) -> StepLoads {
         let step = self.last_step.replace(self.last_step.get().wrapping_add(1));
-        let (client, site) = (client.map(str::to_owned), site.cloned());
-        let loads = StepLoads { all: self, step, began: now(), client, site };
-        loads.site.iter().for_each(|site| loads.add_aim(Aim::Untold(site.clone()), true));
+        let loads = StepLoads { all: self, step, began: now(), site: site.cloned() };
+        loads.site.iter().for_each(|site| loads.add_aim(Aim::Untold(site.clone())));
         loads
     }
 }
@@ -41,10 +39,9 @@ impl StepLoads {
         Aim::of(url, self.site.as_ref())
     }
 
-    /// Says what the step has asked for: the loads that it will follow, and those whose answer it cannot see.
-    pub fn tell(&self, awaited: &[&str], unseen: &[&str]) {
-        awaited.iter().for_each(|url| self.add_aim(self.aim(url), true));
-        unseen.iter().for_each(|url| self.add_aim(self.aim(url), false));
+    /// Says what the step has asked for, whether or not it will see the answer.
+    pub fn tell(&self, urls: &[&str]) {
+        urls.iter().for_each(|url| self.add_aim(self.aim(url)));
         self.all.list.borrow_mut().forget(self.step, |aim| matches!(aim, Aim::Untold(_)));
     }
 
@@ -66,9 +63,8 @@ impl StepLoads {
         self.all.list.borrow_mut().of_step(self.step).filter(|load| load.aim == aim).for_each(change);
     }
 
-    fn add_aim(&self, aim: Aim, is_awaited: bool) {
-        let (step, client, began) = (self.step, self.client.clone(), self.began);
-        let load = Load { step, client, aim, page: None, began, until: f64::INFINITY, is_awaited };
+    fn add_aim(&self, aim: Aim) {
+        let load = Load { step: self.step, aim, page: None, began: self.began, until: f64::INFINITY };
         self.all.list.borrow_mut().add(load);
     }
 }

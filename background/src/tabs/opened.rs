@@ -79,7 +79,8 @@ impl TabsBefore {
             }
             if now() > deadline {
                 // It has been redirected already, or has closed again.
-                break candidates.into_iter().next().filter(|_| is_certain)?;
+                let first = candidates.into_iter().next()?;
+                break (is_certain || tabs::get(first.id).await.is_err()).then_some(first)?;
             }
             waiting::sleep(POLL_MS).await;
         };

@@ -80,7 +80,7 @@ pub async fn perform<T: DeserializeOwned>(
     reveal(context, document)
         .await
         .inspect_err(|_| context.observed.borrow_mut().has_failed_outside = true)?;
-    let loads = context.worker.loads.begin(context.session(), document.origin.as_ref());
+    let loads = context.worker.loads.begin(document.origin.as_ref());
     let (top, since) = (context.worker.documents.in_frame(document.tab, TOP_FRAME), loads.began);
     // The browser answers the question about tabs before it passes the ask on.
     let (tabs_before, ended) =
@@ -121,12 +121,20 @@ pub async fn perform<T: DeserializeOwned>(
     let done_but = |failure: Failure| failure.and("The action itself was done.");
     // The browser makes a load of a download link that is redirected to another origin.
     let is_left_to_browser = follow_up.downloads.iter().any(|caught| caught.key.is_none());
+    let mut saved = Ok(());
     for caught in follow_up.downloads {
-        from_page::save(context, document, caught, &loads, &mut effects).await.map_err(done_but)?;
+        if saved.is_ok() {
+            saved = from_page::save(context, document, caught, &loads, &mut effects).await;
+        }
     }
+    if follow_up.is_put_off {
+        // The page may be gone before it can answer.
+        drop(context.ask::<()>(document, Ask::GoOn).await);
+    }
+    saved.map_err(done_but)?;
     if let Some(url) = &follow_up.leaving_for {
         if document.is_open()
-            && !(is_left_to_browser && effects.download.is_some())
+            && (follow_up.is_put_off || !(is_left_to_browser && effects.download.is_some()))
             && !loading::is_replaced(context, document).await.map_err(done_but)?
         {
             let load = Awaited { loads: &loads, url, is_post: is_loading || url.is_empty() };
@@ -171,7 +179,7 @@ async fn tell_loads(loads: &StepLoads, document: &Document, follow_up: &FollowUp
     let posts =
         writes.iter().filter(|write| write.channel == Channel::Load && follow_up.leaving_for.is_none());
     let into_frames: Vec<_> = posts.map(|write| write.url.as_str()).collect();
-    loads.tell(&[&from_page, new_tab.as_slice()].concat(), &into_frames);
+    loads.tell(&[&from_page, new_tab.as_slice(), &into_frames].concat());
     // A frame's own address is not known here.
     if !from_page.is_empty() && document.frame == TOP_FRAME && webext::downloads::is_there() {
         let page = webext::tabs::get(document.tab).await.ok().and_then(|tab| tab.url);
@@ -247,9 +255,6 @@ async fn follow_new_tab(
         effects.opened = opened::describe(context, tab).await;
     }
     match new_tab {
-        Some(NewTab::ToOpen(url)) if effects.opened.is_none() => {
-            by_browser::follow(context, Awaited { loads, url: &url, is_post: false }, effects).await?;
-        }
         Some(NewTab::Expected { url, .. }) if tab.is_none() => {
             loads.end(&url, false);
             return Err(Failure::popup_blocked(format!(
@@ -257,6 +262,12 @@ async fn follow_new_tab(
                  bar, or open the address with browser_tabs.",
                 text::brief(&url)
             )));
+        }
+        // The browser closes a new tab whose answer is a file.
+        Some(NewTab::Expected { url, .. } | NewTab::ToOpen(url))
+            if effects.opened.is_none() && !url.starts_with("about:") =>
+        {
+            by_browser::follow(context, Awaited { loads, url: &url, is_post: false }, effects).await?;
         }
         Some(NewTab::Expected { url, .. } | NewTab::ToOpen(url)) => loads.end(&url, effects.opened.is_some()),
         None => {}

@@ -8,6 +8,7 @@ use wu_core::{Failure, Origin, address, text};
 
 use super::act::{self, Acted};
 use crate::context::Context;
+use crate::saving::by_browser::{self, Awaited};
 use crate::state::documents::{Document, TOP_FRAME};
 use crate::tabs::current;
 use crate::tabs::loading::{self, TabContent};
@@ -68,8 +69,8 @@ pub async fn load(
     route: Option<&str>,
 ) -> Result<Effects, Failure> {
     let before = context.worker.documents.in_frame(tab, TOP_FRAME);
-    let loads = context.worker.loads.begin(context.session(), None);
-    loads.tell(url.as_slice(), &[]);
+    let loads = context.worker.loads.begin(None);
+    loads.tell(url.as_slice());
     match url {
         Some(url) => tabs::load(tab, url).await,
         None => tabs::reload(tab).await,
@@ -77,8 +78,16 @@ pub async fn load(
     .map_err(Failure::new)?;
     let from = before.as_ref().and_then(|before| before.origin.as_ref()).map(Origin::to_string);
     let known_lines = before.as_ref().map(|before| before.known_lines.take()).unwrap_or_default();
-    if let Some(before) = &before {
-        loading::is_replaced(context, before).await?;
+    if let Some(before) = &before
+        && !loading::is_replaced(context, before).await?
+    {
+        let shown = tabs::get(tab).await.map_err(Failure::new)?.url;
+        // A load that only changes the fragment keeps its document too.
+        if let Some(url) = url.filter(|url| shown.as_deref() != Some(url)) {
+            let mut effects = Effects { url: shown.as_deref().map(text::brief), ..Effects::default() };
+            by_browser::follow(context, Awaited { loads: &loads, url, is_post: false }, &mut effects).await?;
+            return Ok(effects);
+        }
     }
     let cause = Arrival {
         wants_changes: true,

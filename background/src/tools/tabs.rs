@@ -65,8 +65,8 @@ async fn open(context: &Context, url: &str) -> Result<(TabsDone, Effects), Failu
     if let Some(tab) = context.terms.reused_tab {
         return Ok((TabsDone::Reached { tab }, open_in(context, tab, url).await?));
     }
-    let loads = context.worker.loads.begin(context.session(), None);
-    loads.tell(&[url], &[]);
+    let loads = context.worker.loads.begin(None);
+    loads.tell(&[url]);
     let tab = context
         .worker
         .created_tabs

@@ -315,7 +315,7 @@ fn own_value(element: &Element) -> String {
     js::get(element, "value").as_string().unwrap_or_default()
 }
 
-fn radios(radio: &Element) -> impl Iterator<Item = Element> {
+pub fn radios(radio: &Element) -> impl Iterator<Item = Element> {
     let (name, form) = (attribute_text(radio, "name"), js::get(radio, "form"));
     node::root(radio).select("input[type=radio]").iter().filter(move |other| {
         other == radio

@@ -2,9 +2,10 @@
 
 use web_sys::Element;
 use wu_core::edit::{FieldChange, FormFields, Overwritten, Shows};
+use wu_core::recipe::foreseen::ShownField;
 use wu_core::write::is_token;
 
-use super::edits::{UNTICKED, described, label_of, path, shows, written_over};
+use super::edits::{UNTICKED, described, label_of, path, radios, shows, written_over};
 use super::field_errors;
 use crate::aria::named::ROW;
 use crate::dom::form::form_of;
@@ -15,6 +16,8 @@ use crate::state::fields::{EditedField, HiddenValues};
 
 const MOST_FIELDS: usize = 300;
 const MOST_FORMS: usize = 50;
+const SEARCH: &str =
+    ":is([type=search],[role=searchbox],[role=search] input,search input):not([role=combobox])";
 const EMPTIED_LIST: &str = "select:has(option[selected]):not(:has(option:checked))";
 
 /// The fields that a person can see, of those with these names, and which of the `edited` refs lie in another form.
@@ -24,7 +27,9 @@ pub fn fields_named(page: &Page, names: &[String], edited: Vec<String>) -> FormF
     let is_wanted = |element: &Element| {
         // A form sends nothing for a box that has been unticked, or a list with no choice left.
         (names.contains(&attribute_text(element, "name"))
-            || (form.is_some() && (is(element, UNTICKED) || is(element, EMPTIED_LIST))))
+            || (form.is_some()
+                && (is(element, UNTICKED) || is(element, EMPTIED_LIST))
+                && form_of(element) == form))
             && !is(element, "[type=radio]:not(:checked)")
             && (layout::is_rendered(element) || is(element, "select"))
     };
@@ -32,8 +37,19 @@ pub fn fields_named(page: &Page, names: &[String], edited: Vec<String>) -> FormF
         (form.is_some() && form_of(element).is_some_and(|own| Some(own) != form))
             || row.as_ref().filter(|_| form.is_none()).is_some_and(|row| is_in_other_row(element, row))
     };
-    let all = query::all(&page.shadow_roots, "input[name],select[name],textarea[name]").into_iter();
-    let own = all.filter(|element| is_wanted(element) && !is_elsewhere(element)).take(MOST_FIELDS);
+    let all = query::all(&page.shadow_roots, "input[name],select[name],textarea[name]");
+    let sent = all.iter().filter(|element| names.contains(&attribute_text(element, "name")));
+    let mut sent_forms: Vec<_> = sent.filter_map(form_of).collect();
+    sent_forms.dedup();
+    let edited_that = |fits: &dyn Fn(&Element) -> bool| {
+        edited
+            .iter()
+            .filter(|edited| page.refs.resolve(edited).is_ok_and(|field| fits(&field)))
+            .cloned()
+            .collect()
+    };
+    let own =
+        all.into_iter().filter(|element| is_wanted(element) && !is_elsewhere(element)).take(MOST_FIELDS);
     let gone: Vec<_> = edited.iter().filter(|edited| page.refs.resolve(edited).is_err()).cloned().collect();
     let present =
         if gone.is_empty() { Vec::new() } else { query::all(&page.shadow_roots, field_errors::FIELD) };
@@ -61,11 +77,33 @@ pub fn fields_named(page: &Page, names: &[String], edited: Vec<String>) -> FormF
             .collect(),
         gone,
         path: path(),
-        elsewhere: edited
-            .into_iter()
-            .filter(|edited| page.refs.resolve(edited).is_ok_and(|field| is_elsewhere(&field)))
-            .collect(),
+        in_sent_form: edited_that(&|field| form_of(field).is_some_and(|own| sent_forms.contains(&own))),
+        searches: edited_that(&|field| is(field, SEARCH)),
+        elsewhere: edited_that(&is_elsewhere),
     }
+}
+
+/// A list that a script draws is among them once it has been chosen in, since only then is it known where its choice shows.
+pub fn shown(page: &Page) -> Vec<ShownField> {
+    let known = page.edited.borrow();
+    let edited = known.iter().filter(|edited| {
+        edited.drawn.is_some() && node::is_connected(&edited.element) || layout::is_rendered(&edited.element)
+    });
+    let edited = edited.map(|edited| {
+        let now = written_over(edited).unwrap_or_else(|| edited.last.clone());
+        (edited.reference.clone(), described(&edited.element, edited.label.clone(), now))
+    });
+    let is_other = |field: &Element| {
+        known.iter().all(|edited| edited.element != *field)
+            && !is(field, "[role=combobox]:not(select)")
+            && layout::is_rendered(field)
+            && (!is(field, "input[type=radio]") || radios(field).next().as_ref() == Some(field))
+    };
+    let others =
+        query::all(&page.shadow_roots, field_errors::FIELD).into_iter().filter(is_other).take(MOST_FIELDS);
+    let other =
+        |field: Element| Some((page.refs.of(&field), described(&field, label_of(&field), shows(&field)?)));
+    edited.chain(others.filter_map(other)).collect()
 }
 
 /// Where each row has a field of one name and a button of its own, and no form joins them, only that button's row is sent.

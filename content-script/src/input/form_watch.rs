@@ -156,5 +156,8 @@ fn address_in_new_tab(page: &Page, submit: &Event, form: &Element) -> Option<Str
         && !is(form, "[method=dialog i]")
         && names_new_tab(page, setting("target"));
     let url = web_sys::Url::new_with_base(&setting("action").unwrap_or_default(), &root::address()).ok();
-    url.filter(|_| opens).map(|url| url.href())
+    let url = url.filter(|_| opens)?.href();
+    // The fields of a form that does not post take the place of its query.
+    let is_post = setting("method").is_some_and(|method| method.eq_ignore_ascii_case("post"));
+    Some(if is_post { url } else { format!("{}?", url.split(['?', '#']).next()?) })
 }

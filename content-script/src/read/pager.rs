@@ -1,6 +1,7 @@
 //! Reads what stands around a table: its pager, and the texts that may count its rows.
 
 use web_sys::Element;
+use webext::js;
 use wu_core::Failure;
 use wu_core::matching::Fit;
 use wu_core::rows::{Pager, Surroundings};
@@ -70,6 +71,11 @@ pub fn surroundings(
     let list = inside("select").find(is_list_of_pages);
     Ok(Surroundings {
         offers: offers.iter().filter(|control| is_switched_on(control)).map(caption).collect(),
+        links: offers
+            .iter()
+            .filter(|link| is_switched_on(link))
+            .filter_map(|link| js::get(link, "href").as_string())
+            .collect(),
         ends_in_arrow: arrows.last() == Some(&true)
             && 2 * arrows.iter().filter(|is_on| **is_on).count() >= arrows.len(),
         pager: pager(page, next)?,

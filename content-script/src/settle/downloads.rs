@@ -49,7 +49,14 @@ impl DownloadWatch {
         });
         let navigation = js::get(&window(), "navigation");
         let listener = if navigation.is_object() {
+            let noted = Rc::clone(&caught);
             event::listen(navigation.unchecked_ref(), "navigate", EventListenerPhase::Bubble, move |event| {
+                if noted.borrow().iter().any(|file| file.key.is_some())
+                    && let Some(load) = repeatable(event)
+                {
+                    event.prevent_default();
+                    page.held_files.put_off.replace(Some(load));
+                }
                 catch(
                     event,
                     js::get(&js::get(event, "destination"), "url"),
@@ -68,6 +75,28 @@ impl DownloadWatch {
     }
 
     pub fn hand_over(self, call: &Call) {
-        call.follow_up.borrow_mut().downloads = self.caught.take();
+        let mut follow_up = call.follow_up.borrow_mut();
+        follow_up.downloads = self.caught.take();
+        let mut put_off = call.held_files.put_off.borrow_mut();
+        // A later load has taken its place.
+        put_off.take_if(|_| follow_up.leaving_for.is_some() || follow_up.downloads.is_empty());
+        if let Some((_, url)) = &*put_off {
+            (follow_up.leaving_for, follow_up.is_put_off) = (Some(url.clone()), true);
+        }
     }
+}
+
+/// A load of another document that can be begun again later, which a form's post cannot.
+fn repeatable(navigate: &Event) -> Option<(&'static str, String)> {
+    let destination = js::get(navigate, "destination");
+    let url = js::get(&destination, "url").as_string().filter(|url| url.starts_with("http"))?;
+    let method = match js::get(navigate, "navigationType").as_string()?.as_str() {
+        "push" => "assign",
+        "replace" => "replace",
+        "reload" => "reload",
+        _ => return None,
+    };
+    let is_plain = ["formData", "downloadRequest"].iter().all(|part| js::get(navigate, part).is_null());
+    (is_plain && !navigate.default_prevented() && js::get(&destination, "sameDocument").is_falsy())
+        .then_some((method, url))
 }

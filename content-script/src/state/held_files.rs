@@ -1,6 +1,6 @@
 //! Holds the files that a page has offered as downloads, until the worker has taken them.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 
 use js_sys::{Map, Promise};
 use wasm_bindgen::{JsCast, JsValue};
@@ -19,6 +19,8 @@ pub struct HeldFiles {
     /// The promise of each answer, and then that of its blob.
     files: Map,
     last_key: Cell<u32>,
+    /// A load that would have taken the files with their document: the method of `location` that makes it, and its address.
+    pub put_off: RefCell<Option<(&'static str, String)>>,
 }
 
 impl HeldFiles {
@@ -33,6 +35,12 @@ impl HeldFiles {
         let answer = js::invoke(&window, "fetch", &[url.clone(), options]).unwrap_or_default();
         self.files.set(&self.last_key.get().into(), &answer);
         self.last_key.get()
+    }
+
+    pub fn go_on(&self) {
+        if let Some((method, url)) = self.put_off.take() {
+            drop(js::invoke(&gloo_utils::window().location(), method, &[url.into()]));
+        }
     }
 
     pub async fn head(&self, key: u32) -> Option<FileHead> {

@@ -229,6 +229,10 @@ fn difference(expect: &Expect, recorded: &Recorded, values: &Values, write: &Wri
         !fixed_words(alert, write, values).is_empty()
             && !recorded.alerts.iter().any(|said| is_alike(said, alert))
     });
+    let other_notice = answer
+        .notice
+        .as_ref()
+        .filter(|notice| recorded.notice.as_ref().is_some_and(|said| !is_alike(said, notice)));
     let has_news = || answer.news.iter().any(|line| !fixed_words(line, write, values).is_empty());
     match &recorded.form_says {
         _ if !is_redirect_alike => {
@@ -243,6 +247,8 @@ fn difference(expect: &Expect, recorded: &Recorded, values: &Values, write: &Wri
         _ if answer.error.is_some() && answer.kind == JSON && !answer.is_error_of_record => {
             Some("its answer marks an error".into())
         }
+        _ if recorded.plain && answer.may_refuse => Some("its answer may be a refusal".into()),
+        _ if other_notice.is_some() => other_notice.map(|notice| format!("it says {}", text::quote(notice))),
         None if answer.form_is_back => Some("the same form came back".into()),
         Some(says) if answer.form_is_back && says.is_empty() && has_news() => {
             Some("the form had no message then".into())

@@ -67,6 +67,12 @@ pub struct Recorded {
     /// The alerts on the page that it led to. Any other leaves a row in doubt.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub alerts: Vec<String>,
+    /// The passing message on that page, or the one line that answered. Another in its place leaves a row in doubt.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub notice: Option<String>,
+    /// Nothing in its answer looked like a refusal, so an answer in which something does leaves a row in doubt.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub plain: bool,
 }
 
 impl Expect {

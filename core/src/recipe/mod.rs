@@ -9,6 +9,7 @@ pub mod evidence;
 pub mod expect;
 pub mod fault;
 pub mod for_row;
+pub mod foreseen;
 pub mod identity;
 pub mod keep;
 pub mod kept_run;

@@ -150,8 +150,9 @@ fn saves_among<'a>(placed: &[(Option<usize>, &'a Write)]) -> Vec<(usize, &'a Wri
                 !later().any(|(other, later)| other == step && later.operation == write.operation);
             let has_commit = accepted.iter().any(|(_, other)| other.commits());
             // A search that typing set off gives a list.
-            let is_lookup =
-                write.answer.kind == JSON && write.answer.members == [LIST] && !write.plainly_stores();
+            let is_lookup = write.answer.kind == JSON
+                && write.answer.members.first().is_some_and(|first| first == LIST)
+                && !write.plainly_stores();
             !is_lookup
                 && (!write.carried.is_empty()
                     || (is_last_of_its_kind && (write.plainly_stores() || !has_commit)))
@@ -188,6 +189,8 @@ fn answer_of(write: &Write, values: &Values) -> Recorded {
         members: write.answer.members.iter().filter_map(member).collect(),
         form_says: write.answer.form_is_back.then(|| says(&write.answer.news)),
         alerts: says(&[&write.answer.alerts[..], write.answer.warning.as_slice()].concat()),
+        notice: Vec::pop(&mut says(write.answer.notice.as_slice())),
+        plain: write.answer.kind != HTML && !write.answer.may_refuse,
         ..Recorded::default()
     }
 }

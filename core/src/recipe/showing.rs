@@ -49,7 +49,8 @@ impl RecipeStep {
     pub fn output(&self, result: &ToolResult, secrets: &Secrets) -> Option<Value> {
         let facts = result.output.tool().facts();
         if facts.in_recipe != InRecipe::Output {
-            return secrets.hidden(&json!(result.effects.download.as_ref()?));
+            return secrets
+                .hidden(&json!(result.effects.download.as_ref().filter(|file| file.path.is_some())?));
         }
         let alone = ToolResult { output: result.output.clone(), effects: Default::default() };
         let alone = alone.for_agent(&Value::Null, secrets);

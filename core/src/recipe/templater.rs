@@ -73,8 +73,10 @@ impl Templater {
             let open: Values = self
                 .values
                 .iter()
-                .filter(|(name, _)| {
-                    !(self.secrets.contains(name) || is_choice(seen) && self.of_one_field.contains(name))
+                .filter(|(name, value)| {
+                    // A password that is a plain word may be a button's name by chance.
+                    let is_word = self.secrets.contains(name) && value.chars().all(char::is_alphabetic);
+                    !(is_word || is_choice(seen) && self.of_one_field.contains(name))
                 })
                 .map(|(name, value)| (name.clone(), value.clone()))
                 .collect();

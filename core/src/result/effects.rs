@@ -44,6 +44,9 @@ pub struct Effects {
     pub download: Option<Download>,
     /// All of them, where there are several.
     pub downloads: Vec<Download>,
+    /// One of them is a web page, where another kind of file was promised.
+    #[serde(skip)]
+    pub has_doubtful_file: bool,
     /// The text that went to the caller's clipboard.
     pub copied: Option<String>,
     pub dialogs: Vec<Dialog>,
@@ -145,6 +148,7 @@ impl Effects {
             closed,
             download,
             downloads,
+            has_doubtful_file,
             copied,
             dialogs,
             errors,
@@ -155,6 +159,7 @@ impl Effects {
         self.matches = matches.or(self.matches);
         self.invalid.extend(invalid);
         self.unverified |= unverified;
+        self.has_doubtful_file |= has_doubtful_file;
         self.loading = loading;
         self.sent.extend(sent);
         self.late.extend(late);
@@ -189,7 +194,7 @@ impl Effects {
         let was_renamed =
             file_name::is_web_page(&saved.filename) && file_name::is_document(&file_name::of_url(url));
         if saved.hides_web_page || was_renamed {
-            self.unverified = true;
+            (self.unverified, self.has_doubtful_file) = (true, true);
             self.add_note(&format!(
                 "{} is a web page, and not the kind of file that was promised. It may be an error or a sign-in page.",
                 text::quote(&saved.filename)

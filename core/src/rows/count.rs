@@ -1,6 +1,10 @@
 //! Reads the counts that a page gives beside its rows, such as "26–50 of 120" and "Page 2 of 5", in any language. A count
 //! is believed only if it agrees with what has been read.
 
+use std::cmp::Ordering;
+
+use url::{Position, Url};
+
 /// The most bytes between two numbers of one count.
 const LONGEST_LINK: usize = 14;
 
@@ -50,11 +54,43 @@ pub fn is_one_of_more(texts: &[String], number: usize) -> bool {
 pub fn offers_more(name: &str, read: usize) -> bool {
     let shows_all =
         ["show all", "view all", "see all"].iter().any(|words| name.to_lowercase().starts_with(words));
+    let brings_more = ["load more ", "show more r", "more results"]
+        .iter()
+        .any(|words| name.to_lowercase().starts_with(words));
     match numbers(name)[..] {
+        [] => brings_more,
         [(first, to), (last, "")] => matches!(to.trim(), "-" | "–") && first == read + 1 && last >= first,
         [(total, _)] => shows_all && total > read,
         _ => false,
     }
+}
+
+/// Which way a link leads from `address`, if both are pages of one list.
+pub fn turn(address: &str, link: &str) -> Option<Ordering> {
+    // Each name comes with the number of the first page.
+    const PLACES: [(&str, usize); 7] =
+        [("page", 1), ("p", 1), ("paged", 1), ("pg", 1), ("offset", 0), ("start", 0), ("skip", 0)];
+    let (own, other) = (Url::parse(address).ok()?, Url::parse(link).ok()?);
+    let place = |url: &Url, wanted: &str| {
+        url.query_pairs().find(|(name, _)| name.eq_ignore_ascii_case(wanted))?.1.parse::<usize>().ok()
+    };
+    let way =
+        |&(name, first): &(&str, usize)| Some(place(&other, name)?.cmp(&place(&own, name).unwrap_or(first)));
+    PLACES.iter().find_map(way).filter(|_| own[..Position::AfterPath] == other[..Position::AfterPath])
+}
+
+/// Whether a text calls this a later page, as "Page 2 of 3" does.
+pub fn is_later_page(texts: &[String]) -> bool {
+    let is_later = |text: &String| {
+        let text = text.to_lowercase();
+        ["page ", "página ", "pagina ", "seite "].iter().filter_map(|word| text.split_once(word)).any(
+            |(_, rest)| {
+                let number = numbers(rest).first().map_or(0, |(number, _)| *number);
+                number > 1 && rest.starts_with(&number.to_string()) && pages(&[rest.into()], number).is_some()
+            },
+        )
+    };
+    texts.iter().any(is_later)
 }
 
 fn total_after(texts: &[String], page: usize, is_of: fn(&str) -> bool) -> Option<usize> {

@@ -118,10 +118,19 @@ pub struct Surroundings {
     pub ends_in_arrow: bool,
     /// The names of the links and buttons next to the rows.
     pub offers: Vec<String>,
+    /// The addresses of those links.
+    pub links: Vec<String>,
     /// The short texts next to the rows, one of which may count them.
     pub texts: Vec<String>,
     pub address: String,
     pub asks_password: bool,
+}
+
+impl Surroundings {
+    /// Whether a link next to the rows leads to an earlier or a later page of them, whatever its words.
+    fn links_to(&self, way: std::cmp::Ordering) -> bool {
+        self.links.iter().any(|link| count::turn(&self.address, link) == Some(way))
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

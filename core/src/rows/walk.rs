@@ -1,6 +1,8 @@
 //! Moves through a table, by scrolling and by its pager, and tells whether it got to the end. The end needs evidence: no
 //! pager, a pager at its last page, or the page's own count. A guess or a time-out can only make an extract short.
 
+use std::cmp::Ordering;
+
 use std::collections::VecDeque;
 
 use super::collector::{Collector, Sight};
@@ -102,7 +104,8 @@ impl Walk {
             around.current > Some(1) && (around.numbers.contains(&1) || around.has_previous);
         if range.is_some_and(|range| range.first > 1)
             || is_marked_later
-            || (has_turned && around.has_previous)
+            || count::is_later_page(&around.texts)
+            || (around.has_previous && (has_turned || around.links_to(Ordering::Less)))
         {
             walk.doubt = Some("It began after the first page.".into());
         }
@@ -338,6 +341,9 @@ impl Walk {
             && around.numbers.contains(&(self.pages + 1)))
             || (self.pages > 1 && count::pages(&around.texts, self.pages) > Some(self.pages))
             || (around.ends_in_arrow && self.pages == 1 && !self.is_last_page(around))
+            || (around.pager == Pager::Missing
+                && !self.is_last_page(around)
+                && around.links_to(Ordering::Greater))
             || around.offers.iter().any(|name| count::offers_more(name, self.collector.count))
             || [self.pages, self.collector.count]
                 .iter()

@@ -9,7 +9,9 @@ const SHORTEST_PART: usize = 6;
 /// A server may quote a JSON body in its own JSON, which a tool then quotes again.
 const MOST_NESTED: u32 = 3;
 const LONGEST_REFERENCE: usize = 12;
-const ESCAPES: [(u8, &[&str]); 6] = [
+const ESCAPES: [(u8, &[&str]); 7] = [
+    // A browser does this in an address's path.
+    (b'\\', &["/"]),
     (b' ', &["+", "%2B"]),
     (b'"', &["&quot;"]),
     (b'&', &["&amp;"]),

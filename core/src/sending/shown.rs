@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::ruling::HeldWrite;
 use super::tie::{self, Tie};
-use crate::edit::{Edit, FieldChange, FormFields, Overwritten, PageField, Shows};
+use crate::edit::{Edit, FieldChange, FormFields, Overwritten, Shows};
 use crate::named::NamedElement;
 use crate::write::content::is_telling;
 use crate::write::{self, Write};
@@ -69,10 +69,11 @@ impl HeldWrite {
         page: &FormFields,
         earlier: &[(String, String)],
     ) -> ShownWrite {
-        let FormFields { fields: page, elsewhere, closed, overwritten, gone, path, labels, removed } = page;
+        let FormFields { elsewhere, searches, closed, gone, path, labels, removed, .. } = page;
         let (fields, content) = (self.fields(), self.told.content.as_ref());
         // A form sends its empty fields with every save, but a script that sends an empty value may mean to erase one.
-        let is_form = !page.is_empty() && content.is_none_or(|content| !content.is_json());
+        let is_json = content.is_some_and(|content| content.is_json());
+        let is_form = !page.fields.is_empty() && !is_json;
         let masked = |(name, value): &(String, String)| -> (String, String) {
             (text::cut(name, NAME_CHARS).into(), text::cut(&self.masked(name, value), VALUE_CHARS).into())
         };
@@ -91,13 +92,13 @@ impl HeldWrite {
         };
         let is_readable = !shown.is_binary && content.is_none_or(|content| !content.is_too_long());
         let (mut is_told, mut told_edits) = (vec![false; fields.len()], Vec::new());
-        let of_page: Vec<_> = page.iter().flat_map(|field| tie::of(field, &fields, true).1).collect();
+        let of_page: Vec<_> = page.fields.iter().flat_map(|field| tie::of(field, &fields, true).1).collect();
         let has_own_place =
             |edit: &&Edit| tie::of(&edit.field, &fields, true).1.iter().any(|place| !of_page.contains(place));
         let earlier_steps: Vec<_> =
             edits.iter().map(|(edit, _)| edit).filter(has_own_place).map(|edit| &edit.path).collect();
         for (edit, is_taken) in edits {
-            let (edit, (tie, places)) = as_sent(edit, overwritten, &fields, !page.is_empty());
+            let (tie, places) = tie_of(edit, page, &fields, is_json);
             // Such an edit is this write's only if it is seen there.
             let is_elsewhere = elsewhere.contains(&edit.reference);
             // A heartbeat may go while a form is being filled, and a view may have been left unsaved. A typed text would be
@@ -114,6 +115,7 @@ impl HeldWrite {
                 is_left_behind && labels.contains(&edit.field.label) && !earlier_steps.contains(&&edit.path);
             if is_absent
                 || is_of_other_record
+                || (searches.contains(&edit.reference) && !is_named(edit, &fields))
                 || (tie != Tie::Carried && (*is_taken || is_elsewhere))
                 || (is_elsewhere && places.is_empty())
             {
@@ -132,7 +134,7 @@ impl HeldWrite {
             write.commits() && write.method != "GET" && !mask::is_secret_field_name(&change.label)
         };
         shown.changes.extend(removed.iter().filter(is_open).map(|change| (change.clone(), Tie::Carried)));
-        for field in page.iter().filter(|field| told_edits.iter().all(|edit| !edit.is_of(field))) {
+        for field in page.fields.iter().filter(|field| told_edits.iter().all(|edit| !edit.is_of(field))) {
             let (tie, places) = tie::of(field, &fields, true);
             let shows = match tie {
                 _ if places.iter().all(|place| is_told[*place]) && !field.is_erased => continue,
@@ -183,30 +185,39 @@ impl HeldWrite {
     }
 }
 
-/// An edit with its tie to the write. The page may have put a value of its own into the field since. Where the write has both
-/// values and names no field, nothing tells which of them is this field's.
-fn as_sent(
-    edit: &Edit,
-    overwritten: &[Overwritten],
-    sent: &[(String, String)],
-    is_form: bool,
-) -> (Edit, (Tie, Vec<usize>)) {
-    let tie = |field: &PageField| tie::of(field, sent, is_form);
-    let is_named = sent.iter().any(|(name, _)| !name.is_empty() && *name == edit.field.name);
-    let Some(Overwritten { now, is_early, .. }) =
-        overwritten.iter().find(|other| other.reference == edit.reference && !is_named)
-    else {
-        return (edit.clone(), tie(&edit.field));
-    };
-    let has_own = tie(&edit.field).0 == Tie::Carried;
-    let has_new = now.shows != edit.was && tie(now).0 == Tie::Carried;
-    if has_own && (has_new || *is_early) {
-        (edit.clone(), (Tie::Unseen, Vec::new()))
-    } else if has_new && (*is_early || now.shows.text().is_some_and(is_telling)) {
-        (Edit { field: now.clone(), ..edit.clone() }, tie(now))
-    } else {
-        (edit.clone(), tie(&edit.field))
+/// An edit's tie to the write. The page may have put a value of its own into the field since, as when it shows another record.
+fn tie_of(edit: &Edit, page: &FormFields, sent: &[(String, String)], is_json: bool) -> (Tie, Vec<usize>) {
+    let is_form = !is_json && page.in_sent_form.contains(&edit.reference);
+    let own = tie::of(&edit.field, sent, is_form);
+    if is_named(edit, sent) {
+        return own;
     }
+    let unseen = (Tie::Unseen, Vec::new());
+    if let Some(Overwritten { now, is_early, .. }) =
+        page.overwritten.iter().find(|other| other.reference == edit.reference)
+    {
+        // After the press it may only have been reset.
+        let is_sent = || {
+            now.shows != edit.was
+                && tie::of(now, sent, is_form).0 == Tie::Carried
+                && (own.0 == Tie::Carried || now.shows.text().is_some_and(is_telling))
+        };
+        match *is_early || is_sent() {
+            true if now.shows.is_empty() => return unseen,
+            true => return (Tie::Replaced(now.shows.told(VALUE_CHARS)), Vec::new()),
+            false => {}
+        }
+    }
+    // Another field may happen to hold the same value.
+    let is_unclaimed = |(name, _): &&(String, String)| page.fields.iter().all(|field| field.name != *name);
+    let unclaimed = || Vec::from_iter(sent.iter().filter(is_unclaimed).cloned());
+    let is_borrowed =
+        !edit.field.name.is_empty() && tie::of(&edit.field, &unclaimed(), is_form).0 == Tie::Unseen;
+    if is_borrowed { unseen } else { own }
+}
+
+fn is_named(edit: &Edit, sent: &[(String, String)]) -> bool {
+    sent.iter().any(|(name, _)| !name.is_empty() && *name == edit.field.name)
 }
 
 fn is_binary((name, value): &(String, String)) -> bool {

@@ -13,6 +13,8 @@ pub enum Tie {
     Carried,
     /// The write has this under the field's name.
     Differs(String),
+    /// The page has put this into the field since.
+    Replaced(Shows),
     /// The write may carry it in a form that cannot be recognised, or not at all.
     Unseen,
 }

@@ -127,12 +127,6 @@ pub struct Rehearsed {
     /// The same three for the manager, which words them itself.
     #[serde(skip)]
     pub edits: Vec<FieldChange>,
-    /// The last place in `edits` of each field, by its ref.
-    #[serde(skip)]
-    pub places: BTreeMap<String, usize>,
-    /// The fields that held the row's value already, by their refs.
-    #[serde(skip)]
-    pub unchanged: Vec<(String, FieldChange)>,
     #[serde(skip)]
     pub pressed: Option<NamedElement>,
     #[serde(skip)]

@@ -174,6 +174,10 @@ pub enum Ask {
     Arrive(Arrival),
     /// Tells the edits that are under way, and gives the `FormFields` for these names and edited refs.
     Fields { names: Vec<String>, edited: Vec<String> },
+    /// Gives each `ShownField` of the document.
+    ShownFields,
+    /// Begins the load that was put off for the sake of a held file.
+    GoOn,
     /// Has the page hold all its writes for the worker.
     Seal,
     /// Gives the ref of the frame that holds the focus, if one does.
@@ -243,6 +247,8 @@ pub struct Answer<Value> {
 pub struct FollowUp {
     /// The address of another document that has begun to load. Empty where the browser does not tell it.
     pub leaving_for: Option<String>,
+    /// That load waits for `Ask::GoOn`.
+    pub is_put_off: bool,
     pub new_tab: Option<NewTab>,
     pub downloads: Vec<CaughtDownload>,
     pub copied: Option<Clip>,

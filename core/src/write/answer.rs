@@ -45,6 +45,8 @@ pub struct Shown {
     pub alerts: Vec<String>,
     /// The first of its passing messages that warns, if none of them tells of a success.
     pub warning: Option<String>,
+    /// Its first passing message of any kind.
+    pub notice: Option<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -85,6 +87,8 @@ pub struct Answer {
     pub alerts: Vec<String>,
     /// That page's warning, as in [`Shown`].
     pub warning: Option<String>,
+    /// That page's new notice or its only line, or else an answer of one line of text.
+    pub notice: Option<String>,
     /// The form named several records, in hidden fields or by their boxes, so an error may be about only some of them.
     pub is_about_several: bool,
     /// The page has shown an error for it.
@@ -129,7 +133,14 @@ impl Answer {
             has_data: values()
                 .any(|json| error_in(json, 0).is_some() && (has_data(json) || may_echo(json, names))),
             id: values().next().and_then(id_of).map(|id| id.to_string().trim_matches('"').into()),
-            may_refuse: values().next().is_some_and(may_refuse),
+            may_refuse: match parsed.first() {
+                Some(Some(json)) => may_refuse(json),
+                _ => {
+                    kind == "text"
+                        && reply.bodies.first().is_some_and(|text| verdict::may_refuse_in_text(text))
+                }
+            },
+            notice: reply.bodies.first().filter(|_| kind == "text").and_then(|text| only_line(text)),
             has_id: values().any(|json| has_id(json, 0)),
             ..Self::default()
         };
@@ -166,6 +177,8 @@ impl Answer {
             self.text.clone_from(&after.text);
         } else {
             self.warning = after.warning.clone().filter(|warning| Some(warning) != before.warning.as_ref());
+            let notice = after.notice.clone().filter(|notice| Some(notice) != before.notice.as_ref());
+            self.notice = notice.or_else(|| only_line(&after.text));
             self.is_other_page = after.text.trim().contains('\n');
             self.note_alerts(before, after);
         }
@@ -175,6 +188,13 @@ impl Answer {
         let new = after.alerts.iter().filter(|alert| !before.alerts.contains(alert)).take(MOST_NEWS);
         self.alerts = new.map(|alert| text::cut(&text::squeeze(alert), MESSAGE_CHARS).into()).collect();
     }
+}
+
+/// A sentence, and not a code or a document.
+fn only_line(text: &str) -> Option<String> {
+    let line = text.trim();
+    (line.len() < MESSAGE_CHARS && line.contains(' ') && !line.contains(['\n', '<', '{']))
+        .then(|| line.into())
 }
 
 /// Whether it is XML with no element that is named like an error. All XML begins with the same word.

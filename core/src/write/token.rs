@@ -2,10 +2,16 @@
 
 use url::Url;
 
-/// Whether the address has an anti-forgery token, which is how an application marks a link that changes things. A bare
-/// `token` is as often a key to read with, so it counts only from a page of its own site. `content-script/shim/tokens.js` has the same names.
+const LOOSE_NAMES: [&str; 7] =
+    ["token", "nonce", "sectok", "formtoken", "securitytoken", "actiontoken", "requesttoken"];
+
+/// Whether the address has an anti-forgery token, which is how an application marks a link that changes things. A name
+/// such as `token` is as often a key to read with, so it counts only from a page of its own site. `content-script/shim/tokens.js` has the same names.
 pub fn has_token(url: &str, is_own_site: bool) -> bool {
-    let is_its = |name: &str| is_token(name) || (is_own_site && name == "token");
+    let is_its = |name: &str| {
+        is_token(name)
+            || (is_own_site && LOOSE_NAMES.contains(&name.to_ascii_lowercase().replace('_', "").as_str()))
+    };
     Url::parse(url).is_ok_and(|url| url.query_pairs().any(|(name, value)| is_its(&name) && !value.is_empty()))
 }
 

@@ -18,7 +18,35 @@ pub fn may_refuse(json: &Value) -> bool {
     let is_error_code = |name: &&str| json[name].as_u64().is_some_and(|code| (400..600).contains(&code));
     let says_no =
         ["ok", "success", "status", "result"].iter().any(is_no) || VERDICT_NAMES.iter().any(is_error_code);
-    (says_no && !is_record(json)) || wrapped(json, "", 0).iter().any(|member| member.ends_with("=false"))
+    (says_no && !is_record(json))
+        || wrapped(json, "", 0).iter().any(|member| member.ends_with("=false"))
+        || hints_at_error(json, 0)
+}
+
+/// The same for a text, whose lines may each end in JSON.
+pub fn may_refuse_in_text(text: &str) -> bool {
+    let in_line = |line: &str| serde_json::from_str(&line[line.find('{')?..]).ok();
+    begins_like_error(text) || text.lines().filter_map(in_line).any(|json: Value| hints_at_error(&json, 0))
+}
+
+/// A record's own fields say nothing of its save.
+fn hints_at_error(json: &Value, depth: usize) -> bool {
+    match json {
+        Value::String(text) => begins_like_error(text),
+        Value::Object(members) if depth <= MOST_WRAPPERS && id_of(json).is_none() => {
+            error_in(json, 2).is_some()
+                || json["error"]["code"] == 0
+                || members.values().any(|inner| hints_at_error(inner, depth + 1))
+        }
+        _ => false,
+    }
+}
+
+fn begins_like_error(text: &str) -> bool {
+    let text = text.trim_start();
+    ["error:", "failed to ", "could not ", "unable to "]
+        .iter()
+        .any(|start| text.get(..start.len()).is_some_and(|own| own.eq_ignore_ascii_case(start)))
 }
 
 fn is_flag_name(name: &str) -> bool {
@@ -63,7 +91,14 @@ pub fn members_of(json: &Value) -> Vec<String> {
         }
     };
     let top = match json {
-        Value::Object(all) => all.iter().map(|each| member(each, all.len() <= VERDICT_MEMBERS)).collect(),
+        Value::Object(all) => all
+            .iter()
+            .filter(|(name, id)| !ID_NAMES.contains(&name.as_str()) || is_set(id))
+            .map(|each| member(each, all.len() <= VERDICT_MEMBERS))
+            .collect(),
+        Value::Array(items) if items.len() == 1 && is_record(&items[0]) => {
+            vec![LIST.into(), "a record".into()]
+        }
         Value::Array(_) => vec![LIST.into()],
         Value::Number(number) if number.as_f64() > Some(0.0) => vec!["a positive number".into()],
         Value::String(said) => words(said).into_iter().take(1).collect(),
@@ -83,13 +118,20 @@ fn is_set(value: &Value) -> bool {
     }
 }
 
+/// Some servers always send an error, with a word or a code that stands for none.
+fn says_none(error: &Value) -> bool {
+    let is_none =
+        |word: &str| ["0", "false", "none", "null"].iter().any(|none| none.eq_ignore_ascii_case(word));
+    error.as_str().is_some_and(is_none) || error["code"] == 0
+}
+
 /// GraphQL puts a mutation's own errors two levels down, under `data`, and a batch has one answer for each item.
 pub fn error_in(json: &Value, depth: usize) -> Option<String> {
     let Value::Object(members) = json else {
         return json.as_array().filter(|_| depth == 0)?.iter().find_map(|item| error_in(item, 2));
     };
     let marks_error = |(name, value): &(&String, &Value)| match name.to_ascii_lowercase().as_str() {
-        "error" | "errors" | "usererrors" | "exception" => is_set(value),
+        "error" | "errors" | "usererrors" | "exception" => is_set(value) && !says_none(value),
         "ok" | "success" => *value == false,
         "status" | "result" | "type" => value.as_str().is_some_and(|word| {
             ["error", "fail", "failed", "failure"].contains(&word.to_lowercase().as_str())

@@ -13,8 +13,7 @@ fn page(number: u32) -> String {
 }
 
 fn load(step: u32, began: f64) -> Load {
-    let (client, until) = (Some(step.to_string()), f64::INFINITY);
-    Load { step, client, aim: aim(), page: Some(page(0)), began, until, is_awaited: true }
+    Load { step, aim: aim(), page: Some(page(0)), began, until: f64::INFINITY }
 }
 
 fn file(id: u32, began: f64) -> File {
@@ -49,13 +48,6 @@ fn an_action_on_the_site_that_has_not_ended_may_be_a_rival() {
     let acting = |site| Load { aim: Aim::Untold(Origin::of(site).unwrap()), ..load(1, 0.0) };
     let found = |site| all([acting(site), load(2, 10.0)]).find(2, &aim(), &[file(7, 20.0)], &[]);
     assert_eq!([found(EXPORT), found("https://b.test")], [Finding::Likely(7), Finding::Own(7)]);
-}
-
-#[test]
-fn a_post_into_a_frame_is_a_rival_to_other_clients_alone() {
-    let post = |client: &str| Load { is_awaited: false, client: Some(client.into()), ..load(1, 0.0) };
-    let found = |client| all([post(client), load(2, 10.0)]).find(2, &aim(), &[file(7, 20.0)], &[]);
-    assert_eq!([found("1"), found("2")], [Finding::Ambiguous, Finding::Own(7)]);
 }
 
 proptest! {

@@ -79,6 +79,10 @@ fn changed(FieldChange { was, now, .. }: &FieldChange, tie: &Tie) -> Fallible<Ht
     let doubt = match tie {
         Tie::Carried => return Ok(line),
         Tie::Differs(sent) => say_with("sendsInstead", &[&legible(sent)]),
+        Tie::Replaced(now) => say_with(
+            "replacedByPage",
+            &[&now.text().map_or_else(|| wording::of_state(now), |text| legible(text).to_string())],
+        ),
         Tie::Unseen => say("notSeenInWrite"),
     };
     line.append_with_node_1(&*folded(&doubt, "doubt")?)?;

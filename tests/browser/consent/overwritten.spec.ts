@@ -4,6 +4,7 @@ import { accepting, asked, POST } from "./asked";
 import { setSending } from "./writes";
 
 const DOUBTED = "This could not be recognised in what is sent.";
+const REPLACED = "The page has since changed this to: ";
 
 test.beforeEach(async ({ user, site }) => {
   accepting(site, "/save");
@@ -20,17 +21,48 @@ test("a value that the page has emptied is doubted, though another field has it 
   expect(changes.filter((change) => change.includes(DOUBTED))).toEqual([expect.stringContaining("Delivery city")]);
 });
 
-test("a number that the page has put back is doubted", async ({ user, agent, open }) => {
+test("a number that the page has put back is told", async ({ user, agent, open }) => {
   await open(`${POST}<label>Count <input id=count value=1></label><label>Price <input id=price value=10></label><button onclick="price.value = 10">List price</button>
     <button onclick="post('/save', { count: +count.value, price: +price.value })">Save</button>`);
   await agent.call("browser_fill", { fields: { Count: "5", Price: "5" } });
   await agent.call("browser_click", { text: "List price" });
   const { changes } = await asked(user, agent.raw("browser_click", { text: "Save" }));
-  expect(changes.filter((change) => change.includes(DOUBTED))).toEqual([expect.stringContaining("Price")]);
+  expect(changes).toEqual(["Count: 1 → 5", `Price: 10 → 5${REPLACED}10`]);
 });
 
 test("what a form is reset to after sending is not shown as saved", async ({ user, agent, open }) => {
   await open(`${POST}<label>Hours <input id=hours></label><button onclick="post('/save', { minutes: hours.value * 60, pause: 0 }); hours.value = 0">Save</button>`);
   const { changes } = await asked(user, agent.raw("browser_fill", { fields: { Hours: "2" }, submit: "Save" }));
   expect(changes).toEqual([expect.stringMatching(/^Hours: empty → 2/)]);
+});
+
+test("another record's value in the same field is not joined to an earlier edit", async ({ user, agent, open }) => {
+  await open(`${POST}<button onclick="town.value = 'Lisbon'">Bo</button><label>Town <input id=town value=Porto></label>
+    <button onclick="post('/save', { place: town.value })">Save</button>`);
+  await agent.call("browser_fill", { fields: { Town: "Faro" } });
+  await agent.call("browser_click", { text: "Bo" });
+  const { changes, unshown } = await asked(user, agent.raw("browser_click", { text: "Save" }));
+  expect([changes, unshown]).toEqual([[`Town: Porto → Faro${REPLACED}Lisbon`], ["place: Lisbon"]]);
+});
+
+test("a field that is not sent cannot borrow another's value", async ({ user, agent, open }) => {
+  await open(`<form method=post action=/save><label>Seats <input name=seats value=5></label><label>Discount <input id=discount name=discount value=0></label>
+    <label><input type=checkbox name=list onchange="discount.disabled = checked">Use list price</label><button>Save</button></form>`);
+  await agent.call("browser_fill", { fields: { Discount: "5" } });
+  const { changes } = await asked(user, agent.raw("browser_fill", { fields: { "Use list price": true }, submit: "Save" }));
+  expect(changes).toEqual([`Discount: 0 → 5${DOUBTED}`, "Use list price: not ticked → ticked"]);
+});
+
+test("a box that a script leaves out is not thereby unticked", async ({ user, agent, open }) => {
+  await open(`${POST}<label>Name <input id=own name=name value=Ada></label><button onclick="post('/save', { name: own.value })">Save</button>
+    <label><input type=checkbox name=public checked>Public</label>`);
+  const { changes } = await asked(user, agent.raw("browser_fill", { fields: { Name: "Ada P", Public: false }, submit: "Save" }));
+  expect(changes).toEqual(["Name: Ada → Ada P", `Public: ticked → not ticked${DOUBTED}`]);
+});
+
+test("a search is no change, and does not hide the record that it found", async ({ user, agent, open }) => {
+  await open(`${POST}<label>Search <input type=search></label><button onclick="post('/save', { email: 'ada@example.com', active: false })">Deactivate</button>`);
+  await agent.call("browser_fill", { fields: { Search: "ada@example.com" } });
+  const { changes, unshown } = await asked(user, agent.raw("browser_click", { text: "Deactivate" }));
+  expect([changes, unshown]).toEqual([[], expect.arrayContaining(["email: ada@example.com", "active: false"])]);
 });

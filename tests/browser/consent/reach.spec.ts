@@ -52,11 +52,11 @@ test("a question has the value that the page has put over the agent's", async ({
   await setSending(user, site, "ask");
   await open(`${POST}<label>Count <input id=count value=1></label><label>Price <input id=price value=10></label><button onclick="price.value = 25">List price</button>
     <button onclick="post('/save', { count: +count.value, price: +price.value })">Save</button>`);
-  // Where the agent's value is sent too, by chance, the line must be doubted.
-  for (const [price, line] of [["7", /^Price: 10 → 25$/], ["5", /^Price: 10 → 5.*could not be recognised/]]) {
+  // The agent's value may be sent too, by chance.
+  for (const price of ["7", "5"]) {
     await agent.call("browser_fill", { fields: { Count: "5", Price: price } });
     await agent.call("browser_click", { text: "List price" });
-    expect((await asked(user, agent.raw("browser_click", { text: "Save" }))).changes).toEqual(["Count: 1 → 5", expect.stringMatching(line)]);
+    expect((await asked(user, agent.raw("browser_click", { text: "Save" }))).changes).toEqual(["Count: 1 → 5", `Price: 10 → ${price}The page has since changed this to: 25`]);
     await agent.call("browser_tabs", { op: "reload" });
   }
 });

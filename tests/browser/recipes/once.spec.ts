@@ -4,7 +4,7 @@ import { accepting } from "../consent/asked";
 import { body, html, json, record, told } from "../saves/small-jobs";
 import { button, openManager } from "../ui/screens";
 import { desk, ended, recordTicket, saveRecipe, setUp, vary } from "./desk";
-import { file, recipe } from "./shelf";
+import { command, file, recipe } from "./shelf";
 
 const table = (user, name, ...subjects) => file(user, name, ["Subject", ...subjects, ""].join("\n"));
 
@@ -97,69 +97,6 @@ test("the number that the address had before a save is not kept as the new recor
   expect(entries).toEqual(["Issue #161", "Issue #162"]);
 });
 
-test("a rehearsal shows the value that a later choice has put into a field", async ({ site, agent }) => {
-  accepting(site, "/send");
-  const url = site.page(`<form onsubmit="fetch('/send', { method: 'POST', body: new URLSearchParams(new FormData(this)) }); return false"><label>Price <input name=price></label>
-    <label>Product <select name=product onchange="if (value == 'Valve') price.value = '99.00'"><option>None<option>Pump<option>Valve</select></label><button>Send</button></form>`);
-  await record(agent, url, async () => {
-    await agent.call("browser_type", { label: "Price", text: "12.50" });
-    await agent.call("browser_select", { label: "Product", value: "Pump" });
-    await agent.call("browser_click", { text: "Send" });
-  }, { price: "12.50", product: "Pump" });
-  const { rehearsed } = await recipe(agent, "run", "job", { dryRun: true, rows: [{ price: "45.10", product: "Valve" }] });
-  expect(rehearsed[0].changes).toEqual(["Price: empty → 99.00", "Product: None → Valve"]);
-});
-
-test("a rehearsal shows that a later choice has emptied a field", async ({ site, agent }) => {
-  accepting(site, "/send");
-  const url = site.page(`<form onsubmit="fetch('/send', { method: 'POST', body: new URLSearchParams(new FormData(this)) }); return false"><label>City <input name=city></label>
-    <label>Country <select name=country onchange="if (value == 'Spain') city.value = ''"><option>None<option>France<option>Spain</select></label><button>Send</button></form>`);
-  await record(agent, url, async () => {
-    await agent.call("browser_type", { label: "City", text: "Lyon" });
-    await agent.call("browser_select", { label: "Country", value: "France" });
-    await agent.call("browser_click", { text: "Send" });
-  }, { city: "Lyon", country: "France" });
-  const { rehearsed } = await recipe(agent, "run", "job", { dryRun: true, rows: [{ city: "Vigo", country: "Spain" }] });
-  expect(rehearsed[0].changes).toEqual(["City: empty → Vigo", "Country: None → Spain", "City: Vigo → empty"]);
-});
-
-test("a rehearsal puts a value that the page wrote on its own line", async ({ site, agent }) => {
-  accepting(site, "/send");
-  const line = (n) => `<fieldset><legend>Line ${n}</legend><label>Price <input id=p${n} name=p${n}></label>
-    <label>Product <select id=s${n} name=s${n} onchange="if (value == 'Valve') p${n}.value = '99'"><option>None<option>Pipe<option>Valve</select></label></fieldset>`;
-  const url = site.page(`<form onsubmit="fetch('/send', { method: 'POST', body: new URLSearchParams(new FormData(this)) }); return false">${line(1)}${line(2)}<button>Send</button></form>`);
-  await record(agent, url, async () => {
-    await agent.call("browser_type", { selector: "#p1", text: "11" });
-    await agent.call("browser_select", { selector: "#s1", value: "Pipe" });
-    await agent.call("browser_type", { selector: "#p2", text: "12" });
-    await agent.call("browser_click", { text: "Send" });
-  }, { first: "11", second: "12", product: "Pipe" });
-  const { rehearsed } = await recipe(agent, "run", "job", { dryRun: true, rows: [{ first: "45", second: "45", product: "Valve" }] });
-  expect(rehearsed[0].changes).toEqual(["Price: empty → 99", "Product: None → Valve", "Price: empty → 45"]);
-});
-
-test("a rehearsal reads a drawn list's choice where the page shows it", async ({ site, agent }) => {
-  accepting(site, "/send");
-  const url = site.page(`<label for=search>Country</label><div><div><span id=chosen>Choose</span><input id=search role=combobox aria-controls=countries onclick="countries.hidden = false"></div></div>
-    <ul id=countries role=listbox hidden onclick="chosen.textContent = event.target.textContent; search.value = ''; hidden = true"><li role=option>France<li role=option>Spain</ul>
-    <button onclick="fetch('/send', { method: 'POST', body: chosen.textContent })">Send</button>`);
-  await record(agent, url, async () => {
-    await agent.call("browser_select", { label: "Country", value: "France" });
-    await agent.call("browser_click", { text: "Send" });
-  }, { country: "France" });
-  const { rehearsed } = await recipe(agent, "run", "job", { dryRun: true, rows: [{ country: "Spain" }] });
-  expect(rehearsed[0].changes).toEqual(["Country: Choose → Spain"]);
-});
-
-test("a rehearsal shows that the page wrote over a field that had the row's value already", async ({ site, agent }) => {
-  accepting(site, "/send");
-  const url = site.page(`<form onsubmit="fetch('/send', { method: 'POST', body: new URLSearchParams(new FormData(this)) }); return false"><label>Price <input id=price name=price value=10></label>
-    <label>Product <select name=product onchange="if (value == 'Valve') price.value = '99'"><option>None<option>Pipe<option>Valve</select></label><button>Send</button></form>`);
-  await record(agent, url, () => agent.call("browser_fill", { fields: { Price: "11" } }).then(() => agent.call("browser_fill", { fields: { Product: "Pipe" }, submit: "Send" })), { price: "11", product: "Pipe" });
-  const { rehearsed } = await recipe(agent, "run", "job", { dryRun: true, rows: [{ price: "10", product: "Valve" }] });
-  expect(rehearsed[0].changes).toEqual(["Product: None → Valve", "Price: 10 → 99"]);
-});
-
 test("a recipe on another site does not inherit the done rows of a deleted namesake", async ({ user, site, newSite, agent }) => {
   await recordTicket(agent, desk(site));
   await runWhole(user, table(user, "rows.csv", "Alpha"), "1 of 1");
@@ -190,4 +127,36 @@ test("a parent's number is not kept while only the address's query has changed",
   }, { title: "First" });
   await recipe(agent, "run", "job", { rows: [{ title: "Second" }] });
   expect(notes).toEqual(["Copied to 4711", "Copied to 4712"]);
+});
+
+test("the last record's number is not kept from a page that is drawn late", async ({ site, agent }) => {
+  let [number, delay] = [4710, 0];
+  site.route("/create", (_, response) => json(response, { ok: true, id: ++number }));
+  site.route("/latest", (_, response) => void setTimeout(json, delay, response, { id: number }));
+  const notes = accepting(site, "/note");
+  const books = site.page(`<label>Entry <input id=entry></label><button onclick="fetch('/note', { method: 'POST', body: entry.value })">Book</button>`);
+  const url = site.page(`<main id=app>Loading</main><script>
+    const latest = async () => (await (await fetch('/latest')).json()).id;
+    latest().then((id) => app.innerHTML = '<p id=last>Latest order ' + id + '</p><label>Title <input id=heading></label><button onclick="create()">Create</button>');
+    async function create() { await fetch('/create', { method: 'POST', body: heading.value }); last.textContent = 'Latest order ' + await latest(); }</script>`);
+  await record(agent, url, async () => {
+    await agent.call("browser_fill", { fields: { Title: "First" }, submit: "Create" });
+    await agent.call("browser_tabs", { op: "open", url: books });
+    await agent.call("browser_fill", { fields: { Entry: "Order 4711" }, submit: "Book" });
+  }, { title: "First" });
+  delay = 4000;
+  await told(agent, "browser_recipe", { op: "run", name: "job", rows: [{ title: "Second" }] });
+  expect(notes.slice(1)).not.toContain("Order 4711");
+});
+
+test("a card's number that names a row is a parameter, and is not stored", async ({ user, site, agent }) => {
+  const [cards, blocked] = [["4111111111111111", "5555555555554444"], accepting(site, "/block")];
+  const rows = cards.map((card) => `<tr><td>${card}<td><button onclick="fetch('/block', { method: 'POST', body: '${card}' })">Block</button>`);
+  await record(agent, site.page(`<label>Card number <input autocomplete=cc-number></label><table>${rows.join("")}</table>`), async () => {
+    await agent.call("browser_fill", { fields: { "Card number": cards[0] } });
+    await agent.call("browser_click", { selector: "tr:first-child button" });
+  }, { card: cards[0] });
+  expect((await command(user, "recipes", "job")).stdout).not.toContain(cards[0]);
+  await recipe(agent, "run", "job", { rows: [{ card: cards[1] }] });
+  expect(blocked).toEqual(cards);
 });

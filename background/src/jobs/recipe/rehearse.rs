@@ -1,14 +1,15 @@
 //! Takes a row up to its save, in a tab whose writes are all held, and tells what it would change.
 
-use wu_core::edit::{self, Edit, FieldChange, FormFields, Shows};
+use wu_core::edit::{self, FieldChange, Shows};
 use wu_core::recipe::document::RecipeStep;
+use wu_core::recipe::foreseen::Foreseen;
 use wu_core::recipe::rehearsal::{self, Rehearsing};
 use wu_core::recipe::template::{self, Values};
 use wu_core::shown_step::Identified;
 use wu_core::tools::element::ElementQuery;
 use wu_core::tools::recipe::Rehearsed;
 use wu_core::wire::ask::Ask;
-use wu_core::{Failure, Kind, Tool, limits, reference};
+use wu_core::{Failure, Kind, Tool};
 
 use super::locate;
 use super::step::Player;
@@ -22,6 +23,7 @@ pub async fn step(
     player: &mut Player<'_>,
     place: usize,
     step: &RecipeStep,
+    foreseen: &mut Foreseen,
     told: &mut Rehearsed,
 ) -> Result<bool, Failure> {
     let (steps, values) = (player.recipe.steps.len(), player.values);
@@ -29,19 +31,22 @@ pub async fn step(
         Rehearsing::Play(played) => (Some(played), false),
         Rehearsing::End(entering) => (entering, true),
         Rehearsing::Pass => {
-            told.edits.extend(step.entries().map(|entry| passed_over(step, &entry.text(), values)));
+            step.entries().for_each(|entry| foreseen.add(passed_over(step, &entry.text(), values)));
             return Ok(true);
         }
     };
     if let Some(played) = played {
         let outcome = player.play(place, &played).await;
         let edits = edit::merged(player.edits.iter());
-        for edit in &edits {
-            told.places.insert(edit.reference.clone(), told.edits.len());
-            told.edits.push(edit.change(limits::LOGGED_VALUE_CHARS));
+        if let Some((reference, before)) = player.fields_before.take() {
+            foreseen.before_step(before);
+            foreseen.after_step(record::fields_around(&player.context, &reference).await, &edits);
+        } else if !edits.is_empty() {
+            foreseen.after_step(record::fields_around(&player.context, &edits[0].reference).await, &edits);
         }
-        told.edits.extend(pick_of(player, place, step).filter(|_| edits.is_empty() && outcome.is_ok()));
-        note_unchanged(player, told).await;
+        if let Some(pick) = pick_of(player, place, step).filter(|_| edits.is_empty() && outcome.is_ok()) {
+            foreseen.add(pick);
+        }
         // What comes after a write that was held, such as a search's results, cannot be judged.
         let was_held = || {
             let tabs = Vec::from_iter(current::settled(&player.context));
@@ -63,7 +68,11 @@ pub async fn step(
                 Err(failure) if step.optional && failure.is(Kind::NotFound) => return Ok(true),
                 found => {
                     let found = found?.swap_remove(0);
-                    told.edits.extend(tick_of(player, step, &found.reference).await);
+                    foreseen.before_step(record::fields_around(&player.context, &found.reference).await);
+                    tick_of(player, step, &found.reference)
+                        .await
+                        .into_iter()
+                        .for_each(|tick| foreseen.add(tick));
                     let signs = locate::signs_found(target, values, &found);
                     (told.presses, told.pressed) = (Some(locate::line(&signs)), Some(signs.named()));
                 }
@@ -72,61 +81,6 @@ pub async fn step(
         (told.saving_step, told.unreached) = (Some(place + 1), (place + 2..=steps).collect());
     }
     Ok(!ends)
-}
-
-async fn note_unchanged(player: &Player<'_>, told: &mut Rehearsed) {
-    for (reference, label) in &player.met {
-        let is_known =
-            told.places.contains_key(reference) || told.unchanged.iter().any(|(own, _)| own == reference);
-        if !is_known && let Some(held) = held_by(&player.context, reference).await {
-            let was = held.told(limits::LOGGED_VALUE_CHARS);
-            told.unchanged
-                .push((reference.clone(), FieldChange { label: label.clone(), now: was.clone(), was }));
-        }
-    }
-}
-
-/// A later step may have made the page write over a field, as a product does with its price. One that is only
-/// reset may have lost its value or handed it on, as to a new line of an order, so both changes are told.
-pub async fn read_again(job: &Job, edits: &[Edit], told: &mut Rehearsed) {
-    for edit in edit::merged(edits.iter()) {
-        let Some((held, place)) = written_over(job, &edit).await.zip(told.places.get(&edit.reference)) else {
-            continue;
-        };
-        let (Some(change), now) = (told.edits.get_mut(*place), held.told(limits::LOGGED_VALUE_CHARS)) else {
-            continue;
-        };
-        if held.is_empty() || held == edit.was {
-            let reset = FieldChange { label: change.label.clone(), was: change.now.clone(), now };
-            told.edits.push(reset);
-        } else {
-            change.now = now;
-        }
-    }
-    for (reference, change) in told.unchanged.iter().filter(|(own, _)| !told.places.contains_key(own)) {
-        let now = held_by(job, reference).await.map(|held| held.told(limits::LOGGED_VALUE_CHARS));
-        told.edits
-            .extend(now.filter(|now| *now != change.was).map(|now| FieldChange { now, ..change.clone() }));
-    }
-}
-
-async fn written_over(job: &Job, edit: &Edit) -> Option<Shows> {
-    let prefix = reference::prefix_of(&edit.reference)?;
-    let document = job.worker.documents.find(|document| document.has_prefix(&prefix))?;
-    let ask = Ask::Fields { names: vec![edit.field.name.clone()], edited: vec![edit.reference.clone()] };
-    let page: FormFields = record::look_at(job, &document, ask).await?;
-    if page.gone.is_empty() {
-        return page
-            .overwritten
-            .into_iter()
-            .find(|own| own.reference == edit.reference)
-            .map(|own| own.now.shows);
-    }
-    // The page has drawn the field anew.
-    match Vec::from_iter(page.fields.iter().filter(|field| edit.is_of(field)))[..] {
-        [only] => Some(only.shows.clone()).filter(|now| *now != edit.field.shows),
-        _ => None,
-    }
 }
 
 async fn held_by(job: &Job, reference: &str) -> Option<Shows> {

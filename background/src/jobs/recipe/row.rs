@@ -5,6 +5,7 @@ use wu_core::edit::{self, Edit};
 use wu_core::failure::RowStop;
 use wu_core::recipe::document::Recipe;
 use wu_core::recipe::evidence;
+use wu_core::recipe::foreseen::Foreseen;
 use wu_core::recipe::row::Stop;
 use wu_core::recipe::run::is_rows_own;
 use wu_core::recipe::signs::SignIn;
@@ -43,6 +44,7 @@ struct Row {
     began: f64,
     is_cut_off: bool,
     edits: Vec<Edit>,
+    foreseen: Foreseen,
     rehearsed: Rehearsed,
 }
 
@@ -68,6 +70,7 @@ impl Progress<'_> {
             began: now(),
             is_cut_off: false,
             edits: Vec::new(),
+            foreseen: Foreseen::default(),
             rehearsed,
         };
         for step in first_step..=recipe.steps.len() {
@@ -103,24 +106,22 @@ impl Progress<'_> {
         if !job.is_rehearsal {
             drafts::ensure_none(&player.context, recipe, &recipe.steps[place], &row.values).await?;
         }
-        let before = keep::before(&player.context, &recipe.steps[place]).await;
         let played = match recipe.step_for(place, &row.values) {
             None => Ok((true, None)),
-            Some(step) if job.is_rehearsal => rehearse::step(&mut player, place, &step, &mut row.rehearsed)
-                .await
-                .map(|goes_on| (goes_on, None)),
+            Some(step) if job.is_rehearsal => {
+                rehearse::step(&mut player, place, &step, &mut row.foreseen, &mut row.rehearsed)
+                    .await
+                    .map(|goes_on| (goes_on, None))
+            }
             Some(step) => player.play(place, &step).await.map(|output| (true, output)),
         };
-        let Player { context, is_cut_off, has_moved, edits, .. } = player;
+        let Player { context, is_cut_off, has_moved, edits, shown_before, .. } = player;
         row.edits.extend(edit::merged(edits.iter()));
         row.is_cut_off = is_cut_off;
         self.terms.tabs_used.clone_from(&self.tabs.used);
         self.ran.moved.extend((has_moved && !self.ran.moved.contains(&number)).then_some(number));
         let (goes_on, output) = played?;
         self.ran.outputs.extend(output.map(|value| StepOutput { row: row.number, step: number, value }));
-        if job.is_rehearsal && !goes_on {
-            rehearse::read_again(&context, &row.edits, &mut row.rehearsed).await;
-        }
         let keeps = &recipe.steps[place].keep;
         // What a save would have made up is not there in a rehearsal.
         if job.is_rehearsal
@@ -132,7 +133,7 @@ impl Progress<'_> {
             return Ok(false);
         }
         for kept in keeps.iter().filter(|_| goes_on) {
-            let value = keep::value(&context, kept, &row.values, &before).await?;
+            let value = keep::value(&context, kept, &row.values, &shown_before).await?;
             row.values.insert(kept.name.clone(), value);
         }
         Ok(goes_on)
@@ -181,10 +182,12 @@ impl Progress<'_> {
         Ok(())
     }
 
-    fn add_rehearsed(&mut self, Row { mut rehearsed, values, .. }: Row) {
+    fn add_rehearsed(&mut self, Row { mut rehearsed, foreseen, values, .. }: Row) {
         if self.job.is_rehearsal {
             let secrets = self.job.worker.secrets.borrow().all().and(&self.recipe.secrets(&values));
-            rehearsed.edits = secrets.hidden(&rehearsed.edits).unwrap_or_default();
+            rehearsed.edits = secrets.hidden(&foreseen.changes()).unwrap_or_default();
+            (rehearsed.presses, rehearsed.pressed) =
+                secrets.hidden(&(rehearsed.presses, rehearsed.pressed)).unwrap_or_default();
             rehearsed.changes =
                 rehearsed.edits.iter().map(|change| text::cut(&change.line(), 500).into()).collect();
             self.ran.rehearsed.push(rehearsed);

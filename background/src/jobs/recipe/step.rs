@@ -6,11 +6,12 @@ use wu_core::edit::Edit;
 use wu_core::failure::Outcome;
 use wu_core::recipe::document::{Recipe, RecipeStep};
 use wu_core::recipe::evidence::{self, Standing};
+use wu_core::recipe::foreseen::ShownField;
 use wu_core::recipe::kept_run::{KeptRow, KeptRun, Reason, RowResult};
 use wu_core::recipe::pattern;
 use wu_core::recipe::run::Status;
 use wu_core::recipe::template::Values;
-use wu_core::result::ToolResult;
+use wu_core::result::{Effects, ToolResult};
 use wu_core::sending::WriteLimit;
 use wu_core::step::{Step, Terms};
 use wu_core::tools::facts::Effect;
@@ -21,10 +22,11 @@ use wu_core::write::content::is_telling;
 use wu_core::write::{Fate, Write, WriteState};
 use wu_core::{Failure, Kind, Origin, Tool};
 
+use super::keep;
 use super::locate::{self, Located};
 use super::tabs::RowTabs;
 use crate::context::Context;
-use crate::jobs::in_page;
+use crate::jobs::{in_page, record};
 use crate::saving::file;
 use crate::state::documents::TOP_FRAME;
 use crate::tabs::current;
@@ -57,8 +59,10 @@ pub struct Player<'a> {
     pub is_cut_off: bool,
     /// What its calls have made of the page's fields.
     pub edits: Vec<Edit>,
-    /// The ref and the name of each element that its calls were given.
-    pub met: Vec<(String, String)>,
+    /// In a rehearsal, the ref of its first element, and the fields around that before it acted.
+    pub fields_before: Option<(String, Vec<ShownField>)>,
+    /// What its page showed just before its last call.
+    pub shown_before: keep::Before,
 }
 
 impl<'a> Player<'a> {
@@ -72,7 +76,8 @@ impl<'a> Player<'a> {
             has_moved: false,
             is_cut_off: false,
             edits: Vec::new(),
-            met: Vec::new(),
+            fields_before: None,
+            shown_before: Vec::new(),
         }
     }
 
@@ -90,8 +95,10 @@ impl<'a> Player<'a> {
         {
             let terms = Terms { reused_tab, ..context.terms.clone() };
             let open = Step::new(Tool::Tabs.name(), json!({ "op": "open", "url": start }), terms);
-            let status = in_page::step(context, open).await.outcome?.effects.status;
-            if let Some(status) = status.filter(|status| *status >= 400) {
+            let Effects { status, title, .. } = in_page::step(context, open).await.outcome?.effects;
+            if title.is_none() {
+                return Err(Failure::new("its first address gave no page"));
+            } else if let Some(status) = status.filter(|status| *status >= 400) {
                 return Err(Failure::new(format!("its first address answered with status {status}")));
             }
         }
@@ -111,6 +118,9 @@ impl<'a> Player<'a> {
             if self.recipe.stays_on_page(place) { current::address(&self.context).await } else { None };
         let result = if tool == Tool::Fill { self.fill(step).await? } else { self.act(tool, step).await? };
         result.effects.rejection().map_or(Ok(()), Err)?;
+        if result.effects.has_doubtful_file {
+            return Err(Failure::new(result.effects.note.unwrap_or_default()));
+        }
         if let Output::Job(JobOutput::Extract(extracted)) = &result.output
             && !extracted.complete
             && !step.expect.partial
@@ -245,7 +255,13 @@ impl<'a> Player<'a> {
     ) -> Result<ToolResult, Failure> {
         let (context, expect) = (&self.context, &step.expect);
         self.has_moved |= found.iter().any(|each| each.has_moved);
-        self.met.extend(found.iter().map(|each| (each.reference.clone(), each.signs.name.clone())));
+        if let Some(first) = found.first().filter(|_| context.is_rehearsal && self.fields_before.is_none()) {
+            self.fields_before =
+                Some((first.reference.clone(), record::fields_around(context, &first.reference).await));
+        }
+        if ends_step {
+            self.shown_before = keep::before(context, step).await;
+        }
         let acts = tool.facts().effect == Effect::Acts;
         let may_send =
             !expect.sent.is_empty() || !expect.may_send.is_empty() || (acts && !self.recipe.has_save());

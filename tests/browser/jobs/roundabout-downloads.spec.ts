@@ -1,0 +1,73 @@
+// A file that comes by a new tab, a reused one or a page that then moves on is saved like any other.
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { expect, test } from "../../support";
+import { command, file, recipe } from "../recipes/shelf";
+import { html, json } from "../saves/small-jobs";
+
+const attach = (response, text, name = "all.csv") => response.writeHead(200, { "content-disposition": `attachment; filename=${name}` }).end(text);
+const BLOB = `Object.assign(document.createElement('a'), { href: window.URL.createObjectURL(new Blob(['a,b'])), download: 'all.csv' }).click()`;
+
+for (const [kind, page, title] of [
+  ["a blob", `<button onclick="fetch('/codes', { method: 'POST' }).then(() => { ${BLOB}; location.href = '/thanks' })">Export</button>`, "Thanks"],
+  ["a blob before a reload", `<title>Same</title><button onclick="${BLOB}; location.reload()">Export</button>`, "Same"],
+  ["a link", `<a href=/export download onclick="setTimeout(() => location.href = '/thanks', 300)">Export</a>`, "Thanks"],
+]) test(`${kind} is saved though the page then moves on`, async ({ user, site, agent }) => {
+  site.route("/export", (_, response) => attach(response, "a,b"));
+  site.route("/codes", (_, response) => json(response, {}));
+  site.page("<title>Thanks</title><h1>Thanks</h1>", { path: "/thanks" });
+  await agent.call("browser_tabs", { op: "open", url: site.page(page) });
+  const result = await user.unwatched(() => agent.call("browser_click", { text: "Export" }));
+  expect([readFileSync(result.download.path, "utf8"), result.title]).toEqual(["a,b", title]);
+});
+
+test("a file whose tab closes at once is saved", async ({ newSite, newAgent }) => {
+  const site = await newSite();
+  site.route("/export", (request, response) => attach(response, `${request.method} ${request.url}`));
+  const agent = await newAgent({ args: ["--launch", "--headless", "--allow", site.origin] });
+  const url = site.page(`<form method=post action=/export target=_blank><button>Post</button></form>
+    <form action=/export target=_blank><input type=hidden name=month value=may><button>Get</button></form><button onclick="window.open('/export?all')">Open</button>`);
+  await agent.call("browser_tabs", { op: "open", url });
+  const saved = [];
+  for (const text of ["Post", "Get", "Open"]) saved.push(readFileSync((await agent.call("browser_click", { text })).download.path, "utf8"));
+  expect(saved).toEqual(["POST /export", "GET /export?month=may", "GET /export?all"]);
+});
+
+test("a link does not take the file of the same client's post into a frame", async ({ newSite, newAgent }) => {
+  const site = await newSite();
+  site.route("/export", (request, response) => sleep(request.method === "POST" ? 6000 : 8000).then(() => attach(response, request.method)));
+  const agent = await newAgent({ args: ["--launch", "--headless", "--allow", site.origin] });
+  const url = site.page(`<iframe name=sink hidden></iframe><form method=post action=/export target=sink><button>Selected</button></form><a download href=/export>Everything</a>`);
+  await agent.call("browser_tabs", { op: "open", url });
+  await agent.call("browser_click", { text: "Selected" });
+  const { download } = await agent.call("browser_click", { text: "Everything" });
+  expect(download?.path && readFileSync(download.path, "utf8")).not.toBe("POST");
+});
+
+for (const [kind, attribute, answerBadly, statuses] of [
+  ["a sign-in page in the place of its file", "download", (response) => html(response, "<h1>Sign in</h1>"), ["done", "failed"]],
+  ["no file that can be seen", "", (response) => response.writeHead(204).end(), ["unknown", "unknown"]],
+]) test(`a row is not done with ${kind}`, async ({ user, site, agent }) => {
+  site.route("/invoice.pdf", (request, response) => (request.url.endsWith("1003") ? answerBadly(response) : attach(response, "%PDF-1", "invoice.pdf")));
+  site.route("/order", (request, response) => html(response, `<a ${attribute} href="/invoice.pdf?${request.url.split("?")[1]}">Invoice</a>`));
+  await recipe(agent, "record");
+  await agent.call("browser_tabs", { op: "open", url: site.page("<form action=/order><label>Order <input name=id></label><button>Find</button></form>") });
+  await agent.call("browser_fill", { fields: { Order: "1001" }, submit: "Find" });
+  await agent.call("browser_click", { text: "Invoice" });
+  await recipe(agent, "save", "invoice", { params: { order: "1001" } });
+  const [report, out] = [join(user.folder, `invoices${attribute}.csv`), join(user.folder, `invoices${attribute}`)];
+  await command(user, "run", "invoice", "--csv", file(user, "rows.csv", "order\n1002\n1003\n"), "--report", report, "--downloads", out, "--keep-going");
+  expect(readFileSync(report, "utf8").match(/(?<=^\d,)\w+/gm)).toEqual(statuses);
+});
+
+test.describe("with Allow downloads", () => {
+  test.use({ ownBrowser: { seesDownloads: true } });
+
+  test("a script's second navigate gives its file", async ({ user, site, agent }) => {
+    const address = site.route("/export", (_, response) => attach(response, "a,b"));
+    const code = `await navigate("${site.page("<h1>Reports</h1>")}"); await navigate("${address}")`;
+    await user.unwatched(() => agent.raw("browser_script", { code }));
+    expect(agent.savedFiles()).toEqual(["all.csv"]);
+  });
+});
