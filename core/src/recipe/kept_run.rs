@@ -26,6 +26,7 @@ pub struct KeptRun {
     pub id: u64,
     pub recipe: String,
     /// Where its recipe began. Another recipe may take that one's name.
+    #[serde(skip_serializing_if = "String::is_empty")]
     pub start: String,
     /// The name of its table's file. It is empty for the one row of a form.
     pub file: String,
