@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use serde_json::{Value, json};
-use wu_core::recipe::table::{Reading, Source, Table};
+use wu_core::recipe::table::{Reading, Source, Table, spoilt};
 use wu_core::{Failure, limits, script, text};
 
 use crate::client::{Client, read_at_most};
@@ -49,5 +49,9 @@ fn cells(bytes: &[u8]) -> anyhow::Result<Value> {
     let reading = Reading::default();
     let table = Table::of(Source::read(bytes, &[], &reading)?.into(), &[], &[], &reading)?;
     let rows: Vec<Vec<_>> = (0..table.row_count()).map(|row| table.cells(row).collect()).collect();
-    Ok(json!({ "table": { "headings": table.headings, "rows": rows } }))
+    let remark = rows.iter().enumerate().find_map(|(row, cells)| {
+        let fault = spoilt(table.headings.iter().map(String::as_str).zip(cells.iter().copied()))?;
+        Some(format!("Line {}: {fault}", table.line(row)))
+    });
+    Ok(json!({ "table": { "headings": table.headings, "rows": rows }, "remark": remark }))
 }

@@ -10,6 +10,8 @@ const PART = `(?:${TAG}(?![\\w-])|[#.][A-Za-z_-][\\w\\\\-]*|\\[[\\w-]+(?:[~|^$*]
 const CSS = new RegExp(`^${PART}(?:\\s*[>+~,]?\\s*${PART})*$`);
 /** Other tools have taught models these two ways to name a text. */
 const WITH_TEXT = /^(?:text=["']?(?<alone>.*?)["']?|(?<css>[^,]*):(?:has-text|contains)\(["'](?<text>[^"']*)["']\))$/;
+/** A step refuses this. */
+const ABSENT = { selector: null };
 /** @type {Record<string, string>} The parameter that a plain first argument stands for, where it is no element. */
 const FIRST = { press: "key", download: "url", tabs: "op", scroll: "direction", recipe: "op", ask_user: "message", page_call: "name", info: "path" };
 
@@ -42,7 +44,7 @@ export function functionsOf(ask, tools, kinds) {
   /** @type {(what: any, more?: Params) => string} */
   const read = (what, more) => step("read", { ...part(what), ...more }).outline.replace(/\n$/, "");
   /** @type {(tool: string, name: string) => (what: any, value: any, more?: Params) => any} */
-  const giving = (tool, name) => (what, value, more) => step(tool, { ...element(what, "label"), ...(value === undefined ? {} : { [name]: value }), ...more });
+  const giving = (tool, name) => (what, value, more) => step(tool, { ...element(what ?? ABSENT, "label"), ...(value === undefined ? {} : { [name]: value }), ...more });
   /** @type {(tool: string) => (first?: any, more?: Params) => any} */
   const plain = (tool) => (first, more) => {
     const name = FIRST[tool];
@@ -59,14 +61,14 @@ export function functionsOf(ask, tools, kinds) {
     goto: navigate,
     wait,
     sleep: wait,
-    read,
+    read: (...given) => read(firstOf(given), given[1]),
     click: on("click", "text"),
     hover: on("hover", "text"),
     select: giving("select", "value"),
     upload: (what, paths, more) => giving("upload", "paths")(what, typeof paths === "string" ? [paths] : paths, more),
     drag: (what, to) => step("drag", { ...part(what), ...(typeof to === "string" || to?.ref ? { to: refOf(to) } : to) }),
     find: (what, more) => on("find", "text")(what, more).items,
-    text: (what, more) => read(what, { format: "text", budget: 0, ...more }),
+    text: (...given) => read(firstOf(given), { format: "text", budget: 0, ...given[1] }),
     snapshot: (what, more) => plain("snapshot")(what, more).snapshot,
     type(...given) {
       const [first, second, more] = given;
@@ -96,6 +98,7 @@ export function functionsOf(ask, tools, kinds) {
     save: (name, value) => ask({ save: { name: String(name), value: value ?? "" } }),
     load(name) {
       const loaded = ask({ load: String(name) });
+      if (loaded.remark) ask({ remark: loaded.remark });
       return loaded.table ? rowsOf(loaded.table, (remark) => ask({ remark })) : loaded.value;
     },
   };
@@ -104,15 +107,18 @@ export function functionsOf(ask, tools, kinds) {
 /** @type {(value: unknown) => value is Params} */
 const isObject = (value) => typeof value === "object" && value !== null;
 
-/** @param {any} what */
-const refOf = (what) => (isObject(what) ? (what.ref ?? what) : what);
+/** @type {(given: any[]) => any} An item that `find` did not give is not the same as no argument. */
+const firstOf = (given) => (given.length === 1 ? (given[0] ?? ABSENT) : given[0]);
+
+/** @param {any} what A row may have a column of that name. */
+const refOf = (what) => (isObject(what) && !isRow(what) ? (what.ref ?? what) : what);
 
 /** @type {(what: any) => Params} For a tool that takes no text, words name the part that holds them. */
 function part(what) {
   const { css, text: held } = (typeof what === "string" && WITH_TEXT.exec(what)?.groups) || {};
   if (css) return { selector: css, within: held };
   const { selector, text, ...rest } = element(what, "text");
-  return { ...(selector ? { selector } : {}), ...(text && text !== selector ? { within: text } : {}), ...rest };
+  return { ...(selector || what === ABSENT ? { selector } : {}), ...(text && text !== selector ? { within: text } : {}), ...rest };
 }
 
 /** @type {(what: any, words: string) => Params} `words` is the parameter that takes what is no selector. */
@@ -124,8 +130,8 @@ function element(what, words) {
   if (alone || text) return { ...(css ? { within: css } : {}), [words]: alone ?? text };
   if (REF.test(name)) return { selector: name };
   if (!CSS.test(name)) return { [words]: name };
-  // A word such as ".NET" or "select" may be either.
-  return /^[#.]?\w+$/.test(name) && name.length > 2 ? { selector: name, [words]: name } : { selector: name };
+  // A word such as ".NET", "select", "main.py" or "[draft]" may be either.
+  return /^(?:[#.]?\w+|\w+\.\w+|\[\w+\])$/.test(name) && name.length > 2 ? { selector: name, [words]: name } : { selector: name };
 }
 
 /** @param {any} fields */
@@ -135,6 +141,6 @@ function listed(fields) {
     const { selector, label } = element(name, "label");
     // A field's name is often a tag's too, as `summary` is.
     const isTag = /^(?:input|select|textarea)$/.test(name);
-    return { ...(selector && (!label || isTag || /^[#.]/.test(name)) ? { selector } : { label }), value };
+    return { ...(selector && (!label || isTag || /\W/.test(name)) ? { selector } : { label }), value };
   });
 }

@@ -135,7 +135,10 @@ impl Script<'_> {
                     Ok(Value::Null)
                 }
                 Message::Save { name, value } => files::save(self.client, &name, &value).map(|path| {
-                    self.tally.send_modify(|tally| tally.remark(&format!("Saved {path}"), *line));
+                    let caveat = mask_in(&value)
+                        .map(|mask| format!(", with secrets masked as {mask}"))
+                        .unwrap_or_default();
+                    self.tally.send_modify(|tally| tally.remark(&format!("Saved {path}{caveat}"), *line));
                     path.into()
                 }),
                 Message::Load(name) => files::load(self.client, &name),
@@ -171,10 +174,9 @@ impl Script<'_> {
         line: u32,
     ) -> Result<Result<Value, Failure>, Stopped> {
         let tool = Tool::from_name(name);
-        if params.to_string().contains(&format!("={}", mask::MASKED)) {
-            let refusal =
-                Failure::invalid_params("a part of this address was masked as ***. Click its link instead");
-            return Ok(Err(refusal));
+        if let Some(mask) = mask_in(&params) {
+            let advice = if mask == mask::MASKED { ". Click its link instead" } else { "" };
+            return Ok(Err(Failure::invalid_params(format!("a part of this was masked as {mask}{advice}"))));
         }
         // An address with a query may be a link that saves.
         let only_loads = tool == Some(Tool::Navigate) && !params.to_string().contains('?');
@@ -203,6 +205,13 @@ impl Script<'_> {
         let read = self.client.script_step(open, Tool::Read.name(), params, stopped(&mut self.stop)).await;
         Some(read.outcome.ok()?["outline"].as_str()?.trim_end().into())
     }
+}
+
+/// What a script has read may have a mask in the place of a secret, which must not pass for data.
+fn mask_in(value: &Value) -> Option<&'static str> {
+    let text = value.to_string();
+    let in_address = text.contains(&format!("={}", mask::MASKED)).then_some(mask::MASKED);
+    in_address.or(text.contains(mask::FILLED).then_some(mask::FILLED))
 }
 
 /// A sender that has gone will never stop the script.

@@ -28,9 +28,10 @@ export function rowsOf(table, remark) {
   /** @type {ProxyHandler<any>} */
   const lenient = {
     get(row, name) {
-      if (typeof name !== "string" || name in row || PROBED.has(name)) return row[name];
+      if (typeof name !== "string" || name in row) return row[name];
       const alike = names.filter((own) => plain(own) === plain(name));
       if (alike.length === 1) return row[alike[0]];
+      if (PROBED.has(name)) return undefined;
       if (missed.size === 0) remark(`The rows have no ${JSON.stringify(name)}, but: ${names.join(", ")}`);
       missed.add(name);
     },
@@ -46,7 +47,7 @@ export function rowsOf(table, remark) {
 export const isRow = (value) => sources.has(value);
 
 /**
- * A ref would not outlast the page, so a row is found again in its own table, by most of the cells that told it from the others.
+ * A ref would not outlast the page, so a row is found again in its own table, by most of the cells that told it from the others, the first among them.
  * @param {object} row
  * @param {(params: object) => {ref: string, cells: string[]}[]} find
  * @returns {string | undefined} Its ref, unless it is no row of an extract.
@@ -62,7 +63,11 @@ export function refOfRow(row, find) {
   const scope = selector.startsWith("@") ? { selector: items, within: selector } : { selector: `:is(${selector}) :is(${items}),:is(${selector}):not(table,tbody,ul,ol),:is(${selector}):not(table,tr,li,:has(${items})) > *`, ...(within && { within }) };
   const shared = (/** @type {string[]} */ other) => own.filter((cell) => other.includes(cell)).length;
   const isOtherRow = (/** @type {string[]} */ shown) => table.rows.some((other) => other !== cells && other.slice(urls ? 1 : 0).join() === shown.join());
-  const found = find({ ...scope, cells: true }).filter((item) => 2 * shared(item.cells) > own.length && item.cells.length <= cells.length && !isOtherRow(item.cells));
+  // A number may be the row's place, which passes to another when a row goes.
+  const name = own.find((cell) => !/^\d{1,3}\.?$/.test(cell));
+  const isNamed = (/** @type {string[]} */ shown) => (name ? [name] : cells.slice(urls ? 1 : 0).filter(Boolean)).every((cell) => shown.includes(cell));
+  const fits = (/** @type {string[]} */ shown) => 2 * shared(shown) > own.length && isNamed(shown) && shown.length <= cells.length && !isOtherRow(shown);
+  const found = find({ ...scope, cells: true }).filter((item) => fits(item.cells));
   // A part of the item may fit too, and has fewer cells.
   const fitting = found.filter((item) => found.every((other) => other.cells.length <= item.cells.length));
   if (fitting.length !== 1) throw failure(fitting.length ? "Ambiguous" : "Element not found", `the row ${JSON.stringify(own.join(" | ").slice(0, 100))}, which may have changed or be on another page`);

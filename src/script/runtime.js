@@ -61,6 +61,7 @@ export function prepare(host, json) {
   define("setTimeout", (/** @type {() => void} */ then, ms = 0) => void Promise.resolve(ask({ sleep: Math.max(0, ms | 0) })).then(then));
   if (row) define("row", row);
   for (const [names, advice] of Object.entries(INSTEAD)) names.split(" ").forEach((name) => refuse(name, advice));
+  refuseLocales();
 
   return {
     async run() {
@@ -105,6 +106,19 @@ function refuse(name, advice) {
     throw new Error(`a script has no ${name}: ${advice}`);
   };
   Object.defineProperty(globalThis, name, { get, set: define.bind(null, name), configurable: true });
+}
+
+/** The engine has no `Intl`, and would pass over a locale in silence. */
+function refuseLocales() {
+  /** @type {[any, string, number][]} Each with the place of its locale. */
+  const methods = [[Date, "toLocaleString", 0], [Date, "toLocaleDateString", 0], [Date, "toLocaleTimeString", 0], [Number, "toLocaleString", 0], [String, "localeCompare", 1]];
+  for (const [{ prototype }, name, place] of methods) {
+    const own = prototype[name];
+    prototype[name] = function (/** @type {unknown[]} */ ...given) {
+      if (given.length > place) throw new Error(`a script's ${name} takes no locale: use getDate, getMonth, padStart, toFixed or toLowerCase`);
+      return own.apply(this, given);
+    };
+  }
 }
 
 /** @type {(name: string, value: unknown) => unknown} JSON would spell these as `{}`, or as half a character. */

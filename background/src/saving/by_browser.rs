@@ -29,6 +29,7 @@ const SPARE_MS: f64 = 2_000.0;
 const NOT_SEEN: &str = "No file was seen: the answer was empty or is late, or the browser held it back. If a file was expected, ask the user to allow multiple downloads for this site, in the address bar.";
 const NOT_KNOWN: &str = "A file came from that address, but it may be another tab's, so it was left in the browser's own download folder.";
 const NOT_TOLD: &str = "No page came, so the answer was a file or was empty. Only the browser can tell, and may have saved it in its own download folder. For the paths of such files, ask the user to allow downloads in the wu-browser popup.";
+const TAB_CLOSED: &str = "A new tab opened and closed again. If its answer was a file, that is in the browser's own download folder.";
 
 pub struct Awaited<'a> {
     /// Those of the step, which has told of this one.
@@ -69,6 +70,61 @@ pub async fn follow_link(
         now() > deadline
     };
     look_for(context, &link, gives_up, effects).await
+}
+
+/// For a load that may as well have brought a page. Gives whether its file has been taken.
+pub async fn take_if_listed(
+    context: &Context,
+    load: Awaited<'_>,
+    patience: f64,
+    effects: &mut Effects,
+) -> Result<bool, Failure> {
+    load.loads.end(load.url, false);
+    if !downloads::is_there() || context.is_page() {
+        return Ok(false);
+    }
+    let deadline = now() + patience;
+    let Ok(id) = listed(context, &load, || now() >= deadline).await? else { return Ok(false) };
+    context.allow_long();
+    take_over(context, id, &load, effects).await.map(|()| true)
+}
+
+/// After a load whose page has gone. It may have brought a file, and a later load the page that shows now.
+pub async fn end_with_page(
+    context: &Context,
+    tab: i32,
+    load: Awaited<'_>,
+    effects: &mut Effects,
+) -> Result<(), Failure> {
+    let Awaited { loads, url, .. } = load;
+    if downloads::is_there() {
+        // A tab that is closed leaves its download going.
+        let Ok(tab) = webext::tabs::get(tab).await else {
+            loads.end(url, false);
+            return Ok(());
+        };
+        if !url.is_empty() && effects.download.is_none() && tab.url.as_deref() != Some(url) {
+            take_if_listed(context, load, 0.0, effects).await?;
+        }
+    }
+    loads.end(url, true);
+    Ok(())
+}
+
+/// After a tab that the page opened has closed again, as it does when its answer is a file.
+pub async fn follow_closed_tab(
+    context: &Context,
+    load: Awaited<'_>,
+    effects: &mut Effects,
+) -> Result<(), Failure> {
+    if !take_if_listed(context, load, LISTING_MS, effects).await? {
+        effects.unverified = true;
+        effects.add_note(TAB_CLOSED);
+        if !downloads::is_there() {
+            offer_permission(context);
+        }
+    }
+    Ok(())
 }
 
 pub fn offer_permission(context: &Context) {

@@ -14,7 +14,7 @@ use crate::documents::frames;
 use crate::saving::by_browser::{self, Awaited};
 use crate::saving::from_page;
 use crate::state::documents::{Document, TOP_FRAME};
-use crate::state::loads::StepLoads;
+use crate::state::loads::{LISTING_MS, StepLoads};
 use crate::tabs::current;
 use crate::tabs::loading::{self, TabContent};
 use crate::tabs::opened::{self, TabsBefore};
@@ -117,6 +117,12 @@ pub async fn perform<T: DeserializeOwned>(
         ruling::before_loading(context, url, Some(tab)).await?;
     }
     follow_new_tab(context, &tabs_before, &loads, follow_up.new_tab, &mut effects).await?;
+    for url in &follow_up.earlier_tabs {
+        let load = Awaited { loads: &loads, url, is_post: false };
+        if !by_browser::take_if_listed(context, load, LISTING_MS, &mut effects).await? {
+            effects.add_note(&format!("It also opened {} in a new tab.", text::brief(url)));
+        }
+    }
 
     let done_but = |failure: Failure| failure.and("The action itself was done.");
     // The browser makes a load of a download link that is redirected to another origin.
@@ -142,8 +148,8 @@ pub async fn perform<T: DeserializeOwned>(
             end_loads(WriteState::Unseen);
             followed.map_err(done_but)?;
         } else {
-            // A tab that is closed leaves its download going.
-            loads.end(url, !webext::downloads::is_there() || webext::tabs::get(tab).await.is_ok());
+            let load = Awaited { loads: &loads, url, is_post: false };
+            by_browser::end_with_page(context, tab, load, &mut effects).await.map_err(done_but)?;
         }
     }
     let has_left = match &top {
@@ -179,7 +185,8 @@ async fn tell_loads(loads: &StepLoads, document: &Document, follow_up: &FollowUp
     let posts =
         writes.iter().filter(|write| write.channel == Channel::Load && follow_up.leaving_for.is_none());
     let into_frames: Vec<_> = posts.map(|write| write.url.as_str()).collect();
-    loads.tell(&[&from_page, new_tab.as_slice(), &into_frames].concat());
+    let earlier_tabs: Vec<_> = follow_up.earlier_tabs.iter().map(String::as_str).collect();
+    loads.tell(&[&from_page, new_tab.as_slice(), &earlier_tabs, &into_frames].concat());
     // A frame's own address is not known here.
     if !from_page.is_empty() && document.frame == TOP_FRAME && webext::downloads::is_there() {
         let page = webext::tabs::get(document.tab).await.ok().and_then(|tab| tab.url);
@@ -263,11 +270,12 @@ async fn follow_new_tab(
                 text::brief(&url)
             )));
         }
-        // The browser closes a new tab whose answer is a file.
-        Some(NewTab::Expected { url, .. } | NewTab::ToOpen(url))
-            if effects.opened.is_none() && !url.starts_with("about:") =>
-        {
+        Some(NewTab::ToOpen(url)) if effects.opened.is_none() => {
             by_browser::follow(context, Awaited { loads, url: &url, is_post: false }, effects).await?;
+        }
+        Some(NewTab::Expected { url, .. }) if effects.opened.is_none() && !url.starts_with("about:") => {
+            by_browser::follow_closed_tab(context, Awaited { loads, url: &url, is_post: false }, effects)
+                .await?;
         }
         Some(NewTab::Expected { url, .. } | NewTab::ToOpen(url)) => loads.end(&url, effects.opened.is_some()),
         None => {}

@@ -11,10 +11,14 @@ use wasm_bindgen::{JsCast, JsValue};
 use web_sys::Event;
 use webext::js;
 use wu_core::wire::ask::CaughtDownload;
+use wu_core::wire::document::FromDocument;
+use wu_core::{Failure, text};
 
 use crate::call::Call;
 use crate::dom::event;
+use crate::dom::node::is;
 use crate::dom::tree::closest;
+use crate::page::Page;
 
 const MOST_DOWNLOADS: usize = 20;
 /// A `data:` address is the whole file.
@@ -27,6 +31,7 @@ pub struct DownloadWatch {
 
 impl DownloadWatch {
     pub fn start(call: &Call) -> Self {
+        call.held_files.put_off.take();
         let caught = Rc::<RefCell<Vec<CaughtDownload>>>::default();
         let (page, noted, sees_downloads) = (call.page, Rc::clone(&caught), call.terms.sees_downloads);
         let catch = Rc::new(move |event: &Event, url: JsValue, filename: JsValue| {
@@ -49,13 +54,10 @@ impl DownloadWatch {
         });
         let navigation = js::get(&window(), "navigation");
         let listener = if navigation.is_object() {
-            let noted = Rc::clone(&caught);
+            let (noted, id) = (Rc::clone(&caught), call.id);
             event::listen(navigation.unchecked_ref(), "navigate", EventListenerPhase::Bubble, move |event| {
-                if noted.borrow().iter().any(|file| file.key.is_some())
-                    && let Some(load) = repeatable(event)
-                {
-                    event.prevent_default();
-                    page.held_files.put_off.replace(Some(load));
+                if noted.borrow().iter().any(|file| file.key.is_some()) {
+                    keep_page(page, id, event);
                 }
                 catch(
                     event,
@@ -77,19 +79,45 @@ impl DownloadWatch {
     pub fn hand_over(self, call: &Call) {
         let mut follow_up = call.follow_up.borrow_mut();
         follow_up.downloads = self.caught.take();
-        let mut put_off = call.held_files.put_off.borrow_mut();
-        // A later load has taken its place.
-        put_off.take_if(|_| follow_up.leaving_for.is_some() || follow_up.downloads.is_empty());
-        if let Some((_, url)) = &*put_off {
-            (follow_up.leaving_for, follow_up.is_put_off) = (Some(url.clone()), true);
+        let mut put_off = call.held_files.put_off.take();
+        // A later load takes the place of an earlier one.
+        if follow_up.leaving_for.is_none()
+            && let Some(last) = put_off.pop()
+        {
+            (follow_up.leaving_for, follow_up.is_put_off) = (Some(last.1.clone()), true);
+            call.held_files.put_off.replace(vec![last]);
         }
+        for (_, url) in put_off {
+            let mut effects = call.effects.borrow_mut();
+            effects.unverified = true;
+            effects
+                .add_note(&format!("The page also asked for {}, which was not loaded.", text::brief(&url)));
+        }
+    }
+}
+
+/// A held file goes with its document, so a load is put off where it can be. A move in the history cannot, and may leave
+/// no time for an answer.
+fn keep_page(page: &Page, call: u32, navigate: &Event) {
+    if navigate.default_prevented() || js::get(&js::get(navigate, "destination"), "sameDocument").is_truthy()
+    {
+        return;
+    }
+    if let Some(load) = repeatable(navigate) {
+        navigate.prevent_default();
+        page.held_files.put_off.borrow_mut().push(load);
+    } else if js::get(navigate, "navigationType") == "traverse" {
+        let failure = Failure::interrupted("the page went back or forward before its file was taken")
+            .and("No file was saved.");
+        page.link.send(&FromDocument::Failed { id: call, failure });
     }
 }
 
 /// A load of another document that can be begun again later, which a form's post cannot.
 fn repeatable(navigate: &Event) -> Option<(&'static str, String)> {
-    let destination = js::get(navigate, "destination");
-    let url = js::get(&destination, "url").as_string().filter(|url| url.starts_with("http"))?;
+    let url = js::get(&js::get(navigate, "destination"), "url")
+        .as_string()
+        .filter(|url| url.starts_with("http"))?;
     let method = match js::get(navigate, "navigationType").as_string()?.as_str() {
         "push" => "assign",
         "replace" => "replace",
@@ -97,6 +125,8 @@ fn repeatable(navigate: &Event) -> Option<(&'static str, String)> {
         _ => return None,
     };
     let is_plain = ["formData", "downloadRequest"].iter().all(|part| js::get(navigate, part).is_null());
-    (is_plain && !navigate.default_prevented() && js::get(&destination, "sameDocument").is_falsy())
-        .then_some((method, url))
+    // It would be begun again with the page's address as its referrer.
+    let source = js::get(navigate, "sourceElement").dyn_into().ok();
+    let hides_referrer = source.is_some_and(|source| is(&source, "[rel~=noreferrer],[referrerpolicy]"));
+    (is_plain && !hides_referrer).then_some((method, url))
 }

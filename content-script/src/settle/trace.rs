@@ -149,8 +149,10 @@ impl ShimReport {
         if self.is_missing {
             effects.add_note("The extension's script in the page did not answer, so its dialogs, errors and requests are unknown.");
         }
-        let FollowUp { new_tab, copied, .. } = &mut *call.follow_up.borrow_mut();
+        let FollowUp { new_tab, earlier_tabs, copied, .. } = &mut *call.follow_up.borrow_mut();
         *copied = self.copied.into_iter().next_back().or(copied.take());
+        let earlier = self.popups.iter().rev().skip(1).filter(|popup| popup.state == PopupState::Opened);
+        *earlier_tabs = earlier.rev().map(|popup| popup.url.clone()).collect();
         if let Some(popup) = self.popups.last().filter(|_| !matches!(new_tab, Some(NewTab::ToOpen(_)))) {
             *new_tab = Some(NewTab::Expected {
                 url: popup.url.clone(),

@@ -19,8 +19,8 @@ pub struct HeldFiles {
     /// The promise of each answer, and then that of its blob.
     files: Map,
     last_key: Cell<u32>,
-    /// A load that would have taken the files with their document: the method of `location` that makes it, and its address.
-    pub put_off: RefCell<Option<(&'static str, String)>>,
+    /// The loads that would have taken the files with their document, each as a method of `location` and an address.
+    pub put_off: RefCell<Vec<(&'static str, String)>>,
 }
 
 impl HeldFiles {
@@ -38,7 +38,7 @@ impl HeldFiles {
     }
 
     pub fn go_on(&self) {
-        if let Some((method, url)) = self.put_off.take() {
+        if let Some((method, url)) = self.put_off.take().pop() {
             drop(js::invoke(&gloo_utils::window().location(), method, &[url.into()]));
         }
     }

@@ -33,8 +33,12 @@ pub struct Tally {
     unsent: Vec<Vec<String>>,
     /// A text has been typed in this page, and no write has carried one since. Another write may be a mere preference's.
     has_unsent_text: bool,
+    /// The last step gave input. A script that only looks something up reads the page before it leaves.
+    has_just_acted: bool,
+    has_abandoned_text: bool,
     /// Each with the line that it first came from, and how often it came.
     remarks: Vec<(String, u32, usize)>,
+    unlisted_remarks: usize,
 }
 
 impl Tally {
@@ -42,6 +46,11 @@ impl Tally {
     pub fn add(&mut self, stepped: &Stepped, line: u32) {
         self.steps += 1;
         let has_left = self.url.is_some() && stepped.url.is_some() && stepped.url != self.url;
+        if has_left && !stepped.has_given_input && self.has_unsent_text && self.has_just_acted {
+            self.has_abandoned_text = true;
+            self.remark("It left a page before what was typed there had been sent.", line);
+        }
+        self.has_just_acted = stepped.has_given_input;
         self.has_unsent_text = (self.has_unsent_text || stepped.has_typed) && !has_left;
         self.url = stepped.url.clone().or(self.url.take());
         self.unsent.extend(stepped.entered.iter().cloned());
@@ -118,7 +127,7 @@ impl Tally {
         match self.remarks.iter().position(|(other, ..)| *other == remark) {
             Some(place) => self.remarks[place].2 += 1,
             None if self.remarks.len() < LISTED_REMARKS => self.remarks.push((remark, line, 1)),
-            None => {}
+            None => self.unlisted_remarks += 1,
         }
     }
 
@@ -162,6 +171,12 @@ impl Tally {
             let times = if *count > 1 { format!(", {count} times") } else { String::new() };
             lines.push_str(&format!("\n# line {line}{times}: {remark}"));
         }
+        if self.unlisted_remarks > 0 {
+            lines.push_str(&format!(
+                "\n# and {} more, which may be of saved files too",
+                self.unlisted_remarks
+            ));
+        }
         lines
     }
 
@@ -170,7 +185,7 @@ impl Tally {
         let are_all = |account| self.accounts.iter().all(|own| *own == account);
         let is_unsaved = self.is_thwarted || (self.has_held && self.accounts.is_empty());
         // A page may save a field after the script has ended.
-        let may_save_later = !self.unsent.is_empty() || self.has_unsent_text;
+        let may_save_later = !self.unsent.is_empty() || self.has_unsent_text || self.has_abandoned_text;
         match () {
             () if has_ended && are_all(Account::Accepted) && !may_save_later && !is_unsaved => Status::Done,
             () if are_all(Account::Refused) && !may_save_later => Status::Failed,

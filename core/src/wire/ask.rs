@@ -250,6 +250,8 @@ pub struct FollowUp {
     /// That load waits for `Ask::GoOn`.
     pub is_put_off: bool,
     pub new_tab: Option<NewTab>,
+    /// The addresses of the tabs that the page opened before that one.
+    pub earlier_tabs: Vec<String>,
     pub downloads: Vec<CaughtDownload>,
     pub copied: Option<Clip>,
     pub submit: Option<Submit>,

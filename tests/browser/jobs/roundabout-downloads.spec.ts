@@ -22,6 +22,33 @@ for (const [kind, page, title] of [
   expect([readFileSync(result.download.path, "utf8"), result.title]).toEqual(["a,b", title]);
 });
 
+test("a file that goes with its page is said to be lost", async ({ user, site, agent }) => {
+  site.route("/codes", (_, response) => json(response, {}));
+  const codes = site.page(`<button onclick="fetch('/codes', { method: 'POST' }).then(() => { ${BLOB}; history.back() })">Export</button>`);
+  await agent.call("browser_tabs", { op: "open", url: site.page(`<a href="${codes}">Codes</a>`) });
+  await agent.call("browser_click", { text: "Codes" });
+  expect(await user.unwatched(() => agent.fails("browser_click", { text: "Export" }))).toContain("No file was saved");
+});
+
+test("a load that a later one replaces while a file is held is told", async ({ site, agent }) => {
+  const thanks = site.page("<h1>Thanks</h1>");
+  await agent.call("browser_tabs", { op: "open", url: site.page(`<button onclick="${BLOB}; location.href = '/export'; setTimeout(() => location.href = '${thanks}', 100)">Export</button>`) });
+  expect(await agent.call("browser_click", { text: "Export" })).toMatchObject({ url: thanks, note: expect.stringContaining("/export, which was not loaded") });
+});
+
+test("two files in two tabs, and one before a thank-you page, are all saved", async ({ newSite, newAgent }) => {
+  const site = await newSite();
+  site.route("/export", (request, response) => attach(response, request.url));
+  // The page waits, so that its next load cannot cancel the file's.
+  site.route("/asked", (_, response) => sleep(1000).then(() => json(response, {})));
+  const agent = await newAgent({ args: ["--launch", "--headless", "--allow", site.origin] });
+  const url = site.page(`<button onclick="window.open('/export?1'); window.open('/export?2')">Both</button>
+    <button onclick="location.href = '/export?3'; fetch('/asked').finally(() => location.href = '${site.page("<h1>Thanks</h1>")}')">One</button>`);
+  await agent.call("browser_tabs", { op: "open", url });
+  for (const text of ["Both", "One"]) await agent.call("browser_click", { text });
+  expect(agent.savedFiles()).toHaveLength(3);
+});
+
 test("a file whose tab closes at once is saved", async ({ newSite, newAgent }) => {
   const site = await newSite();
   site.route("/export", (request, response) => attach(response, `${request.method} ${request.url}`));
