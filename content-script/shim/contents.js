@@ -5,7 +5,7 @@ import { isObject, kindOf } from "./serialize.js";
 
 /**
  * @typedef {{type?: string, body?: string, bytes?: number, fields?: string[][], submitter?: string[]}} Content
- * @typedef {{text?: string, fields?: string[], asksForPassword?: boolean, alerts: string[], warning?: string, notice?: string}} Shown
+ * @typedef {{text?: string, fields?: string[], asksForPassword?: boolean, alerts: string[], warning?: string, notice?: string, success?: string}} Shown
  */
 
 /** A longer body is known by its size alone. */
@@ -125,6 +125,7 @@ export function shown() {
     alerts: alerts(),
     warning: message(GOOD) ? undefined : message(":is(.warning,.error)"),
     notice: firstText("[class*=flash i],[role=status]"),
+    success: firstText(`:is([role=alert],[role=status],.alert)${GOOD}`) ?? message(GOOD),
     text: document.body?.innerText.slice(0, SHOWN_CHARS) ?? "",
     fields: [...new native.Set(visible.map(({ name }) => name).filter(Boolean))],
     asksForPassword: visible.some(({ type }) => type === "password"),

@@ -70,7 +70,7 @@ function followAnswer(write, answer) {
     if (response.status === 0) return tell(write, { state: "unseen" });
     const type = response.headers.get("content-type") ?? "";
     const before = /html/.test(type) ? shown() : undefined;
-    const text = /json|html|xml|plain|^$/.test(type) ? await readAnswer(response.clone()) : "…";
+    const text = /json|html|xml|^text\/(?!event-stream|javascript)|^$/.test(type) ? await readAnswer(response.clone()) : "…";
     tellAnswer(write, { status: response.status, redirectedTo: response.redirected ? absolute(response.url) : undefined }, { type, text, before });
   };
   // This comes before the page's own reaction, which may use the body up.

@@ -47,6 +47,8 @@ pub struct Shown {
     pub warning: Option<String>,
     /// Its first passing message of any kind.
     pub notice: Option<String>,
+    /// The first message that it marks as a success.
+    pub success: Option<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -87,7 +89,7 @@ pub struct Answer {
     pub alerts: Vec<String>,
     /// That page's warning, as in [`Shown`].
     pub warning: Option<String>,
-    /// That page's new notice or its only line, or else an answer of one line of text.
+    /// That page's new notice or its only line, unless that is marked as a success, or else an answer of one line of text.
     pub notice: Option<String>,
     /// The form named several records, in hidden fields or by their boxes, so an error may be about only some of them.
     pub is_about_several: bool,
@@ -178,7 +180,9 @@ impl Answer {
         } else {
             self.warning = after.warning.clone().filter(|warning| Some(warning) != before.warning.as_ref());
             let notice = after.notice.clone().filter(|notice| Some(notice) != before.notice.as_ref());
-            self.notice = notice.or_else(|| only_line(&after.text));
+            let success = after.success.as_deref().map(str::trim);
+            self.notice =
+                notice.or_else(|| only_line(&after.text)).filter(|said| Some(said.trim()) != success);
             self.is_other_page = after.text.trim().contains('\n');
             self.note_alerts(before, after);
         }
