@@ -35,6 +35,7 @@ pub struct Tally {
     has_unsent_text: bool,
     /// The last step gave input. A script that only looks something up reads the page before it leaves.
     has_just_acted: bool,
+    /// It left a page straight after typing there, so reaching its end is no sign of a save.
     has_abandoned_text: bool,
     /// Each with the line that it first came from, and how often it came.
     remarks: Vec<(String, u32, usize)>,
@@ -185,8 +186,9 @@ impl Tally {
         let are_all = |account| self.accounts.iter().all(|own| *own == account);
         let is_unsaved = self.is_thwarted || (self.has_held && self.accounts.is_empty());
         // A page may save a field after the script has ended.
-        let may_save_later = !self.unsent.is_empty() || self.has_unsent_text || self.has_abandoned_text;
+        let may_save_later = !self.unsent.is_empty() || self.has_unsent_text;
         match () {
+            () if has_ended && self.has_abandoned_text => Status::Unknown,
             () if has_ended && are_all(Account::Accepted) && !may_save_later && !is_unsaved => Status::Done,
             () if are_all(Account::Refused) && !may_save_later => Status::Failed,
             () => Status::Unknown,
