@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 use wu_core::recipe::table::{Reading, Source, Table, spoilt};
-use wu_core::{Failure, limits, script, text};
+use wu_core::{Failure, file_name, limits, script, text};
 
 use crate::client::{Client, read_at_most};
 
@@ -16,15 +16,15 @@ fn extension(name: &str) -> String {
 
 /// Gives the file's path. No file is replaced, so its name may have a number added.
 pub fn save(client: &Client, name: &str, value: &Value) -> Result<String, Failure> {
-    let content = match (value, script::csv(value)) {
-        (Value::String(text), _) => text.clone(),
-        _ if extension(name) == "json" => format!("{value:#}\n"),
+    let (content, format) = match (value, script::csv(value)) {
+        (Value::String(text), _) => (text.clone(), "txt"),
+        _ if extension(name) == "json" => (format!("{value:#}\n"), "json"),
         // A spreadsheet needs the mark to read accents.
-        (_, Some(csv)) => format!("{}{csv}\n", if csv.is_ascii() { "" } else { "\u{feff}" }),
-        (Value::Array(rows), None) if rows.is_empty() => String::new(),
-        (_, None) => format!("{value:#}\n"),
+        (_, Some(csv)) => (format!("{}{csv}\n", if csv.is_ascii() { "" } else { "\u{feff}" }), "csv"),
+        (Value::Array(rows), None) if rows.is_empty() => (String::new(), "csv"),
+        (_, None) => (format!("{value:#}\n"), "json"),
     };
-    client.save(name, content.as_bytes())
+    client.save(&file_name::written_as(name, format), content.as_bytes())
 }
 
 /// A table gives its cells, JSON its value, and any other file its text.

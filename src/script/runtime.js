@@ -61,6 +61,7 @@ export function prepare(host, json) {
   define("setTimeout", (/** @type {() => void} */ then, ms = 0) => void Promise.resolve(ask({ sleep: Math.max(0, ms | 0) })).then(then));
   if (row) define("row", row);
   for (const [names, advice] of Object.entries(INSTEAD)) names.split(" ").forEach((name) => refuse(name, advice));
+  String.prototype.localeCompare = compareAsWords; // oxlint-disable-line no-extend-native
   refuseLocales();
 
   return {
@@ -106,6 +107,22 @@ function refuse(name, advice) {
     throw new Error(`a script has no ${name}: ${advice}`);
   };
   Object.defineProperty(globalThis, name, { get, set: define.bind(null, name), configurable: true });
+}
+
+/**
+ * The engine's own goes by code, which puts "Zoe" before "ada" and "Émile". Here accents, and then case, only break a tie.
+ * @this {string}
+ * @param {unknown} other
+ */
+function compareAsWords(other) {
+  const [mine, theirs] = [this, other].map((text) => {
+    const whole = `${text}`.normalize("NFD");
+    return [whole.toLowerCase().replace(/\p{M}/gu, ""), whole.toLowerCase(), whole];
+  });
+  const level = mine.findIndex((key, place) => key !== theirs[place]);
+  if (level < 0) return 0;
+  // A small letter comes before its capital, though its code is higher.
+  return mine[level] < theirs[level] === level < 2 ? -1 : 1;
 }
 
 /** The engine has no `Intl`, and would pass over a locale in silence. */

@@ -1,11 +1,11 @@
 //! The pictures of a page's frames, which the page then draws in their places.
 
-use wu_core::Failure;
 use wu_core::result::Effects;
 use wu_core::tools::element::ElementQuery;
 use wu_core::tools::screenshot::{Image, Screenshot};
 use wu_core::wire::agent::{FileStep, NameSources};
 use wu_core::wire::ask::{Answer, Ask, SearchFor, Searched};
+use wu_core::{Failure, file_name};
 
 use crate::context::Context;
 use crate::documents::frames;
@@ -24,7 +24,7 @@ pub async fn run(
 ) -> Result<(Image, Effects), Failure> {
     let out = params.out.take();
     let (mut image, effects) = take(context, document, params, 0).await?;
-    if let Some(proposed) = out {
+    if let Some(proposed) = out.map(|name| file_name::written_as(&name, "png")) {
         file::begin(
             context,
             NameSources { proposed, content_type: "image/png".into(), ..NameSources::default() },

@@ -11,6 +11,8 @@ const EXTENSION_BYTES: usize = 20;
 const DEVICES: [&str; 4] = ["CON", "PRN", "AUX", "NUL"];
 /// Where an address ends in one of these and its answer is of another type, Chromium names the file by that type.
 const DOCUMENTS: [&str; 8] = ["pdf", "csv", "txt", "png", "jpg", "jpeg", "gif", "webp"];
+/// A program that is given one of these names expects that format, and no other.
+const BINARY: [&str; 9] = ["xlsx", "xls", "ods", "pdf", "png", "jpg", "jpeg", "gif", "webp"];
 /// How a web page starts, much as in https://mimesniff.spec.whatwg.org/#identifying-a-resource-with-an-unknown-mime-type.
 const PAGE_TAGS: [&str; 12] =
     ["!doctype html", "html", "head", "body", "meta", "title", "script", "div", "h1", "p", "br", "b"];
@@ -48,6 +50,16 @@ pub fn of_url(url: &str) -> String {
     let url = Url::parse(url).ok();
     let last = url.as_ref().and_then(|url| url.path_segments()?.next_back());
     percent_decode_str(last.unwrap_or_default()).decode_utf8_lossy().into()
+}
+
+/// The caller's name for a file that is written as `format`, less any promise of another format.
+pub fn written_as(name: &str, format: &str) -> String {
+    match name.rsplit_once('.') {
+        Some((stem, own)) if has_extension(name, &BINARY) && !own.eq_ignore_ascii_case(format) => {
+            format!("{stem}.{format}")
+        }
+        _ => name.into(),
+    }
 }
 
 pub fn is_document(name: &str) -> bool {

@@ -87,6 +87,14 @@ test("load reads a table under --files, and save writes rows as CSV", async ({ u
   expect(await stopped(agent, `await save("../out.csv", "x")`)).toContain("with no folder");
 });
 
+test("a file's name promises no format but its own", async ({ agent, open }) => {
+  await open("<table><tr><th>Name<tr><td>Ada</table>");
+  await ran(agent, `await save("rows.xlsx", [{ Name: "Ada" }]); await save("rows.tab", [{ Name: "Ada" }])`);
+  await agent.call("browser_extract", { selector: "table", out: "table.XLS" });
+  await agent.call("browser_screenshot", { out: "page.jpg" });
+  expect(agent.savedFiles().toSorted()).toEqual(["page.png", "rows.csv", "rows.tab", "table.csv"]);
+});
+
 test("with no output a script gives its last changes, and a screenshot comes as an image", async ({ agent, open }) => {
   await open(`<button onclick="this.after('Thanks')">Go</button>`);
   expect(await output(agent, `await click("Go"); await screenshot(); return`)).toBe('+ "Thanks"');

@@ -67,3 +67,9 @@ test("a spoilt cell, a masked address and a sixth file are remarked", async ({ u
   const said = await ran(agent, `await load("codes.csv"); for (const name of "abcdef") await save(name + ".txt", "/doc?key=***")`);
   expect(said).toMatch(/Line 2: [^]*a\.txt, with secrets masked as \*\*\*[^]*# and 2 more/);
 });
+
+test("localeCompare sorts names as a browser does", async ({ agent }) => {
+  const names = ["Zoe", "ada", "Émile", "Ada", "emile", "Bob 2", "Bob 10", "Eve"];
+  const sorted = names.toSorted((a, b) => a.localeCompare(b, "en")).join();
+  expect(await ran(agent, `return ${JSON.stringify(names)}.sort((a, b) => a.localeCompare(b)).join()`)).toContain(sorted);
+});

@@ -12,7 +12,7 @@ use wu_core::rows::walk::{End, Walk};
 use wu_core::rows::{RowsRequest, columns};
 use wu_core::tools::extract::{Cells, Extract, Extracted};
 use wu_core::wire::agent::{FileStep, NameSources};
-use wu_core::{Failure, limits, mask, text};
+use wu_core::{Failure, file_name, limits, mask, text};
 
 use self::walk::Walker;
 use crate::context::Context;
@@ -181,7 +181,7 @@ async fn open_file(context: &Context, extraction: &mut Extraction) -> Result<(),
         (Some(earlier), _) => file::order(context, FileStep::Continue(earlier.clone())).await.map(drop),
         (None, Some(name)) => {
             let name = NameSources {
-                proposed: name.clone(),
+                proposed: file_name::written_as(name, "csv"),
                 content_type: "text/csv".into(),
                 ..NameSources::default()
             };
