@@ -45,6 +45,8 @@ pub struct FormFields {
     pub path: String,
     /// If any is gone, the labels of the fields that the page has now.
     pub labels: Vec<String>,
+    /// The values of its fields that are short enough to be alike by chance.
+    pub values: Vec<String>,
     /// What the form's hidden fields have lost since an agent came, under their own names.
     pub removed: Vec<FieldChange>,
 }

@@ -184,11 +184,8 @@ fn secret_value(bytes: &[u8], start: usize, encoded: bool) -> Option<Range<usize
     if !is_secret_name(&name) {
         return None;
     }
-    let ends_value = |&at: &usize| {
-        ends_url(bytes[at])
-            || matches!(bytes[at], b'&' | b'#')
-            || (encoded && starts_with_any(&bytes[at..], &["%26"]))
-    };
+    let ends_value =
+        |&at: &usize| ends_parameter(bytes[at]) || (encoded && starts_with_any(&bytes[at..], &["%26"]));
     let end = (value..bytes.len()).find(ends_value).unwrap_or(bytes.len());
     (end > value).then_some(value..end)
 }
@@ -221,6 +218,10 @@ pub fn is_secret_field_name(name: &str) -> bool {
 }
 
 /// A backslash ends one too, so that masking never breaks a JSON-quoted string.
+pub(crate) fn ends_parameter(byte: u8) -> bool {
+    ends_url(byte) || matches!(byte, b'&' | b'#')
+}
+
 fn ends_url(byte: u8) -> bool {
     byte <= b' ' || matches!(byte, b'"' | b'<' | b'>' | b'\\' | b'`')
 }

@@ -141,7 +141,7 @@ fn secret_of(field: &Element, shows: &Shows) -> Option<String> {
 pub fn tell_undone(page: &Page) {
     let in_dialogs = LazyCell::new(|| fields_in_dialogs(page));
     page.edited.borrow_mut().retain_mut(|edited| {
-        edited.was_overwritten = written_over(edited).is_some();
+        edited.overwritten_with = written_over(edited);
         let (field, is_there) = (&edited.element, node::is_connected(&edited.element));
         let is_reset = is_there
             && FieldKind::of(field).is_none()
@@ -204,7 +204,7 @@ fn tell_edit(page: &Page, element: &Element, was: Shows, field: PageField, drawn
         first,
         last: field.shows.clone(),
         drawn,
-        was_overwritten: false,
+        overwritten_with: None,
         closed_with: None,
     });
     let spare = edited.len().saturating_sub(MOST_EDITED);
@@ -217,10 +217,10 @@ fn tell_edit(page: &Page, element: &Element, was: Shows, field: PageField, drawn
     }));
 }
 
-/// Some applications keep their route in the fragment.
+/// Some applications keep their route in the query or the fragment.
 pub fn path() -> String {
     let location = gloo_utils::window().location();
-    [location.pathname(), location.hash()].map(Result::unwrap_or_default).concat()
+    [location.pathname(), location.search(), location.hash()].map(Result::unwrap_or_default).concat()
 }
 
 /// What a field shows, or the one inside a wrapper that a caller has named.
@@ -311,7 +311,7 @@ pub fn described(element: &Element, label: String, shows: Shows) -> PageField {
     PageField { label, shows, name: attribute_text(element, "name"), values, is_erased }
 }
 
-fn own_value(element: &Element) -> String {
+pub fn own_value(element: &Element) -> String {
     js::get(element, "value").as_string().unwrap_or_default()
 }
 

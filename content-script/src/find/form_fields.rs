@@ -3,13 +3,15 @@
 use web_sys::Element;
 use wu_core::edit::{FieldChange, FormFields, Overwritten, Shows};
 use wu_core::recipe::foreseen::ShownField;
+use wu_core::write::content::is_telling;
 use wu_core::write::is_token;
 
-use super::edits::{UNTICKED, described, label_of, path, radios, shows, written_over};
+use super::edits::{UNTICKED, described, label_of, own_value, path, radios, shows, written_over};
 use super::field_errors;
 use crate::aria::named::ROW;
 use crate::dom::form::form_of;
 use crate::dom::node::{self, attribute_text, is};
+use crate::dom::secret::is_secret;
 use crate::dom::{layout, query, tree};
 use crate::page::Page;
 use crate::state::fields::{EditedField, HiddenValues};
@@ -18,6 +20,7 @@ const MOST_FIELDS: usize = 300;
 const MOST_FORMS: usize = 50;
 const SEARCH: &str =
     ":is([type=search],[role=searchbox],[role=search] input,search input):not([role=combobox])";
+const SHORT_VALUED: &str = "select,input:is(:not([type]),[type=text],[type=number])";
 const EMPTIED_LIST: &str = "select:has(option[selected]):not(:has(option:checked))";
 
 /// The fields that a person can see, of those with these names, and which of the `edited` refs lie in another form.
@@ -56,9 +59,16 @@ pub fn fields_named(page: &Page, names: &[String], edited: Vec<String>) -> FormF
     let known = page.edited.borrow();
     let overwritten = |edited: &EditedField| {
         let now = described(&edited.element, edited.label.clone(), written_over(edited)?);
-        Some(Overwritten { reference: edited.reference.clone(), now, is_early: edited.was_overwritten })
+        let is_early = edited.overwritten_with.as_ref() == Some(&now.shows);
+        Some(Overwritten { reference: edited.reference.clone(), now, is_early })
     };
+    let valued = query::all(&page.shadow_roots, SHORT_VALUED).into_iter().take(MOST_FIELDS);
     FormFields {
+        values: valued
+            .filter(|field| layout::is_rendered(field) && !is_secret(field) && !is_elsewhere(field))
+            .map(|field| own_value(&field))
+            .filter(|value| !is_telling(value))
+            .collect(),
         labels: present
             .iter()
             .filter(|field| layout::is_rendered(field))

@@ -47,7 +47,7 @@ impl Markup {
 
     pub fn attribute(&self, name: &str, value: &JsString) {
         self.raw(&format!(" {name}=\""));
-        if ["value", "placeholder"].contains(&name) {
+        if ["value", "placeholder", "alt"].contains(&name) {
             self.text(value)
         } else {
             _ = self.pieces.push(&escape(value))

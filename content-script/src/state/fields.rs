@@ -23,8 +23,8 @@ pub struct EditedField {
     pub last: Shows,
     /// For a list that a script draws, since its control does not hold its choice.
     pub drawn: Option<DrawnChoice>,
-    /// The page had written over it when the last call began.
-    pub was_overwritten: bool,
+    /// What the page had written over it when the last call began.
+    pub overwritten_with: Option<Shows>,
     /// The fingerprint of all that its dialog held, if that was closed at the last look.
     pub closed_with: Option<u32>,
 }

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use crate::mask;
 use crate::matching::whole_matches;
 
 /// A secret's start counts as the secret from this many bytes on. Fewer are found by chance, and could be guessed one by one.
@@ -21,6 +22,22 @@ const ESCAPES: [(u8, &[&str]); 7] = [
 ];
 
 pub fn places(text: &str, secret: &str) -> Vec<Range<usize>> {
+    let mut places = spelled_places(text, secret);
+    // An address that was masked earlier has lost only what stood before a mark such as `&`.
+    if let Some(mark) = secret.bytes().position(mask::ends_parameter).filter(|_| text.contains(mask::MASKED))
+    {
+        places.extend(spelled_places(text, &[mask::MASKED, &secret[mark..]].concat()));
+    }
+    // A style may show a text in capitals. A mere word in capitals is likelier a heading.
+    if secret.len() >= SHORTEST_PART && !secret.chars().all(char::is_alphabetic) {
+        places.extend(
+            text.match_indices(&secret.to_uppercase()).map(|(start, found)| start..start + found.len()),
+        );
+    }
+    places
+}
+
+fn spelled_places(text: &str, secret: &str) -> Vec<Range<usize>> {
     let (bytes, wanted) = (text.as_bytes(), secret.as_bytes());
     // A secret's own `%25`, once encoded, reads like a percent sign that is encoded twice.
     let percents: &[&[&str]] =

@@ -189,10 +189,17 @@ impl HeldWrite {
 fn tie_of(edit: &Edit, page: &FormFields, sent: &[(String, String)], is_json: bool) -> (Tie, Vec<usize>) {
     let is_form = !is_json && page.in_sent_form.contains(&edit.reference);
     let own = tie::of(&edit.field, sent, is_form);
+    let unseen = (Tie::Unseen, Vec::new());
+    let is_removed = page.gone.contains(&edit.reference) && !page.labels.contains(&edit.field.label);
+    if own.0 == Tie::Carried
+        && (is_removed || !is_named(edit, sent))
+        && is_outnumbered(edit, is_removed, page, sent)
+    {
+        return unseen;
+    }
     if is_named(edit, sent) {
         return own;
     }
-    let unseen = (Tie::Unseen, Vec::new());
     if let Some(Overwritten { now, is_early, .. }) =
         page.overwritten.iter().find(|other| other.reference == edit.reference)
     {
@@ -214,6 +221,14 @@ fn tie_of(edit: &Edit, page: &FormFields, sent: &[(String, String)], is_json: bo
     let is_borrowed =
         !edit.field.name.is_empty() && tie::of(&edit.field, &unclaimed(), is_form).0 == Tie::Unseen;
     if is_borrowed { unseen } else { own }
+}
+
+/// Whether more fields hold the edit's value than the write has it, so that it may be there for another's sake.
+fn is_outnumbered(edit: &Edit, is_removed: bool, page: &FormFields, sent: &[(String, String)]) -> bool {
+    let [value] = edit.field.values.as_slice() else { return false };
+    let holders = page.values.iter().filter(|other| *other == value).count() + usize::from(is_removed);
+    let places = sent.iter().filter(|(_, other)| other == value).count();
+    edit.field.shows.text().is_some() && (1..holders).contains(&places)
 }
 
 fn is_named(edit: &Edit, sent: &[(String, String)]) -> bool {

@@ -62,9 +62,15 @@ impl Edits {
         self.merged(|noted| noted.at >= since)
     }
 
-    /// Those that are still in the page after their save was stopped or rejected.
+    /// Those that are still in the page after their save was stopped or rejected, as they have been corrected since.
     pub fn refused(&self) -> Vec<Edit> {
-        self.merged(|noted| noted.is_pending() && noted.at <= self.last_refused)
+        let refused = self.merged(|noted| noted.is_pending() && noted.at <= self.last_refused);
+        let was_refused = |edit: &Edit| {
+            refused.iter().any(|earlier| {
+                earlier.reference == edit.reference || (earlier.is_of(&edit.field) && earlier.was == edit.was)
+            })
+        };
+        self.pending().into_iter().filter(was_refused).collect()
     }
 
     /// What a save would change now.

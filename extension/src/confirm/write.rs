@@ -85,6 +85,9 @@ fn changed(FieldChange { was, now, .. }: &FieldChange, tie: &Tie) -> Fallible<Ht
         ),
         Tie::Unseen => say("notSeenInWrite"),
     };
+    if *tie != Tie::Unseen {
+        line.set_class_name("overruled");
+    }
     line.append_with_node_1(&*folded(&doubt, "doubt")?)?;
     Ok(line)
 }

@@ -73,7 +73,7 @@ test("an exemption covers one operation, and a yes opens nothing for a worker", 
   await setSending(user, site, "ask");
   const worker = site.file("/worker.js", `${outcome(FETCH)}.then(postMessage)`);
   const tab = await open(["Preview", "Save"].map((name) => `<button onclick="fetch('/save', { method: 'POST', body: new URLSearchParams({ action: '${name}' }) })">${name}</button>`).join(""));
-  await Promise.all([agent.call("browser_click", { text: "Preview" }), answer(user, "It only searches or previews: always let it through")]);
+  await Promise.all([agent.call("browser_click", { text: "Preview" }), answer(user, "If this only searches or previews, always let it through")]);
   await Promise.all([agent.call("browser_click", SAVE), answer(user, "Send")]);
   expect(await tab.evaluate(`new Promise((done) => (new Worker("${worker}").onmessage = ({ data }) => done(data)))`)).toBe("failed");
   expect(bodies).toEqual(["action=Preview", "action=Save"]);

@@ -1,6 +1,6 @@
 // A page may write over a field after an agent has filled it, or reset it after sending it.
 import { expect, test } from "../../support";
-import { accepting, asked, POST } from "./asked";
+import { accepting, asked, log, POST } from "./asked";
 import { setSending } from "./writes";
 
 const DOUBTED = "This could not be recognised in what is sent.";
@@ -65,4 +65,45 @@ test("a search is no change, and does not hide the record that it found", async 
   await agent.call("browser_fill", { fields: { Search: "ada@example.com" } });
   const { changes, unshown } = await asked(user, agent.raw("browser_click", { text: "Deactivate" }));
   expect([changes, unshown]).toEqual([[], expect.arrayContaining(["email: ada@example.com", "active: false"])]);
+});
+
+test("a value that was respelled, sent and then reset is shown as it was entered", async ({ user, agent, open }) => {
+  await open(`${POST}<label>Amount <input id=a value=0.00 onblur="value = (+value).toFixed(2)"></label><label>Note <input id=n></label>
+    <button onclick="post('/save', { amount: +a.value, note: n.value }); a.value = '0.00'">Save</button>`);
+  await agent.call("browser_type", { label: "Amount", text: "250", clear: true });
+  await agent.call("browser_type", { label: "Note", text: "Train" });
+  expect((await asked(user, agent.raw("browser_click", { text: "Save" }))).changes).toEqual(["Amount: 0.00 → 250", "Note: empty → Train"]);
+});
+
+for (const [way, end] of [["a form", "<button>Save</button>"], ["a script", `<button type=button onclick="post('/save', new FormData(form).getAll('qty[]'))">Save</button>`]])
+  test(`another row's value does not vouch for a removed row's, in ${way}`, async ({ user, agent, open }) => {
+    const row = (name) => `<tr><td>${name}<td><input id=${name} aria-label=Quantity name=qty[] value=1><td><button type=button onclick="this.closest('tr').remove()">Remove ${name}</button>`;
+    await open(`${POST}<form method=post action=/save><table>${["Pump", "Valve", "Seal"].map(row).join("")}</table>${end}</form>`);
+    for (const selector of ["#Pump", "#Valve"]) await agent.call("browser_type", { selector, text: "5", clear: true });
+    await agent.call("browser_click", { text: "Remove Pump" });
+    expect((await asked(user, agent.raw("browser_click", { text: "Save" }))).changes).toEqual([`Pump · Quantity: 1 → 5${DOUBTED}`, "Valve · Quantity: 1 → 5"]);
+  });
+
+test("another field's number does not vouch for a choice", async ({ user, agent, open }) => {
+  await open(`${POST}<label>Status <select><option value=1>Open<option value=2>Closed</select></label><label>Count <input id=c value=2></label>
+    <button onclick="post('/save', { count: +c.value })">Save</button>`);
+  expect((await asked(user, agent.raw("browser_fill", { fields: { Status: "Closed" }, submit: "Save" }))).changes).toEqual([`Status: Open → Closed${DOUBTED}`]);
+});
+
+test("an edit of another record is left out where the query names the record", async ({ user, agent, open }) => {
+  await open(`${POST}<button onclick="edit(2)">Next</button><div id=app></div><script>function edit(id) {
+    history.pushState(0, "", "?id=" + id);
+    app.innerHTML = '<label>Role <select id=r><option value=1>Guest<option value=2>Admin</select></label><label>Town <input id=t value=Porto></label><button>Save</button>';
+    app.lastChild.onclick = () => post("/save", { id, role: +r.value, town: t.value });
+  } edit(1)</script>`);
+  await agent.call("browser_fill", { fields: { Role: "Admin" }, submit: "Next" });
+  expect((await asked(user, agent.raw("browser_fill", { fields: { Town: "Faro" }, submit: "Save" }))).changes).toEqual(["Town: Porto → Faro"]);
+});
+
+test("the log has the value that was corrected after a no", async ({ user, agent, open }) => {
+  await open(`${POST}<label>Price <input id=p value=10></label><button onclick="post('/save', { price: p.value })">Save</button>`);
+  await asked(user, agent.raw("browser_fill", { fields: { Price: "500" }, submit: "Save" }));
+  await agent.call("browser_fill", { fields: { Price: "50" } });
+  await asked(user, agent.raw("browser_click", { text: "Save" }), "Send");
+  expect((await log(user, 5)).find((entry) => entry.includes("accepted"))).toContain('from "10" to "50"');
 });

@@ -11,7 +11,7 @@ test("letting a search through for good is no yes to the save behind it", async 
   await setSending(user, site, "ask");
   await open(`${POST}<button onclick="post('/search', { q: 'Bo' }).then(() => post('/save', { role: 'admin' }))">Next</button>`);
   const call = agent.raw("browser_click", { text: "Next" });
-  await answer(user, "It only searches or previews: always let it through");
+  await answer(user, "If this only searches or previews, always let it through");
   expect((await asked(user, call)).unshown).toEqual(["role: admin"]);
   expect([searches.length, saves]).toEqual([1, []]);
 });

@@ -100,3 +100,15 @@ test("a given secret stays hidden after its site was forgotten", async ({ user, 
   await agent.call("browser_tabs", { op: "open", url: site.page(`<meta charset=utf-8><p>Your password is ${SECRET}`) });
   expect(await agent.text("browser_read")).toContain("Your password is [filled]");
 });
+
+test("a secret is taken out of an unencoded address, capitals, generated text and a picture's words", async ({ site, newAgent }) => {
+  const places = (text) => `<p>db://shop?user=app&amp;password=${text}</p><p style="text-transform: uppercase">${text}</p>
+    <p style="width: 300px"><b data-tip="${text}"></b></p><p><img src=/none alt="${text}"></p>`;
+  const { agent } = await start({ site, newAgent }, `<meta charset=utf-8><style>b::before { content: attr(data-tip); display: inline-block; width: 250px } b, img { display: block; width: 300px; height: 40px } p { margin: 0; line-height: 40px }</style>
+    <div id=shown>${places(SECRET.replace("&", "&amp;"))}</div><div id=hidden>${places("[filled]")}</div>`);
+  for (const format of ["outline", "text"]) expect(await agent.read({ format })).not.toMatch(/Zq7|Plant/i);
+  for (const part of ["b", "img"]) {
+    const [shown, hidden] = [await screenshot(agent, { selector: `#shown ${part}` }), await screenshot(agent, { selector: `#hidden ${part}` })];
+    expect(shown.picture.data.equals(hidden.picture.data)).toBe(true);
+  }
+});

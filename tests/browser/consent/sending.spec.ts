@@ -141,7 +141,7 @@ test.describe("ask", () => {
   test("a form that the page takes over is asked about only for what it really sends", async ({ user, site, agent, open }) => {
     const bodies = bodiesAt(site, "/save");
     await open(`<form method=post action=/never onsubmit="event.stopImmediatePropagation(); event.preventDefault(); ${FETCH}"><button>Save</button></form>`);
-    await Promise.all([agent.call("browser_click", SAVE), answer(user, "It only searches or previews: always let it through")]);
+    await Promise.all([agent.call("browser_click", SAVE), answer(user, "If this only searches or previews, always let it through")]);
     await agent.call("browser_click", SAVE);
     expect([bodies, confirmations(user)]).toEqual([["x", "x"], []]);
     expect(site.requests).not.toContain("POST /never");

@@ -36,7 +36,7 @@ test("letting Preview through does not free Publish, where a script sends the fo
   site.route("/posts", async (request, response) => { bodies.push(await body(request)); json(response, { ok: true }); });
   await setSending(user, site, "ask");
   await open(`<form method=post action=/posts onsubmit="event.preventDefault();fetch(this.action,{method:'POST',body:new URLSearchParams(new FormData(this,event.submitter))})"><input name=text value=Hello><button name=preview value=1>Preview</button><button name=commit value=Publish>Publish</button></form>`);
-  await Promise.all([agent.call("browser_click", { text: "Preview" }), answer(user, "It only searches or previews: always let it through")]);
+  await Promise.all([agent.call("browser_click", { text: "Preview" }), answer(user, "If this only searches or previews, always let it through")]);
   await setSending(user, site, "never");
   await told(agent, "browser_click", { text: "Publish" });
   expect(bodies).toEqual(["text=Hello&preview=1"]);

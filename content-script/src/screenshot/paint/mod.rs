@@ -98,9 +98,13 @@ impl Painter {
         let sheet = &self.drawing.sheet;
         let mut classes = sheet.look(style, &Values::inherited(style), parent.inherited.as_ref());
         classes += &boxes::placing_classes(sheet, style, place);
+        let content = style.get("content");
+        let has_secret = self.drawing.markup.secrets.take_out(&content) != content;
         properties::with(|groups| {
             classes += &sheet.group(&groups.as_container, style, "");
-            classes += &sheet.group(&groups.content, style, "::before");
+            if !has_secret {
+                classes += &sheet.group(&groups.content, style, "::before");
+            }
         });
         let mut css = format!("display:{};{}", style.get("display"), boxes::clipping(style));
         css += &boxes::positioning(style, &style.get("position"), place);
@@ -108,8 +112,9 @@ impl Painter {
         if starts_block && parent.leaks_margin {
             css += "margin-top:0;";
         }
-        self.uses_counters |= style.js("content").includes("counter", 0);
-        self.raw(&format!("<span class=\"{classes}\" style=\"{css}\"/>"));
+        self.uses_counters |= content.contains("counter");
+        let text = if has_secret { wu_core::mask::FILLED } else { "" };
+        self.raw(&format!("<span class=\"{classes}\" style=\"{css}\">{text}</span>"));
     }
 }
 
