@@ -28,7 +28,7 @@ import { watchers } from "./store.js";
 import { holdBackSecondChange } from "./synthetic-input.js";
 import { adoptJobs, wrapTimers } from "./timers.js";
 import { attend } from "./visibility.js";
-import { adoptWork, beginInput } from "./work.js";
+import { adoptWork, answersEarlierInput, beginInput } from "./work.js";
 import { workSince } from "./work-since.js";
 import { exposeWu } from "./wu-stand-in.js";
 import { executed, executions, initState, ownWu } from "./wu.js";
@@ -195,6 +195,7 @@ serve({
   expectArrival: () => executions.size === 0 && expectArrival(),
   adoptLoad,
   pendingWork,
+  answersEarlierInput,
   resumeInput,
   prolongCalls,
   endCall,

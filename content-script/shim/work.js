@@ -98,6 +98,12 @@ export function causeNow() {
   return input?.isUsers && native.now() < input.began + PRESS_MS ? input : undefined;
 }
 
+/** Whether the running code answers an input from before the running call's own. */
+export function answersEarlierInput() {
+  const cause = causeNow();
+  return !isCaused() && cause !== undefined && cause !== input;
+}
+
 /**
  * @template {Work} Begun
  * @param {Begun} work

@@ -118,7 +118,7 @@ pub async fn follow_closed_tab(
     effects: &mut Effects,
 ) -> Result<(), Failure> {
     if !take_if_listed(context, load, LISTING_MS, effects).await? {
-        effects.unverified = true;
+        (effects.unverified, effects.misses_file) = (true, true);
         effects.add_note(TAB_CLOSED);
         if !downloads::is_there() {
             offer_permission(context);
@@ -146,7 +146,7 @@ async fn look_for(
         match listed(context, load, gives_up).await? {
             Ok(id) => take_over(context, id, load, effects).await?,
             Err(note) => {
-                effects.unverified = true;
+                (effects.unverified, effects.misses_file) = (true, true);
                 effects.add_note(note);
             }
         }

@@ -22,10 +22,21 @@ pub async fn save(
     context.allow_long();
     let Some(key) = caught.key else {
         let link = Awaited { loads, url: &caught.url, is_post: false };
-        return by_browser::follow_link(context, document, link, effects).await;
+        return if caught.is_late {
+            Ok(())
+        } else {
+            by_browser::follow_link(context, document, link, effects).await
+        };
     };
-    let saved = held_by_page(context, document, key, &caught).await;
-    effects.add_saved(&caught.url, saved.map_err(|failure| failure.and("No file was saved."))?);
+    match (held_by_page(context, document, key, &caught).await, caught.is_late) {
+        (Ok(saved), true) => effects.add_note(&format!("An earlier action's file came now: {}", saved.path)),
+        (Err(failure), true) => {
+            effects.add_note(&format!("An earlier action's file was not saved: {}", failure.reason))
+        }
+        (saved, false) => {
+            effects.add_saved(&caught.url, saved.map_err(|failure| failure.and("No file was saved."))?)
+        }
+    }
     Ok(())
 }
 

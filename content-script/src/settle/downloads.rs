@@ -50,7 +50,8 @@ impl DownloadWatch {
                 page.held_files.hold(&url)
             });
             let url = if is_made { whole.slice(0, URL_CHARS).into() } else { whole.into() };
-            noted.borrow_mut().push(CaughtDownload { url, filename, key });
+            let is_late = page.shim.ask("answersEarlierInput", &JsValue::NULL).unwrap_or_default();
+            noted.borrow_mut().push(CaughtDownload { url, filename, key, is_late });
         });
         let navigation = js::get(&window(), "navigation");
         let listener = if navigation.is_object() {

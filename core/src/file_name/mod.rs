@@ -12,7 +12,7 @@ const DEVICES: [&str; 4] = ["CON", "PRN", "AUX", "NUL"];
 /// Where an address ends in one of these and its answer is of another type, Chromium names the file by that type.
 const DOCUMENTS: [&str; 8] = ["pdf", "csv", "txt", "png", "jpg", "jpeg", "gif", "webp"];
 /// A program that is given one of these names expects that format, and no other.
-const BINARY: [&str; 9] = ["xlsx", "xls", "ods", "pdf", "png", "jpg", "jpeg", "gif", "webp"];
+const STRICT_FORMATS: [&str; 10] = ["xlsx", "xls", "ods", "pdf", "png", "jpg", "jpeg", "gif", "webp", "svg"];
 /// How a web page starts, much as in https://mimesniff.spec.whatwg.org/#identifying-a-resource-with-an-unknown-mime-type.
 const PAGE_TAGS: [&str; 12] =
     ["!doctype html", "html", "head", "body", "meta", "title", "script", "div", "h1", "p", "br", "b"];
@@ -55,7 +55,7 @@ pub fn of_url(url: &str) -> String {
 /// The caller's name for a file that is written as `format`, less any promise of another format.
 pub fn written_as(name: &str, format: &str) -> String {
     match name.rsplit_once('.') {
-        Some((stem, own)) if has_extension(name, &BINARY) && !own.eq_ignore_ascii_case(format) => {
+        Some((stem, own)) if has_extension(name, &STRICT_FORMATS) && !own.eq_ignore_ascii_case(format) => {
             format!("{stem}.{format}")
         }
         _ => name.into(),

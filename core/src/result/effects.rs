@@ -47,6 +47,9 @@ pub struct Effects {
     /// One of them is a web page, where another kind of file was promised.
     #[serde(skip)]
     pub has_doubtful_file: bool,
+    /// The action may have asked for a file, and none is known to have come.
+    #[serde(skip)]
+    pub misses_file: bool,
     /// The text that went to the caller's clipboard.
     pub copied: Option<String>,
     pub dialogs: Vec<Dialog>,
@@ -149,6 +152,7 @@ impl Effects {
             download,
             downloads,
             has_doubtful_file,
+            misses_file,
             copied,
             dialogs,
             errors,
@@ -160,6 +164,7 @@ impl Effects {
         self.invalid.extend(invalid);
         self.unverified |= unverified;
         self.has_doubtful_file |= has_doubtful_file;
+        self.misses_file |= misses_file;
         self.loading = loading;
         self.sent.extend(sent);
         self.late.extend(late);

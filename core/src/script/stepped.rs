@@ -27,6 +27,8 @@ pub struct Stepped {
     pub entered: Vec<Vec<String>>,
     /// It has typed a text that would be recognised in a write.
     pub has_typed: bool,
+    /// Its file is a web page in disguise, or it sent nothing and brought no file where it may have asked for one.
+    pub lacks_file: bool,
     /// Where an action has left the tab.
     pub url: Option<String>,
     /// The tab that it has acted in, and the worker's time when it began.
@@ -76,6 +78,9 @@ impl Stepped {
             has_typed: report.observed.edits.iter().any(|edit| {
                 edit.field.shows.text().is_some_and(|text| is_telling(text) && edit.field.values == [text])
             }),
+            lacks_file: report.outcome.as_ref().is_ok_and(|result| {
+                result.effects.has_doubtful_file || (result.effects.misses_file && own.is_empty())
+            }),
             url: url.map(|url| secrets.hide(url).into()),
             ..Self::of_late(late, secrets)
         };
@@ -98,6 +103,7 @@ impl Stepped {
             has_given_input: false,
             entered: Vec::new(),
             has_typed: false,
+            lacks_file: false,
             url: None,
             acted: None,
             held: Vec::new(),

@@ -37,6 +37,9 @@ pub struct Tally {
     has_just_acted: bool,
     /// It left a page straight after typing there, so reaching its end is no sign of a save.
     has_abandoned_text: bool,
+    lacks_file: bool,
+    /// The page was still at work on the last step's input, which had sent nothing yet.
+    is_cut_short: bool,
     /// Each with the line that it first came from, and how often it came.
     remarks: Vec<(String, u32, usize)>,
     unlisted_remarks: usize,
@@ -52,6 +55,10 @@ impl Tally {
             self.remark("It left a page before what was typed there had been sent.", line);
         }
         self.has_just_acted = stepped.has_given_input;
+        self.lacks_file |= stepped.lacks_file;
+        self.is_cut_short = stepped.has_given_input
+            && stepped.sent.is_empty()
+            && stepped.outcome.as_ref().is_ok_and(|result| result["loading"] == true);
         self.has_unsent_text = (self.has_unsent_text || stepped.has_typed) && !has_left;
         self.url = stepped.url.clone().or(self.url.take());
         self.unsent.extend(stepped.entered.iter().cloned());
@@ -77,9 +84,11 @@ impl Tally {
                 format!("{} has the status {status}.", text::brief(self.url.as_deref().unwrap_or("The page")))
             }),
             result["note"].as_str().map(String::from),
-            result["download"]["path"].as_str().map(|path| format!("Saved {path}")),
         ];
-        let remark = remarks.into_iter().flatten().collect::<Vec<_>>().join(" ");
+        let files =
+            result["downloads"].as_array().map_or(std::slice::from_ref(&result["download"]), Vec::as_slice);
+        let saved = files.iter().filter_map(|file| Some(format!("Saved {}", file["path"].as_str()?)));
+        let remark = remarks.into_iter().flatten().chain(saved).collect::<Vec<_>>().join(" ");
         if !remark.is_empty() {
             self.remark(&remark, line);
         }
@@ -96,6 +105,9 @@ impl Tally {
     /// Takes in what was sent after the last step. With `is_sealed`, its pages can send nothing more.
     pub fn close(&mut self, late: &Stepped, is_sealed: bool, line: u32) {
         self.add_writes(late, line);
+        if self.is_cut_short && self.accounts.is_empty() {
+            self.remark("The page was still at work. Wait for what it should bring.", line);
+        }
         if let (Err(failure), false) = (&late.outcome, self.is_thwarted) {
             self.is_thwarted = true;
             self.remark(&failure.reason, line);
@@ -188,7 +200,8 @@ impl Tally {
         // A page may save a field after the script has ended.
         let may_save_later = !self.unsent.is_empty() || self.has_unsent_text;
         match () {
-            () if has_ended && self.has_abandoned_text => Status::Unknown,
+            () if has_ended && (self.has_abandoned_text || self.lacks_file) => Status::Unknown,
+            () if has_ended && self.is_cut_short && self.accounts.is_empty() => Status::Unknown,
             () if has_ended && are_all(Account::Accepted) && !may_save_later && !is_unsaved => Status::Done,
             () if are_all(Account::Refused) && !may_save_later => Status::Failed,
             () => Status::Unknown,

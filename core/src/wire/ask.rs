@@ -105,6 +105,8 @@ pub struct CaughtDownload {
     pub filename: String,
     /// For `Ask::FileHead` and `Ask::FilePiece`. None if the download was left to the browser.
     pub key: Option<u32>,
+    /// An earlier action has set it off.
+    pub is_late: bool,
 }
 
 /// What an answer says of its file. A header that it lacks is empty.

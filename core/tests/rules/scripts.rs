@@ -25,6 +25,7 @@ fn tally(accounts: &[Account]) -> Tally {
                 has_given_input: true,
                 entered: vec![Vec::new()],
                 has_typed: true,
+                lacks_file: false,
                 url: None,
             },
             1,

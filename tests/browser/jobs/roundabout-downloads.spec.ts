@@ -98,3 +98,28 @@ test.describe("with Allow downloads", () => {
     expect(agent.savedFiles()).toEqual(["all.csv"]);
   });
 });
+
+test("a file that comes late is not the next click's", async ({ site, agent, open }) => {
+  let answerFirst;
+  site.route("/pdf", async (request, response) => {
+    if (request.url.endsWith("1")) return void (answerFirst = () => response.end("first"));
+    answerFirst();
+    await sleep(500);
+    response.end("second");
+  });
+  await open(`<script>const get = (n) => fetch("/pdf?" + n).then((answer) => answer.blob())
+    .then((blob) => Object.assign(document.createElement("a"), { href: URL.createObjectURL(blob), download: "invoice.txt" }).click())</script>
+    <button onclick="get(1)">First</button><button onclick="get(2)">Second</button>`);
+  expect((await agent.call("browser_click", { text: "First" })).download).toBeUndefined();
+  const { download, downloads, note } = await agent.call("browser_click", { text: "Second" });
+  expect([readFileSync(download.path, "utf8"), downloads, readFileSync(note.split("came now: ")[1], "utf8")]).toEqual(["second", undefined, "first"]);
+});
+
+test("a script's row is not done with a sign-in page for its file, or while its file is on the way", async ({ user, site }) => {
+  site.route("/invoice.pdf", (request, response) => request.url.endsWith("2") ? html(response, "<h1>Sign in</h1>") : response.end("%PDF-1"));
+  site.route("/slow", () => {});
+  site.route("/order", (request, response) => html(response, request.url.endsWith("3") ? `<button onclick="fetch('/slow')">Invoice</button>` : `<a download href="/invoice.pdf?${request.url.at(-1)}">Invoice</a>`));
+  const [script, report] = [file(user, "get.js", `await navigate("${site.origin}/order?" + row.order); await click("Invoice")`), join(user.folder, "report.csv")];
+  await command(user, "run", script, "--csv", file(user, "rows.csv", "order\n1\n2\n3\n"), "--report", report, "--keep-going", "--downloads", join(user.folder, "out"));
+  expect(readFileSync(report, "utf8").match(/(?<=^\d,)\w+/gm)).toEqual(["done", "unknown", "unknown"]);
+});
