@@ -41,6 +41,8 @@ pub struct Identified {
     pub options: Vec<(String, String)>,
     /// Typing replaces all that it holds, as with a date.
     pub is_set_whole: bool,
+    /// It submits a form that the browser would not send: the first field at fault, and why.
+    pub invalid: Option<(String, String)>,
 }
 
 impl Identified {

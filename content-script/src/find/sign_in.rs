@@ -38,26 +38,25 @@ pub fn state(page: &Page) -> SignIn {
             .into_iter()
             .flat_map(|found| found.iter().take(MOST_CONTROLS).collect::<Vec<_>>())
     };
-    if all(SIGN_OUT).next().is_some() {
-        return SignIn::No;
-    }
     let controls: Vec<_> = all("a[href],button")
         .map(|control| (lower_case(node::text_content(&control).trim()), control))
         .collect();
+    // One link may offer both, as "Log in / Register" does.
+    let says_in = |words: &str| words.split(['/', '|']).any(|part| SIGN_IN_WORDS.contains(&part.trim()));
+    let is_offered = controls.iter().any(|(words, control)| {
+        ((says_in(words) && !is(control, OF_RECORD)) || is(control, SIGN_IN)) && is_visible(control)
+    });
+    let named_out = controls.iter().filter(|(words, _)| SIGN_OUT_WORDS.contains(&words.as_str()));
+    let mut ways_out = all(SIGN_OUT).chain(named_out.map(|(_, control)| control.clone()));
     match () {
-        () if controls.iter().any(|(words, _)| SIGN_OUT_WORDS.contains(&words.as_str())) => SignIn::No,
+        // Some pages have both ways, and show one.
+        () if ways_out.any(|way| !is_offered || is_visible(&way)) => SignIn::No,
         () if all("input[type=password]:not([autocomplete=new-password])")
             .any(|field| is_visible(&field)) =>
         {
             SignIn::Asked
         }
-        () if controls.iter().any(|(words, control)| {
-            ((SIGN_IN_WORDS.contains(&words.as_str()) && !is(control, OF_RECORD)) || is(control, SIGN_IN))
-                && is_visible(control)
-        }) =>
-        {
-            SignIn::Offered
-        }
+        () if is_offered => SignIn::Offered,
         () => SignIn::No,
     }
 }

@@ -1,7 +1,7 @@
 //! Names an element for a question to the user, and marks it in the page.
 
 use wasm_bindgen::JsValue;
-use web_sys::ScrollLogicalPosition;
+use web_sys::{Element, ScrollLogicalPosition};
 use webext::js;
 use wu_core::Failure;
 use wu_core::shown_step::Identified;
@@ -10,10 +10,10 @@ use wu_core::tools::element::ElementQuery;
 use crate::aria::named;
 use crate::call::Call;
 use crate::dom::field::FieldKind;
-use crate::dom::node::is;
+use crate::dom::node::{is, select_in};
 use crate::dom::secret::is_secret;
 use crate::dom::{form, layout};
-use crate::find::{approved, edits, locator, typing_target};
+use crate::find::{approved, edits, field_errors, locator, typing_target};
 use crate::input::native_select;
 
 /// If `is_next`, the call is about to act on the element, so it gets a moment to appear and is scrolled to.
@@ -45,7 +45,16 @@ pub async fn run(call: &Call, query: &ElementQuery, is_next: bool) -> Result<Ide
         around: named::text_around(&element),
         options: options.into_iter().filter_map(|option| Some((option.value?, option.label.text))).collect(),
         is_set_whole: field.as_ref().and_then(FieldKind::of) == Some(FieldKind::Picked),
+        invalid: first_invalid(&element)
+            .map(|field| (field_errors::name_of(&field), field_errors::browser_message(&field))),
     })
+}
+
+/// A file is left out, since a rehearsal may have passed over its upload.
+fn first_invalid(button: &Element) -> Option<Element> {
+    let submits = is(button, ":is(button:not([type]),[type=submit]):not([formnovalidate])");
+    let form = form::form_of(button).filter(|form| submits && is(form, "form:not([novalidate])"))?;
+    select_in(&form, ":is(input:not([type=file]),select,textarea):invalid").at(0)
 }
 
 /// An animation that stands still draws the mark with no change to the page's DOM or styles.

@@ -84,11 +84,21 @@ impl Recipe {
         }
         // A key that takes what was typed, as Enter takes a tag, has nothing to take.
         let follows_empty_field = || {
-            place.checked_sub(1).map(|before| &self.steps[before]).is_some_and(|before| {
-                before.is(Tool::Type)
-                    && (step.target.is_none() || before.target == step.target)
-                    && before.entries().any(|entry| self.leaves_alone(&entry, values))
-            })
+            self.steps[..place]
+                .iter()
+                .rfind(|before| {
+                    !before.is(Tool::Press)
+                        || before
+                            .params
+                            .get("key")
+                            .and_then(Value::as_str)
+                            .is_some_and(|key| !key.starts_with("Arrow"))
+                })
+                .is_some_and(|before| {
+                    before.is(Tool::Type)
+                        && (step.target.is_none() || before.target == step.target)
+                        && before.entries().any(|entry| self.leaves_alone(&entry, values))
+                })
         };
         let is_void = (step.is(Tool::Fill) && step.elements().next().is_none())
             || picked_param(&step).is_some_and(|name| is_empty(values, name))

@@ -100,14 +100,21 @@ impl Keep {
         };
         let mut found = BTreeSet::new();
         for passage in passages {
-            let words = self.from.words(passage);
+            let (words, spaced) = (self.from.words(passage), self.from.spaced_words(passage));
             for (start, window) in words.windows(before.len() + 1 + after.len()).enumerate() {
                 let (value, place) = (window[before.len()], start + before.len());
                 let is_part = !before.ends_with(&["#"])
                     && words[place.saturating_sub(1)..words.len().min(place + 2)]
                         .windows(2)
                         .any(are_groups_of_one_number);
+                // An amount without its minus is another amount.
+                let is_negative = self.from == Source::Page
+                    && start > 0
+                    && ["-", "−"].contains(&words[start - 1])
+                    && spaced[start] == words[start]
+                    && before.iter().all(|mark| !mark.contains(char::is_alphabetic));
                 if has_digit(value)
+                    && !is_negative
                     && !is_part
                     && is_like(&before, window)
                     && is_like(&after, &window[before.len() + 1..])

@@ -86,6 +86,9 @@ pub struct KeptRow {
     pub result: Option<RowResult>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rehearsal: Option<Rehearsal>,
+    /// When the user last said whether it was saved, in milliseconds since 1970.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub settled_at: Option<u64>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -70,7 +70,10 @@ pub async fn catch_up(worker: &Worker, run: &KeptRun, recipe: &Recipe) -> webext
                 let row = &mut rows[place % PAGE_ROWS];
                 let is_users_word =
                     row.result.as_ref().is_some_and(|own| own.reason == Some(Reason::Settled));
-                if other.result.status == Status::Done || !is_users_word {
+                // The user's word is not about an attempt that came after it.
+                let is_newer = other.result.reason != Some(Reason::OtherRun)
+                    && row.settled_at.is_some_and(|at| other.run > at);
+                if other.result.status == Status::Done || !is_users_word || is_newer {
                     row.result = Some(RowResult { reason: Some(Reason::OtherRun), ..other.result.clone() });
                 }
             }

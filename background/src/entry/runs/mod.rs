@@ -47,6 +47,7 @@ pub async fn answer(worker: &'static Worker, request: RunRequest) -> webext::Res
             ensure_idle(run, Some(row))?;
             let settle = |_: &KeptRun, row: &mut KeptRow| {
                 let unknown = row.result.take_if(|result| result.status == Status::Unknown);
+                row.settled_at = unknown.as_ref().map(|_| js_sys::Date::now() as u64).or(row.settled_at);
                 row.result = row.result.take().or(unknown.map(|result| RowResult {
                     status,
                     reason: Some(Reason::Settled),

@@ -51,10 +51,9 @@ pub async fn ensure_none(
     values: &Values,
 ) -> Result<(), Failure> {
     let unsaved = context.worker.unsaved_values.get().clone();
-    for entry in step
-        .entries()
-        .filter(|entry| entry.takes.kind == ValueKind::Text && recipe.leaves_alone(entry, values))
-    {
+    for entry in step.entries().filter(|entry| {
+        ![ValueKind::Box, ValueKind::File].contains(&entry.takes.kind) && recipe.leaves_alone(entry, values)
+    }) {
         let Some((name, target)) = entry.param().zip(entry.target) else { continue };
         if unsaved.iter().all(|(field, _)| *field != prints(recipe, name, "").0) {
             continue;

@@ -1,9 +1,11 @@
 //! Takes the values that a step keeps from its page or its address.
 
+use wu_core::matching::whole_matches;
 use wu_core::recipe::document::RecipeStep;
 use wu_core::recipe::keep::{self, Keep, Source};
 use wu_core::recipe::template::Values;
-use wu_core::{Failure, text};
+use wu_core::write::content::is_telling;
+use wu_core::{Failure, Tool, text};
 
 use crate::context::Context;
 use crate::jobs::record;
@@ -13,14 +15,26 @@ use crate::waiting::{self, now};
 const APPEARING_MS: f64 = 5_000.0;
 const POLL_MS: f64 = 100.0;
 
-/// What the page and its address show before a step that saves. A number that stands there already is not the new record's.
+/// What the page and its address show before a step. A number that stands there already is another record's, unless the
+/// step only looks something up and the number stands with one of the row's own values.
 pub type Before = Vec<(Source, Vec<String>)>;
 
-pub async fn before(context: &Context, step: &RecipeStep) -> Before {
+pub async fn before(context: &Context, step: &RecipeStep, values: &Values) -> Before {
+    let is_rows = |passage: &String| {
+        step.expect.sent.is_empty()
+            && values
+                .values()
+                .any(|value| is_telling(value) && whole_matches(passage, value.trim()).next().is_some())
+    };
+    // What a load brings is the server's word on this row, whatever the page before it showed.
+    let may_be_stale = !step.expect.sent.is_empty()
+        || (step.expect.page.is_none() && !step.is(Tool::Navigate) && !step.is(Tool::Tabs));
     let mut shown = Vec::new();
     for source in [Source::Page, Source::Address] {
-        if step.keep.iter().any(|keep| keep.from == source) && !step.expect.sent.is_empty() {
-            shown.push((source, passages(context, source).await));
+        if may_be_stale && step.keep.iter().any(|keep| keep.from == source) {
+            let mut passages = passages(context, source).await;
+            passages.retain(|passage| !is_rows(passage));
+            shown.push((source, passages));
         }
     }
     shown

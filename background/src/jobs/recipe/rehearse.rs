@@ -5,6 +5,7 @@ use wu_core::recipe::document::RecipeStep;
 use wu_core::recipe::foreseen::Foreseen;
 use wu_core::recipe::rehearsal::{self, Rehearsing};
 use wu_core::recipe::template::{self, Values};
+use wu_core::result::{Effects, Rejection};
 use wu_core::shown_step::Identified;
 use wu_core::tools::element::ElementQuery;
 use wu_core::tools::recipe::Rehearsed;
@@ -69,6 +70,7 @@ pub async fn step(
                 found => {
                     let found = found?.swap_remove(0);
                     foreseen.before_step(record::fields_around(&player.context, &found.reference).await);
+                    ensure_valid(&player.context, &found.reference).await?;
                     tick_of(player, step, &found.reference)
                         .await
                         .into_iter()
@@ -83,9 +85,17 @@ pub async fn step(
     Ok(!ends)
 }
 
-async fn held_by(job: &Job, reference: &str) -> Option<Shows> {
+async fn identified(job: &Job, reference: &str) -> Option<Identified> {
     let ask = Ask::Identify { query: ElementQuery::of_selector(reference), is_next: false };
-    record::look_at_page::<Identified>(job, ask).await?.holds
+    record::look_at_page(job, ask).await
+}
+
+/// Fails as the press of this button would, if the browser would not send its form.
+async fn ensure_valid(job: &Job, button: &str) -> Result<(), Failure> {
+    let invalid = identified(job, button).await.and_then(|button| button.invalid);
+    let rejection = |(field, message)| Rejection { field, message, reference: None, is_status: false };
+    let effects = Effects { rejected: Vec::from_iter(invalid.map(rejection)), ..Effects::default() };
+    effects.rejection().map_or(Ok(()), Err)
 }
 
 /// A click on an option changes no field that can be seen. The step before it has opened its list.
@@ -99,7 +109,7 @@ fn pick_of(player: &Player<'_>, place: usize, step: &RecipeStep) -> Option<Field
 /// The change that a step would make to a box which saves itself.
 async fn tick_of(player: &Player<'_>, step: &RecipeStep, reference: &str) -> Option<FieldChange> {
     let state = step.params_for(player.values, ["", ""]).ok()?["checked"].as_bool()?;
-    let was = held_by(&player.context, reference).await;
+    let was = identified(&player.context, reference).await.and_then(|field| field.holds);
     let change = FieldChange {
         was: was.unwrap_or(Shows::Unknown),
         now: Shows::Ticked(state),

@@ -260,7 +260,7 @@ impl<'a> Player<'a> {
                 Some((first.reference.clone(), record::fields_around(context, &first.reference).await));
         }
         if ends_step {
-            self.shown_before = keep::before(context, step).await;
+            self.shown_before = keep::before(context, step, self.values).await;
         }
         let acts = tool.facts().effect == Effect::Acts;
         let may_send =

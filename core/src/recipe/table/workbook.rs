@@ -204,8 +204,9 @@ fn as_code(digits: &str, format: &str) -> Option<String> {
     let places = is_code.then(|| marks.iter().filter(|mark| is_digit(mark)).count())?;
     let padded = format!("{digits:0>places$}");
     let (spare, mut own) = (&padded[..padded.len() - places], padded[padded.len() - places..].chars());
-    let shown = marks.iter().filter_map(|mark| if is_digit(mark) { own.next() } else { Some(mark.0) });
-    Some(spare.chars().chain(shown).collect::<String>().trim().into())
+    let (prefix, rest) = marks.split_at(marks.iter().position(is_digit)?);
+    let shown = rest.iter().filter_map(|mark| if is_digit(mark) { own.next() } else { Some(mark.0) });
+    Some(prefix.iter().map(|mark| mark.0).chain(spare.chars()).chain(shown).collect::<String>().trim().into())
 }
 
 fn of_moment(moment: &ExcelDateTime, format: &str) -> String {
@@ -213,11 +214,19 @@ fn of_moment(moment: &ExcelDateTime, format: &str) -> String {
     if moment.is_duration() || days < 1.0 {
         return of_seconds(days * SECONDS_A_DAY);
     }
-    let (year, month, day, ..) = moment.to_ymd_hms_milli();
-    let shows_time = format.is_empty()
-        || marks_of(format).any(|(mark, is_quoted)| !is_quoted && matches!(mark, 'h' | 'H'));
-    let time =
-        (days.fract() > 0.0 && shows_time).then(|| format!(" {}", of_seconds(days.fract() * SECONDS_A_DAY)));
+    let (year, month, day, hour, ..) = moment.to_ymd_hms_milli();
+    let shows = |letters: &str| {
+        format.is_empty() || marks_of(format).any(|(mark, is_quoted)| !is_quoted && letters.contains(mark))
+    };
+    let seconds = match (days.fract() * SECONDS_A_DAY).round() {
+        // A sum can fall a hair short of midnight, where the day has been rounded up already.
+        SECONDS_A_DAY if hour == 0 => 0.0,
+        seconds => seconds.min(SECONDS_A_DAY - 1.0),
+    };
+    if shows("hH") && !shows("dDyY") {
+        return of_seconds(seconds);
+    }
+    let time = (seconds > 0.0 && shows("hH")).then(|| format!(" {}", of_seconds(seconds)));
     format!("{year:04}-{month:02}-{day:02}{}", time.unwrap_or_default())
 }
 
@@ -225,4 +234,21 @@ fn of_seconds(seconds: f64) -> String {
     let (sign, seconds) = (if seconds < 0.0 { "-" } else { "" }, seconds.abs().round() as u64);
     let rest = if seconds.is_multiple_of(60) { String::new() } else { format!(":{:02}", seconds % 60) };
     format!("{sign}{:02}:{:02}{rest}", seconds / 3600, seconds / 60 % 60)
+}
+
+#[cfg(test)]
+mod tests {
+    use calamine::ExcelDateTimeType;
+
+    use super::*;
+
+    #[test]
+    fn a_cell_reads_as_its_format_shows_it() {
+        let moment =
+            |days, format| of_moment(&ExcelDateTime::new(days, ExcelDateTimeType::DateTime, false), format);
+        assert_eq!(moment(47_907.999_999_999_99, "yyyy-mm-dd hh:mm"), "2031-03-01");
+        assert_eq!(moment(47_907.999_998, "yyyy-mm-dd hh:mm"), "2031-02-28 23:59:59");
+        assert_eq!([moment(1.0625, "hh:mm"), moment(1.0, "hh:mm")], ["01:30", "00:00"]);
+        assert_eq!(of_number(4_912_345_678.0, r"\+00\ 000\ 000"), "+4912 345 678");
+    }
 }

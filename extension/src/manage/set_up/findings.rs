@@ -29,7 +29,7 @@ pub fn show(new: Result<NewRun, TableError>, earlier: &Earlier) -> Fallible {
     let (status, preview) = (dom::by_id("runner-status")?, dom::by_id("runner-preview")?);
     dom::all("#runner-status, #runner-preview, #runner-findings")?
         .for_each(|part| part.set_text_content(None));
-    dom::all("#done-before, #changed-rows")?.for_each(|part| part.set_hidden(true));
+    dom::all("#done-before, #unknown-secrets, #changed-rows")?.for_each(|part| part.set_hidden(true));
     status.set_class_name(if new.is_err() { "notice problem" } else { "" });
     let new = match new {
         Ok(new) => new,
@@ -124,6 +124,7 @@ fn show_earlier(new: &NewRun, Earlier { settled, runs }: &Earlier) -> Fallible {
     let found_of = |rows: &[SettledRow]| kept_run::settled_before(&keys, rows).into_iter().flatten().count();
     let done = found_of(settled);
     dom::by_id("done-before")?.set_hidden(done == 0);
+    dom::by_id("unknown-secrets")?.set_hidden(done == 0 || !new.has_secret_column());
     let (of_runs, mut rough_keys): (Vec<_>, _) =
         (settled.chunk_by(|one, next| one.run == next.run).collect(), BTreeMap::new());
     let run_of = |rows: &[SettledRow]| runs.iter().find(|run| run.id == rows[0].run);

@@ -107,6 +107,7 @@ impl SetUp {
         dom::select("runner-encoding")?.set_value("");
         dom::input("skip-done")?.set_checked(true);
         dom::input("are-new")?.set_checked(false);
+        dom::input("same-secrets")?.set_checked(false);
         if let Some(opened) = self.opened.borrow_mut().as_mut() {
             opened.file = Some((name, bytes.into()));
         }
@@ -167,8 +168,13 @@ impl SetUp {
             are_new.focus()?;
             return Err(say("tickAreNew").into());
         }
+        let (skips_done, same_secrets) = (dom::input("skip-done")?.checked(), dom::input("same-secrets")?);
+        if skips_done && !dom::by_id("unknown-secrets")?.hidden() && !same_secrets.checked() {
+            same_secrets.focus()?;
+            return Err(say("tickSameSecrets").into());
+        }
         dom::set_text(&dom::by_id("runner-status")?, &say("storingRun"));
-        let run = new.store(dom::input("skip-done")?.checked()).await?;
+        let run = new.store(skips_done).await?;
         let started =
             worker::about_runs::<()>(RunRequest::Start { run, rehearses, secrets: Values::new() }).await;
         self.close()?;

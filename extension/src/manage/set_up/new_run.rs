@@ -45,6 +45,10 @@ impl NewRun {
         self.recipe.param(name).is_some_and(|param| param.secret)
     }
 
+    pub fn has_secret_column(&self) -> bool {
+        self.table.iter().flat_map(|table| &table.columns).any(|(name, _)| self.is_secret(name))
+    }
+
     /// Whether a column's cells are neither shown nor stored.
     pub fn hides(&self, table: &Table, column: usize) -> bool {
         match table.columns.iter().find(|(_, own)| *own == column) {
@@ -143,7 +147,7 @@ impl NewRun {
                 ..KeptRow::default()
             }
         };
-        let has_secret_column = run.columns.iter().any(|(name, _)| self.is_secret(name));
+        let has_secret_column = self.has_secret_column();
         let secrets_of = |row: usize| {
             self.values(row)
                 .into_iter()
