@@ -168,6 +168,10 @@ impl Client {
         }
     }
 
+    pub async fn undecided_browsers(&self) -> Option<String> {
+        self.route.lock().await.undecided().await
+    }
+
     /// Says which browser the last call went to, if there are others and this was not said before.
     pub async fn browser_notice(&self) -> Option<String> {
         self.route.try_lock().ok()?.notice().await

@@ -118,6 +118,14 @@ impl Route {
         })
     }
 
+    /// The names of the open browsers, if there are several and none was asked for.
+    pub async fn undecided(&self) -> Option<String> {
+        let sockets =
+            Sockets::of(&self.home).ok().filter(|_| self.wanted.is_none() && self.launched.is_none())?;
+        let all = if sockets.addresses().len() > 1 { sockets.browsers().await } else { Vec::new() };
+        (all.len() > 1).then(|| names(&all))
+    }
+
     /// Each has its profile, if only that one will do.
     async fn candidates(&self) -> Vec<(Address, Option<Profile>)> {
         let mut fitting: Vec<_> = match (&self.launched, &self.wanted, self.own_profile()) {

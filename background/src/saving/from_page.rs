@@ -20,21 +20,19 @@ pub async fn save(
     effects: &mut Effects,
 ) -> Result<(), Failure> {
     context.allow_long();
-    let Some(key) = caught.key else {
-        let link = Awaited { loads, url: &caught.url, is_post: false };
-        return if caught.is_late {
-            Ok(())
-        } else {
-            by_browser::follow_link(context, document, link, effects).await
-        };
-    };
-    match (held_by_page(context, document, key, &caught).await, caught.is_late) {
-        (Ok(saved), true) => effects.add_note(&format!("An earlier action's file came now: {}", saved.path)),
-        (Err(failure), true) => {
-            effects.add_note(&format!("An earlier action's file was not saved: {}", failure.reason))
+    match (caught.key, caught.is_late) {
+        (None, true) => effects.doubt_late_file("it was left to the browser."),
+        (None, false) => {
+            let link = Awaited { loads, url: &caught.url, is_post: false };
+            by_browser::follow_link(context, document, link, effects).await?
         }
-        (saved, false) => {
-            effects.add_saved(&caught.url, saved.map_err(|failure| failure.and("No file was saved."))?)
+        (Some(key), true) => {
+            let saved = held_by_page(context, document, key, &caught).await;
+            effects.doubt_late_file(&saved.map_or_else(|failure| failure.reason, |saved| saved.path));
+        }
+        (Some(key), false) => {
+            let saved = held_by_page(context, document, key, &caught).await;
+            effects.add_saved(&caught.url, saved.map_err(|failure| failure.and("No file was saved."))?);
         }
     }
     Ok(())

@@ -146,6 +146,9 @@ pub async fn perform<T: DeserializeOwned>(
             let load = Awaited { loads: &loads, url, is_post: is_loading || url.is_empty() };
             let followed = by_browser::follow(context, load, &mut effects).await;
             end_loads(WriteState::Unseen);
+            if follow_up.is_load_late && effects.download.is_some() {
+                effects.doubt_late_file(&text::brief(url));
+            }
             followed.map_err(done_but)?;
         } else {
             let load = Awaited { loads: &loads, url, is_post: false };

@@ -1,7 +1,7 @@
 //! Notices the download of a link that has `download`. It takes over those that the page has made, and any that the
 //! browser would not tell the place of.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use gloo_events::{EventListener, EventListenerPhase};
@@ -50,7 +50,7 @@ impl DownloadWatch {
                 page.held_files.hold(&url)
             });
             let url = if is_made { whole.slice(0, URL_CHARS).into() } else { whole.into() };
-            let is_late = page.shim.ask("answersEarlierInput", &JsValue::NULL).unwrap_or_default();
+            let is_late = answers_earlier_input(page);
             noted.borrow_mut().push(CaughtDownload { url, filename, key, is_late });
         });
         let navigation = js::get(&window(), "navigation");
@@ -95,6 +95,20 @@ impl DownloadWatch {
                 .add_note(&format!("The page also asked for {}, which was not loaded.", text::brief(&url)));
         }
     }
+}
+
+/// Only notices a download, for a call that takes none.
+pub fn on_offer(offered: Rc<Cell<bool>>) -> Option<EventListener> {
+    let navigation = js::get(&window(), "navigation");
+    navigation.is_object().then(|| {
+        EventListener::new(navigation.unchecked_ref(), "navigate", move |event| {
+            offered.set(offered.get() || js::get(event, "downloadRequest").is_string())
+        })
+    })
+}
+
+pub fn answers_earlier_input(page: &Page) -> bool {
+    page.shim.ask("answersEarlierInput", &JsValue::NULL).unwrap_or_default()
 }
 
 /// A held file goes with its document, so a load is put off where it can be. A move in the history cannot, and may leave

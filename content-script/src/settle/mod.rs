@@ -2,7 +2,7 @@
 
 pub mod acting;
 mod animations;
-mod downloads;
+pub mod downloads;
 pub mod navigation;
 pub mod quiet;
 pub mod rejections;

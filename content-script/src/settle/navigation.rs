@@ -12,6 +12,7 @@ use wu_core::result::Download;
 use wu_core::wire::document::FromDocument;
 use wu_core::{Failure, text};
 
+use super::downloads::answers_earlier_input;
 use crate::call::Call;
 use crate::page::Page;
 use crate::state::clock;
@@ -32,6 +33,7 @@ struct State {
     /// The last `navigate` event for another document, and its time. The page may yet cancel it,
     /// or take it over.
     announced: Option<(Event, f64)>,
+    is_late: bool,
     download: Option<Event>,
     is_unloading: bool,
     is_prompting: bool,
@@ -53,7 +55,9 @@ impl NavigationWatch {
         let mut listeners = vec![on(&window(), "beforeunload", State::note_unload)];
         if navigation().is_object() {
             let navigation = navigation().unchecked_into();
-            listeners.push(on(&navigation, "navigate", |state, event, _| state.note_navigate(event)));
+            listeners.push(on(&navigation, "navigate", |state, event, (page, _)| {
+                state.note_navigate(event, page)
+            }));
             listeners.push(on(&navigation, "currententrychange", |state, _, _| {
                 state.announced.take_if(|_| !state.is_unloading);
             }));
@@ -103,18 +107,20 @@ impl NavigationWatch {
             if url.starts_with(&format!("{}/", window().origin())) {
                 call.shim.tell("expectArrival", &JsValue::NULL);
             }
-            call.follow_up.borrow_mut().leaving_for = Some(url);
+            let mut follow_up = call.follow_up.borrow_mut();
+            (follow_up.leaving_for, follow_up.is_load_late) = (Some(url), state.is_late);
         }
         has_begun
     }
 }
 
 impl State {
-    fn note_navigate(&mut self, event: &Event) {
+    fn note_navigate(&mut self, event: &Event, page: &Page) {
         if js::get(event, "downloadRequest").is_string() {
             self.download = Some(event.clone());
         } else if js::get(&js::get(event, "destination"), "sameDocument").is_falsy() {
             self.announced = Some((event.clone(), clock::now()));
+            self.is_late = answers_earlier_input(page);
         }
     }
 

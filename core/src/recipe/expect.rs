@@ -28,6 +28,9 @@ pub struct Expect {
     /// The step is an extract that was not complete in the recording either.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub partial: bool,
+    /// The step brought a file, as it must in every row.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub file: bool,
     /// Its page did not ask to sign in. If that does now, the run stops before the step.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub signed_in: bool,

@@ -49,6 +49,7 @@ pub struct RecordedStep {
     pub shown: String,
     /// It is an extract that was not complete.
     pub is_partial: bool,
+    pub has_brought_file: bool,
     /// The address afterwards, if it changed or something was sent.
     pub page: Option<String>,
 }

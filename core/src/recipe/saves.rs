@@ -28,6 +28,7 @@ pub fn learn(recording: &Recording, values: &Values, typed: &[&String]) -> (Vec<
         .map(|step| Expect {
             page: step.page.as_ref().map(|url| pattern::of_path(url, values)),
             partial: step.is_partial,
+            file: step.has_brought_file,
             ..Expect::default()
         })
         .collect();

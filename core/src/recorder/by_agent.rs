@@ -134,6 +134,7 @@ fn add_effects(step: &mut RecordedStep, ToolResult { output, effects }: &ToolRes
         Output::Worker(WorkerOutput::Read(read)) => step.shown = text::cut(&read.outline, SHOWN_CHARS).into(),
         Output::Page(_) | Output::Worker(_) | Output::Job(_) => {}
     }
+    step.has_brought_file = effects.download.is_some();
     step.shown += effects.changes.as_deref().unwrap_or_default();
     // How many pages an extract turns differs from run to run.
     if step.is(Tool::Extract) {

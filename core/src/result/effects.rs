@@ -208,9 +208,16 @@ impl Effects {
         SavedFile { hides_web_page: false, ..saved }
     }
 
+    /// Says that a file was set off by work which an earlier action began. A page may use that work for this action too.
+    pub fn doubt_late_file(&mut self, fate: &str) {
+        (self.unverified, self.misses_file) = (true, true);
+        self.add_note(&format!("A file came that may be an earlier action's: {fate}"));
+    }
+
     pub fn add_download(&mut self, download: Download) {
         // The browser may hold a file back, and does not say so.
         self.unverified |= download.path.is_none();
+        self.misses_file |= download.path.is_none();
         match &self.download {
             None => self.download = Some(download),
             Some(first) if self.downloads.is_empty() => self.downloads = vec![first.clone(), download],

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::catalogue::{JobOutput, Output};
+use crate::catalogue::{JobOutput, Output, WorkerOutput};
 use crate::result::Account;
 use crate::secrets::Secrets;
 use crate::step::Report;
@@ -79,7 +79,9 @@ impl Stepped {
                 edit.field.shows.text().is_some_and(|text| is_telling(text) && edit.field.values == [text])
             }),
             lacks_file: report.outcome.as_ref().is_ok_and(|result| {
-                result.effects.has_doubtful_file || (result.effects.misses_file && own.is_empty())
+                matches!(&result.output, Output::Worker(WorkerOutput::Wait(waited)) if waited.note.is_some())
+                    || result.effects.has_doubtful_file
+                    || (result.effects.misses_file && own.is_empty())
             }),
             url: url.map(|url| secrets.hide(url).into()),
             ..Self::of_late(late, secrets)

@@ -38,7 +38,7 @@ pub struct Tally {
     /// It left a page straight after typing there, so reaching its end is no sign of a save.
     has_abandoned_text: bool,
     lacks_file: bool,
-    /// The page was still at work on the last step's input, which had sent nothing yet.
+    /// The page was still at work on the last step's input.
     is_cut_short: bool,
     /// Each with the line that it first came from, and how often it came.
     remarks: Vec<(String, u32, usize)>,
@@ -56,9 +56,8 @@ impl Tally {
         }
         self.has_just_acted = stepped.has_given_input;
         self.lacks_file |= stepped.lacks_file;
-        self.is_cut_short = stepped.has_given_input
-            && stepped.sent.is_empty()
-            && stepped.outcome.as_ref().is_ok_and(|result| result["loading"] == true);
+        self.is_cut_short =
+            stepped.has_given_input && stepped.outcome.as_ref().is_ok_and(|result| result["loading"] == true);
         self.has_unsent_text = (self.has_unsent_text || stepped.has_typed) && !has_left;
         self.url = stepped.url.clone().or(self.url.take());
         self.unsent.extend(stepped.entered.iter().cloned());
@@ -105,8 +104,8 @@ impl Tally {
     /// Takes in what was sent after the last step. With `is_sealed`, its pages can send nothing more.
     pub fn close(&mut self, late: &Stepped, is_sealed: bool, line: u32) {
         self.add_writes(late, line);
-        if self.is_cut_short && self.accounts.is_empty() {
-            self.remark("The page was still at work. Wait for what it should bring.", line);
+        if self.is_cut_short {
+            self.remark("The page was still at work when the script ended.", line);
         }
         if let (Err(failure), false) = (&late.outcome, self.is_thwarted) {
             self.is_thwarted = true;

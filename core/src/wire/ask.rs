@@ -251,6 +251,8 @@ pub struct FollowUp {
     pub leaving_for: Option<String>,
     /// That load waits for `Ask::GoOn`.
     pub is_put_off: bool,
+    /// Work that an earlier action began has set that load off.
+    pub is_load_late: bool,
     pub new_tab: Option<NewTab>,
     /// The addresses of the tabs that the page opened before that one.
     pub earlier_tabs: Vec<String>,

@@ -8,7 +8,7 @@ mod script;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use anyhow::{Context, Error, Result, anyhow, ensure};
+use anyhow::{Context, Error, Result, anyhow, bail, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::{Map, Value, json};
 use wu_core::recipe::document::Recipe;
@@ -40,6 +40,12 @@ pub async fn run(mut args: RunArgs) -> Result<()> {
     let code = script::code_in_file(&args.recipe)?;
     let from_file = if code.is_some() { None } else { input::recipe_in_file(&args.recipe)? };
     let client = Client::start(std::mem::take(&mut args.connection)).await?.with_own_tab();
+    // Another profile may be signed in as somebody else.
+    if args.resume
+        && let Some(names) = client.undecided_browsers().await
+    {
+        bail!("Several browsers are open, so name the one that began this run with --use: {names}");
+    }
     let outcome = match code {
         Some(code) => script::run(&client, &args, &code).await,
         None => run_with(&client, &args, from_file).await,

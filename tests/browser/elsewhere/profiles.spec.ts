@@ -1,6 +1,7 @@
 // Two browser profiles of one user.
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test, UserBrowser } from "../../support";
+import { command, file } from "../recipes/shelf";
 import { button, openManager } from "../ui/screens";
 
 test.use({ ownBrowser: {} });
@@ -24,6 +25,9 @@ test("two profiles and two clients each keep to their own", async ({ user, site,
 
     expect(await user.command("doctor", "--use", "Work")).toMatch(/ok +page/);
     expect(await user.command("audit", "--use", "Work")).toContain("browser_info");
+
+    const run = ["run", file(user, "title.js", "return (await info()).title"), "--csv", file(user, "rows.csv", "n\n1\n"), "--report", file(user, "report.csv", ""), "--resume"];
+    expect(await command(user, ...run)).toMatchObject({ code: 1, stderr: expect.stringMatching(/name the one that began this run with --use: .*"Work"/) });
 
     const [first, notice] = (await any.raw("browser_info")).content;
     expect(notice.text).toContain(`# This is the browser "${JSON.parse(first.text).title}"`);

@@ -112,7 +112,7 @@ test("a file that comes late is not the next click's", async ({ site, agent, ope
     <button onclick="get(1)">First</button><button onclick="get(2)">Second</button>`);
   expect((await agent.call("browser_click", { text: "First" })).download).toBeUndefined();
   const { download, downloads, note } = await agent.call("browser_click", { text: "Second" });
-  expect([readFileSync(download.path, "utf8"), downloads, readFileSync(note.split("came now: ")[1], "utf8")]).toEqual(["second", undefined, "first"]);
+  expect([readFileSync(download.path, "utf8"), downloads, readFileSync(note.split("earlier action's: ")[1], "utf8")]).toEqual(["second", undefined, "first"]);
 });
 
 test("a script's row is not done with a sign-in page for its file, or while its file is on the way", async ({ user, site }) => {
@@ -122,4 +122,28 @@ test("a script's row is not done with a sign-in page for its file, or while its 
   const [script, report] = [file(user, "get.js", `await navigate("${site.origin}/order?" + row.order); await click("Invoice")`), join(user.folder, "report.csv")];
   await command(user, "run", script, "--csv", file(user, "rows.csv", "order\n1\n2\n3\n"), "--report", report, "--keep-going", "--downloads", join(user.folder, "out"));
   expect(readFileSync(report, "utf8").match(/(?<=^\d,)\w+/gm)).toEqual(["done", "unknown", "unknown"]);
+});
+
+test("a wait tells of a file that came meanwhile", async ({ site, agent, open }) => {
+  let makeFile;
+  site.route("/made", (_, response) => void (makeFile = () => response.end()));
+  await open(`<button onclick="fetch('/made').then(() => { ${BLOB}; this.after('Ready') })">Export</button>`);
+  await agent.call("browser_click", { text: "Export" });
+  const waited = agent.call("browser_wait", { text: "Ready" });
+  await sleep(1500);
+  makeFile();
+  expect((await waited).note).toContain("left to the browser");
+});
+
+test("a row that saves is not done without the file that its recording brought", async ({ user, site, agent }) => {
+  site.route("/issue", async (request, response) => json(response, { ok: true, pages: `${Buffer.concat(await request.toArray())}` === "1003" ? 0 : 1 }));
+  await recipe(agent, "record");
+  await agent.call("browser_tabs", { op: "open", url: site.page(`<label>Order <input id=order></label>
+    <button onclick="fetch('/issue', { method: 'POST', body: order.value }).then((answer) => answer.json()).then(({ pages }) => pages && ${BLOB})">Issue</button>`) });
+  await agent.call("browser_fill", { fields: { Order: "1001" } });
+  await agent.call("browser_click", { text: "Issue" });
+  await recipe(agent, "save", "issue", { params: { order: "1001" } });
+  const report = join(user.folder, "issued.csv");
+  await command(user, "run", "issue", "--csv", file(user, "rows.csv", "order\n1002\n1003\n"), "--report", report, "--downloads", join(user.folder, "issued"), "--keep-going");
+  expect(readFileSync(report, "utf8").match(/(?<=^\d,)\w+/gm)).toEqual(["done", "unknown"]);
 });

@@ -136,6 +136,14 @@ impl<'a> Player<'a> {
         }
         self.tabs.of_row.extend(result.effects.opened.as_ref().map(|opened| opened.tab));
         self.await_saves(step).await?;
+        // A row with no save is in doubt already.
+        if step.expect.file
+            && result.effects.download.is_none()
+            && self.recipe.has_save()
+            && !self.context.is_rehearsal
+        {
+            return Err(Failure::new("no file came, though one did in the recording"));
+        }
         self.await_page(step, stays_at).await?;
         if let Some(document) = current::settled(&self.context)
             .and_then(|tab| self.context.worker.documents.in_frame(tab, TOP_FRAME))
