@@ -101,11 +101,10 @@ impl Route {
     }
 
     pub async fn notice(&mut self) -> Option<String> {
-        if self.used.is_none() || self.is_noticed || self.wanted.is_some() || self.launched.is_some() {
+        if self.used.is_none() || self.is_noticed {
             return None;
         }
-        let sockets = Sockets::of(&self.home).ok()?;
-        let mut others = if sockets.addresses().len() > 1 { sockets.browsers().await } else { Vec::new() };
+        let mut others = self.choices().await?;
         let own = self.own_profile()?;
         self.is_noticed = true;
         others.retain(|(_, profile)| *profile != own);
@@ -120,10 +119,17 @@ impl Route {
 
     /// The names of the open browsers, if there are several and none was asked for.
     pub async fn undecided(&self) -> Option<String> {
-        let sockets =
-            Sockets::of(&self.home).ok().filter(|_| self.wanted.is_none() && self.launched.is_none())?;
-        let all = if sockets.addresses().len() > 1 { sockets.browsers().await } else { Vec::new() };
+        let all = self.choices().await?;
         (all.len() > 1).then(|| names(&all))
+    }
+
+    /// The browsers to choose from, unless one was named or launched. A lone socket leaves no choice, so it is not asked.
+    async fn choices(&self) -> Option<Vec<(Address, Profile)>> {
+        if self.wanted.is_some() || self.launched.is_some() {
+            return None;
+        }
+        let sockets = Sockets::of(&self.home).ok()?;
+        Some(if sockets.addresses().len() > 1 { sockets.browsers().await } else { Vec::new() })
     }
 
     /// Each has its profile, if only that one will do.

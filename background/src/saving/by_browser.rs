@@ -118,8 +118,7 @@ pub async fn follow_closed_tab(
     effects: &mut Effects,
 ) -> Result<(), Failure> {
     if !take_if_listed(context, load, LISTING_MS, effects).await? {
-        (effects.unverified, effects.misses_file) = (true, true);
-        effects.add_note(TAB_CLOSED);
+        effects.miss_file(TAB_CLOSED);
         if !downloads::is_there() {
             offer_permission(context);
         }
@@ -145,10 +144,7 @@ async fn look_for(
     } else {
         match listed(context, load, gives_up).await? {
             Ok(id) => take_over(context, id, load, effects).await?,
-            Err(note) => {
-                (effects.unverified, effects.misses_file) = (true, true);
-                effects.add_note(note);
-            }
+            Err(note) => effects.miss_file(note),
         }
     }
     Ok(())

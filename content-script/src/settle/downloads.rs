@@ -101,7 +101,7 @@ impl DownloadWatch {
 pub fn on_offer(offered: Rc<Cell<bool>>) -> Option<EventListener> {
     let navigation = js::get(&window(), "navigation");
     navigation.is_object().then(|| {
-        EventListener::new(navigation.unchecked_ref(), "navigate", move |event| {
+        event::listen(navigation.unchecked_ref(), "navigate", EventListenerPhase::Bubble, move |event| {
             offered.set(offered.get() || js::get(event, "downloadRequest").is_string())
         })
     })

@@ -208,10 +208,15 @@ impl Effects {
         SavedFile { hides_web_page: false, ..saved }
     }
 
+    /// Says why the action is not known to have brought its file.
+    pub fn miss_file(&mut self, note: &str) {
+        (self.unverified, self.misses_file) = (true, true);
+        self.add_note(note);
+    }
+
     /// Says that a file was set off by work which an earlier action began. A page may use that work for this action too.
     pub fn doubt_late_file(&mut self, fate: &str) {
-        (self.unverified, self.misses_file) = (true, true);
-        self.add_note(&format!("A file came that may be an earlier action's: {fate}"));
+        self.miss_file(&format!("A file came that may be an earlier action's: {fate}"));
     }
 
     pub fn add_download(&mut self, download: Download) {
