@@ -1,6 +1,9 @@
 //! Runs an acting tool in a document, and adds what followed beyond it: a new page, a download, a
 //! tab that opened or closed.
 
+mod frames;
+mod new_tabs;
+
 use futures_util::future::join;
 use serde::de::DeserializeOwned;
 use wu_core::result::Effects;
@@ -10,15 +13,14 @@ use wu_core::{Failure, Origin, limits, text};
 
 use crate::context::Context;
 use crate::documents::ask::Ended;
-use crate::documents::frames;
 use crate::saving::by_browser::{self, Awaited};
 use crate::saving::from_page;
 use crate::state::documents::{Document, TOP_FRAME};
-use crate::state::loads::{LISTING_MS, StepLoads};
+use crate::state::loads::StepLoads;
 use crate::tabs::current;
 use crate::tabs::loading::{self, TabContent};
-use crate::tabs::opened::{self, TabsBefore};
-use crate::writes::{hold, list, ruling};
+use crate::tabs::opened::TabsBefore;
+use crate::writes::{list, ruling};
 
 /// What is known when the tool has ended in the page.
 pub struct Acted<T> {
@@ -77,7 +79,7 @@ pub async fn perform<T: DeserializeOwned>(
     route: Option<&str>,
 ) -> Result<Acted<T>, Failure> {
     document.left_fresh_by.take();
-    reveal(context, document)
+    frames::reveal(context, document)
         .await
         .inspect_err(|_| context.observed.borrow_mut().has_failed_outside = true)?;
     let loads = context.worker.loads.begin(document.origin.as_ref());
@@ -105,7 +107,7 @@ pub async fn perform<T: DeserializeOwned>(
         from: document.origin.as_ref().map(Origin::to_string),
         known_lines: [follow_up.known_lines, document.known_lines.borrow().clone()].concat(),
     };
-    note_frames_out_of_reach(context, document, &follow_up.other_frames, &mut effects);
+    frames::note_out_of_reach(context, document, &follow_up.other_frames, &mut effects);
     if let Some((session, clip)) = context.session().zip(follow_up.copied) {
         effects.copied = clip
             .iter()
@@ -116,13 +118,8 @@ pub async fn perform<T: DeserializeOwned>(
     if let Some(NewTab::ToOpen(url)) = &follow_up.new_tab {
         ruling::before_loading(context, url, Some(tab)).await?;
     }
-    follow_new_tab(context, &tabs_before, &loads, follow_up.new_tab, &mut effects).await?;
-    for url in &follow_up.earlier_tabs {
-        let load = Awaited { loads: &loads, url, is_post: false };
-        if !by_browser::take_if_listed(context, load, LISTING_MS, &mut effects).await? {
-            effects.add_note(&format!("It also opened {} in a new tab.", text::brief(url)));
-        }
-    }
+    new_tabs::follow(context, &tabs_before, &loads, follow_up.new_tab, &mut effects).await?;
+    new_tabs::follow_earlier(context, &loads, &follow_up.earlier_tabs, &mut effects).await?;
 
     let done_but = |failure: Failure| failure.and("The action itself was done.");
     // The browser makes a load of a download link that is redirected to another origin.
@@ -157,7 +154,7 @@ pub async fn perform<T: DeserializeOwned>(
     }
     let has_left = match &top {
         Some(top) if document.frame != TOP_FRAME => {
-            follow_frame(context, document, top, &cause, &mut effects).await.map_err(done_but)?
+            frames::follow(context, document, top, &cause, &mut effects).await.map_err(done_but)?
         }
         _ => !document.is_open(),
     };
@@ -197,36 +194,8 @@ async fn tell_loads(loads: &StepLoads, document: &Document, follow_up: &FollowUp
     }
 }
 
-/// Neither the shim nor the browser's rules reach a site that is off.
-fn note_frames_out_of_reach(
-    context: &Context,
-    document: &Document,
-    frames: &[String],
-    effects: &mut Effects,
-) {
-    let is_off =
-        |url: &String| Origin::of(url).is_some() && context.worker.policy.enabled_origin(Some(url)).is_none();
-    if frames.iter().any(is_off) && !document.has_told_of_frames.replace(true) {
-        effects.add_note(
-            "This page has a frame of a site that is off. Sending cannot hold what that frame sends.",
-        );
-    }
-}
-
 async fn has_crashed(tab: i32) -> bool {
     webext::tabs::get(tab).await.is_ok_and(|tab| tab.is_unloaded())
-}
-
-/// A user could only act in a frame that is itself in reach, and so on up to the top.
-async fn reveal(context: &Context, document: &Document) -> Result<(), Failure> {
-    let holders: Vec<_> =
-        std::iter::successors(document.holder(), |(parent, _)| parent.holder()).take(64).collect();
-    for (parent, reference) in holders.into_iter().rev() {
-        if context.admit_to(&parent).is_ok() {
-            context.ask::<()>(&parent, Ask::Reveal { reference }).await?;
-        }
-    }
-    Ok(())
 }
 
 async fn why_gone(document: &Document, has_given_input: bool) -> Failure {
@@ -239,78 +208,4 @@ async fn why_gone(document: &Document, has_given_input: bool) -> Failure {
         }
         Err(_) => Failure::interrupted("the tab closed during the action"),
     }
-}
-
-async fn follow_new_tab(
-    context: &Context,
-    before: &TabsBefore,
-    loads: &StepLoads,
-    new_tab: Option<NewTab>,
-    effects: &mut Effects,
-) -> Result<(), Failure> {
-    let tab = match &new_tab {
-        // Otherwise a page could get round the browser's pop-up blocker.
-        Some(NewTab::ToOpen(url)) if context.is_page() => {
-            return Err(Failure::popup_blocked(format!("{url}. A page's own call opens no tab.")));
-        }
-        _ if context.is_page() => return Ok(()),
-        Some(NewTab::ToOpen(url)) => Some(before.open_behind(url).await?),
-        Some(NewTab::Expected { url, asked, is_certain }) => {
-            before.opened_by_page(url, *asked, *is_certain).await
-        }
-        None => None,
-    };
-    if let Some(tab) = tab {
-        hold::begin(context, tab, Vec::new()).await?;
-        effects.opened = opened::describe(context, tab).await;
-    }
-    match new_tab {
-        Some(NewTab::Expected { url, .. }) if tab.is_none() => {
-            loads.end(&url, false);
-            return Err(Failure::popup_blocked(format!(
-                "{}. The action itself was done. Ask the user to allow pop-ups for this site, in the address \
-                 bar, or open the address with browser_tabs.",
-                text::brief(&url)
-            )));
-        }
-        Some(NewTab::ToOpen(url)) if effects.opened.is_none() => {
-            by_browser::follow(context, Awaited { loads, url: &url, is_post: false }, effects).await?;
-        }
-        Some(NewTab::Expected { url, .. }) if effects.opened.is_none() && !url.starts_with("about:") => {
-            by_browser::follow_closed_tab(context, Awaited { loads, url: &url, is_post: false }, effects)
-                .await?;
-        }
-        Some(NewTab::Expected { url, .. } | NewTab::ToOpen(url)) => loads.end(&url, effects.opened.is_some()),
-        None => {}
-    }
-    Ok(())
-}
-
-/// After an action in a frame. Returns whether the whole page was replaced; if only the frame's
-/// was, `effects` gets its new content.
-async fn follow_frame(
-    context: &Context,
-    frame: &Document,
-    top: &Document,
-    cause: &Arrival,
-    effects: &mut Effects,
-) -> Result<bool, Failure> {
-    if webext::tabs::get(top.tab).await.is_ok_and(|tab| tab.is_loading()) || !frame.is_open() {
-        loading::is_replaced(context, top).await?;
-    }
-    if top.is_open()
-        && let Some((parent, reference)) = frame.holder().filter(|_| !frame.is_open())
-    {
-        context.has_linked_frames.set(false);
-        if let Ok(next) = frames::inside(context, &parent, &reference).await
-            && let Ok(mut page) =
-                context.ask::<Answer<()>>(&next, Ask::Arrive(Arrival { route: None, ..cause.clone() })).await
-        {
-            list::land(context.worker, top.tab, context.began, page.follow_up.landing.as_ref());
-            effects.rejected.append(&mut page.effects.rejected);
-            effects.changes = page.effects.changes.take().or(effects.changes.take());
-            effects.frame = Some(Box::new(page.effects));
-        }
-    }
-    Ok(!top.is_open())
 }
