@@ -70,6 +70,13 @@ impl<'a> Written<'a> {
         has_sign && has_value
     }
 
+    /// Its size where `decimal` starts the fraction, if it is well formed there.
+    pub fn number(&self, decimal: char) -> Option<f64> {
+        let (whole, fraction) = self.value(decimal)?;
+        let sign = if self.has_minus || self.looks_like_debit { "-" } else { "" };
+        format!("{sign}0{whole}.{fraction}0").parse().ok()
+    }
+
     fn values(&self) -> impl Iterator<Item = Value> {
         ['.', ','].into_iter().filter_map(|decimal| self.value(decimal))
     }

@@ -143,6 +143,22 @@ fn a_total_is_named_with_the_footer_below_it() {
 }
 
 #[test]
+fn a_row_that_sums_its_group_is_named_and_a_firm_called_total_is_not() {
+    let rows = [
+        ("Ann;1.200,50", None),
+        ("Bo;-0,25", None),
+        ("North Total;1.200,25", Some(Why::Total)),
+        ("Cy;3", None),
+        ("Total South;3", Some(Why::Total)),
+        ("Di;4", None),
+        ("Total Wine;9", None),
+        ("Ed;5", None),
+    ];
+    let text = format!("name;amount\n{}\n", rows.map(|(line, _)| line).join("\n"));
+    assert_eq!(faults(text.as_bytes(), &["name", "amount"]), rows.map(|(_, why)| why));
+}
+
+#[test]
 fn a_table_past_its_limits_is_refused() {
     let count = |text: String| table(text.as_bytes(), &["name"]).map(|table| table.row_count());
     let with_rows = |rows| format!("name\n{}", "a\n".repeat(rows));

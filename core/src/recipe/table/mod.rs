@@ -3,6 +3,7 @@
 mod delimited;
 mod header;
 mod sheet;
+mod totals;
 mod workbook;
 
 use serde_json::{Map, Value};
@@ -10,14 +11,12 @@ use serde_json::{Map, Value};
 use self::header::{Header, TITLE_LINES, Wanted, is_heading};
 use self::sheet::Sheet;
 pub use self::sheet::{TableError, listed};
+use self::totals::Rows;
 use self::workbook::Workbook;
 use super::fault::{Fault, Why};
 use super::template::key;
 use crate::limits;
 
-const MOST_FOOTER_LINES: usize = 5;
-const TOTALS: [&str; 9] =
-    ["total", "totals", "grandtotal", "sum", "suma", "summe", "gesamt", "somme", "subtotal"];
 /// What spreadsheets show in place of a value, in English, Spanish and German.
 const ERROR_VALUES: [&str; 20] = [
     "#N/A",
@@ -253,22 +252,11 @@ impl Table {
 
     /// Why a line may be no row of data at all.
     pub fn flaw(&self, row: usize) -> Option<Why> {
+        let rows = Rows { sheet: &self.source.sheet, places: &self.places };
         let is_last = row + 1 == self.places.len();
         let is_short = |row: usize| self.columns.iter().any(|(_, column)| *column >= self.cells(row).len());
-        let is_subtotal = || {
-            self.cells(row)
-                .find(|cell| !cell.is_empty())
-                .is_some_and(|cell| cell.eq_ignore_ascii_case("subtotal"))
-        };
         match () {
-            () if row > 0
-                && self.headings.len() > 1
-                && ((row + MOST_FOOTER_LINES + 1 >= self.places.len()
-                    && self.total_row().is_some_and(|total| row >= total))
-                    || is_subtotal()) =>
-            {
-                Some(Why::Total)
-            }
+            () if row > 0 && self.headings.len() > 1 && rows.is_total_or_footer(row) => Some(Why::Total),
             () if is_last && self.source.is_delimited && is_short(row) && !(0..row).any(is_short) => {
                 Some(Why::CutShort)
             }
@@ -279,22 +267,6 @@ impl Table {
             }
             () => None,
         }
-    }
-
-    /// The row that sums the table up. Below it there may be a few lines of one cell each, such as the date of an export.
-    fn total_row(&self) -> Option<usize> {
-        let filled = |row: usize| self.cells(row).filter(|cell| !cell.is_empty());
-        // A name may start with such a word, but a total has only amounts beside it.
-        let is_total = |row: usize| {
-            let cell = filled(row).next().unwrap_or_default();
-            let has_only_amounts = filled(row).skip(1).all(|cell| {
-                cell.contains(char::is_numeric) && !cell.trim_start_matches('-').contains(['-', '/', '@'])
-            });
-            let word = cell.split_whitespace().next().filter(|_| has_only_amounts).unwrap_or_default();
-            [cell, word].map(key).iter().any(|word| TOTALS.contains(&word.as_str()))
-        };
-        let mut last = (0..self.places.len()).rev().take(MOST_FOOTER_LINES + 1);
-        last.find(|row| is_total(*row) || filled(*row).count() > 1).filter(|row| is_total(*row))
     }
 
     /// What is wrong with a row whatever the recipe: its flaw, or a cell that a spreadsheet has spoilt.
