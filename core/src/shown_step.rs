@@ -5,11 +5,12 @@ use serde_json::{Value, json};
 
 use crate::catalogue::{JobCall, PageToolCall, WorkerToolCall};
 use crate::edit::Shows;
+use crate::matching::{ListOption, Phrase, WantedOption};
 use crate::named::NamedElement;
 use crate::tools::element::ElementQuery;
 use crate::tools::facts::Destination;
 use crate::validate::ValidCall;
-use crate::{Tool, ToolCall, mask};
+use crate::{Tool, ToolCall, mask, text};
 
 /// A fill is shown as one of these for each field, with `value`, and then its submit.
 pub const SET_FIELD: &str = "setField";
@@ -46,11 +47,19 @@ pub struct Identified {
 }
 
 impl Identified {
-    /// The label of the option that has the value `given`. With `prefers_label`, an option with that label comes first.
-    fn label_for<'a>(&'a self, given: &'a str, prefers_label: bool) -> &'a str {
-        let is_label = prefers_label && self.options.iter().any(|(_, label)| label == given);
-        let option = self.options.iter().find(|(value, _)| value == given).filter(|_| !is_label);
-        option.map_or(given, |(_, label)| label)
+    /// The label of the option that the tool will choose for `given`.
+    fn label_for(&self, given: &str, prefers_label: bool) -> Option<String> {
+        let phrase =
+            |text: &str| Phrase { text: text::squeeze(text), lower_case: text::squeeze(text).to_lowercase() };
+        let option = |(value, label): &(String, String)| ListOption {
+            element: (),
+            value: Some(value.clone()),
+            label: phrase(label),
+        };
+        let (options, mut wanted) =
+            (Vec::from_iter(self.options.iter().map(option)), WantedOption::new(given, phrase));
+        wanted.prefers_label = prefers_label;
+        Some(wanted.among(&options).ok()??.label.text.clone())
     }
 }
 
@@ -89,7 +98,9 @@ pub fn of(valid: &ValidCall, found: &[Option<Identified>]) -> Vec<ShownStep> {
     let default_button = || found.iter().flatten().rev().find_map(|field| field.default_button.clone());
     let labels = |values: &[String], place, prefers_label| -> Vec<String> {
         let label = |given: &String| {
-            element(place).map_or(given.as_str(), |list| list.label_for(given, prefers_label)).to_owned()
+            element(place)
+                .and_then(|list| list.label_for(given, prefers_label))
+                .unwrap_or_else(|| given.clone())
         };
         values.iter().map(label).collect()
     };

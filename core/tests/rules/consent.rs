@@ -143,6 +143,18 @@ fn a_question_shows_the_query_and_what_a_script_empties() {
 }
 
 #[test]
+fn a_question_names_the_option_that_will_be_chosen() {
+    let options = [("2", "Bo Moss"), ("7", "2")].map(|(value, label)| (value.into(), label.into())).to_vec();
+    let list = [Some(Identified { options, ..Identified::default() })];
+    for (given, shown) in
+        [("2", "Bo Moss"), ("bo moss", "Bo Moss"), ("text:Mos", "Bo Moss"), ("label:2", "2"), ("Cy", "Cy")]
+    {
+        let call = validate::tool_call(Tool::Select, &json!({ "selector": "#a", "value": given })).unwrap();
+        assert_eq!(shown_step::of(&call, &list)[0].params["value"], json!([shown]), "{given}");
+    }
+}
+
+#[test]
 fn a_question_masks_what_is_or_may_be_secret() {
     let shown = |params: Value, is_secret: Option<bool>| {
         let found = is_secret.map(|is_secret| Identified {
