@@ -169,7 +169,9 @@ impl Walk {
         let is_new = |drawn: &DrawnRows| {
             drawn.rows.last().is_some_and(|row| DrawnRow { url: None, ..row.clone() } != last.row)
         };
-        let least_ms = if !has_moved && self.is_owed_rows() { PATIENCE_MS } else { 0.0 };
+        // The rows that are owed may be on the next page. If some are not, the count tells at the end.
+        let awaits_rows = !has_moved && self.is_owed_rows() && !self.can_turn(tab).await?;
+        let least_ms = if awaits_rows { PATIENCE_MS } else { 0.0 };
         let drawn = self.await_rows(tab, least_ms, is_new).await?;
         let (count, failed) = (self.collector.count, drawn.work.failed.clone());
         self.take(drawn);
@@ -178,6 +180,11 @@ impl Walk {
             self.failed = failed;
         }
         Ok(has_grown || (has_moved && unfinished(&self.last).is_none()))
+    }
+
+    async fn can_turn(&mut self, tab: &mut impl Tab) -> Result<bool, Failure> {
+        let Some(next) = self.next.clone() else { return Ok(false) };
+        Ok(matches!(self.look(tab, Some(&next)).await?.pager, Pager::Ready { .. }))
     }
 
     /// Presses the pager, and gives the end unless that brought a page.
@@ -200,7 +207,8 @@ impl Walk {
         let page = self.pages + 1;
         let did_not_come = |why: &str| Ok(Some(End::Short(format!("Page {page} did not come: {why}."))));
         self.begin(tab, Move::Page);
-        if let Some(status) = tab.press(reference).await?.filter(|status| *status >= 400) {
+        let loaded = tab.press(reference).await?;
+        if let Some(status) = loaded.filter(|status| *status >= 400) {
             return if was_last {
                 Ok(Some(self.end(before)))
             } else {
@@ -248,7 +256,9 @@ impl Walk {
         let is_marked_otherwise = (&after.address, after.current, range)
             != (&before.address, before.current, old_range)
             || count::pages(&after.texts, page).is_some();
-        let is_drawn_anew = drawn.is_redrawn && !drawn.is_virtual;
+        // A virtual table draws its rows again at any scroll, so there it takes a new document or the pager's own number.
+        let has_turned = loaded.is_some() || (drawn.work.was_answered && after.current != before.current);
+        let is_drawn_anew = drawn.is_redrawn && (!drawn.is_virtual || has_turned);
         if sight == Sight::Alike && !is_marked_same && (is_drawn_anew || is_marked_otherwise) {
             if self.alike.len() >= MOST_ALIKE && !self.is_owed_rows() {
                 self.pages -= self.alike.len();

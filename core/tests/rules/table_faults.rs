@@ -223,7 +223,7 @@ impl Tab for Model {
             rows: places.map(row).collect(),
             follow_last: start.is_some(),
             is_redrawn: old.is_none(),
-            is_virtual,
+            is_virtual: is_virtual || (self.case.count == Count::Aria && self.total > self.drawn.len()),
             stated_rows: (self.case.count == Count::Aria).then_some(self.total),
             digest: self.elements as u32,
             work: self.work(request.since),
@@ -273,11 +273,9 @@ impl Tab for Model {
     async fn press(&mut self, _: &str) -> Result<Option<u16>, Failure> {
         self.ask();
         self.pass(60.0);
-        Ok(self
-            .answer
-            .filter(|_| self.case.kind == Kind::Links && self.fate(self.page + 1) == Fate::Fails)
-            .filter(|(_, has_failed)| *has_failed)
-            .map(|_| 500))
+        let has_failed =
+            self.fate(self.page + 1) == Fate::Fails && self.answer.is_some_and(|(_, has_failed)| has_failed);
+        Ok((self.case.kind == Kind::Links).then_some(if has_failed { 500 } else { 200 }))
     }
 }
 
@@ -347,10 +345,17 @@ impl Case {
             && (self.fate == Fate::Removed || (self.fate == Fate::Unwatched && is_scrolled))
     }
 
+    /// A table that states more rows than it draws may only have drawn the same ones again.
+    fn may_be_redrawn(&self) -> bool {
+        (self.fate, self.kind, self.count) == (Fate::AlikePage, Kind::Buttons, Count::Aria)
+            && self.last != Last::Numbered
+    }
+
     fn can_be_known_whole(&self) -> bool {
         let is_counted = self.count != Count::None;
         let has_end = self.last != Last::Stuck || is_counted;
         has_end
+            && !self.may_be_redrawn()
             && match self.fate {
                 Fate::Fine | Fate::Slow | Fate::Late => true,
                 Fate::Unwatched => !matches!(self.kind, Kind::Endless | Kind::Virtual) || is_counted,
@@ -378,8 +383,10 @@ fn complete_means_the_whole_table_and_a_whole_table_is_complete() {
         let end = finish(&mut model, &mut walk);
         let is_whole = walk.records == before || walk.records == model.stored;
         let is_right = if end == End::Complete { is_whole } else { !case.can_be_known_whole() };
-        let loses_like_rows =
-            matches!(case.fate, Fate::LikeRows | Fate::AlikePage) && case.last != Last::Stuck && !is_whole;
+        let loses_like_rows = matches!(case.fate, Fate::LikeRows | Fate::AlikePage)
+            && case.last != Last::Stuck
+            && !case.may_be_redrawn()
+            && !is_whole;
         (!is_right || loses_like_rows).then(|| format!("{case:?}: {end:?}, {} rows", walk.records.len()))
     };
     let wrong: Vec<_> = cases.iter().filter_map(judge).collect();
