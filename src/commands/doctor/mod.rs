@@ -36,12 +36,15 @@ pub async fn run(home: &Home, connection: Connection) -> Result<()> {
         .is_err_and(|error| error.downcast_ref().is_some_and(|failure: &Failure| failure.is(Kind::NoBrowser)))
     {
         let sockets = Sockets::of(home)?;
-        if let Some(advice) = elsewhere::advice(sockets.path()).filter(|_| !sockets.is_mounted()) {
+        let is_misnamed = is_named && !sockets.browsers().await.is_empty();
+        if let Some(advice) =
+            elsewhere::advice(sockets.path()).filter(|_| !sockets.is_mounted() && !is_misnamed)
+        {
             print_line(AnsiColor::Yellow, "note", "browser", &advice.replace('\n', "\n      "));
         }
         // Then the failure itself says what to mend, and the installation is not at fault.
         let is_elsewhere = (sockets.has_forwarded() || sockets.is_mounted()) && !home.launcher().exists();
-        if is_elsewhere || (is_named && !sockets.browsers().await.is_empty()) {
+        if is_elsewhere || is_misnamed {
             return report("browser", answer, |_| String::new()).map(drop);
         }
         report("extension files", extension_files(home), String::clone)?;

@@ -24,6 +24,8 @@ test("two profiles and two clients each keep to their own", async ({ user, site,
     expect([(await work.call("browser_info")).title, (await own.call("browser_info")).title]).toEqual(["Work", "Ana María"]);
 
     expect(await user.command("doctor", "--use", "Work")).toMatch(/ok +page/);
+    const misnamed = await user.command("doctor", "--use", "Wrok").catch((failure) => failure.stdout);
+    expect(misnamed.split("\n").filter((line) => /^\w/.test(line))).toEqual([expect.stringMatching(/^ok +command/), expect.stringMatching(/^FAIL +browser/)]);
     expect(await user.command("audit", "--use", "Work")).toContain("browser_info");
 
     const run = ["run", file(user, "title.js", "return (await info()).title"), "--csv", file(user, "rows.csv", "n\n1\n"), "--report", file(user, "report.csv", ""), "--resume"];
