@@ -3,7 +3,7 @@
 use super::document::Recipe;
 use super::expect::{Expect, Recorded};
 use super::pattern;
-use super::saves::{fixed_words, without_values};
+use super::saves::{fixed_message, fixed_words};
 use super::template::Values;
 use crate::write::answer::{HTML, JSON, MESSAGE_CHARS, SIGN_IN};
 use crate::write::content::{is_telling, words};
@@ -208,7 +208,7 @@ fn difference(expect: &Expect, recorded: &Recorded, values: &Values, write: &Wri
     // An added word may turn a message round, as "not" does.
     let is_alike = |said: &str, says: &str| {
         has_words(said, &words(says), 0.75)
-            && has_words(&without_values(says, write, values), &words(said), 1.0)
+            && has_words(&fixed_message(says, write, values), &words(said), 1.0)
     };
     let has_member = |wanted: &String| {
         // Several results may stand under one path.

@@ -176,13 +176,13 @@ fn answer_of(write: &Write, values: &Values) -> Recorded {
         }
         Some((_, code)) if GOOD_CODES.contains(&code) => Some(member.clone()),
         Some((name, code)) if code.parse::<f64>().is_ok() => Some(name.into()),
-        Some((name, said)) => Some(format!("{name}={}", without_values(said, write, values))),
+        Some((name, said)) => Some(format!("{name}={}", fixed_message(said, write, values))),
         // An id or a value may be the name of a member, or the first word of a text.
         None => (fixed_words(member, write, values) == words(member).join(" ")).then(|| member.clone()),
     };
     let says = |lines: &[String]| {
         let fixed = lines.iter().filter(|line| !fixed_words(line, write, values).is_empty());
-        fixed.map(|line| without_values(line, write, values)).collect()
+        fixed.map(|line| fixed_message(line, write, values)).collect()
     };
     Recorded {
         redirect: write.redirected_to.as_ref().map(|url| pattern::of_redirect(url, values)),
@@ -207,7 +207,7 @@ pub(super) fn fixed_words(text: &str, write: &Write, values: &Values) -> String 
 
 /// The same for a message. It loses the record's name in quotation marks, and keeps a count of 0 and a word that only
 /// happens to stand in a value too, as "note" does in "Note saved".
-pub(super) fn without_values(text: &str, write: &Write, values: &Values) -> String {
+pub(super) fn fixed_message(text: &str, write: &Write, values: &Values) -> String {
     let entered: Vec<_> = write.carried.iter().chain(values.values()).map(|value| words(value)).collect();
     let parts: Vec<_> = text.split(['"', '“', '”', '„', '«', '»']).collect();
     let is_unquoted = |place: &usize| place.is_multiple_of(2) || place + 1 == parts.len();
