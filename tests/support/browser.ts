@@ -36,6 +36,13 @@ function withDownloads(folder) {
   return folder;
 }
 
+/** Chromium drops the request to close a tab that is just then changing its document, and Playwright asks only once. */
+async function close(page) {
+  const closed = page.close().then(() => true);
+  const askAgain = () => page.context().newCDPSession(page).then((session) => session.send("Page.close")).catch(() => {});
+  await expect.poll(() => Promise.race([closed, sleep(1000).then(() => void (page.isClosed() || askAgain()))]), { timeout: 60_000 }).toBe(true);
+}
+
 export class UserBrowser {
   folder = mkdtempSync(join(tmpdir(), "wu-"));
   home = join(this.folder, "home");
@@ -180,7 +187,7 @@ export class UserBrowser {
   /** Back to a first tab, no site on, nothing on offer in the popup and an empty log. */
   async reset() {
     const kept = [this.context.pages()[0], this.#own, this.#settings];
-    await Promise.all(this.context.pages().filter((page) => !kept.includes(page)).map((page) => page.close()));
+    await Promise.all(this.context.pages().filter((page) => !kept.includes(page)).map(close));
     await this.#forgetRuns();
     const { policy, refusals, recording } = await this.ui({ request: "overview" });
     for (const origin of Object.keys(policy.sites)) await this.switchOff(origin);
