@@ -65,7 +65,7 @@ export function hearSubmit(event) {
 export function noteSubmitter(event) {
   const cause = causeNow();
   const button = cause && event.composedPath().find((node) => node instanceof Element && node.matches(":is(button,input[type=submit])[name]"));
-  if (cause && button) cause.submitter = ["name", "value"].map((part) => `${/** @type {any} */ (button)[part]}`);
+  if (cause && button) cause.button = ["name", "value"].map((part) => `${/** @type {any} */ (button)[part]}`);
 }
 
 /** @param {MouseEvent} event */

@@ -18,7 +18,7 @@ import { causeNow, tracing } from "./work.js";
  * @property {string} url
  * @property {string} from
  * @property {Cause} [cause]
- * @property {string[]} [submitter]
+ * @property {string[]} [button]
  * @property {"held" | "unsent" | "unanswered" | "answered" | "failed" | "unseen" | "loading" | {messages: number}} state
  * @property {number} status
  * @property {string} [redirectedTo]
@@ -37,7 +37,7 @@ export function isWatched() {
 /** @type {(channel: Write["channel"], method: string, url: string) => Write} */
 export function newWrite(channel, method, url) {
   const write = { id: ++lastId, revision: 0, channel, method, url: cut(url, MESSAGE_CHARS), from: window.origin, cause: causeNow(), status: 0 };
-  return noteWrite({ ...write, submitter: write.cause?.submitter, state: "unsent" });
+  return noteWrite({ ...write, button: write.cause?.button, state: "unsent" });
 }
 
 /** @type {(write: Write, changes: Partial<Write>, news?: News) => void} */

@@ -84,6 +84,7 @@ fn receive(worker: &'static Worker, document: &Document, envelope: &JsValue) {
         Ok(FromDocument::Set { id, places }) => document.update_ask(id, |ask| ask.set_fields = Some(places)),
         Ok(FromDocument::Write(told)) => list::hear(worker, document.tab, document.origin.as_ref(), &told),
         Ok(FromDocument::Notice { key, text }) => note_notice(worker, document, key, text),
+        Ok(FromDocument::FileLeft) => worker.attention.borrow_mut().file_was_left(document.tab),
         Ok(FromDocument::Done { id }) => document.end_ask(id, Ok(answer())),
         Ok(FromDocument::Failed { id, failure }) => document.end_ask(id, Err(failure)),
         Ok(FromDocument::Child { token, reference }) => frames::tie(worker, document, &token, reference),

@@ -132,6 +132,12 @@ fn add_missed(context: &Context, tab: i32, outcome: &mut Result<ToolResult, Fail
         && context.script.is_none()
         && context.terms.recipe.is_none()
         && !context.terms.has_turn;
+    if let Ok(result) = outcome
+        && (context.script.is_some() || !matches!(result.output.tool().facts().bulk, Bulk::Text(_)))
+        && attended::take_left_file(context, tab)
+    {
+        result.effects.leave_file();
+    }
     match outcome {
         Ok(result) => match result.output.tool().facts().bulk {
             Bulk::Changes | Bulk::Image(_) => {
@@ -149,7 +155,7 @@ fn add_missed(context: &Context, tab: i32, outcome: &mut Result<ToolResult, Fail
                 .hint
                 .take()
                 .into_iter()
-                .chain(attended::missed_line(context, tab))
+                .chain(attended::missed_lines(context, tab))
                 .chain(news)
                 .collect();
             failure.hint = (!lines.is_empty()).then(|| lines.join("\n"));

@@ -1,6 +1,7 @@
 //! A client's current tab acts as if it were in front, and its notices are followed.
 
 use webext::tabs;
+use wu_core::result::Effects;
 use wu_core::text;
 use wu_core::wire::document::ToDocument;
 
@@ -63,6 +64,15 @@ pub async fn connect(worker: &Worker, tab: i32) {
     }
 }
 
+/// Whether the page has offered a file since the caller's last call on this tab, and no action has taken it.
+pub fn take_left_file(context: &Context, tab: i32) -> bool {
+    // A recipe does not pass its steps' results on.
+    context
+        .session()
+        .filter(|_| context.terms.recipe.is_none())
+        .is_some_and(|session| context.worker.attention.borrow_mut().take_left_file(session, tab))
+}
+
 /// The notices that came and went since the caller's last call on this tab.
 pub fn take_missed(context: &Context, tab: i32) -> Vec<String> {
     let (policy, mut attention) = (context.worker.policy.get(), context.worker.attention.borrow_mut());
@@ -72,8 +82,10 @@ pub fn take_missed(context: &Context, tab: i32) -> Vec<String> {
     missed.unwrap_or_default()
 }
 
-/// The same, for a result that is text.
-pub fn missed_line(context: &Context, tab: i32) -> Option<String> {
+/// Both of those, for a result that is text. A script's tally hears of the file instead.
+pub fn missed_lines(context: &Context, tab: i32) -> impl Iterator<Item = String> + use<> {
     let quoted: Vec<_> = take_missed(context, tab).iter().map(|notice| text::quote(notice)).collect();
-    (!quoted.is_empty()).then(|| format!("missed: {}", quoted.join(", ")))
+    let notices = (!quoted.is_empty()).then(|| format!("missed: {}", quoted.join(", ")));
+    let has_left_file = context.script.is_none() && take_left_file(context, tab);
+    notices.into_iter().chain(has_left_file.then(|| Effects::LEFT_FILE.into()))
 }

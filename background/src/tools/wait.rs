@@ -40,7 +40,7 @@ async fn with_frames(context: &Context, top: &Document, params: &Wait, end: f64)
         }
         pace.rest(context).await;
     }
-    Ok(Waited { visible: !params.gone, gone: params.gone, waited: (now() - began) as u32, note: None })
+    Ok(Waited { visible: !params.gone, gone: params.gone, waited: (now() - began) as u32 })
 }
 
 /// The tab may pass through a site that is off, as in a sign-in.

@@ -5,6 +5,7 @@ mod notices;
 use wasm_bindgen_futures::spawn_local;
 
 use crate::page::Page;
+use crate::settle::downloads;
 use crate::state::{clock, link};
 use crate::waits;
 
@@ -16,6 +17,7 @@ pub fn attend(page: &'static Page, until: f64) {
         return;
     }
     page.look_for_notices.replace(Some(notices::follow(page)));
+    let left_files = downloads::follow_left_files(page);
     spawn_local(async move {
         while js_sys::Date::now() < page.attended_until.get() && !link::is_orphaned() {
             if clock::is_hidden() && !page.is_pumping.get() {
@@ -25,7 +27,7 @@ pub fn attend(page: &'static Page, until: f64) {
             page.report_notices();
             page.clock.sleep(waits::ATTENTION_POLL_MS).await;
         }
-        page.look_for_notices.take();
+        drop((page.look_for_notices.take(), left_files));
         page.hover.move_to(&[]);
         page.shim.tell("attend", &0.into());
     });

@@ -1,7 +1,7 @@
 //! Notices the download of a link that has `download`. It takes over those that the page has made, and any that the
 //! browser would not tell the place of.
 
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 use std::rc::Rc;
 
 use gloo_events::{EventListener, EventListenerPhase};
@@ -33,6 +33,7 @@ impl DownloadWatch {
     pub fn start(call: &Call) -> Self {
         call.held_files.put_off.take();
         let caught = Rc::<RefCell<Vec<CaughtDownload>>>::default();
+        call.held_files.caught.replace(Rc::downgrade(&caught));
         let (page, noted, sees_downloads) = (call.page, Rc::clone(&caught), call.terms.sees_downloads);
         let catch = Rc::new(move |event: &Event, url: JsValue, filename: JsValue| {
             let Some((whole, filename)) = url.dyn_ref::<JsString>().zip(filename.as_string()) else { return };
@@ -97,16 +98,23 @@ impl DownloadWatch {
     }
 }
 
-/// Only notices a download, for a call that takes none.
-pub fn on_offer(offered: Rc<Cell<bool>>) -> Option<EventListener> {
+/// Tells the worker of each file that the page offers while no action is there to take it.
+pub fn follow_left_files(page: &'static Page) -> Option<EventListener> {
     let navigation = js::get(&window(), "navigation");
     navigation.is_object().then(|| {
         event::listen(navigation.unchecked_ref(), "navigate", EventListenerPhase::Bubble, move |event| {
-            offered.set(offered.get() || js::get(event, "downloadRequest").is_string())
+            if js::get(event, "downloadRequest").is_string()
+                && js::get(event, "userInitiated").is_falsy()
+                && !event.default_prevented()
+                && page.held_files.caught.borrow().strong_count() == 0
+            {
+                page.link.send(&FromDocument::FileLeft);
+            }
         })
     })
 }
 
+/// Whether the file or the load that the page begins now may be the answer to an earlier action.
 pub fn answers_earlier_input(page: &Page) -> bool {
     page.shim.ask("answersEarlierInput", &JsValue::NULL).unwrap_or_default()
 }

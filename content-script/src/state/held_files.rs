@@ -1,6 +1,7 @@
 //! Holds the files that a page has offered as downloads, until the worker has taken them.
 
 use std::cell::{Cell, RefCell};
+use std::rc::Weak;
 
 use js_sys::{Map, Promise};
 use wasm_bindgen::{JsCast, JsValue};
@@ -8,7 +9,7 @@ use wasm_bindgen_futures::JsFuture;
 use web_sys::{Blob, Response};
 use webext::js;
 use wu_core::limits;
-use wu_core::wire::ask::FileHead;
+use wu_core::wire::ask::{CaughtDownload, FileHead};
 
 use crate::dom::blob;
 
@@ -19,6 +20,8 @@ pub struct HeldFiles {
     /// The promise of each answer, and then that of its blob.
     files: Map,
     last_key: Cell<u32>,
+    /// What the running action has caught. It is gone when that ends.
+    pub caught: RefCell<Weak<RefCell<Vec<CaughtDownload>>>>,
     /// The loads that would have taken the files with their document, each as a method of `location` and an address.
     pub put_off: RefCell<Vec<(&'static str, String)>>,
 }

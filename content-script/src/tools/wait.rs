@@ -1,8 +1,5 @@
 //! Runs `browser_wait` within one document.
 
-use std::cell::Cell;
-use std::rc::Rc;
-
 use wu_core::tools::element::ElementQuery;
 use wu_core::tools::wait::{Wait, Waited};
 use wu_core::{Failure, Kind};
@@ -13,17 +10,12 @@ use crate::dom::query;
 use crate::find::locator::{self, first_match, rest};
 use crate::find::text::is_shown;
 use crate::page::Page;
-use crate::settle::downloads;
 use crate::state::clock;
-
-const LEFT_TO_BROWSER: &str = "The page offered a file meanwhile. It was left to the browser, which may have saved it in its own download folder.";
 
 /// Gives None once there are frames to search, which only the worker can do.
 pub async fn run(call: &Call, params: Wait) -> Result<Option<Waited>, Failure> {
     let (query, began) = (params.query(), clock::now());
     let deadline = began + f64::from(params.timeout);
-    let offered = Rc::new(Cell::new(false));
-    let _listener = downloads::on_offer(Rc::clone(&offered));
     loop {
         call.ensure_live()?;
         let (started, is_shown) = (clock::now(), shows(call, &query, params.gone)?);
@@ -35,7 +27,6 @@ pub async fn run(call: &Call, params: Wait) -> Result<Option<Waited>, Failure> {
                 visible: !params.gone,
                 gone: params.gone,
                 waited: (started - began).round() as u32,
-                note: offered.get().then(|| LEFT_TO_BROWSER.into()),
             }));
         }
         if started >= deadline {

@@ -50,6 +50,9 @@ pub struct Effects {
     /// The action may have asked for a file, and none is known to have come.
     #[serde(skip)]
     pub misses_file: bool,
+    /// The page offered a file while no action was there to take it.
+    #[serde(skip)]
+    pub has_left_file: bool,
     /// The text that went to the caller's clipboard.
     pub copied: Option<String>,
     pub dialogs: Vec<Dialog>,
@@ -126,6 +129,8 @@ impl Download {
 }
 
 impl Effects {
+    pub const LEFT_FILE: &str = "The page offered a file meanwhile. It was left to the browser, which may have saved it in its own download folder.";
+
     pub fn add_note(&mut self, sentence: &str) {
         self.note = Some(self.note.take().map_or(sentence.into(), |earlier| format!("{earlier} {sentence}")));
     }
@@ -153,6 +158,7 @@ impl Effects {
             downloads,
             has_doubtful_file,
             misses_file,
+            has_left_file,
             copied,
             dialogs,
             errors,
@@ -165,6 +171,7 @@ impl Effects {
         self.unverified |= unverified;
         self.has_doubtful_file |= has_doubtful_file;
         self.misses_file |= misses_file;
+        self.has_left_file |= has_left_file;
         self.loading = loading;
         self.sent.extend(sent);
         self.late.extend(late);
@@ -212,6 +219,11 @@ impl Effects {
     pub fn miss_file(&mut self, note: &str) {
         (self.unverified, self.misses_file) = (true, true);
         self.add_note(note);
+    }
+
+    pub fn leave_file(&mut self) {
+        self.has_left_file = true;
+        self.add_note(Self::LEFT_FILE);
     }
 
     /// Says that a file was set off by work which an earlier action began. A page may use that work for this action too.

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::catalogue::{JobOutput, Output, WorkerOutput};
+use crate::catalogue::{JobOutput, Output};
 use crate::result::Account;
 use crate::secrets::Secrets;
 use crate::step::Report;
@@ -27,7 +27,7 @@ pub struct Stepped {
     pub entered: Vec<Vec<String>>,
     /// It has typed a text that would be recognised in a write.
     pub has_typed: bool,
-    /// Its file is a web page in disguise, or it sent nothing and brought no file where it may have asked for one.
+    /// A file was left to the browser or is a web page in disguise, or it sent nothing and brought no file where it may have asked for one.
     pub lacks_file: bool,
     /// Where an action has left the tab.
     pub url: Option<String>,
@@ -79,7 +79,7 @@ impl Stepped {
                 edit.field.shows.text().is_some_and(|text| is_telling(text) && edit.field.values == [text])
             }),
             lacks_file: report.outcome.as_ref().is_ok_and(|result| {
-                matches!(&result.output, Output::Worker(WorkerOutput::Wait(waited)) if waited.note.is_some())
+                result.effects.has_left_file
                     || result.effects.has_doubtful_file
                     || (result.effects.misses_file && own.is_empty())
             }),

@@ -29,9 +29,6 @@ pub struct Waited {
     pub gone: bool,
     /// The time is in milliseconds.
     pub waited: u32,
-    /// The page offered a file meanwhile, which only an action takes.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub note: Option<String>,
 }
 
 impl Wait {

@@ -93,6 +93,8 @@ pub enum FromDocument {
         key: u32,
         text: Option<String>,
     },
+    /// The page has offered a file while no action was there to take it.
+    FileLeft,
     Done {
         id: u32,
     },

@@ -194,20 +194,10 @@ impl Ledger {
             let spare = self.entries.iter().take(MOST_WRITES / 2).position(|entry| !entry.write.is_actions);
             self.entries.remove(spare.unwrap_or_default());
         }
-        let Write { id, channel, method, url, from, cause, submitter, .. } = told.clone();
+        let Write { id, channel, method, url, from, cause, button, .. } = told.clone();
         let is_actions = cause.is_some_and(|cause| !cause.is_users);
-        let mut write = Write {
-            id,
-            channel,
-            method,
-            url,
-            from,
-            cause,
-            submitter,
-            is_actions,
-            at: now,
-            ..Write::default()
-        };
+        let mut write =
+            Write { id, channel, method, url, from, cause, button, is_actions, at: now, ..Write::default() };
         write.read(&Content::default());
         self.entries.push(Entry { write, ..Entry::default() });
         self.entries.len() - 1

@@ -32,8 +32,8 @@ pub struct Write {
     pub from: String,
     /// It is None where the page began the write by itself.
     pub cause: Option<Cause>,
-    /// The name and value of the button that its cause pressed.
-    pub submitter: Option<(String, String)>,
+    /// The name and value of the button that its cause pressed. A script's request may carry them.
+    pub button: Option<(String, String)>,
     pub state: WriteState,
     /// It is 0 unless the write was answered.
     pub status: u16,

@@ -41,7 +41,7 @@ impl Write {
             chosen.retain(|(name, _)| name != "operationName");
             chosen.extend(graphql::first_name(document).map(|name| ("operationName".into(), name.into())));
         }
-        let carried = self.submitter.clone().filter(|pressed| values.contains(pressed));
+        let carried = self.button.clone().filter(|pressed| values.contains(pressed));
         chosen.extend(
             content
                 .submitter

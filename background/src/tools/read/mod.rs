@@ -53,7 +53,9 @@ pub async fn run(
     // CSV and exact text are for a program too, so they start with their first line.
     let is_bare = scope.format != Format::Outline;
     let mut head = if is_bare { String::new() } else { paging::header(&page.title, &page.url) };
-    page.notes.extend((!is_bare).then(|| attended::missed_line(context, document.tab)).flatten());
+    if !is_bare {
+        page.notes.extend(attended::missed_lines(context, document.tab));
+    }
     if !is_bare && !context.is_page() && context.script.is_none() {
         page.notes.extend(list::news_lines(context, document.tab));
     }
