@@ -13,7 +13,6 @@ import { native } from "./natives.js";
  * @property {number} due When, by `performance.now()`; 0 if that is up to a server.
  * @property {boolean} [isSlow] Too far off to be a reaction, like the end of a toast.
  * @property {Cause} [cause]
- * @property {boolean} [isPushed] A message from the server began it.
  *
  * @typedef {object} Cause One input to the page. It is the `Cause` of `core/src/write`.
  * @property {number} id
@@ -21,7 +20,7 @@ import { native } from "./natives.js";
  * @property {boolean} commits
  * @property {boolean} isUsers
  * @property {number} began By `performance.now()`, as `until` is.
- * @property {string[]} [button] The name and value of the button that it pressed.
+ * @property {string[]} [submitter] The name and value of the button that it pressed.
  * @property {number} until What begins later is the page's own doing.
  */
 
@@ -48,7 +47,7 @@ export const tracing = {
   /** Whether a call has sent a message, after which the messages that arrive may be its doing. */
   hasMessaged: false,
 };
-/** @type {{isCaused: boolean, cause?: Cause, isPushed?: boolean} | undefined} The callback that is running, where that is known. */
+/** @type {{isCaused: boolean, cause?: Cause} | undefined} The callback that is running, where that is known. */
 let running;
 /** @type {Set<Work>} */
 export const awaited = new native.Set();
@@ -69,15 +68,12 @@ export function isCaused() {
 /** @type {Cause | undefined} The last input. */
 let input;
 let followedUntil = 0;
-/** @type {Cause[]} The agent's latest presses that have brought no file. */
-let unanswered = [];
 
 /** @param {{at: number, commits: boolean, isUsers?: boolean} | undefined} given A page's arrival is no input. */
 export function beginInput(given) {
   const began = native.now();
   input = given && { isUsers: false, ...given, id: Math.floor(Math.random() * 2 ** 48), began, until: 0 };
   prolong(input);
-  if (input?.commits && !input.isUsers) unanswered = [...unanswered.filter((press) => began < press.began + LONGEST_FOLLOWED_MS), input];
 }
 
 /** @param {Cause | undefined} cause */
@@ -102,24 +98,10 @@ export function causeNow() {
   return input?.isUsers && native.now() < input.began + PRESS_MS ? input : undefined;
 }
 
-/** Whether the running code, which offers a file or a load, may answer an input from before the running call's own. */
+/** Whether the running code answers an input from before the running call's own. */
 export function answersEarlierInput() {
   const cause = causeNow();
-  const isOwn = isCaused();
-  // Neither a poll nor a message from the server says which press it answers.
-  const isUntraced = isPushed() || (!isOwn && cause === undefined);
-  const isEarlier = isUntraced
-    ? unanswered.some((press) => press !== input && native.now() < press.began + LONGEST_FOLLOWED_MS)
-    : !isOwn && cause !== input;
-  if (!isEarlier) unanswered = unanswered.filter((press) => press !== input);
-  return isEarlier;
-}
-
-function isPushed() {
-  if (running) return running.isPushed;
-  const target = window.event?.target;
-  if (!target) return false;
-  return workOfTarget.get(target)?.isPushed ?? /WebSocket|EventSource/.test(native.apply(native.tagOf, target, []));
+  return !isCaused() && cause !== undefined && cause !== input;
 }
 
 /**
@@ -129,7 +111,7 @@ function isPushed() {
  */
 export function beginWork(work) {
   if (isCaused()) adoptWork(work);
-  return Object.assign(work, { cause: causeNow(), isPushed: calls.length > 0 && isPushed() });
+  return Object.assign(work, { cause: causeNow() });
 }
 
 /** @param {Work} work */
@@ -143,7 +125,7 @@ export function adoptWork(work) {
  * @param {Work} work
  */
 export async function resumeWork(work) {
-  const callback = { isCaused: work.trace === tracing.id, cause: work.cause, isPushed: work.isPushed };
+  const callback = { isCaused: work.trace === tracing.id, cause: work.cause };
   running = callback;
   if (callback.isCaused) tracing.activity += 1;
   // oxlint-disable-next-line no-await-in-loop -- each turn lets one more continuation run

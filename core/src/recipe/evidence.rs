@@ -79,6 +79,7 @@ pub fn standing(recipe: &Recipe, expect: &Expect, values: &Values, writes: &[Wri
             }
         };
         let lacking = carries.iter().find(|name| values.get(*name).is_some_and(is_lacking));
+        let lacking = lacking.or(own.last().and_then(|write| write.lost.first()));
         match (own.len(), lacking) {
             _ if optional => None,
             (0, _) => Some(format!("when it was recorded it sent {save}, and now that was not sent")),

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use super::answer::{Answer, Reply, Shown};
 use super::content::{self, Carrier, Content};
 use super::edits::Edits;
-use super::{Channel, Fate, Write, WriteState};
+use super::{Channel, Fate, Write, WriteState, lost};
 use crate::Failure;
 use crate::edit::Edit;
 
@@ -131,6 +131,7 @@ impl Ledger {
             let carrier = Carrier::of(values.iter().filter(|_| is_sought).map(|(_, value)| value.as_str()));
             write.carried_short =
                 self.entered_short.iter().filter(|value| carrier.carries(value)).cloned().collect();
+            write.lost = lost::labels(&self.edits.unsaved(), &values, !content.is_json());
             write.digest = content::digest(&values);
             for (value, is_saved) in self.entered.iter().filter(|(value, _)| carrier.carries(value)) {
                 write.is_actions |= !is_saved && write.cause.is_none();

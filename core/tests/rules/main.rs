@@ -10,6 +10,7 @@ mod consent;
 mod downloads;
 mod gate;
 mod jobs;
+mod lost_edits;
 mod mask;
 mod matching;
 mod page_event;

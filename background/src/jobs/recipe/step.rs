@@ -136,6 +136,9 @@ impl<'a> Player<'a> {
         }
         self.tabs.of_row.extend(result.effects.opened.as_ref().map(|opened| opened.tab));
         self.await_saves(step).await?;
+        if result.effects.loading && self.recipe.saves_after(place) {
+            self.await_refresh().await;
+        }
         // A row with no save is in doubt already.
         if step.expect.file
             && result.effects.download.is_none()
@@ -321,6 +324,12 @@ impl<'a> Player<'a> {
             self.land_late_loads().await;
             context.worker.waiters.until(now() + POLL_MS, || look().ok()).await;
         }
+    }
+
+    /// A form's refresh that is answered late would write over what the next steps enter.
+    async fn await_refresh(&self) {
+        let is_answered = || self.writes().iter().all(|write| write.fate() != Fate::Pending).then_some(());
+        self.context.worker.waiters.until(now() + START_MS, is_answered).await;
     }
 
     /// A form that is posted after its call has ended has nobody else to see which page answers it.
