@@ -48,6 +48,14 @@ pub fn watch(page: &Page, element: &Element) {
     }
 }
 
+/// An editor may draw a field anew as it is typed in, as when an empty paragraph gets its first letter.
+pub fn note_redrawn(page: &Page, old: &Element, new: &Element) {
+    let mut watched = page.watched.borrow_mut();
+    if let Some(own) = watched.iter_mut().find(|own| own.element == *old && !node::is_connected(old)) {
+        (own.element, own.label) = (new.clone(), label_of(new));
+    }
+}
+
 /// A list that a script draws, as it stood before a choice.
 pub struct DrawnList {
     control: Element,

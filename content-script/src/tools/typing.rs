@@ -86,6 +86,7 @@ pub async fn run(call: &Call, params: Type) -> Result<Typed, Failure> {
         return Err(field.failure(call, "made another amount of the text"));
     }
     let field = if field.element.is_connected() { field } else { Field::focused().unwrap_or(field) };
+    edits::note_redrawn(call, &element, &field.element);
     let is_secret = was_secret || progress.fields.iter().any(is_secret);
     let shown =
         |text: &str| if is_secret { mask::FILLED.into() } else { cut(text, SHOWN_CHARS).into_owned() };

@@ -64,7 +64,10 @@ pub fn entered(step: &RecordedStep) -> Vec<(String, String)> {
 pub fn typed_as_text(step: &RecordedStep) -> Vec<String> {
     let takes_text = |seen: &Seen| {
         seen.own().is_some_and(|own| {
-            own.signs.family() == Family::Field && !CHOICES.contains(&own.signs.role.as_str())
+            // An editor may have any role, such as `document`.
+            let is_field =
+                step.is(Tool::Type) || [Family::Field, Family::Other].contains(&own.signs.family());
+            is_field && !CHOICES.contains(&own.signs.role.as_str())
         })
     };
     let own = step

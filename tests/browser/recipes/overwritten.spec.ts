@@ -1,0 +1,58 @@
+// A page that writes over what a row has entered, before the row's save.
+import { setTimeout as sleep } from "node:timers/promises";
+import { expect, test } from "../../support";
+import { bodiesAt } from "../jobs/forms";
+import { record } from "../saves/small-jobs";
+import { recipe, stopped } from "./shelf";
+
+const FIELDS = `<label>Status <select name=status><option value=1>New<option value=2>Doing<option value=3>Done</select></label>
+  <label>Hours <input name=hours value=8></label><label><input type=checkbox name=open checked> Open</label>`;
+const tracker = (code) => `<label>Tracker <select name=tracker onchange="${code}"><option value=1>Bug<option value=2>Feature<option value=3>Support</select></label>`;
+
+async function recordTriage(agent, site, markup, order) {
+  const bodies = bodiesAt(site, "/save");
+  const fields = { Status: "Done", Hours: "5", Open: false, Tracker: "Support" };
+  await record(agent, site.page(`<form method=post action=/save>${markup}<button>Save</button></form>`), async () => {
+    for (const label of order) await agent.call("browser_fill", { fields: { [label]: fields[label] } });
+    await agent.call("browser_click", { text: "Save" });
+  }, { status: "Done", tracker: "Support" });
+  bodies.length = 0;
+  return bodies;
+}
+
+for (const [label, undo] of Object.entries({ Status: "form.status.value = 1", Hours: "form.hours.value = 8", Open: "form.open.checked = true" })) {
+  test(`a row is not done if its save has the old value of ${label}`, async ({ site, agent }) => {
+    await recordTriage(agent, site, FIELDS + tracker(`if (value == 2) ${undo}`), ["Status", "Hours", "Open", "Tracker"]);
+    expect(await recipe(agent, "run", "job", { rows: [{ status: "Doing", tracker: "Support" }] })).toMatchObject({ done: 1 });
+    const failure = await stopped(agent, "job", { rows: [{ status: "Doing", tracker: "Feature" }] });
+    expect(failure).toContain(`without the value of "${label}"`);
+    expect(failure).toContain("It may be saved");
+  });
+}
+
+test("a row waits for a slow refresh of its form before it enters more", async ({ site, agent }) => {
+  let delay = 0;
+  site.route("/refresh", (_, response) => sleep(delay).then(() => response.end()));
+  const refresh = "fetch('/refresh', { method: 'POST' }).then(() => (form.status.value = 1))";
+  const slowLookup = `<script>addEventListener("input", ({ target }) => target.name === "hours" && fetch("/refresh"))</script>`;
+  const bodies = await recordTriage(agent, site, FIELDS + tracker(refresh) + slowLookup, ["Tracker", "Status", "Hours"]);
+  delay = 5000;
+  await recipe(agent, "run", "job", { rows: [{ status: "Doing", tracker: "Feature" }] });
+  expect(bodies).toEqual(["status=2&hours=5&open=on&tracker=2"]);
+});
+
+test("a paragraph that its editor draws anew at the first letter is in the rehearsal and the log, and must be in the save", async ({ user, site, agent }) => {
+  const bodies = bodiesAt(site, "/save");
+  const url = site.page(`<p contenteditable role=document aria-label="Empty block" oninput="const next = document.createElement('p');
+      Object.assign(next, { contentEditable: true, role: 'document', ariaLabel: 'Paragraph', textContent });
+      this.replaceWith(next); next.focus(); getSelection().collapse(next, 1)"></p>
+    <form method=post action=/save onsubmit="body.value = document.querySelector('p').textContent.replace(/Lost.*/, '')"><input type=hidden name=body><button>Save</button></form>`);
+  await record(agent, url, async () => {
+    await agent.call("browser_type", { selector: "p", text: "First words" });
+    await agent.call("browser_click", { text: "Save" });
+  }, { body: "First words" });
+  expect((await user.audit()).flatMap(({ entered }) => entered ?? [])).toEqual([{ label: "Paragraph", was: { text: "" }, now: { text: "First words" } }]);
+  expect((await recipe(agent, "run", "job", { dryRun: true, rows: [{ body: "Other words" }] })).rehearsed[0].changes).toEqual(["Paragraph: empty → Other words"]);
+  expect(await stopped(agent, "job", { rows: [{ body: "Lost words" }] })).toContain('without the value of "body"');
+  expect(bodies).toEqual(["body=First+words", "body="]);
+});
