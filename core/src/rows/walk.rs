@@ -207,8 +207,7 @@ impl Walk {
         let page = self.pages + 1;
         let did_not_come = |why: &str| Ok(Some(End::Short(format!("Page {page} did not come: {why}."))));
         self.begin(tab, Move::Page);
-        let loaded = tab.press(reference).await?;
-        if let Some(status) = loaded.filter(|status| *status >= 400) {
+        if let Some(status) = tab.press(reference).await?.filter(|status| *status >= 400) {
             return if was_last {
                 Ok(Some(self.end(before)))
             } else {
@@ -252,12 +251,13 @@ impl Walk {
         }
         let after = self.look(tab, self.next.clone().as_deref()).await?;
         let [range, old_range] = [&after, before].map(|around| count::range(&around.texts, drawn.rows.len()));
-        let is_marked_same = range.is_some() && range == old_range;
+        let is_marked_same = (range.is_some() && range == old_range)
+            || (after.current.is_some() && after.current == before.current);
         let is_marked_otherwise = (&after.address, after.current, range)
             != (&before.address, before.current, old_range)
             || count::pages(&after.texts, page).is_some();
-        // A virtual table draws its rows again at any scroll, so there it takes a new document or the pager's own number.
-        let has_turned = loaded.is_some() || (drawn.work.was_answered && after.current != before.current);
+        // A virtual table draws its rows again at any scroll, so there it takes the pager's own number.
+        let has_turned = drawn.work.was_answered && after.current > before.current;
         let is_drawn_anew = drawn.is_redrawn && (!drawn.is_virtual || has_turned);
         if sight == Sight::Alike && !is_marked_same && (is_drawn_anew || is_marked_otherwise) {
             if self.alike.len() >= MOST_ALIKE && !self.is_owed_rows() {

@@ -347,7 +347,8 @@ impl Case {
 
     /// A table that states more rows than it draws may only have drawn the same ones again.
     fn may_be_redrawn(&self) -> bool {
-        (self.fate, self.kind, self.count) == (Fate::AlikePage, Kind::Buttons, Count::Aria)
+        (self.fate, self.count) == (Fate::AlikePage, Count::Aria)
+            && matches!(self.kind, Kind::Links | Kind::Buttons)
             && self.last != Last::Numbered
     }
 

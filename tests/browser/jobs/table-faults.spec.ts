@@ -95,9 +95,9 @@ function serve(site, each) {
   return { url, before, stored };
 }
 
-/** A table that states more rows than it draws may only have drawn the same ones again. */
+/** A table that states more rows than it draws may only have drawn the same ones again, or its server may have ignored the page's number. */
 function mayBeRedrawn({ kind, last, count, fate }) {
-  return fate === "alike page" && kind === "buttons" && count === "aria" && last !== "numbered";
+  return fate === "alike page" && ["links", "buttons"].includes(kind) && count === "aria" && last !== "numbered";
 }
 
 function canBeKnownWhole({ kind, last, count, fate, at }) {
@@ -118,5 +118,13 @@ for (const each of process.env.WU_BROWSER_WHOLE_MATRIX ? CASES : sample()) {
     if (canBeKnownWhole(each)) expect(complete, note).toBe(true);
     if (complete || (each.fate.includes("like") && !mayBeRedrawn(each))) expect([before, stored]).toContainEqual(rows);
     if (!complete) expect(note).toBeTruthy();
+  });
+}
+
+for (const mark of ["", "<b aria-current=page>1</b>"]) {
+  test(`a link that leads back to the first page fills no count, ${mark ? "with" : "without"} a page's number`, async ({ agent, openHidden, site }) => {
+    await openHidden(site.route("/list", (request, response) => response.writeHead(200, { "content-type": "text/html" }).end(`<table aria-rowcount=7>
+      <tr><th>Name<tr><td>Ann<tr><td>Bo</table><nav>${mark} <a href="?page=${request.url.length}${"0".repeat(request.url.length)}">Next</a></nav>`)));
+    expect(await agent.call("browser_extract", { selector: "table", next: "Next" })).toMatchObject({ complete: false });
   });
 }
