@@ -145,16 +145,20 @@ fn a_total_is_named_with_the_footer_below_it() {
 #[test]
 fn a_row_that_sums_its_group_is_named_and_a_firm_called_total_is_not() {
     let rows = [
-        ("Ann;1.200,50", None),
-        ("Bo;-0,25", None),
-        ("North Total;1.200,25", Some(Why::Total)),
-        ("Cy;3", None),
-        ("Total South;3", Some(Why::Total)),
-        ("Di;4", None),
-        ("Total Wine;9", None),
-        ("Ed;5", None),
+        ("Ann;1.200,50;0", None),
+        ("Bo;-0,25;0", None),
+        ("North Total;1.200,25;€ -", Some(Why::Total)),
+        ("Cy;3;1", None),
+        ("Total South;3;1", Some(Why::Total)),
+        ("Di;4;1", None),
+        ("Colgate Total;7;1", None),
+        ("Ed;5;0", None),
+        ("Fay;2;0", None),
+        ("Total Wine;9;0", None),
+        ("West Total;27;", Some(Why::Total)),
+        ("Gus;5;0", None),
     ];
-    let text = format!("name;amount\n{}\n", rows.map(|(line, _)| line).join("\n"));
+    let text = format!("name;amount;boxes\n{}\n", rows.map(|(line, _)| line).join("\n"));
     assert_eq!(faults(text.as_bytes(), &["name", "amount"]), rows.map(|(_, why)| why));
 }
 

@@ -18,8 +18,10 @@ const TOTALS: [&str; 11] = [
     "ergebnis",
     "zwischensumme",
 ];
-/// A sum is shown rounded, as to cents.
+/// Amounts are shown rounded, as to cents, and a sum of several may be off by more.
 const ROUNDING: f64 = 0.011;
+/// A group may hold so many rows that only look like a total.
+const MOST_LOOKALIKES: usize = 3;
 
 pub struct Rows<'a> {
     pub sheet: &'a Sheet,
@@ -56,16 +58,23 @@ impl Rows<'_> {
 
     /// A name may have such a word too, as "Total Wine" does, so an amount must be the sum of those above it.
     fn sums_its_group(&self, row: usize) -> bool {
-        if !self.looks_like_total(row) {
-            return false;
-        }
-        let first = (0..row).rfind(|above| self.looks_like_total(*above)).map_or(0, |above| above + 1);
-        let is_sum = |column: usize, decimal: char| {
-            let amount = |row: usize| Written::read(self.cells(row).nth(column)?)?.number(decimal);
-            let sum = (first..row).filter_map(amount).reduce(|sum, amount| sum + amount);
-            amount(row).zip(sum).is_some_and(|(own, sum)| (own - sum).abs() < ROUNDING)
+        let after_totals =
+            (0..row).rev().filter(|above| self.looks_like_total(*above)).map(|above| above + 1);
+        self.looks_like_total(row)
+            && (after_totals.chain([0]).take(MOST_LOOKALIKES + 1))
+                .any(|first| self.is_sum(row, first, '.') || self.is_sum(row, first, ','))
+    }
+
+    /// One row is like the next in some column by chance, and a zero is the sum of many.
+    fn is_sum(&self, row: usize, first: usize, decimal: char) -> bool {
+        let amount = |row: usize, column: usize| Written::read(self.cells(row).nth(column)?)?.number(decimal);
+        let slack = ROUNDING * ((row - first) as f64).sqrt();
+        let fits = |column: usize| {
+            let own = amount(row, column).filter(|own| *own != 0.0)?;
+            Some((own - (first..row).filter_map(|above| amount(above, column)).sum::<f64>()).abs() < slack)
         };
-        (0..self.cells(row).count()).any(|column| is_sum(column, '.') || is_sum(column, ','))
+        let fits: Vec<_> = (0..self.cells(row).count()).filter_map(fits).collect();
+        fits.contains(&true) && (row - first > 1 || !fits.contains(&false))
     }
 
     /// Spreadsheets write "North Total" or "Total North".
@@ -77,7 +86,10 @@ impl Rows<'_> {
 
     fn has_only_amounts(&self, row: usize) -> bool {
         self.filled(row).skip(1).all(|cell| {
-            cell.contains(char::is_numeric) && !cell.trim_start_matches('-').contains(['-', '/', '@'])
+            // Accountants write a zero as a dash.
+            !cell.contains(char::is_alphanumeric)
+                || (cell.contains(char::is_numeric)
+                    && !cell.trim_start_matches('-').contains(['-', '/', '@']))
         })
     }
 }
