@@ -48,7 +48,7 @@ for (const each of process.env.WU_BROWSER_WHOLE_MATRIX ? CASES : sample()) {
     await setSending(user, site, each.setting.split(",")[0]);
     const reply = (window) => window.locator(goes(each.setting) ? "#allow" : "#deny").click().catch(() => {});
     user.context.on("page", reply);
-    const report = join(user.folder, `${site.origin.split(":").at(-1)}.csv`);
+    const report = join(user.folder, `${test.info().testId}.csv`);
     const run = async (...more) => {
       const running = command(user, "run", "add", "--csv", file(user, "rows.csv", "name\nRow101\n"), "--report", report, ...more);
       app.kill = () => running.child.kill("SIGKILL");
