@@ -20,7 +20,7 @@ import { native } from "./natives.js";
  * @property {boolean} commits
  * @property {boolean} isUsers
  * @property {number} began By `performance.now()`, as `until` is.
- * @property {string[]} [submitter] The name and value of the button that it pressed.
+ * @property {string[]} [button] The name and value of the button that it pressed.
  * @property {number} until What begins later is the page's own doing.
  */
 

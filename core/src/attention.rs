@@ -16,8 +16,8 @@ pub struct Attention {
     told: BTreeMap<(String, i32), u64>,
     notices: VecDeque<Notice>,
     last_number: u64,
-    /// The sessions that have yet to hear of a file in a tab.
-    left_files: BTreeSet<(String, i32)>,
+    /// The sessions that have yet to hear of a file that was left to the browser.
+    left_files: BTreeSet<String>,
 }
 
 struct Notice {
@@ -35,7 +35,7 @@ impl Attention {
     pub fn attend(&mut self, session: &str, tab: i32, now: f64) -> Option<i32> {
         self.sessions.retain(|other, (_, called)| other == session || now - *called < limits::ATTENTION_MS);
         self.told.retain(|(other, _), _| self.sessions.contains_key(other));
-        self.left_files.retain(|(other, _)| self.sessions.contains_key(other));
+        self.left_files.retain(|other| self.sessions.contains_key(other));
         self.told.entry((session.into(), tab)).or_insert(self.last_number);
         self.sessions.insert(session.into(), (tab, now)).map(|(left, _)| left).filter(|left| *left != tab)
     }
@@ -70,12 +70,12 @@ impl Attention {
     /// A page has offered a file while no action was there to take it.
     pub fn file_was_left(&mut self, tab: i32) {
         let attending = self.sessions.iter().filter(|(_, (current, _))| *current == tab);
-        self.left_files.extend(attending.map(|(session, _)| (session.clone(), tab)));
+        self.left_files.extend(attending.map(|(session, _)| session.clone()));
     }
 
     /// Whether that has happened since the session last asked.
-    pub fn take_left_file(&mut self, session: &str, tab: i32) -> bool {
-        self.left_files.remove(&(session.into(), tab))
+    pub fn take_left_file(&mut self, session: &str) -> bool {
+        self.left_files.remove(session)
     }
 
     /// Takes the latest notices that came and went since the session last asked, on the sites that are on.

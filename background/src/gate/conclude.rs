@@ -134,7 +134,7 @@ fn add_missed(context: &Context, tab: i32, outcome: &mut Result<ToolResult, Fail
         && !context.terms.has_turn;
     if let Ok(result) = outcome
         && (context.script.is_some() || !matches!(result.output.tool().facts().bulk, Bulk::Text(_)))
-        && attended::take_left_file(context, tab)
+        && attended::take_left_file(context)
     {
         result.effects.leave_file();
     }

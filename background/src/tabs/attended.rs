@@ -64,13 +64,11 @@ pub async fn connect(worker: &Worker, tab: i32) {
     }
 }
 
-/// Whether the page has offered a file since the caller's last call on this tab, and no action has taken it.
-pub fn take_left_file(context: &Context, tab: i32) -> bool {
-    // A recipe does not pass its steps' results on.
-    context
-        .session()
-        .filter(|_| context.terms.recipe.is_none())
-        .is_some_and(|session| context.worker.attention.borrow_mut().take_left_file(session, tab))
+/// Whether the caller's page has offered a file since its last call, and no action has taken it.
+pub fn take_left_file(context: &Context) -> bool {
+    // A recipe and an extract do not pass their steps' results on.
+    let session = context.session().filter(|_| context.terms.recipe.is_none() && !context.terms.has_turn);
+    session.is_some_and(|session| context.worker.attention.borrow_mut().take_left_file(session))
 }
 
 /// The notices that came and went since the caller's last call on this tab.
@@ -86,6 +84,6 @@ pub fn take_missed(context: &Context, tab: i32) -> Vec<String> {
 pub fn missed_lines(context: &Context, tab: i32) -> impl Iterator<Item = String> + use<> {
     let quoted: Vec<_> = take_missed(context, tab).iter().map(|notice| text::quote(notice)).collect();
     let notices = (!quoted.is_empty()).then(|| format!("missed: {}", quoted.join(", ")));
-    let has_left_file = context.script.is_none() && take_left_file(context, tab);
+    let has_left_file = context.script.is_none() && take_left_file(context);
     notices.into_iter().chain(has_left_file.then(|| Effects::LEFT_FILE.into()))
 }

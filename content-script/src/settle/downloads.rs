@@ -114,7 +114,6 @@ pub fn follow_left_files(page: &'static Page) -> Option<EventListener> {
     })
 }
 
-/// Whether the file or the load that the page begins now may be the answer to an earlier action.
 pub fn answers_earlier_input(page: &Page) -> bool {
     page.shim.ask("answersEarlierInput", &JsValue::NULL).unwrap_or_default()
 }

@@ -27,8 +27,10 @@ pub struct Stepped {
     pub entered: Vec<Vec<String>>,
     /// It has typed a text that would be recognised in a write.
     pub has_typed: bool,
-    /// A file was left to the browser or is a web page in disguise, or it sent nothing and brought no file where it may have asked for one.
+    /// Its file is a web page in disguise, or it sent nothing and brought no file where it may have asked for one.
     pub lacks_file: bool,
+    /// The page has offered a file since the step before, and no action has taken it.
+    pub has_left_file: bool,
     /// Where an action has left the tab.
     pub url: Option<String>,
     /// The tab that it has acted in, and the worker's time when it began.
@@ -79,10 +81,9 @@ impl Stepped {
                 edit.field.shows.text().is_some_and(|text| is_telling(text) && edit.field.values == [text])
             }),
             lacks_file: report.outcome.as_ref().is_ok_and(|result| {
-                result.effects.has_left_file
-                    || result.effects.has_doubtful_file
-                    || (result.effects.misses_file && own.is_empty())
+                result.effects.has_doubtful_file || (result.effects.misses_file && own.is_empty())
             }),
+            has_left_file: report.outcome.as_ref().is_ok_and(|result| result.effects.has_left_file),
             url: url.map(|url| secrets.hide(url).into()),
             ..Self::of_late(late, secrets)
         };
@@ -106,6 +107,7 @@ impl Stepped {
             entered: Vec::new(),
             has_typed: false,
             lacks_file: false,
+            has_left_file: false,
             url: None,
             acted: None,
             held: Vec::new(),

@@ -55,7 +55,8 @@ impl Tally {
             self.remark("It left a page before what was typed there had been sent.", line);
         }
         self.has_just_acted = stepped.has_given_input;
-        self.lacks_file |= stepped.lacks_file;
+        // A file that is left at a row's first step is the row's before it.
+        self.lacks_file |= stepped.lacks_file || (stepped.has_left_file && self.steps > 1);
         self.is_cut_short =
             stepped.has_given_input && stepped.outcome.as_ref().is_ok_and(|result| result["loading"] == true);
         self.has_unsent_text = (self.has_unsent_text || stepped.has_typed) && !has_left;

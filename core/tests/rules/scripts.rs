@@ -26,6 +26,7 @@ fn tally(accounts: &[Account]) -> Tally {
                 entered: vec![Vec::new()],
                 has_typed: true,
                 lacks_file: false,
+                has_left_file: false,
                 url: None,
             },
             1,

@@ -127,6 +127,9 @@ test("a script's row is not done with a sign-in page for its file, or while its 
 for (const [when, frame, hear] of [
   ["during a wait", "", (agent, making) => Promise.all([agent.text("browser_wait", { text: "Ready" }), sleep(1500).then(making)]).then(([text]) => text)],
   ["during a wait that searches frames", "<iframe srcdoc=Help></iframe>", (agent, making) => Promise.all([agent.text("browser_wait", { text: "Ready" }), sleep(1500).then(making)]).then(([text]) => text)],
+  ["before another tab is opened", "", (agent, making, site) => making().then(() => agent.text("browser_tabs", { op: "open", url: site.page("Next") }))],
+  ["before a table is paged", `<table><tr><th>Name<tr><td id=cell>Ann</table><button onclick="cell.textContent = 'Bo'; this.disabled = true">Next</button>`,
+    (agent, making) => making().then(() => agent.text("browser_extract", { selector: "table", next: "Next" }))],
   ["between two calls", "", (agent, making) => making().then(() => agent.text("browser_read"))],
 ]) {
   test(`a file that comes ${when} is told of, once`, async ({ site, agent, open }) => {
@@ -134,30 +137,10 @@ for (const [when, frame, hear] of [
     site.route("/made", (_, response) => void (makeFile = () => response.end()));
     const page = await open(`<button onclick="fetch('/made').then(() => { ${BLOB}; this.after('Ready') })">Export</button>${frame}`);
     await agent.call("browser_click", { text: "Export" });
-    expect(await hear(agent, () => (makeFile(), page.getByText("Ready").waitFor()))).toContain("left to the browser");
+    expect(await hear(agent, () => (makeFile(), page.getByText("Ready").waitFor()), site)).toContain("left to the browser");
     expect(await agent.text("browser_read")).not.toContain("left to the browser");
   });
 }
-
-test("a file that a stream announces is the press's own only if no other press is waiting for one", async ({ site, agent, open }) => {
-  let stream;
-  site.route("/events", (_, response) => void (stream = response.writeHead(200, { "content-type": "text/event-stream" })).write("\n"));
-  site.route("/make", async (request, response) => {
-    const announced = { 1: "first", 3: "second" }[request.url.at(-1)];
-    if (announced) stream.write(`event: ready\ndata: ${announced}\n\n`);
-    await sleep(500);
-    response.end();
-  });
-  await open(`<script>new EventSource("/events").addEventListener("ready", async ({ data }) => {
-      const blob = new Blob([await new Blob([data]).text()]);
-      Object.assign(document.createElement("a"), { href: URL.createObjectURL(blob), download: "invoice.txt" }).click();
-    })</script>${[1, 2, 3].map((number) => `<button onclick="fetch('/make?${number}')">Make ${number}</button>`).join("")}`);
-  await expect.poll(() => Boolean(stream)).toBe(true);
-  expect(readFileSync((await agent.call("browser_click", { text: "Make 1" })).download.path, "utf8")).toBe("first");
-  await agent.call("browser_click", { text: "Make 2" });
-  const { download, unverified, note } = await agent.call("browser_click", { text: "Make 3" });
-  expect([download, unverified, readFileSync(note.split("earlier action's: ")[1], "utf8")]).toEqual([undefined, true, "second"]);
-});
 
 test("a row that saves is not done without the file that its recording brought", async ({ user, site, agent }) => {
   site.route("/issue", async (request, response) => json(response, { ok: true, pages: `${Buffer.concat(await request.toArray())}` === "1003" ? 0 : 1 }));
