@@ -7,6 +7,8 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use super::{BATCH_ROWS, DrawnRow, DrawnRows, Move};
 
 const SEPARATOR: char = '\t';
+/// So many rows may be added to a table between two of its loads, and still be noticed.
+const MOST_PUSHED: usize = 25;
 
 /// What the rows that are drawn after a press are to those that were taken.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -30,8 +32,11 @@ pub struct Collector {
     pub has_gap: bool,
     /// A press has added rows and kept the earlier ones.
     pub grows: bool,
-    /// The number of the first row that may be an earlier one again, pushed along by a row that was added.
-    pub repeat: Option<usize>,
+    /// The number of the first row that repeats an earlier one where a page or a load begins.
+    repeat_at_seam: Option<usize>,
+    /// A virtual table does not show where its loads begin. These are how many it has made, and the rows that end a repeat.
+    loads: usize,
+    echoes: Vec<usize>,
     /// The old rows of a list that grew were drawn otherwise than before.
     pub has_changed: bool,
     /// Some row is like the one before it, wherever it was read.
@@ -81,14 +86,32 @@ impl Collector {
             self.has_like_rows || self.ends_with(&fresh[..fresh.len().min(1)]) && !fresh.is_empty();
         let is_at_seam = moved == Move::Page || (moved == Move::Scroll && !drawn.is_virtual);
         if is_at_seam && !is_alike && !self.has_like_rows && self.overlaps(fresh).next().is_some() {
-            self.repeat.get_or_insert(self.count + 1);
+            self.repeat_at_seam.get_or_insert(self.count + 1);
         }
         self.note_columns(fresh);
-        self.count += fresh.len();
+        self.loads += usize::from(moved == Move::Scroll && drawn.work.was_answered);
         self.on_page += fresh.len();
-        self.recent.extend_from_slice(fresh);
+        for row in fresh {
+            self.count += 1;
+            self.recent.push(row.clone());
+            if drawn.is_virtual && moved != Move::Page && self.ends_in_echo() {
+                self.echoes.push(self.count);
+            }
+        }
         self.recent.drain(..self.recent.len().saturating_sub(BATCH_ROWS));
         fresh.iter().map(|row| self.record(row)).collect()
+    }
+
+    /// The number of a row that may be an earlier one again, pushed along by a row that was added. More repeats than loads
+    /// are the table's own.
+    pub fn repeat(&self) -> Option<usize> {
+        self.repeat_at_seam.or(self.echoes.first().copied().filter(|_| self.echoes.len() <= self.loads))
+    }
+
+    fn ends_in_echo(&self) -> bool {
+        let back = |rows: usize| self.recent.iter().rev().skip(rows).map(|row| &row.record);
+        (1..=MOST_PUSHED.min(self.recent.len() / 2))
+            .any(|length| back(0).take(length).eq(back(length).take(length)))
     }
 
     fn ends_with(&self, rows: &[DrawnRow]) -> bool {

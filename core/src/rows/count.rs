@@ -16,14 +16,22 @@ pub struct Range {
 
 /// The range of a page that shows `on_page` rows.
 pub fn range(texts: &[String], on_page: usize) -> Option<Range> {
+    range_that(texts, |rows| rows == on_page)
+}
+
+/// The range of a virtual table, which may hold more rows than have been `read`.
+pub fn range_beyond(texts: &[String], read: usize) -> Option<Range> {
+    range_that(texts, |rows| rows >= read)
+}
+
+fn range_that(texts: &[String], fits: impl Fn(usize) -> bool) -> Option<Range> {
     texts.iter().find_map(|text| {
         numbers(text).windows(3).find_map(|parts| match *parts {
             [(first, to), (last, of), (total, after)] => {
                 let is_to = matches!(to.trim(), "-" | "–" | "—") || is_word(to);
                 let is_of = of.trim() == "/" || is_word(of);
-                let agrees = first > 0
-                    && last.checked_sub(first).map(|more| more + 1) == Some(on_page)
-                    && last <= total;
+                let agrees =
+                    first > 0 && last.checked_sub(first).is_some_and(|more| fits(more + 1)) && last <= total;
                 // A date goes on with another mark, and "100+" is no total.
                 (is_to && is_of && agrees && !after.starts_with(['+', '/', '-', ':']))
                     .then_some(Range { first, total })

@@ -7,7 +7,7 @@ use std::collections::VecDeque;
 
 use super::collector::{Collector, Sight};
 use super::{DrawnRow, DrawnRows, Move, PATIENCE_MS, Pager, RowsRequest, Surroundings, count};
-use crate::{Failure, reference, text};
+use crate::{Failure, Kind, reference, text};
 
 const POLL_MS: f64 = 30.0;
 /// A pager may be switched on, or be drawn, this long after its rows.
@@ -165,7 +165,11 @@ impl Walk {
     async fn scroll(&mut self, tab: &mut impl Tab) -> Result<bool, Failure> {
         let Some(last) = self.request.after.clone() else { return Ok(false) };
         self.begin(tab, Move::Scroll);
-        let has_moved = tab.scroll(&last.reference).await?;
+        let has_moved = match tab.scroll(&last.reference).await {
+            // The table has drawn its rows again since they were read, so the next turn has a fresh one to scroll past.
+            Err(failure) if failure.is(Kind::StaleRef) => true,
+            outcome => outcome?,
+        };
         let is_new = |drawn: &DrawnRows| {
             drawn.rows.last().is_some_and(|row| DrawnRow { url: None, ..row.clone() } != last.row)
         };
@@ -316,7 +320,8 @@ impl Walk {
 
     async fn look(&mut self, tab: &mut impl Tab, next: Option<&str>) -> Result<Surroundings, Failure> {
         let around = tab.surroundings(&self.request, next.filter(|next| !next.is_empty())).await?;
-        if let Some(range) = count::range(&around.texts, self.collector.on_page) {
+        let range_of = if self.last.is_virtual { count::range_beyond } else { count::range };
+        if let Some(range) = range_of(&around.texts, self.collector.on_page) {
             self.note_total(range.total);
         }
         Ok(around)
@@ -324,7 +329,7 @@ impl Walk {
 
     fn note_total(&mut self, total: usize) {
         // A total that is first seen after a repeat cannot tell whether it has changed.
-        let first = if self.collector.repeat.is_some() { 0 } else { total };
+        let first = if self.collector.repeat().is_some() { 0 } else { total };
         self.totals.get_or_insert((first, total)).1 = total;
     }
 
@@ -358,7 +363,7 @@ impl Walk {
             || [self.pages, self.collector.count]
                 .iter()
                 .any(|number| count::is_one_of_more(&around.texts, *number));
-        let why = match self.collector.repeat.filter(|_| !self.is_counted()) {
+        let why = match self.collector.repeat().filter(|_| !self.is_counted()) {
             _ if around.asks_password && !self.asked_password => "The page now asks for a password.".into(),
             _ if self.is_owed_rows() => format!("The table says that it has {total} rows."),
             _ if total < first_total => "Rows were removed from the table as it was read.".into(),

@@ -27,8 +27,6 @@ enum EditState {
     Pending,
     /// This operation took it with no sign of storing, and may have been a preview.
     TakenBy(String),
-    /// The page has put the field back as it was.
-    Undone,
     Settled,
 }
 
@@ -53,10 +51,7 @@ impl Edits {
 
     /// The page has taken back what was made of this field.
     pub fn note_undone(&mut self, reference: &str) {
-        for noted in self.all.iter_mut().filter(|noted| noted.edit.reference == reference) {
-            let was_unsaved = matches!(noted.state, EditState::Pending | EditState::Undone);
-            noted.state = if was_unsaved { EditState::Undone } else { EditState::Settled };
-        }
+        self.settle(None, |noted| noted.edit.reference == reference);
     }
 
     pub(super) fn note_refusal(&mut self) {
@@ -83,17 +78,12 @@ impl Edits {
         self.merged(NotedEdit::is_pending)
     }
 
-    /// What a save would change if the page had taken nothing back.
-    pub(super) fn unsaved(&self) -> Vec<Edit> {
-        self.merged(|noted| noted.is_pending() || noted.state == EditState::Undone)
-    }
-
-    /// What a save would change now, with the edits that another operation has taken and may not have stored. Those come with true.
+    /// The same, with the edits that another operation has taken and may not have stored. Those come with true.
     pub fn open_to(&self, operation: &str) -> Vec<(Edit, bool)> {
         let is_open = |noted: &NotedEdit| match &noted.state {
             EditState::Pending => true,
             EditState::TakenBy(other) => other != operation,
-            EditState::Undone | EditState::Settled => false,
+            EditState::Settled => false,
         };
         let with_mark = |edit: Edit| {
             let is_pending =
@@ -108,7 +98,6 @@ impl Edits {
             match taken_by {
                 None => noted.state = EditState::Settled,
                 Some(operation) if noted.is_pending() => noted.state = EditState::TakenBy(operation.clone()),
-                Some(_) if noted.state == EditState::Undone => noted.state = EditState::Settled,
                 Some(_) => {}
             }
         }
@@ -120,7 +109,7 @@ impl Edits {
 }
 
 /// A page may respell a value once its field has lost the focus.
-pub(super) fn means_the_same(entered: &Shows, now: &Shows) -> bool {
+fn means_the_same(entered: &Shows, now: &Shows) -> bool {
     let texts = entered.text().filter(|text| !text.is_empty()).zip(now.text());
     texts.map_or(entered == now, |(entered, now)| {
         let [entered, now] = [entered, now].map(str::to_lowercase);

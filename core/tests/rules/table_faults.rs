@@ -361,13 +361,10 @@ impl Case {
                 Fate::Fine | Fate::Slow | Fate::Late => true,
                 Fate::Unwatched => !matches!(self.kind, Kind::Endless | Kind::Virtual) || is_counted,
                 // Without a count, these look just like rows that were pushed along.
-                Fate::LikeRows => is_counted || self.kind == Kind::Virtual,
+                Fate::LikeRows => is_counted,
                 Fate::AlikePage => {
                     let is_marked = self.kind == Kind::Links || self.last == Last::Numbered;
-                    is_counted
-                        || self.kind == Kind::Virtual
-                        || is_marked
-                        || (self.kind == Kind::Buttons && self.at > 1)
+                    is_counted || is_marked || (self.kind == Kind::Buttons && self.at > 1)
                 }
                 Fate::Hangs | Fate::Fails | Fate::SignedOut | Fate::Inserted | Fate::Removed => false,
             }

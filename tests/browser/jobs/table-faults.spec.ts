@@ -18,11 +18,12 @@ const CASES = Object.entries(LASTS).flatMap(([kind, lasts]) => lasts.flatMap((la
   FATES.flatMap((fate) => (fate === "fine" ? [2] : [2, 3]).map((at) => ({ kind, last, count, fate, at }))))));
 const nameOf = ({ kind, last, count, fate, at }) => `${kind}, ${last} last pager, ${count} count: page ${at} ${fate}`;
 
-/** The first cases in a fixed shuffle that between them have every kind and every fate. */
+/** The first cases in a fixed shuffle that between them have every kind and every fate, and the pair that only a count tells apart. */
 function sample() {
   const rank = (each) => createHash("sha256").update(nameOf(each)).digest("hex");
   const met = new Set();
-  return CASES.toSorted((a, b) => rank(a).localeCompare(rank(b))).filter(({ kind, fate }) => met.size < met.add(kind).add(fate).size);
+  const isHardest = ({ kind, count, fate, at }) => kind === "virtual" && count === "text" && ["inserted", "like rows"].includes(fate) && at === 2;
+  return CASES.toSorted((a, b) => rank(a).localeCompare(rank(b))).filter((each) => met.size < met.add(each.kind).add(each.fate).size || isHardest(each));
 }
 
 /** Runs in the page. `first` is the answer for the page that it opens at. */
