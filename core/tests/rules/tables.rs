@@ -156,7 +156,12 @@ fn a_row_that_sums_its_group_is_named_and_a_firm_called_total_is_not() {
         ("Fay;2;0", None),
         ("Total Wine;9;0", None),
         ("West Total;27;", Some(Why::Total)),
-        ("Gus;5;0", None),
+        ("Gus;5;1041", None),
+        ("East Total;5;1", Some(Why::Total)),
+        ("Hal;120;0", None),
+        ("Hal's refund;-120;0", None),
+        ("Inner Total;0;0", Some(Why::Total)),
+        ("Ida;5;0", None),
     ];
     let text = format!("name;amount;boxes\n{}\n", rows.map(|(line, _)| line).join("\n"));
     assert_eq!(faults(text.as_bytes(), &["name", "amount"]), rows.map(|(_, why)| why));

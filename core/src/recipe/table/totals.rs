@@ -65,13 +65,15 @@ impl Rows<'_> {
                 .any(|first| self.is_sum(row, first, '.') || self.is_sum(row, first, ','))
     }
 
-    /// One row is like the next in some column by chance, and a zero is the sum of many.
+    /// One row is like the next in some column by chance, and a column of zeros says nothing.
     fn is_sum(&self, row: usize, first: usize, decimal: char) -> bool {
         let amount = |row: usize, column: usize| Written::read(self.cells(row).nth(column)?)?.number(decimal);
         let slack = ROUNDING * ((row - first) as f64).sqrt();
         let fits = |column: usize| {
-            let own = amount(row, column).filter(|own| *own != 0.0)?;
-            Some((own - (first..row).filter_map(|above| amount(above, column)).sum::<f64>()).abs() < slack)
+            let (own, group) = (amount(row, column)?, (first..row).filter_map(|above| amount(above, column)));
+            let only_counts = row - first == 1 && own == 1.0;
+            let says_something = !only_counts && (own != 0.0 || group.clone().any(|amount| amount != 0.0));
+            says_something.then(|| (own - group.sum::<f64>()).abs() < slack)
         };
         let fits: Vec<_> = (0..self.cells(row).count()).filter_map(fits).collect();
         fits.contains(&true) && (row - first > 1 || !fits.contains(&false))
