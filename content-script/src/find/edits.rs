@@ -56,6 +56,16 @@ pub fn note_redrawn(page: &Page, old: &Element, new: &Element) {
     }
 }
 
+/// Tells of a text whose lines an editor has made into blocks of their own. `block` is the one that is watched.
+pub fn tell_spread(page: &Page, block: &Element, text: &str) {
+    let place = page.watched.borrow().iter().position(|own| own.element == *block);
+    if let Some(WatchedField { label, was, .. }) = place.map(|place| page.watched.borrow_mut().remove(place))
+    {
+        tell_edit(page, block, was, described(block, label, Shows::Text(cut(text, TEXT_CHARS).into())), None);
+        page.edited.borrow_mut().last_mut().into_iter().for_each(|edited| edited.is_spread = true);
+    }
+}
+
 /// A list that a script draws, as it stood before a choice.
 pub struct DrawnList {
     control: Element,
@@ -104,7 +114,7 @@ fn has_all(text: &str, labels: &[String]) -> bool {
 /// What the page has put in the place of the last edit, if it has.
 pub fn written_over(edited: &EditedField) -> Option<Shows> {
     match &edited.drawn {
-        None => shows(&edited.element).filter(|now| *now != edited.last),
+        None => shows(&edited.element).filter(|now| *now != edited.last && !edited.is_spread),
         Some(DrawnChoice { shown_in: Some(outer), labels, .. }) => {
             let text = squeeze(&inner_text(outer));
             (layout::is_rendered(outer) && !has_all(&text, labels)).then_some(Shows::Text(text))
@@ -212,6 +222,7 @@ fn tell_edit(page: &Page, element: &Element, was: Shows, field: PageField, drawn
         first,
         last: field.shows.clone(),
         drawn,
+        is_spread: false,
         overwritten_with: None,
         closed_with: None,
     });

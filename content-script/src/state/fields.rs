@@ -23,6 +23,8 @@ pub struct EditedField {
     pub last: Shows,
     /// For a list that a script draws, since its control does not hold its choice.
     pub drawn: Option<DrawnChoice>,
+    /// Its text runs on over several of an editor's blocks, so no one element shows it.
+    pub is_spread: bool,
     /// What the page had written over it when the last call began.
     pub overwritten_with: Option<Shows>,
     /// The fingerprint of all that its dialog held, if that was closed at the last look.

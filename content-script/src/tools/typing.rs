@@ -86,10 +86,16 @@ pub async fn run(call: &Call, params: Type) -> Result<Typed, Failure> {
         return Err(field.failure(call, "made another amount of the text"));
     }
     let field = if field.element.is_connected() { field } else { Field::focused().unwrap_or(field) };
-    edits::note_redrawn(call, &element, &field.element);
+    // The focus may as well have moved on to another field.
+    if text.lines().next_back().is_some_and(|line| field.value().contains(line)) {
+        edits::note_redrawn(call, &element, &field.element);
+    }
     let is_secret = was_secret || progress.fields.iter().any(is_secret);
     let shown =
         |text: &str| if is_secret { mask::FILLED.into() } else { cut(text, SHOWN_CHARS).into_owned() };
+    if let Some(text) = whole_text.as_ref().filter(|_| progress.fields.len() > 1 && !is_secret) {
+        edits::tell_spread(call, if element.is_connected() { &element } else { &field.element }, text);
+    }
     let value = whole_text.unwrap_or_else(|| field.value());
     if !params.submit {
         read_back(call, field, original, &value);

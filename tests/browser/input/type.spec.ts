@@ -182,7 +182,7 @@ test("an amount that the page makes another is not sent", async ({ agent, open }
   expect(await page.evaluate("sent")).toEqual(["250.00"]);
 });
 
-test("a line break starts a block editor's next block, and Enter is not tried in a box that might send", async ({ agent, open }) => {
+test("a line break starts a block editor's next block, and Enter is not tried in a box that might send", async ({ user, agent, open }) => {
   const page = await open(`<main id=doc><p contenteditable></p></main><form><div id=chat contenteditable></div></form><script>sent = 0;
     onpaste = (e) => e.preventDefault();
     addEventListener("beforeinput", (e) => e.inputType === "insertParagraph" && e.preventDefault());
@@ -190,6 +190,7 @@ test("a line break starts a block editor's next block, and Enter is not tried in
     doc.onkeydown = (e) => { if (e.key === "Enter") { e.preventDefault(); setTimeout(() => doc.appendChild(e.target.cloneNode()).focus(), 20) } }</script>`);
   const long = "Long. ".repeat(40).trim();
   expect(await agent.call("browser_type", { selector: "p", text: "One.\nTwo." })).toMatchObject({ currentValue: "One.\nTwo." });
+  await expect.poll(async () => (await user.audit()).at(-1).entered?.map(({ now }) => now.text)).toEqual(["One.\nTwo."]);
   await agent.call("browser_type", { selector: "p:last-child", text: `\n${long}\nEnd.` });
   expect(await page.locator("p").allTextContents()).toEqual(["One.", "Two.", long, "End."]);
   expect(await agent.fails("browser_type", { selector: "#chat", text: "One.\nTwo." })).toContain("takes no line break");
