@@ -127,7 +127,10 @@ pub fn note_edit(worker: &Worker, document: &Document, edit: Edit) {
         .iter()
         .filter(|_| edit.field.shows.is_secret())
         .for_each(|value| note_secret(worker, document, value));
-    with_ledger(worker, document.tab, |ledger| ledger.edits.note(edit, now()));
+    with_ledger(worker, document.tab, |ledger| {
+        ledger.set_fields.note(&edit.field);
+        ledger.edits.note(edit, now())
+    });
 }
 
 pub fn with_ledger<T>(worker: &Worker, tab: i32, change: impl FnOnce(&mut Ledger) -> T) -> T {

@@ -63,7 +63,7 @@ pub fn standing(recipe: &Recipe, expect: &Expect, values: &Values, writes: &[Wri
     }
     let missing = |save: &String| {
         let own: Vec<_> = accepted.iter().filter(|write| expect.save_of(write) == Some(save)).collect();
-        let Recorded { carries, times, optional, autosave, .. } =
+        let Recorded { carries, fields, times, optional, autosave, .. } =
             expect.answers.get(save).cloned().unwrap_or_default();
         let is_lacking = |value: &String| match is_telling(value) {
             true => !own.iter().flat_map(|write| &write.carried).any(|text| text.contains(value.trim())),
@@ -79,7 +79,13 @@ pub fn standing(recipe: &Recipe, expect: &Expect, values: &Values, writes: &[Wri
             }
         };
         let lacking = carries.iter().find(|name| values.get(*name).is_some_and(is_lacking));
-        let lacking = lacking.or(own.last().and_then(|write| write.lost.first()));
+        // One press may send several such writes, each with a part of the form.
+        let is_lost = |key: &String| {
+            fields.contains(key)
+                && own.iter().all(|write| write.fields.lost.iter().any(|(other, _)| other == key))
+        };
+        let lost = own.iter().flat_map(|write| &write.fields.lost).find(|(key, _)| is_lost(key));
+        let lacking = lacking.or(lost.map(|(key, label)| if label.is_empty() { key } else { label }));
         match (own.len(), lacking) {
             _ if optional => None,
             (0, _) => Some(format!("when it was recorded it sent {save}, and now that was not sent")),

@@ -43,6 +43,9 @@ pub struct Recorded {
     /// The parameters whose values it must carry.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub carries: Vec<String>,
+    /// The names of the fields that it had as they were set, and must have so. `NAME=` holds for a row that leaves one empty.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub fields: Vec<String>,
     /// How often it must be sent, if more than once.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub times: Option<usize>,

@@ -50,6 +50,12 @@ pub fn learn(recording: &Recording, values: &Values, typed: &[&String]) -> (Vec<
         for name in typed.iter().filter(is_carried) {
             add_once(&mut recorded.carries, (*name).clone());
         }
+        // Each autosave may send one field.
+        let is_sure =
+            |key: &&String| write.commits() && write.fields.lost.iter().all(|(lost, _)| lost != *key);
+        for key in write.fields.kept.iter().filter(is_sure) {
+            add_once(&mut recorded.fields, key.clone());
+        }
         let is_alike =
             |(other, save): &&(usize, &Write)| *other == place && pattern::is_operation(&operation, save);
         let mut addresses: Vec<_> = saves

@@ -5,7 +5,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::edit::Edit;
+use crate::edit::{Edit, PageField};
 use crate::named::NamedElement;
 use crate::recipe::signs::Seen;
 use crate::tools::element::ElementQuery;
@@ -127,6 +127,8 @@ pub enum FromDocument {
 /// What the user has done in a tab that is being recorded.
 #[derive(Debug, Serialize, Deserialize)]
 pub enum UserDeed {
+    /// What a field holds after the step that has just changed it.
+    Set(PageField),
     /// `url` is the top page's address as the step began.
     Step {
         tool: String,

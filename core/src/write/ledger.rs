@@ -7,7 +7,8 @@ use serde::Deserialize;
 use super::answer::{Answer, Reply, Shown};
 use super::content::{self, Carrier, Content};
 use super::edits::Edits;
-use super::{Channel, Fate, Write, WriteState, lost};
+use super::fields::SetFields;
+use super::{Channel, Fate, Write, WriteState};
 use crate::Failure;
 use crate::edit::Edit;
 
@@ -49,6 +50,7 @@ pub struct Ledger {
     /// The operations of the page's actions that were not let go.
     refused: Vec<String>,
     pub edits: Edits,
+    pub set_fields: SetFields,
 }
 
 #[derive(Debug, Default)]
@@ -78,7 +80,7 @@ impl Ledger {
 
     /// The page is gone, and what was entered in it with it.
     pub fn leave_page(&mut self) {
-        (self.entered, self.entered_short, self.refused) = Default::default();
+        (self.entered, self.entered_short, self.refused, self.set_fields) = Default::default();
         // A form that has been posted may come back with its edits, as after a preview.
         if self.loads(0.0).next().is_none() {
             self.edits.settle(None, |_| true);
@@ -131,7 +133,7 @@ impl Ledger {
             let carrier = Carrier::of(values.iter().filter(|_| is_sought).map(|(_, value)| value.as_str()));
             write.carried_short =
                 self.entered_short.iter().filter(|value| carrier.carries(value)).cloned().collect();
-            write.lost = lost::labels(&self.edits.unsaved(), &values, !content.is_json());
+            write.fields = self.set_fields.in_write(&values);
             write.digest = content::digest(&values);
             for (value, is_saved) in self.entered.iter().filter(|(value, _)| carrier.carries(value)) {
                 write.is_actions |= !is_saved && write.cause.is_none();

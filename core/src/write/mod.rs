@@ -4,9 +4,9 @@
 pub mod answer;
 pub mod content;
 pub mod edits;
+pub mod fields;
 mod graphql;
 pub mod ledger;
-mod lost;
 pub(crate) mod operation;
 mod token;
 mod verdict;
@@ -55,8 +55,7 @@ pub struct Write {
     pub carried: Vec<String>,
     /// The same for those that are so short that they may stand in it by chance.
     pub carried_short: Vec<String>,
-    /// The labels of the edited fields for which it has something other than what was entered.
-    pub lost: Vec<String>,
+    pub fields: fields::SentFields,
     /// Whether an action caused it, or it carries a value that was entered and not yet saved. Any other is the page's own.
     pub is_actions: bool,
     /// Whether it is a GraphQL query, which is posted and changes nothing.

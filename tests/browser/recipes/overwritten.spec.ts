@@ -2,7 +2,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "../../support";
 import { bodiesAt } from "../jobs/forms";
-import { record } from "../saves/small-jobs";
+import { record, run } from "../saves/small-jobs";
+import { button } from "../ui/screens";
+import { recordByHand, saveRecipe, vary } from "./desk";
 import { recipe, stopped } from "./shelf";
 
 const FIELDS = `<label>Status <select name=status><option value=1>New<option value=2>Doing<option value=3>Done</select></label>
@@ -29,6 +31,37 @@ for (const [label, undo] of Object.entries({ Status: "form.status.value = 1", Ho
     expect(failure).toContain("It may be saved");
   });
 }
+
+test("a row of a job that was recorded by hand is not done with an old choice either", async ({ user, site }) => {
+  bodiesAt(site, "/save");
+  const page = await user.open(site.page(`<form method=post action=/save>${FIELDS}${tracker("if (value == 2) form.status.value = 1")}<button>Save</button></form>`));
+  const manager = await recordByHand(user, page, async () => {
+    for (const label of ["Status", "Tracker"]) await page.getByLabel(label).press("End");
+    await button(page, "Save").click();
+    await page.getByText("Saved").waitFor();
+  });
+  await vary(manager, "Tracker");
+  await saveRecipe(manager, "job");
+  expect(await run(user, "tracker\nSupport\nFeature\n")).toEqual(["done", "unknown"]);
+});
+
+test("a choice that a press hands on, and whose list is then reset, is not lost", async ({ site, agent }) => {
+  const bodies = bodiesAt(site, "/save");
+  const url = site.page(`<form method=post action=/save>${tracker("")}<input type=hidden name=added>
+    <button type=button onclick="form.added.value = form.tracker.value; form.tracker.value = 1">Add</button><button>Save</button></form>`);
+  await record(agent, url, async () => {
+    await agent.call("browser_select", { label: "Tracker", value: "Support" });
+    for (const text of ["Add", "Save"]) await agent.call("browser_click", { text });
+  }, { tracker: "Support" });
+  expect(await recipe(agent, "run", "job", { rows: [{ tracker: "Feature" }] })).toMatchObject({ done: 1 });
+  expect(bodies.at(-1)).toBe("tracker=1&added=2");
+});
+
+test("an edit stays with its field when that goes and the focus moves on", async ({ user, agent, open }) => {
+  await open(`<input aria-label=Barcode oninput="if (value.length == 8) { this.replaceWith(value); qty.focus() }"><input id=qty aria-label=Quantity value=7>`);
+  await agent.call("browser_type", { label: "Barcode", text: "40123455" });
+  await expect.poll(async () => (await user.audit()).at(-1).entered?.map(({ label }) => label)).toEqual(["Barcode"]);
+});
 
 test("a row waits for a slow refresh of its form before it enters more", async ({ site, agent }) => {
   let delay = 0;

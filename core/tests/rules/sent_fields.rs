@@ -1,0 +1,56 @@
+//! Which of the fields that were set a write is found to have.
+
+use wu_core::edit::{PageField, Shows};
+use wu_core::write::content::Content;
+use wu_core::write::fields::{SentFields, SetFields};
+
+/// What a field shows, its value, and the body of the save.
+type Save = (Shows, &'static str, &'static str);
+
+fn sent((shows, value, body): &Save) -> SentFields {
+    let (label, name, mut fields) = ("It".into(), "it".into(), SetFields::default());
+    fields.note(&PageField {
+        label,
+        name,
+        shows: shows.clone(),
+        values: vec![(*value).into()],
+        is_erased: false,
+    });
+    fields
+        .in_write(&Content { kind: "urlencoded".into(), body: (*body).into(), ..Content::default() }.values())
+}
+
+#[test]
+fn a_row_has_lost_a_field_only_if_the_recording_s_save_kept_it() {
+    let text = |value, body| (Shows::Text(String::from(value)), value, body);
+    let tick = |is_ticked, value, body| (Shows::Ticked(is_ticked), value, body);
+    let cases: [(Save, Save, bool); 19] = [
+        (text("3", "it=3"), text("2", "it=1&other=2"), true),
+        (text("3", "it=3"), text("2", "it="), true),
+        (text("3", "it=3"), text("2", "other=1"), true),
+        (text("3", "it=3"), text("", "it=8"), true),
+        (text("3", r#"{"it": 3}"#), text("2", r#"{"it": 1}"#), true),
+        (text("3", "it=3"), text("2", "it=2"), false),
+        (text("3", "it=3"), text("12.50", "it=12.5"), false),
+        (text("3", "it=3"), text("", "it=0"), false),
+        (text("Bo", "it=Bo"), text("ana maría", "it=ANA+MAR%C3%8DA"), false),
+        (text("number:3", "it=3"), text("number:2", "it=2"), false),
+        (text("3", "it=1&lines[]=3"), text("2", "it=1&lines[]=2"), false),
+        (text("", "other=1"), text("2", "renamed=2"), false),
+        (tick(true, "on", "it=on"), tick(true, "on", "other=1"), true),
+        (tick(true, "on", "it=on"), tick(false, "on", "it=0&it=on"), true),
+        (tick(false, "on", "other=1"), tick(false, "on", "it=on"), true),
+        (tick(false, "on", "it=0"), tick(true, "on", "it=1"), false),
+        (tick(true, "1", "it=1"), tick(true, "0", "it=0"), false),
+        (tick(true, "", "it="), tick(true, "", "it="), false),
+        (tick(true, "true", r#"{"it": true}"#), tick(false, "false", r#"{"it": false}"#), false),
+    ];
+    for (recorded, row, is_lost) in cases {
+        let kept = sent(&recorded).kept;
+        assert_eq!(
+            sent(&row).lost.iter().any(|(key, _)| kept.contains(key)),
+            is_lost,
+            "{row:?} after {recorded:?}"
+        );
+    }
+}
