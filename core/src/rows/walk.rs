@@ -64,6 +64,8 @@ pub struct Walk {
     alike: Vec<Vec<String>>,
     /// The number of rows that the page gave first, and the one that it gave last.
     totals: Option<(usize, usize)>,
+    /// What the page said at first of a range that was not all drawn, or 0.
+    total_at_start: usize,
     /// A request that has failed since rows last came cleanly.
     failed: Option<String>,
     /// Why the rows may not be the table's, even if the end is reached.
@@ -95,6 +97,8 @@ impl Walk {
         walk.header.clone_from(&drawn.header);
         walk.take(drawn);
         let around = walk.look(tab, None).await?;
+        walk.total_at_start =
+            count::range_beyond(&around.texts, walk.collector.on_page).map_or(0, |range| range.total);
         walk.asked_password = around.asks_password;
         if walk.next.as_deref() == Some("") && around.pager == Pager::Missing && around.numbers.contains(&2) {
             walk.next = Some("2".into());
@@ -320,16 +324,15 @@ impl Walk {
 
     async fn look(&mut self, tab: &mut impl Tab, next: Option<&str>) -> Result<Surroundings, Failure> {
         let around = tab.surroundings(&self.request, next.filter(|next| !next.is_empty())).await?;
-        let range_of = if self.last.is_virtual { count::range_beyond } else { count::range };
-        if let Some(range) = range_of(&around.texts, self.collector.on_page) {
+        if let Some(range) = count::range(&around.texts, self.collector.on_page) {
             self.note_total(range.total);
         }
         Ok(around)
     }
 
     fn note_total(&mut self, total: usize) {
-        // A total that is first seen after a repeat cannot tell whether it has changed.
-        let first = if self.collector.repeat().is_some() { 0 } else { total };
+        // A total that is first believed after a repeat cannot tell by itself whether it has changed.
+        let first = if self.collector.repeat().is_some() { self.total_at_start } else { total };
         self.totals.get_or_insert((first, total)).1 = total;
     }
 
