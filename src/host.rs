@@ -48,8 +48,8 @@ pub async fn serve(home: &Home) -> Result<()> {
         outcome = host.relay_replies() => outcome,
         outcome = host.keep_lasting_path() => outcome,
     };
-    // The files go before the listener closes, because until then no other host takes this address.
-    host.address.remove();
+    // The socket goes before the listener closes, because until then no other host takes this address.
+    host.address.leave();
     outcome
 }
 

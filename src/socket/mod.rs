@@ -32,6 +32,15 @@ impl Address {
         Stream::connect(system::name(self)?).await
     }
 
+    /// The marker stays for this browser's next host, since a restart of the worker is no use of the browser.
+    pub fn leave(&self) {
+        if std::env::var_os(VARIABLE).is_some() {
+            self.remove()
+        } else {
+            drop(fs::remove_file(self.socket()))
+        }
+    }
+
     /// Whether a host may still be there. Only a refusal proves that it is not.
     pub async fn is_live(&self) -> bool {
         use io::ErrorKind::{ConnectionRefused, NotFound};
