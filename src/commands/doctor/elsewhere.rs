@@ -5,9 +5,13 @@ use std::path::Path;
 
 use crate::terminal::shell_word;
 
+pub fn is_over_ssh() -> bool {
+    env::var_os("SSH_CONNECTION").is_some()
+}
+
 /// It is None on what looks like the user's own machine. `sockets` is the folder in which this command looks for a browser.
 pub fn advice(sockets: &Path) -> Option<String> {
-    if env::var_os("SSH_CONNECTION").is_some() {
+    if is_over_ssh() {
         let socket = shell_word(&sockets.join("ssh.sock").to_string_lossy());
         // The shell on this side reads the command a second time.
         let removal = shell_word(&format!("rm -f {socket}"));

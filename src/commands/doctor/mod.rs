@@ -47,6 +47,13 @@ pub async fn run(home: &Home, connection: Connection) -> Result<()> {
         if is_elsewhere || is_misnamed {
             return report("browser", answer, |_| String::new()).map(drop);
         }
+        if elsewhere::is_over_ssh() && !home.launcher().exists() {
+            let advice =
+                "Forward one as the note says. For a browser on this machine, run `wu-browser install`.";
+            return report("browser", Err(anyhow!("No socket is forwarded here.\n{advice}")), |()| {
+                String::new()
+            });
+        }
         report("extension files", extension_files(home), String::clone)?;
         report("native host", native_host(home), String::clone)?;
         report("registration", registration(home), String::clone)?;

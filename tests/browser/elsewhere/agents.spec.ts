@@ -92,6 +92,8 @@ test("doctor's line for SSH removes just the old socket, in a home with a space"
     const { stdout } = spawnSync("ssh", [...sshd.options, "127.0.0.1", "env", `'WU_BROWSER_HOME=${home}'`, BIN, "doctor"], { encoding: "utf8" });
     spawnSync("sh", ["-c", stdout.match(/ssh HOST [^;]*/)[0].replace("HOST", `${sshd.options.join(" ")} 127.0.0.1`)]);
     expect([unrelated, stale].map(existsSync)).toEqual([true, false]);
+    const unforwarded = spawnSync("ssh", [...sshd.options, "127.0.0.1", "env", `'WU_BROWSER_HOME=${home}'`, BIN, "doctor"], { encoding: "utf8" });
+    expect(unforwarded.stdout).toMatch(/FAIL +browser: No socket is forwarded here/);
   } finally {
     sshd.stop();
   }
