@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 use tokio::sync::watch;
-use tokio::time::{Instant, sleep};
+use tokio::time::{Instant, sleep, timeout};
 use wu_core::profile::Profile;
 use wu_core::wire::agent::Hello;
 use wu_core::{Failure, text};
@@ -19,6 +19,7 @@ use crate::socket::{Address, Sockets};
 /// Long enough for a host to restart, and short enough to say within 2 s that there is none.
 const HOST_RESTART: Duration = Duration::from_millis(1_400);
 const BROWSER_START: Duration = Duration::from_secs(45);
+const PROFILE_TOLD: Duration = Duration::from_secs(10);
 const POLL: Duration = Duration::from_millis(20);
 
 pub struct Route {
@@ -117,10 +118,15 @@ impl Route {
         })
     }
 
-    /// The names of the open browsers, if there are several and none was asked for.
-    pub async fn undecided(&self) -> Option<String> {
-        let all = self.choices().await?;
-        (all.len() > 1).then(|| names(&all))
+    pub async fn name(&mut self, hello: &Hello) -> Option<String> {
+        if self.launched.is_some() {
+            return None;
+        }
+        if let Ok(link) = self.link(hello, Instant::now()).await {
+            // A host tells its profile as soon as it knows it.
+            drop(timeout(PROFILE_TOLD, link.follow_profile().wait_for(Option::is_some)).await);
+        }
+        self.own_profile().map(|own| own.name).or(self.wanted.clone())
     }
 
     /// The browsers to choose from, unless one was named or launched. A lone socket leaves no choice, so it is not asked.
@@ -180,8 +186,8 @@ impl Route {
                 names(&open)
             ),
             (Some(name), _) if !open.is_empty() => format!(
-                "--use needs just one browser named {}, and these are connected: {}. Open that profile, or change a name in \
-                 the extension's manager.",
+                "This needs just one browser named {}, and these are connected: {}. Open that profile, choose another with \
+                 --use, or change a name in the extension's manager.",
                 text::quote(name),
                 names(&open)
             ),

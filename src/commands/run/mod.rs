@@ -8,7 +8,7 @@ mod script;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use anyhow::{Context, Error, Result, anyhow, bail, ensure};
+use anyhow::{Context, Error, Result, anyhow, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::{Map, Value, json};
 use wu_core::recipe::document::Recipe;
@@ -39,13 +39,12 @@ struct Job<'a> {
 pub async fn run(mut args: RunArgs) -> Result<()> {
     let code = script::code_in_file(&args.recipe)?;
     let from_file = if code.is_some() { None } else { input::recipe_in_file(&args.recipe)? };
-    let client = Client::start(std::mem::take(&mut args.connection)).await?.with_own_tab();
+    let mut connection = std::mem::take(&mut args.connection);
     // Another profile may be signed in as somebody else.
-    if args.resume
-        && let Some(names) = client.undecided_browsers().await
-    {
-        bail!("Several browsers are open, so name the one that began this run with --use: {names}");
+    if args.resume && !connection.launch && connection.browser_name.is_none() {
+        connection.browser_name = args.report.as_deref().and_then(report::browser_of);
     }
+    let client = Client::start(connection).await?.with_own_tab();
     let outcome = match code {
         Some(code) => script::run(&client, &args, &code).await,
         None => run_with(&client, &args, from_file).await,
@@ -66,8 +65,9 @@ async fn run_with(client: &Client, args: &RunArgs, from_file: Option<Recipe>) ->
                 None => anyhow!("{why}. Give each with --set NAME=VALUE, or --csv FILE"),
             }
         })?;
+    let browser = if args.report.is_some() { client.browser_name().await } else { String::new() };
     let open = |path: &std::path::Path| {
-        Report::open(path, args.resume, subject(&recipe, &rows, args))
+        Report::open(path, args.resume, subject(&recipe, &rows, args, browser))
             .with_context(|| format!("Cannot use the report {}", path.display()))
     };
     let report = args.report.as_deref().filter(|_| args.resume || !args.dry_run).map(open).transpose()?;
@@ -134,7 +134,7 @@ async fn recipes(
     Ok((recipe, Some(sign_in)))
 }
 
-fn subject(recipe: &Recipe, rows: &Rows<'_>, args: &RunArgs) -> Subject {
+fn subject(recipe: &Recipe, rows: &Rows<'_>, args: &RunArgs, browser: String) -> Subject {
     let key = |row: usize| {
         let values = rows.values(row);
         let open = values.iter().filter(|(name, _)| recipe.param(name).is_some_and(|param| !param.secret));
@@ -147,6 +147,7 @@ fn subject(recipe: &Recipe, rows: &Rows<'_>, args: &RunArgs) -> Subject {
     let site =
         args.origin.as_deref().and_then(Origin::typed).or(recipe.origin()).map(|site| site.to_string());
     Subject {
+        browser,
         recipe: format!("{} at {}", recipe.name, site.unwrap_or_default()),
         kept: recipe.kept_names(),
         keys,

@@ -13,13 +13,15 @@ use wu_core::recipe::table::{Reading, Source, Table};
 use wu_core::recipe::template::key;
 use wu_core::text;
 
-/// A column for each kept value stands between these and the last two. A report of 0.2.0 has only the first three.
+/// A column for each kept value stands between these and the last three. A report of 0.2.0 has only the first three.
 const FIRST_COLUMNS: [&str; 5] = ["row", "status", "reason", "line", "url"];
-const LAST_COLUMNS: [&str; 2] = ["recipe", "key"];
+const LAST_COLUMNS: [&str; 3] = ["browser", "recipe", "key"];
 const CUT_OFF: &str = "The run was cut off after this row may have sent something. Look at the site, then set this to done or failed.";
 
 /// What a report is of.
 pub struct Subject {
+    /// The name of the browser profile. It is empty for a launched one.
+    pub browser: String,
     /// The recipe's name and its site.
     pub recipe: String,
     /// The names of the values that it keeps.
@@ -79,10 +81,11 @@ impl Subject {
             kept.iter().find(|(own, _)| own == name).map(|(_, value)| value.clone()).unwrap_or_default()
         };
         let first = [row.to_string(), status.name().into(), reason.clone(), line, url.clone()];
-        csv(first
-            .into_iter()
-            .chain(self.kept.iter().map(value))
-            .chain([self.recipe.clone(), self.keys[row - 1].clone()]))
+        csv(first.into_iter().chain(self.kept.iter().map(value)).chain([
+            self.browser.clone(),
+            self.recipe.clone(),
+            self.keys[row - 1].clone(),
+        ]))
     }
 
     /// Gives each earlier line that is not `failed` the number that its row has now.
@@ -186,6 +189,27 @@ impl Report {
     }
 }
 
+/// The browser profile in which a report's rows ran. `Report::open` tells what is wrong with one that cannot be read.
+pub fn browser_of(path: &Path) -> Option<String> {
+    let table = table_of(&fs::read(path.is_file().then_some(path)?).ok()?).ok()?;
+    (0..table.row_count())
+        .map(|row| cell(&table, row, "browser"))
+        .find(|name| !name.is_empty())
+        .map(String::from)
+}
+
+fn table_of(bytes: &[u8]) -> Result<Table> {
+    let (needed, reading) = (["row", "status", "reason"].map(String::from), Reading::default());
+    Source::read(bytes, &needed, &reading)
+        .and_then(|source| Table::of(source.into(), &needed, &[], &reading))
+        .context("it is no report")
+}
+
+fn cell<'a>(table: &'a Table, row: usize, heading: &str) -> &'a str {
+    let column = table.headings.iter().position(|own| key(own) == key(heading));
+    column.map_or("", |column| table.cell(row, column).trim())
+}
+
 /// Each line with its row's number and key. A person may have edited it in a spreadsheet, and added lines with no key.
 fn read(mut file: &File, subject: &Subject) -> Result<Vec<(usize, Option<RowKey>, Line)>> {
     let (mut bytes, mut lines) = (Vec::new(), Vec::new());
@@ -193,19 +217,10 @@ fn read(mut file: &File, subject: &Subject) -> Result<Vec<(usize, Option<RowKey>
     if bytes.is_empty() {
         return Ok(lines);
     }
-    let (needed, reading) = (["row", "status", "reason"].map(String::from), Reading::default());
-    let table = Source::read(&bytes, &needed, &reading)
-        .and_then(|source| Table::of(source.into(), &needed, &[], &reading));
-    let table = table.context("it is no report")?;
+    let table = table_of(&bytes)?;
     let mut numbers = std::collections::BTreeSet::new();
     for row in 0..table.row_count() {
-        let cell = |heading: &str| {
-            table
-                .headings
-                .iter()
-                .position(|own| key(own) == key(heading))
-                .map_or("", |column| table.cell(row, column).trim())
-        };
+        let cell = |heading: &str| cell(&table, row, heading);
         let (Ok(number), Some(status)) = (
             cell("row").parse(),
             Status::ALL.into_iter().find(|known| known.name().eq_ignore_ascii_case(cell("status"))),

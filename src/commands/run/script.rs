@@ -54,8 +54,9 @@ pub async fn run(client: &Client, args: &RunArgs, code: &str) -> Result<()> {
     };
     let table = args.csv.as_deref().map(read).transpose()?;
     let count = table.as_ref().map_or(1, Table::row_count);
+    let browser = if args.report.is_some() { client.browser_name().await } else { String::new() };
     let open = |path: &Path| {
-        Report::open(path, args.resume, subject(table.as_ref(), args))
+        Report::open(path, args.resume, subject(table.as_ref(), args, browser))
             .with_context(|| format!("Cannot use the report {}", path.display()))
     };
     let mut report = args.report.as_deref().map(open).transpose()?;
@@ -169,7 +170,7 @@ fn read_table(path: &Path, args: &RunArgs, shared: &Row) -> Result<Table> {
     Ok(Table::read(&bytes, &columns, &[], &reading)?)
 }
 
-fn subject(table: Option<&Table>, args: &RunArgs) -> Subject {
+fn subject(table: Option<&Table>, args: &RunArgs, browser: String) -> Subject {
     let key = |row: usize| {
         let values = table.map(|table| table.values(row)).unwrap_or_default();
         let texts = values.iter().map(|(name, value)| (name.as_str(), value.as_str().unwrap_or_default()));
@@ -179,5 +180,5 @@ fn subject(table: Option<&Table>, args: &RunArgs) -> Subject {
     };
     let (keys, lines) = (0..table.map_or(1, Table::row_count)).map(key).unzip();
     let name = Path::new(&args.recipe).file_name().unwrap_or_default().to_string_lossy().into();
-    Subject { recipe: name, kept: Vec::new(), keys, lines, repeats_header: false }
+    Subject { browser, recipe: name, kept: Vec::new(), keys, lines, repeats_header: false }
 }

@@ -1,6 +1,8 @@
 // Two browser profiles of one user.
+import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test, UserBrowser } from "../../support";
+import { killWorker } from "../faults/support";
 import { command, file } from "../recipes/shelf";
 import { button, openManager } from "../ui/screens";
 
@@ -28,9 +30,6 @@ test("two profiles and two clients each keep to their own", async ({ user, site,
     expect(misnamed.split("\n").filter((line) => /^\w/.test(line))).toEqual([expect.stringMatching(/^ok +command/), expect.stringMatching(/^FAIL +browser/)]);
     expect(await user.command("audit", "--use", "Work")).toContain("browser_info");
 
-    const run = ["run", file(user, "title.js", "return (await info()).title"), "--csv", file(user, "rows.csv", "n\n1\n"), "--report", file(user, "report.csv", ""), "--resume"];
-    expect(await command(user, ...run)).toMatchObject({ code: 1, stderr: expect.stringMatching(/name the one that began this run with --use: .*"Work"/) });
-
     const [first, notice] = (await any.raw("browser_info")).content;
     expect(notice.text).toContain(`# This is the browser "${JSON.parse(first.text).title}"`);
     expect((await any.raw("browser_info")).content).toHaveLength(1);
@@ -42,6 +41,32 @@ test("two profiles and two clients each keep to their own", async ({ user, site,
     await other.launch();
     await other.open(site.page("<title>Back</title>"));
     expect((await own.call("browser_info")).title).toBe("Back");
+  } finally {
+    await other.stop();
+  }
+});
+
+test("a run goes on only in the profile that began it, and a worker's restart is no use of a browser", async ({ user, site }) => {
+  test.setTimeout(120_000);
+  await user.open(site.page("<title>Work</title>"));
+  await user.ui({ request: "profile", name: "Work" });
+  const other = await UserBrowser.start({ home: user.home });
+  try {
+    await other.switchOn(site.origin);
+    await other.open(site.page("<title>Home</title>"));
+    const script = file(user, "title.js", "const { title } = await info(); if (row.stops) throw Error(title); return title");
+    const run = (rows, ...more) => command(user, "run", script, "--csv", file(user, "rows.csv", `n,stops\n1,\n${rows}`), "--report", join(user.folder, "report.csv"), ...more);
+    const listed = await user.command("browsers");
+    await killWorker(user);
+    await user.open(site.page("<title>Work</title>"));
+    await expect.poll(() => user.command("browsers"), { timeout: 40_000 }).toBe(listed);
+
+    expect(await run("2,yes\n", "--use", "Work")).toMatchObject({ code: 1, stdout: "Work\n" });
+    expect(await run("2,\n", "--resume")).toMatchObject({ code: 0, stdout: "Work\n" });
+    await user.quit();
+    expect(await run("2,\n3,\n", "--resume")).toMatchObject({ code: 1, stdout: "", stderr: expect.stringContaining('one browser named "Work"') });
+    expect(await run("2,\n3,\n", "--resume")).toMatchObject({ code: 1, stdout: "" });
+    expect(await run("2,\n3,\n", "--resume", "--use", listed.split("\t")[0].trim())).toMatchObject({ code: 0, stdout: "Home\n" });
   } finally {
     await other.stop();
   }
