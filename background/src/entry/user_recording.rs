@@ -90,9 +90,6 @@ pub fn note(worker: &Worker, tab: i32, deed: UserDeed) {
                 .and_then(|params| Some(params["text"].as_str()?.to_owned()));
             list::with_ledger(worker, tab, |ledger| ledger.enter(typed.into_iter().chain(labels.clone())));
         }
-        UserDeed::Set(field) => {
-            return list::with_ledger(worker, tab, |ledger| ledger.set_fields.note(field));
-        }
         UserDeed::Leaving | UserDeed::Accepted(_) | UserDeed::Sees { .. } => {}
     }
     worker.recipes.by_user.update(|own| {

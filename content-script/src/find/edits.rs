@@ -48,6 +48,15 @@ pub fn watch(page: &Page, element: &Element) {
     }
 }
 
+/// Tells of a field that is set, since a save must have it so even where that changes nothing.
+pub fn tell_setting(page: &Page, field: &Element) {
+    if let Some(shows) =
+        is(field, "[name]").then(|| shows(field)).flatten().filter(|shows| !shows.is_secret())
+    {
+        page.link.send(&FromDocument::Setting(described(field, label_of(field), shows)));
+    }
+}
+
 /// An editor may draw a field anew as it is typed in, as when an empty paragraph gets its first letter.
 pub fn note_redrawn(page: &Page, old: &Element, new: &Element) {
     let mut watched = page.watched.borrow_mut();

@@ -8,7 +8,6 @@ use web_sys::{Element, Event};
 use webext::js;
 use wu_core::Tool;
 use wu_core::text::squeeze;
-use wu_core::wire::document::UserDeed;
 
 use super::steps::Recorder;
 use crate::dom::control::CONTROL;
@@ -72,7 +71,7 @@ pub fn edited(recorder: &Rc<Recorder>, event: &Event) {
     if FieldKind::of(&target).is_some() {
         follow(recorder, &field::editing_host(&target), is_input);
     } else if is_input && is(&target, TICKED) {
-        tell_field(recorder, &target);
+        edits::tell_setting(recorder.page, &target);
         recorder.step(Tool::Click, &[("checked", &is(&target, ":checked").into())], alone(), Vec::new());
     } else if is_input && is(&target, "select") {
         let parts = |css: &str, part: &str| -> Vec<String> {
@@ -85,7 +84,7 @@ pub fn edited(recorder: &Rc<Recorder>, event: &Event) {
         let (chosen, labels) =
             if has_twin { (parts("option:checked", "value"), Vec::new()) } else { (labels.clone(), labels) };
         let value = if is(&target, "[multiple]") { texts(&chosen) } else { chosen.concat().into() };
-        tell_field(recorder, &target);
+        edits::tell_setting(recorder.page, &target);
         recorder.step(Tool::Select, &[("value", &value)], alone(), labels);
     } else if is_input && is(&target, "[type=file]") {
         let names: Vec<_> = Array::from(js::get(&target, "files").unchecked_ref())
@@ -104,7 +103,7 @@ fn follow(recorder: &Rc<Recorder>, field: &Element, has_changed: bool) {
     let seen = known.map_or_else(|| signs::seen(recorder.page, field), |(_, seen, _)| seen);
     recorder.field.replace(Some((field.clone(), seen.clone(), content.clone())));
     if has_changed {
-        tell_field(recorder, field);
+        edits::tell_setting(recorder.page, field);
         let text = if seen.is_secret { stand_in(recorder, field, content) } else { content };
         recorder.step(
             Tool::Type,
@@ -112,12 +111,6 @@ fn follow(recorder: &Rc<Recorder>, field: &Element, has_changed: bool) {
             [Some(seen), None],
             Vec::new(),
         );
-    }
-}
-
-fn tell_field(recorder: &Recorder, field: &Element) {
-    if let Some(shows) = edits::shows(field).filter(|shows| !shows.is_secret() && is(field, "[name]")) {
-        recorder.tell(UserDeed::Set(edits::described(field, edits::label_of(field), shows)));
     }
 }
 

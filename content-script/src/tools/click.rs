@@ -14,6 +14,7 @@ use crate::dom::control::{CONTROL, tag_and_id};
 use crate::dom::field::{FieldKind, PICKED};
 use crate::dom::node::is;
 use crate::dom::tree::closest;
+use crate::find::edits;
 use crate::find::locator::{self};
 use crate::find::words;
 use crate::input::approach::approach;
@@ -40,6 +41,7 @@ pub async fn run(call: &Call, mut params: Click) -> Result<Clicked, Failure> {
         let (found, state) = locator::when_ready(call, query, &state_of).await?;
         params.checked = state.map(|_| wanted);
         if state == Some(Some(wanted)) {
+            edits::tell_setting(call, &found.element);
             call.note("It was in that state already, so it was not clicked.");
             return Ok(Clicked { checked: Some(wanted), ..clicked(&found.element) });
         }

@@ -46,6 +46,7 @@ pub async fn run(call: &Call, params: Select) -> Result<Selected, Failure> {
     let drawn = (!is_native).then(|| edits::DrawnList::before_choice(&control));
     if is(&control, "select") {
         edits::watch(call, &control);
+        edits::tell_setting(call, &control);
     }
     let on_pick = |choice: &Choice| {
         call.acted_alone(&PageOutput::Select(selected(std::slice::from_ref(choice), &params.value)))

@@ -7,6 +7,7 @@ use wu_core::secrets::given;
 use wu_core::text::cut;
 use wu_core::tools::typing::{Place, Type, Typed};
 use wu_core::wire::document::FromDocument;
+use wu_core::write::content::words;
 use wu_core::{Failure, amount, mask};
 
 use crate::aria::describe::mention;
@@ -48,6 +49,7 @@ pub async fn run(call: &Call, params: Type) -> Result<Typed, Failure> {
         call.link.send(&FromDocument::Secret { text: text.clone() });
     }
     edits::watch(call, &element);
+    edits::tell_setting(call, &element);
     call.checkpoint()?;
     let old = params.replace.as_ref().map(|old| old.replace("\r\n", "\n"));
     let spot = match (old.as_deref(), params.at) {
@@ -87,7 +89,11 @@ pub async fn run(call: &Call, params: Type) -> Result<Typed, Failure> {
     }
     let field = if field.element.is_connected() { field } else { Field::focused().unwrap_or(field) };
     // The focus may as well have moved on to another field.
-    if text.lines().next_back().is_some_and(|line| field.value().contains(line)) {
+    if text
+        .lines()
+        .next_back()
+        .is_some_and(|line| words(&field.value()).concat().contains(&words(line).concat()))
+    {
         edits::note_redrawn(call, &element, &field.element);
     }
     let is_secret = was_secret || progress.fields.iter().any(is_secret);

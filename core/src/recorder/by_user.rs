@@ -58,7 +58,7 @@ impl UserRecording {
                     self.url = url;
                 }
             }
-            (UserDeed::Accepted(_) | UserDeed::Set(_), _) => {}
+            (UserDeed::Accepted(_), _) => {}
         }
     }
 

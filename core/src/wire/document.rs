@@ -76,6 +76,8 @@ pub enum FromDocument {
     },
     /// A tool has changed a field.
     Edited(Edit),
+    /// A tool or the user sets this field. It holds this, unless an edit follows.
+    Setting(PageField),
     /// The page has taken back the edits of the field with this ref.
     Undone {
         reference: String,
@@ -127,8 +129,6 @@ pub enum FromDocument {
 /// What the user has done in a tab that is being recorded.
 #[derive(Debug, Serialize, Deserialize)]
 pub enum UserDeed {
-    /// What a field holds after the step that has just changed it.
-    Set(PageField),
     /// `url` is the top page's address as the step began.
     Step {
         tool: String,

@@ -5,10 +5,13 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::content::Carrier;
+use super::content::words;
 use crate::edit::{PageField, Shows};
+use crate::text;
 
 const MOST_FIELDS: usize = 200;
+const READ_CHARS: usize = 5_000;
+const COMPARED_CHARS: usize = 200;
 const NOTHING: [&str; 4] = ["", "0", "false", "null"];
 
 /// The named fields that were set in a page, each as it was left.
@@ -26,9 +29,9 @@ pub struct SentFields {
 
 impl SetFields {
     pub fn note(&mut self, field: &PageField) {
-        // Boxes may share a name.
-        let is_box = matches!(field.shows, Shows::Ticked(_));
-        self.0.retain(|earlier| earlier.name != field.name || (is_box && earlier.label != field.label));
+        let may_share_name = matches!(field.shows, Shows::Ticked(_)) || field.name.ends_with("[]");
+        self.0
+            .retain(|earlier| earlier.name != field.name || (may_share_name && earlier.label != field.label));
         self.0.extend((!field.name.is_empty() && !field.shows.is_secret()).then(|| field.clone()));
         self.0.drain(..self.0.len().saturating_sub(MOST_FIELDS));
     }
@@ -55,7 +58,11 @@ impl SetFields {
 
 /// Whether the field is filled, and whether the values that are sent under its name say what it holds.
 fn compare(field: &PageField, named: &[&str]) -> (bool, bool) {
-    let own: Vec<_> = field.values.iter().filter(|value| !value.trim().is_empty()).collect();
+    // A list's option for nothing often has a value, such as 0.
+    let is_typed = field.shows.text().is_some_and(|text| field.values == [text]);
+    let is_blank =
+        |value: &String| value.trim().is_empty() || (!is_typed && NOTHING.contains(&value.as_str()));
+    let own: Vec<_> = field.values.iter().filter(|value| !is_blank(value)).collect();
     match field.shows {
         Shows::Ticked(is_ticked) => {
             let is_on = |value: &&str| *value == "true" || (*value != "false" && field.values == [*value]);
@@ -65,8 +72,19 @@ fn compare(field: &PageField, named: &[&str]) -> (bool, bool) {
             (false, field.name.ends_with("[]") || named.iter().all(|value| NOTHING.contains(value)))
         }
         _ => {
-            let carrier = Carrier::of(named.iter().copied());
-            (true, own.iter().all(|value| carrier.carries(value)))
+            // A script may join several choices.
+            let parts = named.iter().filter(|_| own.len() > 1).flat_map(|value| value.split(','));
+            let sent: Vec<_> = named.iter().copied().chain(parts).collect();
+            (true, own.iter().all(|own| sent.iter().any(|sent| is_same(own, sent))))
         }
     }
+}
+
+/// A page may punctuate a value otherwise, or rework the end of a long one.
+fn is_same(own: &str, sent: &str) -> bool {
+    let start = |text: &str| {
+        words(&text::cut(text, READ_CHARS)).concat().chars().take(COMPARED_CHARS).collect::<String>()
+    };
+    let number = |text: &str| text.trim().parse::<f64>().ok();
+    start(own) == start(sent) || (number(own).is_some() && number(own) == number(sent))
 }

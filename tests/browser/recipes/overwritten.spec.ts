@@ -32,6 +32,12 @@ for (const [label, undo] of Object.entries({ Status: "form.status.value = 1", Ho
   });
 }
 
+test("a value that the form had already must be in the save too", async ({ site, agent }) => {
+  await recordTriage(agent, site, FIELDS + tracker("if (value == 2) form.status.value = 2"), ["Status", "Tracker"]);
+  expect(await recipe(agent, "run", "job", { rows: [{ status: "New", tracker: "Bug" }] })).toMatchObject({ done: 1 });
+  expect(await stopped(agent, "job", { rows: [{ status: "New", tracker: "Feature" }] })).toContain('without the value of "Status"');
+});
+
 test("a row of a job that was recorded by hand is not done with an old choice either", async ({ user, site }) => {
   bodiesAt(site, "/save");
   const page = await user.open(site.page(`<form method=post action=/save>${FIELDS}${tracker("if (value == 2) form.status.value = 1")}<button>Save</button></form>`));
