@@ -32,11 +32,10 @@ pub struct Collector {
     pub has_gap: bool,
     /// A press has added rows and kept the earlier ones.
     pub grows: bool,
-    /// The number of the first row that repeats an earlier one where a page or a load begins.
-    repeat_at_seam: Option<usize>,
-    /// A virtual table does not show where its loads begin. These are how many it has made, and the rows that end a repeat.
-    loads: usize,
-    echoes: Vec<usize>,
+    /// The number of the first row that may be an earlier one again, pushed along by a row that was added.
+    pub repeat: Option<usize>,
+    /// A scroll has fetched rows. A virtual table does not show where they begin.
+    has_loaded: bool,
     /// The old rows of a list that grew were drawn otherwise than before.
     pub has_changed: bool,
     /// Some row is like the one before it, wherever it was read.
@@ -86,26 +85,20 @@ impl Collector {
             self.has_like_rows || self.ends_with(&fresh[..fresh.len().min(1)]) && !fresh.is_empty();
         let is_at_seam = moved == Move::Page || (moved == Move::Scroll && !drawn.is_virtual);
         if is_at_seam && !is_alike && !self.has_like_rows && self.overlaps(fresh).next().is_some() {
-            self.repeat_at_seam.get_or_insert(self.count + 1);
+            self.repeat.get_or_insert(self.count + 1);
         }
         self.note_columns(fresh);
-        self.loads += usize::from(moved == Move::Scroll && drawn.work.was_answered);
+        self.has_loaded |= moved == Move::Scroll && drawn.work.was_answered;
         self.on_page += fresh.len();
         for row in fresh {
             self.count += 1;
             self.recent.push(row.clone());
-            if drawn.is_virtual && moved != Move::Page && self.ends_in_echo() {
-                self.echoes.push(self.count);
+            if drawn.is_virtual && self.has_loaded && moved != Move::Page && self.ends_in_echo() {
+                self.repeat.get_or_insert(self.count);
             }
         }
         self.recent.drain(..self.recent.len().saturating_sub(BATCH_ROWS));
         fresh.iter().map(|row| self.record(row)).collect()
-    }
-
-    /// The number of a row that may be an earlier one again, pushed along by a row that was added. More repeats than loads
-    /// are the table's own.
-    pub fn repeat(&self) -> Option<usize> {
-        self.repeat_at_seam.or(self.echoes.first().copied().filter(|_| self.echoes.len() <= self.loads))
     }
 
     fn ends_in_echo(&self) -> bool {

@@ -332,7 +332,7 @@ impl Walk {
 
     fn note_total(&mut self, total: usize) {
         // A total that is first believed after a repeat cannot tell by itself whether it has changed.
-        let first = if self.collector.repeat().is_some() { self.total_at_start } else { total };
+        let first = if self.collector.repeat.is_some() { self.total_at_start } else { total };
         self.totals.get_or_insert((first, total)).1 = total;
     }
 
@@ -366,7 +366,7 @@ impl Walk {
             || [self.pages, self.collector.count]
                 .iter()
                 .any(|number| count::is_one_of_more(&around.texts, *number));
-        let why = match self.collector.repeat().filter(|_| !self.is_counted()) {
+        let why = match self.collector.repeat.filter(|_| !self.is_counted()) {
             _ if around.asks_password && !self.asked_password => "The page now asks for a password.".into(),
             _ if self.is_owed_rows() => format!("The table says that it has {total} rows."),
             _ if total < first_total => "Rows were removed from the table as it was read.".into(),
