@@ -161,7 +161,9 @@ fn a_row_that_sums_its_group_is_named_and_a_firm_called_total_is_not() {
         ("Hal;120;0", None),
         ("Hal's refund;-120;0", None),
         ("Inner Total;0;0", Some(Why::Total)),
-        ("Ida;5;0", None),
+        ("Ida;1;0", None),
+        ("Outer Total;1;0", Some(Why::Total)),
+        ("Jo;5;0", None),
     ];
     let text = format!("name;amount;boxes\n{}\n", rows.map(|(line, _)| line).join("\n"));
     assert_eq!(faults(text.as_bytes(), &["name", "amount"]), rows.map(|(_, why)| why));

@@ -71,9 +71,10 @@ impl Rows<'_> {
         let slack = ROUNDING * ((row - first) as f64).sqrt();
         let fits = |column: usize| {
             let (own, group) = (amount(row, column)?, (first..row).filter_map(|above| amount(above, column)));
+            let says_something = own != 0.0 || group.clone().any(|amount| amount != 0.0);
             let only_counts = row - first == 1 && own == 1.0;
-            let says_something = !only_counts && (own != 0.0 || group.clone().any(|amount| amount != 0.0));
-            says_something.then(|| (own - group.sum::<f64>()).abs() < slack)
+            Some((own - group.sum::<f64>()).abs() < slack)
+                .filter(|fits| says_something && (*fits || !only_counts))
         };
         let fits: Vec<_> = (0..self.cells(row).count()).filter_map(fits).collect();
         fits.contains(&true) && (row - first > 1 || !fits.contains(&false))
