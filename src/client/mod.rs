@@ -168,6 +168,10 @@ impl Client {
         }
     }
 
+    pub async fn undecided_browsers(&self) -> Option<String> {
+        self.route.lock().await.undecided().await
+    }
+
     /// Settles on a browser, and gives its profile's name. That is empty for a launched one, which no later command can find.
     pub async fn browser_name(&self) -> String {
         self.route.lock().await.name(&self.hello(ClientKind::Cli)).await.unwrap_or_default()

@@ -118,6 +118,12 @@ impl Route {
         })
     }
 
+    /// The names of the open browsers, if there are several and none was asked for.
+    pub async fn undecided(&self) -> Option<String> {
+        let all = self.choices().await?;
+        (all.len() > 1).then(|| names(&all))
+    }
+
     pub async fn name(&mut self, hello: &Hello) -> Option<String> {
         if self.launched.is_some() {
             return None;
@@ -126,7 +132,7 @@ impl Route {
             // A host tells its profile as soon as it knows it.
             drop(timeout(PROFILE_TOLD, link.follow_profile().wait_for(Option::is_some)).await);
         }
-        self.own_profile().map(|own| own.name).or(self.wanted.clone())
+        self.own_profile().map(|own| own.name)
     }
 
     /// The browsers to choose from, unless one was named or launched. A lone socket leaves no choice, so it is not asked.

@@ -8,7 +8,7 @@ mod script;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use anyhow::{Context, Error, Result, anyhow, ensure};
+use anyhow::{Context, Error, Result, anyhow, bail, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::{Map, Value, json};
 use wu_core::recipe::document::Recipe;
@@ -45,6 +45,11 @@ pub async fn run(mut args: RunArgs) -> Result<()> {
         connection.browser_name = args.report.as_deref().and_then(report::browser_of);
     }
     let client = Client::start(connection).await?.with_own_tab();
+    if args.resume
+        && let Some(names) = client.undecided_browsers().await
+    {
+        bail!("Several browsers are open, so name the one that began this run with --use: {names}");
+    }
     let outcome = match code {
         Some(code) => script::run(&client, &args, &code).await,
         None => run_with(&client, &args, from_file).await,

@@ -119,7 +119,10 @@ impl Subject {
 
 impl Report {
     /// A resumed report keeps all but its failed rows. The file stays as it is until `rewrite`.
-    pub fn open(path: &Path, resumes: bool, subject: Subject) -> Result<Self> {
+    pub fn open(path: &Path, resumes: bool, mut subject: Subject) -> Result<Self> {
+        if subject.browser.is_empty() {
+            subject.browser = browser_of(path).unwrap_or_default();
+        }
         let file = File::options().read(true).write(true).create(!resumes).truncate(false).open(path)?;
         ensure!(file.metadata()?.is_file(), "it is not a regular file");
         file.try_lock().context("another run is using it")?;

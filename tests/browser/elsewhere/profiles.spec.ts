@@ -30,6 +30,9 @@ test("two profiles and two clients each keep to their own", async ({ user, site,
     expect(misnamed.split("\n").filter((line) => /^\w/.test(line))).toEqual([expect.stringMatching(/^ok +command/), expect.stringMatching(/^FAIL +browser/)]);
     expect(await user.command("audit", "--use", "Work")).toContain("browser_info");
 
+    const unnamed = ["run", file(user, "title.js", "return (await info()).title"), "--csv", file(user, "rows.csv", "n\n1\n"), "--report", file(user, "report.csv", ""), "--resume"];
+    expect(await command(user, ...unnamed)).toMatchObject({ code: 1, stderr: expect.stringMatching(/name the one that began this run with --use: .*"Work"/) });
+
     const [first, notice] = (await any.raw("browser_info")).content;
     expect(notice.text).toContain(`# This is the browser "${JSON.parse(first.text).title}"`);
     expect((await any.raw("browser_info")).content).toHaveLength(1);
