@@ -6,6 +6,7 @@ import { calls, currentCall, REPORTED, tellCall } from "./calls.js";
 import { holding } from "./hold.js";
 import { attempt, keep, listen, native, wrap } from "./natives.js";
 import { absolute, cut, MESSAGE_CHARS } from "./serialize.js";
+import { isFollowing } from "./work.js";
 
 /** @import { CallReport, RunningCall } from "./calls.js" */
 
@@ -28,10 +29,11 @@ export function wrapDialogs() {
       const question = { type, message: cut(`${message}`, MESSAGE_CHARS), suggested: `${suggested}` };
       const isAnswered = answerInCall(question) || askRelatives(question) || answerOnArrival(question);
       if (isAnswered) return question.answer;
+      if (type === "alert" && isFollowing()) tellRecorder("wu-alerted", question.message);
       tellLoader({ blocked: "dialog" });
       const answer = native.apply(original, self, args);
       const isYes = type === "confirm" ? answer === true : typeof answer === "string";
-      if (isYes && calls.length > 0) native.apply(native.dispatchEvent, window, [new native.CustomEvent("wu-accepted", { detail: answer })]);
+      if (isYes && calls.length > 0) tellRecorder("wu-accepted", answer);
       return answer;
     });
   }
@@ -47,6 +49,11 @@ export function wrapDialogs() {
     if (calls.length > 0) attempt(() => notePopup(opened, asked, args));
     return opened;
   });
+}
+
+/** @type {(name: string, detail: unknown) => void} */
+function tellRecorder(name, detail) {
+  native.apply(native.dispatchEvent, window, [new native.CustomEvent(name, { detail })]);
 }
 
 /**

@@ -90,7 +90,7 @@ pub fn note(worker: &Worker, tab: i32, deed: UserDeed) {
                 .and_then(|params| Some(params["text"].as_str()?.to_owned()));
             list::with_ledger(worker, tab, |ledger| ledger.enter(typed.into_iter().chain(labels.clone())));
         }
-        UserDeed::Leaving | UserDeed::Accepted(_) | UserDeed::Sees { .. } => {}
+        UserDeed::Leaving | UserDeed::Accepted(_) | UserDeed::Alerted(_) | UserDeed::Sees { .. } => {}
     }
     worker.recipes.by_user.update(|own| {
         if let Some(own) = own {

@@ -13,6 +13,7 @@ use wasm_bindgen_futures::spawn_local;
 use web_sys::{Event, EventTarget};
 use webext::js;
 use wu_core::wire::document::UserDeed;
+use wu_core::{limits, text};
 
 use self::steps::Recorder;
 use crate::dom::{event, root};
@@ -29,11 +30,11 @@ pub fn record(page: &'static Page, is_on: bool) {
 
 fn listeners(page: &'static Page) -> Vec<gloo_events::EventListener> {
     let recorder = Rc::new(Recorder::new(page));
-    let on = |name, hear: fn(&Rc<Recorder>, &Event)| {
+    let on = |name: &'static str, hear: fn(&Rc<Recorder>, &Event)| {
         let recorder = recorder.clone();
         event::listen(&window(), name, Capture, move |event| {
-            // An agent's editing command gives trusted events too. Only the shim knows how a dialog was answered.
-            if (event.is_trusted() || name == "wu-accepted") && page.running.borrow().is_empty() {
+            // An agent's editing command gives trusted events too. Only the shim knows of dialogs.
+            if (event.is_trusted() || name.starts_with("wu-")) && page.running.borrow().is_empty() {
                 hear(&recorder, event);
             }
         })
@@ -78,6 +79,10 @@ fn listeners(page: &'static Page) -> Vec<gloo_events::EventListener> {
         on("input", keys::edited),
         on("wu-accepted", |recorder, event| {
             recorder.tell(UserDeed::Accepted(js::get(event, "detail").as_string()))
+        }),
+        on("wu-alerted", |recorder, event| {
+            let message = js::get(event, "detail").as_string().unwrap_or_default();
+            recorder.tell(UserDeed::Alerted(text::cut(&message, limits::MESSAGE_CHARS).into()))
         }),
         on("beforeunload", |recorder, _| {
             recorder.tell_sight();

@@ -100,6 +100,20 @@ pub fn standing(recipe: &Recipe, expect: &Expect, values: &Values, writes: &[Wri
         .map_or(Standing::Met, |why| Standing::Awaited(Failure::new(why)))
 }
 
+/// Fails for an `alert` box that the recording did not have, since a page may refuse a value or a file by nothing else.
+pub fn ensure_known_alerts(recipe: &Recipe, values: &Values, alerts: &[String]) -> Result<(), Failure> {
+    let is_new = |alert: &&String| {
+        let says = fixed_message(alert, &Write::default(), values);
+        let is_alike =
+            |said: &String| has_words(said, &words(alert), 0.75) && has_words(&says, &words(said), 1.0);
+        recipe.alerts.as_ref().is_some_and(|known| !known.iter().any(is_alike))
+    };
+    alerts.iter().find(is_new).map_or(Ok(()), |alert| {
+        let page_says = Some(alert.as_str().into());
+        Err(Failure { page_says, ..Failure::new(format!("the page says {}", text::quote(alert))) })
+    })
+}
+
 /// Whether a row that has stopped may have stored something. `writes` are those of all its actions.
 pub fn may_have_stored(recipe: &Recipe, values: &Values, writes: &[Write]) -> bool {
     let is_refused = |write: &Write| {

@@ -11,6 +11,7 @@ use crate::{Tool, limits};
 /// How long after the last step a recording waits for a save to begin, and for one to be answered.
 const AUTOSAVE_MS: f64 = 5_500.0;
 const ANSWER_MS: f64 = 20_000.0;
+const MOST_ALERTS: usize = 20;
 const MOST_PASSAGES: usize = 150;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -26,6 +27,9 @@ pub struct Recording {
     pub began: f64,
     /// The writes of its actions, as they stood when it was last looked at.
     pub writes: Vec<Write>,
+    /// The messages of its pages' `alert` boxes.
+    #[serde(default)]
+    pub alerts: Vec<String>,
     /// Why it cannot be saved.
     pub fault: Option<String>,
 }
@@ -81,6 +85,12 @@ impl RecordedStep {
 }
 
 impl Recording {
+    pub fn note_alert(&mut self, message: &str) {
+        if self.alerts.len() < MOST_ALERTS && !self.alerts.iter().any(|known| known == message) {
+            self.alerts.push(message.into());
+        }
+    }
+
     /// A job that begins by going somewhere starts there.
     pub fn add(&mut self, step: RecordedStep) {
         match step.address().filter(|_| self.steps.is_empty()) {

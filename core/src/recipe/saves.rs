@@ -113,6 +113,16 @@ pub fn refused(recording: &Recording, values: &Values) -> Vec<String> {
     operations
 }
 
+/// What the `alert` boxes of a job that went well said.
+pub fn alerts(recording: &Recording, values: &Values) -> Vec<String> {
+    let mut said = Vec::new();
+    recording
+        .alerts
+        .iter()
+        .for_each(|alert| add_once(&mut said, fixed_message(alert, &Write::default(), values)));
+    said
+}
+
 /// The writes of the steps that commit, and the last to carry each value that none of those carries.
 fn saves_among<'a>(placed: &[(Option<usize>, &'a Write)]) -> Vec<(usize, &'a Write)> {
     // What a page sends between a write that was turned away and its second try renews a token.

@@ -40,7 +40,10 @@ pub fn add(recording: &mut Recording, report: &Report, page: Option<String>, pol
     let mut step = with_elements(valid, &report.observed, result);
     step.began = report.began;
     match result.filter(|_| !is_rejected) {
-        Some(result) => add_effects(&mut step, result, page),
+        Some(result) => {
+            result.effects.alerts().for_each(|message| recording.note_alert(message));
+            add_effects(&mut step, result, page)
+        }
         None => (_, step.ended) = (step.params.shift_remove("submit"), Some(report.began)),
     }
     // Another row's box may be ticked already, which a plain click would undo.

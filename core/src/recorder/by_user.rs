@@ -43,6 +43,7 @@ impl UserRecording {
                 self.note_page(&url);
                 self.recording.note_passages(passages);
             }
+            (UserDeed::Alerted(message), _) => self.recording.note_alert(&message),
             (UserDeed::Leaving, _) => self.is_leaving = true,
             (UserDeed::Accepted(text), Some(last)) if last.is(Tool::Click) || last.is(Tool::Press) => {
                 last.params.insert("dialog".into(), "accept".into());

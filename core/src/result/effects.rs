@@ -242,6 +242,11 @@ impl Effects {
         }
     }
 
+    /// The messages of the page's `alert` boxes.
+    pub fn alerts(&self) -> impl Iterator<Item = &String> {
+        self.dialogs.iter().filter(|dialog| dialog.kind == "alert").map(|dialog| &dialog.message)
+    }
+
     /// The failure of a series of steps that must stop here.
     pub fn rejection(&self) -> Option<Failure> {
         let told = |Rejection { field, message, .. }: &Rejection| {

@@ -145,6 +145,8 @@ pub enum UserDeed {
     Leaving,
     /// They said yes to the page's own question, with this text for a prompt.
     Accepted(Option<String>),
+    /// The page has raised an `alert` box with this message.
+    Alerted(String),
     /// A page has loaded. `by_itself` says that it may have come through the browser, as with its Back button, and
     /// `landing` is a `Landing`.
     Arrived { url: String, by_itself: bool, landing: JsonText },

@@ -59,6 +59,8 @@ pub struct Player<'a> {
     pub is_cut_off: bool,
     /// What its calls have made of the page's fields.
     pub edits: Vec<Edit>,
+    /// The messages of the `alert` boxes that its calls have raised.
+    alerts: Vec<String>,
     /// In a rehearsal, the ref of its first element, and the fields around that before it acted.
     pub fields_before: Option<(String, Vec<ShownField>)>,
     /// What its page showed just before its last call.
@@ -76,6 +78,7 @@ impl<'a> Player<'a> {
             has_moved: false,
             is_cut_off: false,
             edits: Vec::new(),
+            alerts: Vec::new(),
             fields_before: None,
             shown_before: Vec::new(),
         }
@@ -135,7 +138,13 @@ impl<'a> Player<'a> {
             self.tabs.of_row.push(tab);
         }
         self.tabs.of_row.extend(result.effects.opened.as_ref().map(|opened| opened.tab));
-        self.await_saves(step).await?;
+        let saved = self.await_saves(step).await;
+        // A refusal tells more than its box does, and a page may complain of a write that a rehearsal has held.
+        let was_held = self.context.is_rehearsal && !self.writes().iter().all(Write::went);
+        if !was_held && !saved.as_ref().is_err_and(|failure| failure.is(Kind::Rejected)) {
+            evidence::ensure_known_alerts(self.recipe, self.values, &self.alerts)?;
+        }
+        saved?;
         if result.effects.loading && self.recipe.saves_after(place) {
             self.await_refresh().await;
         }
@@ -290,6 +299,9 @@ impl<'a> Player<'a> {
         let report = in_page::step(context, Step::new(tool.name(), params, terms)).await;
         self.tabs.used.extend(report.tab.filter(|tab| !self.tabs.used.contains(tab)));
         self.edits.extend(report.observed.edits);
+        // A recording by hand does not hear the box with which a new page opens.
+        let stayed = report.outcome.iter().filter(|result| result.effects.status.is_none());
+        self.alerts.extend(stayed.flat_map(|result| result.effects.alerts()).cloned());
         self.is_cut_off |=
             may_send && report.outcome.as_ref().is_err_and(|failure| failure.outcome == Outcome::Interrupted);
         report.outcome
