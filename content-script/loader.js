@@ -42,15 +42,33 @@
   document.addEventListener("resume", (event) => event.isTrusted && tellWorker({ blocked: null }));
   // A page also freezes as it goes into the back/forward cache.
   let isPutAway = false;
-  for (const type of ["pagehide", "pageshow"]) window.addEventListener(type, () => (isPutAway = type === "pagehide"));
+  for (const type of ["pagehide", "pageshow"]) window.addEventListener(type, (event) => event.isTrusted && (isPutAway = type === "pagehide"));
+
+  /** @type {Set<{id: number}>} The writes on which the worker has yet to rule. A socket's messages share an id. */
+  const unruled = new Set();
+  /** @param {{id: number}} write */
+  const abandon = (write) => unruled.delete(write) && tellWorker({ abandoned: write.id });
+  window.addEventListener("pagehide", (event) => event.isTrusted && unruled.forEach(abandon));
+  /** @param {{told: {write: {id: number}}}} held */
+  const mayGo = (held) => {
+    const ruling = askWorker({ held: JSON.stringify({ ...held, typed: typedSecrets() }) }, false);
+    unruled.add(held.told.write);
+    if (isPutAway) abandon(held.told.write);
+    return ruling.finally(() => unruled.delete(held.told.write));
+  };
+  /** @param {number} id */
+  const tellEnded = (id) => {
+    unruled.forEach((write) => write.id === id && abandon(write));
+    tellWorker({ ended: id });
+  };
 
   window.performance.addEventListener("wu-browser:loader", async (event) => {
     if (!isAlive()) return;
     event.preventDefault();
     const { parting, blocked, held, id, ended, opening, closing, started } = JSON.parse(/** @type {CustomEvent<string>} */ (event).detail) ?? {};
     if (started) tellShim("hold", isHolding);
-    else if (held) tellShim("ruled", { id, goes: await askWorker({ held: JSON.stringify({ ...held, typed: typedSecrets() }) }, false) });
-    else if (ended) tellWorker({ ended });
+    else if (held) tellShim("ruled", { id, goes: await mayGo(held) });
+    else if (ended) tellEnded(ended);
     else if (opening) tellWorker({ opening: null });
     else if (closing) tellWorker({ closing: null });
     else if (parting) tellWorker({ parting: JSON.stringify(parting) });

@@ -25,7 +25,7 @@ async fn answer(worker: &'static Worker, sender: Sender, message: &JsValue) -> w
     if matches!(message, FromLoader::UserInput) {
         return hold::hear_user(worker, tab.id).await.map(|()| false);
     }
-    // A page's parting waits too, so that it does not overtake the page's last write.
+    // A page's parting waits too, so that its last write is still judged by what was entered there.
     if matches!(message, FromLoader::MustHold(_) | FromLoader::Held(_) | FromLoader::Parting(_)) {
         settings::current(worker).await.map_err(|failure| failure.reason)?;
     }
@@ -41,7 +41,8 @@ async fn answer(worker: &'static Worker, sender: Sender, message: &JsValue) -> w
             let Ok(write) = shim::parse(&write) else { return Ok(false) };
             return ruling::rule(worker, (tab.id, sender.frame_id), &origins, write).await;
         }
-        (FromLoader::Ended(id), _) => ruling::hear_ended(worker, tab.id, id).await?,
+        (FromLoader::Ended(id), _) => rules::end_passes(worker, tab.id, |other| other == id).await?,
+        (FromLoader::Abandoned(id), _) => ruling::hear_abandoned(worker, tab.id, id),
         (FromLoader::Opening, _) => hold::expect_tab(worker, tab.id).await?,
         (FromLoader::Closing, _) => current::expect_closing(worker, tab.id, None),
         (FromLoader::DeclinesWasm, Some(origin)) => settings::give_up_wasm(worker, origin).await?,

@@ -41,6 +41,8 @@ pub struct TabWrites {
     pub last_acted: f64,
     /// The ids of the writes that wait for the user.
     pub waiting: Vec<u64>,
+    /// The ids of the latest writes whose pages stopped waiting for a ruling.
+    pub abandoned: Vec<u64>,
     pub step: LastStep,
     /// Whose the latest steps were, the newest first.
     pub authors: Vec<Author>,

@@ -138,7 +138,11 @@ impl Case<'_> {
         let worker = self.worker;
         let lapse = || {
             let policy = worker.policy.get();
-            if !worker.writes.of_tab(self.tab, |writes| writes.waiting.contains(&self.write.id)) {
+            let id = &self.write.id;
+            if worker
+                .writes
+                .of_tab(self.tab, |writes| !writes.waiting.contains(id) || writes.abandoned.contains(id))
+            {
                 let failure =
                     self.blocked().and("The page gave it up, or was left, before the user had answered.");
                 return Some(Failure { is_unanswered: true, ..failure });

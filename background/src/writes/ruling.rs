@@ -17,6 +17,7 @@ use crate::worker::Worker;
 
 /// The tab of an address that is loaded before there is one.
 const NO_TAB: i32 = -1;
+const MOST_ABANDONED: usize = 200;
 
 /// Whether the write may go. `origins` are the document's own site, then its top page's.
 pub async fn rule(
@@ -100,11 +101,13 @@ pub async fn before_loading(
     Ok(Some(case.write))
 }
 
-/// The page has ended a write that was held, or has given it up.
-pub async fn hear_ended(worker: &Worker, tab: i32, id: u64) -> webext::Result<()> {
-    worker.writes.of_tab(tab, |writes| writes.waiting.retain(|waiting| *waiting != id));
+/// The page has given up a write that it held, or has been left, so the user is not asked about it.
+pub fn hear_abandoned(worker: &Worker, tab: i32, id: u64) {
+    worker.writes.of_tab(tab, |writes| {
+        writes.abandoned.push(id);
+        writes.abandoned.drain(..writes.abandoned.len().saturating_sub(MOST_ABANDONED));
+    });
     worker.waiters.wake_all();
-    rules::end_passes(worker, tab, |other| other == id).await
 }
 
 /// It fails with the failure of the write's step, if that is to fail.

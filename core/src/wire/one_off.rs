@@ -29,6 +29,8 @@ pub enum FromLoader {
     Held(JsonText),
     /// The write with this id, which was held, has ended or been called off.
     Ended(u64),
+    /// Nobody waits any longer for the ruling on the write with this id. This can overtake its `Held`.
+    Abandoned(u64),
     /// The page is about to open a window.
     Opening,
     /// A script is about to close this window.

@@ -89,6 +89,22 @@ test("a write whose page leaves or gives up fails by name, and its question goes
   expect(writesOf(site)).toEqual([]);
 });
 
+test("no question stays for a write of a frame that was left, or one that a page makes as it goes", async ({ user, site, agent, open }) => {
+  await setSending(user, site, "ask");
+  const frame = site.page(`<button onclick="fetch('/save', { method: 'POST' })">Save</button>`);
+  const tab = await open(`<iframe src=${frame}></iframe><input aria-label=Note id=note><a href=${site.page("Next")}>Next</a>
+    <script>onpagehide = () => fetch("/save", { method: "POST", body: note.value, keepalive: true })</script>`);
+  const call = agent.fails("browser_click", SAVE);
+  await confirmation(user);
+  await tab.frames()[1].goto(site.page("Another"));
+  await expect.poll(() => confirmations(user)).toEqual([]);
+  expect(await call).toMatch(/^Sending blocked: POST \/save/);
+  await agent.call("browser_type", { label: "Note", text: "Parting words" });
+  await tab.goto(site.page("Elsewhere"));
+  await expect.poll(async () => JSON.stringify(await user.audit())).toMatch(/Parting words[^]*gave it up|gave it up[^]*Parting words/);
+  expect([confirmations(user), writesOf(site)]).toEqual([[], []]);
+});
+
 test("a write that was held is the one that the page would have sent", async ({ user, site, agent, open }) => {
   const bodies = bodiesAt(site, "/save");
   const url = site.page(`<form method=post action=/save accept-charset=Shift_JIS><input type=hidden name=_charset_><input name=a value=&#x65e5;><button>Post</button></form>
