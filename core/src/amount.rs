@@ -45,11 +45,7 @@ impl<'a> Written<'a> {
 
     /// Whether the page's spelling means what this does.
     pub fn is_kept_in(&self, held: &Written) -> bool {
-        let has_sign = if self.has_minus || self.looks_like_debit {
-            held.has_minus || held.looks_like_debit
-        } else {
-            !held.has_minus
-        };
+        let has_sign = if self.is_negative() { held.is_negative() } else { !held.has_minus };
         let is_same = |decimal| self.value(decimal).is_some() && self.value(decimal) == held.value(decimal);
         let has_value = match (self.value('.'), self.value(',')) {
             // "1,250" is two amounts, so the page must have left its mark to mean what it did. A point may be
@@ -70,10 +66,20 @@ impl<'a> Written<'a> {
         has_sign && has_value
     }
 
+    /// Whether the two are one amount under some reading of their marks.
+    pub fn may_mean(&self, other: &Written) -> bool {
+        self.is_negative() == other.is_negative()
+            && self.values().any(|own| other.values().any(|value| value == own))
+    }
+
+    fn is_negative(&self) -> bool {
+        self.has_minus || self.looks_like_debit
+    }
+
     /// Its size where `decimal` starts the fraction, if it is well formed there.
     pub fn number(&self, decimal: char) -> Option<f64> {
         let (whole, fraction) = self.value(decimal)?;
-        let sign = if self.has_minus || self.looks_like_debit { "-" } else { "" };
+        let sign = if self.is_negative() { "-" } else { "" };
         format!("{sign}0{whole}.{fraction}0").parse().ok()
     }
 

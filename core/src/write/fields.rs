@@ -6,6 +6,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::content::words;
+use crate::amount::Written;
 use crate::edit::{PageField, Shows};
 use crate::text;
 
@@ -80,11 +81,13 @@ fn compare(field: &PageField, named: &[&str]) -> (bool, bool) {
     }
 }
 
-/// A page may punctuate a value otherwise, or rework the end of a long one.
+/// A page may punctuate a value otherwise, or rework the end of a long one. An amount's sign and point are part of it.
 fn is_same(own: &str, sent: &str) -> bool {
+    let [own, sent] = [own, sent].map(|text| text::cut(text, READ_CHARS));
+    let amounts = Written::read(&own).zip(Written::read(&sent));
     let start = |text: &str| {
-        words(&text::cut(text, READ_CHARS)).concat().chars().take(COMPARED_CHARS).collect::<String>()
+        let is_compared = |letter: &char| amounts.is_none() || !letter.is_ascii_digit();
+        words(text).concat().chars().filter(is_compared).take(COMPARED_CHARS).collect::<String>()
     };
-    let number = |text: &str| text.trim().parse::<f64>().ok();
-    start(own) == start(sent) || (number(own).is_some() && number(own) == number(sent))
+    start(&own) == start(&sent) && amounts.as_ref().is_none_or(|(own, sent)| own.may_mean(sent))
 }

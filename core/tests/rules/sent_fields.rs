@@ -24,13 +24,20 @@ fn sent((shows, value, body): &Save) -> SentFields {
 fn a_row_has_lost_a_field_only_if_the_recording_s_save_kept_it() {
     let text = |value, body| (Shows::Text(String::from(value)), value, body);
     let tick = |is_ticked, value, body| (Shows::Ticked(is_ticked), value, body);
-    let cases: [(Save, Save, bool); 23] = [
+    let cases: [(Save, Save, bool); 30] = [
         (text("3", "it=3"), text("2", "it=1&other=2"), true),
         (text("3", "it=3"), text("2", "it="), true),
         (text("3", "it=3"), text("2", "other=1"), true),
         (text("3", "it=3"), text("", "it=8"), true),
         (text("3", r#"{"it": 3}"#), text("2", r#"{"it": 1}"#), true),
         (text("3", "it=3"), text("5", "it=7.5"), true),
+        (text("3", "it=3"), text("5", "it=-5"), true),
+        (text("3", "it=3"), text("-5", "it=5"), true),
+        (text("3", "it=3"), text("75", "it=7.5"), true),
+        (text("3", "it=3"), text("Room 5", "it=Hall+5"), true),
+        (text("3", "it=3"), text("$1,250.00", "it=1250"), false),
+        (text("3", "it=3"), text("7,5", "it=7.5"), false),
+        (text("3", "it=3"), text("555-0100", "it=5550100"), false),
         (text("due", "it=due"), text("paid", "it=not_paid"), true),
         (text("3", "it=3"), text("0", "it="), true),
         (text("12", "it=12"), (Shows::Text("Nobody".into()), "0", r#"{"it": null}"#), false),
