@@ -103,10 +103,8 @@ pub fn standing(recipe: &Recipe, expect: &Expect, values: &Values, writes: &[Wri
 /// Fails for an `alert` box that the recording did not have, since a page may refuse a value or a file by nothing else.
 pub fn ensure_known_alerts(recipe: &Recipe, values: &Values, alerts: &[String]) -> Result<(), Failure> {
     let is_new = |alert: &&String| {
-        let says = fixed_message(alert, &Write::default(), values);
-        let is_alike =
-            |said: &String| has_words(said, &words(alert), 0.75) && has_words(&says, &words(said), 1.0);
-        recipe.alerts.as_ref().is_some_and(|known| !known.iter().any(is_alike))
+        let is_known = |said: &String| is_same_message(said, alert, &Write::default(), values);
+        recipe.alerts.as_ref().is_some_and(|known| !known.iter().any(is_known))
     };
     alerts.iter().find(is_new).map_or(Ok(()), |alert| {
         let page_says = Some(alert.as_str().into());
@@ -226,11 +224,7 @@ fn difference(expect: &Expect, recorded: &Recorded, values: &Values, write: &Wri
         }
         (wanted, None) => wanted.is_none(),
     };
-    // An added word may turn a message round, as "not" does.
-    let is_alike = |said: &str, says: &str| {
-        has_words(said, &words(says), 0.75)
-            && has_words(&fixed_message(says, write, values), &words(said), 1.0)
-    };
+    let is_alike = |said: &str, says: &str| is_same_message(said, says, write, values);
     let has_member = |wanted: &String| {
         // Several results may stand under one path.
         let is_denied = wanted
@@ -286,6 +280,11 @@ fn difference(expect: &Expect, recorded: &Recorded, values: &Values, write: &Wri
         }
         None | Some(_) => new_alert.map(|alert| format!("the next page says {}", text::quote(alert))),
     }
+}
+
+/// Whether the page now says what it said in the recording. An added word may turn a message round, as "not" does.
+fn is_same_message(said: &str, says: &str, write: &Write, values: &Values) -> bool {
+    has_words(said, &words(says), 0.75) && has_words(&fixed_message(says, write, values), &words(said), 1.0)
 }
 
 /// A word is the same in the plural, since a message often holds a count.
