@@ -23,6 +23,9 @@ use crate::state::{clock, focus};
 use crate::waits;
 
 const WITH_ROLES: &str = ":not(span,div,b,i),[role],[contenteditable]";
+/// Menus and filters are often tables too, and stand before the one that a bare `table` is meant for.
+const DATA_TABLE: &str = ":has(> thead > tr > th,> tbody > tr:first-child > th + th)\
+    :not(:is(nav,aside,[role=navigation],[role=complementary]) *)";
 
 pub struct Found {
     pub element: Element,
@@ -278,7 +281,7 @@ pub async fn when_found<T>(
     }
 }
 
-/// Resolves a ref. For CSS it takes the first visible match, else the first match.
+/// Resolves a ref. For CSS it takes the first visible match, else the first match. A bare `table` prefers one of data.
 pub fn first_match(page: &Page, selector: &str, query: &ElementQuery) -> Result<Option<Found>, Failure> {
     if reference::is_ref(selector) {
         return page.refs.resolve(selector).map(|element| Some(Found::only(element)));
@@ -297,7 +300,9 @@ pub fn first_match(page: &Page, selector: &str, query: &ElementQuery) -> Result<
         }
     };
     if query.within.is_none() && query.role.is_none() {
-        return Ok(first(&mut matches.iter(), matches.iter().next(), matches.count()));
+        let data_tables =
+            matches.iter().take_while(|_| selector == "table").filter(|table| is(table, DATA_TABLE));
+        return Ok(first(&mut data_tables.chain(matches.iter()), matches.iter().next(), matches.count()));
     }
     let of_role =
         matches.iter().filter(|element| query.role.as_ref().is_none_or(|role| has_role(element, role)));

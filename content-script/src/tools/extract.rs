@@ -49,6 +49,7 @@ fn source_of(call: &Call, request: &RowsRequest) -> Result<(Source, Option<Looka
         (found, _) => found?.ok_or_else(|| Failure::not_found(query.describe()))?.element,
     };
     let matches = match query.selector.as_deref().filter(|selector| !reference::is_ref(selector)) {
+        Some("table") if query.within.is_none() => Vec::new(),
         Some(css) if !call.terms.aim.pins.is_empty() || query.within.is_none() => visible(css).collect(),
         Some(css) => within::narrow(call, query.within.as_deref(), visible(css).collect())?,
         None => Vec::new(),

@@ -4,18 +4,27 @@ use serde_json::Value;
 
 use crate::outline::table::csv_of_cells;
 
-/// A text stays as it is, rows become CSV, and all else is JSON. An action's `changes` follow as text.
+/// A text stays as it is, rows become CSV, and all else is JSON. An action's `changes` follow as text, and a list
+/// that holds such parts gives each by itself.
 pub fn shown(mut value: Value) -> String {
     let changes = value.as_object_mut().filter(|fields| fields.get("changes").is_some_and(Value::is_string));
     if let Some(Value::String(changes)) = changes.and_then(|fields| fields.shift_remove("changes")) {
         return format!("{value}\n{changes}");
     }
-    let is_rows = value.as_array().is_some_and(|rows| rows.iter().all(Value::is_object));
-    match is_rows.then(|| csv(&value)).flatten() {
+    // As JSON, a page's text would be full of escapes, and each row would repeat its headings.
+    let is_long = |part: &Value| is_rows(part) || part.as_str().is_some_and(|text| text.contains('\n'));
+    if let Some(parts) = value.as_array_mut().filter(|parts| parts.iter().any(is_long)) {
+        return parts.drain(..).map(shown).collect::<Vec<_>>().join("\n---\n");
+    }
+    match is_rows(&value).then(|| csv(&value)).flatten() {
         // The refs that `find` gives are to be copied, so they get no mark against being taken for formulas.
         Some(found) if found.starts_with("ref,role,") => found.replace("\n'@", "\n@"),
         rows => rows.unwrap_or_else(|| cell(&value)),
     }
+}
+
+fn is_rows(value: &Value) -> bool {
+    value.as_array().is_some_and(|rows| !rows.is_empty() && rows.iter().all(Value::is_object))
 }
 
 /// Rows are objects, whose names make the header, or lists of cells.

@@ -26,13 +26,13 @@ impl Definition for Script {
         description: "Do a whole job in one call; prefer it. code is an async JavaScript body with no DOM or fetch. Await each of:
 navigate(url)
 click(what, {within, dialog: \"accept\", optional}?): what is a text, ref, CSS or item; within is a text in its row, or an extract's row
-fill({label: value}, submitText?): any kind of field; gives {url}
-extract(css, {next: true, urls: true}?): rows as objects by heading, of all pages; url is the row's link
+fill({labelOrCss: value}, submit?): sets and checks any kind of field; gives {url}
+extract(css, {next: true, urls: true}): rows as objects by heading, of all pages (next: false for this one); url is the row's link; \"table\" finds the data
 find(what, {within, role}?): [{ref, name, text, value, url, checked}]
 text(css?), read(css?, {query}?): the content as text, or as a short outline
-load(file), save(file, rows)
+load(file): rows, each of which fill takes; save(file, rows)
 and the other tools, as type(text), upload(what, paths), wait(what).
-A failed step or a refused save throws, and the error shows the page and what was saved. So act on likely URLs and labels without looking first. The result lists each write and its answer, so a save needs no check. Return only what you need.",
+A wrong guess is cheap: a failed step or a refused save throws, and the error shows the page and what was saved. So look up, check and act in one script, on likely URLs and labels, and return early only if the data surprises you. The result confirms each save by the server's answer: do not read it back, and return only what you must know.",
         effect: Effect::Acts,
         needs: &[],
         site: SiteSource::Parameters,

@@ -43,8 +43,20 @@ fn like_writes_are_counted_and_a_stop_names_the_last_ones() {
 }
 
 #[test]
+fn a_file_that_is_left_at_a_row_s_first_step_is_not_that_row_s() {
+    let step = |has_left_file| Stepped { has_left_file, ..Stepped::of_late(&[], &Default::default()) };
+    for (steps, status) in [([true, false], Status::Done), ([false, true], Status::Unknown)] {
+        let mut tally = Tally::default();
+        steps.into_iter().for_each(|has_left_file| tally.add(&step(has_left_file), 1));
+        assert_eq!(tally.status(true), status);
+    }
+}
+
+#[test]
 fn a_text_stays_as_it_is_and_rows_become_csv() {
     assert_eq!(shown(json!("a \"b\"")), "a \"b\"");
+    assert_eq!(shown(json!([2, [{ "a": 1 }], "b\nc", ["d"]])), "2\n---\na\n1\n---\nb\nc\n---\n[\"d\"]");
+    assert_eq!(shown(json!([2, [], "b"])), r#"[2,[],"b"]"#);
     assert_eq!(shown(json!([{ "a": 1, "b": null }, { "c": "=x" }])), "a,b,c\n1,,\n,,'=x");
     assert_eq!(shown(json!([{ "ref": "@a2", "role": "link", "name": "@x" }])), "ref,role,name\n@a2,link,'@x");
     assert_eq!([json!([]), json!([1, {}]), json!([{}])].map(shown), ["[]", "[1,{}]", "[{}]"]);

@@ -17,6 +17,15 @@ function paged(site, { broken } = {}) {
   });
 }
 
+test("a bare table is the one with data, and not a menu or a row of filters", async ({ agent, open }) => {
+  const others = "<nav><table><tr><th>Menu<th>Add<tr><td>Items<td>+</table></nav><table><tr><th>Status<td>any</table>";
+  await open(`${others}${TABLE}<script>${ROW} list.innerHTML = rows(1, 2)</script>`);
+  expect((await agent.call("browser_extract", { selector: "table" })).csv).toBe(csvOf(2));
+  expect((await agent.call("browser_extract", { selector: "html table" })).csv).toBe("Menu,Add\nItems,+");
+  await open(others);
+  expect((await agent.call("browser_extract", { selector: "table" })).csv).toBe("Menu,Add\nItems,+");
+});
+
 test("a paged table goes to a file, by a ref that goes stale on the way", { tag: "@quick" }, async ({ agent, openHidden, site }) => {
   await openHidden(paged(site));
   const result = await agent.call("browser_extract", { selector: "table", next: await agent.ref("Next"), out: "items" });
