@@ -1,6 +1,6 @@
 //! Reads what stands around a table: its pager, and the texts that may count its rows.
 
-use web_sys::Element;
+use web_sys::{Element, Node};
 use webext::js;
 use wu_core::Failure;
 use wu_core::matching::Fit;
@@ -45,7 +45,6 @@ pub fn surroundings(
     next: Option<&str>,
 ) -> Result<Surroundings, Failure> {
     let near = rows.map(near).unwrap_or_default();
-    let number = |element: &Element| node::text_content(element).trim().parse::<usize>().ok();
     let inside = |css: &'static str| {
         near.iter().flat_map(move |part| {
             is(part, css).then(|| part.clone()).into_iter().chain(node::select_in(part, css).iter())
@@ -81,8 +80,8 @@ pub fn surroundings(
         pager: pager(page, next)?,
         current: current
             .or_else(|| node::select_in(list.as_ref()?, ":checked").at(0))
-            .as_ref()
-            .and_then(number),
+            .and_then(|marked| number(&marked))
+            .or_else(|| unlinked_page(&in_pager)),
         numbers: holder
             .iter()
             .flat_map(|holder| tree::children(holder))
@@ -95,6 +94,21 @@ pub fn surroundings(
         address: root::address(),
         asks_password: query::all(&page.shadow_roots, "input[type=password]").iter().any(is_visible),
     })
+}
+
+fn number(node: &Node) -> Option<usize> {
+    node::text_content(node).trim().parse().ok()
+}
+
+/// The number that stands among a pager's links and is no link itself, as that of the current page often is.
+fn unlinked_page(controls: &[&Element]) -> Option<usize> {
+    let linked: Vec<_> =
+        controls.iter().filter(|link| is_switched_on(link)).filter_map(|link| number(link)).collect();
+    let first = controls.iter().find(|link| number(link).is_some())?;
+    let holder = tree::ancestors(first).find(|outer| number(outer) != number(first))?;
+    let is_unlinked =
+        |own: &usize| !linked.contains(own) && linked.iter().any(|other| other.abs_diff(*own) == 1);
+    tree::Children::light(&holder).filter_map(|child| number(&child)).find(is_unlinked)
 }
 
 /// A list of page sizes does not begin with 1.

@@ -26,6 +26,24 @@ test("a bare table is the one with data, and not a menu or a row of filters", as
   expect((await agent.call("browser_extract", { selector: "table" })).csv).toBe("Menu,Add\nItems,+");
 });
 
+const CURRENT = { "an element": (page) => `<b>${page}</b>`, "a bare text": (page) => page, "a link like the others": (page) => `<a href="?p=${page}">${page}</a>` };
+for (const [way, current] of Object.entries(CURRENT)) {
+  test(`a pager of numbers whose current page is ${way} is complete only from its first page`, async ({ agent, open, site }) => {
+    const url = site.route("/list", (request, response) => {
+      const page = Number(new URL(request.url, site.origin).searchParams.get("p") ?? 1);
+      const links = numbers(4).map((each) => (each === page ? current(each) : `<a href="?p=${each}">${each}</a>`));
+      response.writeHead(200, { "content-type": "text/html" });
+      response.end(`<!doctype html>${TABLE}<p class=paginator>${links.join(" ")} 20 items</p><script>${ROW} list.innerHTML = rows(${page * 5 - 4}, 5)</script>`);
+    });
+    const all = () => agent.call("browser_extract", { selector: "table", next: true });
+    await open(url);
+    expect(await all()).toMatchObject({ complete: true, csv: csvOf(20) });
+    expect(await all()).toMatchObject({ complete: false });
+    await open(`${url}?p=3`);
+    expect(await all()).toMatchObject({ complete: false, note: expect.stringMatching(/began after the first page|later page/) });
+  });
+}
+
 test("a paged table goes to a file, by a ref that goes stale on the way", { tag: "@quick" }, async ({ agent, openHidden, site }) => {
   await openHidden(paged(site));
   const result = await agent.call("browser_extract", { selector: "table", next: await agent.ref("Next"), out: "items" });

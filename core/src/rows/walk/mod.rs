@@ -95,8 +95,12 @@ impl Walk {
         walk.total_at_start =
             count::range_beyond(&around.texts, walk.collector.on_page).map_or(0, |range| range.total);
         walk.asked_password = around.asks_password;
-        if walk.next.as_deref() == Some("") && around.pager == Pager::Missing && around.numbers.contains(&2) {
-            walk.next = Some("2".into());
+        let following = around.current.unwrap_or(1).saturating_add(1);
+        if walk.next.as_deref() == Some("")
+            && around.pager == Pager::Missing
+            && around.numbers.contains(&following)
+        {
+            walk.next = Some(following.to_string());
         }
         let range = count::range(&around.texts, walk.collector.on_page);
         let is_marked_later =
@@ -104,7 +108,8 @@ impl Walk {
         if range.is_some_and(|range| range.first > 1)
             || is_marked_later
             || count::is_later_page(&around.texts)
-            || (around.has_previous && (has_turned || around.links_to(Ordering::Less)))
+            || (around.has_previous && has_turned)
+            || ((around.has_previous || around.numbers.contains(&1)) && around.links_to(Ordering::Less))
         {
             walk.doubt = Some("It began after the first page.".into());
         }
