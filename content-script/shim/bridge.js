@@ -50,6 +50,18 @@ export function tellLoader(message) {
   return post(TO_LOADER, message);
 }
 
+/** @type {(type: string, detail: unknown) => boolean} Goes to the shims of the frames that share this origin, until one takes it. */
+export function tellRelatives(type, detail) {
+  const relatives = new native.Set([window.top]);
+  for (const relative of relatives) {
+    // A page's global variable can take the place of `length`.
+    for (let index = 0; attempt(() => relative?.[index]); index++) relatives.add(relative?.[index] ?? null);
+    const event = new native.CustomEvent(type, { detail, cancelable: true });
+    if (attempt(() => relative?.performance.dispatchEvent(event)) === false) return true;
+  }
+  return false;
+}
+
 /** @param {boolean} isOn */
 export function woken(isOn) {
   for (const resolve of sleepers.splice(0)) resolve(isOn);

@@ -1,7 +1,7 @@
 // Dialogs and pop-ups. During a call a dialog is answered without being shown, since it would
 // freeze the page and the call with it. Outside calls it is the user's.
 
-import { tellLoader } from "./bridge.js";
+import { tellLoader, tellRelatives } from "./bridge.js";
 import { calls, currentCall, REPORTED, tellCall } from "./calls.js";
 import { holding } from "./hold.js";
 import { attempt, keep, listen, native, wrap } from "./natives.js";
@@ -12,7 +12,7 @@ import { isFollowing } from "./work.js";
 
 /** @typedef {{type: string, message: string, suggested: string, answer?: unknown}} Question */
 
-/** Carries a question to the shims of the frames that share this origin. */
+/** A call in one frame can raise a dialog in another, as with `parent.confirm()`. */
 const TO_RELATIVES = "wu-browser:dialog";
 /** In `sessionStorage` while a call leads from one document to the next, with its expiry. */
 const ARRIVAL_KEY = "wu-browser:arrival";
@@ -27,7 +27,7 @@ export function wrapDialogs() {
       const [message = "", suggested = ""] = args;
       /** @type {Question} */
       const question = { type, message: cut(`${message}`, MESSAGE_CHARS), suggested: `${suggested}` };
-      const isAnswered = answerInCall(question) || askRelatives(question) || answerOnArrival(question);
+      const isAnswered = answerInCall(question) || tellRelatives(TO_RELATIVES, question) || answerOnArrival(question);
       if (isAnswered) return question.answer;
       if (type === "alert" && isFollowing()) tellRecorder("wu-alerted", question.message);
       tellLoader({ blocked: "dialog" });
@@ -77,21 +77,6 @@ function answerInCall(question) {
   if (!call || call.isUsers) return false;
   tellCall("dialogs", answerDialog(question, call));
   return true;
-}
-
-/**
- * A call in one frame can raise a dialog in another, as with `parent.confirm()`.
- * @param {Question} question
- */
-function askRelatives(question) {
-  const relatives = new native.Set([window.top]);
-  for (const relative of relatives) {
-    // A page's global variable can take the place of `length`.
-    for (let index = 0; attempt(() => relative?.[index]); index++) relatives.add(relative?.[index] ?? null);
-    const event = new native.CustomEvent(TO_RELATIVES, { detail: question, cancelable: true });
-    if (attempt(() => relative?.performance.dispatchEvent(event)) === false) return true;
-  }
-  return false;
 }
 
 /** The next document's first script runs before the extension can tell it that a call is running. */

@@ -1,6 +1,7 @@
 // The writes whose answer is a page: a form's post, and a link that carries a token. One that is held is called off,
 // and after a yes a stand-in sends the same again.
 
+import { tellRelatives } from "./bridge.js";
 import { tellCall } from "./calls.js";
 import { listed, shown } from "./contents.js";
 import { afterThePage } from "./defaults.js";
@@ -20,6 +21,9 @@ import { isWatched, newWrite, tell } from "./writes.js";
  * @property {HTMLElement | null} [submitter]
  */
 
+/** A form may post into another frame, which must not hold the write again. */
+const RELEASED = "wu-browser:released";
+
 const { navigation } = /** @type {any} */ (window);
 /** @type {WeakSet<Element>} */
 const standIns = new WeakSet();
@@ -27,6 +31,8 @@ const standIns = new WeakSet();
 const begun = new WeakMap();
 /** @type {{write: Write, url: string} | undefined} The write that a stand-in is sending. */
 let released;
+/** @type {string | undefined} The address of a write that another frame is sending, until this one next loads. */
+let releasedElsewhere;
 /** @type {{load: Load, write?: Write, event?: Event} | undefined} The last load, which the page may yet call off. */
 let latest;
 /** @type {{load: Load, event?: Event} | undefined} The Navigation API names no form that is in a shadow root. */
@@ -45,6 +51,7 @@ export function wrapForms() {
     return native.apply(original, form, args);
   });
   if (!navigation) return;
+  listen(native.performance, RELEASED, (/** @type {CustomEvent<Load>} */ { detail }) => isTargetOf(detail) && (releasedElsewhere = detail.url));
   listen(navigation, "navigate", hearNavigate);
   listen(navigation, "navigateerror", noteIfCalledOff);
   // A router has taken the load over, and sends what it likes.
@@ -83,7 +90,8 @@ export function hearClick(event) {
 function hearNavigate(event) {
   const submitted = lastSubmit?.event?.defaultPrevented ? undefined : lastSubmit?.load;
   const [url, { sourceElement: source, formData }] = [event.destination.url, event];
-  lastSubmit = undefined;
+  const isReleased = released?.url === url || releasedElsewhere === url;
+  lastSubmit = releasedElsewhere = undefined;
   if (event.destination.sameDocument || event.navigationType === "traverse") return;
   // Chromium goes by the form's own method, which its button can override.
   const own = submitted?.url.split(/[?#]/)[0] === url.split(/[?#]/)[0] ? submitted : undefined;
@@ -94,7 +102,7 @@ function hearNavigate(event) {
   const load = { ...own, method, url, settings: own?.settings ?? guessed, entries: () => formData ?? own?.entries() ?? [] };
   if (latest?.load.method === "POST" && !latest.write) latest = undefined;
   if (!isWrite(method, url, true)) return;
-  if (isHolding() && released?.url !== url && event.cancelable) {
+  if (isHolding() && !isReleased && event.cancelable) {
     event.preventDefault();
     holdLoad(load);
   } else {
@@ -162,8 +170,13 @@ function settingsOf(element, submitter, names) {
 }
 
 /** @param {Load} load */
-function isHere({ settings: { target } }) {
-  return !target || /^_self$/i.test(target) || target === window.name || (/^_(top|parent)$/i.test(target) && window === window.top);
+function isHere(load) {
+  return /^(_self|)$/i.test(load.settings.target ?? "") || isTargetOf(load);
+}
+
+/** @param {Load} load Whether its target names this frame, whichever frame it is of. */
+function isTargetOf({ settings: { target } }) {
+  return target === window.name || (/^_(top|parent)$/i.test(target) && window === window.top);
 }
 
 /** @param {Load} load Whether a `navigate` event will tell of it. A document with no entry gets none. */
@@ -195,6 +208,7 @@ function holdLoad(load) {
   hold(write, contentOf({ ...load, entries: () => entries }), (goes) => {
     if (!goes) return;
     released = { write, url: load.url };
+    if (!isHere(load)) tellRelatives(RELEASED, load);
     sendStandIn(load, entries);
   });
 }

@@ -105,6 +105,16 @@ test("no question stays for a write of a frame that was left, or one that a page
   expect([confirmations(user), writesOf(site)]).toEqual([[], []]);
 });
 
+test("a form that posts into a frame goes after each yes", async ({ user, site, agent, open }) => {
+  const bodies = bodiesAt(site, "/save");
+  await setSending(user, site, "ask");
+  await open("<form method=post action=/save target=sink><input type=hidden name=a value=1><button>Save</button></form><iframe name=sink></iframe>");
+  for (const count of [1, 2]) {
+    await Promise.all([agent.call("browser_click", SAVE), answer(user, "Send")]);
+    await expect.poll(() => bodies).toHaveLength(count);
+  }
+});
+
 test("a write that was held is the one that the page would have sent", async ({ user, site, agent, open }) => {
   const bodies = bodiesAt(site, "/save");
   const url = site.page(`<form method=post action=/save accept-charset=Shift_JIS><input type=hidden name=_charset_><input name=a value=&#x65e5;><button>Post</button></form>
