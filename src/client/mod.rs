@@ -8,6 +8,7 @@ pub mod script;
 mod tables;
 mod uploads;
 
+pub use self::route::LAUNCHED;
 pub use self::tables::{Findings, Rows};
 pub use self::uploads::read_at_most;
 

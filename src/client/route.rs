@@ -19,6 +19,8 @@ use crate::socket::{Address, Sockets};
 /// Long enough for a host to restart, and short enough to say within 2 s that there is none.
 const HOST_RESTART: Duration = Duration::from_millis(1_400);
 const BROWSER_START: Duration = Duration::from_secs(45);
+/// What a report calls a browser that the command has started.
+pub const LAUNCHED: &str = "(launched)";
 const PROFILE_TOLD: Duration = Duration::from_secs(10);
 const POLL: Duration = Duration::from_millis(20);
 
@@ -126,7 +128,7 @@ impl Route {
 
     pub async fn name(&mut self, hello: &Hello) -> Option<String> {
         if self.launched.is_some() {
-            return None;
+            return Some(LAUNCHED.into());
         }
         if let Ok(link) = self.link(hello, Instant::now()).await {
             // A host tells its profile as soon as it knows it.

@@ -20,7 +20,7 @@ use wu_core::{Failure, Origin, Tool};
 
 use self::report::{Line, Report, Subject};
 use crate::cli::RunArgs;
-use crate::client::{Client, Findings, Rows};
+use crate::client::{Client, Findings, LAUNCHED, Rows};
 use crate::terminal;
 
 const UNVERIFIED: &str = "unverified: every step passed, and the recipe has no save that can be seen.";
@@ -43,6 +43,10 @@ pub async fn run(mut args: RunArgs) -> Result<()> {
     // Another profile may be signed in as somebody else.
     if args.resume && !connection.launch && connection.browser_name.is_none() {
         connection.browser_name = args.report.as_deref().and_then(report::browser_of);
+        ensure!(
+            connection.browser_name.as_deref() != Some(LAUNCHED),
+            "This run began in a browser of its own. Give --launch again, or --use NAME for one of your profiles"
+        );
     }
     let client = Client::start(connection).await?.with_own_tab();
     if args.resume

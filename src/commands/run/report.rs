@@ -20,7 +20,7 @@ const CUT_OFF: &str = "The run was cut off after this row may have sent somethin
 
 /// What a report is of.
 pub struct Subject {
-    /// The name of the browser profile. It is empty for a launched one.
+    /// The name of the browser profile. It is empty if none could be reached.
     pub browser: String,
     /// The recipe's name and its site.
     pub recipe: String,

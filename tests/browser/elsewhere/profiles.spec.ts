@@ -75,6 +75,14 @@ test("a run goes on only in the profile that began it, and a worker's restart is
   }
 });
 
+test("a run that began in a browser of its own does not go on in the user's", async ({ user }) => {
+  const report = file(user, "report.csv", "");
+  const run = (rows, ...more) => command(user, "run", file(user, "stop.js", "if (row.stops) throw Error('No')"), "--csv", file(user, "rows.csv", `n,stops\n1,\n${rows}`), "--report", report, ...more);
+  await run("2,yes\n", "--launch", "--headless");
+  expect(await run("2,\n", "--resume")).toMatchObject({ code: 1, stderr: expect.stringContaining("Give --launch again") });
+  expect(await run("2,\n", "--resume", "--launch", "--headless")).toMatchObject({ code: 0 });
+});
+
 test("a client whose browser has closed goes to no other, and goes on when it is back", async ({ user, site, agent }) => {
   await user.open(site.page("<title>Work</title>"));
   expect((await agent.call("browser_info")).title).toBe("Work");
