@@ -25,6 +25,8 @@ pub struct PageField {
     pub values: Vec<String>,
     /// It is empty or not ticked, and the page came with it otherwise.
     pub is_erased: bool,
+    /// Its values are those of a list's options or of radio buttons, and were not typed.
+    pub is_choice: bool,
 }
 
 /// What a page has to say of a write that it holds.

@@ -8,6 +8,7 @@ use wu_core::recipe::recording::Recording;
 use wu_core::recorder::by_user::UserRecording;
 use wu_core::wire::document::{ToDocument, UserDeed};
 use wu_core::wire::ui::RECIPES_PAGE;
+use wu_core::write::Write;
 
 use super::recipes;
 use crate::documents::{inject, shim};
@@ -43,7 +44,7 @@ pub async fn stop(worker: &'static Worker) -> webext::Result<()> {
     let url = tabs::get(tab).await.ok().and_then(|tab| current::enabled_address(worker, &tab));
     worker.recipes.by_user.update(|own| {
         if let Some(own) = own {
-            (own.has_ended, own.recording.writes) = (true, recording.writes);
+            (own.has_ended, own.recording.writes) = (true, without_secrets(worker, recording.writes));
             url.iter().for_each(|url| own.note_page(url));
         }
     });
@@ -71,6 +72,15 @@ fn recorded(worker: &Worker) -> webext::Result<Recording> {
     Ok(worker.recipes.by_user.get().as_ref().ok_or("nothing was recorded")?.recording.clone())
 }
 
+/// An answer may show a password back, and a recipe keeps the words of answers.
+fn without_secrets(worker: &Worker, mut writes: Vec<Write>) -> Vec<Write> {
+    let secrets = worker.secrets.borrow().all();
+    for write in writes.iter_mut().filter(|_| !secrets.is_empty()) {
+        write.answer = secrets.hidden(&write.answer).unwrap_or_default();
+    }
+    writes
+}
+
 fn tell_all(worker: &Worker) {
     for document in worker.documents.all() {
         document.send(&ToDocument::Record { on: is_recorded(worker, &document) });
@@ -81,8 +91,10 @@ pub fn is_recorded(worker: &Worker, document: &Document) -> bool {
     worker.recipes.recorded_tab() == Some(document.tab) && document.sites().are_on(&worker.policy.get())
 }
 
-pub fn note(worker: &Worker, tab: i32, deed: UserDeed) {
-    match &deed {
+pub fn note(worker: &Worker, tab: i32, mut deed: UserDeed) {
+    let secrets = worker.secrets.borrow().all();
+    let hide = |text: &mut String| *text = secrets.take_out(text).into_owned();
+    match &mut deed {
         UserDeed::Arrived { landing, .. } => list::land(worker, tab, 0.0, Some(landing)),
         UserDeed::Step { params, labels, .. } => {
             let typed = shim::parse::<Value>(params)
@@ -90,11 +102,14 @@ pub fn note(worker: &Worker, tab: i32, deed: UserDeed) {
                 .and_then(|params| Some(params["text"].as_str()?.to_owned()));
             list::with_ledger(worker, tab, |ledger| ledger.enter(typed.into_iter().chain(labels.clone())));
         }
-        UserDeed::Leaving | UserDeed::Accepted(_) | UserDeed::Alerted(_) | UserDeed::Sees { .. } => {}
+        UserDeed::Alerted(message) => hide(message),
+        UserDeed::Sees { passages, .. } => passages.iter_mut().for_each(hide),
+        UserDeed::Leaving | UserDeed::Accepted(_) => {}
     }
     worker.recipes.by_user.update(|own| {
         if let Some(own) = own {
-            own.recording.note_writes(list::of_actions(worker, &[tab], own.recording.began));
+            own.recording
+                .note_writes(without_secrets(worker, list::of_actions(worker, &[tab], own.recording.began)));
             own.add(deed, now());
         }
     });

@@ -171,7 +171,7 @@ async fn greet(
         Vec::new()
     };
     let route = cause.route.clone().filter(|_| site.permissions.has(Permission::WriteStore));
-    let Ended::Answered(page) = context
+    let Ended::Answered(mut page) = context
         .ask_to_end::<Answer<()>>(document, Ask::Arrive(Arrival { route, known_lines, ..cause.clone() }))
         .await?
     else {
@@ -181,6 +181,7 @@ async fn greet(
         return Ok(None);
     }
     document.has_arrived.set(true);
+    page.effects.dialogs.iter_mut().for_each(|dialog| dialog.is_on_arrival = true);
     document.known_lines.replace(page.follow_up.known_lines);
     Ok(Some(Box::new(Arrived { effects: page.effects, landing: page.follow_up.landing })))
 }

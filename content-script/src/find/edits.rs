@@ -53,7 +53,8 @@ pub fn tell_setting(page: &Page, field: &Element) {
     if let Some(shows) =
         is(field, "[name]").then(|| shows(field)).flatten().filter(|shows| !shows.is_secret())
     {
-        page.link.send(&FromDocument::Setting(described(field, label_of(field), shows)));
+        let (reference, field) = (page.refs.of(field), described(field, label_of(field), shows));
+        page.link.send(&FromDocument::Setting { reference, field });
     }
 }
 
@@ -336,7 +337,14 @@ pub fn described(element: &Element, label: String, shows: Shows) -> PageField {
     let had_text = js::get(element, "defaultValue").as_string().is_some_and(|text| !text.trim().is_empty())
         || is(element, ":has(option[selected]:not(:checked,[value='']))");
     let is_erased = is(element, UNTICKED) || (had_text && shows.is_empty());
-    PageField { label, shows, name: attribute_text(element, "name"), values, is_erased }
+    PageField {
+        label,
+        shows,
+        name: attribute_text(element, "name"),
+        values,
+        is_erased,
+        is_choice: is(element, "select,input[type=radio]"),
+    }
 }
 
 pub fn own_value(element: &Element) -> String {

@@ -12,6 +12,7 @@ use wu_core::recipe::signs::Seen;
 use wu_core::wire::document::{FromDocument, UserDeed};
 
 use crate::dom::layout::Point;
+use crate::dom::node::is;
 use crate::dom::root;
 use crate::page::Page;
 use crate::settle::trace::Trace;
@@ -30,7 +31,7 @@ pub struct Recorder {
     pub field: RefCell<Option<(Element, Seen, String)>>,
     /// When Enter was last recorded. The click with which it submits a form is no step.
     pub entered_at: Cell<f64>,
-    /// Each field's secret. The worker gets only its place here.
+    /// Each field's secret. A step has only its place here.
     pub secrets: RefCell<Vec<(Element, String)>>,
     trace: RefCell<Option<(Trace, f64)>>,
     /// The address and the passages that the worker last heard of.
@@ -57,6 +58,15 @@ impl Recorder {
     }
 
     pub fn tell(&self, deed: UserDeed) {
+        // The page may show a secret back, which the worker then takes out. One that is still being typed is only a part.
+        let may_be_typing = match &deed {
+            UserDeed::Step { tool, .. } => tool == Tool::Type.name(),
+            deed => matches!(deed, UserDeed::Sees { .. }),
+        };
+        let is_typing = |(field, _): &&(Element, String)| is(field, ":focus") && may_be_typing;
+        for (_, secret) in self.secrets.borrow().iter().filter(|secret| !is_typing(secret)) {
+            self.page.link.send(&FromDocument::Secret { text: secret.clone() });
+        }
         self.page.link.send(&FromDocument::User(deed));
     }
 

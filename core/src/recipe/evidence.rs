@@ -3,7 +3,7 @@
 use super::document::Recipe;
 use super::expect::{Expect, Recorded};
 use super::pattern;
-use super::saves::{fixed_message, fixed_words};
+use super::saves::{fixed_message, fixed_words, without_run_on_values};
 use super::template::Values;
 use crate::write::answer::{HTML, JSON, MESSAGE_CHARS, SIGN_IN};
 use crate::write::content::{is_telling, words};
@@ -284,7 +284,8 @@ fn difference(expect: &Expect, recorded: &Recorded, values: &Values, write: &Wri
 
 /// Whether the page now says what it said in the recording. An added word may turn a message round, as "not" does.
 fn is_same_message(said: &str, says: &str, write: &Write, values: &Values) -> bool {
-    has_words(said, &words(says), 0.75) && has_words(&fixed_message(says, write, values), &words(said), 1.0)
+    has_words(said, &words(&without_run_on_values(says, write, values)), 0.75)
+        && has_words(&fixed_message(says, write, values), &words(said), 1.0)
 }
 
 /// A word is the same in the plural, since a message often holds a count.

@@ -11,7 +11,7 @@ use crate::{Tool, limits};
 /// How long after the last step a recording waits for a save to begin, and for one to be answered.
 const AUTOSAVE_MS: f64 = 5_500.0;
 const ANSWER_MS: f64 = 20_000.0;
-const MOST_ALERTS: usize = 20;
+const MOST_ALERTS: usize = 5;
 const MOST_PASSAGES: usize = 150;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -27,9 +27,6 @@ pub struct Recording {
     pub began: f64,
     /// The writes of its actions, as they stood when it was last looked at.
     pub writes: Vec<Write>,
-    /// The messages of its pages' `alert` boxes.
-    #[serde(default)]
-    pub alerts: Vec<String>,
     /// Why it cannot be saved.
     pub fault: Option<String>,
 }
@@ -51,6 +48,8 @@ pub struct RecordedStep {
     pub passages: Vec<String>,
     /// What its caller was told of the page, which may also be of frames and fields.
     pub shown: String,
+    /// The messages of the `alert` boxes that came after it.
+    pub alerts: Vec<String>,
     /// It is an extract that was not complete.
     pub is_partial: bool,
     pub has_brought_file: bool,
@@ -86,8 +85,8 @@ impl RecordedStep {
 
 impl Recording {
     pub fn note_alert(&mut self, message: &str) {
-        if self.alerts.len() < MOST_ALERTS && !self.alerts.iter().any(|known| known == message) {
-            self.alerts.push(message.into());
+        if let Some(last) = self.steps.last_mut().filter(|last| last.alerts.len() < MOST_ALERTS) {
+            last.alerts.push(message.into());
         }
     }
 
@@ -148,7 +147,11 @@ impl Recording {
         match self.steps.last_mut().filter(|last| {
             last.has_target_of(&step) && (step.is(Tool::Type) || step.is(Tool::Select) || is_second_click)
         }) {
-            Some(last) => (last.params, last.labels) = (step.params, step.labels),
+            Some(last) => {
+                // What the page said of a slip is no part of a job that went well.
+                last.alerts.retain(|_| is_second_click);
+                (last.params, last.labels) = (step.params, step.labels)
+            }
             None => self.add(step),
         }
     }

@@ -4,10 +4,10 @@ use super::expect::{Expect, Recorded};
 use super::pattern;
 use super::recording::Recording;
 use super::template::Values;
-use crate::Tool;
 use crate::write::answer::{HTML, JSON, LIST, SCRIPT};
 use crate::write::content::words;
 use crate::write::{Channel, Fate, Write};
+use crate::{Tool, mask};
 
 /// It stands in `maySend` for work that the page handed to a worker.
 pub const TO_WORKER: &str = "Worker /";
@@ -116,10 +116,9 @@ pub fn refused(recording: &Recording, values: &Values) -> Vec<String> {
 /// What the `alert` boxes of a job that went well said.
 pub fn alerts(recording: &Recording, values: &Values) -> Vec<String> {
     let mut said = Vec::new();
-    recording
-        .alerts
-        .iter()
-        .for_each(|alert| add_once(&mut said, fixed_message(alert, &Write::default(), values)));
+    for alert in recording.steps.iter().flat_map(|step| &step.alerts) {
+        add_once(&mut said, fixed_message(alert, &Write::default(), values));
+    }
     said
 }
 
@@ -218,13 +217,18 @@ pub(super) fn fixed_words(text: &str, write: &Write, values: &Values) -> String 
         write.carried.iter().chain(values.values()).flat_map(|value| words(value)).collect();
     let is_fixed =
         |word: &String| !word.contains(|digit: char| digit.is_ascii_digit()) && !entered.contains(word);
-    words(text).into_iter().filter(is_fixed).collect::<Vec<_>>().join(" ")
+    words(&without_run_on_values(text, write, values))
+        .into_iter()
+        .filter(is_fixed)
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 /// The same for a message. It loses the record's name in quotation marks, and keeps a count of 0 and a word that only
 /// happens to stand in a value too, as "note" does in "Note saved".
 pub(super) fn fixed_message(text: &str, write: &Write, values: &Values) -> String {
     let entered: Vec<_> = write.carried.iter().chain(values.values()).map(|value| words(value)).collect();
+    let text = without_run_on_values(text, write, values);
     let parts: Vec<_> = text.split(['"', '“', '”', '„', '«', '»']).collect();
     let is_unquoted = |place: &usize| place.is_multiple_of(2) || place + 1 == parts.len();
     let all: Vec<_> = (0..parts.len()).filter(is_unquoted).flat_map(|place| words(parts[place])).collect();
@@ -238,6 +242,16 @@ pub(super) fn fixed_message(text: &str, write: &Write, values: &Values) -> Strin
             && !is_of_value(*place)
     };
     (0..all.len()).filter(is_fixed).map(|place| all[place].as_str()).collect::<Vec<_>>().join(" ")
+}
+
+/// Japanese, Chinese, Korean and Thai put no space after a value, so it is no word of its own. Nor is a secret's mask one.
+pub(super) fn without_run_on_values(text: &str, write: &Write, values: &Values) -> String {
+    let is_unspaced = |letter: char| {
+        letter >= '\u{e00}' && letter.is_alphabetic() && !letter.is_lowercase() && !letter.is_uppercase()
+    };
+    let runs_on = |value: &&str| value.chars().count() > 1 && value.contains(is_unspaced);
+    let entered = write.carried.iter().chain(values.values()).map(|value| value.trim()).filter(runs_on);
+    entered.chain([mask::FILLED]).fold(text.into(), |text, value| text.replace(value, " "))
 }
 
 fn add_once(list: &mut Vec<String>, item: String) {

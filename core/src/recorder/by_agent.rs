@@ -40,10 +40,7 @@ pub fn add(recording: &mut Recording, report: &Report, page: Option<String>, pol
     let mut step = with_elements(valid, &report.observed, result);
     step.began = report.began;
     match result.filter(|_| !is_rejected) {
-        Some(result) => {
-            result.effects.alerts().for_each(|message| recording.note_alert(message));
-            add_effects(&mut step, result, page)
-        }
+        Some(result) => add_effects(&mut step, result, page),
         None => (_, step.ended) = (step.params.shift_remove("submit"), Some(report.began)),
     }
     // Another row's box may be ticked already, which a plain click would undo.
@@ -67,6 +64,8 @@ pub fn add(recording: &mut Recording, report: &Report, page: Option<String>, pol
             tool.facts().effect != Effect::Looks && !matches!(tool, Tool::Batch | Tool::Script | Tool::Fill);
         last.ended = last.ended.or(acts.then_some(report.began));
     }
+    let alerts = result.filter(|_| !is_rejected).into_iter().flat_map(|result| result.effects.alerts());
+    alerts.for_each(|message| recording.note_alert(message));
 }
 
 fn with_elements(valid: &ValidCall, observed: &Observed, result: Option<&ToolResult>) -> RecordedStep {

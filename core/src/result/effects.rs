@@ -108,6 +108,9 @@ pub struct Dialog {
     /// What a prompt was given.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub text: Option<String>,
+    /// A new page has opened with it.
+    #[serde(skip)]
+    pub is_on_arrival: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -242,9 +245,12 @@ impl Effects {
         }
     }
 
-    /// The messages of the page's `alert` boxes.
+    /// The messages of the page's `alert` boxes. A recording by hand does not hear one with which a new page opens, so none counts.
     pub fn alerts(&self) -> impl Iterator<Item = &String> {
-        self.dialogs.iter().filter(|dialog| dialog.kind == "alert").map(|dialog| &dialog.message)
+        self.dialogs
+            .iter()
+            .filter(|dialog| dialog.kind == "alert" && !dialog.is_on_arrival)
+            .map(|dialog| &dialog.message)
     }
 
     /// The failure of a series of steps that must stop here.

@@ -77,7 +77,10 @@ pub enum FromDocument {
     /// A tool has changed a field.
     Edited(Edit),
     /// A tool or the user sets this field. It holds this, unless an edit follows.
-    Setting(PageField),
+    Setting {
+        reference: String,
+        field: PageField,
+    },
     /// The page has taken back the edits of the field with this ref.
     Undone {
         reference: String,

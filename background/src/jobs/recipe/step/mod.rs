@@ -292,9 +292,7 @@ impl<'a> Player<'a> {
         let report = in_page::step(context, Step::new(tool.name(), params, terms)).await;
         self.tabs.used.extend(report.tab.filter(|tab| !self.tabs.used.contains(tab)));
         self.edits.extend(report.observed.edits);
-        // A recording by hand does not hear the box with which a new page opens.
-        let stayed = report.outcome.iter().filter(|result| result.effects.status.is_none());
-        self.alerts.extend(stayed.flat_map(|result| result.effects.alerts()).cloned());
+        self.alerts.extend(report.outcome.iter().flat_map(|result| result.effects.alerts()).cloned());
         self.is_cut_off |=
             may_send && report.outcome.as_ref().is_err_and(|failure| failure.outcome == Outcome::Interrupted);
         report.outcome
