@@ -51,7 +51,7 @@ export function wrapForms() {
     return native.apply(original, form, args);
   });
   if (!navigation) return;
-  listen(native.performance, RELEASED, (/** @type {CustomEvent<Load>} */ { detail }) => isTargetOf(detail) && (releasedElsewhere = detail.url));
+  listen(native.performance, RELEASED, ({ detail: { target, url } }) => isThisFrame(target) && (releasedElsewhere = url));
   listen(navigation, "navigate", hearNavigate);
   listen(navigation, "navigateerror", noteIfCalledOff);
   // A router has taken the load over, and sends what it likes.
@@ -171,12 +171,17 @@ function settingsOf(element, submitter, names) {
 
 /** @param {Load} load */
 function isHere(load) {
-  return /^(_self|)$/i.test(load.settings.target ?? "") || isTargetOf(load);
+  return isThisFrame(targetOf(load));
 }
 
-/** @param {Load} load Whether its target names this frame, whichever frame it is of. */
-function isTargetOf({ settings: { target } }) {
-  return target === window.name || (/^_(top|parent)$/i.test(target) && window === window.top);
+/** @type {(target: Window | string) => boolean} */
+const isThisFrame = (target) => target === window || target === window.name;
+
+/** @type {(load: Load) => Window | string} The window that it goes to, or the name of that. */
+function targetOf({ settings: { target = "" } }) {
+  if (/^_parent$/i.test(target)) return window.parent;
+  if (/^_top$/i.test(target)) return window.top ?? window;
+  return /^(_self|)$/i.test(target) ? window : target;
 }
 
 /** @param {Load} load Whether a `navigate` event will tell of it. A document with no entry gets none. */
@@ -208,7 +213,7 @@ function holdLoad(load) {
   hold(write, contentOf({ ...load, entries: () => entries }), (goes) => {
     if (!goes) return;
     released = { write, url: load.url };
-    if (!isHere(load)) tellRelatives(RELEASED, load);
+    if (!isHere(load)) tellRelatives(RELEASED, { target: targetOf(load), url: load.url });
     sendStandIn(load, entries);
   });
 }

@@ -85,13 +85,14 @@ export function functionsOf(ask, tools, kinds) {
       const params = { selector: "table", max: 100_000, ...part(what), ...more };
       let result, cells = /** @type {string[][]} */ ([]);
       do {
-        result = step("extract", params);
+        // A plain false would be dropped as a filler, and with no `next` a pager of links is followed.
+        result = step("extract", params.next === false ? { ...params, next: "false" } : params);
         if (!result.table) return result;
         // It starts anew if the table has changed meanwhile.
         cells = result.rows > result.table.rows.length ? cells.concat(result.table.rows) : result.table.rows;
       } while (result.table.goesOn);
       if (!result.complete && params.next !== false && cells.length !== (more ?? what)?.max) {
-        throw failure("Incomplete", `${result.note} next: true takes every page, and next: false just this one.`);
+        throw failure("Incomplete", `${result.note} ${params.next ? "To take every page, begin at the first" : "next: true takes every page"}, and next: false takes just this one.`);
       }
       return rowsOf({ ...result.table, rows: cells, source: { ...params, selector: refOf(params.selector), within: refOf(params.within) } }, (remark) => ask({ remark }));
     },

@@ -23,9 +23,9 @@ use crate::state::{clock, focus};
 use crate::waits;
 
 const WITH_ROLES: &str = ":not(span,div,b,i),[role],[contenteditable]";
-/// Menus and filters are often tables too, and stand before the one that a bare `table` is meant for.
-const DATA_TABLE: &str = ":has(> thead > tr > th,> tbody > tr:first-child > th + th)\
-    :not(:is(nav,aside,[role=navigation],[role=complementary]) *)";
+/// Menus and filters are often tables too. A bare `table` never means them, even on a page whose list is empty.
+const DATA_TABLE: &str =
+    "table:not(:is(nav,[role=navigation]) *,fieldset :has(input,select):not(:has(thead,th + th)))";
 
 pub struct Found {
     pub element: Element,
@@ -281,7 +281,7 @@ pub async fn when_found<T>(
     }
 }
 
-/// Resolves a ref. For CSS it takes the first visible match, else the first match. A bare `table` prefers one of data.
+/// Resolves a ref. For CSS it takes the first visible match, else the first match.
 pub fn first_match(page: &Page, selector: &str, query: &ElementQuery) -> Result<Option<Found>, Failure> {
     if reference::is_ref(selector) {
         return page.refs.resolve(selector).map(|element| Some(Found::only(element)));
@@ -289,6 +289,7 @@ pub fn first_match(page: &Page, selector: &str, query: &ElementQuery) -> Result<
     if selector == FOCUS {
         return Ok(focus::current().filter(|focused| !is(focused, "body")).map(Found::only));
     }
+    let selector = if selector == "table" && query.within.is_none() { DATA_TABLE } else { selector };
     let mut matches = Matches::of(&page.shadow_roots, selector)?;
     if !matches.iter().any(|element| is_visible(&element)) && page.shadow_roots.finds_more() {
         matches = Matches::of(&page.shadow_roots, selector)?;
@@ -300,9 +301,7 @@ pub fn first_match(page: &Page, selector: &str, query: &ElementQuery) -> Result<
         }
     };
     if query.within.is_none() && query.role.is_none() {
-        let data_tables =
-            matches.iter().take_while(|_| selector == "table").filter(|table| is(table, DATA_TABLE));
-        return Ok(first(&mut data_tables.chain(matches.iter()), matches.iter().next(), matches.count()));
+        return Ok(first(&mut matches.iter(), matches.iter().next(), matches.count()));
     }
     let of_role =
         matches.iter().filter(|element| query.role.as_ref().is_none_or(|role| has_role(element, role)));

@@ -11,9 +11,36 @@ use crate::dom::node::{self, NodeKind, attribute_text, is};
 use crate::dom::tree::{self, Children};
 
 const MOST_CELLS: usize = 60;
+const LIST: &str = "ul,ol,[role=list]";
 
-/// Finds the items: the most numerous like children on the way down from `root`.
-pub fn of(root: &Element) -> Vec<Element> {
+/// Finds the items of `root`. A list that is split under headings goes on in like lists, as far as those lie in `scope`.
+pub fn of(root: &Element, scope: &[Element]) -> Vec<Element> {
+    let items = most_numerous(root);
+    let Some(holder) = items.first().and_then(|item| tree::parent(item)) else { return items };
+    let shown = |parent: &Element| tree::children(parent).filter(layout::is_rendered).collect::<Vec<_>>();
+    let lists = if is(&holder, LIST) {
+        let is_in_scope = |list: &Element| scope.iter().any(|outer| node::contains(outer, list));
+        let groups = tree::parent(&holder).iter().flat_map(with_like_siblings).collect::<Vec<_>>();
+        groups
+            .iter()
+            .flat_map(shown)
+            .filter(|list| kind(list) == kind(&holder) && is_in_scope(list))
+            .collect()
+    } else if shown(&holder).iter().all(|part| is(part, LIST) || is(part, "h1,h2,h3,h4,h5,h6")) {
+        shown(&holder).into_iter().filter(|part| is(part, LIST)).collect()
+    } else {
+        Vec::new()
+    };
+    if lists.len() > 1 { lists.iter().flat_map(shown).collect() } else { items }
+}
+
+fn with_like_siblings(element: &Element) -> Vec<Element> {
+    let siblings = tree::parent(element).into_iter().flat_map(|parent| tree::children(&parent));
+    siblings.filter(|other| kind(other) == kind(element)).collect()
+}
+
+/// The most numerous like children on the way down from `root`.
+fn most_numerous(root: &Element) -> Vec<Element> {
     let fullest = |parent: &Element| {
         tree::children(parent).take(50).max_by_key(|child| node::by_tag(child, "*").count())
     };

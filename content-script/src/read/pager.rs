@@ -68,6 +68,8 @@ pub fn surroundings(
         .map(|arrow| is_switched_on(arrow))
         .collect();
     let list = inside("select").find(is_list_of_pages);
+    let mut previous = controls(page, "a[rel~=prev]", &PREVIOUS_WORDS);
+    previous.retain(is_switched_on);
     Ok(Surroundings {
         offers: offers.iter().filter(|control| is_switched_on(control)).map(caption).collect(),
         links: offers
@@ -89,7 +91,8 @@ pub fn surroundings(
             .chain(list.iter().flat_map(|list| node::select_in(list, "option").iter()))
             .filter_map(|each| number(&each))
             .collect(),
-        has_previous: controls(page, "a[rel~=prev]", &PREVIOUS_WORDS).iter().any(is_switched_on),
+        has_previous: !previous.is_empty(),
+        previous_links: previous.iter().filter_map(|link| js::get(link, "href").as_string()).collect(),
         texts: near.iter().map(seen::shown_text).collect(),
         address: root::address(),
         asks_password: query::all(&page.shadow_roots, "input[type=password]").iter().any(is_visible),
@@ -140,9 +143,14 @@ fn near(rows: &Element) -> Vec<Element> {
 fn controls(page: &Page, css: &str, words: &[&str]) -> Vec<Element> {
     let is_named = |control: &Element| {
         let name = lower_case(&caption(control));
-        let parts: Vec<_> =
-            name.split(|sign: char| !sign.is_ascii_alphabetic()).filter(|part| !part.is_empty()).collect();
-        words.contains(&parts.join(" ").as_str())
+        // A link may say where it leads, as "Next page (Valve 111)" does.
+        [name.as_str(), name.split(" (").next().unwrap_or_default()].iter().any(|name| {
+            let parts: Vec<_> = name
+                .split(|sign: char| !sign.is_ascii_alphabetic())
+                .filter(|part| !part.is_empty())
+                .collect();
+            words.contains(&parts.join(" ").as_str())
+        })
     };
     let named = query::all(
         &page.shadow_roots,

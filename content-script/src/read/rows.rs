@@ -57,7 +57,7 @@ impl Source {
         let (root, items) = if are_items {
             (tree::parent(first).unwrap_or_else(|| first.clone()), matches)
         } else {
-            (first.clone(), items::of(first))
+            (first.clone(), items::of(first, &matches))
         };
         Ok(Self { root, is_table: false, rows: items.into_iter().map(|item| vec![item]).collect() })
     }

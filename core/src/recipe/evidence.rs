@@ -63,7 +63,7 @@ pub fn standing(recipe: &Recipe, expect: &Expect, values: &Values, writes: &[Wri
     }
     let missing = |save: &String| {
         let own: Vec<_> = accepted.iter().filter(|write| expect.save_of(write) == Some(save)).collect();
-        let Recorded { carries, fields, times, optional, autosave, .. } =
+        let Recorded { carries, fields, namesakes, times, optional, autosave, .. } =
             expect.answers.get(save).cloned().unwrap_or_default();
         let is_lacking = |value: &String| match is_telling(value) {
             true => !own.iter().flat_map(|write| &write.carried).any(|text| text.contains(value.trim())),
@@ -80,11 +80,12 @@ pub fn standing(recipe: &Recipe, expect: &Expect, values: &Values, writes: &[Wri
         };
         let lacking = carries.iter().find(|name| values.get(*name).is_some_and(is_lacking));
         // One press may send several such writes, each with a part of the form.
-        let is_lost = |key: &String| {
-            fields.contains(key)
-                && own.iter().all(|write| write.fields.lost.iter().any(|(other, _)| other == key))
+        let is_lost = |field: &&(String, String)| {
+            fields.contains(&field.0)
+                && !namesakes.contains(&field.1)
+                && own.iter().all(|write| write.fields.lost.contains(field))
         };
-        let lost = own.iter().flat_map(|write| &write.fields.lost).find(|(key, _)| is_lost(key));
+        let lost = own.iter().flat_map(|write| &write.fields.lost).find(is_lost);
         let lacking = lacking.or(lost.map(|(key, label)| if label.is_empty() { key } else { label }));
         match (own.len(), lacking) {
             _ if optional => None,
@@ -284,8 +285,11 @@ fn difference(expect: &Expect, recorded: &Recorded, values: &Values, write: &Wri
 
 /// Whether the page now says what it said in the recording. An added word may turn a message round, as "not" does.
 fn is_same_message(said: &str, says: &str, write: &Write, values: &Values) -> bool {
-    has_words(said, &words(&without_run_on_values(says, write, values)), 0.75)
-        && has_words(&fixed_message(says, write, values), &words(said), 1.0)
+    let fits = |says: &str| {
+        has_words(said, &words(says), 0.75)
+            && has_words(&fixed_message(says, write, values), &words(said), 1.0)
+    };
+    fits(says) || fits(&without_run_on_values(says, write, values, 2))
 }
 
 /// A word is the same in the plural, since a message often holds a count.

@@ -46,6 +46,9 @@ pub struct Recorded {
     /// The names of the fields that it had as they were set, and must have so. `NAME=` holds for a row that leaves one empty.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub fields: Vec<String>,
+    /// The labels of other fields with one of those names, such as a filter's, which it did not have.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub namesakes: Vec<String>,
     /// How often it must be sent, if more than once.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub times: Option<usize>,

@@ -51,10 +51,11 @@ pub fn learn(recording: &Recording, values: &Values, typed: &[&String]) -> (Vec<
             add_once(&mut recorded.carries, (*name).clone());
         }
         // Each autosave may send one field.
-        let is_sure =
-            |key: &&String| write.commits() && write.fields.lost.iter().all(|(lost, _)| lost != *key);
-        for key in write.fields.kept.iter().filter(is_sure) {
+        for key in write.fields.kept.iter().filter(|_| write.commits()) {
             add_once(&mut recorded.fields, key.clone());
+        }
+        for (_, label) in write.fields.lost.iter().filter(|(key, _)| recorded.fields.contains(key)) {
+            add_once(&mut recorded.namesakes, label.clone());
         }
         let is_alike =
             |(other, save): &&(usize, &Write)| *other == place && pattern::is_operation(&operation, save);
@@ -117,7 +118,7 @@ pub fn refused(recording: &Recording, values: &Values) -> Vec<String> {
 pub fn alerts(recording: &Recording, values: &Values) -> Vec<String> {
     let mut said = Vec::new();
     for alert in recording.steps.iter().flat_map(|step| &step.alerts) {
-        add_once(&mut said, fixed_message(alert, &Write::default(), values));
+        add_once(&mut said, recorded_message(alert, &Write::default(), values));
     }
     said
 }
@@ -191,13 +192,13 @@ fn answer_of(write: &Write, values: &Values) -> Recorded {
         }
         Some((_, code)) if GOOD_CODES.contains(&code) => Some(member.clone()),
         Some((name, code)) if code.parse::<f64>().is_ok() => Some(name.into()),
-        Some((name, said)) => Some(format!("{name}={}", fixed_message(said, write, values))),
+        Some((name, said)) => Some(format!("{name}={}", recorded_message(said, write, values))),
         // An id or a value may be the name of a member, or the first word of a text.
         None => (fixed_words(member, write, values) == words(member).join(" ")).then(|| member.clone()),
     };
     let says = |lines: &[String]| {
         let fixed = lines.iter().filter(|line| !fixed_words(line, write, values).is_empty());
-        fixed.map(|line| fixed_message(line, write, values)).collect()
+        fixed.map(|line| recorded_message(line, write, values)).collect()
     };
     Recorded {
         redirect: write.redirected_to.as_ref().map(|url| pattern::of_redirect(url, values)),
@@ -217,18 +218,14 @@ pub(super) fn fixed_words(text: &str, write: &Write, values: &Values) -> String 
         write.carried.iter().chain(values.values()).flat_map(|value| words(value)).collect();
     let is_fixed =
         |word: &String| !word.contains(|digit: char| digit.is_ascii_digit()) && !entered.contains(word);
-    words(&without_run_on_values(text, write, values))
-        .into_iter()
-        .filter(is_fixed)
-        .collect::<Vec<_>>()
-        .join(" ")
+    words(text).into_iter().filter(is_fixed).collect::<Vec<_>>().join(" ")
 }
 
 /// The same for a message. It loses the record's name in quotation marks, and keeps a count of 0 and a word that only
 /// happens to stand in a value too, as "note" does in "Note saved".
 pub(super) fn fixed_message(text: &str, write: &Write, values: &Values) -> String {
     let entered: Vec<_> = write.carried.iter().chain(values.values()).map(|value| words(value)).collect();
-    let text = without_run_on_values(text, write, values);
+    let text = text.replace(mask::FILLED, " ");
     let parts: Vec<_> = text.split(['"', '“', '”', '„', '«', '»']).collect();
     let is_unquoted = |place: &usize| place.is_multiple_of(2) || place + 1 == parts.len();
     let all: Vec<_> = (0..parts.len()).filter(is_unquoted).flat_map(|place| words(parts[place])).collect();
@@ -244,14 +241,24 @@ pub(super) fn fixed_message(text: &str, write: &Write, values: &Values) -> Strin
     (0..all.len()).filter(is_fixed).map(|place| all[place].as_str()).collect::<Vec<_>>().join(" ")
 }
 
-/// Japanese, Chinese, Korean and Thai put no space after a value, so it is no word of its own. Nor is a secret's mask one.
-pub(super) fn without_run_on_values(text: &str, write: &Write, values: &Values) -> String {
+/// A value of two letters, such as a status, is often a word of the message itself.
+fn recorded_message(text: &str, write: &Write, values: &Values) -> String {
+    fixed_message(&without_run_on_values(text, write, values, 3), write, values)
+}
+
+/// Japanese, Chinese, Korean and Thai put no space after a value, so it is no word of its own.
+pub(super) fn without_run_on_values(
+    text: &str,
+    write: &Write,
+    values: &Values,
+    least_chars: usize,
+) -> String {
     let is_unspaced = |letter: char| {
         letter >= '\u{e00}' && letter.is_alphabetic() && !letter.is_lowercase() && !letter.is_uppercase()
     };
-    let runs_on = |value: &&str| value.chars().count() > 1 && value.contains(is_unspaced);
+    let runs_on = |value: &&str| value.chars().count() >= least_chars && value.contains(is_unspaced);
     let entered = write.carried.iter().chain(values.values()).map(|value| value.trim()).filter(runs_on);
-    entered.chain([mask::FILLED]).fold(text.into(), |text, value| text.replace(value, " "))
+    entered.fold(text.into(), |text, value| text.replace(value, " "))
 }
 
 fn add_once(list: &mut Vec<String>, item: String) {

@@ -114,6 +114,8 @@ pub struct Surroundings {
     /// The numbers of the pages that it offers.
     pub numbers: Vec<usize>,
     pub has_previous: bool,
+    /// Where the links among those controls lead.
+    pub previous_links: Vec<String>,
     /// A pager's later controls that have no word or number can be pressed.
     pub ends_in_arrow: bool,
     /// The names of the links and buttons next to the rows.
@@ -127,6 +129,16 @@ pub struct Surroundings {
 }
 
 impl Surroundings {
+    /// Whether Previous asks for other rows. A pager that goes by a key, and not by a number, shows its place by nothing else.
+    fn links_back(&self) -> bool {
+        let page = |address: &str| address.split('#').next().unwrap_or_default().to_owned();
+        self.previous_links.iter().any(|link| {
+            page(link).contains('?')
+                && page(link) != page(&self.address)
+                && count::turn(&self.address, link) != Some(std::cmp::Ordering::Equal)
+        })
+    }
+
     /// Whether a link next to the rows leads to an earlier or a later page of them, whatever its words.
     fn links_to(&self, way: std::cmp::Ordering) -> bool {
         self.links.iter().any(|link| count::turn(&self.address, link) == Some(way))

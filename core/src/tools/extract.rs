@@ -12,7 +12,8 @@ use crate::{Permission, limits};
 pub struct Extract {
     pub selector: String,
     #[serde(default)]
-    pub next: Next,
+    #[schemars(with = "Next")]
+    pub next: Option<Next>,
     #[serde(default)]
     pub columns: Vec<String>,
     #[serde(default)]
@@ -56,16 +57,10 @@ pub struct Cells {
     pub goes_on: bool,
 }
 
-impl Default for Next {
-    fn default() -> Self {
-        Self::AnyPager(false)
-    }
-}
-
 impl Extract {
     /// The pager's text or selector. It is empty where any pager will do.
     pub fn pager(&self) -> Option<&str> {
-        match &self.next {
+        match self.next.as_ref()? {
             Next::AnyPager(follows) => follows.then_some(""),
             Next::Pager(word) if word.trim().eq_ignore_ascii_case("true") => Some(""),
             Next::Pager(name) => Some(name.as_str()).filter(|name| !["", "false"].contains(&name.trim())),

@@ -27,12 +27,12 @@ impl Definition for Script {
 navigate(url)
 click(what, {within, dialog: \"accept\", optional}?): what is a text, ref, CSS or item; within is a text in its row, or an extract's row
 fill({labelOrCss: value}, submit?): sets and checks any kind of field; gives {url}
-extract(css, {next: true, urls: true}): rows as objects by heading, of all pages (next: false for this one); url is the row's link; \"table\" finds the data
+extract(css, {urls: true, next: false}?): rows as objects by heading, of all pages unless next is false; url is the row's link; \"table\" finds the data
 find(what, {within, role}?): [{ref, name, text, value, url, checked}]
 text(css?), read(css?, {query}?): the content as text, or as a short outline
 load(file): rows, each of which fill takes; save(file, rows)
-and the other tools, as type(text), upload(what, paths), wait(what).
-A wrong guess is cheap: a failed step or a refused save throws, and the error shows the page and what was saved. So look up, check and act in one script, on likely URLs and labels, and return early only if the data surprises you. The result confirms each save by the server's answer: do not read it back, and return only what you must know.",
+and the other tools with their parameters, as type(text), upload(what, paths), wait(what).
+A wrong guess is cheap: a failed step or a refused save throws, and the error shows the page and what was saved. So look up, check and act in one script, on likely URLs and labels, and return early only if the data surprises you. The result confirms each save by the server's answer: do not read it back. Filter in the script, and return only what you must know, or \"ok\".",
         effect: Effect::Acts,
         needs: &[],
         site: SiteSource::Parameters,

@@ -31,7 +31,7 @@ pub struct SentFields {
 }
 
 impl SetFields {
-    /// Two forms may have one name. Both fields are kept, so that a recording learns that the name proves nothing.
+    /// Two forms may have one name. Both fields are kept, so that a recording learns which of them its save has.
     pub fn note(&mut self, reference: &str, field: &PageField) {
         self.0.retain(|(own, earlier)| {
             earlier.name != field.name || (own != reference && earlier.label != field.label)
@@ -44,7 +44,8 @@ impl SetFields {
 
     pub fn in_write(&self, sent: &[(String, String)]) -> SentFields {
         let (mut found, mut unclaimed) = (SentFields::default(), BTreeMap::new());
-        for (_, field) in &self.0 {
+        // The latest has the first claim, since the earlier may be another form's.
+        for (_, field) in self.0.iter().rev() {
             let named = unclaimed.entry(&field.name).or_insert_with(|| values_under(&field.name, sent));
             let (is_filled, is_kept) = claim(field, named);
             let keys = [format!("{}=", field.name), field.name.clone()];

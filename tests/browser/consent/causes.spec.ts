@@ -113,6 +113,9 @@ test("a form that posts into a frame goes after each yes", async ({ user, site, 
     await Promise.all([agent.call("browser_click", SAVE), answer(user, "Send")]);
     await expect.poll(() => bodies).toHaveLength(count);
   }
+  await open(`<iframe src=${site.page(`<iframe src=${site.page("<form method=post action=/save target=_parent><button>Save</button></form>")}></iframe>`)}></iframe>`);
+  await Promise.all([agent.call("browser_click", SAVE), answer(user, "Send")]);
+  await expect.poll(() => bodies).toHaveLength(3);
 });
 
 test("a write that was held is the one that the page would have sent", async ({ user, site, agent, open }) => {

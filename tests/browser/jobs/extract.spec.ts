@@ -18,12 +18,33 @@ function paged(site, { broken } = {}) {
 }
 
 test("a bare table is the one with data, and not a menu or a row of filters", async ({ agent, open }) => {
-  const others = "<nav><table><tr><th>Menu<th>Add<tr><td>Items<td>+</table></nav><table><tr><th>Status<td>any</table>";
+  const others = "<nav><table><tr><th>Menu<th>Add<tr><td>Items<td>+</table></nav><fieldset><table><tr><th>Status<td><select><option>any</select></table></fieldset>";
   await open(`${others}${TABLE}<script>${ROW} list.innerHTML = rows(1, 2)</script>`);
   expect((await agent.call("browser_extract", { selector: "table" })).csv).toBe(csvOf(2));
   expect((await agent.call("browser_extract", { selector: "html table" })).csv).toBe("Menu,Add\nItems,+");
   await open(others);
-  expect((await agent.call("browser_extract", { selector: "table" })).csv).toBe("Menu,Add\nItems,+");
+  expect(await agent.fails("browser_extract", { selector: "table" })).toMatch(/^Element not found/);
+});
+
+test("a pager that goes by keys is found by its first words, and is complete only from its first page", async ({ agent, open, site }) => {
+  await open(site.route("/list", (request, response) => {
+    const from = Number(new URL(request.url, site.origin).searchParams.get("from")?.slice(1) ?? 1);
+    const link = (name, key) => (key > 0 && key < 15 ? `<a href="?from=k${key}">${name} page (Item ${key})</a>` : "");
+    response.writeHead(200, { "content-type": "text/html" });
+    response.end(`<!doctype html>${TABLE}${link("Previous", from - 5)} ${link("Next", from + 5)}<script>${ROW} list.innerHTML = rows(${from}, 5)</script>`);
+  }));
+  expect(await agent.call("browser_extract", { selector: "table", next: true })).toMatchObject({ complete: true, csv: csvOf(15) });
+  expect(await agent.call("browser_extract", { selector: "table", next: true })).toMatchObject({ complete: false, note: "It began after the first page." });
+});
+
+test("a list that is split under headings is read whole", async ({ agent, open }) => {
+  const group = (from, count) => `<h3>From ${from}</h3><ul>${numbers(count, from).map((id) => `<li>Item ${id}`).join("")}</ul>`;
+  await open(`<div id=flat>${group(1, 1)}${group(2, 2)}${group(4, 2)}${group(6, 2)}</div>
+    <section id=boxed><div class=group>${group(1, 3)}</div><div class=group>${group(4, 4)}</div></section>`);
+  for (const selector of ["#flat", "#flat ul", "#boxed", "#boxed ul"]) {
+    expect((await agent.call("browser_extract", { selector })).csv, selector).toBe(numbers(7).map((id) => `Item ${id}`).join("\n"));
+  }
+  expect((await agent.call("browser_extract", { selector: "#boxed .group:first-child ul" })).rows).toBe(3);
 });
 
 const CURRENT = { "an element": (page) => `<b>${page}</b>`, "a bare text": (page) => page, "a link like the others": (page) => `<a href="?p=${page}">${page}</a>` };
@@ -43,6 +64,11 @@ for (const [way, current] of Object.entries(CURRENT)) {
     expect(await all()).toMatchObject({ complete: false, note: expect.stringMatching(/began after the first page|later page/) });
   });
 }
+
+test("an extract that begins where its pager no longer shows the first page is not complete", async ({ agent, open }) => {
+  await open(`${TABLE}<p class=paginator><a href=/page/8>8</a> <a href=/page/9>9</a> <b>10</b></p><script>${ROW} list.innerHTML = rows(46, 5)</script>`);
+  expect(await agent.call("browser_extract", { selector: "table", next: true })).toMatchObject({ complete: false });
+});
 
 test("a paged table goes to a file, by a ref that goes stale on the way", { tag: "@quick" }, async ({ agent, openHidden, site }) => {
   await openHidden(paged(site));

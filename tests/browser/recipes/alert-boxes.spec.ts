@@ -46,9 +46,9 @@ test("a box counts even if its page is then left", async ({ user, site, agent })
 test("a row's value is no part of a box's words, in a language without spaces too", async ({ user, site, agent }) => {
   bodiesAt(site, "/save", "");
   const page = `<meta charset=utf-8><label>Name <input id=field></label>
-    <button onclick="fetch('/save', { method: 'POST', body: field.value }).then(() => alert(field.value + (field.value.length > 3 ? 'を登録しました' : 'は登録できません')))">Save</button>`;
+    <button onclick="fetch('/save', { method: 'POST', body: field.value }).then(() => alert(field.value + (field.value != '林明' ? 'を登録しました' : 'は登録できません')))">Save</button>`;
   await record(agent, site.page(page), () => agent.call("browser_fill", { fields: { Name: "山田太郎" }, submit: "Save" }), { name: "山田太郎" });
-  expect(await run(user, "name\n鈴木花子\n林明\n", "--keep-going")).toEqual(["done", "unknown"]);
+  expect(await run(user, "name\n鈴木花子\n森光\n林明\n", "--keep-going")).toEqual(["done", "done", "unknown"]);
 });
 
 test("the box of a slip that was corrected excuses no row, and a password that the page shows back is not kept", async ({ user, site }) => {

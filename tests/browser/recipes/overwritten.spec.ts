@@ -99,10 +99,10 @@ test("a paragraph that its editor draws anew at the first letter is in the rehea
 test("a filter's field is not held against a form that has one of the same name", async ({ user, site, agent }) => {
   const bodies = bodiesAt(site, "/save");
   const filter = "<form><label>Show <select name=status><option value=all>All<option value=open>Open ones</select></label></form>";
-  await record(agent, site.page(`${filter}<form method=post action=/save>${FIELDS}<button>Save</button></form>`), async () => {
+  await record(agent, site.page(`${filter}<form method=post action=/save onsubmit="if (hours.value == 9) elements.status.value = 1">${FIELDS}<button>Save</button></form>`), async () => {
     await agent.call("browser_select", { label: "Show", value: "Open ones" });
     await agent.call("browser_fill", { fields: { Hours: "5", Status: "Doing" }, submit: "Save" });
   }, { hours: "5", status: "Doing" });
-  expect(await run(user, "hours,status\n6,Done\n7,\n")).toEqual(["done", "done"]);
-  expect(bodies.at(-1)).toBe("status=1&hours=7&open=on");
+  expect(await run(user, "hours,status\n6,Done\n7,\n9,Done\n")).toEqual(["done", "done", "unknown"]);
+  expect(bodies.slice(-2)).toEqual(["status=1&hours=7&open=on", "status=1&hours=9&open=on"]);
 });

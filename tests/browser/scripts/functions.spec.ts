@@ -32,11 +32,14 @@ test("a script carries rows from one site into another, in one tab, and counts l
 
 test("an extract gives the whole table or throws", async ({ site, agent }) => {
   const go = `await navigate("${paged(site)}");`;
-  expect(await stopped(agent, `${go}\nreturn await extract("table")`)).toMatch(/^Script stopped: line 2: Incomplete: It has more pages/);
+  expect(await output(agent, `${go} return (await extract("table")).length`)).toBe("6");
   expect(await output(agent, `${go} return (await extract("table", { next: false })).length`)).toBe("2");
   expect(await output(agent, `${go} return extract("table", { next: true, max: 3, urls: true, columns: ["#"] })`)).toBe(`"#",url\n${[1, 2, 3].map((n) => `${n},${site.origin}/t/${n}`).join("\n")}`);
   expect(await stopped(agent, `${go} await extract("table", { columns: ["Owner"] })`)).toContain('The headings are: "#", "Subject", "Team name"');
   expect(await ran(agent, `${go} return (await extract("table", { next: true })).filter((t) => t.Owner).length`)).toContain('The rows have no "Owner"');
+  const withButton = site.page("<table><tr><th>Id<th>Name<tr><td>1<td>Ada</table><form method=post action=/order><button>Next</button></form>");
+  expect(await stopped(agent, `await navigate("${withButton}");\nreturn await extract("table")`)).toMatch(/^Script stopped: line 2: Incomplete: It has more pages/);
+  expect(site.requests).not.toContain("POST /order");
 });
 
 test("next: true follows a pager of bare numbers, outside a script too", async ({ site, agent, open }) => {

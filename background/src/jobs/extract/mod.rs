@@ -117,7 +117,13 @@ async fn resume_or_start(tab: &mut Walker<'_>, params: Extract) -> Result<Extrac
         );
     }
     let request = RowsRequest { query: params.query(), wants_urls: params.urls, ..RowsRequest::default() };
-    let walk = Walk::start(tab, request, params.pager().map(String::from), has_turned).await?;
+    let mut walk = Walk::start(tab, request.clone(), params.pager().map(String::from), has_turned).await?;
+    // A script takes only a whole table. A button named Next is not pressed unasked, since it may be a form's.
+    let is_scripts_own =
+        context.script.is_some() && context.terms.recipe.is_none() && !context.terms.is_recorded;
+    if is_scripts_own && params.next.is_none() && walk.links_on {
+        walk = Walk::start(tab, request, Some(String::new()), has_turned).await?;
+    }
     let wanted: Vec<_> =
         params.columns.iter().filter(|name| !(params.urls && *name == "url")).cloned().collect();
     let mut taken = columns::places(&columns::headings(&walk.header), &wanted)?;

@@ -47,6 +47,8 @@ pub struct Walk {
     pub pages: usize,
     /// What a person sees in the table that is not among its records.
     pub left_out: Vec<String>,
+    /// A link beside the first rows leads to a later page of them, so that going on only loads an address.
+    pub links_on: bool,
     request: RowsRequest,
     collector: Collector,
     /// The pager's text, once its ref may be stale.
@@ -94,7 +96,7 @@ impl Walk {
         let around = walk.look(tab, None).await?;
         walk.total_at_start =
             count::range_beyond(&around.texts, walk.collector.on_page).map_or(0, |range| range.total);
-        walk.asked_password = around.asks_password;
+        (walk.asked_password, walk.links_on) = (around.asks_password, around.links_to(Ordering::Greater));
         let following = around.current.unwrap_or(1).saturating_add(1);
         if walk.next.as_deref() == Some("")
             && around.pager == Pager::Missing
@@ -103,12 +105,13 @@ impl Walk {
             walk.next = Some(following.to_string());
         }
         let range = count::range(&around.texts, walk.collector.on_page);
-        let is_marked_later =
-            around.current > Some(1) && (around.numbers.contains(&1) || around.has_previous);
+        let is_marked_later = around.current > Some(1)
+            && (around.has_previous || around.numbers.iter().any(|page| Some(*page) < around.current));
         if range.is_some_and(|range| range.first > 1)
             || is_marked_later
             || count::is_later_page(&around.texts)
             || (around.has_previous && has_turned)
+            || around.links_back()
             || ((around.has_previous || around.numbers.contains(&1)) && around.links_to(Ordering::Less))
         {
             walk.doubt = Some("It began after the first page.".into());
