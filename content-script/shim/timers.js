@@ -1,7 +1,7 @@
 // The page's timers and animation frames: traced for settling, and kept so that a hidden tab's can be run by hand.
 
 import { attempt, native, wrap } from "./natives.js";
-import { adoptWork, awaited, beginWork, FOLLOWED_MS, isFollowing, resumeWork, tracing } from "./work.js";
+import { adoptWork, awaited, beginWork, causeNow, FOLLOWED_MS, isFollowing, resumeWork, tracing } from "./work.js";
 
 /** @import { Work } from "./work.js" */
 
@@ -20,6 +20,8 @@ const SLOW_TIMER_MS = 750;
 /** A loop of frames that leaves the DOM alone for this long is drawing, not about to show something. */
 const IDLE_FRAMES = 10;
 const REACTION_MS = 40;
+/** A script that waits for another to be ready looks at least this often. */
+const WATCHING_MS = 100;
 
 /** @type {Map<number, Job>} */
 export const timers = new native.Map();
@@ -87,7 +89,9 @@ function setTimer(original, self, args, repeats) {
   const due = native.now() + (delay > 0 ? delay : 0);
   /** @type {Job} */
   const job = { trace: 0, due, isSlow: delay > SLOW_TIMER_MS, period: repeats ? delay : undefined, run, cancel };
-  timers.set(id, beginWork(job));
+  // A page that is arriving sets up its polls, and those never end.
+  const isPoll = repeats && delay > WATCHING_MS && !causeNow();
+  timers.set(id, isPoll ? job : beginWork(job));
   if (delay > FOLLOWED_MS) job.cause = undefined;
   return id;
 }

@@ -94,3 +94,11 @@ test("a hidden page's frames and timers each run once", async ({ openHidden, age
   await page.evaluate(() => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve, 100))));
   expect((await page.evaluate("runs")).toSorted()).toEqual(["frame", "timer"]);
 });
+
+test("a page's arrival does not wait for a poll that it sets up", async ({ open, agent, site }) => {
+  slowRoute(site, "/slow", 200, "done");
+  site.route("/poll", () => {});
+  await open("Start");
+  const url = site.page(`<script>fetch("/slow").then(() => setInterval(fetch, 300, "/poll"))</script>`);
+  expect((await agent.call("browser_tabs", { op: "open", url })).loading).toBeUndefined();
+});
