@@ -2,7 +2,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "../../support";
 import { bodiesAt } from "../jobs/forms";
-import { record, run } from "../saves/small-jobs";
+import { html, record, run } from "../saves/small-jobs";
 import { button } from "../ui/screens";
 import { recordByHand, saveRecipe, vary } from "./desk";
 import { recipe, stopped } from "./shelf";
@@ -105,4 +105,13 @@ test("a filter's field is not held against a form that has one of the same name"
   }, { hours: "5", status: "Doing" });
   expect(await run(user, "hours,status\n6,Done\n7,\n9,Done\n")).toEqual(["done", "done", "unknown"]);
   expect(bodies.slice(-2)).toEqual(["status=1&hours=7&open=on", "status=1&hours=9&open=on"]);
+});
+
+test("a record's own choice is not taken for the draft of a row that was refused", async ({ user, site, agent }) => {
+  const bodies = bodiesAt(site, "/save");
+  const url = site.route("/edit", (request, response) => html(response, `<form method=post action=/save><label>Hours <input name=hours pattern=[0-9]+></label>
+    <label>Priority <select name=priority><option>Normal<option>Low<option ${request.url.endsWith("=1003") ? "selected" : ""}>High</select></label><button>Save</button></form>`));
+  await record(agent, `${url}?id=1001`, () => agent.call("browser_fill", { fields: { Priority: "Low", Hours: "5" }, submit: "Save" }), { id: "1001", priority: "Low", hours: "5" });
+  expect(await run(user, "id,priority,hours\n1002,High,abc\n1003,,7\n", "--keep-going")).toEqual(["failed", "done"]);
+  expect(bodies.at(-1)).toBe("hours=7&priority=High");
 });

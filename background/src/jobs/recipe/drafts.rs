@@ -3,7 +3,7 @@
 use wu_core::edit::Edit;
 use wu_core::recipe::document::{Recipe, RecipeStep};
 use wu_core::recipe::takes::ValueKind;
-use wu_core::recipe::template::Values;
+use wu_core::recipe::template::{self, Values};
 use wu_core::shown_step::Identified;
 use wu_core::tools::element::ElementQuery;
 use wu_core::wire::ask::Ask;
@@ -17,24 +17,29 @@ use crate::worker::Worker;
 /// A page keeps only its last draft.
 const MOST_KEPT: usize = 200;
 
-fn prints(recipe: &Recipe, param: &str, value: &str) -> (u32, u32) {
-    (text::fingerprint(&[&recipe.name, param]), text::fingerprint(&[&text::squeeze(value)]))
+/// Another record may well have the same choice or number of its own, so those count only where the row starts at the same address.
+fn field_print(recipe: &Recipe, param: &str, values: &Values) -> u32 {
+    let mut entries = recipe.steps.iter().flat_map(RecipeStep::entries);
+    let is_text = entries.any(|entry| entry.param() == Some(param) && entry.takes.kind == ValueKind::Text);
+    let start = if is_text { String::new() } else { template::fill(&recipe.start, values) };
+    text::fingerprint(&[&recipe.name, param, &start])
+}
+
+fn value_print(value: &str) -> u32 {
+    text::fingerprint(&[&text::squeeze(value)])
 }
 
 /// Notes the values of a row that has ended. `left` are the edits that it has not saved.
 pub fn note(worker: &Worker, recipe: &Recipe, values: &Values, left: Option<&[Edit]>) {
     // A field's default is no edit.
-    let typed: Vec<_> = left
-        .into_iter()
-        .flatten()
-        .filter_map(|edit| Some(prints(recipe, "", edit.field.shows.text()?).1))
-        .collect();
+    let typed: Vec<_> =
+        left.into_iter().flatten().filter_map(|edit| edit.field.shows.text().map(value_print)).collect();
     let open = recipe.params.iter().filter(|param| !param.secret);
     let own: Vec<_> = open
         .filter_map(|param| {
             Some((&param.name, values.get(&param.name).filter(|value| !value.trim().is_empty())?))
         })
-        .map(|(name, value)| prints(recipe, name, value))
+        .map(|(name, value)| (field_print(recipe, name, values), value_print(value)))
         .collect();
     worker.unsaved_values.update(|unsaved| {
         unsaved.retain(|other| !own.contains(other) || (left.is_some() && !typed.contains(&other.1)));
@@ -55,7 +60,8 @@ pub async fn ensure_none(
         ![ValueKind::Box, ValueKind::File].contains(&entry.takes.kind) && recipe.leaves_alone(entry, values)
     }) {
         let Some((name, target)) = entry.param().zip(entry.target) else { continue };
-        if unsaved.iter().all(|(field, _)| *field != prints(recipe, name, "").0) {
+        let own = field_print(recipe, name, values);
+        if unsaved.iter().all(|(field, _)| *field != own) {
             continue;
         }
         let may_be_absent = RecipeStep { optional: true, ..step.clone() };
@@ -65,7 +71,7 @@ pub async fn ensure_none(
         if let Some(held) = holds
             .as_ref()
             .and_then(|holds| holds.text())
-            .filter(|held| unsaved.contains(&prints(recipe, name, held)))
+            .filter(|held| unsaved.contains(&(own, value_print(held))))
         {
             return Err(Failure::new(format!(
                 "{} holds {}, which another row typed and did not save. Discard that draft on the site, or let an empty cell clear the field",
