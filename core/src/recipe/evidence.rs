@@ -3,7 +3,7 @@
 use super::document::Recipe;
 use super::expect::{Expect, Recorded};
 use super::pattern;
-use super::saves::{fixed_message, fixed_words, without_run_on_values};
+use super::saves::{fixed_message, fixed_words, without_run_on};
 use super::template::Values;
 use crate::write::answer::{HTML, JSON, MESSAGE_CHARS, SIGN_IN};
 use crate::write::content::{is_telling, words};
@@ -289,7 +289,7 @@ fn is_same_message(said: &str, says: &str, write: &Write, values: &Values) -> bo
         has_words(said, &words(says), 0.75)
             && has_words(&fixed_message(says, write, values), &words(said), 1.0)
     };
-    fits(says) || fits(&without_run_on_values(says, write, values, 2))
+    fits(says) || fits(&without_run_on(says, values.values()))
 }
 
 /// A word is the same in the plural, since a message often holds a count.

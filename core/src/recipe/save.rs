@@ -70,7 +70,7 @@ pub(super) fn templated(
     let mut recipe = Recipe {
         may_send,
         may_fail: saves::refused(recording, &templater.values),
-        alerts: Some(saves::alerts(recording, &templater.values)),
+        alerts: Some(saves::alerts(recording, &templater.values, &typed)),
         schema: None,
         version: FORMAT_VERSION,
         name: String::new(),

@@ -45,7 +45,8 @@ pub fn learn(recording: &Recording, values: &Values, typed: &[&String]) -> (Vec<
         {
             operation = format!("{folder}/*");
         }
-        let recorded = expect.answers.entry(operation.clone()).or_insert_with(|| answer_of(write, values));
+        let recorded =
+            expect.answers.entry(operation.clone()).or_insert_with(|| answer_of(write, values, typed));
         let is_carried = |name: &&&String| write.carried.iter().any(|text| text.contains(&values[**name]));
         for name in typed.iter().filter(is_carried) {
             add_once(&mut recorded.carries, (*name).clone());
@@ -115,10 +116,13 @@ pub fn refused(recording: &Recording, values: &Values) -> Vec<String> {
 }
 
 /// What the `alert` boxes of a job that went well said.
-pub fn alerts(recording: &Recording, values: &Values) -> Vec<String> {
+pub fn alerts(recording: &Recording, values: &Values, typed: &[&String]) -> Vec<String> {
     let mut said = Vec::new();
     for alert in recording.steps.iter().flat_map(|step| &step.alerts) {
-        add_once(&mut said, recorded_message(alert, &Write::default(), values));
+        add_once(
+            &mut said,
+            fixed_message(&without_run_on(alert, quotable(values, typed)), &Write::default(), values),
+        );
     }
     said
 }
@@ -183,7 +187,8 @@ fn saves_among<'a>(placed: &[(Option<usize>, &'a Write)]) -> Vec<(usize, &'a Wri
         .collect()
 }
 
-fn answer_of(write: &Write, values: &Values) -> Recorded {
+fn answer_of(write: &Write, values: &Values, typed: &[&String]) -> Recorded {
+    let message = |said: &str| fixed_message(&without_run_on(said, quotable(values, typed)), write, values);
     let member = |member: &String| match member.split_once('=') {
         Some((path, _))
             if path.contains('.') && fixed_words(path, write, values) != words(path).join(" ") =>
@@ -192,13 +197,13 @@ fn answer_of(write: &Write, values: &Values) -> Recorded {
         }
         Some((_, code)) if GOOD_CODES.contains(&code) => Some(member.clone()),
         Some((name, code)) if code.parse::<f64>().is_ok() => Some(name.into()),
-        Some((name, said)) => Some(format!("{name}={}", recorded_message(said, write, values))),
+        Some((name, said)) => Some(format!("{name}={}", message(said))),
         // An id or a value may be the name of a member, or the first word of a text.
         None => (fixed_words(member, write, values) == words(member).join(" ")).then(|| member.clone()),
     };
     let says = |lines: &[String]| {
         let fixed = lines.iter().filter(|line| !fixed_words(line, write, values).is_empty());
-        fixed.map(|line| recorded_message(line, write, values)).collect()
+        fixed.map(|line| message(line)).collect()
     };
     Recorded {
         redirect: write.redirected_to.as_ref().map(|url| pattern::of_redirect(url, values)),
@@ -241,24 +246,26 @@ pub(super) fn fixed_message(text: &str, write: &Write, values: &Values) -> Strin
     (0..all.len()).filter(is_fixed).map(|place| all[place].as_str()).collect::<Vec<_>>().join(" ")
 }
 
-/// A value of two letters, such as a status, is often a word of the message itself.
-fn recorded_message(text: &str, write: &Write, values: &Values) -> String {
-    fixed_message(&without_run_on_values(text, write, values, 3), write, values)
+/// The values that a recorded message may quote. A choice of two letters, such as a status, is often a word of the message itself.
+fn quotable<'a>(values: &'a Values, typed: &[&String]) -> Vec<&'a String> {
+    values
+        .iter()
+        .filter(|(name, value)| typed.contains(name) || value.chars().count() > 2)
+        .map(|(_, value)| value)
+        .collect()
 }
 
 /// Japanese, Chinese, Korean and Thai put no space after a value, so it is no word of its own.
-pub(super) fn without_run_on_values(
-    text: &str,
-    write: &Write,
-    values: &Values,
-    least_chars: usize,
-) -> String {
+pub(super) fn without_run_on<'a>(text: &str, values: impl IntoIterator<Item = &'a String>) -> String {
     let is_unspaced = |letter: char| {
         letter >= '\u{e00}' && letter.is_alphabetic() && !letter.is_lowercase() && !letter.is_uppercase()
     };
-    let runs_on = |value: &&str| value.chars().count() >= least_chars && value.contains(is_unspaced);
-    let entered = write.carried.iter().chain(values.values()).map(|value| value.trim()).filter(runs_on);
-    entered.fold(text.into(), |text, value| text.replace(value, " "))
+    let runs_on = |value: &&str| value.chars().count() > 1 && value.contains(is_unspaced);
+    values
+        .into_iter()
+        .map(|value| value.trim())
+        .filter(runs_on)
+        .fold(text.into(), |text, value| text.replace(value, " "))
 }
 
 fn add_once(list: &mut Vec<String>, item: String) {

@@ -47,7 +47,7 @@ test("a row's value is no part of a box's words, in a language without spaces to
   bodiesAt(site, "/save", "");
   const page = `<meta charset=utf-8><label>Name <input id=field></label>
     <button onclick="fetch('/save', { method: 'POST', body: field.value }).then(() => alert(field.value + (field.value != '林明' ? 'を登録しました' : 'は登録できません')))">Save</button>`;
-  await record(agent, site.page(page), () => agent.call("browser_fill", { fields: { Name: "山田太郎" }, submit: "Save" }), { name: "山田太郎" });
+  await record(agent, site.page(page), () => agent.call("browser_fill", { fields: { Name: "田中" }, submit: "Save" }), { name: "田中" });
   expect(await run(user, "name\n鈴木花子\n森光\n林明\n", "--keep-going")).toEqual(["done", "done", "unknown"]);
 });
 
