@@ -92,7 +92,7 @@ export function functionsOf(ask, tools, kinds) {
         cells = result.rows > result.table.rows.length ? cells.concat(result.table.rows) : result.table.rows;
       } while (result.table.goesOn);
       if (!result.complete && params.next !== false && cells.length !== (more ?? what)?.max) {
-        throw failure("Incomplete", `${result.note} ${params.next ? "To take every page, begin at the first" : "next: true takes every page"}, and next: false takes just this one.`);
+        throw failure("Incomplete", `${result.note} From the first page, next: true takes every page. next: false takes just this one.`);
       }
       return rowsOf({ ...result.table, rows: cells, source: { ...params, selector: refOf(params.selector), within: refOf(params.within) } }, (remark) => ask({ remark }));
     },

@@ -24,8 +24,10 @@ use crate::waits;
 
 const WITH_ROLES: &str = ":not(span,div,b,i),[role],[contenteditable]";
 /// Menus and filters are often tables too. A bare `table` never means them, even on a page whose list is empty.
-const DATA_TABLE: &str =
-    "table:not(:is(nav,[role=navigation]) *,fieldset :has(input,select):not(:has(thead,th + th)))";
+const DATA_TABLE: &str = "table:not(:is(nav,[role=navigation]) *,\
+    fieldset :has(select,input:not([type=checkbox],[type=radio],[type=hidden])):not(:has(thead,th + th)))";
+/// It means one in a sidebar, or one with no headings and with a list or a single row, only if there is no other.
+const UNLIKELY_TABLE: &str = "aside *,:not(:has(thead,th + th)):is(:has(select),:not(:has(tr + tr)))";
 
 pub struct Found {
     pub element: Element,
@@ -301,7 +303,9 @@ pub fn first_match(page: &Page, selector: &str, query: &ElementQuery) -> Result<
         }
     };
     if query.within.is_none() && query.role.is_none() {
-        return Ok(first(&mut matches.iter(), matches.iter().next(), matches.count()));
+        let likely =
+            matches.iter().take_while(|_| selector == DATA_TABLE).filter(|table| !is(table, UNLIKELY_TABLE));
+        return Ok(first(&mut likely.chain(matches.iter()), matches.iter().next(), matches.count()));
     }
     let of_role =
         matches.iter().filter(|element| query.role.as_ref().is_none_or(|role| has_role(element, role)));

@@ -11,32 +11,47 @@ use crate::dom::node::{self, NodeKind, attribute_text, is};
 use crate::dom::tree::{self, Children};
 
 const MOST_CELLS: usize = 60;
+const HEADING: &str = "h1,h2,h3,h4,h5,h6,[role=heading]";
 const LIST: &str = "ul,ol,[role=list]";
 
 /// Finds the items of `root`. A list that is split under headings goes on in like lists, as far as those lie in `scope`.
 pub fn of(root: &Element, scope: &[Element]) -> Vec<Element> {
     let items = most_numerous(root);
-    let Some(holder) = items.first().and_then(|item| tree::parent(item)) else { return items };
-    let shown = |parent: &Element| tree::children(parent).filter(layout::is_rendered).collect::<Vec<_>>();
-    let lists = if is(&holder, LIST) {
-        let is_in_scope = |list: &Element| scope.iter().any(|outer| node::contains(outer, list));
-        let groups = tree::parent(&holder).iter().flat_map(with_like_siblings).collect::<Vec<_>>();
-        groups
-            .iter()
-            .flat_map(shown)
-            .filter(|list| kind(list) == kind(&holder) && is_in_scope(list))
-            .collect()
-    } else if shown(&holder).iter().all(|part| is(part, LIST) || is(part, "h1,h2,h3,h4,h5,h6")) {
-        shown(&holder).into_iter().filter(|part| is(part, LIST)).collect()
-    } else {
-        Vec::new()
+    let is_part = |part: &Element| is(part, LIST) || is(part, HEADING);
+    let own_list = items.first().and_then(|item| tree::parent(item)).and_then(|holder| {
+        let has_only_lists = || tree::children(&holder).all(|part| is_part(&part));
+        match () {
+            () if is(&holder, LIST) => Some(holder),
+            () if has_only_lists() => tree::children(&holder).find(|part| is(part, LIST)),
+            () => None,
+        }
+    });
+    let Some(own) = own_list.filter(has_heading).map(|list| shape(&list)) else { return items };
+    let lists = scope
+        .iter()
+        .flat_map(|outer| std::iter::once(outer.clone()).chain(node::select_in(outer, LIST).iter()));
+    let seen = js_sys::Set::default();
+    let is_alike = |list: &Element| {
+        is(list, LIST) && has_heading(list) && layout::is_rendered(list) && shape(list) == own
     };
-    if lists.len() > 1 { lists.iter().flat_map(shown).collect() } else { items }
+    let alike: Vec<_> =
+        lists.filter(is_alike).filter(|list| !seen.has(list) && seen.add(list).is_object()).collect();
+    if alike.len() > 1 {
+        alike.iter().flat_map(|list| tree::children(list)).filter(layout::is_rendered).collect()
+    } else {
+        items
+    }
 }
 
-fn with_like_siblings(element: &Element) -> Vec<Element> {
-    let siblings = tree::parent(element).into_iter().flat_map(|parent| tree::children(&parent));
-    siblings.filter(|other| kind(other) == kind(element)).collect()
+fn has_heading(list: &Element) -> bool {
+    let before = tree::lineage(list).take(3).find_map(|outer| outer.previous_element_sibling());
+    before.is_some_and(|before| is(&before, HEADING))
+}
+
+/// A list's kind, its depth, and what its first item begins with.
+fn shape(list: &Element) -> (String, usize, Option<String>) {
+    let start = list.first_element_child().and_then(|item| item.first_element_child());
+    (kind(list), tree::ancestors(list).count(), start.map(|start| node::tag_name(&start)))
 }
 
 /// The most numerous like children on the way down from `root`.

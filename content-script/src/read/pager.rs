@@ -68,6 +68,7 @@ pub fn surroundings(
         .map(|arrow| is_switched_on(arrow))
         .collect();
     let list = inside("select").find(is_list_of_pages);
+    let (pager, pager_link) = pager(page, next)?;
     let mut previous = controls(page, "a[rel~=prev]", &PREVIOUS_WORDS);
     previous.retain(is_switched_on);
     Ok(Surroundings {
@@ -79,7 +80,8 @@ pub fn surroundings(
             .collect(),
         ends_in_arrow: arrows.last() == Some(&true)
             && 2 * arrows.iter().filter(|is_on| **is_on).count() >= arrows.len(),
-        pager: pager(page, next)?,
+        pager,
+        pager_link,
         current: current
             .or_else(|| node::select_in(list.as_ref()?, ":checked").at(0))
             .and_then(|marked| number(&marked))
@@ -144,13 +146,15 @@ fn controls(page: &Page, css: &str, words: &[&str]) -> Vec<Element> {
     let is_named = |control: &Element| {
         let name = lower_case(&caption(control));
         // A link may say where it leads, as "Next page (Valve 111)" does.
-        [name.as_str(), name.split(" (").next().unwrap_or_default()].iter().any(|name| {
-            let parts: Vec<_> = name
-                .split(|sign: char| !sign.is_ascii_alphabetic())
-                .filter(|part| !part.is_empty())
-                .collect();
-            words.contains(&parts.join(" ").as_str())
-        })
+        [name.as_str(), name.split(" (").next().filter(|start| start.ends_with("page")).unwrap_or_default()]
+            .iter()
+            .any(|name| {
+                let parts: Vec<_> = name
+                    .split(|sign: char| !sign.is_ascii_alphabetic())
+                    .filter(|part| !part.is_empty())
+                    .collect();
+                words.contains(&parts.join(" ").as_str())
+            })
     };
     let named = query::all(
         &page.shadow_roots,
@@ -169,7 +173,8 @@ fn is_switched_on(control: &Element) -> bool {
         && style::property(control, "pointer-events") != "none"
 }
 
-fn pager(page: &Page, next: Option<&str>) -> Result<Pager, Failure> {
+/// It comes with the address that it links to.
+fn pager(page: &Page, next: Option<&str>) -> Result<(Pager, Option<String>), Failure> {
     let by_words = |words: &str| {
         let mut matches = text::all_matches(page, words, true);
         // A page's number is also many a row's.
@@ -199,15 +204,22 @@ fn pager(page: &Page, next: Option<&str>) -> Result<Pager, Failure> {
                 !is(control, "a[href]:not([href^='#'],[rel~=next])")
                     || !lower_case(&caption(control)).contains("view more")
             });
+            // Beside a link that turns the page, a button of the same name is a form's.
+            if found.iter().any(|control| is(control, "a[href*='?']") && is_switched_on(control)) {
+                found.retain(|control| {
+                    !is(control, "form[method=post i] :is(button:not([type=button]),[type=submit])")
+                });
+            }
             as_controls(found)
         }
     };
     let is_ready = |(element, is_control): &&(Element, bool)| *is_control && is_switched_on(element);
     Ok(match candidates.iter().find(is_ready) {
-        Some((element, _)) => {
-            Pager::Ready { reference: page.refs.of(element), name: cut(&caption(element), 100).into() }
-        }
-        None if candidates.is_empty() => Pager::Missing,
-        None => Pager::Disabled,
+        Some((element, _)) => (
+            Pager::Ready { reference: page.refs.of(element), name: cut(&caption(element), 100).into() },
+            js::get(element, "href").as_string(),
+        ),
+        None if candidates.is_empty() => (Pager::Missing, None),
+        None => (Pager::Disabled, None),
     })
 }

@@ -85,7 +85,7 @@ impl Source {
             self.rows.extract_if(.., |row| self.is_table && is(&row[0], "tfoot > tr")).collect();
         let footer_rows = footer.len();
         if self.is_table && !is_virtual {
-            footer.extend(self.take_notices(header.last()));
+            footer.extend(self.take_notices(&header));
         }
         if is_virtual {
             self.rows.sort_by_cached_key(|row| layout::bounds(&row[0]).top() as i32);
@@ -170,7 +170,7 @@ impl Source {
 
     /// Takes off the last rows if they only say something across the columns, as "Loading" or "No results" does. Where
     /// other rows span them too, such rows are part of the table.
-    fn take_notices(&mut self, header: Option<&Vec<Element>>) -> Vec<Vec<Element>> {
+    fn take_notices(&mut self, header: &[Vec<Element>]) -> Vec<Vec<Element>> {
         let is_one_cell = |row: &Vec<Element>| {
             row.len() == 1 && table::outermost(&Facts::of(&row[0]), table::is_cell).take(2).count() == 1
         };
@@ -179,7 +179,7 @@ impl Source {
         let notices =
             self.rows.iter().rev().take_while(|row| is_one_cell(row) && Some(text(row)) == last).count();
         let above = &self.rows[..self.rows.len() - notices];
-        let has_columns = above.first().or(header).is_some_and(|row| !is_one_cell(row));
+        let has_columns = above.first().into_iter().chain(header).any(|row| !is_one_cell(row));
         let spans_down = |row: &Vec<Element>| is(&row[0], ":has(> [rowspan]:not([rowspan='1']))");
         if notices > 0 && has_columns && !above.iter().any(|row| is_one_cell(row) || spans_down(row)) {
             self.rows.split_off(above.len())

@@ -146,6 +146,10 @@ impl Collector {
     /// Once lines have gone out, a new column can only come last.
     fn note_columns(&mut self, rows: &[DrawnRow]) {
         for row in rows.iter().filter(|row| !row.places.is_empty()) {
+            // Items of one text each make one column, however each is styled.
+            if self.columns.len() == 1 && !row.places.contains(SEPARATOR) {
+                continue;
+            }
             let mut next = 0;
             for place in row.places.split(SEPARATOR) {
                 next = 1 + self.columns.iter().position(|column| column == place).unwrap_or_else(|| {
@@ -165,7 +169,9 @@ impl Collector {
         if row.places.is_empty() {
             return row.record.clone();
         }
-        let cells: BTreeMap<_, _> = row.places.split(SEPARATOR).zip(row.record.split(SEPARATOR)).collect();
+        let is_unplaced = !row.places.contains(SEPARATOR) && !self.columns.contains(&row.places);
+        let places = self.columns.first().filter(|_| is_unplaced).unwrap_or(&row.places);
+        let cells: BTreeMap<_, _> = places.split(SEPARATOR).zip(row.record.split(SEPARATOR)).collect();
         self.columns
             .iter()
             .map(|column| cells.get(column.as_str()).copied().unwrap_or_default())

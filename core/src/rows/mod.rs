@@ -109,6 +109,8 @@ pub struct WorkSince {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Surroundings {
     pub pager: Pager,
+    /// Where that leads, if it is a link.
+    pub pager_link: Option<String>,
     /// The number of the page that a pager marks as the current one.
     pub current: Option<usize>,
     /// The numbers of the pages that it offers.
@@ -129,6 +131,12 @@ pub struct Surroundings {
 }
 
 impl Surroundings {
+    /// Whether pressing the pager only loads a later page of this address.
+    fn pager_only_links(&self) -> bool {
+        let way = self.pager_link.as_ref().and_then(|link| count::turn(&self.address, link));
+        way == Some(std::cmp::Ordering::Greater)
+    }
+
     /// Whether Previous asks for other rows. A pager that goes by a key, and not by a number, shows its place by nothing else.
     fn links_back(&self) -> bool {
         let page = |address: &str| address.split('#').next().unwrap_or_default().to_owned();

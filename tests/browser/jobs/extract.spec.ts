@@ -22,6 +22,9 @@ test("a bare table is the one with data, and not a menu or a row of filters", as
   await open(`${others}${TABLE}<script>${ROW} list.innerHTML = rows(1, 2)</script>`);
   expect((await agent.call("browser_extract", { selector: "table" })).csv).toBe(csvOf(2));
   expect((await agent.call("browser_extract", { selector: "html table" })).csv).toBe("Menu,Add\nItems,+");
+  await open(`<table><tr><td>Acme<td>Signed in</table><aside><table><tr><th>Tag<th>Count<tr><td>red<td>2</table></aside>
+    <fieldset><table><tr><td>Name<td>Paid<tr><td>Ada<td><input type=checkbox></table></fieldset>`);
+  expect((await agent.call("browser_extract", { selector: "table" })).csv).toContain("Ada");
   await open(others);
   expect(await agent.fails("browser_extract", { selector: "table" })).toMatch(/^Element not found/);
 });
@@ -40,11 +43,13 @@ test("a pager that goes by keys is found by its first words, and is complete onl
 test("a list that is split under headings is read whole", async ({ agent, open }) => {
   const group = (from, count) => `<h3>From ${from}</h3><ul>${numbers(count, from).map((id) => `<li>Item ${id}`).join("")}</ul>`;
   await open(`<div id=flat>${group(1, 1)}${group(2, 2)}${group(4, 2)}${group(6, 2)}</div>
-    <section id=boxed><div class=group>${group(1, 3)}</div><div class=group>${group(4, 4)}</div></section>`);
+    <section id=boxed><div class=group>${group(1, 3)}</div><div class=group>${group(4, 4)}</div><div><ul><li>Export</ul></div></section>
+    <section id=records>${"<ul><li>Ada<li>Leeds</ul>".repeat(5)}</section>`);
   for (const selector of ["#flat", "#flat ul", "#boxed", "#boxed ul"]) {
     expect((await agent.call("browser_extract", { selector })).csv, selector).toBe(numbers(7).map((id) => `Item ${id}`).join("\n"));
   }
   expect((await agent.call("browser_extract", { selector: "#boxed .group:first-child ul" })).rows).toBe(3);
+  expect((await agent.call("browser_extract", { selector: "#records" })).rows).toBe(5);
 });
 
 const CURRENT = { "an element": (page) => `<b>${page}</b>`, "a bare text": (page) => page, "a link like the others": (page) => `<a href="?p=${page}">${page}</a>` };
@@ -68,6 +73,13 @@ for (const [way, current] of Object.entries(CURRENT)) {
 test("an extract that begins where its pager no longer shows the first page is not complete", async ({ agent, open }) => {
   await open(`${TABLE}<p class=paginator><a href=/page/8>8</a> <a href=/page/9>9</a> <b>10</b></p><script>${ROW} list.innerHTML = rows(46, 5)</script>`);
   expect(await agent.call("browser_extract", { selector: "table", next: true })).toMatchObject({ complete: false });
+});
+
+test("items of one text are one column however they are styled, and No results is no row under stacked headings", async ({ agent, open }) => {
+  await open(`<ul><li><a href=/1>Ada</a><li><a class=moved href=/2>Bo</a><li><a href=/3>Cy</a></ul>
+    <table><thead><tr><th rowspan=2>Name<th>Default<tr><th>Current<tbody><tr><td colspan=2>No results</table>`);
+  expect((await agent.call("browser_extract", { selector: "ul" })).csv).toBe("Ada\nBo\nCy");
+  expect(await agent.call("browser_extract", { selector: "table" })).toMatchObject({ rows: 0, complete: true });
 });
 
 test("a paged table goes to a file, by a ref that goes stale on the way", { tag: "@quick" }, async ({ agent, openHidden, site }) => {

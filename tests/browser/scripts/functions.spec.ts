@@ -37,7 +37,7 @@ test("an extract gives the whole table or throws", async ({ site, agent }) => {
   expect(await output(agent, `${go} return extract("table", { next: true, max: 3, urls: true, columns: ["#"] })`)).toBe(`"#",url\n${[1, 2, 3].map((n) => `${n},${site.origin}/t/${n}`).join("\n")}`);
   expect(await stopped(agent, `${go} await extract("table", { columns: ["Owner"] })`)).toContain('The headings are: "#", "Subject", "Team name"');
   expect(await ran(agent, `${go} return (await extract("table", { next: true })).filter((t) => t.Owner).length`)).toContain('The rows have no "Owner"');
-  const withButton = site.page("<table><tr><th>Id<th>Name<tr><td>1<td>Ada</table><form method=post action=/order><button>Next</button></form>");
+  const withButton = site.page("<table><tr><th>Id<th>Name<tr><td>1<td>Ada</table><a href=?page=2>2</a><form method=post action=/order><button>Next</button></form>");
   expect(await stopped(agent, `await navigate("${withButton}");\nreturn await extract("table")`)).toMatch(/^Script stopped: line 2: Incomplete: It has more pages/);
   expect(site.requests).not.toContain("POST /order");
 });

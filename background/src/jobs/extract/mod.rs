@@ -123,6 +123,7 @@ async fn resume_or_start(tab: &mut Walker<'_>, params: Extract) -> Result<Extrac
         context.script.is_some() && context.terms.recipe.is_none() && !context.terms.is_recorded;
     if is_scripts_own && params.next.is_none() && walk.links_on {
         walk = Walk::start(tab, request, Some(String::new()), has_turned).await?;
+        walk.takes_only_links = true;
     }
     let wanted: Vec<_> =
         params.columns.iter().filter(|name| !(params.urls && *name == "url")).cloned().collect();

@@ -49,6 +49,8 @@ pub struct Walk {
     pub left_out: Vec<String>,
     /// A link beside the first rows leads to a later page of them, so that going on only loads an address.
     pub links_on: bool,
+    /// No other pager is pressed.
+    pub takes_only_links: bool,
     request: RowsRequest,
     collector: Collector,
     /// The pager's text, once its ref may be stale.
@@ -105,13 +107,15 @@ impl Walk {
             walk.next = Some(following.to_string());
         }
         let range = count::range(&around.texts, walk.collector.on_page);
+        let is_marked_first =
+            around.current == Some(1) || range.is_some() || count::is_one_of_more(&around.texts, 1);
         let is_marked_later = around.current > Some(1)
             && (around.has_previous || around.numbers.iter().any(|page| Some(*page) < around.current));
         if range.is_some_and(|range| range.first > 1)
             || is_marked_later
             || count::is_later_page(&around.texts)
             || (around.has_previous && has_turned)
-            || around.links_back()
+            || (around.links_back() && !is_marked_first)
             || ((around.has_previous || around.numbers.contains(&1)) && around.links_to(Ordering::Less))
         {
             walk.doubt = Some("It began after the first page.".into());
@@ -151,8 +155,12 @@ impl Walk {
         }
         let around = self.pager(tab).await?;
         Ok(match (&around.pager, &self.next) {
-            (Pager::Ready { reference, name }, Some(_)) => self.turn(tab, reference, name, &around).await?,
-            (Pager::Ready { name, .. }, None) => {
+            (Pager::Ready { reference, name }, Some(_))
+                if !self.takes_only_links || around.pager_only_links() =>
+            {
+                self.turn(tab, reference, name, &around).await?
+            }
+            (Pager::Ready { name, .. }, _) => {
                 Some(End::Short(format!("It has more pages: give next, such as {}.", text::quote(name))))
             }
             (Pager::Missing, Some(next)) if self.pages == 1 || next.parse::<u32>().is_ok() => {
