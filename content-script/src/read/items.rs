@@ -48,10 +48,9 @@ fn has_heading(list: &Element) -> bool {
     before.is_some_and(|before| is(&before, HEADING))
 }
 
-/// A list's kind, its depth, and what its first item begins with.
-fn shape(list: &Element) -> (String, usize, Option<String>) {
-    let start = list.first_element_child().and_then(|item| item.first_element_child());
-    (kind(list), tree::ancestors(list).count(), start.map(|start| node::tag_name(&start)))
+/// A list's kind and its depth.
+fn shape(list: &Element) -> (String, usize) {
+    (kind(list), tree::ancestors(list).count())
 }
 
 /// The most numerous like children on the way down from `root`.
