@@ -8,6 +8,8 @@ use crate::dom::names::{Attr, Tag};
 use crate::dom::node::{NodeKind, is};
 use crate::dom::{node, tree};
 
+pub const HEADING: &str = "h1,h2,h3,h4,h5,h6,[role=heading]";
+
 /// Gives None for an element with no role of its own, such as a `div`.
 pub fn of_element(element: &Element) -> Option<&'static str> {
     of(&Facts::of(element))

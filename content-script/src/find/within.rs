@@ -5,6 +5,7 @@ use web_sys::Element;
 use wu_core::text::squeeze;
 use wu_core::{Failure, reference};
 
+use crate::aria::role::HEADING;
 use crate::dom::control::CONTROL;
 use crate::dom::layout::is_visible;
 use crate::dom::node::{self, attribute_text, is};
@@ -15,7 +16,6 @@ use crate::page::Page;
 
 const PART: &str = "tr,li,article,section,fieldset,form,dialog,details,aside,nav,table,[role=row],[role=listitem],[role=option],\
     [role=treeitem],[role=article],[role=region],[role=dialog],[role=alertdialog],[role=tabpanel]";
-const HEADING: &str = "h1,h2,h3,h4,h5,h6,[role=heading]";
 const WHOLE_PAGE: &str = "main,body,html";
 const MOST_HOLDERS: usize = 50;
 

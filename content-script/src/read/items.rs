@@ -4,6 +4,7 @@ use wasm_bindgen::JsCast;
 use web_sys::Element;
 use wu_core::outline::prose;
 
+use crate::aria::role::HEADING;
 use crate::aria::seen;
 use crate::dom::facts::Facts;
 use crate::dom::layout;
@@ -11,8 +12,7 @@ use crate::dom::node::{self, NodeKind, attribute_text, is};
 use crate::dom::tree::{self, Children};
 
 const MOST_CELLS: usize = 60;
-const HEADING: &str = "h1,h2,h3,h4,h5,h6,[role=heading]";
-const LIST: &str = "ul,ol,[role=list]";
+pub const LIST: &str = "ul,ol,[role=list]";
 
 /// Finds the items of `root`. A list that is split under headings goes on in like lists, as far as those lie in `scope`.
 pub fn of(root: &Element, scope: &[Element]) -> Vec<Element> {

@@ -53,7 +53,7 @@ impl Source {
             return Ok(Self { root: table.element, is_table: true, rows });
         }
         let are_items =
-            matches.len() > 1 && !is(first, "ul,ol,[role=list]") || is(first, "li,article,[role=listitem]");
+            matches.len() > 1 && !is(first, items::LIST) || is(first, "li,article,[role=listitem]");
         let (root, items) = if are_items {
             (tree::parent(first).unwrap_or_else(|| first.clone()), matches)
         } else {
