@@ -119,10 +119,7 @@ pub fn refused(recording: &Recording, values: &Values) -> Vec<String> {
 pub fn alerts(recording: &Recording, values: &Values, typed: &[&String]) -> Vec<String> {
     let mut said = Vec::new();
     for alert in recording.steps.iter().flat_map(|step| &step.alerts) {
-        add_once(
-            &mut said,
-            fixed_message(&without_run_on(alert, quotable(values, typed)), &Write::default(), values),
-        );
+        add_once(&mut said, recorded_message(alert, &Write::default(), values, typed));
     }
     said
 }
@@ -188,7 +185,7 @@ fn saves_among<'a>(placed: &[(Option<usize>, &'a Write)]) -> Vec<(usize, &'a Wri
 }
 
 fn answer_of(write: &Write, values: &Values, typed: &[&String]) -> Recorded {
-    let message = |said: &str| fixed_message(&without_run_on(said, quotable(values, typed)), write, values);
+    let message = |said: &str| recorded_message(said, write, values, typed);
     let member = |member: &String| match member.split_once('=') {
         Some((path, _))
             if path.contains('.') && fixed_words(path, write, values) != words(path).join(" ") =>
@@ -246,13 +243,10 @@ pub(super) fn fixed_message(text: &str, write: &Write, values: &Values) -> Strin
     (0..all.len()).filter(is_fixed).map(|place| all[place].as_str()).collect::<Vec<_>>().join(" ")
 }
 
-/// The values that a recorded message may quote. A choice of two letters, such as a status, is often a word of the message itself.
-fn quotable<'a>(values: &'a Values, typed: &[&String]) -> Vec<&'a String> {
-    values
-        .iter()
-        .filter(|(name, value)| typed.contains(name) || value.chars().count() > 2)
-        .map(|(_, value)| value)
-        .collect()
+/// What a recipe keeps of a message. A choice of two letters, such as a status, is often a word of the message itself.
+fn recorded_message(text: &str, write: &Write, values: &Values, typed: &[&String]) -> String {
+    let quotable = values.iter().filter(|(name, value)| typed.contains(name) || value.chars().count() > 2);
+    fixed_message(&without_run_on(text, quotable.map(|(_, value)| value)), write, values)
 }
 
 /// Japanese, Chinese, Korean and Thai put no space after a value, so it is no word of its own.
