@@ -11,6 +11,9 @@ export { UserBrowser } from "./browser";
 export { BIN, CHROMIUM, EXTENSION, ROOT } from "./paths";
 export { Site, STRICT_CSP } from "./site";
 
+/** Where the page itself says it is. Playwright's `url()` is a copy, which can lag behind the answer to a call. */
+export const addressOf = (page) => page.evaluate("location.href");
+
 /** A fixture that is a function to start things, which are stopped after the test. */
 async function starting(use, start, stop) {
   const started = [];

@@ -102,7 +102,8 @@ test("no question stays for a write of a frame that was left, or one that a page
   await agent.call("browser_type", { label: "Note", text: "Parting words" });
   await tab.goto(site.page("Elsewhere"));
   await expect.poll(async () => JSON.stringify(await user.audit())).toMatch(/Parting words[^]*gave it up|gave it up[^]*Parting words/);
-  expect([confirmations(user), writesOf(site)]).toEqual([[], []]);
+  await expect.poll(() => confirmations(user)).toEqual([]);
+  expect(writesOf(site)).toEqual([]);
 });
 
 test("a form that posts into a frame goes after each yes", async ({ user, site, agent, open }) => {

@@ -1,5 +1,5 @@
 // The Sending setting, judged by what the server got.
-import { expect, STRICT_CSP, test } from "../../support";
+import { addressOf, expect, STRICT_CSP, test } from "../../support";
 import { bodiesAt } from "../jobs/forms";
 import { answer, button, closePopup, confirmation, confirmations, openPopup } from "../ui/screens";
 import { BODY, FETCH, page, setSending, WRITES } from "./writes";
@@ -19,7 +19,7 @@ for (const [way, html] of Object.entries(WRITES)) {
     await tab.reload();
     const [refusal] = await Promise.all([agent.fails("browser_click", SAVE), answer(user, "Don't send")]);
     expect(refusal).toMatch(/^Sending blocked: \w+ \/save. The user said no/);
-    expect([bodies, tab.url()]).toEqual([[], url]);
+    expect([bodies, await addressOf(tab)]).toEqual([[], url]);
 
     await tab.reload();
     const call = agent.call("browser_click", SAVE);

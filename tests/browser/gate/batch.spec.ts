@@ -1,6 +1,6 @@
 // browser_batch, and browser_wait across documents.
 
-import { expect, test } from "../../support";
+import { addressOf, expect, test } from "../../support";
 
 const FORM = `<input><button onclick="saved = document.querySelector('input').value">Save</button>`;
 const type = { tool: "browser_type", params: { selector: "input", text: "hello" } };
@@ -41,5 +41,5 @@ test("a wait goes on through a navigation, by way of a site that is off", async 
   await expect.poll(async () => (await user.audit()).at(-1).action).toBe("browser_wait");
   await page.evaluate((url) => (location.href = url), signIn);
   await waiting;
-  expect(page.url()).toBe(back);
+  expect(await addressOf(page)).toBe(back);
 });

@@ -1,6 +1,6 @@
 // A frame is judged by its own origin, and by its top page's too.
 
-import { expect, test } from "../../support";
+import { addressOf, expect, test } from "../../support";
 
 const FORM = `<label>Card holder <input></label><script>keys = []; onkeydown = (event) => keys.push(event.key)</script>`;
 
@@ -86,5 +86,5 @@ test("a link in a frame reports the frame's next page, or the tab's", async ({ s
   const next = await agent.call("browser_click", { selector: await agent.ref("Next") });
   expect(next).toMatchObject({ frame: { url: second }, changes: expect.stringContaining("Step two") });
   expect(await agent.call("browser_click", { selector: await agent.ref("Finish") })).toMatchObject({ url: top, title: "Done" });
-  expect(page.url()).toBe(top);
+  expect(await addressOf(page)).toBe(top);
 });

@@ -1,6 +1,6 @@
 // Naming an element by what is around it, its role or its label, in the page and in its frames.
 
-import { expect, test } from "../../support";
+import { addressOf, expect, test } from "../../support";
 
 const LOG = `<script>log = []; onclick = (e) => e.target.dataset.id && log.push(e.target.dataset.id)</script>`;
 const remove = (id) => `<button data-id="${id}">Delete</button>`;
@@ -56,7 +56,7 @@ test("an image map's areas are links", async ({ agent, open, site }) => {
   const picture = site.file("/map.svg", `<svg xmlns="http://www.w3.org/2000/svg" width="200" height="200"/>`);
   const page = await open(`<p style=height:2000px></p><img src=${picture} usemap=#m alt=Regions><map name=m><area alt=North shape=poly coords="0,0,200,0,0,200" href=#north><area alt=South shape=circle coords="160,160,20" href=#south></map>`);
   await agent.call("browser_click", { selector: await agent.ref('link "South"') });
-  expect(page.url()).toContain("#south");
+  expect(await addressOf(page)).toContain("#south");
   await agent.call("browser_click", { text: "North" });
-  expect(page.url()).toContain("#north");
+  expect(await addressOf(page)).toContain("#north");
 });

@@ -1,6 +1,6 @@
 // Points, paths, the wheel, and the page's :hover rules.
 
-import { expect, test } from "../../support";
+import { addressOf, expect, test } from "../../support";
 
 const CANVAS = `<body style=margin:0><p style="height:1500px;margin:0"></p><canvas id=c width=400 height=2000 style=margin-left:30px></canvas><script>log = [];
   const note = (e) => log.push([e.type, Math.round(e.offsetX), Math.round(e.offsetY), e.shiftKey && "shift", e.deltaY].filter((part) => part).join(" "));
@@ -34,7 +34,7 @@ for (const [name, html] of Object.entries(SHEETS)) {
     const page = await openHidden(html(await newSite()));
     expect((await agent.call("browser_hover", { text: "Products" })).changes).toMatch(/\+ link "Pumps"/);
     await agent.call("browser_click", { text: "Pumps" });
-    expect(page.url()).toContain("#pumps");
+    expect(await addressOf(page)).toContain("#pumps");
     expect((await agent.call("browser_hover", { text: "Away" })).changes).toMatch(/- link "Pumps"/);
   });
 }

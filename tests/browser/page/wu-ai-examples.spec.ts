@@ -1,6 +1,6 @@
 // Code written for wu.ai's browser actions runs in a page that does not embed wu.
 
-import { expect, STRICT_CSP, test } from "../../support";
+import { addressOf, expect, STRICT_CSP, test } from "../../support";
 import { execute } from "./helpers";
 
 const TEN = ["info", "snapshot", "screenshot", "click", "type", "select", "scroll", "navigate", "network", "console"];
@@ -60,7 +60,7 @@ test("an action of the page's own navigates without writeStore", async ({ open }
     });
   </script>`);
   expect(await execute(page, "goTo", { route: "/users" })).toEqual({ success: true, result: { navigated: "/users" } });
-  expect(new URL(page.url()).pathname).toBe("/users");
+  expect(new URL(await addressOf(page)).pathname).toBe("/users");
   expect(await execute(page, "goTo", {})).toEqual({ success: false, reason: "Invalid params: 'route' is required" });
 });
 

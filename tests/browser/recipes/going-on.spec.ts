@@ -1,7 +1,7 @@
 // The manager keeps its runs. Going on after any stop loses no row, and does none twice.
 import { existsSync, mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, ROOT, test } from "../../support";
+import { addressOf, expect, ROOT, test } from "../../support";
 import { workbook } from "../../support/workbook";
 import { copyOut } from "../../released/storage";
 import { killWorker } from "../faults/support";
@@ -86,7 +86,7 @@ test("a table that was sorted and added to goes on with just what is left, in ei
   app.onPost = ({ subject }) => subject === "B" && button(manager, "Stop").click();
   await button(manager, "Run").click();
   await ended(manager, "2 of 4 · Waiting: 2");
-  const first = manager.url();
+  const first = await addressOf(manager);
   await button(manager, "Choose the table again…").click();
   await pickTable(manager, subjects(user, "D", "C", "B.", "A", "A"));
   await button(manager, "Run").click();

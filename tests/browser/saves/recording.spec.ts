@@ -73,7 +73,7 @@ test("a failed row's draft stays back after the user's click, and their own Save
   const saves = bodiesAt(site, "/save");
   await record(agent, site.page(form("<h1>Desk</h1>")), () => agent.call("browser_fill", { fields: { Note: "First", Size: "Large" }, submit: "Save" }), { note: "First", size: "Large" });
   expect(await stopped(agent, "job", { params: { note: "Second", size: "Huge" } })).toMatch(/had sent nothing/);
-  const page = user.context.pages().findLast((each) => each.url().startsWith(site.origin));
+  const page = await user.pageAt(site.origin);
   await page.bringToFront();
   await page.getByRole("heading").click();
   await page.waitForTimeout(7000);

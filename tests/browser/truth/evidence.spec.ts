@@ -2,7 +2,7 @@
 
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "../../support";
+import { addressOf, expect, test } from "../../support";
 import { execute } from "../page/helpers";
 
 test("a value that the page puts back a moment later is a failure", async ({ open, agent }) => {
@@ -45,7 +45,7 @@ test("a list of links is picked from, open or behind a button", async ({ open, a
   const page = await open(`<ul id=l><li><a href="/open">Open</a><li><a href="${paid}">Paid</a></ul>`);
   expect(await agent.call("browser_select", { selector: "#l", value: "text:Paid" })).toMatchObject({ text: "Paid", url: paid });
   await agent.call("browser_select", { selector: "#b", value: "Late" });
-  expect(page.url()).toBe(late);
+  expect(await addressOf(page)).toBe(late);
 });
 
 test("a drop zone that reads entries gets the file, and one that takes none is a failure", async ({ user, open, newAgent }) => {

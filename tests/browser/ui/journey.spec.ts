@@ -1,6 +1,6 @@
 // What a new user does, from the first load of the extension to a restart of the browser.
 
-import { expect, test } from "../../support";
+import { addressOf, expect, test } from "../../support";
 import { button, clicksOn, closePopup, COUNTER, openManager, openPopup, toggle } from "./screens";
 
 test.describe("with the host installed", () => {
@@ -21,12 +21,12 @@ test.describe("with the host installed", () => {
     expect(await clicksOn(page)).toBe(1);
 
     expect(await agent.fails("browser_navigate", { route: "/next" })).toMatch(/^Permission denied: writeStore\n/);
-    expect(page.url()).toBe(start);
+    expect(await addressOf(page)).toBe(start);
     await toggle(popup, "writeStore").click();
     await expect(popup.locator("#offers")).toBeEmpty();
     await closePopup(popup);
     await agent.call("browser_navigate", { route: "/next" });
-    expect(page.url()).toBe(next);
+    expect(await addressOf(page)).toBe(next);
 
     const log = await user.audit();
     expect(log.map(({ action, outcome }) => `${action} ${outcome}`)).toEqual([

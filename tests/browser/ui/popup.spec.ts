@@ -1,6 +1,6 @@
 // The toolbar popup, by mouse and by keyboard.
 
-import { expect, test } from "../../support";
+import { addressOf, expect, test } from "../../support";
 import { button, clicksOn, closePopup, COUNTER, openPopup, policyOf, toggle } from "./screens";
 
 test("a site is switched on and off by keyboard alone", { tag: "@quick" }, async ({ user, newSite }) => {
@@ -56,7 +56,7 @@ test("a refusal badges the icon, and one click grants what was missing", async (
   await expect.poll(badge).not.toBe("!");
   await closePopup(popup);
   await agent.call("browser_navigate", { route });
-  expect(page.url()).toBe(route);
+  expect(await addressOf(page)).toBe(route);
 });
 
 test("a refused site is offered from any tab, and a newer refusal does not take its place", async ({ user, agent, open, newSite }) => {
