@@ -50,7 +50,8 @@ fn hook<'js>(context: &Ctx<'js>, name: &str) -> rquickjs::Result<Function<'js>> 
 fn play<'js>(context: &Ctx<'js>, start: String, answers: mpsc::Receiver<String>) -> rquickjs::Result<()> {
     let ask = move |message: String| {
         let _ = writeln!(io::stdout(), "{message}");
-        answers.recv().unwrap_or_default()
+        // The command has gone, so nobody is left to tell.
+        answers.recv().unwrap_or_else(|_| std::process::exit(0))
     };
     let compile = |context: Ctx<'js>, source: String| {
         let mut options = EvalOptions::default();

@@ -24,7 +24,7 @@ test("a row that is cut off during its save is unknown", async ({ user, site }) 
   const [app, report] = [shelf(site), join(user.folder, "cut-report.csv")];
   const running = command(user, "run", file(user, "add.js", code(app)), "--csv", file(user, "rows.csv", "Name,size\nA,Large\nB,Large"), "--report", report);
   app.onPost = () => running.child.kill("SIGKILL");
-  await running;
+  expect((await running).stderr).toBe("");
   expect(statuses(report)).toEqual(["unknown"]);
 });
 
