@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
+use icu_normalizer::{ComposingNormalizer, DecomposingNormalizer};
 use serde_json::Value;
 use wu_core::catalogue::{JobCall, PageToolCall};
 use wu_core::failure::Outcome;
@@ -58,8 +59,15 @@ impl Folders {
     /// A relative path is tried in each folder, then in the working directory. A missing file and
     /// one that is outside get one answer, so that a caller cannot probe the disk.
     pub fn find(&self, path: &str) -> Result<(PathBuf, u64), Failure> {
-        let candidates =
-            self.real.iter().map(|folder| folder.join(path)).chain(home::with_home_expanded(path.as_ref()));
+        // An accent is one character or two, depending on the system that named the file, and both look the same.
+        let spellings = [
+            path.into(),
+            ComposingNormalizer::new_nfc().normalize(path),
+            DecomposingNormalizer::new_nfd().normalize(path),
+        ];
+        let candidates = spellings.iter().map(|path| Path::new(path.as_ref())).flat_map(|path| {
+            self.real.iter().map(move |folder| folder.join(path)).chain(home::with_home_expanded(path))
+        });
         let mut allowed = candidates
             .filter(|candidate| {
                 !is_remote(candidate)

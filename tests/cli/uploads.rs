@@ -43,6 +43,17 @@ fn reads_a_file_however_the_call_is_spelled() {
 }
 
 #[test]
+fn finds_a_file_however_its_accents_are_composed() {
+    let user = user_with_files();
+    user.write("shared/Jose\u{301}.txt", "hi");
+    user.write("shared/Zo\u{eb}.txt", "hi");
+    for typed in ["Jos\u{e9}.txt", "Zoe\u{308}.txt"] {
+        let files = sent(&user, "browser_upload", &upload(json!([typed]))).files;
+        assert_eq!(Vec::from_iter(files.iter().map(|file| &file.base64)), ["aGk="]);
+    }
+}
+
+#[test]
 fn refuses_whatever_is_not_a_file_under_the_folder() {
     let user = user_with_files();
     let outside = user.path("shared-not/key");
