@@ -6,7 +6,7 @@ use std::pin::pin;
 use std::task::{Context, Poll, Waker};
 
 use wu_core::Failure;
-use wu_core::rows::walk::{End, Tab, Walk};
+use wu_core::rows::walk::{End, Paging, Tab, Walk};
 use wu_core::rows::{
     DrawnRow, DrawnRows, LastRow, Move, PATIENCE_MS, Pager, RowsRequest, Surroundings, WorkSince,
 };
@@ -293,7 +293,7 @@ fn start(model: &mut Model) -> Walk {
         (_, Last::Numbered) => Some("2".into()),
         _ => Some("Next".into()),
     };
-    run(Walk::start(model, RowsRequest::default(), next, false)).unwrap()
+    run(Walk::start(model, RowsRequest::default(), next.map_or(Paging::None, Paging::By), false)).unwrap()
 }
 
 fn finish(model: &mut Model, walk: &mut Walk) -> End {

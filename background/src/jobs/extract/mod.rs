@@ -8,7 +8,7 @@ use wu_core::catalogue::JobOutput;
 use wu_core::failure::Outcome;
 use wu_core::outline::{table, tokens};
 use wu_core::result::{Effects, ToolResult};
-use wu_core::rows::walk::{End, Walk};
+use wu_core::rows::walk::{End, Paging, Walk};
 use wu_core::rows::{RowsRequest, columns};
 use wu_core::tools::extract::{Cells, Extract, Extracted};
 use wu_core::wire::agent::{FileStep, NameSources};
@@ -117,14 +117,15 @@ async fn resume_or_start(tab: &mut Walker<'_>, params: Extract) -> Result<Extrac
         );
     }
     let request = RowsRequest { query: params.query(), wants_urls: params.urls, ..RowsRequest::default() };
-    let mut walk = Walk::start(tab, request.clone(), params.pager().map(String::from), has_turned).await?;
-    // A script takes only a whole table. A button named Next is not pressed unasked, since it may be a form's.
     let is_scripts_own =
         context.script.is_some() && context.terms.recipe.is_none() && !context.terms.is_recorded;
-    if is_scripts_own && params.next.is_none() && walk.links_on {
-        walk = Walk::start(tab, request, Some(String::new()), has_turned).await?;
-        walk.takes_only_links = true;
-    }
+    let paging = match params.pager() {
+        Some(name) => Paging::By(name.into()),
+        // A script takes only a whole table. A button named Next is not pressed unasked, since it may be a form's.
+        None if is_scripts_own && params.next.is_none() => Paging::Links,
+        None => Paging::None,
+    };
+    let walk = Walk::start(tab, request, paging, has_turned).await?;
     let wanted: Vec<_> =
         params.columns.iter().filter(|name| !(params.urls && *name == "url")).cloned().collect();
     let mut taken = columns::places(&columns::headings(&walk.header), &wanted)?;

@@ -29,6 +29,21 @@ impl Walk {
         self.is_counted() || is_highest || count::pages(&around.texts, self.pages) == Some(self.pages)
     }
 
+    /// Whether anything around the first rows shows that a page comes before them.
+    pub(super) fn begins_late(&self, around: &Surroundings, has_turned: bool) -> bool {
+        let range = count::range(&around.texts, self.collector.on_page);
+        let is_marked_first =
+            around.current == Some(1) || range.is_some() || count::is_one_of_more(&around.texts, 1);
+        let is_marked_later = around.current > Some(1)
+            && (around.has_previous || around.numbers.iter().any(|page| Some(*page) < around.current));
+        range.is_some_and(|range| range.first > 1)
+            || is_marked_later
+            || count::is_later_page(&around.texts)
+            || (around.has_previous && has_turned)
+            || (around.links_back() && !is_marked_first)
+            || ((around.has_previous || around.numbers.contains(&1)) && around.links_to(Ordering::Less))
+    }
+
     /// Judges a table that offers no way on.
     pub(super) fn end(&mut self, around: &Surroundings) -> End {
         let (first_total, total) = self.totals.unwrap_or_default();

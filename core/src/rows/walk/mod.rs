@@ -39,6 +39,16 @@ pub enum End {
     Short(String),
 }
 
+/// Which pager a walk presses.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Paging {
+    None,
+    /// Any link beside the first rows that leads to a later page of them, since that only loads an address.
+    Links,
+    /// The one with this text or selector. If that is empty, any will do.
+    By(String),
+}
+
 #[derive(Default)]
 pub struct Walk {
     pub header: Vec<String>,
@@ -47,10 +57,7 @@ pub struct Walk {
     pub pages: usize,
     /// What a person sees in the table that is not among its records.
     pub left_out: Vec<String>,
-    /// A link beside the first rows leads to a later page of them, so that going on only loads an address.
-    pub links_on: bool,
-    /// No other pager is pressed.
-    pub takes_only_links: bool,
+    takes_only_links: bool,
     request: RowsRequest,
     collector: Collector,
     /// The pager's text, once its ref may be stale.
@@ -75,15 +82,15 @@ pub struct Walk {
 }
 
 impl Walk {
-    /// An empty `next` stands for any pager. `has_turned` says that an earlier extract has left the table on some later page.
+    /// `has_turned` says that an earlier extract has left the table on some later page.
     pub async fn start(
         tab: &mut impl Tab,
         request: RowsRequest,
-        next: Option<String>,
+        paging: Paging,
         has_turned: bool,
     ) -> Result<Self, Failure> {
         let request = RowsRequest { since: tab.now(), ..request };
-        let mut walk = Self { request, next, pages: 1, ..Self::default() };
+        let mut walk = Self { request, pages: 1, ..Self::default() };
         let mut drawn = walk.await_rows(tab, 0.0, |_| true).await?;
         if drawn.rows.is_empty() {
             // The rows may have been asked for before this call.
@@ -98,7 +105,13 @@ impl Walk {
         let around = walk.look(tab, None).await?;
         walk.total_at_start =
             count::range_beyond(&around.texts, walk.collector.on_page).map_or(0, |range| range.total);
-        (walk.asked_password, walk.links_on) = (around.asks_password, around.links_to(Ordering::Greater));
+        walk.asked_password = around.asks_password;
+        walk.takes_only_links = paging == Paging::Links;
+        walk.next = match paging {
+            Paging::None => None,
+            Paging::Links => around.links_to(Ordering::Greater).then(String::new),
+            Paging::By(name) => Some(name),
+        };
         let following = around.current.unwrap_or(1).saturating_add(1);
         if walk.next.as_deref() == Some("")
             && around.pager == Pager::Missing
@@ -106,18 +119,7 @@ impl Walk {
         {
             walk.next = Some(following.to_string());
         }
-        let range = count::range(&around.texts, walk.collector.on_page);
-        let is_marked_first =
-            around.current == Some(1) || range.is_some() || count::is_one_of_more(&around.texts, 1);
-        let is_marked_later = around.current > Some(1)
-            && (around.has_previous || around.numbers.iter().any(|page| Some(*page) < around.current));
-        if range.is_some_and(|range| range.first > 1)
-            || is_marked_later
-            || count::is_later_page(&around.texts)
-            || (around.has_previous && has_turned)
-            || (around.links_back() && !is_marked_first)
-            || ((around.has_previous || around.numbers.contains(&1)) && around.links_to(Ordering::Less))
-        {
+        if walk.begins_late(&around, has_turned) {
             walk.doubt = Some("It began after the first page.".into());
         }
         Ok(walk)
