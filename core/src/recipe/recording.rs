@@ -11,7 +11,7 @@ use crate::{Tool, limits};
 /// How long after the last step a recording waits for a save to begin, and for one to be answered.
 const AUTOSAVE_MS: f64 = 5_500.0;
 const ANSWER_MS: f64 = 20_000.0;
-const MOST_ALERTS: usize = 5;
+const MOST_ALERTS: usize = 20;
 const MOST_PASSAGES: usize = 150;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -85,8 +85,9 @@ impl RecordedStep {
 
 impl Recording {
     pub fn note_alert(&mut self, message: &str) {
-        if let Some(last) = self.steps.last_mut().filter(|last| last.alerts.len() < MOST_ALERTS) {
-            last.alerts.push(message.into());
+        let Some(RecordedStep { alerts, .. }) = self.steps.last_mut() else { return };
+        if alerts.len() < MOST_ALERTS && alerts.iter().all(|known| known != message) {
+            alerts.push(message.into());
         }
     }
 
