@@ -52,11 +52,14 @@ test("a page that comes out of the back/forward cache is not taken for frozen", 
   const own = await user.ownPage();
   await openHidden(`<a href="${site.page("Second")}">On</a><script>onpageshow = (event) => (document.title = event.persisted)</script>`);
   await own.evaluate(() => chrome.tabs.onActivated.addListener(() => (window.activations = (window.activations ?? 0) + 1)));
-  for (let round = 0; round < 5; round++) {
+  let restored = 0;
+  // The browser may drop a page from that cache, so only the rounds in which it came back count.
+  for (let round = 0; round < 15 && restored < 5; round++) {
     await agent.call("browser_click", { text: "On" });
     await agent.call("browser_tabs", { op: "back" });
-    expect(await agent.read()).toMatch(/^# true/);
+    if ((await agent.read()).startsWith("# true")) restored++;
   }
+  expect(restored).toBe(5);
   // This one activation shows that the listener hears them.
   await own.evaluate(() => chrome.tabs.create({ url: "about:blank" }));
   await expect.poll(() => own.evaluate("window.activations")).toBe(1);

@@ -81,16 +81,21 @@ test("a page that comes back from the back/forward cache keeps its refs", async 
   const next = site.page("<title>Next</title>");
   await open(`<script>onpageshow = (event) => (document.title = event.persisted ? "Restored" : "Fresh")</script>
     <button onclick="this.textContent = 'Pressed'">Press</button><a href="${next}">Next</a>`);
-  const selector = await agent.ref("Press");
-  await agent.call("browser_click", { text: "Next" });
-  const tab = await user.pageAt(next);
+  let selector, title;
+  // The browser may drop a page from that cache, as it does now and then on a busy machine. Its refs are then stale.
+  for (let round = 0; round < 8 && title !== "Restored"; round++) {
+    if (selector) expect(await agent.fails("browser_click", { selector })).toMatch(/^Stale ref/);
+    selector = await agent.ref("Press");
+    await agent.call("browser_click", { text: "Next" });
+    const tab = await user.pageAt(next);
+    const waiting = agent.call("browser_wait", { text: "Press" });
+    await started(user, "browser_wait");
+    await tab.evaluate(() => history.back());
+    await waiting;
+    ({ title } = await agent.call("browser_info"));
+  }
 
-  const waiting = agent.call("browser_wait", { text: "Press" });
-  await started(user, "browser_wait");
-  await tab.evaluate(() => history.back());
-  await waiting;
-
-  expect((await agent.call("browser_info")).title).toBe("Restored");
+  expect(title).toBe("Restored");
   await agent.call("browser_click", { selector });
   expect(await agent.read()).toContain("Pressed");
 });

@@ -89,7 +89,8 @@ test("requests are filtered by method, status and address", async ({ open, agent
         request.open(method, url);
         Object.assign(request, { timeout, onloadend: resolve }).send();
       });
-    await fetch("/fine");
+    // A body is kept as it comes, which may be after the response has begun.
+    await (await fetch("/fine")).text();
     await xhr("put", "/missing");
     const text = await (await fetch("/broken")).text();
     await fetch("/dropped").catch(() => {});
