@@ -204,6 +204,7 @@ impl Client {
             session: session.into(),
             caller,
             secrets: self.secrets.clone(),
+            has_called: false,
         }
     }
 
@@ -248,13 +249,14 @@ impl Client {
         }
         let replied = async {
             let (mut saver, mut deadline, mut early) = (Saver::new(&self.downloads), asked + GIVE_UP, None);
+            let mut last_row = None;
             loop {
                 let heard = match early.take() {
                     Some(heard) => heard,
                     None => timeout_at(deadline, answer.recv()).await,
                 };
-                let outcome = match heard.map_err(|_| no_answer(&link))? {
-                    None => return Err(broken_link()),
+                let outcome = match heard.map_err(|_| with_row(no_answer(&link), &last_row))? {
+                    None => return Err(with_row(broken_link(), &last_row)),
                     Some(FromWorker::Reply(result)) => return result,
                     Some(FromWorker::Order(Order::KeepWaiting)) => {
                         deadline = deadline.max(Instant::now() + GIVE_UP);
@@ -264,6 +266,10 @@ impl Client {
                     Some(FromWorker::Order(Order::BeforeStep { may_send })) => {
                         deadline = Instant::now() + 2 * GIVE_UP;
                         if may_send { before_sending().map(|()| None) } else { Ok(None) }
+                    }
+                    Some(FromWorker::Order(Order::BeforeRow { recipe, row })) => {
+                        last_row = Some((recipe, row));
+                        Ok(None)
                     }
                     Some(FromWorker::Order(Order::ReadFiles { paths })) => {
                         match self.folders.read_all(&paths) {
@@ -325,6 +331,15 @@ impl Client {
 
 fn broken_link() -> Failure {
     Failure::interrupted("the link to the browser broke during the call")
+}
+
+/// Says how far a recipe had got, so that its caller does not run the earlier rows again.
+fn with_row(failure: Failure, last_row: &Option<(String, usize)>) -> Failure {
+    let Some((recipe, row)) = last_row else { return failure };
+    failure.and(format_args!(
+        "The recipe {} had reached row {row}, which may be saved. The rows before it have run, and those after it have not.",
+        text::quote(recipe)
+    ))
 }
 
 /// Closes the link too, which makes the worker drop the call should it wake.

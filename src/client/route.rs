@@ -78,6 +78,7 @@ impl Route {
             return Some(Arc::clone(link));
         }
         self.is_link_used = false;
+        let hello = &Hello { has_called: self.used.is_some(), ..hello.clone() };
         for (address, profile) in self.candidates().await {
             let is_the_one = |link: &&Arc<HostConnection>| {
                 link.is_open() && link.address == address && (profile.is_none() || link.profile() == profile)

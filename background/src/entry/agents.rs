@@ -79,7 +79,8 @@ fn serve(worker: &'static Worker, client: u32, id: u32, hello: Hello, mut reques
         ClientRequest::Call(call) => (std::mem::take(&mut call.files), call.run.take(), call.script),
         _ => (Vec::new(), None, None),
     };
-    let caller = Caller::Agent { name: hello.caller.name(), session: hello.session, secrets: hello.secrets };
+    let Hello { session, caller, secrets, has_called, .. } = hello;
+    let caller = Caller::Agent { name: caller.name(), session, secrets, has_called };
     let job = Job { script, ..Job::new(worker, caller, *run.unwrap_or_default()) };
     job.running.route.set(Some((client, id)));
     job.running.files.replace(files);

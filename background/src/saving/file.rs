@@ -31,14 +31,16 @@ pub async fn ask_command(context: &Context, order: Order) -> Result<Option<Saved
             "Only the wu-browser command reads and saves files. Run this recipe with `wu-browser run`",
         ));
     };
-    context.ensure_live("the file to be saved")?;
+    let awaited =
+        if matches!(order, Order::File(_)) { "the file to be saved" } else { "the wu-browser command" };
+    context.ensure_live(awaited)?;
     // An earlier step may have given up before its answer came.
     context.running.command_answer.take();
     context
         .worker
         .host
         .send(&ToHost::Reply { client, text: json!(Ordered { order, id: request }).to_string() });
-    context.until("the file to be saved", || context.running.command_answer.take()).await?
+    context.until(awaited, || context.running.command_answer.take()).await?
 }
 
 pub fn ensure_within_limit(bytes: f64) -> Result<(), Failure> {

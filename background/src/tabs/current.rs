@@ -5,7 +5,7 @@ use webext::tabs::Tab;
 use wu_core::current_tabs::Session;
 use wu_core::{Failure, Origin, Tool};
 
-use crate::job::Job;
+use crate::job::{Caller, Job};
 use crate::waiting::now;
 use crate::worker::Worker;
 
@@ -21,6 +21,10 @@ pub fn session(job: &Job) -> Option<Session> {
 pub async fn tab(job: &Job) -> Result<i32, Failure> {
     match session(job) {
         Some(session) => session.tab.ok_or_else(closed),
+        // What it does next is meant for the tab that it had, and the active one may show another record.
+        None if matches!(job.caller, Caller::Agent { has_called: true, .. }) => {
+            Err(none_current("the browser or its extension has restarted"))
+        }
         None => tabs::active().await.map_err(Failure::new)?.first().map(|tab| tab.id).ok_or_else(closed),
     }
 }
@@ -83,7 +87,11 @@ pub fn hear_closed(worker: &Worker, tab: i32) {
 }
 
 pub fn closed() -> Failure {
-    Failure::new("No current tab: it was closed").with_hint("Use browser_tabs to open or select another.")
+    none_current("it was closed")
+}
+
+fn none_current(why: &str) -> Failure {
+    Failure::new(format!("No current tab: {why}")).with_hint("Use browser_tabs to open or select another.")
 }
 
 /// The tab's site, if it is on. The browser shows more addresses than the policy allows.

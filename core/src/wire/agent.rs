@@ -109,6 +109,9 @@ pub struct Hello {
     pub caller: ClientKind,
     #[serde(default)]
     pub secrets: Vec<GivenSecret>,
+    /// It made a call on an earlier connection. A restart of the browser makes the worker forget that.
+    #[serde(default)]
+    pub has_called: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -233,6 +236,11 @@ pub enum Order {
     /// A recipe's step is about to run. If it may send, the report must say so first.
     BeforeStep {
         may_send: bool,
+    },
+    /// A run with no report is about to begin this row. Only the command can say so if the link then breaks.
+    BeforeRow {
+        recipe: String,
+        row: usize,
     },
 }
 

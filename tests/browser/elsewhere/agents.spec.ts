@@ -40,7 +40,7 @@ async function doesTheJob({ user, site, agent, far }) {
   await user.quit();
   expect(await agent.fails("browser_info")).toMatch(/^No browser connected/);
   await user.launch();
-  await user.open(site.page("<title>Back</title>"));
+  await agent.call("browser_tabs", { op: "open", url: site.page("<title>Back</title>") });
   expect((await agent.call("browser_info")).title).toBe("Back");
 }
 

@@ -95,6 +95,7 @@ test("a client whose browser has closed goes to no other, and goes on when it is
     for (const _ of [1, 2]) expect(await agent.fails("browser_info")).toContain('the browser "Work", which is not connected');
     await user.launch();
     await user.open(site.page("<title>Back</title>"));
+    await agent.selectFrontTab();
     expect((await agent.call("browser_info")).title).toBe("Back");
   } finally {
     await other.stop();

@@ -2,6 +2,7 @@
 // call works with no manual step.
 
 import { expect, test } from "../../support";
+import { recordAdd, shelf, stopped } from "../recipes/shelf";
 import { counter, killHost, killWorker } from "./support";
 
 test.use({ ownBrowser: {} });
@@ -53,6 +54,28 @@ test("the client is killed during a batch: no further step runs, and another cli
   expect(page.clicks).toBe(2);
 });
 
+test("after the browser restarts, a client's next click does not land in the user's tab", async ({ user, site, open, agent }) => {
+  const page = counter(site);
+  await open(page.url);
+  await user.restart();
+  await user.open(page.url);
+
+  expect(await agent.fails("browser_click", { text: "Add" })).toMatch(/^No current tab: .* restarted\nUse browser_tabs/);
+  expect(page.clicks).toBe(0);
+  await agent.selectFrontTab();
+  await agent.call("browser_click", { text: "Add" });
+  expect(page.clicks).toBe(1);
+});
+
+test("a recipe whose link breaks names the row that it had reached", async ({ user, site, agent }) => {
+  const app = shelf(site);
+  await recordAdd(agent, app);
+  app.onPost = ({ name }) => name === "B" && killHost(user);
+  const rows = ["A", "B", "C"].map((name) => ({ name, size: "Small", pin: "hush2" }));
+  expect(await stopped(agent, "add", { rows })).toMatch(/^Interrupted: .* The recipe "add" had reached row 2, which may be saved/);
+  expect(app.names()).toEqual(["A", "B"]);
+});
+
 test("the browser is killed during a call: the entry is there after a restart, as interrupted", async ({ user, site, open, agent }) => {
   const page = counter(site);
   // The browser takes its time to store a host grant, except when it quits.
@@ -76,13 +99,15 @@ test("the extension is reloaded under an open tab", async ({ user, site, open, a
   const page = counter(site);
   const tab = await open(page.url);
   await agent.call("browser_click", { text: "Add" });
+  const [{ tab: id }] = (await agent.call("browser_tabs", { op: "list" })).tabs;
 
-  await (await user.settingsPage()).evaluate(async (id) => {
+  await (await user.settingsPage()).evaluate(async (extension) => {
     await chrome.developerPrivate.updateProfileConfiguration({ inDeveloperMode: true });
-    await chrome.developerPrivate.reload(id);
+    await chrome.developerPrivate.reload(extension);
   }, user.extensionId);
 
-  await expect.poll(async () => (await agent.raw("browser_info")).isError).toBeFalsy();
+  await expect.poll(async () => (await agent.raw("browser_info")).content[0].text).toMatch(/^No current tab: .* restarted/);
+  await agent.call("browser_tabs", { op: "select", tab: id });
   await agent.call("browser_click", { text: "Add" });
   expect(await tab.evaluate(async () => (await wu.ai.execute("browser_click", { text: "Add" })).success)).toBe(true);
   expect(page.clicks).toBe(3);
@@ -116,7 +141,8 @@ test("a policy from a newer release allows nothing, and is left as it is", async
   await own.evaluate((stored) => chrome.storage.local.set(stored), { policy });
   await killWorker(user);
 
-  expect(await agent.fails("browser_read")).toMatch(/^The site policy cannot be read.*newer/);
+  // How soon a new worker starts is for the tests that have the machine to themselves.
+  await expect.poll(() => agent.fails("browser_read"), { timeout: 30_000 }).toMatch(/^The site policy cannot be read.*newer/);
   await expect(user.change({ change: "setPaused", paused: true })).rejects.toThrow(/newer/);
   expect(await own.evaluate(() => chrome.storage.local.get("policy"))).toEqual({ policy });
 });

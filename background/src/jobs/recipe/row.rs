@@ -13,6 +13,7 @@ use wu_core::recipe::template::{self, Values};
 use wu_core::secrets::given;
 use wu_core::step::Terms;
 use wu_core::tools::recipe::{KeptValues, Ran, Rehearsed, StepOutput};
+use wu_core::wire::agent::Order;
 use wu_core::wire::ask::Ask;
 use wu_core::{Failure, Kind, text};
 
@@ -22,6 +23,7 @@ use super::{drafts, keep, rehearse};
 use crate::context::Context;
 use crate::job::Job;
 use crate::jobs::record;
+use crate::saving::file;
 use crate::tabs::current;
 use crate::waiting::now;
 use crate::writes::list;
@@ -75,7 +77,13 @@ impl Progress<'_> {
         };
         for step in first_step..=recipe.steps.len() {
             let job = if self.job.run.waits_for_user { self.job.renewed() } else { self.job.clone() };
-            match self.play_step(&job, &mut row, step).await {
+            let played = async {
+                if step == first_step {
+                    self.announce(&job, number).await?;
+                }
+                self.play_step(&job, &mut row, step).await
+            };
+            match played.await {
                 Ok(true) => {}
                 Ok(false) => break,
                 Err(cause) => {
@@ -92,6 +100,15 @@ impl Progress<'_> {
         self.ran.url = self.address().await;
         self.add_rehearsed(row);
         Ok(())
+    }
+
+    /// Tells an agent's command which row begins, since that outlives the worker.
+    async fn announce(&self, job: &Job, row: usize) -> Result<(), Failure> {
+        if job.run.waits_for_user || job.is_rehearsal || self.terms.signs_in {
+            return Ok(());
+        }
+        let order = Order::BeforeRow { recipe: self.recipe.name.clone(), row };
+        file::ask_command(&Context::new(job, self.terms.clone()), order).await.map(drop)
     }
 
     /// Gives whether the row goes on.
