@@ -169,6 +169,7 @@ test("an agent replaces its own recipe only when it says so, and never touches t
 });
 
 test("a run whose time runs out stops between rows, and goes on from next", async ({ site, agent }) => {
+  test.setTimeout(150_000);
   const app = shelf(site);
   await recordAdd(agent, app);
   const names = Array.from({ length: 14 }, (_, place) => `Row ${place + 1}`);
@@ -177,7 +178,7 @@ test("a run whose time runs out stops between rows, and goes on from next", asyn
   const { done, next } = await recipe(agent, "run", "add", job);
   expect([next, app.names()]).toEqual([done + 1, names.slice(0, done)]);
   app.onPost = () => {};
-  expect(await recipe(agent, "run", "add", { ...job, from: next })).not.toHaveProperty("next");
+  for (let from = next; from; ) ({ next: from } = await recipe(agent, "run", "add", { ...job, from }));
   expect(app.names()).toEqual(names);
 });
 

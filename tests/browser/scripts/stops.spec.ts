@@ -26,7 +26,7 @@ test("a save that went wrong is not called accepted", async ({ site, agent, open
 
 for (const [code, reason] of [
   ["while (true) { try { for (;;); } catch {} }", "5 s of computing"],
-  ["const all = []; for (;;) all.push('x'.repeat(1e6) + all.length + [...Array(1e5)])", "128 MB of memory"],
+  ["const all = []; for (;;) all.push('x'.repeat(1e7))", "128 MB of memory"],
   ["const down = () => down() + 1;\ndown()", "line 1: RangeError"],
   ["for (;;) console.log('many words '.repeat(100))", "20,000 tokens"],
   ["let a;\nlet b = ;", "line 2: SyntaxError"],

@@ -106,7 +106,8 @@ test.describe("a full log", () => {
     expect(numbers(await exported(user, manager))).toEqual(Array.from({ length: 50_000 }, (_, n) => n + 1));
 
     await manager.getByRole("searchbox").fill("SITE2 :17}");
-    await expect(rows(manager)).toHaveText([/"n":17\}/]);
+    // This search reads every entry, and the test is not about its speed.
+    await expect(rows(manager)).toHaveText([/"n":17\}/], { timeout: 60_000 });
     await manager.getByRole("searchbox").clear();
     await choose(manager, "Site", "https://site3.example");
     await startsAt(49_998);
