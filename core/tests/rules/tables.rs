@@ -140,6 +140,18 @@ fn a_line_that_is_no_data_is_named() {
 fn a_total_is_named_with_the_footer_below_it() {
     let found = faults(b"name,hours\na,1\nb,\nTotal,3\n\nExported in May,\n", &["name", "hours"]);
     assert_eq!(found, [None, None, Some(Why::Total), Some(Why::Total)]);
+    let ends = [
+        ("Total,,3\nPrinted on:,2031-02-28,", vec![Some(Why::Total); 2]),
+        ("Total,,3\nPrinted on:,28.02.2031,", vec![Some(Why::Total); 2]),
+        ("Total,,3\nc,EUR,5", vec![Some(Why::Total), None]),
+        ("Total amount,EUR,3", vec![Some(Why::Total)]),
+        ("Total Wine,EUR,7", vec![None]),
+        ("Gesamtergebnis,,3", vec![Some(Why::Total)]),
+    ];
+    for (end, why) in ends {
+        let text = format!("name,unit,amount\na,EUR,1\nb,EUR,2\n{end}\n");
+        assert_eq!(faults(text.as_bytes(), &["name", "unit"])[2..], why, "{end}");
+    }
 }
 
 #[test]

@@ -5,7 +5,7 @@ use crate::amount::Written;
 use crate::recipe::template::key;
 
 const MOST_FOOTER_LINES: usize = 5;
-const TOTALS: [&str; 11] = [
+const TOTALS: [&str; 13] = [
     "total",
     "totals",
     "grandtotal",
@@ -13,6 +13,8 @@ const TOTALS: [&str; 11] = [
     "suma",
     "summe",
     "gesamt",
+    "gesamtergebnis",
+    "gesamtsumme",
     "somme",
     "subtotal",
     "ergebnis",
@@ -45,15 +47,26 @@ impl Rows<'_> {
         self.cells(row).filter(|cell| !cell.is_empty())
     }
 
-    /// The row that sums the table up. Below it there may be a few lines of one cell each, such as the date of an export.
+    /// The row that sums the table up. Below it there may be a few lines, such as the date of an export. Those have one cell each,
+    /// or else the total is proved by its sum and they have no number.
     fn last_total(&self) -> Option<usize> {
         let is_total = |row: usize| {
             let cell = self.filled(row).next().unwrap_or_default();
             is_total_word(cell)
-                || (cell.split_whitespace().next().is_some_and(is_total_word) && self.has_only_amounts(row))
+                || (cell.split_whitespace().next().is_some_and(is_total_word)
+                    && self.filled(row).skip(1).all(is_amount))
+        };
+        let is_number = |cell: &str| {
+            Written::read(cell).is_some_and(|cell| cell.number('.').or(cell.number(',')).is_some())
+        };
+        let is_proved = |row: &usize| {
+            self.filled(*row).next().is_some_and(is_total_word)
+                && !(row + 1..self.places.len()).any(|below| self.filled(below).any(is_number))
+                && self.is_sum_since(*row, [0])
         };
         let mut last = (0..self.places.len()).rev().take(MOST_FOOTER_LINES + 1);
-        last.find(|row| is_total(*row) || self.filled(*row).count() > 1).filter(|row| is_total(*row))
+        let lowest = last.clone().find(|row| is_total(*row) || self.filled(*row).count() > 1);
+        lowest.filter(|row| is_total(*row)).or_else(|| last.find(is_proved))
     }
 
     /// A name may have such a word too, as "Total Wine" does, so an amount must be the sum of those above it.
@@ -61,8 +74,11 @@ impl Rows<'_> {
         let after_totals =
             (0..row).rev().filter(|above| self.looks_like_total(*above)).map(|above| above + 1);
         self.looks_like_total(row)
-            && (after_totals.chain([0]).take(MOST_LOOKALIKES + 1))
-                .any(|first| self.is_sum(row, first, '.') || self.is_sum(row, first, ','))
+            && self.is_sum_since(row, after_totals.chain([0]).take(MOST_LOOKALIKES + 1))
+    }
+
+    fn is_sum_since(&self, row: usize, firsts: impl IntoIterator<Item = usize>) -> bool {
+        firsts.into_iter().any(|first| self.is_sum(row, first, '.') || self.is_sum(row, first, ','))
     }
 
     /// One row is like the next in some column by chance, and a column of zeros says nothing.
@@ -83,18 +99,18 @@ impl Rows<'_> {
     /// Spreadsheets write "North Total" or "Total North".
     fn looks_like_total(&self, row: usize) -> bool {
         let mut words = self.filled(row).next().unwrap_or_default().split_whitespace();
+        // A total may repeat its column's unit or currency.
+        let is_unit =
+            |cell: &str| row.checked_sub(1).is_some_and(|above| self.cells(above).any(|other| other == cell));
         [words.next(), words.next_back()].into_iter().flatten().any(is_total_word)
-            && self.has_only_amounts(row)
+            && self.filled(row).skip(1).all(|cell| is_amount(cell) || is_unit(cell))
     }
+}
 
-    fn has_only_amounts(&self, row: usize) -> bool {
-        self.filled(row).skip(1).all(|cell| {
-            // Accountants write a zero as a dash.
-            !cell.contains(char::is_alphanumeric)
-                || (cell.contains(char::is_numeric)
-                    && !cell.trim_start_matches('-').contains(['-', '/', '@']))
-        })
-    }
+/// Accountants write a zero as a dash.
+fn is_amount(cell: &str) -> bool {
+    !cell.contains(char::is_alphanumeric)
+        || (cell.contains(char::is_numeric) && !cell.trim_start_matches('-').contains(['-', '/', '@']))
 }
 
 fn is_total_word(text: &str) -> bool {

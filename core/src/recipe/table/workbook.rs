@@ -1,5 +1,6 @@
 //! Reads a sheet of an `.xlsx`, `.xls` or `.ods` workbook, with each cell as the text that a field takes.
 
+use std::cmp::Ordering;
 use std::collections::BTreeMap;
 use std::io::Cursor;
 
@@ -168,6 +169,7 @@ fn of_number(number: f64, format: &str) -> String {
         0.0 => (number as i64).to_string(),
         _ => format!("{number:.14e}").parse::<f64>().unwrap_or(number).to_string(),
     };
+    let format = section_for(number, format);
     match () {
         () if number.abs() >= FIRST_INEXACT => format!("{number:.5E}").replace('E', "E+"),
         () if marks_of(format).any(|mark| mark == ('%', false)) => format!("{}%", exact(100.0 * number)),
@@ -175,7 +177,29 @@ fn of_number(number: f64, format: &str) -> String {
     }
 }
 
-/// The marks of the format for positive numbers, each with whether it is quoted. Colours and padding are left out.
+/// The format from the first section whose condition, such as `[<=9999]`, the number meets or which has none.
+fn section_for(number: f64, format: &str) -> &str {
+    let is_unmet = |section: &str| {
+        let mut conditions = section.split('[').skip(1).filter_map(|part| {
+            let condition = part.split_once(']')?.0;
+            let bound = condition.trim_start_matches(['<', '=', '>']);
+            let sign = match number.partial_cmp(&bound.trim().parse().ok()?)? {
+                Ordering::Less => '<',
+                Ordering::Equal => '=',
+                Ordering::Greater => '>',
+            };
+            (bound != condition).then(|| condition.contains(sign))
+        });
+        conditions.next() == Some(false)
+    };
+    let mut rest = format;
+    while let Some((_, later)) = rest.split_once(';').filter(|(first, _)| is_unmet(first)) {
+        rest = later;
+    }
+    rest
+}
+
+/// The marks of a format's first section, each with whether it is quoted. Colours and padding are left out.
 fn marks_of(format: &str) -> impl Iterator<Item = (char, bool)> {
     let (mut rest, mut is_quoted) = (format.chars(), false);
     std::iter::from_fn(move || {
@@ -197,8 +221,9 @@ fn marks_of(format: &str) -> impl Iterator<Item = (char, bool)> {
 fn as_code(digits: &str, format: &str) -> Option<String> {
     let marks: Vec<_> = marks_of(format).collect();
     let is_digit = |(mark, is_quoted): &(char, bool)| !is_quoted && matches!(mark, '0' | '#');
-    let is_code = marks.iter().filter(|mark| is_digit(mark)).count() > 1
-        && marks.iter().find(|mark| is_digit(mark)) == Some(&('0', false))
+    let is_padded = marks.iter().filter(|mark| is_digit(mark)).count() > 1
+        && marks.iter().find(|mark| is_digit(mark)) == Some(&('0', false));
+    let is_code = (is_padded || marks.first() == Some(&('0', true)))
         && marks.iter().all(|mark| is_digit(mark) || mark.1 || " -/()".contains(mark.0))
         && digits.bytes().all(|digit| digit.is_ascii_digit());
     let places = is_code.then(|| marks.iter().filter(|mark| is_digit(mark)).count())?;
@@ -250,5 +275,11 @@ mod tests {
         assert_eq!(moment(47_907.999_998, "yyyy-mm-dd hh:mm"), "2031-02-28 23:59:59");
         assert_eq!([moment(1.0625, "hh:mm"), moment(1.0, "hh:mm")], ["01:30", "00:00"]);
         assert_eq!(of_number(4_912_345_678.0, r"\+00\ 000\ 000"), "+4912 345 678");
+        let postcode = r"[<=999]000;[<=9999]000\-00;000\-0000";
+        assert_eq!(
+            [60.0, 6_001.0, 600_001.0].map(|code| of_number(code, postcode)),
+            ["060", "060-01", "060-0001"]
+        );
+        assert_eq!(["\"0\"#", r"\00"].map(|format| of_number(7_123_456_789.0, format)), ["07123456789"; 2]);
     }
 }
