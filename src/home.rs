@@ -75,6 +75,11 @@ impl Home {
         self.0.join("run")
     }
 
+    /// Names the profile in which `call` last opened or selected a tab.
+    pub fn called_profile(&self) -> PathBuf {
+        self.0.join("called-profile.json")
+    }
+
     /// Holds a folder for each running `--launch`.
     pub fn launches(&self) -> PathBuf {
         self.0.join("launched")

@@ -25,8 +25,6 @@ pub enum Caller {
         session: String,
         name: String,
         secrets: Vec<GivenSecret>,
-        /// It made a call on an earlier connection.
-        has_called: bool,
     },
     /// The user, in one of the extension's own pages. All rows of one run have the same `session`.
     User {

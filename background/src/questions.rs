@@ -1,9 +1,8 @@
 //! A question in a window of the extension's own. Only that window's message can answer.
 
-use serde_json::json;
 use webext::{runtime, tabs, windows};
 use wu_core::Failure;
-use wu_core::wire::agent::{Order, Ordered, ToHost};
+use wu_core::wire::agent::Order;
 use wu_core::wire::document::ToDocument;
 use wu_core::wire::ui::{CONFIRM_PAGE, Question, UserAnswer};
 
@@ -63,12 +62,7 @@ fn prolong(worker: &Worker, call: &RunningCall, tab: Option<i32>, ms: f64) {
     call.reading_time.set(call.reading_time.get() + ms);
     let pages = worker.documents.all().into_iter().filter(|page| Some(page.tab) == tab);
     pages.for_each(|page| page.send(&ToDocument::Prolong { ms }));
-    if let Some((client, id)) = call.route.get() {
-        worker.host.send(&ToHost::Reply {
-            client,
-            text: json!(Ordered { order: Order::KeepWaiting, id }).to_string(),
-        });
-    }
+    worker.host.order(call, Order::KeepWaiting);
 }
 
 pub async fn open(worker: &Worker, id: &str) -> Result<(), Failure> {

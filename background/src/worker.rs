@@ -11,6 +11,7 @@ use wu_core::attention::Attention;
 use wu_core::current_tabs::CurrentTabs;
 use wu_core::earlier_logs::EarlierLogs;
 use wu_core::notices::Notices;
+use wu_core::recipe::unsaved::UnsavedValues;
 use wu_core::secrets::KnownSecrets;
 use wu_core::wire::ask::Clip;
 use wu_core::wire::one_off::Blocker;
@@ -31,7 +32,7 @@ use crate::state::problems::Problems;
 use crate::state::questions::Questions;
 use crate::state::recipes::RecipeState;
 use crate::state::runs::Runs;
-use crate::state::session_value::SessionValue;
+use crate::state::stored_value::StoredValue;
 use crate::state::turns::Turns;
 use crate::state::writes::Writes;
 use crate::waiting::Waiters;
@@ -49,7 +50,7 @@ pub struct Worker {
     pub calls: RunningCalls,
     pub documents: Documents,
     pub prefixes: Prefixes,
-    pub current_tabs: SessionValue<CurrentTabs>,
+    pub current_tabs: StoredValue<CurrentTabs>,
     pub created_tabs: CreatedTabs,
     pub attention: RefCell<Attention>,
     /// The sites that agents have lately worked on, each with the time of the last call.
@@ -80,9 +81,9 @@ pub struct Worker {
     /// The sites that a rehearsal has been on. Their pages ask at their start whether to hold their writes.
     pub rehearsed_sites: RefCell<BTreeSet<Origin>>,
     /// The fingerprints of each parameter and value that a row has typed and not saved.
-    pub unsaved_values: SessionValue<Vec<(u32, u32)>>,
-    pub has_seen_agent: SessionValue<bool>,
-    pub notices: SessionValue<Notices>,
+    pub unsaved_values: StoredValue<UnsavedValues>,
+    pub has_seen_agent: StoredValue<bool>,
+    pub notices: StoredValue<Notices>,
     /// When a caller was last refused something that the popup can grant.
     pub last_refused: Cell<f64>,
     /// The ports of the extension's own pages that are open.
@@ -103,7 +104,7 @@ impl Worker {
             calls: RunningCalls::default(),
             documents: Documents::default(),
             prefixes: Prefixes::default(),
-            current_tabs: SessionValue::new("currentTabs", problems.clone()),
+            current_tabs: StoredValue::new("currentTabs", problems.clone()),
             created_tabs: CreatedTabs::default(),
             attention: RefCell::default(),
             sites_in_use: RefCell::default(),
@@ -115,7 +116,7 @@ impl Worker {
             client_turns: Turns::new(waiters.clone()),
             closing_tabs: RefCell::default(),
             cursors: Cursors::default(),
-            extracts: Extracts::default(),
+            extracts: Extracts::new(problems.clone()),
             clipboards: RefCell::default(),
             loads: AllLoads::default(),
             wants_downloads: Cell::new(false),
@@ -124,9 +125,9 @@ impl Worker {
             recipes: RecipeState::new(problems.clone()),
             runs: Runs::default(),
             rehearsed_sites: RefCell::default(),
-            unsaved_values: SessionValue::new("unsavedValues", problems.clone()),
-            has_seen_agent: SessionValue::new("hasSeenAgent", problems.clone()),
-            notices: SessionValue::new("notices", problems.clone()),
+            unsaved_values: StoredValue::lasting("unsavedValues", problems.clone()),
+            has_seen_agent: StoredValue::new("hasSeenAgent", problems.clone()),
+            notices: StoredValue::new("notices", problems.clone()),
             last_refused: Cell::new(0.0),
             watchers: RefCell::default(),
             is_restored: Mutex::new(false),
@@ -136,7 +137,7 @@ impl Worker {
         }
     }
 
-    /// Takes up what an earlier worker left in session storage. Nothing may use that state before.
+    /// Takes up what an earlier worker left in storage. Nothing may use that state before.
     pub async fn restore(&self) {
         let mut is_restored = self.is_restored.lock().await;
         if !std::mem::replace(&mut *is_restored, true) {
@@ -145,7 +146,11 @@ impl Worker {
                 self.current_tabs.restore(),
                 self.notices.restore(),
                 self.writes.actors.restore(),
-                futures_util::future::join(self.has_seen_agent.restore(), self.unsaved_values.restore()),
+                futures_util::future::join3(
+                    self.has_seen_agent.restore(),
+                    self.unsaved_values.restore(),
+                    self.extracts.paused.restore(),
+                ),
             )
             .await;
         }

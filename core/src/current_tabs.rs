@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-/// A client never says that it has gone for good, so the longest unused are forgotten.
+/// A client never says that it has gone for good, so the oldest of those that are not connected are forgotten.
 const MOST_SESSIONS: usize = 200;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -25,6 +25,8 @@ pub struct Session {
     pub address: Option<String>,
     /// The one before that.
     pub earlier_address: Option<String>,
+    /// After a restart, the tabs that it has been given since, until it lists them all. Firefox gives the old ids to other tabs.
+    pub new_ids: Option<Vec<i32>>,
 }
 
 impl CurrentTabs {
@@ -34,9 +36,42 @@ impl CurrentTabs {
     }
 
     pub fn set(&mut self, session: &str, tab: i32, address: Option<String>) {
+        let mut new_ids = self.session(session).and_then(|own| own.new_ids.clone());
+        if let Some(ids) = new_ids.as_mut().filter(|ids| !ids.contains(&tab)) {
+            ids.push(tab);
+        }
         self.sessions.retain(|other| other.id != session);
-        self.sessions.drain(..self.sessions.len().saturating_sub(MOST_SESSIONS));
-        self.sessions.push(Session { id: session.into(), tab: Some(tab), address, earlier_address: None });
+        self.sessions.push(Session {
+            id: session.into(),
+            tab: Some(tab),
+            address,
+            earlier_address: None,
+            new_ids,
+        });
+    }
+
+    /// A client that had a tab, and is not known here, must not take the active one for it. That may show another record.
+    pub fn note_returning(&mut self, session: &str) {
+        if self.session(session).is_none() {
+            let (id, new_ids) = (session.into(), Some(Vec::new()));
+            self.sessions.push(Session { id, tab: None, address: None, earlier_address: None, new_ids });
+        }
+    }
+
+    /// The client has been told every tab's id.
+    pub fn note_listed(&mut self, session: &str) {
+        self.sessions.iter_mut().filter(|own| own.id == session).for_each(|own| own.new_ids = None);
+    }
+
+    /// Whether the client may know this id from before a restart.
+    pub fn may_be_old(&self, session: &str, tab: i32) -> bool {
+        let new_ids = self.session(session).and_then(|own| own.new_ids.as_ref());
+        new_ids.is_some_and(|ids| !ids.contains(&tab) && !self.has_opener(tab))
+    }
+
+    pub fn forget_oldest(&mut self, is_connected: impl Fn(&str) -> bool) {
+        let spare = self.sessions.len().saturating_sub(MOST_SESSIONS);
+        self.sessions.extract_if(.., |session| !is_connected(&session.id)).take(spare).for_each(drop);
     }
 
     pub fn has_opener(&self, tab: i32) -> bool {

@@ -25,7 +25,7 @@ use tokio::time::{Instant, sleep, timeout_at};
 use wu_core::failure::Outcome;
 use wu_core::recipe::document::Recipe;
 use wu_core::secrets::given::GivenSecret;
-use wu_core::wire::agent::{ClientKind, ClientMessage, ClientRequest, Hello, Order, RawCall};
+use wu_core::wire::agent::{ClientKind, ClientMessage, ClientRequest, Hello, Order, RawCall, SHARED_SESSION};
 use wu_core::{Failure, Kind, Tool, limits, text, validate};
 
 use self::downloads::Saver;
@@ -50,9 +50,10 @@ pub struct Client {
     route: Mutex<Route>,
     folders: Folders,
     downloads: PathBuf,
-    /// Names the current tab of an MCP server. Every `call` shares another.
+    /// No other process has it.
+    identity: String,
+    /// Names its current tab.
     session: String,
-    has_own_tab: bool,
     secrets: Vec<GivenSecret>,
     /// The last tab that a script has opened, or 0.
     scripts_tab: AtomicI32,
@@ -65,20 +66,22 @@ impl Client {
         let started = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_micros();
         let route =
             Route::new(connection.launch.then_some(connection.options), connection.browser_name).await?;
+        let identity = format!("{}-{started}", std::process::id());
         Ok(Self {
             route: Mutex::new(route),
             folders,
             downloads,
-            session: format!("{}-{started}", std::process::id()),
-            has_own_tab: false,
+            session: identity.clone(),
+            identity,
             secrets: connection.secret,
             scripts_tab: AtomicI32::default(),
         })
     }
 
-    /// For a command that must not work in the tab that each `call` shares, which may be the user's.
-    pub fn with_own_tab(self) -> Self {
-        Self { has_own_tab: true, ..self }
+    /// For `call`, which goes on in the tab of the `call`s before it.
+    pub fn with_shared_tab(mut self) -> Self {
+        self.route.get_mut().follow_calls();
+        Self { session: SHARED_SESSION.into(), ..self }
     }
 
     /// Checks these rows, and that their files are in its folders.
@@ -197,11 +200,9 @@ impl Client {
     }
 
     fn hello(&self, caller: ClientKind) -> Hello {
-        let session =
-            if matches!(caller, ClientKind::Cli) && !self.has_own_tab { "cli" } else { &self.session };
         Hello {
             version: wu_core::VERSION.into(),
-            session: session.into(),
+            session: self.session.clone(),
             caller,
             secrets: self.secrets.clone(),
             has_called: false,
@@ -261,6 +262,10 @@ impl Client {
                     Some(FromWorker::Order(Order::KeepWaiting)) => {
                         deadline = deadline.max(Instant::now() + GIVE_UP);
                         on_reading();
+                        continue;
+                    }
+                    Some(FromWorker::Order(Order::KeepBrowser)) => {
+                        self.route.lock().await.keep_for_calls();
                         continue;
                     }
                     Some(FromWorker::Order(Order::BeforeStep { may_send })) => {

@@ -11,7 +11,7 @@ use wu_core::wire::agent::Hello;
 use wu_core::{Failure, text};
 
 use super::link::HostConnection;
-use crate::home::Home;
+use crate::home::{self, Home};
 use crate::launch::Launched;
 use crate::options::LaunchOptions;
 use crate::socket::{Address, Sockets};
@@ -34,6 +34,8 @@ pub struct Route {
     is_link_used: bool,
     /// The name of the only browser that its first call may go to.
     wanted: Option<String>,
+    /// The profile in which an earlier `call` chose the tab that this one goes on in.
+    called: Option<Profile>,
     is_noticed: bool,
 }
 
@@ -42,7 +44,31 @@ impl Route {
         let home = Home::find()?;
         Sockets::of(&home)?;
         let launched = launch.map(|options| Launched::start(&home, options)).transpose()?;
-        Ok(Self { home, launched, link: None, used: None, is_link_used: false, wanted, is_noticed: false })
+        Ok(Self {
+            home,
+            launched,
+            link: None,
+            used: None,
+            is_link_used: false,
+            wanted,
+            called: None,
+            is_noticed: false,
+        })
+    }
+
+    /// Makes this command one client with the earlier `call`s. A browser that it has launched knows nothing of those.
+    pub fn follow_calls(&mut self) {
+        let kept = std::fs::read(self.home.called_profile()).ok().filter(|_| self.launched.is_none());
+        self.called = kept.and_then(|json| serde_json::from_slice(&json).ok());
+    }
+
+    /// Leaves word for the next `call`. That cannot be done in a home that is mounted read-only.
+    pub fn keep_for_calls(&self) {
+        if let Some(own) =
+            self.own_profile().filter(|own| self.launched.is_none() && self.called.as_ref() != Some(own))
+        {
+            let _ = home::write_file(&self.home.called_profile(), serde_json::json!(own).to_string());
+        }
     }
 
     /// The link for a request that was made at `asked`.
@@ -78,7 +104,7 @@ impl Route {
             return Some(Arc::clone(link));
         }
         self.is_link_used = false;
-        let hello = &Hello { has_called: self.used.is_some(), ..hello.clone() };
+        let hello = &Hello { has_called: self.used.is_some() || self.called.is_some(), ..hello.clone() };
         for (address, profile) in self.candidates().await {
             let is_the_one = |link: &&Arc<HostConnection>| {
                 link.is_open() && link.address == address && (profile.is_none() || link.profile() == profile)
@@ -158,6 +184,12 @@ impl Route {
                 self.browsers().await.into_iter().filter(|(_, profile)| profile.is_named(name)).collect()
             }
             _ => {
+                if self.called.is_some() {
+                    let mut open = self.choices().await.into_iter().flatten();
+                    if let Some((address, own)) = open.find(|(_, own)| self.called.as_ref() == Some(own)) {
+                        return vec![(address, Some(own))];
+                    }
+                }
                 let all = Sockets::of(&self.home).map(|sockets| sockets.addresses()).unwrap_or_default();
                 for own in all.into_iter().filter(|address| !address.is_forwarded()) {
                     if own.is_live().await {

@@ -33,7 +33,7 @@ impl Client {
         rows_left: Option<usize>,
     ) -> Result<(OpenScript, String), Failure> {
         let (request, asked) = (link::next_id(), Instant::now());
-        let id = text::fingerprint(&[&self.session, &request.to_string()]);
+        let id = text::fingerprint(&[&self.identity, &request.to_string()]);
         let valid = validate::tool_call(Tool::Script, params);
         let script = Some(OfScript { id, own_tab: None, rows_left });
         let call = RawCall { script, ..self.prepare(Tool::Script.name(), Ok(params.clone())) };
@@ -103,6 +103,10 @@ impl Client {
 }
 
 impl OpenScript {
+    pub fn is_cut_off(&self) -> bool {
+        !self.link.is_open()
+    }
+
     /// Resolves if the worker stops the script, as for Pause, or the link to it breaks.
     pub async fn ended(&mut self) -> Failure {
         match self.answer.recv().await {

@@ -30,7 +30,7 @@ pub async fn run(call: CallArgs) -> Result<()> {
         "A screenshot goes to one file: give `out` or --out"
     );
     call.out.as_deref().map_or(Ok(()), check_writable)?;
-    let client = Client::start(call.connection).await?;
+    let client = Client::start(call.connection).await?.with_shared_tab();
     let outcome = match params {
         Ok(params) if Tool::from_name(&call.name) == Some(Tool::Script) => {
             let (never, tally) = (watch::channel(false).1, watch::Sender::default());

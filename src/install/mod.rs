@@ -88,7 +88,7 @@ pub fn uninstall(home: &Home) -> Result<()> {
         }
     }
     // Each of these may be missing, and a folder that holds anything else stays.
-    for file in [home.launcher(), home.receipt(), home.sockets().join("lock")] {
+    for file in [home.launcher(), home.receipt(), home.called_profile(), home.sockets().join("lock")] {
         let _ = fs::remove_file(file);
     }
     for dir in [home.path().join("extension"), home.sockets(), home.launches()] {

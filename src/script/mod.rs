@@ -186,7 +186,9 @@ impl Script<'_> {
         let mut stepped = self.client.script_step(open, name, params, stopped(&mut self.stop)).await;
         self.tally.send_modify(|tally| tally.add(&stepped, line));
         match &mut stepped.outcome {
-            Err(failure) if FINAL.contains(&failure.kind) => return Err(Stopped::Ended(failure.clone())),
+            Err(failure) if FINAL.contains(&failure.kind) || open.is_cut_off() => {
+                return Err(Stopped::Ended(failure.clone()));
+            }
             Ok(picture) if tool == Some(Tool::Screenshot) => {
                 self.picture = Some(picture.clone());
                 picture.as_object_mut().map(|fields| fields.shift_remove("base64"));

@@ -79,13 +79,17 @@ fn serve(worker: &'static Worker, client: u32, id: u32, hello: Hello, mut reques
         ClientRequest::Call(call) => (std::mem::take(&mut call.files), call.run.take(), call.script),
         _ => (Vec::new(), None, None),
     };
-    let Hello { session, caller, secrets, has_called, .. } = hello;
-    let caller = Caller::Agent { name: caller.name(), session, secrets, has_called };
+    let caller = Caller::Agent { name: hello.caller.name(), session: hello.session, secrets: hello.secrets };
+    let is_returning = hello.has_called && matches!(request, ClientRequest::Call(_));
     let job = Job { script, ..Job::new(worker, caller, *run.unwrap_or_default()) };
     job.running.route.set(Some((client, id)));
     job.running.files.replace(files);
     worker.clients.with(client, |state| state.calls.insert(id, job.running.clone()));
     spawn_local(async move {
+        if let Some(session) = job.session().filter(|_| is_returning) {
+            worker.restore().await;
+            worker.current_tabs.update(|tabs| tabs.note_returning(session));
+        }
         let result = match request {
             ClientRequest::Call(call) if script.is_some() && call.tool != Tool::Script.name() => {
                 Ok(json!(jobs::script::step(&job, &call.tool, call.params, call.refusal).await))

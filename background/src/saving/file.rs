@@ -1,9 +1,8 @@
 //! A file that the caller's command writes, a piece at a time.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use serde_json::json;
 use wu_core::tools::download::SavedFile;
-use wu_core::wire::agent::{FileStep, NameSources, Order, Ordered, ToHost};
+use wu_core::wire::agent::{FileStep, NameSources, Order};
 use wu_core::{Failure, limits};
 
 use crate::context::Context;
@@ -26,20 +25,16 @@ pub async fn order(context: &Context, step: FileStep) -> Result<Option<SavedFile
 }
 
 pub async fn ask_command(context: &Context, order: Order) -> Result<Option<SavedFile>, Failure> {
-    let Some((client, request)) = context.running.route.get() else {
-        return Err(Failure::new(
-            "Only the wu-browser command reads and saves files. Run this recipe with `wu-browser run`",
-        ));
-    };
     let awaited =
         if matches!(order, Order::File(_)) { "the file to be saved" } else { "the wu-browser command" };
     context.ensure_live(awaited)?;
     // An earlier step may have given up before its answer came.
     context.running.command_answer.take();
-    context
-        .worker
-        .host
-        .send(&ToHost::Reply { client, text: json!(Ordered { order, id: request }).to_string() });
+    if !context.worker.host.order(&context.running, order) {
+        return Err(Failure::new(
+            "Only the wu-browser command reads and saves files. Run this recipe with `wu-browser run`",
+        ));
+    }
     context.until(awaited, || context.running.command_answer.take()).await?
 }
 

@@ -23,6 +23,10 @@ impl Clients {
         action(self.0.borrow_mut().entry(id).or_default())
     }
 
+    pub fn has_session(&self, session: &str) -> bool {
+        self.0.borrow().values().flat_map(|client| &client.hello).any(|hello| hello.session == session)
+    }
+
     /// The callers that are connected.
     pub fn names(&self) -> Vec<String> {
         self.0

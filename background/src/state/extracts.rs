@@ -4,13 +4,21 @@ use std::cell::RefCell;
 use std::collections::VecDeque;
 
 use wu_core::rows::walk::{End, Walk};
+use wu_core::text;
 use wu_core::tools::download::SavedFile;
 use wu_core::tools::extract::Extract;
 
-const MOST_KEPT: usize = 20;
+use super::problems::Problems;
+use super::stored_value::StoredValue;
 
-#[derive(Default)]
-pub struct Extracts(RefCell<VecDeque<(String, Extraction)>>);
+const MOST_KEPT: usize = 20;
+const MOST_REMEMBERED: usize = 200;
+
+pub struct Extracts {
+    kept: RefCell<VecDeque<(String, Extraction)>>,
+    /// The fingerprints of each one's owner and parameters. They tell of an extract that a restart or a later one has pushed out.
+    pub paused: StoredValue<Vec<(u32, u32)>>,
+}
 
 pub struct Extraction {
     pub params: Extract,
@@ -47,16 +55,41 @@ impl Extraction {
     }
 }
 
+pub enum Earlier {
+    None,
+    Kept(Box<Extraction>),
+    Lost,
+}
+
 impl Extracts {
-    pub fn take(&self, session: &str) -> Option<Extraction> {
-        let mut kept = self.0.borrow_mut();
-        let place = kept.iter().position(|(other, _)| other == session)?;
-        kept.remove(place).map(|(_, extraction)| extraction)
+    pub fn new(problems: Problems) -> Self {
+        Self { kept: RefCell::default(), paused: StoredValue::new("pausedExtracts", problems) }
     }
 
-    pub fn keep(&self, session: &str, extraction: Extraction) {
-        let mut kept = self.0.borrow_mut();
-        kept.push_front((session.into(), extraction));
+    /// The owner's paused extract, if it had these parameters. Any other is dropped.
+    pub fn take(&self, owner: &str, params: &Extract) -> Earlier {
+        let own = prints(owner, params);
+        let was_paused = self.paused.get().contains(&own);
+        self.paused.update(|paused| paused.retain(|other| other.0 != own.0));
+        let mut kept = self.kept.borrow_mut();
+        match kept.iter().position(|(other, _)| other == owner).and_then(|place| kept.remove(place)) {
+            Some((_, extraction)) if extraction.params == *params => Earlier::Kept(extraction.into()),
+            None if was_paused => Earlier::Lost,
+            _ => Earlier::None,
+        }
+    }
+
+    pub fn keep(&self, owner: &str, extraction: Extraction) {
+        self.paused.update(|paused| {
+            paused.insert(0, prints(owner, &extraction.params));
+            paused.truncate(MOST_REMEMBERED);
+        });
+        let mut kept = self.kept.borrow_mut();
+        kept.push_front((owner.into(), extraction));
         kept.truncate(MOST_KEPT);
     }
+}
+
+fn prints(owner: &str, params: &Extract) -> (u32, u32) {
+    (text::fingerprint(&[owner]), text::fingerprint(&[&serde_json::json!(params).to_string()]))
 }

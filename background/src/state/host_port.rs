@@ -2,10 +2,13 @@
 
 use std::cell::{Cell, RefCell};
 
+use serde_json::json;
 use webext::js::to_js;
 use webext::runtime::Port;
 use wu_core::profile::Profile;
-use wu_core::wire::agent::ToHost;
+use wu_core::wire::agent::{Order, Ordered, ToHost};
+
+use super::calls::RunningCall;
 use wu_core::wire::ui::HostLink;
 
 #[derive(Default)]
@@ -18,6 +21,13 @@ pub struct HostPort {
 }
 
 impl HostPort {
+    /// Sends an order to the command that made a call. It gives false for a call that came from none.
+    pub fn order(&self, call: &RunningCall, order: Order) -> bool {
+        let Some((client, id)) = call.route.get() else { return false };
+        self.send(&ToHost::Reply { client, text: json!(Ordered { order, id }).to_string() });
+        true
+    }
+
     pub fn send(&self, message: &ToHost) {
         if let Some(port) = self.port.borrow().as_ref() {
             // A port that has just closed is dealt with by its own event.

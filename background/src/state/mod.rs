@@ -16,6 +16,6 @@ pub mod questions;
 pub mod recipes;
 pub mod run_store;
 pub mod runs;
-pub mod session_value;
+pub mod stored_value;
 pub mod turns;
 pub mod writes;

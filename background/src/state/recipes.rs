@@ -14,7 +14,7 @@ use wu_core::tools::recipe::ListedRecipe;
 use wu_core::{limits, text};
 
 use super::problems::Problems;
-use super::session_value::SessionValue;
+use super::stored_value::StoredValue;
 
 /// Each recipe is under a key of its own, and this lists them, so that a run reads only its own.
 const INDEX_KEY: &str = "recipes";
@@ -23,7 +23,7 @@ const INDEX_VERSION: u32 = 1;
 pub struct RecipeState {
     /// The agents' recordings, by session. They hold secrets, and so stay in memory.
     pub recordings: RefCell<BTreeMap<String, Recording>>,
-    pub by_user: SessionValue<Option<UserRecording>>,
+    pub by_user: StoredValue<Option<UserRecording>>,
     /// The sessions whose rows come one call at a time, and have the user's yes already.
     pub approved: RefCell<Vec<String>>,
     changing: Mutex<()>,
@@ -43,7 +43,7 @@ impl RecipeState {
     pub fn new(problems: Problems) -> Self {
         Self {
             recordings: RefCell::default(),
-            by_user: SessionValue::new("userRecording", problems),
+            by_user: StoredValue::new("userRecording", problems),
             approved: RefCell::default(),
             changing: Mutex::new(()),
         }

@@ -17,11 +17,11 @@ use wu_core::{Origin, Tool, text};
 
 use super::calls::RunningCall;
 use super::problems::Problems;
-use super::session_value::SessionValue;
+use super::stored_value::StoredValue;
 
 pub struct Writes {
     /// The tabs that agents have: those in which one has acted since the user last did.
-    pub actors: SessionValue<BTreeMap<i32, Actor>>,
+    pub actors: StoredValue<BTreeMap<i32, Actor>>,
     pub tabs: RefCell<BTreeMap<i32, TabWrites>>,
     /// Whose tab may be opening another, and until when.
     pub opening: RefCell<Option<(Actor, f64)>>,
@@ -118,7 +118,7 @@ pub struct Actor {
 impl Writes {
     pub fn new(problems: Problems) -> Self {
         Self {
-            actors: SessionValue::new("agentsTabs", problems),
+            actors: StoredValue::new("agentsTabs", problems),
             tabs: RefCell::default(),
             opening: RefCell::default(),
             passes: RefCell::default(),

@@ -3,9 +3,10 @@
 use webext::tabs;
 use webext::tabs::Tab;
 use wu_core::current_tabs::Session;
+use wu_core::wire::agent::{Order, SHARED_SESSION};
 use wu_core::{Failure, Origin, Tool};
 
-use crate::job::{Caller, Job};
+use crate::job::Job;
 use crate::waiting::now;
 use crate::worker::Worker;
 
@@ -20,11 +21,10 @@ pub fn session(job: &Job) -> Option<Session> {
 /// The client's current tab, or the active one if it has had none yet.
 pub async fn tab(job: &Job) -> Result<i32, Failure> {
     match session(job) {
-        Some(session) => session.tab.ok_or_else(closed),
-        // What it does next is meant for the tab that it had, and the active one may show another record.
-        None if matches!(job.caller, Caller::Agent { has_called: true, .. }) => {
-            Err(none_current("the browser or its extension has restarted"))
+        Some(Session { new_ids: Some(ids), .. }) if ids.is_empty() => {
+            Err(none_current("the browser has restarted, or is another one"))
         }
+        Some(session) => session.tab.ok_or_else(closed),
         None => tabs::active().await.map_err(Failure::new)?.first().map(|tab| tab.id).ok_or_else(closed),
     }
 }
@@ -44,18 +44,41 @@ pub async fn address_if_on(job: &Job) -> Option<String> {
     enabled_address(job.worker, &tabs::get(settled(job)?).await.ok()?)
 }
 
-/// `address` stands in where the tab has moved on to a site that is off.
+/// The present id of a tab that the client has named.
+pub fn named(job: &Job, id: i32) -> Result<i32, Failure> {
+    let tabs = job.worker.current_tabs.get();
+    if job.session().is_some_and(|session| tabs.may_be_old(session, id)) {
+        return Err(Failure::invalid_params(format!(
+            "tab {id} may be another tab since the browser restarted"
+        ))
+        .with_hint("browser_tabs with op \"list\" gives the tabs."));
+    }
+    Ok(tabs.present_id(id))
+}
+
+/// Makes a tab that the client has opened or selected its current one. `address` stands in where that has moved on to a site
+/// that is off.
 pub async fn set(job: &Job, id: i32, address: Option<String>) {
+    if job.session() == Some(SHARED_SESSION) {
+        job.worker.host.order(&job.running, Order::KeepBrowser);
+    }
+    settle(job, id, address).await;
+}
+
+async fn settle(job: &Job, id: i32, address: Option<String>) {
     let now = tabs::get(id).await.ok().and_then(|tab| enabled_address(job.worker, &tab));
     if let Some(session) = job.session() {
-        job.worker.current_tabs.update(|tabs| tabs.set(session, id, now.or(address)));
+        job.worker.current_tabs.update(|tabs| {
+            tabs.set(session, id, now.or(address));
+            tabs.forget_oldest(|other| other == SHARED_SESSION || job.worker.clients.has_session(other));
+        });
     }
 }
 
 /// Settles a client that has no current tab yet on this one.
 pub async fn adopt(job: &Job, tab: i32, address: Option<String>) {
     if !job.is_page() && session(job).is_none() {
-        set(job, tab, address).await;
+        settle(job, tab, address).await;
     }
 }
 

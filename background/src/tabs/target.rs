@@ -48,7 +48,7 @@ pub async fn tab_of(context: &Context, destination: &Destination<'_>) -> Result<
     Ok(match (destination, &context.caller) {
         (Destination::Nowhere | Destination::Address { .. }, _) => None,
         (_, Caller::Page(own)) => Some(own.tab),
-        (Destination::Tab { id: Some(id), .. }, _) => Some(context.worker.current_tabs.get().present_id(*id)),
+        (Destination::Tab { id: Some(id), .. }, _) => Some(current::named(context, *id)?),
         (_, Caller::Agent { .. } | Caller::User { .. }) => Some(current::tab(context).await?),
     })
 }

@@ -54,6 +54,9 @@ async fn list(context: &Context) -> Result<TabsDone, Failure> {
     if let Some(tab) = enabled.iter().find(|tab| Some(tab.id) == current) {
         current::adopt(context, tab.id, tab.url.clone()).await;
     }
+    if let Some(session) = context.session() {
+        context.worker.current_tabs.update(|tabs| tabs.note_listed(session));
+    }
     let listed = |tab: &&Tab| {
         let (url, title) = address_and_title(tab);
         ListedTab { tab: tab.id, url, title, active: tab.active, current: current == Some(tab.id) }

@@ -31,3 +31,4 @@ pub mod table;
 pub mod takes;
 pub mod template;
 mod templater;
+pub mod unsaved;

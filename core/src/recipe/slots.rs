@@ -121,6 +121,11 @@ impl RecipeStep {
         ADDRESSES.into_iter().find(|name| self.params.contains_key(*name))
     }
 
+    /// Whether a fill ends by pressing a button.
+    pub fn presses(&self) -> bool {
+        self.target.is_some() || self.params.contains_key("submit")
+    }
+
     pub fn entries(&self) -> impl Iterator<Item = Entry<'_>> {
         let own = self.own_name().map(|name| {
             Entry::of(

@@ -87,7 +87,14 @@ impl Templater {
         let field = |(seen, value): &(Seen, Value)| {
             let (target, name, mut value) = (signs(seen)?, name_of(seen), value.clone());
             let takes = takes_of(seen, &value);
-            if let Some(value) = self.whole_list(&strings(&value), "") {
+            // A cell that is no label must not be taken for an option's hidden value.
+            let is_label = |text: &str| {
+                takes.kind == ValueKind::List
+                    && target.family() == Family::Field
+                    && step.labels.iter().any(|label| label == text)
+            };
+            let prefix = if strings(&value).iter().all(|text| is_label(text)) { "label:" } else { "" };
+            if let Some(value) = self.whole_list(&strings(&value), prefix) {
                 return Ok(RecipeField { target, value, takes });
             }
             if target.family() == Family::Ticked
@@ -97,15 +104,16 @@ impl Templater {
                 return Ok(RecipeField { target, value, takes });
             }
             let is_list = CHOICES.contains(&target.role.as_str()) || target.family() != Family::Field;
-            template::map_strings(
-                &mut value,
-                &mut |text| match text.strip_prefix("text:").filter(|_| is_list) {
-                    Some(label) if template::has_params(&self.text(label.trim(), &name)) => {
-                        format!("label:{}", self.text(label.trim(), &name))
-                    }
-                    _ => self.text(text, &name),
-                },
-            );
+            template::map_strings(&mut value, &mut |text| match text
+                .strip_prefix("text:")
+                .filter(|_| is_list)
+                .or(is_label(text).then_some(text))
+            {
+                Some(label) if template::has_params(&self.text(label.trim(), &name)) => {
+                    format!("label:{}", self.text(label.trim(), &name))
+                }
+                _ => self.text(text, &name),
+            });
             Ok(RecipeField { target, value, takes })
         };
         let first = step.fields.first().map(|(seen, _)| seen).or(step.target.as_ref());

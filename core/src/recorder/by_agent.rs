@@ -80,6 +80,8 @@ fn with_elements(valid: &ValidCall, observed: &Observed, result: Option<&ToolRes
     if tool == Tool::Fill {
         step.fields =
             observed.filled.iter().filter_map(|each| Some((seen(&each.field)?, json!(each.value)))).collect();
+        step.labels =
+            step.fields.iter().flat_map(|(seen, value)| given_labels(seen, value, observed)).collect();
         let output = result.map(|result| &result.output);
         let submits = matches!(output, Some(Output::Job(JobOutput::Fill(filled))) if filled.submitted);
         let last = found.last().map(|(_, seen)| seen.clone());
@@ -98,6 +100,20 @@ fn with_elements(valid: &ValidCall, observed: &Observed, result: Option<&ToolRes
         drop_element_names(&mut step, tool);
     }
     step
+}
+
+/// The values of a fill's native list that are its options' labels. Only a short list tells those, and any tells what it now shows.
+fn given_labels(seen: &Seen, value: &Value, observed: &Observed) -> Vec<String> {
+    let edits = observed.edits.iter().filter(|edit| edit.reference == seen.reference && edit.field.is_choice);
+    let is_shown = |given: &str| {
+        edits
+            .clone()
+            .filter_map(|edit| edit.field.shows.text())
+            .any(|shown| shown.to_lowercase() == given.to_lowercase())
+    };
+    let given =
+        value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice).iter().filter_map(Value::as_str);
+    given.filter(|given| seen.takes.has_choice(given) || is_shown(given)).map(String::from).collect()
 }
 
 fn is_button(last: &Seen, fields: &[(Seen, Value)]) -> bool {

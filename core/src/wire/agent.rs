@@ -101,6 +101,9 @@ pub enum ClientMessage {
     },
 }
 
+/// The session of every `wu-browser call`.
+pub const SHARED_SESSION: &str = "cli";
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Hello {
     pub version: String,
@@ -109,7 +112,7 @@ pub struct Hello {
     pub caller: ClientKind,
     #[serde(default)]
     pub secrets: Vec<GivenSecret>,
-    /// It made a call on an earlier connection. A restart of the browser makes the worker forget that.
+    /// Its session has made a call on an earlier connection. A restart of the browser makes the worker forget that.
     #[serde(default)]
     pub has_called: bool,
 }
@@ -231,6 +234,8 @@ pub enum Order {
     },
     /// The user is reading a question, and the call's time stands still. It takes no answer.
     KeepWaiting,
+    /// The shared session has chosen a tab, so its later calls are meant for this browser. It takes no answer.
+    KeepBrowser,
     /// The script's call has passed the gate. The answer says how the script has ended.
     RunScript,
     /// A recipe's step is about to run. If it may send, the report must say so first.

@@ -63,6 +63,7 @@ impl Carrier {
                 .iter()
                 .map(|value| words(value))
                 .chain(values.iter().filter_map(|value| Some(words(&unescaped(value)?))))
+                .chain(values.iter().filter_map(|value| Some(words(&moment_apart(value)?))))
                 .collect(),
             numbers: values.iter().filter_map(|value| value.parse().ok()).collect(),
         }
@@ -112,6 +113,11 @@ fn unescaped(value: &str) -> Option<String> {
         let decoded = percent_encoding::percent_decode_str(value).decode_utf8_lossy().into_owned();
         ["\\n", "\\r", "\\t"].iter().fold(decoded, |text, escape| text.replace(escape, " "))
     })
+}
+
+/// A field for a date and a time sends a T where a space was typed.
+fn moment_apart(value: &str) -> Option<String> {
+    (value.get(10..11) == Some("T") && value.get(13..14) == Some(":")).then(|| value.replacen('T', " ", 1))
 }
 
 /// Whether a value is unlikely to stand in a write by chance, as a small number or "yes" would.

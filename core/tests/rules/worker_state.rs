@@ -20,6 +20,29 @@ fn a_closed_tabs_opener_takes_its_place() {
 }
 
 #[test]
+fn a_connected_client_keeps_its_tab_however_many_come_after_it() {
+    let mut tabs = CurrentTabs::default();
+    for client in 0..300 {
+        tabs.set(&client.to_string(), client, None);
+        tabs.forget_oldest(|session| session == "0");
+    }
+    let current = ["0", "1", "299"].map(|id| tabs.session(id).and_then(|session| session.tab));
+    assert_eq!(current, [Some(0), None, Some(299)]);
+}
+
+#[test]
+fn after_a_restart_a_client_may_name_only_the_tabs_that_it_has_been_given() {
+    let mut tabs = CurrentTabs::default();
+    tabs.note_returning("one");
+    tabs.set("one", 5, None);
+    tabs.set_opener(6, 5);
+    tabs.note_returning("one");
+    assert_eq!([3, 5, 6].map(|tab| tabs.may_be_old("one", tab)), [true, false, false]);
+    tabs.note_listed("one");
+    assert!(!tabs.may_be_old("one", 3));
+}
+
+#[test]
 fn a_page_gets_a_hundred_calls_in_any_second() {
     let mut rate = Rate::default();
     let flood: Vec<_> = (0..600).map(|call| rate.admit(f64::from(call))).collect();

@@ -48,7 +48,7 @@ pub async fn run(mut args: RunArgs) -> Result<()> {
             "This run began in a browser of its own. Give --launch again, or --use NAME for one of your profiles"
         );
     }
-    let client = Client::start(connection).await?.with_own_tab();
+    let client = Client::start(connection).await?;
     if args.resume
         && let Some(names) = client.undecided_browsers().await
     {

@@ -43,6 +43,7 @@ test("two profiles and two clients each keep to their own", async ({ user, site,
     expect(await own.fails("browser_info")).toMatch(/^No browser connected/);
     await other.launch();
     await other.open(site.page("<title>Back</title>"));
+    await own.selectFrontTab();
     expect((await own.call("browser_info")).title).toBe("Back");
   } finally {
     await other.stop();
@@ -97,6 +98,24 @@ test("a client whose browser has closed goes to no other, and goes on when it is
     await user.open(site.page("<title>Back</title>"));
     await agent.selectFrontTab();
     expect((await agent.call("browser_info")).title).toBe("Back");
+  } finally {
+    await other.stop();
+  }
+});
+
+test("`call` goes on in the profile in which it chose a tab, and takes no other's active tab", async ({ user, site }) => {
+  test.slow();
+  await user.command("call", "browser_tabs", JSON.stringify({ op: "open", url: site.page("<title>Work</title>") }));
+  const other = await UserBrowser.start({ home: user.home });
+  try {
+    await other.switchOn(site.origin);
+    await other.open(site.page("<title>Home</title>"));
+    expect(JSON.parse(await user.command("call", "browser_info")).title).toBe("Work");
+    await user.quit();
+    expect(await command(user, "call", "browser_info")).toMatchObject({ code: 1, stderr: expect.stringContaining("No current tab") });
+    await user.command("call", "browser_tabs", JSON.stringify({ op: "open", url: site.page("<title>Own</title>") }));
+    await user.launch();
+    expect(JSON.parse(await user.command("call", "browser_info")).title).toBe("Own");
   } finally {
     await other.stop();
   }

@@ -2,7 +2,7 @@
 // call works with no manual step.
 
 import { expect, test } from "../../support";
-import { recordAdd, shelf, stopped } from "../recipes/shelf";
+import { command, recordAdd, shelf, stopped } from "../recipes/shelf";
 import { counter, killHost, killWorker } from "./support";
 
 test.use({ ownBrowser: {} });
@@ -60,7 +60,7 @@ test("after the browser restarts, a client's next click does not land in the use
   await user.restart();
   await user.open(page.url);
 
-  expect(await agent.fails("browser_click", { text: "Add" })).toMatch(/^No current tab: .* restarted\nUse browser_tabs/);
+  expect(await agent.fails("browser_click", { text: "Add" })).toMatch(/^No current tab: .* restarted.*\nUse browser_tabs/);
   expect(page.clicks).toBe(0);
   await agent.selectFrontTab();
   await agent.call("browser_click", { text: "Add" });
@@ -74,6 +74,44 @@ test("a recipe whose link breaks names the row that it had reached", async ({ us
   const rows = ["A", "B", "C"].map((name) => ({ name, size: "Small", pin: "hush2" }));
   expect(await stopped(agent, "add", { rows })).toMatch(/^Interrupted: .* The recipe "add" had reached row 2, which may be saved/);
   expect(app.names()).toEqual(["A", "B"]);
+});
+
+test("so does a script's, but a batch names no row, since it may have several runs", async ({ user, site, agent }) => {
+  const app = shelf(site);
+  await recordAdd(agent, app);
+  app.onPost = ({ name }) => name === "Last" && killHost(user);
+  const run = (...names) => ({ op: "run", name: "add", rows: names.map((name) => ({ name, size: "Small", pin: "hush2" })) });
+  expect(await agent.fails("browser_script", { code: `await recipe(${JSON.stringify(run("A", "Last", "B"))})` })).toContain("had reached row 2");
+  await expect.poll(async () => (await agent.raw("browser_tabs", { op: "list" })).isError).toBeFalsy();
+  const steps = [run("C"), run("Last")].map((params) => ({ tool: "browser_recipe", params }));
+  expect(await agent.fails("browser_batch", { steps })).toMatch(/^Interrupted: .*trying again\.$/);
+  expect(app.names()).toEqual(["A", "Last", "C", "Last"]);
+});
+
+test("after a restart, `call` takes the active tab only if it has never chosen one", async ({ user, site }) => {
+  test.slow();
+  const page = counter(site);
+  const add = () => command(user, "call", "browser_click", '{"text": "Add"}');
+  for (const _ of [1, 2]) {
+    await user.restart();
+    await user.open(page.url);
+    expect((await add()).code).toBe(0);
+  }
+  await user.command("call", "browser_tabs", JSON.stringify({ op: "open", url: page.url }));
+  await user.restart();
+  await user.open(page.url);
+  expect(await add()).toMatchObject({ code: 1, stderr: expect.stringContaining("No current tab") });
+  expect(page.clicks).toBe(2);
+});
+
+test("a paused extract that a restart of the worker has lost says that it starts anew", async ({ user, open, agent }) => {
+  await open(`<table><thead><tr><th>Name<th>Text<tbody id=rows></table><button onclick="draw(--page)">Previous</button><button onclick="draw(++page)">Next</button>
+    <script>var page = 0; const draw = () => rows.innerHTML = Array.from({ length: 100 }, (_, row) => "<tr><td>" + page + "-" + row + "<td>" + "word ".repeat(60)).join(""); draw()</script>`);
+  const extract = () => agent.call("browser_extract", { selector: "table", next: "Next" });
+  expect((await extract()).note).toContain("The same call goes on");
+  await killWorker(user);
+  await expect.poll(async () => (await agent.raw("browser_info")).isError, { timeout: 30_000 }).toBeFalsy();
+  expect(await extract()).toMatchObject({ complete: false, note: expect.stringContaining("drop the earlier rows") });
 });
 
 test("the browser is killed during a call: the entry is there after a restart, as interrupted", async ({ user, site, open, agent }) => {
@@ -107,6 +145,9 @@ test("the extension is reloaded under an open tab", async ({ user, site, open, a
   }, user.extensionId);
 
   await expect.poll(async () => (await agent.raw("browser_info")).content[0].text).toMatch(/^No current tab: .* restarted/);
+  // Firefox gives the ids from before a restart to other tabs.
+  expect(await agent.fails("browser_tabs", { op: "close", tab: id })).toMatch(/^Invalid params: tab \d+ may be another tab/);
+  await agent.call("browser_tabs", { op: "list" });
   await agent.call("browser_tabs", { op: "select", tab: id });
   await agent.call("browser_click", { text: "Add" });
   expect(await tab.evaluate(async () => (await wu.ai.execute("browser_click", { text: "Add" })).success)).toBe(true);

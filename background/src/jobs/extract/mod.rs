@@ -18,7 +18,7 @@ use self::walk::Walker;
 use crate::context::Context;
 use crate::saving::file;
 use crate::state::documents::Document;
-use crate::state::extracts::Extraction;
+use crate::state::extracts::{Earlier, Extraction};
 use crate::waiting::now;
 
 /// With no file, the rows stop short of the limit on a result.
@@ -97,25 +97,31 @@ pub async fn run(context: &Context, document: &Document, params: Extract) -> Res
 
 async fn resume_or_start(tab: &mut Walker<'_>, params: Extract) -> Result<Extraction, Failure> {
     let (context, asked) = (tab.context, tab.document.clone());
-    let earlier = context.worker.extracts.take(&owner(context));
-    let mut has_turned = false;
-    if let Some(earlier) = earlier.filter(|earlier| earlier.params == params) {
-        let left_in = context
-            .worker
-            .documents
-            .find(|other| other.tab == asked.tab && other.has_prefix(&earlier.prefix));
-        if let Some(left_in) = left_in.filter(|left_in| context.admit_to(left_in).is_ok()) {
-            tab.document = left_in;
-            if earlier.walk.is_same_table(tab).await {
-                return Ok(earlier);
-            }
-            tab.document = asked;
+    let has_turned = match context.worker.extracts.take(&owner(context), &params) {
+        Earlier::None => false,
+        Earlier::Lost => {
+            tab.effects
+                .add_note("The last call's place was lost, so this one starts anew: drop the earlier rows.");
+            true
         }
-        has_turned = earlier.walk.pages > 1;
-        tab.effects.add_note(
-            "The table has changed since the last call, so this one starts anew: drop the earlier rows.",
-        );
-    }
+        Earlier::Kept(earlier) => {
+            let left_in = context
+                .worker
+                .documents
+                .find(|other| other.tab == asked.tab && other.has_prefix(&earlier.prefix));
+            if let Some(left_in) = left_in.filter(|left_in| context.admit_to(left_in).is_ok()) {
+                tab.document = left_in;
+                if earlier.walk.is_same_table(tab).await {
+                    return Ok(*earlier);
+                }
+                tab.document = asked;
+            }
+            tab.effects.add_note(
+                "The table has changed since the last call, so this one starts anew: drop the earlier rows.",
+            );
+            earlier.walk.pages > 1
+        }
+    };
     let request = RowsRequest { query: params.query(), wants_urls: params.urls, ..RowsRequest::default() };
     let is_scripts_own =
         context.script.is_some() && context.terms.recipe.is_none() && !context.terms.is_recorded;

@@ -1,7 +1,7 @@
 //! Plays one row of a run, step by step, and accounts for it if it stops.
 
 use serde_json::json;
-use wu_core::edit::{self, Edit};
+use wu_core::edit;
 use wu_core::failure::RowStop;
 use wu_core::recipe::document::Recipe;
 use wu_core::recipe::evidence;
@@ -10,12 +10,13 @@ use wu_core::recipe::row::Stop;
 use wu_core::recipe::run::is_rows_own;
 use wu_core::recipe::signs::SignIn;
 use wu_core::recipe::template::{self, Values};
+use wu_core::recipe::unsaved::Entered;
 use wu_core::secrets::given;
 use wu_core::step::Terms;
 use wu_core::tools::recipe::{KeptValues, Ran, Rehearsed, StepOutput};
 use wu_core::wire::agent::Order;
 use wu_core::wire::ask::Ask;
-use wu_core::{Failure, Kind, text};
+use wu_core::{Failure, Kind, Tool, text};
 
 use super::step::Player;
 use super::tabs::RowTabs;
@@ -45,7 +46,7 @@ struct Row {
     values: Values,
     began: f64,
     is_cut_off: bool,
-    edits: Vec<Edit>,
+    entered: Entered,
     foreseen: Foreseen,
     rehearsed: Rehearsed,
 }
@@ -71,7 +72,7 @@ impl Progress<'_> {
             values: values.clone(),
             began: now(),
             is_cut_off: false,
-            edits: Vec::new(),
+            entered: Entered::default(),
             foreseen: Foreseen::default(),
             rehearsed,
         };
@@ -87,12 +88,15 @@ impl Progress<'_> {
                 Ok(true) => {}
                 Ok(false) => break,
                 Err(cause) => {
-                    drafts::note(job.worker, recipe, values, Some(&row.edits));
+                    job.worker
+                        .unsaved_values
+                        .update(|unsaved| unsaved.note(recipe, values, Some(&row.entered)));
                     return self.stop(&job, row, step, cause).await;
                 }
             }
         }
-        drafts::note(self.job.worker, recipe, values, self.job.is_rehearsal.then_some(&row.edits));
+        let left = self.job.is_rehearsal.then_some(&row.entered);
+        self.job.worker.unsaved_values.update(|unsaved| unsaved.note(recipe, values, left));
         let kept = self.kept(&row);
         self.ran.kept.extend(
             (!kept.is_empty()).then(|| KeptValues { row: number, values: kept.into_iter().collect() }),
@@ -104,7 +108,9 @@ impl Progress<'_> {
 
     /// Tells an agent's command which row begins, since that outlives the worker.
     async fn announce(&self, job: &Job, row: usize) -> Result<(), Failure> {
-        if job.run.waits_for_user || job.is_rehearsal || self.terms.signs_in {
+        // A row's number alone does not say how far a batch has got.
+        let is_in_batch = job.running.job.get() == Some(Tool::Batch);
+        if job.run.waits_for_user || job.is_rehearsal || self.terms.signs_in || is_in_batch {
             return Ok(());
         }
         let order = Order::BeforeRow { recipe: self.recipe.name.clone(), row };
@@ -119,21 +125,26 @@ impl Progress<'_> {
         let Some(place) = number.checked_sub(1) else {
             return player.open(&template::fill_address(&recipe.start, &row.values)).await.map(|()| true);
         };
+        let step = recipe.step_for(place, &row.values);
         // A rehearsal's own rows leave drafts for each other, which a run's would not.
-        if !job.is_rehearsal {
-            drafts::ensure_none(&player.context, recipe, &recipe.steps[place], &row.values).await?;
-        }
-        let played = match recipe.step_for(place, &row.values) {
-            None => Ok((true, None)),
-            Some(step) if job.is_rehearsal => {
+        let checked = if job.is_rehearsal {
+            Ok(())
+        } else {
+            drafts::ensure_none(&mut player, place, step.as_ref()).await
+        };
+        let played = match checked.map(|()| step) {
+            Err(failure) => Err(failure),
+            Ok(None) => Ok((true, None)),
+            Ok(Some(step)) if job.is_rehearsal => {
                 rehearse::step(&mut player, place, &step, &mut row.foreseen, &mut row.rehearsed)
                     .await
                     .map(|goes_on| (goes_on, None))
             }
-            Some(step) => player.play(place, &step).await.map(|output| (true, output)),
+            Ok(Some(step)) => player.play(place, &step).await.map(|output| (true, output)),
         };
-        let Player { context, is_cut_off, has_moved, edits, shown_before, .. } = player;
-        row.edits.extend(edit::merged(edits.iter()));
+        let Player { context, is_cut_off, has_moved, edits, fields, shown_before, .. } = player;
+        row.entered.edits.extend(edit::merged(edits.iter()));
+        row.entered.fields.extend(fields);
         row.is_cut_off = is_cut_off;
         self.terms.tabs_used.clone_from(&self.tabs.used);
         self.ran.moved.extend((has_moved && !self.ran.moved.contains(&number)).then_some(number));

@@ -11,6 +11,7 @@ use wu_core::recipe::evidence;
 use wu_core::recipe::foreseen::ShownField;
 use wu_core::recipe::kept_run::{KeptRow, KeptRun, Reason, RowResult};
 use wu_core::recipe::run::Status;
+use wu_core::recipe::signs::Signs;
 use wu_core::recipe::template::Values;
 use wu_core::result::{Effects, ToolResult};
 use wu_core::sending::WriteLimit;
@@ -52,6 +53,8 @@ pub struct Player<'a> {
     pub is_cut_off: bool,
     /// What its calls have made of the page's fields.
     pub edits: Vec<Edit>,
+    /// Each parameter with the ref of a field that it went into.
+    pub fields: Vec<(String, String)>,
     /// The messages of the `alert` boxes that its calls have raised.
     alerts: Vec<String>,
     /// In a rehearsal, the ref of its first element, and the fields around that before it acted.
@@ -71,6 +74,7 @@ impl<'a> Player<'a> {
             has_moved: false,
             is_cut_off: false,
             edits: Vec::new(),
+            fields: Vec::new(),
             alerts: Vec::new(),
             fields_before: None,
             shown_before: Vec::new(),
@@ -180,6 +184,7 @@ impl<'a> Player<'a> {
             for signs in step.target.iter().chain(&step.to) {
                 found.push(locate::leading(&self.context, step, &[signs], values).await?.swap_remove(0));
             }
+            self.note_fields(step.target.iter(), &found);
             let mut params = step.params_for(
                 values,
                 [0, 1].map(|place| found.get(place).map_or("", |each| each.reference.as_str())),
@@ -218,6 +223,7 @@ impl<'a> Player<'a> {
                 values,
             )
             .await?;
+            self.note_fields(wanted[next..].iter().copied(), &found);
             let fields: Vec<_> = step
                 .fields
                 .iter()
@@ -244,6 +250,14 @@ impl<'a> Player<'a> {
                 Ok(_) if !is_last => next += found.len(),
                 outcome => return outcome,
             }
+        }
+    }
+
+    fn note_fields<'s>(&mut self, targets: impl Iterator<Item = &'s Signs>, found: &[Located]) {
+        for (target, found) in targets.zip(found) {
+            let mut entries = self.recipe.steps[self.place].entries();
+            let param = entries.find(|entry| entry.target == Some(target)).and_then(|entry| entry.param());
+            self.fields.extend(param.map(|param| (param.into(), found.reference.clone())));
         }
     }
 

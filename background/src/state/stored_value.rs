@@ -1,4 +1,4 @@
-//! State that outlives the worker, and not the browser.
+//! State that outlives the worker.
 
 use std::cell::{Ref, RefCell};
 
@@ -9,19 +9,26 @@ use webext::storage;
 
 use super::problems::Problems;
 
-pub struct SessionValue<T> {
+pub struct StoredValue<T> {
+    area: fn() -> storage::Area,
     key: &'static str,
     value: RefCell<T>,
     problems: Problems,
 }
 
-impl<T: Clone + Default + PartialEq + Serialize + DeserializeOwned + 'static> SessionValue<T> {
+impl<T: Clone + Default + PartialEq + Serialize + DeserializeOwned + 'static> StoredValue<T> {
+    /// It ends with the browser.
     pub fn new(key: &'static str, problems: Problems) -> Self {
-        Self { key, value: RefCell::default(), problems }
+        Self { area: storage::session, key, value: RefCell::default(), problems }
+    }
+
+    /// It outlives the browser too.
+    pub fn lasting(key: &'static str, problems: Problems) -> Self {
+        Self { area: storage::local, ..Self::new(key, problems) }
     }
 
     pub async fn restore(&self) {
-        let stored = storage::session().get::<T>(self.key).await;
+        let stored = (self.area)().get::<T>(self.key).await;
         if let Some(Some(value)) = self.problems.check(&format!("read {}", self.key), stored) {
             self.value.replace(value);
         }
@@ -38,7 +45,7 @@ impl<T: Clone + Default + PartialEq + Serialize + DeserializeOwned + 'static> Se
         let outcome = change(&mut value);
         if *value != before {
             let (key, stored, problems) =
-                (self.key, storage::session().set(self.key, &*value), self.problems.clone());
+                (self.key, (self.area)().set(self.key, &*value), self.problems.clone());
             spawn_local(async move { _ = problems.check(&format!("store {key}"), stored.await) });
         }
         outcome
