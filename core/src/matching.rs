@@ -149,7 +149,8 @@ impl WantedOption {
         } else {
             format!("The options: {}", list(&options.iter().collect::<Vec<_>>()))
         };
-        Failure::option_not_found(format_args!("{}. {options}", quote(&cut(&self.given, 200))))
+        let given = self.given.strip_prefix("label:").unwrap_or(&self.given);
+        Failure::option_not_found(format_args!("{}. {options}", quote(&cut(given, 200))))
     }
 }
 

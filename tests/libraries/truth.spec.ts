@@ -1,5 +1,7 @@
 // Libraries in which an action once seemed to work and had not, or the other way round.
 
+import { accepting } from "../browser/consent/asked";
+import { record, told } from "../browser/saves/small-jobs";
 import { expect, test } from "../support";
 import { library } from "./support";
 
@@ -66,6 +68,25 @@ library("cmdk", {
     ["select", { selector: "input", value: "Rename" }, ["Open", "Rename"]],
     ["select", { selector: "[role=listbox]", value: "Rename" }, ["Open", "Rename", "Rename"]],
   ],
+});
+
+test("in a recipe, Enter in Select2's search box takes the option that the cell names, or none", async ({ agent, site }) => {
+  const got = accepting(site, "/send");
+  const script = site.bundle(`import $ from "jquery"; import select2 from "select2"; import "select2/dist/css/select2.css"; select2(window, $);
+    $("select").select2({ width: 200 });`, { resolveDir: import.meta.dirname });
+  const options = ["", "Customer 12", "Customer 2", "Customer 23", "Ada Byron (London)"].map((name) => `<option>${name}`).join("");
+  const url = site.page(`<link rel=stylesheet href="${script}.css"><select id=s>${options}</select><script src="${script}"></script>
+    <p style="margin-top: 300px"><button onclick="fetch('/send', { method: 'POST', body: s.value })">Send</button>`);
+  await record(agent, url, async () => {
+    await agent.call("browser_click", { selector: "[role=combobox]" });
+    await agent.call("browser_type", { selector: "[role=searchbox]", text: "Customer 23" });
+    await agent.call("browser_press", { key: "Enter" });
+    await agent.call("browser_click", { text: "Send" });
+  }, { name: "Customer 23" });
+  const run = (name) => told(agent, "browser_recipe", { op: "run", name: "job", params: { name } });
+  for (const name of ["Customer 2", "Ada Byron"]) expect(await run(name)).toContain('"done":1');
+  for (const name of ["Cust", "Customer", "Customer 1", "Nobody"]) expect(await run(name)).toContain("Option not found");
+  expect(got.slice(1)).toEqual(["Customer 2", "Ada Byron (London)"]);
 });
 
 test("Select2 is worked for a hidden select that has no options yet", async ({ agent, site, open }) => {

@@ -54,10 +54,11 @@ pub async fn run(call: &Call, params: Press) -> Result<Pressed, Failure> {
     let key = if is_secret(&target) && chord.key.character().is_some() { mask::FILLED } else { &params.key };
     let named = tag_and_id(&target);
     let is_enter = chord.key.name == "Enter" && chord.held.is_empty();
-    let is_left_to_default = match is_enter.then(|| entering::before_enter(call, &target)).flatten() {
-        Some(option) => click::once(call, &option, Modifiers::default()).await.map(|_| false)?,
-        None => keyboard::press(call, &chord).await,
-    };
+    let is_left_to_default =
+        match is_enter.then(|| entering::before_enter(call, &target)).transpose()?.flatten() {
+            Some(option) => click::once(call, &option, Modifiers::default()).await.map(|_| false)?,
+            None => keyboard::press(call, &chord).await,
+        };
     let focused = focus::current()
         .filter(|focused| *focused != target)
         .map(|focused| describe(call, &focused).trim().into());

@@ -204,7 +204,7 @@ pub async fn submit(call: &Call) -> Result<bool, Failure> {
     let (enter, held) = (Chord::parse("Enter")?.key, Modifiers::default());
     edits::conclude(call);
     call.resume_input(true);
-    if let Some(option) = entering::before_enter(call, &target) {
+    if let Some(option) = entering::before_enter(call, &target)? {
         return click::once(call, &option, held).await.map(|_| true);
     }
     let forms = FormWatch::around(&target);

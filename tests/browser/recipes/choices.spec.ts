@@ -63,7 +63,7 @@ test("Enter takes the suggestion that the cell names, or none", async ({ user, s
   const { url, saved } = suggesting(site);
   const steps = [["click", { selector: "#who" }], ["type", { selector: "#who", text: "Cy Young" }], ["press", { key: "Enter" }]];
   await record(agent, url, doing(agent, steps), { subject: "First", owner: "Cy Young" });
-  expect(await run(user, "subject,owner\nEmpty,\nPrefix,Bo Moss\nAbsent,Zed\n", "--keep-going")).toEqual(["done", "done", "failed"]);
+  expect(await run(user, "subject,owner\nEmpty,\nPrefix,Bo Moss\nAbsent,Zed\nPart,Bo Mo\n", "--keep-going")).toEqual(["done", "done", "failed", "failed"]);
   expect(saved.slice(1)).toEqual([{ subject: "Empty", owner: "" }, { subject: "Prefix", owner: "Bo Moss" }]);
 });
 

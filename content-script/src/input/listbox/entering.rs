@@ -9,40 +9,69 @@ use super::list::List;
 use crate::aria::describe::mention;
 use crate::call::Call;
 use crate::dom::field;
+use crate::dom::layout::is_visible;
 use crate::dom::node::{self, attribute_text, is};
 use crate::dom::text::phrase;
+use crate::input::native_select::Choice;
 
-/// Gives the option to click in place of Enter, if the key would take another than the one that the field names.
-pub fn before_enter(call: &Call, field: &Element) -> Option<Element> {
-    let typed = field::content(field);
-    if call.terms.enter == EnterTakes::Any
-        || !is(field, "input[aria-expanded=true]")
-        || typed.trim().is_empty()
-    {
-        return None;
+/// Gives the option to click in place of Enter, if the key might take another than the one that the field names. It fails if
+/// the key would take one, and the field names none.
+pub fn before_enter(call: &Call, field: &Element) -> Result<Option<Element>, Failure> {
+    let typed = field::content(field).trim().to_owned();
+    if call.terms.enter == EnterTakes::Any || !has_open_list(field) || typed.is_empty() {
+        return Ok(None);
     }
     let list = List::of(call, field);
     let options = list.options(call);
-    if options.is_empty() {
-        call.when_settled(move |call, _| {
-            let field = &list.control;
-            let is_as_it_was = node::is_connected(field)
-                && is(field, "[aria-expanded=true]")
-                && field::content(field) == typed;
-            if is_as_it_was && list.options(call).is_empty() && !call.has_sent() {
-                let typed = text::quote(&text::cut(&typed, 200));
-                return Err(Failure::option_not_found(format_args!(
-                    "{typed}. {} offers nothing for it",
-                    mention(call, field)
-                )));
-            }
-            Ok(())
-        });
-        return None;
-    }
-    let named =
-        WantedOption::new(&format!("label:{}", typed.trim()), phrase).exactly(&options)?.element.clone();
     let active = node::root(field).by_id(&attribute_text(field, "aria-activedescendant"));
-    let first = options.first().filter(|_| call.terms.enter == EnterTakes::Typed).map(|first| &first.element);
-    (named != *active.as_ref().or(first)?).then_some(named)
+    let only_picks = call.terms.enter == EnterTakes::Typed;
+    // A list's own search box has no use for its text. Another field may take that as it is, as a new tag.
+    let takes_one = active.is_some() || (only_picks && is(field, "[role=searchbox],[type=search]"));
+    let named = match WantedOption::new(&format!("label:{typed}"), phrase).exactly(&options) {
+        Some(exact) => exact,
+        None if takes_one && !options.is_empty() => only_holder(&typed, &options)?,
+        None => {
+            call.when_settled(move |call, _| check_taken(call, &list, &typed, &options));
+            return Ok(None);
+        }
+    };
+    Ok((active.as_ref() != Some(&named.element) && (takes_one || only_picks)).then(|| named.element.clone()))
+}
+
+/// The search box inside a list's popup names the list, and leaves it to the list's button to say that it is open.
+fn has_open_list(field: &Element) -> bool {
+    let list = || node::root(field).by_id(&attribute_text(field, "aria-controls"));
+    is(field, "input[aria-expanded=true]")
+        || (is(field, "input:not([aria-expanded])")
+            && list().is_some_and(|list| is(&list, "[role=listbox],[role=tree]") && is_visible(&list)))
+}
+
+/// An option may say more than its name, such as an address.
+fn only_holder<'a>(typed: &str, options: &'a [Choice]) -> Result<&'a Choice, Failure> {
+    let words = phrase(typed);
+    let mut holders = options.iter().filter(|option| words.whole_fit(&option.label).is_some());
+    holders
+        .next()
+        .filter(|_| holders.next().is_none())
+        .ok_or_else(|| WantedOption::new(typed, phrase).not_found(options))
+}
+
+/// Fails if Enter did nothing for want of an option, or put one of `offered` into the field that the text did not name.
+fn check_taken(call: &Call, list: &List, typed: &str, offered: &[Choice]) -> Result<(), Failure> {
+    let field = &list.control;
+    let shown = phrase(&field::content(field));
+    if let Some(taken) = offered.iter().find(|option| option.label == shown)
+        && only_holder(typed, offered)?.element != taken.element
+    {
+        return Err(WantedOption::new(typed, phrase).not_found(offered));
+    }
+    let is_as_it_was = node::is_connected(field) && has_open_list(field) && shown == phrase(typed);
+    if is_as_it_was && offered.is_empty() && list.options(call).is_empty() && !call.has_sent() {
+        let typed = text::quote(&text::cut(typed, 200));
+        return Err(Failure::option_not_found(format_args!(
+            "{typed}. {} offers nothing for it",
+            mention(call, field)
+        )));
+    }
+    Ok(())
 }
