@@ -51,6 +51,8 @@ pub struct Worker {
     pub documents: Documents,
     pub prefixes: Prefixes,
     pub current_tabs: StoredValue<CurrentTabs>,
+    /// Whether `wu-browser call` has ever opened or selected a tab. None of its processes lives to say so after a restart.
+    pub has_call_chosen_tab: StoredValue<bool>,
     pub created_tabs: CreatedTabs,
     pub attention: RefCell<Attention>,
     /// The sites that agents have lately worked on, each with the time of the last call.
@@ -105,6 +107,7 @@ impl Worker {
             documents: Documents::default(),
             prefixes: Prefixes::default(),
             current_tabs: StoredValue::new("currentTabs", problems.clone()),
+            has_call_chosen_tab: StoredValue::lasting("hasCallChosenTab", problems.clone()),
             created_tabs: CreatedTabs::default(),
             attention: RefCell::default(),
             sites_in_use: RefCell::default(),
@@ -146,7 +149,8 @@ impl Worker {
                 self.current_tabs.restore(),
                 self.notices.restore(),
                 self.writes.actors.restore(),
-                futures_util::future::join3(
+                futures_util::future::join4(
+                    self.has_call_chosen_tab.restore(),
                     self.has_seen_agent.restore(),
                     self.unsaved_values.restore(),
                     self.extracts.paused.restore(),

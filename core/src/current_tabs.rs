@@ -16,7 +16,7 @@ pub struct CurrentTabs {
     former_ids: BTreeMap<i32, i32>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Session {
     id: String,
     /// None once it has closed, with no opener to take its place.
@@ -25,8 +25,10 @@ pub struct Session {
     pub address: Option<String>,
     /// The one before that.
     pub earlier_address: Option<String>,
-    /// After a restart, the tabs that it has been given since, until it lists them all. Firefox gives the old ids to other tabs.
-    pub new_ids: Option<Vec<i32>>,
+    /// Its tab was in an earlier run of the browser, or in another profile.
+    pub has_lost_tab: bool,
+    /// If that ever was so, the ids that it has been told since. Firefox gives the old ones to other tabs.
+    new_ids: Option<Vec<i32>>,
 }
 
 impl CurrentTabs {
@@ -45,28 +47,38 @@ impl CurrentTabs {
             id: session.into(),
             tab: Some(tab),
             address,
-            earlier_address: None,
             new_ids,
+            ..Session::default()
         });
     }
 
-    /// A client that had a tab, and is not known here, must not take the active one for it. That may show another record.
-    pub fn note_returning(&mut self, session: &str) {
-        if self.session(session).is_none() {
-            let (id, new_ids) = (session.into(), Some(Vec::new()));
-            self.sessions.push(Session { id, tab: None, address: None, earlier_address: None, new_ids });
+    /// The client's tab is not here, and it must not take the active one for it. That may show another record.
+    pub fn note_lost(&mut self, session: &str) {
+        let new_ids = self.session(session).and_then(|own| own.new_ids.clone()).unwrap_or_default();
+        self.sessions.retain(|other| other.id != session);
+        self.sessions.push(Session {
+            id: session.into(),
+            has_lost_tab: true,
+            new_ids: Some(new_ids),
+            ..Session::default()
+        });
+    }
+
+    pub fn note_listed(&mut self, session: &str, tabs: &[i32]) {
+        let own = self.sessions.iter_mut().filter(|own| own.id == session);
+        for ids in own.flat_map(|own| &mut own.new_ids) {
+            ids.retain(|id| !tabs.contains(id));
+            ids.extend(tabs);
         }
     }
 
-    /// The client has been told every tab's id.
-    pub fn note_listed(&mut self, session: &str) {
-        self.sessions.iter_mut().filter(|own| own.id == session).for_each(|own| own.new_ids = None);
-    }
-
-    /// Whether the client may know this id from before a restart.
+    /// Whether the client can know this id only from before a restart. It is told of the tabs that its own open.
     pub fn may_be_old(&self, session: &str, tab: i32) -> bool {
-        let new_ids = self.session(session).and_then(|own| own.new_ids.as_ref());
-        new_ids.is_some_and(|ids| !ids.contains(&tab) && !self.has_opener(tab))
+        let (tab, new_ids) =
+            (self.present_id(tab), self.session(session).and_then(|own| own.new_ids.as_ref()));
+        new_ids.is_some_and(|ids| {
+            !ids.contains(&tab) && self.openers.get(&tab).is_none_or(|opener| !ids.contains(opener))
+        })
     }
 
     pub fn forget_oldest(&mut self, is_connected: impl Fn(&str) -> bool) {
@@ -96,6 +108,11 @@ impl CurrentTabs {
         self.sessions.iter_mut().for_each(|session| session.tab = session.tab.map(renamed));
         self.openers = self.openers.iter().map(|(tab, opener)| (renamed(*tab), renamed(*opener))).collect();
         self.former_ids.values_mut().for_each(|tab| *tab = renamed(*tab));
+        self.sessions
+            .iter_mut()
+            .flat_map(|session| &mut session.new_ids)
+            .flatten()
+            .for_each(|tab| *tab = renamed(*tab));
         self.former_ids.insert(old, new);
     }
 
@@ -108,6 +125,10 @@ impl CurrentTabs {
     pub fn forget(&mut self, tab: i32) {
         let opener = self.openers.remove(&tab);
         self.openers.retain(|_, other| *other != tab);
+        self.sessions
+            .iter_mut()
+            .flat_map(|session| &mut session.new_ids)
+            .for_each(|ids| ids.retain(|id| *id != tab));
         self.former_ids.retain(|_, other| *other != tab);
         for session in self.sessions.iter_mut().filter(|session| session.tab == Some(tab)) {
             (session.tab, session.address, session.earlier_address) = (opener, None, None);

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::io;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::atomic::{AtomicI32, AtomicU32, Ordering};
 
 use serde::Deserialize;
 use serde_json::Value;
@@ -28,6 +28,8 @@ type Waiting = watch::Sender<Option<HashMap<u32, mpsc::UnboundedSender<FromWorke
 
 pub struct HostConnection {
     pub address: Address,
+    /// The last tab that a script has opened, or 0. After a restart of the browser its id may be another's.
+    pub scripts_tab: AtomicI32,
     /// As its host last told it. An address proves nothing, since it may lead to another browser by now.
     profile: watch::Receiver<Option<Profile>>,
     writer: Mutex<WriteHalf<Stream>>,
@@ -42,7 +44,14 @@ impl HostConnection {
         let waiting = Arc::new(watch::Sender::new(Some(HashMap::new())));
         let (told, profile) = watch::channel(expected);
         let reader = tokio::spawn(read_replies(reader, Arc::clone(&waiting), told)).abort_handle();
-        let link = Self { address: address.clone(), profile, writer: Mutex::new(writer), waiting, reader };
+        let link = Self {
+            address: address.clone(),
+            scripts_tab: AtomicI32::default(),
+            profile,
+            writer: Mutex::new(writer),
+            waiting,
+            reader,
+        };
         link.write(&line(&ClientMessage::Hello(hello.clone()))).await?;
         Ok(link)
     }

@@ -14,7 +14,6 @@ pub use self::uploads::read_at_most;
 
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::sync::atomic::AtomicI32;
 use std::time::{Duration, SystemTime};
 
 use anyhow::Result;
@@ -55,8 +54,6 @@ pub struct Client {
     /// Names its current tab.
     session: String,
     secrets: Vec<GivenSecret>,
-    /// The last tab that a script has opened, or 0.
-    scripts_tab: AtomicI32,
 }
 
 impl Client {
@@ -74,14 +71,15 @@ impl Client {
             session: identity.clone(),
             identity,
             secrets: connection.secret,
-            scripts_tab: AtomicI32::default(),
         })
     }
 
     /// For `call`, which goes on in the tab of the `call`s before it.
     pub fn with_shared_tab(mut self) -> Self {
-        self.route.get_mut().follow_calls();
-        Self { session: SHARED_SESSION.into(), ..self }
+        if self.route.get_mut().follow_calls() {
+            self.session = SHARED_SESSION.into();
+        }
+        self
     }
 
     /// Checks these rows, and that their files are in its folders.
@@ -206,6 +204,7 @@ impl Client {
             caller,
             secrets: self.secrets.clone(),
             has_called: false,
+            is_astray: false,
         }
     }
 

@@ -1,5 +1,6 @@
 //! Which browser a client talks to, and how long it waits for one.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -56,17 +57,16 @@ impl Route {
         })
     }
 
-    /// Makes this command one client with the earlier `call`s. A browser that it has launched knows nothing of those.
-    pub fn follow_calls(&mut self) {
+    /// Makes this command one client with the earlier `call`s. It gives false if it has launched a browser, which knows nothing of those.
+    pub fn follow_calls(&mut self) -> bool {
         let kept = std::fs::read(self.home.called_profile()).ok().filter(|_| self.launched.is_none());
         self.called = kept.and_then(|json| serde_json::from_slice(&json).ok());
+        self.launched.is_none()
     }
 
     /// Leaves word for the next `call`. That cannot be done in a home that is mounted read-only.
     pub fn keep_for_calls(&self) {
-        if let Some(own) =
-            self.own_profile().filter(|own| self.launched.is_none() && self.called.as_ref() != Some(own))
-        {
+        if let Some(own) = self.own_profile() {
             let _ = home::write_file(&self.home.called_profile(), serde_json::json!(own).to_string());
         }
     }
@@ -104,7 +104,6 @@ impl Route {
             return Some(Arc::clone(link));
         }
         self.is_link_used = false;
-        let hello = &Hello { has_called: self.used.is_some() || self.called.is_some(), ..hello.clone() };
         for (address, profile) in self.candidates().await {
             let is_the_one = |link: &&Arc<HostConnection>| {
                 link.is_open() && link.address == address && (profile.is_none() || link.profile() == profile)
@@ -112,7 +111,10 @@ impl Route {
             if let Some(link) = self.link.as_ref().filter(is_the_one) {
                 return Some(Arc::clone(link));
             }
-            if let Ok(link) = HostConnection::open(&address, hello, profile).await {
+            let follows_calls = self.called.is_some() && self.wanted.is_none() && self.used.is_none();
+            let is_astray = follows_calls && profile != self.called && !self.is_launched(&address);
+            let hello = Hello { has_called: self.used.is_some(), is_astray, ..hello.clone() };
+            if let Ok(link) = HostConnection::open(&address, &hello, profile).await {
                 return Some(Arc::clone(self.link.insert(Arc::new(link))));
             }
         }
@@ -184,11 +186,8 @@ impl Route {
                 self.browsers().await.into_iter().filter(|(_, profile)| profile.is_named(name)).collect()
             }
             _ => {
-                if self.called.is_some() {
-                    let mut open = self.choices().await.into_iter().flatten();
-                    if let Some((address, own)) = open.find(|(_, own)| self.called.as_ref() == Some(own)) {
-                        return vec![(address, Some(own))];
-                    }
+                if let Some(own) = self.browser_for_calls().await {
+                    return vec![own];
                 }
                 let all = Sockets::of(&self.home).map(|sockets| sockets.addresses()).unwrap_or_default();
                 for own in all.into_iter().filter(|address| !address.is_forwarded()) {
@@ -210,6 +209,24 @@ impl Route {
         Vec::from_iter(
             fitting.pop().filter(|_| fitting.is_empty()).map(|(address, own)| (address, Some(own))),
         )
+    }
+
+    /// The profile of the earlier `call`s, unless a browser has been launched since for them to work in.
+    async fn browser_for_calls(&self) -> Option<(Address, Option<Profile>)> {
+        let called = self.called.as_ref()?;
+        let time = |path: PathBuf| path.metadata().and_then(|file| file.modified()).ok();
+        let is_newly_launched = |address: &Address| {
+            self.is_launched(address) && time(address.marker()) > time(self.home.called_profile())
+        };
+        let open = self.browsers().await;
+        let launched = open.iter().find(|(address, _)| is_newly_launched(address));
+        let (address, own) = launched.or_else(|| open.iter().find(|(_, own)| own == called))?.clone();
+        Some((address, Some(own)))
+    }
+
+    /// Whether some command's `--launch` has started the browser at this address.
+    fn is_launched(&self, address: &Address) -> bool {
+        address.0.file_name().is_some_and(|name| self.home.launches().join(name).is_dir())
     }
 
     async fn browsers(&self) -> Vec<(Address, Profile)> {
@@ -244,7 +261,7 @@ impl Route {
             "The folder of a browser's sockets is mounted here, and no browser answers in it. Open the browser outside."
         } else if Sockets::of(&self.home).is_ok_and(|sockets| sockets.has_forwarded()) {
             "A socket was forwarded here, and no browser answers on it. Open the browser on its machine, or forward \
-             the socket again."
+             the socket again. If the profile was renamed, `wu-browser browsers` there gives its new path."
         } else {
             "Run `wu-browser install`, load the extension as it says, and keep that browser open; \
              `wu-browser doctor` checks each step. Or add --launch for a browser of the command's own."

@@ -79,7 +79,7 @@ impl Client {
         params: Value,
         cancelled: impl Future<Output = ()>,
     ) -> Stepped {
-        let own_tab = Some(self.scripts_tab.load(Ordering::Relaxed)).filter(|tab| *tab != 0);
+        let own_tab = Some(open.link.scripts_tab.load(Ordering::Relaxed)).filter(|tab| *tab != 0);
         let call = RawCall {
             script: Some(OfScript { id: open.id, own_tab, rows_left: open.rows_left }),
             ..self.prepare(name, Ok(params))
@@ -94,7 +94,7 @@ impl Client {
         });
         if let Ok(Value::Object(result)) = &mut stepped.outcome {
             if let Some(tab) = result.get("tab").and_then(Value::as_i64).filter(|_| opens) {
-                self.scripts_tab.store(tab as i32, Ordering::Relaxed);
+                open.link.scripts_tab.store(tab as i32, Ordering::Relaxed);
             }
             result.extend(stepped.url.clone().map(|url| ("url".into(), url.into())));
         }

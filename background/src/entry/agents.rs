@@ -11,7 +11,7 @@ use super::{recipes, status};
 use crate::audit::query;
 use crate::job::{Caller, Job};
 use crate::jobs;
-use crate::tabs::attended;
+use crate::tabs::{attended, current};
 use crate::worker::Worker;
 use crate::writes::hold;
 
@@ -79,16 +79,15 @@ fn serve(worker: &'static Worker, client: u32, id: u32, hello: Hello, mut reques
         ClientRequest::Call(call) => (std::mem::take(&mut call.files), call.run.take(), call.script),
         _ => (Vec::new(), None, None),
     };
-    let caller = Caller::Agent { name: hello.caller.name(), session: hello.session, secrets: hello.secrets };
-    let is_returning = hello.has_called && matches!(request, ClientRequest::Call(_));
+    let Hello { session, secrets, .. } = hello.clone();
+    let caller = Caller::Agent { name: hello.caller.name(), session, secrets };
     let job = Job { script, ..Job::new(worker, caller, *run.unwrap_or_default()) };
     job.running.route.set(Some((client, id)));
     job.running.files.replace(files);
     worker.clients.with(client, |state| state.calls.insert(id, job.running.clone()));
     spawn_local(async move {
-        if let Some(session) = job.session().filter(|_| is_returning) {
-            worker.restore().await;
-            worker.current_tabs.update(|tabs| tabs.note_returning(session));
+        if matches!(request, ClientRequest::Call(_)) {
+            current::check_session(worker, &hello).await;
         }
         let result = match request {
             ClientRequest::Call(call) if script.is_some() && call.tool != Tool::Script.name() => {

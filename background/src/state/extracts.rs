@@ -63,7 +63,7 @@ pub enum Earlier {
 
 impl Extracts {
     pub fn new(problems: Problems) -> Self {
-        Self { kept: RefCell::default(), paused: StoredValue::new("pausedExtracts", problems) }
+        Self { kept: RefCell::default(), paused: StoredValue::lasting("pausedExtracts", problems) }
     }
 
     /// The owner's paused extract, if it had these parameters. Any other is dropped.

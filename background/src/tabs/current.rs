@@ -3,7 +3,7 @@
 use webext::tabs;
 use webext::tabs::Tab;
 use wu_core::current_tabs::Session;
-use wu_core::wire::agent::{Order, SHARED_SESSION};
+use wu_core::wire::agent::{Hello, Order, SHARED_SESSION};
 use wu_core::{Failure, Origin, Tool};
 
 use crate::job::Job;
@@ -21,7 +21,7 @@ pub fn session(job: &Job) -> Option<Session> {
 /// The client's current tab, or the active one if it has had none yet.
 pub async fn tab(job: &Job) -> Result<i32, Failure> {
     match session(job) {
-        Some(Session { new_ids: Some(ids), .. }) if ids.is_empty() => {
+        Some(Session { has_lost_tab: true, .. }) => {
             Err(none_current("the browser has restarted, or is another one"))
         }
         Some(session) => session.tab.ok_or_else(closed),
@@ -44,12 +44,21 @@ pub async fn address_if_on(job: &Job) -> Option<String> {
     enabled_address(job.worker, &tabs::get(settled(job)?).await.ok()?)
 }
 
+/// It comes before each call, and notices a client that had a tab which this run of the browser does not know.
+pub async fn check_session(worker: &Worker, hello: &Hello) {
+    worker.restore().await;
+    let had_tab = hello.has_called || (hello.session == SHARED_SESSION && *worker.has_call_chosen_tab.get());
+    if hello.is_astray || (had_tab && worker.current_tabs.get().session(&hello.session).is_none()) {
+        worker.current_tabs.update(|tabs| tabs.note_lost(&hello.session));
+    }
+}
+
 /// The present id of a tab that the client has named.
 pub fn named(job: &Job, id: i32) -> Result<i32, Failure> {
     let tabs = job.worker.current_tabs.get();
     if job.session().is_some_and(|session| tabs.may_be_old(session, id)) {
         return Err(Failure::invalid_params(format!(
-            "tab {id} may be another tab since the browser restarted"
+            "tab {id} is not among those that this client has been given since the browser started"
         ))
         .with_hint("browser_tabs with op \"list\" gives the tabs."));
     }
@@ -60,6 +69,7 @@ pub fn named(job: &Job, id: i32) -> Result<i32, Failure> {
 /// that is off.
 pub async fn set(job: &Job, id: i32, address: Option<String>) {
     if job.session() == Some(SHARED_SESSION) {
+        job.worker.has_call_chosen_tab.update(|has_chosen| *has_chosen = true);
         job.worker.host.order(&job.running, Order::KeepBrowser);
     }
     settle(job, id, address).await;

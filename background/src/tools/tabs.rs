@@ -55,7 +55,8 @@ async fn list(context: &Context) -> Result<TabsDone, Failure> {
         current::adopt(context, tab.id, tab.url.clone()).await;
     }
     if let Some(session) = context.session() {
-        context.worker.current_tabs.update(|tabs| tabs.note_listed(session));
+        let ids: Vec<_> = enabled.iter().map(|tab| tab.id).collect();
+        context.worker.current_tabs.update(|tabs| tabs.note_listed(session, &ids));
     }
     let listed = |tab: &&Tab| {
         let (url, title) = address_and_title(tab);

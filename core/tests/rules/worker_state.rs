@@ -33,13 +33,13 @@ fn a_connected_client_keeps_its_tab_however_many_come_after_it() {
 #[test]
 fn after_a_restart_a_client_may_name_only_the_tabs_that_it_has_been_given() {
     let mut tabs = CurrentTabs::default();
-    tabs.note_returning("one");
+    tabs.note_lost("one");
     tabs.set("one", 5, None);
     tabs.set_opener(6, 5);
-    tabs.note_returning("one");
+    tabs.set_opener(3, 2);
     assert_eq!([3, 5, 6].map(|tab| tabs.may_be_old("one", tab)), [true, false, false]);
-    tabs.note_listed("one");
-    assert!(!tabs.may_be_old("one", 3));
+    tabs.note_listed("one", &[3]);
+    assert_eq!([3, 4].map(|tab| tabs.may_be_old("one", tab)), [false, true]);
 }
 
 #[test]

@@ -1,7 +1,7 @@
 // Two browser profiles of one user.
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { expect, test, UserBrowser } from "../../support";
+import { CHROMIUM, expect, test, UserBrowser } from "../../support";
 import { killWorker } from "../faults/support";
 import { command, file } from "../recipes/shelf";
 import { button, openManager } from "../ui/screens";
@@ -110,6 +110,9 @@ test("`call` goes on in the profile in which it chose a tab, and takes no other'
   try {
     await other.switchOn(site.origin);
     await other.open(site.page("<title>Home</title>"));
+    await other.ui({ request: "profile", name: "Home" });
+    await expect.poll(() => user.command("browsers")).toContain("Home");
+    expect(JSON.parse(await user.command("call", "browser_info", "--use", "Home")).title).toBe("Home");
     expect(JSON.parse(await user.command("call", "browser_info")).title).toBe("Work");
     await user.quit();
     expect(await command(user, "call", "browser_info")).toMatchObject({ code: 1, stderr: expect.stringContaining("No current tab") });
@@ -119,6 +122,18 @@ test("`call` goes on in the profile in which it chose a tab, and takes no other'
   } finally {
     await other.stop();
   }
+});
+
+test("a browser that is launched afterwards gets the plain calls, and the user's does not get them back by itself", async ({ user, site, newAgent }) => {
+  test.slow();
+  const open = (title) => user.command("call", "browser_tabs", JSON.stringify({ op: "open", url: site.page(`<title>${title}</title>`) }));
+  await open("Mine");
+  const server = await newAgent({ args: ["--launch", "--headless", "--browser", CHROMIUM, "--allow", site.origin] });
+  await server.call("browser_tabs", { op: "list" });
+  await open("Launched");
+  expect((await server.call("browser_tabs", { op: "list" })).tabs).toMatchObject([{ title: "Launched" }]);
+  await server.close();
+  await expect.poll(async () => (await command(user, "call", "browser_info")).stderr).toContain("No current tab");
 });
 
 test("a call that was given up in a frozen browser does not run when that wakes", async ({ user, site, agent }) => {

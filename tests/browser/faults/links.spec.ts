@@ -1,6 +1,8 @@
 // The host, the worker, the client or the browser dies. An action runs at most once, and the next
 // call works with no manual step.
 
+import { rmSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "../../support";
 import { command, recordAdd, shelf, stopped } from "../recipes/shelf";
 import { counter, killHost, killWorker } from "./support";
@@ -98,6 +100,8 @@ test("after a restart, `call` takes the active tab only if it has never chosen o
     expect((await add()).code).toBe(0);
   }
   await user.command("call", "browser_tabs", JSON.stringify({ op: "open", url: page.url }));
+  // A home that is mounted read-only would not have this file.
+  rmSync(join(user.home, "called-profile.json"));
   await user.restart();
   await user.open(page.url);
   expect(await add()).toMatchObject({ code: 1, stderr: expect.stringContaining("No current tab") });
@@ -146,7 +150,7 @@ test("the extension is reloaded under an open tab", async ({ user, site, open, a
 
   await expect.poll(async () => (await agent.raw("browser_info")).content[0].text).toMatch(/^No current tab: .* restarted/);
   // Firefox gives the ids from before a restart to other tabs.
-  expect(await agent.fails("browser_tabs", { op: "close", tab: id })).toMatch(/^Invalid params: tab \d+ may be another tab/);
+  expect(await agent.fails("browser_tabs", { op: "close", tab: id })).toMatch(/^Invalid params: tab \d+ is not among those/);
   await agent.call("browser_tabs", { op: "list" });
   await agent.call("browser_tabs", { op: "select", tab: id });
   await agent.call("browser_click", { text: "Add" });
