@@ -35,6 +35,8 @@ pub struct Identified {
     pub named: NamedElement,
     pub is_secret: bool,
     pub holds: Option<Shows>,
+    /// The labels of the ticked boxes or radio buttons, if it is a group of them.
+    pub ticked: Vec<String>,
     pub around: Option<String>,
     /// The button that submits its form where none is named.
     pub default_button: Option<NamedElement>,

@@ -1,6 +1,7 @@
 //! Reads the signs by which a recipe knows an element, and finds the elements that could have given signs.
 
 use js_sys::Set;
+use wasm_bindgen::JsCast;
 use web_sys::{Element, Node};
 use webext::js;
 use wu_core::mask;
@@ -13,6 +14,7 @@ use super::column::{Columns, lasting_classes};
 use super::{actionable, label, sign_in, takes, text};
 use crate::aria::{name, named, role};
 use crate::dom::control::CONTROL;
+use crate::dom::control::labelled_control;
 use crate::dom::facts::Facts;
 use crate::dom::form::form_of;
 use crate::dom::layout::is_visible;
@@ -56,10 +58,16 @@ pub fn seen(page: &Page, element: &Element) -> Seen {
         .iter_mut()
         .filter(|other| other.signs.name != own.signs.name)
         .for_each(|other| (other.signs.row, other.signs.columns) = Default::default());
+    let has_twin = candidates.iter().filter(|other| other.signs.name == own.signs.name).count() > 1;
     if let Some(own) =
         candidates.iter_mut().find(|other| other.reference == own.reference && !other.is_listed)
     {
-        own.signs.row = texts_of(row_of(element).0.iter().filter(|(text, node)| !is_echo(text, node)));
+        own.signs.row = texts_of(
+            row_of(element)
+                .0
+                .iter()
+                .filter(|(text, node)| !is_echo(text, node) && (has_twin || !is_option(node))),
+        );
     }
     // A frame has no way to sign out of its own, so what it shows is no sign.
     let sign_in = if root::is_top() { sign_in::state(page) } else { SignIn::Offered };
@@ -80,6 +88,16 @@ fn form_fields(page: &Page, element: &Element) -> Vec<(Candidate, Takes)> {
     let fields = form.iter().flat_map(|form| node::select_in(form, PLAIN_FIELD).first(MOST_ALIKE));
     let shown = fields.filter(|field| is_visible(field) && !is_secret(field)).take(MOST_UNTOUCHED);
     shown.map(|field| (candidate(page, &field), takes::of(&field))).collect()
+}
+
+/// The label of one in a group of boxes or radio buttons is there whichever is chosen, so it names no record.
+fn is_option(holder: &Node) -> bool {
+    let mut around = holder.dyn_ref::<Element>().cloned().into_iter().chain(tree::ancestors(holder));
+    around.find_map(|outer| labelled_control(&outer)).is_some_and(|control| {
+        let group =
+            format!(":is([type=radio],[type=checkbox])[name={}]", quote(&attribute_text(&control, "name")));
+        is(&control, &group) && node::root(&control).select(&group).count() > 1
+    })
 }
 
 /// Whether the text only repeats what was typed into a field below it, as an editor's title does.

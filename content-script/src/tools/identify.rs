@@ -7,6 +7,7 @@ use wu_core::Failure;
 use wu_core::shown_step::Identified;
 use wu_core::tools::element::ElementQuery;
 
+use crate::aria::describe::caption;
 use crate::aria::named;
 use crate::call::Call;
 use crate::dom::field::FieldKind;
@@ -15,6 +16,8 @@ use crate::dom::secret::is_secret;
 use crate::dom::{form, layout};
 use crate::find::{approved, edits, field_errors, locator, typing_target};
 use crate::input::native_select;
+
+const MOST_TICKED: usize = 50;
 
 /// If `is_next`, the call is about to act on the element, so it gets a moment to appear and is scrolled to.
 pub async fn run(call: &Call, query: &ElementQuery, is_next: bool) -> Result<Identified, Failure> {
@@ -37,6 +40,11 @@ pub async fn run(call: &Call, query: &ElementQuery, is_next: bool) -> Result<Ide
         named: named::of(&element),
         is_secret,
         holds: edits::held_by(call, &element),
+        ticked: select_in(&element, "input:checked,[aria-checked=true]")
+            .iter()
+            .take(MOST_TICKED)
+            .map(|member| caption(&member))
+            .collect(),
         default_button: form::form_of(&element)
             .as_ref()
             .and_then(form::default_button)

@@ -1,6 +1,6 @@
 //! Judges a row's writes against the recording. "Done" needs evidence, and so does "nothing was stored".
 
-use super::document::Recipe;
+use super::document::{Recipe, RecipeStep};
 use super::expect::{Expect, Recorded};
 use super::pattern;
 use super::saves::{fixed_message, fixed_words, without_run_on};
@@ -78,7 +78,18 @@ pub fn standing(recipe: &Recipe, expect: &Expect, values: &Values, writes: &[Wri
                     && !own.iter().flat_map(|write| &write.carried).any(|text| text.contains(value.trim()))
             }
         };
-        let lacking = carries.iter().find(|name| values.get(*name).is_some_and(is_lacking));
+        // A cell of several choices is entered, and sent, as its parts.
+        let lacks_part = |name: &&String| {
+            let mut entries = recipe.steps.iter().flat_map(RecipeStep::entries);
+            let several = entries.find(|entry| entry.takes.many && entry.param() == Some(name));
+            values.get(*name).is_some_and(|value| {
+                is_lacking(value)
+                    && several.is_none_or(|entry| {
+                        entry.takes.parts(value).into_iter().any(|part| is_lacking(&part.into()))
+                    })
+            })
+        };
+        let lacking = carries.iter().find(lacks_part);
         // One press may send several such writes, each with a part of the form.
         let is_lost = |field: &&(String, String)| {
             fields.contains(&field.0)

@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use super::document::{Recipe, RecipeStep};
 use super::fault::{Fault, Why};
+use super::signs::Signs;
 use super::slots::{Entry, PICKED, Place, sole_param};
 use super::takes::{Takes, ValueKind};
 use super::template::{self, Values};
@@ -46,6 +47,17 @@ impl Recipe {
                     && (entry.takes.kind == ValueKind::File
                         || self.param(name).is_none_or(|param| !param.clears))
             })
+    }
+
+    /// The fields of the step at this place that keep what the page has put there, each with its empty parameter.
+    pub fn left_alone(&self, place: usize, values: &Values) -> Vec<(&str, &Signs)> {
+        let step = &self.steps[place];
+        let entries = step
+            .entries()
+            .filter(|entry| entry.takes.kind != ValueKind::File && self.leaves_alone(entry, values));
+        let radio = step.target.as_ref().filter(|target| target.role == "radio");
+        let unpicked = picked_param(step).filter(|name| is_empty(values, name)).zip(radio);
+        entries.filter_map(|entry| entry.param().zip(entry.target)).chain(unpicked).collect()
     }
 
     /// The step at this place as a row does it. It is None if the row's empty values leave nothing of it.

@@ -76,7 +76,9 @@ impl Templater {
                 .filter(|(name, value)| {
                     // A password that is a plain word may be a button's name by chance.
                     let is_word = self.secrets.contains(name) && value.chars().all(char::is_alphabetic);
-                    !(is_word || is_choice(seen) && self.of_one_field.contains(name))
+                    !(is_word
+                        || is_choice(seen) && self.of_one_field.contains(name)
+                        || is_own_choice(step, seen, value))
                 })
                 .map(|(name, value)| (name.clone(), value.clone()))
                 .collect();
@@ -88,11 +90,8 @@ impl Templater {
             let (target, name, mut value) = (signs(seen)?, name_of(seen), value.clone());
             let takes = takes_of(seen, &value);
             // A cell that is no label must not be taken for an option's hidden value.
-            let is_label = |text: &str| {
-                takes.kind == ValueKind::List
-                    && target.family() == Family::Field
-                    && step.labels.iter().any(|label| label == text)
-            };
+            let is_label =
+                |text: &str| takes.kind == ValueKind::List && step.labels.iter().any(|label| label == text);
             let prefix = if strings(&value).iter().all(|text| is_label(text)) { "label:" } else { "" };
             if let Some(value) = self.whole_list(&strings(&value), prefix) {
                 return Ok(RecipeField { target, value, takes });
@@ -104,16 +103,16 @@ impl Templater {
                 return Ok(RecipeField { target, value, takes });
             }
             let is_list = CHOICES.contains(&target.role.as_str()) || target.family() != Family::Field;
-            template::map_strings(&mut value, &mut |text| match text
-                .strip_prefix("text:")
-                .filter(|_| is_list)
-                .or(is_label(text).then_some(text))
-            {
-                Some(label) if template::has_params(&self.text(label.trim(), &name)) => {
-                    format!("label:{}", self.text(label.trim(), &name))
-                }
-                _ => self.text(text, &name),
-            });
+            template::map_strings(
+                &mut value,
+                &mut |text| match text.strip_prefix("text:").filter(|_| is_list) {
+                    _ if is_label(text) => format!("label:{}", self.text(text, &name)),
+                    Some(label) if template::has_params(&self.text(label.trim(), &name)) => {
+                        format!("label:{}", self.text(label.trim(), &name))
+                    }
+                    _ => self.text(text, &name),
+                },
+            );
             Ok(RecipeField { target, value, takes })
         };
         let first = step.fields.first().map(|(seen, _)| seen).or(step.target.as_ref());
@@ -250,6 +249,14 @@ fn takes_of(seen: &Seen, value: &Value) -> Takes {
         many: takes.many || is_group || parts.len() > 1,
         ..takes
     }
+}
+
+/// A group that is named by its options has the chosen one's label in its name, and will whichever is chosen.
+fn is_own_choice(step: &RecordedStep, seen: &Seen, value: &str) -> bool {
+    seen.own().is_some_and(|own| !own.is_listed && own.signs.family() != Family::Ticked)
+        && step.fields.iter().any(|(field, given)| {
+            field.reference == seen.reference && strings(given).iter().any(|given| given == value)
+        })
 }
 
 /// A box in a table's row stands for that record.

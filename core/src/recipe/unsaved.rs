@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::document::{Recipe, RecipeStep};
 use super::takes::ValueKind;
 use super::template::{self, Values};
-use crate::edit::Edit;
+use crate::edit::{Edit, Shows};
 use crate::text;
 
 /// A page keeps only its last draft.
@@ -15,12 +15,14 @@ const MOST_KEPT: usize = 200;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct UnsavedValues(Vec<Unsaved>);
 
-/// These are fingerprints. A field may spell a value otherwise than its cell does.
+/// The numbers are fingerprints. A field may spell a value otherwise than its cell does.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 struct Unsaved {
     field: u32,
     cell: u32,
     shown: u32,
+    /// The name under which its form sends the field.
+    name: String,
 }
 
 /// What a row did in its page.
@@ -45,11 +47,14 @@ impl UnsavedValues {
             };
             // A field's default is no edit.
             for edit in &left.edits {
-                let Some(shown) = edit.field.shows.text().filter(|shown| !shown.trim().is_empty()) else {
-                    continue;
-                };
-                let own = Unsaved { field, cell, shown: value_print(shown) };
-                if own.shown == cell || left.fields.contains(&(param.name.clone(), edit.reference.clone())) {
+                let is_ticked = edit.field.shows == Shows::Ticked(true);
+                let shown =
+                    if is_ticked { &edit.field.label } else { edit.field.shows.text().unwrap_or_default() };
+                let is_own = left.fields.contains(&(param.name.clone(), edit.reference.clone()))
+                    // A group's edits are those of its members.
+                    || ((is_ticked || edit.field.is_choice) && value.to_lowercase().contains(&shown.to_lowercase()));
+                let own = Unsaved { field, cell, shown: value_print(shown), name: edit.field.name.clone() };
+                if !shown.trim().is_empty() && (is_own || own.shown == cell) {
                     self.0.retain(|other| *other != own);
                     self.0.push(own);
                 }
@@ -58,10 +63,10 @@ impl UnsavedValues {
         self.0.drain(..self.0.len().saturating_sub(MOST_KEPT));
     }
 
-    /// Whether another row has left anything in this parameter's field.
-    pub fn has_any(&self, recipe: &Recipe, param: &str, values: &Values) -> bool {
+    /// The name of this parameter's field, if another row has left anything in it.
+    pub fn field_name(&self, recipe: &Recipe, param: &str, values: &Values) -> Option<String> {
         let field = field_print(recipe, param, values);
-        self.0.iter().any(|other| other.field == field)
+        self.0.iter().rfind(|other| other.field == field).map(|other| other.name.clone())
     }
 
     pub fn has(&self, recipe: &Recipe, param: &str, values: &Values, shown: &str) -> bool {

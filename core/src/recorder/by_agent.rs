@@ -3,14 +3,16 @@
 use serde_json::{Map, Value, json};
 
 use crate::catalogue::{JobOutput, Output, PageOutput, PageToolCall, WorkerOutput, WorkerToolCall};
-use crate::edit::Shows;
+use crate::edit::{Edit, Shows};
 use crate::policy::Policy;
 use crate::recipe::recording::{RecordedStep, Recording};
 use crate::recipe::signs::{Family, Seen};
+use crate::recipe::takes::ValueKind;
 use crate::result::ToolResult;
 use crate::step::{Observed, Report};
 use crate::tools::element::ElementQuery;
 use crate::tools::facts::{Effect, InRecipe};
+use crate::tools::fill::ticked;
 use crate::tools::tabs::{TabOp, TabsDone};
 use crate::validate::ValidCall;
 use crate::{Kind, Tool, ToolCall, address, mask, reference, shown_step, text};
@@ -80,8 +82,12 @@ fn with_elements(valid: &ValidCall, observed: &Observed, result: Option<&ToolRes
     if tool == Tool::Fill {
         step.fields =
             observed.filled.iter().filter_map(|each| Some((seen(&each.field)?, json!(each.value)))).collect();
-        step.labels =
-            step.fields.iter().flat_map(|(seen, value)| given_labels(seen, value, observed)).collect();
+        step.labels = step
+            .fields
+            .iter()
+            .filter(|(seen, _)| seen.takes.kind == ValueKind::List)
+            .flat_map(|(seen, value)| given_labels(seen, value, observed))
+            .collect();
         let output = result.map(|result| &result.output);
         let submits = matches!(output, Some(Output::Job(JobOutput::Fill(filled))) if filled.submitted);
         let last = found.last().map(|(_, seen)| seen.clone());
@@ -102,18 +108,30 @@ fn with_elements(valid: &ValidCall, observed: &Observed, result: Option<&ToolRes
     step
 }
 
-/// The values of a fill's native list that are its options' labels. Only a short list tells those, and any tells what it now shows.
+/// The values of a fill's native list or group that are its options' labels. Each is, unless it is seen to be a hidden value.
 fn given_labels(seen: &Seen, value: &Value, observed: &Observed) -> Vec<String> {
-    let edits = observed.edits.iter().filter(|edit| edit.reference == seen.reference && edit.field.is_choice);
-    let is_shown = |given: &str| {
-        edits
-            .clone()
-            .filter_map(|edit| edit.field.shows.text())
-            .any(|shown| shown.to_lowercase() == given.to_lowercase())
+    let is_same =
+        |one: &str, other: &str| text::squeeze(one).to_lowercase() == text::squeeze(other).to_lowercase();
+    let is_label = |given: &&str| {
+        let is_shown = |edit: &Edit| is_same(edit.field.shows.text().unwrap_or(&edit.field.label), given);
+        let is_hidden = |edit: &Edit| edit.field.values.iter().any(|value| value == given);
+        let is_ours = |edit: &&Edit| {
+            edit.reference == seen.reference || seen.own().is_none_or(|own| own.signs.tag != "select")
+        };
+        let mut edits = observed.edits.iter().filter(is_ours);
+        match seen.takes.choices[..] {
+            // A group takes a yes or a no in any words.
+            [] => ticked(given).is_none() && (edits.clone().any(is_shown) || !edits.any(is_hidden)),
+            _ => seen.takes.has_choice(given),
+        }
     };
     let given =
         value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice).iter().filter_map(Value::as_str);
-    given.filter(|given| seen.takes.has_choice(given) || is_shown(given)).map(String::from).collect()
+    given
+        .filter(|given| !given.is_empty() && !given.starts_with("text:") && !given.starts_with("label:"))
+        .filter(is_label)
+        .map(String::from)
+        .collect()
 }
 
 fn is_button(last: &Seen, fields: &[(Seen, Value)]) -> bool {

@@ -143,7 +143,11 @@ fn a_total_is_named_with_the_footer_below_it() {
     let ends = [
         ("Total,,3\nPrinted on:,2031-02-28,", vec![Some(Why::Total); 2]),
         ("Total,,3\nPrinted on:,28.02.2031,", vec![Some(Why::Total); 2]),
-        ("Total,,3\nc,EUR,5", vec![Some(Why::Total), None]),
+        ("Total,,3\nAverage,,1.5", vec![Some(Why::Total); 2]),
+        (
+            "Subtotal,,3\nc,EUR,5\nGrand Total,,8\nPrinted by:,Eve,",
+            vec![Some(Why::Total), None, Some(Why::Total), Some(Why::Total)],
+        ),
         ("Total amount,EUR,3", vec![Some(Why::Total)]),
         ("Total Wine,EUR,7", vec![None]),
         ("Gesamtergebnis,,3", vec![Some(Why::Total)]),

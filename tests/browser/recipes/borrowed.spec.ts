@@ -1,78 +1,11 @@
 // A row stores nothing of another row's, and passes for no other.
 import { expect, test } from "../../support";
 import { accepting } from "../consent/asked";
-import { html, json, record, told } from "../saves/small-jobs";
+import { html, json, record } from "../saves/small-jobs";
 import { button } from "../ui/screens";
 import { desk, ended, recordByHand, recordTicket, saveRecipe, setUp, vary } from "./desk";
+import { form, recordFill, run, SUBJECT } from "./one-form";
 import { command, file } from "./shelf";
-
-const form = (fields, after = "") =>
-  `<form id=f onsubmit="fetch('/send', { method: 'POST', body: new URLSearchParams(new FormData(this)) }); ${after}; return false">${fields}<button>Send</button></form>`;
-const run = (agent, more) => told(agent, "browser_recipe", { op: "run", name: "job", ...more });
-const recordFill = (agent, url, fields) =>
-  record(agent, url, () => agent.call("browser_fill", { fields, submit: "Send" }), Object.fromEntries(Object.entries(fields).map(([label, value]) => [label.toLowerCase(), value])));
-const SUBJECT = "<label>Subject <input name=subject></label>";
-
-for (const [kind, field, first, second] of [
-  ["number", "<input name=more type=number>", "125", "500"],
-  ["date", "<input name=more type=date>", "2031-01-02", "2031-05-05"],
-  ["list", "<select name=more><option value=''>nobody<option>Ada Byron<option>Bo Moss</select>", "Ada Byron", "bo moss"],
-  ["date and time", "<input name=more type=datetime-local>", "2031-01-02T10:00", "2031-05-05 09:30"],
-  ["masked", `<input name=more oninput="value = value.replace(/^(\\d{3})(\\d)/, '$1-$2')">`, "555-1234", "5559876"],
-])
-  test(`a rehearsed row's draft in a ${kind} field stops a row that leaves it alone`, async ({ site, agent }) => {
-    const got = accepting(site, "/send");
-    const url = site.page(`${form(`${SUBJECT}<label>More ${field}</label>`, "localStorage.clear()")}
-      <script>f.more.value = localStorage.more ?? ""; f.oninput = () => localStorage.more = f.more.value</script>`);
-    await recordFill(agent, url, { Subject: "First", More: first });
-    await run(agent, { rows: [{ subject: "Beta", more: second }], dryRun: true });
-    expect(await run(agent, { rows: [{ subject: "Alpha", more: "" }] })).toContain("which another row typed");
-    expect(got).toHaveLength(1);
-  });
-
-test("so does a draft of several choices", async ({ site, agent }) => {
-  const got = accepting(site, "/send");
-  const url = site.page(`${form(`${SUBJECT}<label>More <select name=more multiple><option>Red<option>Green<option>Blue</select></label>`, "localStorage.clear()")}
-    <script>for (const option of f.more) option.selected = localStorage.more?.includes(option.text); f.oninput = () => localStorage.more = new FormData(f).getAll("more")</script>`);
-  await recordFill(agent, url, { Subject: "First", More: "Red" });
-  await run(agent, { rows: [{ subject: "Beta", more: "Green; Blue" }], dryRun: true });
-  expect(await run(agent, { rows: [{ subject: "Alpha", more: "" }] })).toContain("which another row typed");
-  expect(got).toHaveLength(1);
-});
-
-test.describe(() => {
-  test.use({ ownBrowser: {} });
-
-  test("so does one from before a restart, in a field that the row's own choice brings up", async ({ user, site, agent }) => {
-    const got = accepting(site, "/send");
-    const fields = `<label>Kind <select name=kind onchange="box.hidden = value != 'Bug'"><option>Task<option>Bug</select></label><label id=box hidden>More <input name=more></label>`;
-    const url = site.page(`${form(`${SUBJECT}${fields}`, "localStorage.clear()")}
-      <script>f.more.value = localStorage.more ?? ""; f.oninput = () => localStorage.more = f.more.value</script>`);
-    await recordFill(agent, url, { Subject: "First", Kind: "Bug", More: "One text" });
-    await run(agent, { rows: [{ subject: "Beta", kind: "Bug", more: "Only for Beta" }], dryRun: true });
-    await user.restart();
-    expect(await run(agent, { rows: [{ subject: "Alpha", kind: "Bug", more: "" }] })).toContain("which another row typed");
-    await (await user.open(url)).evaluate("localStorage.clear()");
-    expect(await run(agent, { rows: [{ subject: "Alpha", kind: "Bug", more: "" }] })).toContain('"done":1');
-    expect(got.slice(1)).toEqual(["subject=Alpha&kind=Bug&more="]);
-  });
-});
-
-for (const more of [0, 40])
-  test(`a cell is not taken for an option's hidden value, in a list of ${4 + more}`, async ({ site, agent }) => {
-    const got = accepting(site, "/send");
-    const options = ["none", "XS", "4", "6", ...Array(more).fill("other")].map((label, id) => `<option value=${id}>${label}`).join("");
-    await recordFill(agent, site.page(form(`${SUBJECT}<label>Size <select name=size>${options}</select></label>`)), { Subject: "First", Size: "XS" });
-    expect(await run(agent, { rows: [{ subject: "Ada", size: "4" }, { subject: "Bo", size: "3" }] })).toMatch(/row 2.*Option not found/);
-    expect(got.slice(1)).toEqual(["subject=Ada&size=2"]);
-  });
-
-test("a date and time is done however the recording spelled it", async ({ site, agent }) => {
-  const got = accepting(site, "/send");
-  await recordFill(agent, site.page(form("<label>When <input name=when type=datetime-local></label>")), { When: "2031-01-02T10:00" });
-  expect(await run(agent, { rows: [{ when: "2031-05-05 09:30" }] })).toContain('"done":1');
-  expect(got[1]).toBe("when=2031-05-05T09%3A30");
-});
 
 test("an empty cell takes no suggestion, though the recording moved among them", async ({ user, site, agent }) => {
   const got = accepting(site, "/send");

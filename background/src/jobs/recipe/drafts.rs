@@ -1,66 +1,57 @@
 //! Stops a row that would store another row's draft, in a field that it leaves alone.
 
-use wu_core::recipe::document::RecipeStep;
-use wu_core::recipe::expect::Expect;
-use wu_core::recipe::takes::ValueKind;
+use wu_core::recipe::document::{Recipe, RecipeStep};
+use wu_core::recipe::signs::Signs;
+use wu_core::recipe::template::Values;
 use wu_core::shown_step::Identified;
 use wu_core::tools::element::ElementQuery;
 use wu_core::wire::ask::Ask;
 use wu_core::{Failure, text};
 
 use super::locate;
-use super::step::Player;
+use crate::context::Context;
 use crate::jobs::record;
 
-/// It comes before the step at this place. `step` is what the row's values have left of that.
-pub async fn ensure_none(
-    player: &mut Player<'_>,
+/// The fields of the step at this place that the row leaves alone, and in which another row has left something. Each has its parameter.
+pub fn at_risk<'a>(
+    context: &Context,
+    recipe: &'a Recipe,
     place: usize,
-    step: Option<&RecipeStep>,
-) -> Result<(), Failure> {
-    let has_seen_all = look(player, place).await?;
-    // A fill's own values may bring the field up, so they go in once without the press that saves.
-    if let Some(fill) = step.filter(|step| {
-        !has_seen_all && !step.fields.is_empty() && (step.expect.sent.is_empty() || step.presses())
-    }) {
-        let expect = Expect {
-            signed_in: fill.expect.signed_in,
-            may_send: fill.expect.may_send.clone(),
-            ..Expect::default()
-        };
-        let entering = RecipeStep {
-            tool: fill.tool.clone(),
-            fields: fill.fields.clone(),
-            expect,
-            ..RecipeStep::default()
-        };
-        player.play(place, &entering).await?;
-        look(player, place).await?;
-    }
-    Ok(())
+    values: &Values,
+) -> Vec<(&'a str, &'a Signs)> {
+    let (mut fields, unsaved) = (recipe.left_alone(place, values), context.worker.unsaved_values.get());
+    // A rehearsal's own rows leave drafts for each other, which a run's would not.
+    fields.retain(|(param, _)| !context.is_rehearsal && unsaved.field_name(recipe, param, values).is_some());
+    fields
 }
 
-/// Gives whether each field that may hold a draft was there to be looked at.
-async fn look(player: &Player<'_>, place: usize) -> Result<bool, Failure> {
-    let Player { context, recipe, values, .. } = player;
-    let (step, unsaved) = (&recipe.steps[place], context.worker.unsaved_values.get().clone());
-    let mut has_seen_all = true;
-    for entry in step.entries().filter(|entry| {
-        ![ValueKind::Box, ValueKind::File].contains(&entry.takes.kind) && recipe.leaves_alone(entry, values)
-    }) {
-        let param = entry.param().filter(|name| unsaved.has_any(recipe, name, values));
-        let Some((name, target)) = param.zip(entry.target) else { continue };
-        let may_be_absent = RecipeStep { optional: true, ..step.clone() };
-        let Ok(found) = locate::leading(context, &may_be_absent, &[target], values).await else {
-            has_seen_all = false;
-            continue;
+/// Fails if one of those holds what that row left.
+pub async fn ensure_none(
+    context: &Context,
+    recipe: &Recipe,
+    place: usize,
+    values: &Values,
+) -> Result<(), Failure> {
+    let may_be_absent = RecipeStep { optional: true, ..recipe.steps[place].clone() };
+    for (param, target) in at_risk(context, recipe, place, values) {
+        let name = context.worker.unsaved_values.get().field_name(recipe, param, values);
+        let selector = match name.filter(|name| target.role == "radio" && !name.is_empty()) {
+            // The row names none of the group's buttons, and any of them tells which is chosen.
+            Some(name) => format!("input[type=radio][name={}]", text::quote(&name)),
+            None => match locate::leading(context, &may_be_absent, &[target], values).await {
+                Ok(mut found) => found.swap_remove(0).reference,
+                Err(_) => continue,
+            },
         };
-        let ask = Ask::Identify { query: ElementQuery::of_selector(&found[0].reference), is_next: false };
-        let holds = record::look_at_page::<Identified>(context, ask).await.and_then(|field| field.holds);
-        if let Some(held) = holds
-            .as_ref()
-            .and_then(|holds| holds.text())
-            .filter(|held| unsaved.has(recipe, name, values, held))
+        let ask = Ask::Identify { query: ElementQuery::of_selector(&selector), is_next: false };
+        let Some(field) = record::look_at_page::<Identified>(context, ask).await else { continue };
+        let mut held = field
+            .holds
+            .iter()
+            .filter_map(|holds| holds.text())
+            .chain(field.ticked.iter().map(String::as_str));
+        if let Some(held) =
+            held.find(|held| context.worker.unsaved_values.get().has(recipe, param, values, held))
         {
             return Err(Failure::new(format!(
                 "{} holds {}, which another row typed and did not save. Discard that draft on the site, or let an empty cell clear the field",
@@ -69,5 +60,5 @@ async fn look(player: &Player<'_>, place: usize) -> Result<bool, Failure> {
             )));
         }
     }
-    Ok(has_seen_all)
+    Ok(())
 }

@@ -103,7 +103,7 @@ async fn save(context: &Context, params: &Recipes) -> Result<RecipeDone, Failure
     let given = params.params.iter().flatten().map(value).collect::<Result<Vec<_>, _>>()?;
     let recording = recipes.recordings.borrow().get(session).cloned();
     let mut recording = recording.ok_or_else(|| {
-        Failure::invalid_params("nothing is being recorded. Call op \"record\", then do the job")
+        Failure::invalid_params("nothing is being recorded. A recording ends if the link to the browser breaks, and what its job saved stays saved. Call op \"record\", then do the job, with other values if it was done")
     })?;
     let tabs: BTreeSet<_> = recording.tabs.iter().copied().chain(current::settled(context)).collect();
     list::complete(context.worker, &mut recording, &Vec::from_iter(tabs)).await;

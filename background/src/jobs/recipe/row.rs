@@ -125,22 +125,15 @@ impl Progress<'_> {
         let Some(place) = number.checked_sub(1) else {
             return player.open(&template::fill_address(&recipe.start, &row.values)).await.map(|()| true);
         };
-        let step = recipe.step_for(place, &row.values);
-        // A rehearsal's own rows leave drafts for each other, which a run's would not.
-        let checked = if job.is_rehearsal {
-            Ok(())
-        } else {
-            drafts::ensure_none(&mut player, place, step.as_ref()).await
-        };
-        let played = match checked.map(|()| step) {
-            Err(failure) => Err(failure),
-            Ok(None) => Ok((true, None)),
-            Ok(Some(step)) if job.is_rehearsal => {
+        drafts::ensure_none(&player.context, recipe, place, &row.values).await?;
+        let played = match recipe.step_for(place, &row.values) {
+            None => Ok((true, None)),
+            Some(step) if job.is_rehearsal => {
                 rehearse::step(&mut player, place, &step, &mut row.foreseen, &mut row.rehearsed)
                     .await
                     .map(|goes_on| (goes_on, None))
             }
-            Ok(Some(step)) => player.play(place, &step).await.map(|output| (true, output)),
+            Some(step) => player.play(place, &step).await.map(|output| (true, output)),
         };
         let Player { context, is_cut_off, has_moved, edits, fields, shown_before, .. } = player;
         row.entered.edits.extend(edit::merged(edits.iter()));

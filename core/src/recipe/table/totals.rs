@@ -47,26 +47,17 @@ impl Rows<'_> {
         self.cells(row).filter(|cell| !cell.is_empty())
     }
 
-    /// The row that sums the table up. Below it there may be a few lines, such as the date of an export. Those have one cell each,
-    /// or else the total is proved by its sum and they have no number.
+    /// The row that sums the table up. Below it there may be a few lines, such as the date of an export. Where its first cell
+    /// only begins with such a word, as a firm's name may, those have one cell each.
     fn last_total(&self) -> Option<usize> {
-        let is_total = |row: usize| {
-            let cell = self.filled(row).next().unwrap_or_default();
-            is_total_word(cell)
-                || (cell.split_whitespace().next().is_some_and(is_total_word)
-                    && self.filled(row).skip(1).all(is_amount))
-        };
-        let is_number = |cell: &str| {
-            Written::read(cell).is_some_and(|cell| cell.number('.').or(cell.number(',')).is_some())
-        };
-        let is_proved = |row: &usize| {
-            self.filled(*row).next().is_some_and(is_total_word)
-                && !(row + 1..self.places.len()).any(|below| self.filled(below).any(is_number))
-                && self.is_sum_since(*row, [0])
+        let first = |row: usize| self.filled(row).next().unwrap_or_default();
+        let is_total = |row: &usize| {
+            first(*row).split_whitespace().next().is_some_and(is_total_word)
+                && self.filled(*row).skip(1).all(is_amount)
         };
         let mut last = (0..self.places.len()).rev().take(MOST_FOOTER_LINES + 1);
-        let lowest = last.clone().find(|row| is_total(*row) || self.filled(*row).count() > 1);
-        lowest.filter(|row| is_total(*row)).or_else(|| last.find(is_proved))
+        let lowest = last.clone().find(|row| is_total(row) || self.filled(*row).count() > 1);
+        last.find(|row| is_total_word(first(*row))).or(lowest.filter(is_total))
     }
 
     /// A name may have such a word too, as "Total Wine" does, so an amount must be the sum of those above it.
@@ -74,11 +65,8 @@ impl Rows<'_> {
         let after_totals =
             (0..row).rev().filter(|above| self.looks_like_total(*above)).map(|above| above + 1);
         self.looks_like_total(row)
-            && self.is_sum_since(row, after_totals.chain([0]).take(MOST_LOOKALIKES + 1))
-    }
-
-    fn is_sum_since(&self, row: usize, firsts: impl IntoIterator<Item = usize>) -> bool {
-        firsts.into_iter().any(|first| self.is_sum(row, first, '.') || self.is_sum(row, first, ','))
+            && (after_totals.chain([0]).take(MOST_LOOKALIKES + 1))
+                .any(|first| self.is_sum(row, first, '.') || self.is_sum(row, first, ','))
     }
 
     /// One row is like the next in some column by chance, and a column of zeros says nothing.

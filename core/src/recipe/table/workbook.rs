@@ -219,18 +219,25 @@ fn marks_of(format: &str) -> impl Iterator<Item = (char, bool)> {
 
 /// Digits as a format such as `00000-0000` or `"INV-"0000` shows them, if it begins with a zero that the number itself cannot hold.
 fn as_code(digits: &str, format: &str) -> Option<String> {
-    let marks: Vec<_> = marks_of(format).collect();
+    let format = format.replace("General", "#");
+    let marks: Vec<_> = marks_of(&format).collect();
     let is_digit = |(mark, is_quoted): &(char, bool)| !is_quoted && matches!(mark, '0' | '#');
-    let is_padded = marks.iter().filter(|mark| is_digit(mark)).count() > 1
-        && marks.iter().find(|mark| is_digit(mark)) == Some(&('0', false));
-    let is_code = (is_padded || marks.first() == Some(&('0', true)))
-        && marks.iter().all(|mark| is_digit(mark) || mark.1 || " -/()".contains(mark.0))
+    let places = marks.iter().filter(|mark| is_digit(mark)).count();
+    let padded_places = marks.iter().filter(|mark| is_digit(mark)).skip_while(|mark| mark.0 == '#').count();
+    let has_quoted_zero =
+        marks.iter().find(|mark| mark.0.is_ascii_digit() || is_digit(mark)) == Some(&('0', true));
+    let is_code = (padded_places > 1 || has_quoted_zero)
+        && marks
+            .iter()
+            .all(|mark| is_digit(mark) || mark.1 || " -/()+".contains(mark.0) || mark.0.is_ascii_digit())
         && digits.bytes().all(|digit| digit.is_ascii_digit());
-    let places = is_code.then(|| marks.iter().filter(|mark| is_digit(mark)).count())?;
-    let padded = format!("{digits:0>places$}");
+    // A place that the number leaves empty is marked by a space, and shows nothing.
+    let padded = is_code.then(|| format!("{:>places$}", format!("{digits:0>padded_places$}")))?;
     let (spare, mut own) = (&padded[..padded.len() - places], padded[padded.len() - places..].chars());
     let (prefix, rest) = marks.split_at(marks.iter().position(is_digit)?);
-    let shown = rest.iter().filter_map(|mark| if is_digit(mark) { own.next() } else { Some(mark.0) });
+    let shown = rest.iter().filter_map(|mark| {
+        if is_digit(mark) { own.next().filter(|digit| *digit != ' ') } else { Some(mark.0) }
+    });
     Some(prefix.iter().map(|mark| mark.0).chain(spare.chars()).chain(shown).collect::<String>().trim().into())
 }
 
@@ -281,5 +288,16 @@ mod tests {
             ["060", "060-01", "060-0001"]
         );
         assert_eq!(["\"0\"#", r"\00"].map(|format| of_number(7_123_456_789.0, format)), ["07123456789"; 2]);
+        let codes = [
+            ("\"INV-00\"##", "INV-0012"),
+            ("\"00\"General", "0012"),
+            ("#0000", "0012"),
+            (r"+44\ 0000", "+44 0012"),
+            ("#0", "12"),
+            (r"#\ ##0", "12"),
+        ];
+        for (format, shown) in codes {
+            assert_eq!(of_number(12.0, format), shown);
+        }
     }
 }

@@ -22,9 +22,9 @@ use wu_core::wire::agent::Order;
 use wu_core::write::Write;
 use wu_core::{Failure, Kind, Origin, Tool};
 
-use super::keep;
 use super::locate::{self, Located};
 use super::tabs::RowTabs;
+use super::{drafts, keep};
 use crate::context::Context;
 use crate::jobs::{in_page, record};
 use crate::saving::file;
@@ -215,14 +215,21 @@ impl<'a> Player<'a> {
         let values = self.values;
         let wanted: Vec<_> = step.elements().collect();
         let (mut next, mut redraws) = (0, 0);
+        // The fill's own values may bring a draft up, so the press waits for another look.
+        let may_meet_draft = !drafts::at_risk(&self.context, self.recipe, self.place, values).is_empty();
+        let look_at = (may_meet_draft && step.presses())
+            .then(|| wanted.len().saturating_sub(1))
+            .filter(|last| *last > 0);
         loop {
-            let found = locate::leading(
-                &self.context,
-                step,
-                &wanted[next..if redraws > 0 { next + 1 } else { wanted.len() }],
-                values,
-            )
-            .await?;
+            if look_at == Some(next) {
+                drafts::ensure_none(&self.context, self.recipe, self.place, values).await?;
+            }
+            let end = if redraws > 0 {
+                next + 1
+            } else {
+                look_at.filter(|last| next < *last).unwrap_or(wanted.len())
+            };
+            let found = locate::leading(&self.context, step, &wanted[next..end], values).await?;
             self.note_fields(wanted[next..].iter().copied(), &found);
             let fields: Vec<_> = step
                 .fields
@@ -248,6 +255,11 @@ impl<'a> Player<'a> {
                     redraws += 1
                 }
                 Ok(_) if !is_last => next += found.len(),
+                Ok(result) if may_meet_draft && !step.presses() => {
+                    return drafts::ensure_none(&self.context, self.recipe, self.place, values)
+                        .await
+                        .map(|()| result);
+                }
                 outcome => return outcome,
             }
         }
