@@ -153,7 +153,7 @@ impl Worker {
                     self.has_call_chosen_tab.restore(),
                     self.has_seen_agent.restore(),
                     self.unsaved_values.restore(),
-                    self.extracts.paused.restore(),
+                    self.extracts.unfinished.restore(),
                 ),
             )
             .await;

@@ -25,7 +25,7 @@ pub struct Session {
     pub address: Option<String>,
     /// The one before that.
     pub earlier_address: Option<String>,
-    /// Its tab was in an earlier run of the browser, or in another profile.
+    /// Its tab was in an earlier run of the browser.
     pub has_lost_tab: bool,
     /// If that ever was so, the ids that it has been told since. Firefox gives the old ones to other tabs.
     new_ids: Option<Vec<i32>>,
@@ -54,12 +54,11 @@ impl CurrentTabs {
 
     /// The client's tab is not here, and it must not take the active one for it. That may show another record.
     pub fn note_lost(&mut self, session: &str) {
-        let new_ids = self.session(session).and_then(|own| own.new_ids.clone()).unwrap_or_default();
         self.sessions.retain(|other| other.id != session);
         self.sessions.push(Session {
             id: session.into(),
             has_lost_tab: true,
-            new_ids: Some(new_ids),
+            new_ids: Some(Vec::new()),
             ..Session::default()
         });
     }

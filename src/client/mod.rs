@@ -1,5 +1,6 @@
 //! A command's way to the worker: it finds a browser, and sends each request at most once.
 
+mod called;
 mod download_name;
 mod downloads;
 mod link;
@@ -74,9 +75,9 @@ impl Client {
         })
     }
 
-    /// For `call`, which goes on in the tab of the `call`s before it.
-    pub fn with_shared_tab(mut self) -> Self {
-        if self.route.get_mut().follow_calls() {
+    /// For `call`, which goes on in the tab of the `call`s before it. Only one that `chooses_tab` may go to another profile.
+    pub fn with_shared_tab(mut self, chooses_tab: bool) -> Self {
+        if self.route.get_mut().follow_calls(chooses_tab) {
             self.session = SHARED_SESSION.into();
         }
         self
@@ -204,7 +205,6 @@ impl Client {
             caller,
             secrets: self.secrets.clone(),
             has_called: false,
-            is_astray: false,
         }
     }
 

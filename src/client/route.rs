@@ -1,6 +1,5 @@
 //! Which browser a client talks to, and how long it waits for one.
 
-use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -11,8 +10,9 @@ use wu_core::profile::Profile;
 use wu_core::wire::agent::Hello;
 use wu_core::{Failure, text};
 
+use super::called::Called;
 use super::link::HostConnection;
-use crate::home::{self, Home};
+use crate::home::Home;
 use crate::launch::Launched;
 use crate::options::LaunchOptions;
 use crate::socket::{Address, Sockets};
@@ -36,7 +36,9 @@ pub struct Route {
     /// The name of the only browser that its first call may go to.
     wanted: Option<String>,
     /// The profile in which an earlier `call` chose the tab that this one goes on in.
-    called: Option<Profile>,
+    called: Option<Called>,
+    /// It may go to another if that one is not connected.
+    may_move: bool,
     is_noticed: bool,
 }
 
@@ -53,22 +55,22 @@ impl Route {
             is_link_used: false,
             wanted,
             called: None,
+            may_move: false,
             is_noticed: false,
         })
     }
 
     /// Makes this command one client with the earlier `call`s. It gives false if it has launched a browser, which knows nothing of those.
-    pub fn follow_calls(&mut self) -> bool {
-        let kept = std::fs::read(self.home.called_profile()).ok().filter(|_| self.launched.is_none());
-        self.called = kept.and_then(|json| serde_json::from_slice(&json).ok());
+    pub fn follow_calls(&mut self, may_move: bool) -> bool {
+        self.may_move = may_move;
+        let may_follow = self.launched.is_none() && self.wanted.is_none();
+        self.called = Called::read(&self.home).filter(|_| may_follow);
         self.launched.is_none()
     }
 
-    /// Leaves word for the next `call`. That cannot be done in a home that is mounted read-only.
-    pub fn keep_for_calls(&self) {
-        if let Some(own) = self.own_profile() {
-            let _ = home::write_file(&self.home.called_profile(), serde_json::json!(own).to_string());
-        }
+    /// Leaves word for the next `call`.
+    pub fn keep_for_calls(&mut self) {
+        self.called = self.own_profile().map(|own| Called::keep(&self.home, own));
     }
 
     /// The link for a request that was made at `asked`.
@@ -111,9 +113,7 @@ impl Route {
             if let Some(link) = self.link.as_ref().filter(is_the_one) {
                 return Some(Arc::clone(link));
             }
-            let follows_calls = self.called.is_some() && self.wanted.is_none() && self.used.is_none();
-            let is_astray = follows_calls && profile != self.called && !self.is_launched(&address);
-            let hello = Hello { has_called: self.used.is_some(), is_astray, ..hello.clone() };
+            let hello = Hello { has_called: self.used.is_some(), ..hello.clone() };
             if let Ok(link) = HostConnection::open(&address, &hello, profile).await {
                 return Some(Arc::clone(self.link.insert(Arc::new(link))));
             }
@@ -135,6 +135,18 @@ impl Route {
     pub async fn notice(&mut self) -> Option<String> {
         if self.used.is_none() || self.is_noticed {
             return None;
+        }
+        if let Some(Called { profile, .. }) = self.called.as_ref().filter(|_| self.may_move) {
+            let mut open = self.browsers().await;
+            if open.iter().all(|(_, other)| other != profile) {
+                open.retain(|(address, _)| self.link.as_ref().is_some_and(|link| link.address == *address));
+                self.is_noticed = true;
+                let former = text::quote(&profile.name);
+                return Some(format!(
+                    "# This is the browser {}. Earlier calls were in {former}, which is not connected",
+                    names(&open)
+                ));
+            }
         }
         let mut others = self.choices().await?;
         let own = self.own_profile()?;
@@ -176,7 +188,13 @@ impl Route {
     }
 
     /// Each has its profile, if only that one will do.
-    async fn candidates(&self) -> Vec<(Address, Option<Profile>)> {
+    async fn candidates(&mut self) -> Vec<(Address, Option<Profile>)> {
+        if self.own_profile().is_none() && self.called.is_some() {
+            let own = self.browser_for_calls().await;
+            if own.is_some() || !self.may_move {
+                return Vec::from_iter(own);
+            }
+        }
         let mut fitting: Vec<_> = match (&self.launched, &self.wanted, self.own_profile()) {
             (Some(launched), ..) => return vec![(launched.address().clone(), None)],
             (.., Some(own)) => {
@@ -186,9 +204,6 @@ impl Route {
                 self.browsers().await.into_iter().filter(|(_, profile)| profile.is_named(name)).collect()
             }
             _ => {
-                if let Some(own) = self.browser_for_calls().await {
-                    return vec![own];
-                }
                 let all = Sockets::of(&self.home).map(|sockets| sockets.addresses()).unwrap_or_default();
                 for own in all.into_iter().filter(|address| !address.is_forwarded()) {
                     if own.is_live().await {
@@ -211,22 +226,16 @@ impl Route {
         )
     }
 
-    /// The profile of the earlier `call`s, unless a browser has been launched since for them to work in.
-    async fn browser_for_calls(&self) -> Option<(Address, Option<Profile>)> {
-        let called = self.called.as_ref()?;
-        let time = |path: PathBuf| path.metadata().and_then(|file| file.modified()).ok();
-        let is_newly_launched = |address: &Address| {
-            self.is_launched(address) && time(address.marker()) > time(self.home.called_profile())
-        };
-        let open = self.browsers().await;
-        let launched = open.iter().find(|(address, _)| is_newly_launched(address));
-        let (address, own) = launched.or_else(|| open.iter().find(|(_, own)| own == called))?.clone();
+    /// The profile of the earlier `call`s. A browser that has been launched since is there for them to work in, and takes its place.
+    async fn browser_for_calls(&mut self) -> Option<(Address, Option<Profile>)> {
+        let (called, open) = (self.called.as_ref()?, self.browsers().await);
+        let launched = open.iter().find(|(address, _)| called.is_launched_since(&self.home, address));
+        let (address, own) =
+            launched.or_else(|| open.iter().find(|(_, own)| *own == called.profile))?.clone();
+        if launched.is_some() {
+            self.called = Some(Called::keep(&self.home, own.clone()));
+        }
         Some((address, Some(own)))
-    }
-
-    /// Whether some command's `--launch` has started the browser at this address.
-    fn is_launched(&self, address: &Address) -> bool {
-        address.0.file_name().is_some_and(|name| self.home.launches().join(name).is_dir())
     }
 
     async fn browsers(&self) -> Vec<(Address, Profile)> {
@@ -236,6 +245,14 @@ impl Route {
 
     async fn advice(&self) -> String {
         let open = self.browsers().await;
+        if let Some(Called { profile, .. }) = self.called.as_ref().filter(|_| !open.is_empty()) {
+            return format!(
+                "Earlier calls were in the browser {}, which is not connected, or has been renamed. Open it. To work in one of these \
+                 instead, open or select a tab there with browser_tabs, or give --use: {}.",
+                text::quote(&profile.name),
+                names(&open)
+            );
+        }
         match (&self.wanted, self.own_profile()) {
             (_, Some(own)) if !open.is_empty() => format!(
                 "This client works in the browser {}, which is not connected, or has been renamed. The user can open it, or \

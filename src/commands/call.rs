@@ -10,10 +10,12 @@ use base64::prelude::BASE64_STANDARD;
 use encoding_rs_io::DecodeReaderBytes;
 use serde_json::{Value, json};
 use tokio::sync::watch;
+use wu_core::catalogue::WorkerToolCall;
 use wu_core::tools::facts::Bulk;
+use wu_core::tools::tabs::{TabOp, Tabs};
 use wu_core::wire::agent::ClientKind;
 use wu_core::wire::framing;
-use wu_core::{Failure, Tool, validate};
+use wu_core::{Failure, Tool, ToolCall, validate};
 
 use crate::cli::CallArgs;
 use crate::client::Client;
@@ -30,7 +32,9 @@ pub async fn run(call: CallArgs) -> Result<()> {
         "A screenshot goes to one file: give `out` or --out"
     );
     call.out.as_deref().map_or(Ok(()), check_writable)?;
-    let client = Client::start(call.connection).await?.with_shared_tab();
+    let client = Client::start(call.connection)
+        .await?
+        .with_shared_tab(params.as_ref().is_ok_and(|params| chooses_tab(&call.name, params)));
     let outcome = match params {
         Ok(params) if Tool::from_name(&call.name) == Some(Tool::Script) => {
             let (never, tally) = (watch::channel(false).1, watch::Sender::default());
@@ -45,6 +49,17 @@ pub async fn run(call: CallArgs) -> Result<()> {
         Some(path) => save(tool, result, &path),
         None => terminal::print(&text(tool, &result, io::stdout().is_terminal())),
     }
+}
+
+fn chooses_tab(name: &str, params: &Value) -> bool {
+    let valid = Tool::from_name(name).and_then(|tool| validate::tool_call(tool, params).ok());
+    matches!(
+        valid.map(|valid| valid.call),
+        Some(ToolCall::Worker(WorkerToolCall::Tabs(Tabs {
+            op: TabOp::List | TabOp::Open | TabOp::Select,
+            ..
+        })))
+    )
 }
 
 fn params(argument: Option<String>) -> Result<Value, Failure> {

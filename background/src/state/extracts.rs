@@ -16,8 +16,9 @@ const MOST_REMEMBERED: usize = 200;
 
 pub struct Extracts {
     kept: RefCell<VecDeque<(String, Extraction)>>,
-    /// The fingerprints of each one's owner and parameters. They tell of an extract that a restart or a later one has pushed out.
-    pub paused: StoredValue<Vec<(u32, u32)>>,
+    /// The fingerprints of the owner and the parameters of each extract that has paused or turned a page, and has not ended.
+    /// They tell of one whose place a restart or a failure has lost.
+    pub unfinished: StoredValue<Vec<(u32, u32)>>,
 }
 
 pub struct Extraction {
@@ -63,27 +64,39 @@ pub enum Earlier {
 
 impl Extracts {
     pub fn new(problems: Problems) -> Self {
-        Self { kept: RefCell::default(), paused: StoredValue::lasting("pausedExtracts", problems) }
+        Self { kept: RefCell::default(), unfinished: StoredValue::lasting("unfinishedExtracts", problems) }
     }
 
     /// The owner's paused extract, if it had these parameters. Any other is dropped.
     pub fn take(&self, owner: &str, params: &Extract) -> Earlier {
         let own = prints(owner, params);
-        let was_paused = self.paused.get().contains(&own);
-        self.paused.update(|paused| paused.retain(|other| other.0 != own.0));
+        let is_marked = self.unfinished.get().contains(&own);
+        self.unfinished.update(|marks| marks.retain(|other| other.0 != own.0 || *other == own));
         let mut kept = self.kept.borrow_mut();
         match kept.iter().position(|(other, _)| other == owner).and_then(|place| kept.remove(place)) {
             Some((_, extraction)) if extraction.params == *params => Earlier::Kept(extraction.into()),
-            None if was_paused => Earlier::Lost,
+            None if is_marked => Earlier::Lost,
             _ => Earlier::None,
         }
     }
 
-    pub fn keep(&self, owner: &str, extraction: Extraction) {
-        self.paused.update(|paused| {
-            paused.insert(0, prints(owner, &extraction.params));
-            paused.truncate(MOST_REMEMBERED);
+    pub fn mark(&self, owner: &str, params: &Extract) {
+        let own = prints(owner, params);
+        self.unfinished.update(|marks| {
+            if !marks.contains(&own) {
+                marks.insert(0, own);
+                marks.truncate(MOST_REMEMBERED);
+            }
         });
+    }
+
+    pub fn end(&self, owner: &str, params: &Extract) {
+        let own = prints(owner, params);
+        self.unfinished.update(|marks| marks.retain(|other| *other != own));
+    }
+
+    pub fn keep(&self, owner: &str, extraction: Extraction) {
+        self.mark(owner, &extraction.params);
         let mut kept = self.kept.borrow_mut();
         kept.push_front((owner.into(), extraction));
         kept.truncate(MOST_KEPT);

@@ -22,7 +22,7 @@ pub fn session(job: &Job) -> Option<Session> {
 pub async fn tab(job: &Job) -> Result<i32, Failure> {
     match session(job) {
         Some(Session { has_lost_tab: true, .. }) => {
-            Err(none_current("the browser has restarted, or is another one"))
+            Err(none_current("the browser or its extension has restarted"))
         }
         Some(session) => session.tab.ok_or_else(closed),
         None => tabs::active().await.map_err(Failure::new)?.first().map(|tab| tab.id).ok_or_else(closed),
@@ -48,7 +48,7 @@ pub async fn address_if_on(job: &Job) -> Option<String> {
 pub async fn check_session(worker: &Worker, hello: &Hello) {
     worker.restore().await;
     let had_tab = hello.has_called || (hello.session == SHARED_SESSION && *worker.has_call_chosen_tab.get());
-    if hello.is_astray || (had_tab && worker.current_tabs.get().session(&hello.session).is_none()) {
+    if had_tab && worker.current_tabs.get().session(&hello.session).is_none() {
         worker.current_tabs.update(|tabs| tabs.note_lost(&hello.session));
     }
 }

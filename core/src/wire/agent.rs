@@ -115,9 +115,6 @@ pub struct Hello {
     /// Its session has made a call on an earlier connection. A restart of the browser makes the worker forget that.
     #[serde(default)]
     pub has_called: bool,
-    /// Its session chose its tab in another profile, so no tab that it once had here is the one that it means.
-    #[serde(default)]
-    pub is_astray: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

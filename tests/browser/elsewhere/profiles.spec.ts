@@ -115,8 +115,11 @@ test("`call` goes on in the profile in which it chose a tab, and takes no other'
     expect(JSON.parse(await user.command("call", "browser_info", "--use", "Home")).title).toBe("Home");
     expect(JSON.parse(await user.command("call", "browser_info")).title).toBe("Work");
     await user.quit();
-    expect(await command(user, "call", "browser_info")).toMatchObject({ code: 1, stderr: expect.stringContaining("No current tab") });
-    await user.command("call", "browser_tabs", JSON.stringify({ op: "open", url: site.page("<title>Own</title>") }));
+    const url = site.page("<title>Own</title>");
+    for (const [tool, params] of [["browser_info", {}], ["browser_script", { code: `await navigate("${url}")` }]])
+      expect(await command(user, "call", tool, JSON.stringify(params))).toMatchObject({ code: 1, stderr: expect.stringMatching(/which is not connected.*"Home"/) });
+    const moved = await command(user, "call", "browser_tabs", JSON.stringify({ op: "open", url }));
+    expect(moved).toMatchObject({ code: 0, stderr: expect.stringContaining('This is the browser "Home". Earlier calls were in') });
     await user.launch();
     expect(JSON.parse(await user.command("call", "browser_info")).title).toBe("Own");
   } finally {
@@ -124,16 +127,29 @@ test("`call` goes on in the profile in which it chose a tab, and takes no other'
   }
 });
 
+async function launchBeside(newAgent, site) {
+  const server = await newAgent({ args: ["--launch", "--headless", "--browser", CHROMIUM, "--allow", site.origin] });
+  await server.call("browser_tabs", { op: "open", url: site.page("<title>Launched</title>") });
+  return server;
+}
+
 test("a browser that is launched afterwards gets the plain calls, and the user's does not get them back by itself", async ({ user, site, newAgent }) => {
   test.slow();
-  const open = (title) => user.command("call", "browser_tabs", JSON.stringify({ op: "open", url: site.page(`<title>${title}</title>`) }));
-  await open("Mine");
-  const server = await newAgent({ args: ["--launch", "--headless", "--browser", CHROMIUM, "--allow", site.origin] });
-  await server.call("browser_tabs", { op: "list" });
-  await open("Launched");
-  expect((await server.call("browser_tabs", { op: "list" })).tabs).toMatchObject([{ title: "Launched" }]);
+  await user.command("call", "browser_tabs", JSON.stringify({ op: "open", url: site.page("<title>Mine</title>") }));
+  const server = await launchBeside(newAgent, site);
+  expect(JSON.parse(await user.command("call", "browser_info")).title).toBe("Launched");
   await server.close();
-  await expect.poll(async () => (await command(user, "call", "browser_info")).stderr).toContain("No current tab");
+  await expect.poll(async () => (await command(user, "call", "browser_info")).stderr).toContain("which is not connected");
+});
+
+test("one that was launched before gets none, even when the profile of the calls has closed", async ({ user, site, newAgent }) => {
+  test.slow();
+  await user.ui({ request: "profile", name: "Work" });
+  await launchBeside(newAgent, site);
+  await user.command("call", "browser_tabs", JSON.stringify({ op: "open", url: site.page("<title>Mine</title>") }), "--use", "Work");
+  expect(JSON.parse(await user.command("call", "browser_info")).title).toBe("Mine");
+  await user.quit();
+  expect(await command(user, "call", "browser_info")).toMatchObject({ code: 1, stderr: expect.stringContaining('"Work", which is not connected') });
 });
 
 test("a call that was given up in a frozen browser does not run when that wakes", async ({ user, site, agent }) => {

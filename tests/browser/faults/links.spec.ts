@@ -118,6 +118,22 @@ test("a paused extract that a restart of the worker has lost says that it starts
   expect(await extract()).toMatchObject({ complete: false, note: expect.stringContaining("drop the earlier rows") });
 });
 
+test("nor is an extract complete that takes up after one which was cut off on a later page", async ({ user, site, open, agent }) => {
+  let isCut = false;
+  site.route("/rows", async (request, response) => {
+    if (request.url.endsWith("2") && !isCut) isCut = await killWorker(user).then(() => true);
+    response.end();
+  });
+  const tab = await open(`<table><thead><tr><th>Name<th>Page<tbody id=rows></table><button id=back onclick="draw(--page)">Previous</button><button id=on onclick="draw(++page)">Next</button>
+    <script>var page = 0; const draw = () => fetch("/rows?" + page).then(() => {
+      rows.innerHTML = "<tr><td>First of " + page + "<td>" + page + "<tr><td>Last of " + page + "<td>" + page; back.disabled = page == 0; on.disabled = page == 3 }); draw()</script>`);
+  const params = { selector: "table", next: "Next" };
+  expect(await agent.fails("browser_extract", params)).toMatch(/^Interrupted/);
+  await expect(tab.locator("#rows")).toContainText("First of 2");
+  await expect.poll(async () => (await agent.raw("browser_info")).isError, { timeout: 30_000 }).toBeFalsy();
+  expect(await agent.call("browser_extract", params)).toMatchObject({ complete: false, note: expect.stringContaining("after the first page") });
+});
+
 test("the browser is killed during a call: the entry is there after a restart, as interrupted", async ({ user, site, open, agent }) => {
   const page = counter(site);
   // The browser takes its time to store a host grant, except when it quits.

@@ -80,6 +80,9 @@ pub async fn run(context: &Context, document: &Document, params: Extract) -> Res
         tab.effects
             .add_note(&format!("Left out, from below the rows: {}.", text::quote(&text::cut(&lines, 200))));
     }
+    if matches!(stop, Stop::Ended(_)) {
+        context.worker.extracts.end(&owner(context), &extraction.params);
+    }
     match stop {
         Stop::Ended(End::Complete) => {}
         Stop::Ended(End::Short(why)) => tab.effects.add_note(&why),
@@ -169,6 +172,9 @@ async fn collect(
     open_file(context, extraction).await?;
     let mut room = if gives_cells(context, extraction) { SCRIPT_TOKENS } else { INLINE_TOKENS };
     loop {
+        if extraction.walk.pages > 1 {
+            context.worker.extracts.mark(&owner(context), &extraction.params);
+        }
         if let Some(stop) = give(context, extraction, inline, &mut room).await? {
             return Ok(stop);
         }

@@ -1,0 +1,41 @@
+//! The profile in which `call` has chosen a tab. Each `call` is a process of its own, so a file tells the next one.
+
+use std::ffi::OsStr;
+use std::fs;
+
+use serde::{Deserialize, Serialize};
+use wu_core::profile::Profile;
+
+use crate::home::{self, Home};
+use crate::socket::Address;
+
+#[derive(Serialize, Deserialize)]
+pub struct Called {
+    pub profile: Profile,
+    /// The names of the launched browsers that were running then.
+    launches: Vec<String>,
+}
+
+impl Called {
+    pub fn read(home: &Home) -> Option<Self> {
+        serde_json::from_slice(&fs::read(home.called_profile()).ok()?).ok()
+    }
+
+    /// A home that is mounted read-only keeps nothing.
+    pub fn keep(home: &Home, profile: Profile) -> Self {
+        let called = Self { profile, launches: launches(home) };
+        let _ = home::write_file(&home.called_profile(), serde_json::json!(called).to_string());
+        called
+    }
+
+    /// Whether some command's `--launch` has started the browser at this address since.
+    pub fn is_launched_since(&self, home: &Home, address: &Address) -> bool {
+        let name = address.0.file_name().and_then(OsStr::to_str).unwrap_or_default().to_owned();
+        launches(home).contains(&name) && !self.launches.contains(&name)
+    }
+}
+
+fn launches(home: &Home) -> Vec<String> {
+    let folders = fs::read_dir(home.launches()).into_iter().flatten().flatten();
+    folders.filter_map(|folder| folder.file_name().into_string().ok()).collect()
+}
