@@ -61,7 +61,12 @@ impl Acting {
             if [Tool::Click, Tool::Press, Tool::Navigate, Tool::PageCall].contains(&call.tool()) {
                 writes.ledger.edits.last_press = began;
             }
-            writes.ledger.enter(entered);
+            // A write may have the label that a fill chose, and never its prefix.
+            let without_prefix = |value: String| match value.strip_prefix("label:") {
+                Some(label) if call.tool() == Tool::Fill => label.into(),
+                _ => value,
+            };
+            writes.ledger.enter(entered.into_iter().map(without_prefix));
             writes.ledger.edits.refused()
         });
         Self { worker: context.worker, tab, began, refused_edits }
