@@ -45,7 +45,12 @@ impl Acting {
                 writes.acting_since = began;
             }
             writes.acting += 1;
-            let entered = step::entered(call);
+            // A write may have the label that a fill chose, and never its prefix.
+            let without_prefix = |value: String| match value.strip_prefix("label:") {
+                Some(label) if call.tool() == Tool::Fill => label.into(),
+                _ => value,
+            };
+            let entered: Vec<String> = step::entered(call).into_iter().map(without_prefix).collect();
             if let Some((session, actor)) = context.session().zip(context.actor()) {
                 let entered = entered.iter().map(|value| text::fingerprint(&[value])).collect();
                 writes.authors.insert(0, Author { began, session: session.into(), actor, entered });
@@ -61,12 +66,7 @@ impl Acting {
             if [Tool::Click, Tool::Press, Tool::Navigate, Tool::PageCall].contains(&call.tool()) {
                 writes.ledger.edits.last_press = began;
             }
-            // A write may have the label that a fill chose, and never its prefix.
-            let without_prefix = |value: String| match value.strip_prefix("label:") {
-                Some(label) if call.tool() == Tool::Fill => label.into(),
-                _ => value,
-            };
-            writes.ledger.enter(entered.into_iter().map(without_prefix));
+            writes.ledger.enter(entered);
             writes.ledger.edits.refused()
         });
         Self { worker: context.worker, tab, began, refused_edits }
