@@ -32,8 +32,8 @@ pub async fn ensure_none(
     place: usize,
     values: &Values,
 ) -> Result<(), Failure> {
-    let may_be_absent = RecipeStep { optional: true, ..recipe.steps[place].clone() };
     for (param, target) in at_risk(context, recipe, place, values) {
+        let may_be_absent = RecipeStep { optional: true, ..recipe.steps[place].clone() };
         let name = context.worker.unsaved_values.get().field_name(recipe, param, values);
         let selector = match name.filter(|name| target.role == "radio" && !name.is_empty()) {
             // The row names none of the group's buttons, and any of them tells which is chosen.
