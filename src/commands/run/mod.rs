@@ -42,7 +42,13 @@ pub async fn run(mut args: RunArgs) -> Result<()> {
     let mut connection = std::mem::take(&mut args.connection);
     // Another profile may be signed in as somebody else.
     if args.resume && !connection.launch && connection.browser_name.is_none() {
-        connection.browser_name = args.report.as_deref().and_then(report::browser_of);
+        let mut names = Vec::from_iter(args.report.iter().flat_map(|path| report::browsers_of(path)));
+        ensure!(
+            names.len() < 2,
+            "This run's rows are from several browsers, so give --use or --launch for the rest: {}",
+            names.join(", ")
+        );
+        connection.browser_name = names.pop();
         ensure!(
             connection.browser_name.as_deref() != Some(LAUNCHED),
             "This run began in a browser of its own. Give --launch again, or --use NAME for one of your profiles"

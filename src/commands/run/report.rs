@@ -1,6 +1,6 @@
 //! A run's report: CSV that is written as it goes, and that says after any crash which rows must not run again.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
 use std::io::{Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
@@ -38,6 +38,8 @@ pub struct Line {
     pub reason: String,
     pub url: String,
     pub kept: Vec<(String, String)>,
+    /// The profile in which an earlier command ran it.
+    pub browser: Option<String>,
 }
 
 pub struct Report {
@@ -54,7 +56,7 @@ pub struct Report {
 
 impl Line {
     pub fn new(status: Status, reason: &str) -> Self {
-        Self { status, reason: text::squeeze(reason), url: String::new(), kept: Vec::new() }
+        Self { status, reason: text::squeeze(reason), url: String::new(), kept: Vec::new(), browser: None }
     }
 }
 
@@ -75,14 +77,14 @@ impl Subject {
         csv(FIRST_COLUMNS.map(String::from).into_iter().chain(kept).chain(LAST_COLUMNS.map(String::from)))
     }
 
-    fn line(&self, row: usize, Line { status, reason, url, kept }: &Line) -> String {
+    fn line(&self, row: usize, Line { status, reason, url, kept, browser }: &Line) -> String {
         let line = self.lines[row - 1].map(|line| line.to_string()).unwrap_or_default();
         let value = |name: &String| {
             kept.iter().find(|(own, _)| own == name).map(|(_, value)| value.clone()).unwrap_or_default()
         };
         let first = [row.to_string(), status.name().into(), reason.clone(), line, url.clone()];
         csv(first.into_iter().chain(self.kept.iter().map(value)).chain([
-            self.browser.clone(),
+            browser.as_ref().unwrap_or(&self.browser).clone(),
             self.recipe.clone(),
             self.keys[row - 1].clone(),
         ]))
@@ -121,7 +123,7 @@ impl Report {
     /// A resumed report keeps all but its failed rows. The file stays as it is until `rewrite`.
     pub fn open(path: &Path, resumes: bool, mut subject: Subject) -> Result<Self> {
         if subject.browser.is_empty() {
-            subject.browser = browser_of(path).unwrap_or_default();
+            subject.browser = browsers_of(path).pop_first().unwrap_or_default();
         }
         let file = File::options().read(true).write(true).create(!resumes).truncate(false).open(path)?;
         ensure!(file.metadata()?.is_file(), "it is not a regular file");
@@ -192,13 +194,11 @@ impl Report {
     }
 }
 
-/// The browser profile in which a report's rows ran. `Report::open` tells what is wrong with one that cannot be read.
-pub fn browser_of(path: &Path) -> Option<String> {
-    let table = table_of(&fs::read(path.is_file().then_some(path)?).ok()?).ok()?;
-    (0..table.row_count())
-        .map(|row| cell(&table, row, "browser"))
-        .find(|name| !name.is_empty())
-        .map(String::from)
+/// The browser profiles in which a report's rows ran. `Report::open` tells what is wrong with one that cannot be read.
+pub fn browsers_of(path: &Path) -> BTreeSet<String> {
+    let table = path.is_file().then(|| table_of(&fs::read(path)?)).and_then(Result::ok);
+    let names = table.iter().flat_map(|table| (0..table.row_count()).map(|row| cell(table, row, "browser")));
+    names.filter(|name| !name.is_empty()).map(String::from).collect()
 }
 
 fn table_of(bytes: &[u8]) -> Result<Table> {
@@ -221,7 +221,7 @@ fn read(mut file: &File, subject: &Subject) -> Result<Vec<(usize, Option<RowKey>
         return Ok(lines);
     }
     let table = table_of(&bytes)?;
-    let mut numbers = std::collections::BTreeSet::new();
+    let mut numbers = BTreeSet::new();
     for row in 0..table.row_count() {
         let cell = |heading: &str| cell(&table, row, heading);
         let (Ok(number), Some(status)) = (
@@ -241,7 +241,8 @@ fn read(mut file: &File, subject: &Subject) -> Result<Vec<(usize, Option<RowKey>
             text::quote(&subject.recipe)
         );
         let kept = subject.kept.iter().map(|name| (name.clone(), cell(&heading(name)).into())).collect();
-        let line = Line { url: cell("url").into(), kept, ..Line::new(status, cell("reason")) };
+        let browser = Some(cell("browser").into());
+        let line = Line { url: cell("url").into(), kept, browser, ..Line::new(status, cell("reason")) };
         lines.push((number, Some(cell("key").to_lowercase()).filter(|key| !key.is_empty()), line));
     }
     Ok(lines)

@@ -1,4 +1,5 @@
 // Two browser profiles of one user.
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { CHROMIUM, expect, test, UserBrowser } from "../../support";
@@ -71,6 +72,8 @@ test("a run goes on only in the profile that began it, and a worker's restart is
     expect(await run("2,\n3,\n", "--resume")).toMatchObject({ code: 1, stdout: "", stderr: expect.stringContaining('one browser named "Work"') });
     expect(await run("2,\n3,\n", "--resume")).toMatchObject({ code: 1, stdout: "" });
     expect(await run("2,\n3,\n", "--resume", "--use", listed.split("\t")[0].trim())).toMatchObject({ code: 0, stdout: "Home\n" });
+    expect(readFileSync(join(user.folder, "report.csv"), "utf8")).toMatch(/^1,done,.*,Work,.*\n2,done,.*,Work,.*\n3,done,.*,chromium-/m);
+    expect(await run("2,\n3,\n4,\n", "--resume")).toMatchObject({ code: 1, stdout: "", stderr: expect.stringContaining("from several browsers") });
   } finally {
     await other.stop();
   }
