@@ -10,6 +10,7 @@ mod gate;
 mod idb;
 mod job;
 mod jobs;
+mod orders;
 mod questions;
 mod saving;
 mod settings;

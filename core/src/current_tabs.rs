@@ -52,9 +52,8 @@ impl CurrentTabs {
         });
     }
 
-    /// The client's tab is not here, and it must not take the active one for it. That may show another record.
+    /// A client that is not known here has had a tab. It must not take the active one for it, which may show another record.
     pub fn note_lost(&mut self, session: &str) {
-        self.sessions.retain(|other| other.id != session);
         self.sessions.push(Session {
             id: session.into(),
             has_lost_tab: true,

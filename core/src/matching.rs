@@ -80,6 +80,13 @@ pub struct ListOption<Element> {
     pub label: Phrase,
 }
 
+/// After this mark comes an option's whole label, which must not be taken for another's hidden value.
+pub const BY_LABEL: &str = "label:";
+
+pub fn without_label_mark(given: &str) -> &str {
+    given.strip_prefix(BY_LABEL).unwrap_or(given)
+}
+
 /// An option's value, `text:` and a part of its label, or `label:` and the whole.
 #[derive(Clone, Debug)]
 pub struct WantedOption {
@@ -97,7 +104,7 @@ impl WantedOption {
         let may_be_part = label.is_some_and(|label| !label.is_empty());
         Self {
             given: given.into(),
-            label: phrase(label.or(given.strip_prefix("label:")).unwrap_or(given)),
+            label: phrase(label.or(given.strip_prefix(BY_LABEL)).unwrap_or(given)),
             may_be_part,
             prefers_label: false,
         }
@@ -149,7 +156,7 @@ impl WantedOption {
         } else {
             format!("The options: {}", list(&options.iter().collect::<Vec<_>>()))
         };
-        let given = self.given.strip_prefix("label:").unwrap_or(&self.given);
+        let given = without_label_mark(&self.given);
         Failure::option_not_found(format_args!("{}. {options}", quote(&cut(given, 200))))
     }
 }

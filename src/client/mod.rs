@@ -4,6 +4,7 @@ mod called;
 mod download_name;
 mod downloads;
 mod link;
+mod progress;
 mod route;
 pub mod script;
 mod tables;
@@ -30,6 +31,7 @@ use wu_core::{Failure, Kind, Tool, limits, text, validate};
 
 use self::downloads::Saver;
 use self::link::{FromWorker, HostConnection, PendingReply};
+use self::progress::Progress;
 use self::route::Route;
 use self::uploads::Folders;
 use crate::options::Connection;
@@ -175,7 +177,7 @@ impl Client {
         self.route.lock().await.undecided().await
     }
 
-    /// Settles on a browser, and gives its profile's name. That is empty for a launched one, which no later command can find.
+    /// Settles on a browser, and gives its profile's name. That is empty if none can be reached.
     pub async fn browser_name(&self) -> String {
         self.route.lock().await.name(&self.hello(ClientKind::Cli)).await.unwrap_or_default()
     }
@@ -249,14 +251,14 @@ impl Client {
         }
         let replied = async {
             let (mut saver, mut deadline, mut early) = (Saver::new(&self.downloads), asked + GIVE_UP, None);
-            let mut last_row = None;
+            let mut progress = Progress::default();
             loop {
                 let heard = match early.take() {
                     Some(heard) => heard,
                     None => timeout_at(deadline, answer.recv()).await,
                 };
-                let outcome = match heard.map_err(|_| with_row(no_answer(&link), &last_row))? {
-                    None => return Err(with_row(broken_link(), &last_row)),
+                let outcome = match heard.map_err(|_| progress.add_to(no_answer(&link)))? {
+                    None => return Err(progress.add_to(broken_link())),
                     Some(FromWorker::Reply(result)) => return result,
                     Some(FromWorker::Order(Order::KeepWaiting)) => {
                         deadline = deadline.max(Instant::now() + GIVE_UP);
@@ -271,8 +273,8 @@ impl Client {
                         deadline = Instant::now() + 2 * GIVE_UP;
                         if may_send { before_sending().map(|()| None) } else { Ok(None) }
                     }
-                    Some(FromWorker::Order(Order::BeforeRow { recipe, row })) => {
-                        last_row = Some((recipe, row));
+                    Some(FromWorker::Order(Order::Note(reached))) => {
+                        progress.note(reached);
                         Ok(None)
                     }
                     Some(FromWorker::Order(Order::ReadFiles { paths })) => {
@@ -335,15 +337,6 @@ impl Client {
 
 fn broken_link() -> Failure {
     Failure::interrupted("the link to the browser broke during the call")
-}
-
-/// Says how far a recipe had got, so that its caller does not run the earlier rows again.
-fn with_row(failure: Failure, last_row: &Option<(String, usize)>) -> Failure {
-    let Some((recipe, row)) = last_row else { return failure };
-    failure.and(format_args!(
-        "The recipe {} had reached row {row}, which may be saved. The rows before it have run, and those after it have not.",
-        text::quote(recipe)
-    ))
 }
 
 /// Closes the link too, which makes the worker drop the call should it wake.

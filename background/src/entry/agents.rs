@@ -79,15 +79,15 @@ fn serve(worker: &'static Worker, client: u32, id: u32, hello: Hello, mut reques
         ClientRequest::Call(call) => (std::mem::take(&mut call.files), call.run.take(), call.script),
         _ => (Vec::new(), None, None),
     };
-    let Hello { session, secrets, .. } = hello.clone();
-    let caller = Caller::Agent { name: hello.caller.name(), session, secrets };
+    let Hello { session, caller, secrets, has_called, .. } = hello;
+    let caller = Caller::Agent { name: caller.name(), session, secrets };
     let job = Job { script, ..Job::new(worker, caller, *run.unwrap_or_default()) };
     job.running.route.set(Some((client, id)));
     job.running.files.replace(files);
     worker.clients.with(client, |state| state.calls.insert(id, job.running.clone()));
     spawn_local(async move {
         if matches!(request, ClientRequest::Call(_)) {
-            current::check_session(worker, &hello).await;
+            current::check_session(&job, has_called).await;
         }
         let result = match request {
             ClientRequest::Call(call) if script.is_some() && call.tool != Tool::Script.name() => {

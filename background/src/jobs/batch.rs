@@ -6,12 +6,15 @@ use wu_core::catalogue::{JobOutput, Output};
 use wu_core::result::{self, Effects, ToolResult};
 use wu_core::step::{Step, Terms};
 use wu_core::tools::batch::{Batch, BatchStep, StepResult, StepsRun};
+use wu_core::tools::facts::Effect;
 use wu_core::tools::recipe::RecipeDone;
+use wu_core::wire::agent::Reached;
 use wu_core::{Failure, Tool, text, validate};
 
 use super::single;
 use crate::context::Context;
 use crate::job::Job;
+use crate::orders;
 
 pub async fn run(job: &Job, Batch { steps }: &Batch) -> Result<ToolResult, Failure> {
     // Only a question shows the later steps. It ends before a recipe, which asks for itself.
@@ -32,6 +35,9 @@ pub async fn run(job: &Job, Batch { steps }: &Batch) -> Result<ToolResult, Failu
         let later = valid.iter().skip(place + 1).map_while(Clone::clone).collect();
         let outcome = async {
             Context::new(job, Terms::default()).ensure_live("the earlier steps")?;
+            if Tool::from_name(tool).is_some_and(|tool| tool.facts().effect != Effect::Looks) {
+                orders::announce(job, Reached::Step(place + 1)).await?;
+            }
             let report =
                 single::step(job, Step { later, ..Step::new(tool, params.clone().into(), terms) }).await;
             let told = report.for_agent()?;

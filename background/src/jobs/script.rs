@@ -14,14 +14,13 @@ use super::recipe::RowTabs;
 use super::single;
 use crate::context::Context;
 use crate::job::Job;
-use crate::saving::file;
+use crate::orders;
 use crate::tabs::current;
 use crate::waiting::now;
 use crate::writes::{hold, list};
 
 pub async fn run(job: &Job) -> Result<ToolResult, Failure> {
-    let outcome =
-        file::ask_command(&Context::new(&job.unhurried(), Terms::default()), Order::RunScript).await;
+    let outcome = orders::give(&Context::new(&job.unhurried(), Terms::default()), Order::RunScript).await;
     if let Some(RowsLeft { run, count: None }) = rows_left(job) {
         hold::end_run(job.worker, &run);
     }

@@ -6,6 +6,7 @@ use wu_core::wire::agent::{FileStep, NameSources, Order};
 use wu_core::{Failure, limits};
 
 use crate::context::Context;
+use crate::orders;
 
 pub async fn begin(context: &Context, name: NameSources) -> Result<(), Failure> {
     order(context, FileStep::Begin(name)).await.map(drop)
@@ -21,21 +22,7 @@ pub async fn conclude(context: &Context, step: FileStep) -> Result<SavedFile, Fa
 }
 
 pub async fn order(context: &Context, step: FileStep) -> Result<Option<SavedFile>, Failure> {
-    ask_command(context, Order::File(step)).await
-}
-
-pub async fn ask_command(context: &Context, order: Order) -> Result<Option<SavedFile>, Failure> {
-    let awaited =
-        if matches!(order, Order::File(_)) { "the file to be saved" } else { "the wu-browser command" };
-    context.ensure_live(awaited)?;
-    // An earlier step may have given up before its answer came.
-    context.running.command_answer.take();
-    if !context.worker.host.order(&context.running, order) {
-        return Err(Failure::new(
-            "Only the wu-browser command reads and saves files. Run this recipe with `wu-browser run`",
-        ));
-    }
-    context.until(awaited, || context.running.command_answer.take()).await?
+    orders::give(context, Order::File(step)).await
 }
 
 pub fn ensure_within_limit(bytes: f64) -> Result<(), Failure> {

@@ -7,9 +7,9 @@ use webext::js::to_js;
 use webext::runtime::Port;
 use wu_core::profile::Profile;
 use wu_core::wire::agent::{Order, Ordered, ToHost};
+use wu_core::wire::ui::HostLink;
 
 use super::calls::RunningCall;
-use wu_core::wire::ui::HostLink;
 
 #[derive(Default)]
 pub struct HostPort {

@@ -3,7 +3,7 @@
 use webext::tabs;
 use webext::tabs::Tab;
 use wu_core::current_tabs::Session;
-use wu_core::wire::agent::{Hello, Order, SHARED_SESSION};
+use wu_core::wire::agent::{Order, SHARED_SESSION};
 use wu_core::{Failure, Origin, Tool};
 
 use crate::job::Job;
@@ -45,11 +45,12 @@ pub async fn address_if_on(job: &Job) -> Option<String> {
 }
 
 /// It comes before each call, and notices a client that had a tab which this run of the browser does not know.
-pub async fn check_session(worker: &Worker, hello: &Hello) {
+pub async fn check_session(job: &Job, has_called: bool) {
+    let (worker, Some(session)) = (job.worker, job.session()) else { return };
     worker.restore().await;
-    let had_tab = hello.has_called || (hello.session == SHARED_SESSION && *worker.has_call_chosen_tab.get());
-    if had_tab && worker.current_tabs.get().session(&hello.session).is_none() {
-        worker.current_tabs.update(|tabs| tabs.note_lost(&hello.session));
+    let had_tab = has_called || (session == SHARED_SESSION && *worker.has_call_chosen_tab.get());
+    if had_tab && worker.current_tabs.get().session(session).is_none() {
+        worker.current_tabs.update(|tabs| tabs.note_lost(session));
     }
 }
 

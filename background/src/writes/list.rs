@@ -5,6 +5,7 @@ use std::rc::Rc;
 use serde_json::{Value, json};
 use wu_core::audit::SEND_ACTION;
 use wu_core::edit::{self, Edit};
+use wu_core::matching::without_label_mark;
 use wu_core::named::NamedElement;
 use wu_core::recipe::document::Recipe;
 use wu_core::recipe::evidence;
@@ -45,12 +46,11 @@ impl Acting {
                 writes.acting_since = began;
             }
             writes.acting += 1;
-            // A write may have the label that a fill chose, and never its prefix.
-            let without_prefix = |value: String| match value.strip_prefix("label:") {
-                Some(label) if call.tool() == Tool::Fill => label.into(),
-                _ => value,
-            };
-            let entered: Vec<String> = step::entered(call).into_iter().map(without_prefix).collect();
+            let mut entered = step::entered(call);
+            if call.tool() != Tool::Type {
+                // A write may carry the label that was chosen, and never its mark.
+                entered.iter_mut().for_each(|value| *value = without_label_mark(value).into());
+            }
             if let Some((session, actor)) = context.session().zip(context.actor()) {
                 let entered = entered.iter().map(|value| text::fingerprint(&[value])).collect();
                 writes.authors.insert(0, Author { began, session: session.into(), actor, entered });

@@ -4,7 +4,7 @@ pub mod choose;
 pub mod document;
 pub mod draft;
 pub mod editing;
-mod entered;
+pub(crate) mod entered;
 pub mod evidence;
 pub mod expect;
 pub mod fault;

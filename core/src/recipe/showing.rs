@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 use super::document::{Recipe, RecipeStep};
 use super::signs::Signs;
 use super::template::{self, Values};
+use crate::matching::without_label_mark;
 use crate::named::{NamedElement, Part};
 use crate::result::ToolResult;
 use crate::secrets::Secrets;
@@ -70,9 +71,7 @@ impl RecipeStep {
     pub fn shown(&self, values: &Values) -> Vec<ShownStep> {
         let named = |signs: &Signs| signs.map(|text| template::fill(text, values)).named();
         let step = |action: &str, mut params: Value, target: Option<&Signs>| {
-            template::map_strings(&mut params, &mut |text| {
-                template::fill(text.strip_prefix("label:").unwrap_or(text), values)
-            });
+            template::map_strings(&mut params, &mut |text| template::fill(without_label_mark(text), values));
             Secrets::default().hide_in(&mut params);
             ShownStep {
                 action: action.into(),

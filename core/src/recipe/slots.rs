@@ -8,8 +8,8 @@ use super::signs::Signs;
 use super::takes::{Takes, ValueKind};
 use super::template::{self, Piece};
 use crate::Tool;
+use crate::matching::{BY_LABEL, without_label_mark};
 
-const LABEL: &str = "label:";
 const BOXES: [&str; 3] = ["checkbox", "switch", "menuitemcheckbox"];
 /// A click on one of these chooses it.
 pub const PICKED: [&str; 6] =
@@ -67,16 +67,14 @@ impl<'a> Entry<'a> {
             Some([only]) => only,
             _ => self.value,
         };
-        sole_param(text.as_str().map(|text| text.strip_prefix(LABEL).unwrap_or(text))?)
+        sole_param(text.as_str().map(without_label_mark)?)
     }
 
     /// Its value as one template, in the words of a table's cell.
     pub fn text(&self) -> String {
         let text = |value: &Value| match value {
             Value::Bool(state) => if *state { "yes" } else { "no" }.to_owned(),
-            Value::String(text) if self.takes.kind == ValueKind::List => {
-                text.strip_prefix(LABEL).unwrap_or(text).into()
-            }
+            Value::String(text) if self.takes.kind == ValueKind::List => without_label_mark(text).into(),
             value => value.as_str().unwrap_or_default().into(),
         };
         self.value
@@ -88,8 +86,8 @@ impl<'a> Entry<'a> {
     pub fn spelled(&self, parts: &[String]) -> Value {
         let first = self.value.get(0).unwrap_or(self.value).as_str();
         let is_by_label =
-            self.takes.kind == ValueKind::List && first.is_none_or(|text| text.starts_with(LABEL));
-        let spell = |part: &String| if is_by_label { format!("{LABEL}{part}") } else { part.clone() };
+            self.takes.kind == ValueKind::List && first.is_none_or(|text| text.starts_with(BY_LABEL));
+        let spell = |part: &String| if is_by_label { format!("{BY_LABEL}{part}") } else { part.clone() };
         match parts {
             _ if self.value.is_array() || parts.len() > 1 => parts.iter().map(spell).collect(),
             [only] => spell(only).into(),

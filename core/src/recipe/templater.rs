@@ -11,6 +11,7 @@ use super::signs::{Family, Seen, SignIn};
 use super::takes::{Takes, ValueKind};
 use super::template::{self, Values};
 use crate::Tool;
+use crate::matching::BY_LABEL;
 use crate::tools::fill::ticked;
 
 /// The parameters of a tool that hold the job's own data, and not a setting of the tool.
@@ -92,7 +93,7 @@ impl Templater {
             // A cell that is no label must not be taken for an option's hidden value.
             let is_label =
                 |text: &str| takes.kind == ValueKind::List && step.labels.iter().any(|label| label == text);
-            let prefix = if strings(&value).iter().all(|text| is_label(text)) { "label:" } else { "" };
+            let prefix = if strings(&value).iter().all(|text| is_label(text)) { BY_LABEL } else { "" };
             if let Some(value) = self.whole_list(&strings(&value), prefix) {
                 return Ok(RecipeField { target, value, takes });
             }
@@ -106,9 +107,9 @@ impl Templater {
             template::map_strings(
                 &mut value,
                 &mut |text| match text.strip_prefix("text:").filter(|_| is_list) {
-                    _ if is_label(text) => format!("label:{}", self.text(text, &name)),
+                    _ if is_label(text) => format!("{BY_LABEL}{}", self.text(text, &name)),
                     Some(label) if template::has_params(&self.text(label.trim(), &name)) => {
-                        format!("label:{}", self.text(label.trim(), &name))
+                        format!("{BY_LABEL}{}", self.text(label.trim(), &name))
                     }
                     _ => self.text(text, &name),
                 },
@@ -192,10 +193,10 @@ impl Templater {
     fn chosen(&self, given: &Value, labels: &[String], field: &str) -> Value {
         let option = |(place, given): (usize, String)| match (labels.get(place), self.named(&given, field)) {
             (label, Some(name)) if label != Some(&given) => template::placeholder(name),
-            (Some(label), _) => format!("label:{}", self.text(label, field)),
+            (Some(label), _) => format!("{BY_LABEL}{}", self.text(label, field)),
             (None, _) => self.text(&given, field),
         };
-        if let Some(list) = self.whole_list(labels, "label:") {
+        if let Some(list) = self.whole_list(labels, BY_LABEL) {
             return list;
         }
         let options: Vec<_> = strings(given).into_iter().enumerate().map(option).collect();

@@ -4,7 +4,9 @@ use serde_json::{Map, Value, json};
 
 use crate::catalogue::{JobOutput, Output, PageOutput, PageToolCall, WorkerOutput, WorkerToolCall};
 use crate::edit::{Edit, Shows};
+use crate::matching::BY_LABEL;
 use crate::policy::Policy;
+use crate::recipe::entered::strings;
 use crate::recipe::recording::{RecordedStep, Recording};
 use crate::recipe::signs::{Family, Seen};
 use crate::recipe::takes::ValueKind;
@@ -112,7 +114,7 @@ fn with_elements(valid: &ValidCall, observed: &Observed, result: Option<&ToolRes
 fn given_labels(seen: &Seen, value: &Value, observed: &Observed) -> Vec<String> {
     let is_same =
         |one: &str, other: &str| text::squeeze(one).to_lowercase() == text::squeeze(other).to_lowercase();
-    let is_label = |given: &&str| {
+    let is_label = |given: &str| {
         let is_shown = |edit: &Edit| is_same(edit.field.shows.text().unwrap_or(&edit.field.label), given);
         let is_hidden = |edit: &Edit| edit.field.values.iter().any(|value| value == given);
         let is_ours = |edit: &&Edit| {
@@ -125,12 +127,10 @@ fn given_labels(seen: &Seen, value: &Value, observed: &Observed) -> Vec<String> 
             _ => seen.takes.has_choice(given),
         }
     };
-    let given =
-        value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice).iter().filter_map(Value::as_str);
-    given
-        .filter(|given| !given.is_empty() && !given.starts_with("text:") && !given.starts_with("label:"))
-        .filter(is_label)
-        .map(String::from)
+    strings(value)
+        .into_iter()
+        .filter(|given| !given.is_empty() && !given.starts_with("text:") && !given.starts_with(BY_LABEL))
+        .filter(|given| is_label(given))
         .collect()
 }
 

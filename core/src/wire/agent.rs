@@ -242,8 +242,16 @@ pub enum Order {
     BeforeStep {
         may_send: bool,
     },
-    /// A run with no report is about to begin this row. Only the command can say so if the link then breaks.
-    BeforeRow {
+    /// Only the command can say how far a job had got if the link breaks.
+    Note(Reached),
+}
+
+/// What a job is about to begin, counted from 1.
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Reached {
+    /// A step of a batch.
+    Step(usize),
+    Row {
         recipe: String,
         row: usize,
     },

@@ -3,6 +3,7 @@
 use serde_json::Value;
 use wu_core::audit::{CLEAR_ACTION, POLICY_ACTION, RECIPE_ACTION, SEND_ACTION};
 use wu_core::edit::Shows;
+use wu_core::matching::BY_LABEL;
 use wu_core::secrets::given;
 use wu_core::shown_step::{SET_FIELD, SUBMIT_FORM, ShownStep};
 use wu_core::tools::fill::ticked;
@@ -163,7 +164,7 @@ fn value(value: &Value, is_choice: bool) -> String {
         Value::Null => say("someText"),
         Value::String(text) if text == mask::FILLED || given::name_in(text).is_some() => say("aSecret"),
         Value::String(text) => quoted(
-            text.strip_prefix("text:").or(text.strip_prefix("label:")).filter(|_| is_choice).unwrap_or(text),
+            text.strip_prefix("text:").or(text.strip_prefix(BY_LABEL)).filter(|_| is_choice).unwrap_or(text),
         ),
         Value::Array(items) => {
             items.iter().map(|item| self::value(item, is_choice)).collect::<Vec<_>>().join(", ")

@@ -78,7 +78,7 @@ test("a recipe whose link breaks names the row that it had reached", async ({ us
   expect(app.names()).toEqual(["A", "B"]);
 });
 
-test("so does a script's, but a batch names no row, since it may have several runs", async ({ user, site, agent }) => {
+test("so does a script's, and a batch names its step too", async ({ user, site, agent }) => {
   const app = shelf(site);
   await recordAdd(agent, app);
   app.onPost = ({ name }) => name === "Last" && killHost(user);
@@ -86,8 +86,22 @@ test("so does a script's, but a batch names no row, since it may have several ru
   expect(await agent.fails("browser_script", { code: `await recipe(${JSON.stringify(run("A", "Last", "B"))})` })).toContain("had reached row 2");
   await expect.poll(async () => (await agent.raw("browser_tabs", { op: "list" })).isError).toBeFalsy();
   const steps = [run("C"), run("Last")].map((params) => ({ tool: "browser_recipe", params }));
-  expect(await agent.fails("browser_batch", { steps })).toMatch(/^Interrupted: .*trying again\.$/);
+  expect(await agent.fails("browser_batch", { steps })).toMatch(/^Interrupted: .* reached step 2, .* reached row 1, /);
   expect(app.names()).toEqual(["A", "Last", "C", "Last"]);
+});
+
+test("a batch whose link breaks after a run names its step, and no row of that run", async ({ user, site, agent }) => {
+  const app = shelf(site);
+  await recordAdd(agent, app);
+  const later = site.page(`<form method=post action="${site.route("/send", () => killHost(user))}"><button>Send</button></form>`);
+  const steps = [
+    { tool: "browser_recipe", params: { op: "run", name: "add", rows: [{ name: "A", size: "Small", pin: "hush2" }] } },
+    { tool: "browser_tabs", params: { op: "open", url: later } },
+    { tool: "browser_click", params: { text: "Send" } },
+    { tool: "browser_recipe", params: { op: "run", name: "add", rows: [{ name: "B", size: "Small", pin: "hush2" }] } },
+  ];
+  expect(await agent.fails("browser_batch", { steps })).toMatch(/^Interrupted: .* reached step 3, .* no later one has acted\.$/);
+  expect(app.names()).toEqual(["A"]);
 });
 
 test("after a restart, `call` takes the active tab only if it has never chosen one", async ({ user, site }) => {

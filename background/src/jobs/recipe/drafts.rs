@@ -12,17 +12,19 @@ use super::locate;
 use crate::context::Context;
 use crate::jobs::record;
 
-/// The fields of the step at this place that the row leaves alone, and in which another row has left something. Each has its parameter.
+/// The fields of the step at this place that the row leaves alone, and in which another row has left something. Each has its parameter and its name.
 pub fn at_risk<'a>(
     context: &Context,
     recipe: &'a Recipe,
     place: usize,
     values: &Values,
-) -> Vec<(&'a str, &'a Signs)> {
-    let (mut fields, unsaved) = (recipe.left_alone(place, values), context.worker.unsaved_values.get());
+) -> Vec<(&'a str, String, &'a Signs)> {
     // A rehearsal's own rows leave drafts for each other, which a run's would not.
-    fields.retain(|(param, _)| !context.is_rehearsal && unsaved.field_name(recipe, param, values).is_some());
+    let fields = recipe.left_alone(place, values).into_iter().filter(|_| !context.is_rehearsal);
+    let unsaved = context.worker.unsaved_values.get();
     fields
+        .filter_map(|(param, target)| Some((param, unsaved.field_name(recipe, param, values)?, target)))
+        .collect()
 }
 
 /// Fails if one of those holds what that row left.
@@ -32,16 +34,16 @@ pub async fn ensure_none(
     place: usize,
     values: &Values,
 ) -> Result<(), Failure> {
-    for (param, target) in at_risk(context, recipe, place, values) {
+    for (param, name, target) in at_risk(context, recipe, place, values) {
         let may_be_absent = RecipeStep { optional: true, ..recipe.steps[place].clone() };
-        let name = context.worker.unsaved_values.get().field_name(recipe, param, values);
-        let selector = match name.filter(|name| target.role == "radio" && !name.is_empty()) {
+        let selector = if target.role == "radio" && !name.is_empty() {
             // The row names none of the group's buttons, and any of them tells which is chosen.
-            Some(name) => format!("input[type=radio][name={}]", text::quote(&name)),
-            None => match locate::leading(context, &may_be_absent, &[target], values).await {
-                Ok(mut found) => found.swap_remove(0).reference,
-                Err(_) => continue,
-            },
+            format!("input[type=radio][name={}]", text::quote(&name))
+        } else {
+            let Ok(mut found) = locate::leading(context, &may_be_absent, &[target], values).await else {
+                continue;
+            };
+            found.swap_remove(0).reference
         };
         let ask = Ask::Identify { query: ElementQuery::of_selector(&selector), is_next: false };
         let Some(field) = record::look_at_page::<Identified>(context, ask).await else { continue };

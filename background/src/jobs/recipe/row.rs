@@ -14,9 +14,9 @@ use wu_core::recipe::unsaved::Entered;
 use wu_core::secrets::given;
 use wu_core::step::Terms;
 use wu_core::tools::recipe::{KeptValues, Ran, Rehearsed, StepOutput};
-use wu_core::wire::agent::Order;
+use wu_core::wire::agent::Reached;
 use wu_core::wire::ask::Ask;
-use wu_core::{Failure, Kind, Tool, text};
+use wu_core::{Failure, Kind, text};
 
 use super::step::Player;
 use super::tabs::RowTabs;
@@ -24,7 +24,7 @@ use super::{drafts, keep, rehearse};
 use crate::context::Context;
 use crate::job::Job;
 use crate::jobs::record;
-use crate::saving::file;
+use crate::orders;
 use crate::tabs::current;
 use crate::waiting::now;
 use crate::writes::list;
@@ -79,8 +79,10 @@ impl Progress<'_> {
         for step in first_step..=recipe.steps.len() {
             let job = if self.job.run.waits_for_user { self.job.renewed() } else { self.job.clone() };
             let played = async {
-                if step == first_step {
-                    self.announce(&job, number).await?;
+                // A run with a report or a table of its own keeps its place there.
+                if step == first_step && !(job.run.waits_for_user || job.is_rehearsal || self.terms.signs_in)
+                {
+                    orders::announce(&job, Reached::Row { recipe: recipe.name.clone(), row: number }).await?;
                 }
                 self.play_step(&job, &mut row, step).await
             };
@@ -104,17 +106,6 @@ impl Progress<'_> {
         self.ran.url = self.address().await;
         self.add_rehearsed(row);
         Ok(())
-    }
-
-    /// Tells an agent's command which row begins, since that outlives the worker.
-    async fn announce(&self, job: &Job, row: usize) -> Result<(), Failure> {
-        // A row's number alone does not say how far a batch has got.
-        let is_in_batch = job.running.job.get() == Some(Tool::Batch);
-        if job.run.waits_for_user || job.is_rehearsal || self.terms.signs_in || is_in_batch {
-            return Ok(());
-        }
-        let order = Order::BeforeRow { recipe: self.recipe.name.clone(), row };
-        file::ask_command(&Context::new(job, self.terms.clone()), order).await.map(drop)
     }
 
     /// Gives whether the row goes on.

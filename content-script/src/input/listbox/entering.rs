@@ -1,7 +1,7 @@
 //! Enter takes whichever suggestion is on top. In a recipe nobody sees which that was, so it must be the one that was typed.
 
 use web_sys::Element;
-use wu_core::matching::WantedOption;
+use wu_core::matching::{BY_LABEL, WantedOption};
 use wu_core::tools::press::EnterTakes;
 use wu_core::{Failure, text};
 
@@ -27,7 +27,7 @@ pub fn before_enter(call: &Call, field: &Element) -> Result<Option<Element>, Fai
     let only_picks = call.terms.enter == EnterTakes::Typed;
     // A list's own search box has no use for its text. Another field may take that as it is, as a new tag.
     let takes_one = active.is_some() || (only_picks && is(field, "[role=searchbox],[type=search]"));
-    let named = match WantedOption::new(&format!("label:{typed}"), phrase).exactly(&options) {
+    let named = match WantedOption::new(&format!("{BY_LABEL}{typed}"), phrase).exactly(&options) {
         Some(exact) => exact,
         None if takes_one && !options.is_empty() => only_holder(&typed, &options)?,
         None => {

@@ -27,7 +27,7 @@ use super::tabs::RowTabs;
 use super::{drafts, keep};
 use crate::context::Context;
 use crate::jobs::{in_page, record};
-use crate::saving::file;
+use crate::orders;
 use crate::state::documents::TOP_FRAME;
 use crate::tabs::current;
 use crate::waiting::now;
@@ -201,7 +201,7 @@ impl<'a> Player<'a> {
             if tool == Tool::Upload && self.context.running.route.get().is_some() {
                 let paths =
                     serde_json::from_value(params["paths"].clone()).map_err(Failure::invalid_params)?;
-                file::ask_command(&self.context, Order::ReadFiles { paths }).await?;
+                orders::give(&self.context, Order::ReadFiles { paths }).await?;
             }
             match self.call(tool, params, step, &found, true).await {
                 Err(failure) if self.was_redrawn(&failure) && redraws < REDRAWS => redraws += 1,
@@ -329,7 +329,7 @@ impl<'a> Player<'a> {
 async fn mark_row(context: &Context, may_send: bool) -> Result<(), Failure> {
     let may_send = may_send && !context.is_rehearsal && !context.terms.signs_in;
     if context.run.is_followed {
-        file::ask_command(context, Order::BeforeStep { may_send }).await?;
+        orders::give(context, Order::BeforeStep { may_send }).await?;
     }
     let Some((run, row)) = context.kept_row.filter(|_| may_send) else { return Ok(()) };
     let mark =
