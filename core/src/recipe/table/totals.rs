@@ -5,7 +5,8 @@ use crate::amount::Written;
 use crate::recipe::template::key;
 
 const MOST_FOOTER_LINES: usize = 5;
-const TOTALS: [&str; 13] = [
+const SUBTOTALS: [&str; 2] = ["subtotal", "zwischensumme"];
+const TOTALS: [&str; 11] = [
     "total",
     "totals",
     "grandtotal",
@@ -16,9 +17,7 @@ const TOTALS: [&str; 13] = [
     "gesamtergebnis",
     "gesamtsumme",
     "somme",
-    "subtotal",
     "ergebnis",
-    "zwischensumme",
 ];
 /// Amounts are shown rounded, as to cents, and a sum of several may be off by more.
 const ROUNDING: f64 = 0.011;
@@ -33,10 +32,20 @@ pub struct Rows<'a> {
 
 impl Rows<'_> {
     pub fn is_total_or_footer(&self, row: usize) -> bool {
-        let is_near_end = row + MOST_FOOTER_LINES + 1 >= self.places.len();
-        (is_near_end && self.last_total().is_some_and(|total| row >= total))
-            || self.filled(row).next().is_some_and(|cell| cell.eq_ignore_ascii_case("subtotal"))
+        let is_near_end = row + 2 * MOST_FOOTER_LINES + 1 >= self.places.len();
+        (is_near_end && self.last_total().is_some_and(|total| row >= total || self.is_surcharge(row, total)))
+            || self.is_subtotal(row)
             || self.sums_its_group(row)
+    }
+
+    fn is_subtotal(&self, row: usize) -> bool {
+        self.filled(row).next().is_some_and(|cell| SUBTOTALS.contains(&key(cell).as_str()))
+    }
+
+    /// An invoice has its tax, postage or discount between its subtotal and its total.
+    fn is_surcharge(&self, row: usize, total: usize) -> bool {
+        (total.saturating_sub(MOST_FOOTER_LINES)..row).any(|above| self.is_subtotal(above))
+            && self.filled(row).skip(1).all(is_amount)
     }
 
     fn cells(&self, row: usize) -> impl Iterator<Item = &str> {
@@ -102,5 +111,6 @@ fn is_amount(cell: &str) -> bool {
 }
 
 fn is_total_word(text: &str) -> bool {
-    TOTALS.contains(&key(text).as_str())
+    let word = key(text);
+    TOTALS.iter().chain(&SUBTOTALS).any(|total| *total == word)
 }

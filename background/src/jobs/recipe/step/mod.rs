@@ -332,8 +332,9 @@ async fn mark_row(context: &Context, may_send: bool) -> Result<(), Failure> {
         orders::give(context, Order::BeforeStep { may_send }).await?;
     }
     let Some((run, row)) = context.kept_row.filter(|_| may_send) else { return Ok(()) };
-    let mark =
-        |_: &KeptRun, row: &mut KeptRow| row.result = Some(RowResult::new(Status::Unknown, Reason::CutOff));
+    let mark = |_: &KeptRun, row: &mut KeptRow| {
+        (row.result, row.rehearsal) = (Some(RowResult::new(Status::Unknown, Reason::CutOff)), None);
+    };
     context
         .worker
         .runs
