@@ -47,6 +47,8 @@ pub struct Job {
     /// It runs this row of this run of the manager's, which must be marked before it sends.
     pub kept_row: Option<(u64, usize)>,
     pub script: Option<OfScript>,
+    /// It has come through a forwarded socket.
+    pub is_forwarded: bool,
 }
 
 impl Job {
@@ -66,6 +68,7 @@ impl Job {
             is_rehearsal: false,
             kept_row: None,
             script: None,
+            is_forwarded: false,
         }
     }
 

@@ -1,9 +1,10 @@
 //! What a running call has its caller's command do.
 
-use wu_core::Failure;
 use wu_core::step::Terms;
 use wu_core::tools::download::SavedFile;
+use wu_core::tools::facts::Effect;
 use wu_core::wire::agent::{Order, Reached};
+use wu_core::{Failure, Tool};
 
 use crate::context::Context;
 use crate::job::Job;
@@ -20,6 +21,18 @@ pub async fn give(context: &Context, order: Order) -> Result<Option<SavedFile>, 
         ));
     }
     context.until(awaited, || context.running.command_answer.take()).await?
+}
+
+/// Fails if the call may act and its command has given it up. Its caller may have done the work again by now.
+pub async fn confirm(job: &Job, tool: &str) -> Result<(), Failure> {
+    if !(job.is_forwarded && may_act(tool)) {
+        return Ok(());
+    }
+    give(&Context::new(job, Terms::default()), Order::ConfirmCall).await.map(drop)
+}
+
+pub fn may_act(tool: &str) -> bool {
+    Tool::from_name(tool).is_some_and(|tool| tool.facts().effect != Effect::Looks)
 }
 
 /// Tells the command how far a job has got, since that outlives the worker and the link. The job goes on once it has heard.

@@ -25,7 +25,13 @@ impl Profile {
         (1..=NAME_CHARS).contains(&name.chars().count()).then_some(Self { id, name })
     }
 
+    /// No other profile has it, even under the same name.
+    pub fn full_name(&self) -> String {
+        format!("{} #{:08x}", self.name, self.id)
+    }
+
     pub fn is_named(&self, typed: &str) -> bool {
-        self.name.to_lowercase() == text::squeeze(typed).to_lowercase()
+        let typed = text::squeeze(typed).to_lowercase();
+        self.name.to_lowercase() == typed || self.full_name().to_lowercase() == typed
     }
 }

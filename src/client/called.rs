@@ -1,4 +1,4 @@
-//! The profile in which `call` has chosen a tab. Each `call` is a process of its own, so a file tells the next one.
+//! The profile in which `call` has its tab. Each `call` is a process of its own, so a file tells the next one.
 
 use std::ffi::OsStr;
 use std::fs;
@@ -12,8 +12,31 @@ use crate::socket::Address;
 #[derive(Serialize, Deserialize)]
 pub struct Called {
     pub profile: Profile,
+    /// It has opened or selected that tab, and not just taken the active one.
+    pub has_chosen: bool,
     /// The names of the launched browsers that were running then.
     launches: Vec<String>,
+}
+
+/// What a `call` that names no browser goes by.
+pub struct Following {
+    pub called: Option<Called>,
+    pub chooses_tab: bool,
+    /// The profile of the earlier calls has not come back in the time that a restart takes.
+    pub is_moving: bool,
+}
+
+impl Following {
+    /// Gives whether this call may now try another profile.
+    pub fn begin_moving(&mut self) -> bool {
+        let may_move = self.called.as_ref().is_some_and(|called| self.chooses_tab || !called.has_chosen);
+        may_move && !std::mem::replace(&mut self.is_moving, true)
+    }
+
+    /// The profile of the earlier calls, while this one is bound to it.
+    pub fn binding(&self) -> Option<&Called> {
+        self.called.as_ref().filter(|_| !self.is_moving)
+    }
 }
 
 impl Called {
@@ -22,8 +45,8 @@ impl Called {
     }
 
     /// A home that is mounted read-only keeps nothing.
-    pub fn keep(home: &Home, profile: Profile) -> Self {
-        let called = Self { profile, launches: launches(home) };
+    pub fn keep(home: &Home, profile: Profile, has_chosen: bool) -> Self {
+        let called = Self { profile, has_chosen, launches: launches(home) };
         let _ = home::write_file(&home.called_profile(), serde_json::json!(called).to_string());
         called
     }

@@ -16,6 +16,7 @@ pub use self::uploads::read_at_most;
 
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, SystemTime};
 
 use anyhow::Result;
@@ -177,9 +178,14 @@ impl Client {
         self.route.lock().await.undecided().await
     }
 
-    /// Settles on a browser, and gives its profile's name. That is empty if none can be reached.
-    pub async fn browser_name(&self) -> String {
-        self.route.lock().await.name(&self.hello(ClientKind::Cli)).await.unwrap_or_default()
+    /// Settles on a browser, and gives its profile's name.
+    pub async fn browser_name(&self) -> Result<String, Failure> {
+        self.route.lock().await.name(&self.hello(ClientKind::Cli)).await
+    }
+
+    /// Has later `call`s go on in the profile that this one was in.
+    pub async fn note_call(&self) {
+        self.route.lock().await.note_call();
     }
 
     /// Says which browser the last call went to, if there are others and this was not said before.
@@ -207,6 +213,7 @@ impl Client {
             caller,
             secrets: self.secrets.clone(),
             has_called: false,
+            is_forwarded: false,
         }
     }
 
@@ -249,6 +256,7 @@ impl Client {
         if is_for_a_person {
             self.browser_notice().await.iter().for_each(|notice| terminal::warn(notice));
         }
+        let owes_receipt = AtomicBool::new(false);
         let replied = async {
             let (mut saver, mut deadline, mut early) = (Saver::new(&self.downloads), asked + GIVE_UP, None);
             let mut progress = Progress::default();
@@ -265,8 +273,17 @@ impl Client {
                         on_reading();
                         continue;
                     }
+                    Some(FromWorker::Order(Order::ConfirmCall)) => {
+                        // The worker's own limit runs from when the call reached it.
+                        deadline = deadline.max(Instant::now() + GIVE_UP);
+                        Ok(None)
+                    }
                     Some(FromWorker::Order(Order::KeepBrowser)) => {
                         self.route.lock().await.keep_for_calls();
+                        continue;
+                    }
+                    Some(FromWorker::Order(Order::SendReceipt)) => {
+                        owes_receipt.store(true, Ordering::Relaxed);
                         continue;
                     }
                     Some(FromWorker::Order(Order::BeforeStep { may_send })) => {
@@ -304,7 +321,12 @@ impl Client {
         };
         tokio::pin!(replied);
         tokio::select! {
-            result = &mut replied => return result,
+            result = &mut replied => {
+                if owes_receipt.load(Ordering::Relaxed) {
+                    link.tell(&ClientMessage::Received { id }).await;
+                }
+                return result;
+            }
             () = cancelled => link.tell(&ClientMessage::Cancel { id }).await,
         }
         replied.await

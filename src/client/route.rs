@@ -10,7 +10,7 @@ use wu_core::profile::Profile;
 use wu_core::wire::agent::Hello;
 use wu_core::{Failure, text};
 
-use super::called::Called;
+use super::called::{Called, Following};
 use super::link::HostConnection;
 use crate::home::Home;
 use crate::launch::Launched;
@@ -35,10 +35,7 @@ pub struct Route {
     is_link_used: bool,
     /// The name of the only browser that its first call may go to.
     wanted: Option<String>,
-    /// The profile in which an earlier `call` chose the tab that this one goes on in.
-    called: Option<Called>,
-    /// It may go to another if that one is not connected.
-    may_move: bool,
+    following: Option<Following>,
     is_noticed: bool,
 }
 
@@ -54,23 +51,48 @@ impl Route {
             used: None,
             is_link_used: false,
             wanted,
-            called: None,
-            may_move: false,
+            following: None,
             is_noticed: false,
         })
     }
 
     /// Makes this command one client with the earlier `call`s. It gives false if it has launched a browser, which knows nothing of those.
-    pub fn follow_calls(&mut self, may_move: bool) -> bool {
-        self.may_move = may_move;
-        let may_follow = self.launched.is_none() && self.wanted.is_none();
-        self.called = Called::read(&self.home).filter(|_| may_follow);
+    pub fn follow_calls(&mut self, chooses_tab: bool) -> bool {
+        self.following = (self.launched.is_none() && self.wanted.is_none()).then(|| Following {
+            called: Called::read(&self.home),
+            chooses_tab,
+            is_moving: false,
+        });
         self.launched.is_none()
     }
 
-    /// Leaves word for the next `call`.
+    /// Leaves word for the next `call` that this one has chosen a tab.
     pub fn keep_for_calls(&mut self) {
-        self.called = self.own_profile().map(|own| Called::keep(&self.home, own));
+        self.keep(self.own_profile(), true);
+    }
+
+    /// Leaves word of a profile in which a `call` has only taken the active tab. That never replaces a choice.
+    pub fn note_call(&mut self) {
+        let is_news = |own: &Profile| {
+            let called = self.following.as_ref().map(|following| following.called.as_ref());
+            called.is_some_and(|called| {
+                called.is_none_or(|called| !called.has_chosen && called.profile != *own)
+            })
+        };
+        self.keep(self.own_profile().filter(is_news), false);
+    }
+
+    fn keep(&mut self, profile: Option<Profile>, has_chosen: bool) {
+        let Some(called) = profile.map(|profile| Called::keep(&self.home, profile, has_chosen)) else {
+            return;
+        };
+        if let Some(following) = &mut self.following {
+            following.called = Some(called);
+        }
+    }
+
+    fn binding(&self) -> Option<&Called> {
+        self.following.as_ref()?.binding()
     }
 
     /// The link for a request that was made at `asked`.
@@ -85,6 +107,9 @@ impl Route {
                 return Ok(link);
             }
             let is_late = asked.elapsed() >= patience;
+            if is_late && self.following.as_mut().is_some_and(Following::begin_moving) {
+                continue;
+            }
             match &mut self.launched {
                 Some(launched) => launched.check(is_late).await.map_err(no_browser)?,
                 None if is_late => return Err(Failure::no_browser().with_hint(self.advice().await)),
@@ -113,7 +138,11 @@ impl Route {
             if let Some(link) = self.link.as_ref().filter(is_the_one) {
                 return Some(Arc::clone(link));
             }
-            let hello = Hello { has_called: self.used.is_some(), ..hello.clone() };
+            let hello = Hello {
+                has_called: self.used.is_some(),
+                is_forwarded: address.is_forwarded(),
+                ..hello.clone()
+            };
             if let Ok(link) = HostConnection::open(&address, &hello, profile).await {
                 return Some(Arc::clone(self.link.insert(Arc::new(link))));
             }
@@ -136,14 +165,14 @@ impl Route {
         if self.used.is_none() || self.is_noticed {
             return None;
         }
-        if let Some(Called { profile, .. }) = self.called.as_ref().filter(|_| self.may_move) {
+        if let Some(Following { called: Some(called), is_moving: true, .. }) = &self.following {
             let mut open = self.browsers().await;
-            if open.iter().all(|(_, other)| other != profile) {
-                open.retain(|(address, _)| self.link.as_ref().is_some_and(|link| link.address == *address));
+            open.retain(|(address, _)| self.link.as_ref().is_some_and(|link| link.address == *address));
+            if open.iter().all(|(_, own)| *own != called.profile) {
+                let former = text::quote(&called.profile.name);
                 self.is_noticed = true;
-                let former = text::quote(&profile.name);
                 return Some(format!(
-                    "# This is the browser {}. Earlier calls were in {former}, which is not connected",
+                    "# This is the browser {}. Earlier calls were in {former}, which is not connected, or has been renamed",
                     names(&open)
                 ));
             }
@@ -167,15 +196,16 @@ impl Route {
         (all.len() > 1).then(|| names(&all))
     }
 
-    pub async fn name(&mut self, hello: &Hello) -> Option<String> {
+    pub async fn name(&mut self, hello: &Hello) -> Result<String, Failure> {
         if self.launched.is_some() {
-            return Some(LAUNCHED.into());
+            return Ok(LAUNCHED.into());
         }
-        if let Ok(link) = self.link(hello, Instant::now()).await {
-            // A host tells its profile as soon as it knows it.
-            drop(timeout(PROFILE_TOLD, link.follow_profile().wait_for(Option::is_some)).await);
-        }
-        self.own_profile().map(|own| own.name)
+        let link = self.link(hello, Instant::now()).await?;
+        // A host tells its profile as soon as it knows it.
+        drop(timeout(PROFILE_TOLD, link.follow_profile().wait_for(Option::is_some)).await);
+        self.own_profile()
+            .map(|own| own.full_name())
+            .ok_or_else(|| Failure::no_browser().with_hint(self.general_advice()))
     }
 
     /// The browsers to choose from, unless one was named or launched. A lone socket leaves no choice, so it is not asked.
@@ -189,11 +219,8 @@ impl Route {
 
     /// Each has its profile, if only that one will do.
     async fn candidates(&mut self) -> Vec<(Address, Option<Profile>)> {
-        if self.own_profile().is_none() && self.called.is_some() {
-            let own = self.browser_for_calls().await;
-            if own.is_some() || !self.may_move {
-                return Vec::from_iter(own);
-            }
+        if self.own_profile().is_none() && self.binding().is_some() {
+            return Vec::from_iter(self.browser_for_calls().await);
         }
         let mut fitting: Vec<_> = match (&self.launched, &self.wanted, self.own_profile()) {
             (Some(launched), ..) => return vec![(launched.address().clone(), None)],
@@ -228,12 +255,12 @@ impl Route {
 
     /// The profile of the earlier `call`s. A browser that has been launched since is there for them to work in, and takes its place.
     async fn browser_for_calls(&mut self) -> Option<(Address, Option<Profile>)> {
-        let (called, open) = (self.called.as_ref()?, self.browsers().await);
+        let (called, open) = (self.binding()?, self.browsers().await);
         let launched = open.iter().find(|(address, _)| called.is_launched_since(&self.home, address));
         let (address, own) =
             launched.or_else(|| open.iter().find(|(_, own)| *own == called.profile))?.clone();
         if launched.is_some() {
-            self.called = Some(Called::keep(&self.home, own.clone()));
+            self.keep(Some(own.clone()), called.has_chosen);
         }
         Some((address, Some(own)))
     }
@@ -245,7 +272,7 @@ impl Route {
 
     async fn advice(&self) -> String {
         let open = self.browsers().await;
-        if let Some(Called { profile, .. }) = self.called.as_ref().filter(|_| !open.is_empty()) {
+        if let Some(Called { profile, .. }) = self.binding().filter(|_| !open.is_empty()) {
             return format!(
                 "Earlier calls were in the browser {}, which is not connected, or has been renamed. Open it. To work in one of these \
                  instead, open or select a tab there with browser_tabs, or give --use: {}.",
@@ -261,8 +288,8 @@ impl Route {
                 names(&open)
             ),
             (Some(name), _) if !open.is_empty() => format!(
-                "This needs just one browser named {}, and these are connected: {}. Open that profile, choose another with \
-                 --use, or change a name in the extension's manager.",
+                "This needs just one browser named {}, and these are connected: {}. Open that profile, or choose another with \
+                 --use, as you must after a rename. The extension's manager changes a name that two share.",
                 text::quote(name),
                 names(&open)
             ),
@@ -277,8 +304,8 @@ impl Route {
         } else if Sockets::of(&self.home).is_ok_and(|sockets| sockets.is_mounted()) {
             "The folder of a browser's sockets is mounted here, and no browser answers in it. Open the browser outside."
         } else if Sockets::of(&self.home).is_ok_and(|sockets| sockets.has_forwarded()) {
-            "A socket was forwarded here, and no browser answers on it. Open the browser on its machine, or forward \
-             the socket again. If the profile was renamed, `wu-browser browsers` there gives its new path."
+            "A socket was forwarded here, and no browser answers on it. Open the browser on its machine, or remove \
+             the socket's file here and forward it again. If the profile was renamed, `wu-browser browsers` there gives its new path."
         } else {
             "Run `wu-browser install`, load the extension as it says, and keep that browser open; \
              `wu-browser doctor` checks each step. Or add --launch for a browser of the command's own."

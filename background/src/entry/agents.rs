@@ -41,6 +41,7 @@ pub fn receive(worker: &'static Worker, client: u32, part: &str, is_last: bool) 
                 call.stop(Failure::cancelled());
             }
         }
+        Ok(ClientMessage::Received { id }) => worker.extracts.note_receipt((client, id)),
         Ok(ClientMessage::Files { id, files }) => {
             _ = worker
                 .clients
@@ -79,9 +80,9 @@ fn serve(worker: &'static Worker, client: u32, id: u32, hello: Hello, mut reques
         ClientRequest::Call(call) => (std::mem::take(&mut call.files), call.run.take(), call.script),
         _ => (Vec::new(), None, None),
     };
-    let Hello { session, caller, secrets, has_called, .. } = hello;
+    let Hello { session, caller, secrets, has_called, is_forwarded, .. } = hello;
     let caller = Caller::Agent { name: caller.name(), session, secrets };
-    let job = Job { script, ..Job::new(worker, caller, *run.unwrap_or_default()) };
+    let job = Job { script, is_forwarded, ..Job::new(worker, caller, *run.unwrap_or_default()) };
     job.running.route.set(Some((client, id)));
     job.running.files.replace(files);
     worker.clients.with(client, |state| state.calls.insert(id, job.running.clone()));

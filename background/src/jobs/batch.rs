@@ -6,7 +6,6 @@ use wu_core::catalogue::{JobOutput, Output};
 use wu_core::result::{self, Effects, ToolResult};
 use wu_core::step::{Step, Terms};
 use wu_core::tools::batch::{Batch, BatchStep, StepResult, StepsRun};
-use wu_core::tools::facts::Effect;
 use wu_core::tools::recipe::RecipeDone;
 use wu_core::wire::agent::Reached;
 use wu_core::{Failure, Tool, text, validate};
@@ -35,7 +34,7 @@ pub async fn run(job: &Job, Batch { steps }: &Batch) -> Result<ToolResult, Failu
         let later = valid.iter().skip(place + 1).map_while(Clone::clone).collect();
         let outcome = async {
             Context::new(job, Terms::default()).ensure_live("the earlier steps")?;
-            if Tool::from_name(tool).is_some_and(|tool| tool.facts().effect != Effect::Looks) {
+            if orders::may_act(tool) {
                 orders::announce(job, Reached::Step(place + 1)).await?;
             }
             let report =

@@ -18,13 +18,13 @@ use wu_core::catalogue::JobCall;
 use wu_core::step::{Report, Step, Terms};
 use wu_core::{Failure, ToolCall};
 
-use crate::gate;
 use crate::job::Job;
+use crate::{gate, orders};
 
 /// Runs a call that has come from outside. `fault` is one that was found in it before it got here.
 pub async fn call(job: &Job, tool: &str, params: Value, fault: Option<Failure>) -> Report {
     let turn = turn::take(job, tool, &params).await;
-    let fault = fault.or(turn.as_ref().err().cloned());
+    let fault = fault.or(turn.as_ref().err().cloned()).or(orders::confirm(job, tool).await.err());
     let terms = Terms { is_recorded: job.is_recording(), ..Terms::default() };
     let admitted = match gate::admit(job, Step { fault, ..Step::new(tool, params, terms) }).await {
         Ok(admitted) => admitted,

@@ -36,6 +36,7 @@ fn rows_left(job: &Job) -> Option<RowsLeft> {
 }
 
 pub async fn step(job: &Job, name: &str, params: Value, fault: Option<Failure>) -> Stepped {
+    let fault = fault.or(orders::confirm(job, name).await.err());
     let terms = Terms { is_recorded: job.is_recording(), rows: rows_left(job), ..Terms::default() };
     let (tool, mut step) = (Tool::from_name(name), Step { fault, ..Step::new(name, params, terms) });
     if tool == Some(Tool::Navigate) {
@@ -54,7 +55,7 @@ pub async fn step(job: &Job, name: &str, params: Value, fault: Option<Failure>) 
     let report = single::step(job, step).await;
     let mut news = Effects::default();
     before.into_iter().chain(current::settled(job)).for_each(|tab| list::add_news(job, tab, &mut news));
-    let acts = tool.is_some_and(|tool| tool.facts().effect != Effect::Looks);
+    let acts = orders::may_act(name);
     let url = if acts { current::address_if_on(job).await } else { None };
     let tab = before.or(current::settled(job)).filter(|_| acts && !opens);
     Stepped {

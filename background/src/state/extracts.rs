@@ -2,12 +2,14 @@
 
 use std::cell::RefCell;
 use std::collections::VecDeque;
+use std::rc::Weak;
 
 use wu_core::rows::walk::{End, Walk};
 use wu_core::text;
 use wu_core::tools::download::SavedFile;
 use wu_core::tools::extract::Extract;
 
+use super::calls::RunningCall;
 use super::problems::Problems;
 use super::stored_value::StoredValue;
 
@@ -16,7 +18,7 @@ const MOST_REMEMBERED: usize = 200;
 
 pub struct Extracts {
     kept: RefCell<VecDeque<(String, Extraction)>>,
-    /// The fingerprints of the owner and the parameters of each extract that has paused or turned a page, and has not ended.
+    /// The fingerprints of the owner and the parameters of each extract that has paused, and has not ended.
     /// They tell of one whose place a restart or a failure has lost.
     pub unfinished: StoredValue<Vec<(u32, u32)>>,
 }
@@ -37,6 +39,8 @@ pub struct Extraction {
     pub is_file_ascii: bool,
     /// A secret has been taken out of the file.
     pub has_lost_secret: bool,
+    /// The call whose reply has its last rows, with its route, until that reply has arrived.
+    pub awaits_receipt: Option<(Weak<RunningCall>, (u32, u32))>,
 }
 
 impl Extraction {
@@ -47,12 +51,18 @@ impl Extraction {
             walk,
             end: None,
             has_lost_secret: false,
+            awaits_receipt: None,
             first_records: Vec::new(),
             rows: 0,
             taken,
             file: None,
             is_file_ascii: true,
         }
+    }
+
+    /// A batch that is still running has yet to reply.
+    fn has_lost_reply(&self) -> bool {
+        self.awaits_receipt.as_ref().is_some_and(|(call, _)| call.strong_count() == 0)
     }
 }
 
@@ -74,20 +84,17 @@ impl Extracts {
         self.unfinished.update(|marks| marks.retain(|other| other.0 != own.0 || *other == own));
         let mut kept = self.kept.borrow_mut();
         match kept.iter().position(|(other, _)| other == owner).and_then(|place| kept.remove(place)) {
-            Some((_, extraction)) if extraction.params == *params => Earlier::Kept(extraction.into()),
-            None if is_marked => Earlier::Lost,
+            Some((_, extraction)) if extraction.params != *params => Earlier::None,
+            Some((_, extraction)) if !extraction.has_lost_reply() => Earlier::Kept(extraction.into()),
+            _ if is_marked => Earlier::Lost,
             _ => Earlier::None,
         }
     }
 
-    pub fn mark(&self, owner: &str, params: &Extract) {
-        let own = prints(owner, params);
-        self.unfinished.update(|marks| {
-            if !marks.contains(&own) {
-                marks.insert(0, own);
-                marks.truncate(MOST_REMEMBERED);
-            }
-        });
+    pub fn note_receipt(&self, route: (u32, u32)) {
+        for (_, extraction) in self.kept.borrow_mut().iter_mut() {
+            extraction.awaits_receipt.take_if(|(_, awaited)| *awaited == route);
+        }
     }
 
     pub fn end(&self, owner: &str, params: &Extract) {
@@ -96,7 +103,13 @@ impl Extracts {
     }
 
     pub fn keep(&self, owner: &str, extraction: Extraction) {
-        self.mark(owner, &extraction.params);
+        let own = prints(owner, &extraction.params);
+        self.unfinished.update(|marks| {
+            if !marks.contains(&own) {
+                marks.insert(0, own);
+                marks.truncate(MOST_REMEMBERED);
+            }
+        });
         let mut kept = self.kept.borrow_mut();
         kept.push_front((owner.into(), extraction));
         kept.truncate(MOST_KEPT);

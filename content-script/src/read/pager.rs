@@ -34,6 +34,7 @@ const NEXT_WORDS: [&str; 9] = [
 const PAGERS: &str = "a[rel~=next],:is([class*=pagina i],[class*=pager i],[aria-label*=pagina i]) :is(:is([aria-current],.active) + :is(a,button,li),:is(a,button)[class*=next i],[class*=next i] > a)";
 const PAGER: &str = "[class*=pagina i],[class*=pager i],[aria-label*=pagina i]";
 const PREVIOUS_WORDS: [&str; 4] = ["prev", "previous", "previous page", "go to previous page"];
+const LINK_AWAY: &str = "[href]:not([href=''],[href^='#'],[href^='javascript:' i])";
 const CURRENT_PAGE: &str = "[aria-current=page],:is([class*=pagina i],[class*=pager i],[aria-label*=pagina i]) :is([aria-current=true],.active,.current)";
 /// A count stands in something small, within this many levels and siblings of the rows.
 const NEAR: usize = 4;
@@ -94,6 +95,9 @@ pub fn surroundings(
             .filter_map(|each| number(&each))
             .collect(),
         has_previous: !previous.is_empty(),
+        turns_back_in_place: previous
+            .iter()
+            .any(|control| offers.contains(control) && !is(control, LINK_AWAY)),
         previous_links: previous.iter().filter_map(|link| js::get(link, "href").as_string()).collect(),
         texts: near.iter().map(seen::shown_text).collect(),
         address: root::address(),

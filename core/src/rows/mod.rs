@@ -118,6 +118,8 @@ pub struct Surroundings {
     pub has_previous: bool,
     /// Where the links among those controls lead.
     pub previous_links: Vec<String>,
+    /// One of those controls stands by the rows, and is no link to another chapter or record.
+    pub turns_back_in_place: bool,
     /// A pager's later controls that have no word or number can be pressed.
     pub ends_in_arrow: bool,
     /// The names of the links and buttons next to the rows.

@@ -89,6 +89,10 @@ pub enum ClientMessage {
     Cancel {
         id: u32,
     },
+    /// The reply to a call that gave [`Order::SendReceipt`] has arrived.
+    Received {
+        id: u32,
+    },
     /// Goes before the answer to [`Order::ReadFiles`].
     Files {
         id: u32,
@@ -115,6 +119,9 @@ pub struct Hello {
     /// Its session has made a call on an earlier connection. A restart of the browser makes the worker forget that.
     #[serde(default)]
     pub has_called: bool,
+    /// Such a link can fall asleep, and bring a call long after the command has given it up.
+    #[serde(default)]
+    pub is_forwarded: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -234,8 +241,12 @@ pub enum Order {
     },
     /// The user is reading a question, and the call's time stands still. It takes no answer.
     KeepWaiting,
+    /// Asks whether the command still waits for a call that is about to act.
+    ConfirmCall,
     /// The shared session has chosen a tab, so its later calls are meant for this browser. It takes no answer.
     KeepBrowser,
+    /// The next call goes on after the rows of this call's reply, if that has arrived. It takes no answer now.
+    SendReceipt,
     /// The script's call has passed the gate. The answer says how the script has ended.
     RunScript,
     /// A recipe's step is about to run. If it may send, the report must say so first.

@@ -293,7 +293,7 @@ fn start(model: &mut Model) -> Walk {
         (_, Last::Numbered) => Some("2".into()),
         _ => Some("Next".into()),
     };
-    run(Walk::start(model, RowsRequest::default(), next.map_or(Paging::None, Paging::By), false)).unwrap()
+    run(Walk::start(model, RowsRequest::default(), next.map_or(Paging::None, Paging::By))).unwrap()
 }
 
 fn finish(model: &mut Model, walk: &mut Walk) -> End {

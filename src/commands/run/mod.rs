@@ -80,9 +80,9 @@ async fn run_with(client: &Client, args: &RunArgs, from_file: Option<Recipe>) ->
                 None => anyhow!("{why}. Give each with --set NAME=VALUE, or --csv FILE"),
             }
         })?;
-    let browser = if args.report.is_some() { client.browser_name().await } else { String::new() };
+    let browser = if args.report.is_some() { client.browser_name().await } else { Ok(String::new()) };
     let open = |path: &std::path::Path| {
-        Report::open(path, args.resume, subject(&recipe, &rows, args, browser))
+        Report::open(path, args.resume, subject(&recipe, &rows, args, browser.clone().unwrap_or_default()))
             .with_context(|| format!("Cannot use the report {}", path.display()))
     };
     let report = args.report.as_deref().filter(|_| args.resume || !args.dry_run).map(open).transpose()?;
@@ -96,6 +96,9 @@ async fn run_with(client: &Client, args: &RunArgs, from_file: Option<Recipe>) ->
         faults.is_empty() || args.keep_going || args.dry_run,
         "No row has run, since these cannot:\n{listed}\nMend them, or add --keep-going to run the others."
     );
+    if statuses.contains(&None) {
+        browser?;
+    }
     let mut run = Run::new(1, statuses, args.keep_going || args.dry_run);
     let earlier = run.count(Some(Status::Done));
     let progress = ProgressBar::new((run.count(None) - faults.len()) as u64);

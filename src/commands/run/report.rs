@@ -20,7 +20,7 @@ const CUT_OFF: &str = "The run was cut off after this row may have sent somethin
 
 /// What a report is of.
 pub struct Subject {
-    /// The name of the browser profile. It is empty if none could be reached.
+    /// The name of the browser profile. It is empty if none could be reached, and then no row runs.
     pub browser: String,
     /// The recipe's name and its site.
     pub recipe: String,
@@ -121,10 +121,7 @@ impl Subject {
 
 impl Report {
     /// A resumed report keeps all but its failed rows. The file stays as it is until `rewrite`.
-    pub fn open(path: &Path, resumes: bool, mut subject: Subject) -> Result<Self> {
-        if subject.browser.is_empty() {
-            subject.browser = browsers_of(path).pop_first().unwrap_or_default();
-        }
+    pub fn open(path: &Path, resumes: bool, subject: Subject) -> Result<Self> {
         let file = File::options().read(true).write(true).create(!resumes).truncate(false).open(path)?;
         ensure!(file.metadata()?.is_file(), "it is not a regular file");
         file.try_lock().context("another run is using it")?;

@@ -54,9 +54,9 @@ pub async fn run(client: &Client, args: &RunArgs, code: &str) -> Result<()> {
     };
     let table = args.csv.as_deref().map(read).transpose()?;
     let count = table.as_ref().map_or(1, Table::row_count);
-    let browser = if args.report.is_some() { client.browser_name().await } else { String::new() };
+    let browser = if args.report.is_some() { client.browser_name().await } else { Ok(String::new()) };
     let open = |path: &Path| {
-        Report::open(path, args.resume, subject(table.as_ref(), args, browser))
+        Report::open(path, args.resume, subject(table.as_ref(), args, browser.clone().unwrap_or_default()))
             .with_context(|| format!("Cannot use the report {}", path.display()))
     };
     let mut report = args.report.as_deref().map(open).transpose()?;
@@ -71,6 +71,9 @@ pub async fn run(client: &Client, args: &RunArgs, code: &str) -> Result<()> {
         "No row has run, since these cannot:\n{}\nMend them, or add --keep-going to run the others.",
         listed.join("\n")
     );
+    if statuses.contains(&None) {
+        browser?;
+    }
     listed.iter().for_each(|line| terminal::warn(line));
     let mut run = Run::new(1, statuses, true);
     let earlier = run.count(Some(Status::Done));

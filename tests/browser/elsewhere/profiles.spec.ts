@@ -69,10 +69,12 @@ test("a run goes on only in the profile that began it, and a worker's restart is
     expect(await run("2,yes\n", "--use", "Work")).toMatchObject({ code: 1, stdout: "Work\n" });
     expect(await run("2,\n", "--resume")).toMatchObject({ code: 0, stdout: "Work\n" });
     await user.quit();
-    expect(await run("2,\n3,\n", "--resume")).toMatchObject({ code: 1, stdout: "", stderr: expect.stringContaining('one browser named "Work"') });
+    expect(await run("2,\n3,\n", "--resume")).toMatchObject({ code: 1, stdout: "", stderr: expect.stringContaining('one browser named "Work #') });
+    await other.ui({ request: "profile", name: "Work" });
+    await expect.poll(() => user.command("browsers")).toContain("Work");
     expect(await run("2,\n3,\n", "--resume")).toMatchObject({ code: 1, stdout: "" });
-    expect(await run("2,\n3,\n", "--resume", "--use", listed.split("\t")[0].trim())).toMatchObject({ code: 0, stdout: "Home\n" });
-    expect(readFileSync(join(user.folder, "report.csv"), "utf8")).toMatch(/^1,done,.*,Work,.*\n2,done,.*,Work,.*\n3,done,.*,chromium-/m);
+    expect(await run("2,\n3,\n", "--resume", "--use", "Work")).toMatchObject({ code: 0, stdout: "Home\n" });
+    expect(readFileSync(join(user.folder, "report.csv"), "utf8")).toMatch(/^1,done,.*,(Work #\w+),.*\n2,done,.*,\1,.*\n3,done,.*,(?!\1)Work #/m);
     expect(await run("2,\n3,\n4,\n", "--resume")).toMatchObject({ code: 1, stdout: "", stderr: expect.stringContaining("from several browsers") });
   } finally {
     await other.stop();
@@ -128,6 +130,30 @@ test("`call` goes on in the profile in which it chose a tab, and takes no other'
   } finally {
     await other.stop();
   }
+});
+
+test("`call` stays in the profile whose active tab it took, until that closes", async ({ user, site }) => {
+  test.slow();
+  await user.open(site.page("<title>Work</title>"));
+  const title = async () => JSON.parse(await user.command("call", "browser_info")).title;
+  expect(await title()).toBe("Work");
+  const other = await UserBrowser.start({ home: user.home });
+  try {
+    await other.switchOn(site.origin);
+    await other.open(site.page("<title>Home</title>"));
+    expect(await title()).toBe("Work");
+    await user.quit();
+    expect(await command(user, "call", "browser_info")).toMatchObject({ stdout: expect.stringContaining("Home"), stderr: expect.stringContaining("Earlier calls were in") });
+  } finally {
+    await other.stop();
+  }
+});
+
+test("a run with a report begins no row until it knows its profile", async ({ user }) => {
+  const report = file(user, "report.csv", "");
+  const outcome = await command(user, "run", file(user, "one.js", "return 1"), "--report", report, "--use", "Closed");
+  expect(outcome).toMatchObject({ code: 1, stderr: expect.stringContaining('one browser named "Closed"') });
+  expect(readFileSync(report, "utf8")).toBe("");
 });
 
 async function launchBeside(newAgent, site) {

@@ -135,7 +135,7 @@ test("a paused extract that a restart of the worker has lost says that it starts
 test("nor is an extract complete that takes up after one which was cut off on a later page", async ({ user, site, open, agent }) => {
   let isCut = false;
   site.route("/rows", async (request, response) => {
-    if (request.url.endsWith("2") && !isCut) isCut = await killWorker(user).then(() => true);
+    if (request.url.endsWith("1") && !isCut) isCut = await killWorker(user).then(() => true);
     response.end();
   });
   const tab = await open(`<table><thead><tr><th>Name<th>Page<tbody id=rows></table><button id=back onclick="draw(--page)">Previous</button><button id=on onclick="draw(++page)">Next</button>
@@ -143,7 +143,7 @@ test("nor is an extract complete that takes up after one which was cut off on a 
       rows.innerHTML = "<tr><td>First of " + page + "<td>" + page + "<tr><td>Last of " + page + "<td>" + page; back.disabled = page == 0; on.disabled = page == 3 }); draw()</script>`);
   const params = { selector: "table", next: "Next" };
   expect(await agent.fails("browser_extract", params)).toMatch(/^Interrupted/);
-  await expect(tab.locator("#rows")).toContainText("First of 2");
+  await expect(tab.locator("#rows")).toContainText("First of 1");
   await expect.poll(async () => (await agent.raw("browser_info")).isError, { timeout: 30_000 }).toBeFalsy();
   expect(await agent.call("browser_extract", params)).toMatchObject({ complete: false, note: expect.stringContaining("after the first page") });
 });

@@ -37,3 +37,16 @@ test("a filter row with a button stays out of the headings", async ({ agent, ope
   const { csv } = await agent.call("browser_extract", { selector: "table" });
   expect(csv.trim().split(/\r?\n/)[0], csv).toBe("Name,Role,Age,Actions");
 });
+
+test("a page that can be turned back is not the whole table, whoever has turned to it", async ({ agent, open }) => {
+  await open(`<table><thead><tr><th>Name<th>Size<tbody id=rows></table><button id=back onclick="draw(--page)">Previous</button><button id=on onclick="draw(++page)">Next</button>
+    <script>var page = 0; const draw = () => { rows.innerHTML = ["Pump", "Valve"].map((name) => "<tr><td>" + name + page + "<td>big").join(""); back.disabled = page == 0; on.disabled = page == 2 }; draw()</script>`);
+  const extract = (more) => agent.call("browser_extract", { selector: "table", ...more });
+  expect(await extract({ next: "Next" })).toMatchObject({ rows: 6, complete: true });
+  for (const more of [{ next: "Next", out: "all.csv" }, {}]) expect(await extract(more)).toMatchObject({ rows: 2, complete: false, note: "It began after the first page." });
+});
+
+test("a link to the previous chapter, or a slide show elsewhere, is no pager", async ({ agent, open }) => {
+  await open(`<header><button>Previous</button>${"<i></i>".repeat(120)}</header><main>${table}<a rel=prev href=/one>Previous</a></main>`);
+  expect((await agent.call("browser_extract", { selector: "table" })).complete).toBe(true);
+});

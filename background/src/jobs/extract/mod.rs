@@ -3,6 +3,7 @@
 mod walk;
 
 use std::borrow::Cow;
+use std::rc::Rc;
 
 use wu_core::catalogue::JobOutput;
 use wu_core::failure::Outcome;
@@ -11,7 +12,7 @@ use wu_core::result::{Effects, ToolResult};
 use wu_core::rows::walk::{End, Paging, Walk};
 use wu_core::rows::{RowsRequest, columns};
 use wu_core::tools::extract::{Cells, Extract, Extracted};
-use wu_core::wire::agent::{FileStep, NameSources};
+use wu_core::wire::agent::{FileStep, NameSources, Order};
 use wu_core::{Failure, file_name, limits, mask, text};
 
 use self::walk::Walker;
@@ -92,6 +93,12 @@ pub async fn run(context: &Context, document: &Document, params: Extract) -> Res
             }
             extraction.walk.pause(&mut tab).await;
             extraction.prefix = tab.document.prefix.get().cloned().unwrap_or_default();
+            // A script ends if its link breaks, and a file has its rows already.
+            let is_in_reply = context.script.is_none() && extraction.params.out.is_none();
+            if is_in_reply && context.worker.host.order(&context.running, Order::SendReceipt) {
+                extraction.awaits_receipt =
+                    context.running.route.get().map(|route| (Rc::downgrade(&context.running), route));
+            }
             context.worker.extracts.keep(&owner(context), extraction);
         }
     }
@@ -100,12 +107,11 @@ pub async fn run(context: &Context, document: &Document, params: Extract) -> Res
 
 async fn resume_or_start(tab: &mut Walker<'_>, params: Extract) -> Result<Extraction, Failure> {
     let (context, asked) = (tab.context, tab.document.clone());
-    let has_turned = match context.worker.extracts.take(&owner(context), &params) {
-        Earlier::None => false,
+    match context.worker.extracts.take(&owner(context), &params) {
+        Earlier::None => {}
         Earlier::Lost => {
             tab.effects
                 .add_note("The last call's place was lost, so this one starts anew: drop the earlier rows.");
-            true
         }
         Earlier::Kept(earlier) => {
             let left_in = context
@@ -122,9 +128,8 @@ async fn resume_or_start(tab: &mut Walker<'_>, params: Extract) -> Result<Extrac
             tab.effects.add_note(
                 "The table has changed since the last call, so this one starts anew: drop the earlier rows.",
             );
-            earlier.walk.pages > 1
         }
-    };
+    }
     let request = RowsRequest { query: params.query(), wants_urls: params.urls, ..RowsRequest::default() };
     let is_scripts_own =
         context.script.is_some() && context.terms.recipe.is_none() && !context.terms.is_recorded;
@@ -134,7 +139,7 @@ async fn resume_or_start(tab: &mut Walker<'_>, params: Extract) -> Result<Extrac
         None if is_scripts_own && params.next.is_none() => Paging::Links,
         None => Paging::None,
     };
-    let walk = Walk::start(tab, request, paging, has_turned).await?;
+    let walk = Walk::start(tab, request, paging).await?;
     let wanted: Vec<_> =
         params.columns.iter().filter(|name| !(params.urls && *name == "url")).cloned().collect();
     let mut taken = columns::places(&columns::headings(&walk.header), &wanted)?;
@@ -172,9 +177,6 @@ async fn collect(
     open_file(context, extraction).await?;
     let mut room = if gives_cells(context, extraction) { SCRIPT_TOKENS } else { INLINE_TOKENS };
     loop {
-        if extraction.walk.pages > 1 {
-            context.worker.extracts.mark(&owner(context), &extraction.params);
-        }
         if let Some(stop) = give(context, extraction, inline, &mut room).await? {
             return Ok(stop);
         }

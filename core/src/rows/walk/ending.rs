@@ -30,17 +30,19 @@ impl Walk {
     }
 
     /// Whether anything around the first rows shows that a page comes before them.
-    pub(super) fn begins_late(&self, around: &Surroundings, has_turned: bool) -> bool {
+    pub(super) fn begins_late(&self, around: &Surroundings) -> bool {
         let range = count::range(&around.texts, self.collector.on_page);
         let is_marked_first =
             around.current == Some(1) || range.is_some() || count::is_one_of_more(&around.texts, 1);
         let is_marked_later = around.current > Some(1)
             && (around.has_previous || around.numbers.iter().any(|page| Some(*page) < around.current));
+        let is_paged = self.next.is_some() && !self.takes_only_links;
+        let can_turn_back =
+            around.links_back() || around.turns_back_in_place || (around.has_previous && is_paged);
         range.is_some_and(|range| range.first > 1)
             || is_marked_later
             || count::is_later_page(&around.texts)
-            || (around.has_previous && has_turned)
-            || (around.links_back() && !is_marked_first)
+            || (can_turn_back && !is_marked_first)
             || ((around.has_previous || around.numbers.contains(&1)) && around.links_to(Ordering::Less))
     }
 
@@ -73,6 +75,7 @@ impl Walk {
             None if (1..total).contains(&first_total) && self.collector.has_twins => {
                 "Rows were added to the table as it was read, and one is given twice.".into()
             }
+            None if self.began_late && !self.is_counted() => "It began after the first page.".into(),
             None => self.doubt.clone().unwrap_or_default(),
         };
         self.release_alike();

@@ -76,19 +76,14 @@ pub struct Walk {
     failed: Option<String>,
     /// Why the rows may not be the table's, even if the end is reached.
     doubt: Option<String>,
+    began_late: bool,
     asked_password: bool,
     /// What the table was like at a pause.
     digest: Option<(u32, String)>,
 }
 
 impl Walk {
-    /// `has_turned` says that an earlier extract has left the table on some later page.
-    pub async fn start(
-        tab: &mut impl Tab,
-        request: RowsRequest,
-        paging: Paging,
-        has_turned: bool,
-    ) -> Result<Self, Failure> {
+    pub async fn start(tab: &mut impl Tab, request: RowsRequest, paging: Paging) -> Result<Self, Failure> {
         let request = RowsRequest { since: tab.now(), ..request };
         let mut walk = Self { request, pages: 1, ..Self::default() };
         let mut drawn = walk.await_rows(tab, 0.0, |_| true).await?;
@@ -119,9 +114,7 @@ impl Walk {
         {
             walk.next = Some(following.to_string());
         }
-        if walk.begins_late(&around, has_turned) {
-            walk.doubt = Some("It began after the first page.".into());
-        }
+        walk.began_late = walk.begins_late(&around);
         Ok(walk)
     }
 

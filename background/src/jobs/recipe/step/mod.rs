@@ -260,6 +260,9 @@ impl<'a> Player<'a> {
                         .await
                         .map(|()| result);
                 }
+                Err(failure) if next > 0 && tool == Tool::Fill => {
+                    return Err(failure.and("That leaves out the step's earlier fields, which were set."));
+                }
                 outcome => return outcome,
             }
         }

@@ -1,0 +1,61 @@
+// A forwarded socket that loses or delays what goes through it.
+import { mkdirSync } from "node:fs";
+import { connect, createServer } from "node:net";
+import { join } from "node:path";
+import { Agent, expect, test as base } from "../../support";
+import { counter } from "../faults/support";
+
+const test = base.extend({
+  /** An agent behind a link that breaks at the first answer with the words `losesAt`, or keeps the first request with `holdsAt` as `held`. */
+  far: async ({ user }, use) => {
+    const [home, target, far] = [join(user.folder, `far-${Date.now()}`), (await user.command("browsers")).split("\t")[1].trim(), {}];
+    mkdirSync(join(home, "run"), { recursive: true, mode: 0o700 });
+    const meets = (fate, data) => far[fate] && data.includes(far[fate]) && delete far[fate];
+    const server = createServer((near) => {
+      const browser = connect(target).on("error", () => {}).on("close", () => near.destroy());
+      let isAsleep = false;
+      browser.on("data", (data) => (meets("losesAt", data) ? near.destroy() : near.write(data)));
+      near.on("error", () => {}).on("close", () => isAsleep || browser.destroy());
+      near.on("data", (data) => {
+        isAsleep ||= meets("holdsAt", data);
+        if (!isAsleep) return browser.write(data);
+        far.held = { browser, data };
+        near.destroy();
+      });
+    }).listen(join(home, "run/ssh.sock"));
+    far.agent = await Agent.connect(home);
+    await use(far);
+    await far.agent.close();
+    far.held?.browser.destroy();
+    server.close();
+  },
+});
+
+test("a call that the link brings after its command has given it up does not act", async ({ user, site, far }) => {
+  const page = counter(site);
+  await far.agent.call("browser_tabs", { op: "open", url: page.url });
+  far.holdsAt = "browser_click";
+  expect(await far.agent.fails("browser_click", { text: "Add" })).toMatch(/^Interrupted/);
+  await far.agent.call("browser_click", { text: "Add" });
+
+  const { browser, data } = far.held;
+  await new Promise((heard) => browser.once("data", heard).write(data));
+  browser.destroy();
+
+  await expect.poll(async () => (await user.audit()).filter(({ action }) => action === "browser_click").length).toBe(2);
+  expect(page.clicks).toBe(1);
+});
+
+test("an extract whose last rows were lost on the way does not go on after them", async ({ site, far }) => {
+  const rows = Array.from({ length: 400 }, (_, row) => `<tr><td>row-${row}<td>${"word ".repeat(60)}`).join("");
+  await far.agent.call("browser_tabs", { op: "open", url: site.page(`<table><thead><tr><th>Name<th>Text<tbody>${rows}</table>`) });
+  far.losesAt = "row-0,";
+  expect(await far.agent.fails("browser_extract", { selector: "table" })).toMatch(/^Interrupted/);
+
+  const names = [];
+  for (let part; !part?.complete; ) {
+    part = await far.agent.call("browser_extract", { selector: "table" });
+    names.push(...part.csv.match(/^row-\d+/gm));
+  }
+  expect(names).toEqual(Array.from({ length: 400 }, (_, row) => `row-${row}`));
+});
