@@ -24,7 +24,9 @@ use crate::{gate, orders};
 /// Runs a call that has come from outside. `fault` is one that was found in it before it got here.
 pub async fn call(job: &Job, tool: &str, params: Value, fault: Option<Failure>) -> Report {
     let turn = turn::take(job, tool, &params).await;
-    let fault = fault.or(turn.as_ref().err().cloned()).or(orders::confirm(job, tool).await.err());
+    // A script does nothing by itself, and each of its steps is confirmed.
+    let confirmed = if job.script.is_none() { orders::confirm(job, tool).await } else { Ok(()) };
+    let fault = fault.or(turn.as_ref().err().cloned()).or(confirmed.err());
     let terms = Terms { is_recorded: job.is_recording(), ..Terms::default() };
     let admitted = match gate::admit(job, Step { fault, ..Step::new(tool, params, terms) }).await {
         Ok(admitted) => admitted,

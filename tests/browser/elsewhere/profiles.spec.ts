@@ -74,7 +74,7 @@ test("a run goes on only in the profile that began it, and a worker's restart is
     await expect.poll(() => user.command("browsers")).toContain("Work");
     expect(await run("2,\n3,\n", "--resume")).toMatchObject({ code: 1, stdout: "" });
     expect(await run("2,\n3,\n", "--resume", "--use", "Work")).toMatchObject({ code: 0, stdout: "Home\n" });
-    expect(readFileSync(join(user.folder, "report.csv"), "utf8")).toMatch(/^1,done,.*,(Work #\w+),.*\n2,done,.*,\1,.*\n3,done,.*,(?!\1)Work #/m);
+    expect(readFileSync(join(user.folder, "report.csv"), "utf8")).toMatch(/^1,done,.*,("Work #\w+"),.*\n2,done,.*,\1,.*\n3,done,.*,(?!\1)"Work #/m);
     expect(await run("2,\n3,\n4,\n", "--resume")).toMatchObject({ code: 1, stdout: "", stderr: expect.stringContaining("from several browsers") });
   } finally {
     await other.stop();
