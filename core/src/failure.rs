@@ -45,6 +45,8 @@ pub enum Kind {
     ScriptStopped,
     SignedOut,
     SecretRefused,
+    /// A field that a recipe's row leaves alone holds another row's value. The reason has no fixed start.
+    HoldsDraft,
     /// The reason has no fixed start. A kind that only another release knows is read as this too.
     #[default]
     #[serde(other)]
@@ -79,7 +81,7 @@ impl Kind {
             Self::ScriptStopped => "Script stopped",
             Self::SignedOut => "Signed out",
             Self::SecretRefused => "Secret refused",
-            Self::Other => "",
+            Self::HoldsDraft | Self::Other => "",
         }
     }
 

@@ -15,7 +15,11 @@ const KINDS: [(&str, ValueKind); 7] = [
     ("input[type=datetime-local]", ValueKind::DateTime),
     ("input[type=checkbox]", ValueKind::Box),
     ("input[type=file]", ValueKind::File),
-    ("select,input[type=radio],fieldset,[role=group],[role=radiogroup]", ValueKind::List),
+    (
+        "select,input[type=radio],fieldset,[role=group],[role=radiogroup],\
+         :is([role=listbox],[role=combobox],[aria-haspopup=listbox]):not(input,textarea,[contenteditable],:has(input:not([type=hidden])))",
+        ValueKind::List,
+    ),
 ];
 
 pub fn of(field: &Element) -> Takes {

@@ -5,13 +5,14 @@ use web_sys::{Element, ScrollLogicalPosition};
 use webext::js;
 use wu_core::Failure;
 use wu_core::shown_step::Identified;
+use wu_core::text::quote;
 use wu_core::tools::element::ElementQuery;
 
 use crate::aria::describe::caption;
 use crate::aria::named;
 use crate::call::Call;
 use crate::dom::field::FieldKind;
-use crate::dom::node::{is, select_in};
+use crate::dom::node::{self, is, select_in};
 use crate::dom::secret::is_secret;
 use crate::dom::{form, layout};
 use crate::find::{approved, edits, field_errors, locator, typing_target};
@@ -40,11 +41,7 @@ pub async fn run(call: &Call, query: &ElementQuery, is_next: bool) -> Result<Ide
         named: named::of(&element),
         is_secret,
         holds: edits::held_by(call, &element),
-        ticked: select_in(&element, "input:checked,[aria-checked=true]")
-            .iter()
-            .take(MOST_TICKED)
-            .map(|member| caption(&member))
-            .collect(),
+        ticked: ticked_in_group(&element).iter().take(MOST_TICKED).map(caption).collect(),
         default_button: form::form_of(&element)
             .as_ref()
             .and_then(form::default_button)
@@ -56,6 +53,16 @@ pub async fn run(call: &Call, query: &ElementQuery, is_next: bool) -> Result<Ide
         invalid: first_invalid(&element)
             .map(|field| (field_errors::name_of(&field), field_errors::browser_message(&field))),
     })
+}
+
+/// The group is the element itself, or the boxes that a form sends under its name.
+fn ticked_in_group(element: &Element) -> Vec<Element> {
+    match element.get_attribute("name").filter(|_| is(element, "input[type=checkbox]")) {
+        Some(name) => {
+            node::root(element).select(&format!("input[name={}]:checked", quote(&name))).iter().collect()
+        }
+        None => select_in(element, "input:checked,[aria-checked=true]").iter().collect(),
+    }
 }
 
 /// A file is left out, since a rehearsal may have passed over its upload.

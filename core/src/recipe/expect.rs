@@ -117,6 +117,11 @@ impl Expect {
         self.sent.iter().filter(may_be).max_by_key(|save| save.len())
     }
 
+    /// Whether the step saves nothing, and leads to a page whose address has an id or a value.
+    pub fn opens_record(&self) -> bool {
+        !self.must_save() && self.page.as_ref().is_some_and(|page| page.contains('*'))
+    }
+
     pub fn is_page(&self, url: &str) -> bool {
         self.page.as_ref().is_none_or(|page| pattern::is_path(page, url))
     }

@@ -9,6 +9,7 @@ use super::slots::{Entry, PICKED, Place, sole_param};
 use super::takes::{Takes, ValueKind};
 use super::template::{self, Values};
 use crate::secrets::given;
+use crate::tools::facts::Effect;
 use crate::tools::press::EnterTakes;
 use crate::{Tool, mask};
 
@@ -27,6 +28,10 @@ pub struct Needs<'a> {
 
 fn is_empty(values: &Values, name: &str) -> bool {
     values.get(name).is_some_and(|value| value.trim().is_empty())
+}
+
+fn only_looks(step: &RecipeStep) -> bool {
+    Tool::from_name(&step.tool).is_some_and(|tool| tool.facts().effect == Effect::Looks)
 }
 
 /// The parameter that names the option which a step clicks.
@@ -55,8 +60,9 @@ impl Recipe {
         let entries = step
             .entries()
             .filter(|entry| entry.takes.kind != ValueKind::File && self.leaves_alone(entry, values));
-        let radio = step.target.as_ref().filter(|target| target.role == "radio");
-        let unpicked = picked_param(step).filter(|name| is_empty(values, name)).zip(radio);
+        let member =
+            step.target.as_ref().filter(|target| ["radio", "checkbox"].contains(&target.role.as_str()));
+        let unpicked = picked_param(step).filter(|name| is_empty(values, name)).zip(member);
         entries.filter_map(|entry| entry.param().zip(entry.target)).chain(unpicked).collect()
     }
 
@@ -98,6 +104,7 @@ impl Recipe {
         let follows_empty_field = || {
             self.steps[..place]
                 .iter()
+                .filter(|before| !only_looks(before))
                 .rfind(|before| {
                     !before.is(Tool::Press)
                         || before
@@ -120,12 +127,15 @@ impl Recipe {
 
     /// Which suggestion an Enter of the step at this place may take.
     pub fn enter_takes(&self, place: usize) -> EnterTakes {
-        let last_entry = self.steps.iter().take(place + 1).rfind(|step| !step.is(Tool::Press));
-        let is_rows =
-            last_entry.is_some_and(|step| step.entries().last().is_some_and(|entry| entry.param().is_some()));
+        let last_entry =
+            self.steps.iter().take(place + 1).rfind(|step| !step.is(Tool::Press) && !only_looks(step));
+        let is_rows = last_entry
+            .and_then(|step| step.entries().last())
+            .is_some_and(|entry| template::has_params(&entry.text()));
         match self.steps.get(place).filter(|_| is_rows).map(|step| &step.expect) {
             None => EnterTakes::Any,
             Some(expect) if expect.sent.is_empty() && expect.page.is_none() => EnterTakes::Typed,
+            Some(expect) if expect.opens_record() => EnterTakes::TypedRecord,
             Some(_) => EnterTakes::TypedOrNone,
         }
     }

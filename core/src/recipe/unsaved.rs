@@ -75,12 +75,31 @@ impl UnsavedValues {
     }
 }
 
-/// Another record may well have the same choice or number of its own, so those count only where the row starts at the same address.
+/// Another record may well have the same choice or number of its own, so those count only for the same record.
 fn field_print(recipe: &Recipe, param: &str, values: &Values) -> u32 {
     let mut entries = recipe.steps.iter().flat_map(RecipeStep::entries);
     let is_text = entries.any(|entry| entry.param() == Some(param) && entry.takes.kind == ValueKind::Text);
-    let start = if is_text { String::new() } else { template::fill(&recipe.start, values) };
-    text::fingerprint(&[&recipe.name, param, &start])
+    let record = if is_text { String::new() } else { way_to_record(recipe, param, values) };
+    text::fingerprint(&[&recipe.name, param, &record])
+}
+
+/// The row's first address, and the values by which its steps get to a record's own page before they use this parameter.
+fn way_to_record(recipe: &Recipe, param: &str, values: &Values) -> String {
+    let params_of = |step: &RecipeStep| {
+        let names = step.elements().flat_map(|signs| signs.row.iter().chain([&signs.name])).cloned();
+        let address = step.address_name().and_then(|name| step.params[name].as_str()).map(String::from);
+        let texts: Vec<_> = names.chain(address).chain(step.entries().map(|entry| entry.text())).collect();
+        texts.iter().flat_map(|text| template::params_of(text)).map(String::from).collect::<Vec<_>>()
+    };
+    let mut way: Vec<_> =
+        recipe.steps.iter().take_while(|step| params_of(step).iter().all(|own| own != param)).collect();
+    way.truncate(way.iter().rposition(|step| step.expect.opens_record()).map_or(0, |last| last + 1));
+    let open = way
+        .into_iter()
+        .flat_map(params_of)
+        .filter(|name| recipe.param(name).is_some_and(|param| !param.secret));
+    let given = open.filter_map(|name| values.get(&name).cloned());
+    [template::fill(&recipe.start, values)].into_iter().chain(given).collect::<Vec<_>>().join("\n")
 }
 
 fn value_print(value: &str) -> u32 {

@@ -110,7 +110,7 @@ fn with_elements(valid: &ValidCall, observed: &Observed, result: Option<&ToolRes
     step
 }
 
-/// The values of a fill's native list or group that are its options' labels. Each is, unless it is seen to be a hidden value.
+/// The values of a fill's list or group that are its options' labels. Each is, unless it is seen to be a hidden value.
 fn given_labels(seen: &Seen, value: &Value, observed: &Observed) -> Vec<String> {
     let is_same =
         |one: &str, other: &str| text::squeeze(one).to_lowercase() == text::squeeze(other).to_lowercase();
@@ -122,8 +122,8 @@ fn given_labels(seen: &Seen, value: &Value, observed: &Observed) -> Vec<String> 
         };
         let mut edits = observed.edits.iter().filter(is_ours);
         match seen.takes.choices[..] {
-            // A group takes a yes or a no in any words.
-            [] => ticked(given).is_none() && (edits.clone().any(is_shown) || !edits.any(is_hidden)),
+            // A lone radio button takes a yes in any words.
+            [] => edits.clone().any(is_shown) || (ticked(given).is_none() && !edits.any(is_hidden)),
             _ => seen.takes.has_choice(given),
         }
     };

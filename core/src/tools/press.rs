@@ -68,4 +68,6 @@ pub enum EnterTakes {
     Typed,
     /// The same where the key also saved or loaded a page in the recording, so it may take no suggestion at all.
     TypedOrNone,
+    /// In the recording the key opened a record's page, so it takes a suggestion wherever there is one.
+    TypedRecord,
 }

@@ -54,6 +54,7 @@ pub fn of_kind(kind: Kind) -> String {
         Kind::RecipeStopped => "whyRecipe",
         Kind::ScriptStopped => "whyScript",
         Kind::SecretRefused => "whySecret",
+        Kind::HoldsDraft => "whyDraft",
         Kind::Interrupted => "whyInterrupted",
         Kind::SignedOut => "whySignedOut",
         Kind::NoBrowser | Kind::Other => "whyOther",

@@ -1,8 +1,10 @@
 // A row stores the choice that its cell names, and nothing of another row's.
 import { expect, test } from "../../support";
+import { accepting } from "../consent/asked";
 import { body, html, record, run } from "../saves/small-jobs";
 import { button } from "../ui/screens";
 import { recordByHand, saveRecipe, vary } from "./desk";
+import * as oneForm from "./one-form";
 import { command, file } from "./shelf";
 
 function form(site, fields, script = "") {
@@ -110,3 +112,20 @@ test("a row with an empty cell does not store another row's draft", async ({ use
   expect(await run(user, csv, "--resume")).toEqual(["done", "done"]);
   expect(saved.slice(1)).toEqual([{ subject: "Two", notes: "Only for two" }, { subject: "One", notes: "" }]);
 });
+
+for (const [kind, field, recorded, label, id] of [
+  ["a group of numbers", oneForm.group("radio", ["1", "5", "10"]), "1", "5", "3"],
+  [
+    "a list that is not native",
+    `<input type=hidden name=more><div id=list role=combobox tabindex=0 aria-label=More aria-expanded=false aria-controls=sizes onclick="sizes.hidden = false; this.ariaExpanded = true">Choose</div>
+    <ul id=sizes role=listbox hidden onclick="f.more.value = event.target.dataset.value; list.textContent = event.target.textContent; hidden = true; list.ariaExpanded = false">
+    <li role=option data-value=1>36<li role=option data-value=2>38<li role=option data-value=3>40</ul>`,
+    "36", "38", "3",
+  ],
+])
+  test(`in ${kind}, a cell that is no label is not taken for an id`, async ({ site, agent }) => {
+    const got = accepting(site, "/send");
+    await oneForm.recordFill(agent, site.page(oneForm.form(oneForm.SUBJECT + field)), { Subject: "First", More: recorded });
+    expect(await oneForm.run(agent, { rows: [{ subject: "Alpha", more: label }, { subject: "Beta", more: id }] })).toMatch(/row 2.*Option not found/);
+    expect(got.slice(1)).toEqual(["subject=Alpha&more=2"]);
+  });

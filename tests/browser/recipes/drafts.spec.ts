@@ -1,6 +1,7 @@
 // A row that leaves a field alone does not store what another row left there.
 import { expect, test } from "../../support";
 import { accepting } from "../consent/asked";
+import { record } from "../saves/small-jobs";
 import { button } from "../ui/screens";
 import { recordByHand, saveRecipe, vary } from "./desk";
 import { form, group, recordFill, run, SUBJECT } from "./one-form";
@@ -102,4 +103,42 @@ test("looking for a draft enters no value twice", async ({ site, agent }) => {
   await run(agent, { rows: [{ item: "Pump", kind: "Gift", more: "Happy day" }], dryRun: true });
   expect(await run(agent, { rows: [{ item: "Valve", kind: "Plain", more: "" }] })).toContain('"done":1');
   expect(got.slice(1)).toEqual(["item=Valve&kind=Plain&more="]);
+});
+
+const recordSteps = (agent, url, steps, params) =>
+  record(agent, url, async () => {
+    for (const [tool, given] of [...steps, ["click", { text: "Send" }]]) await agent.call(`browser_${tool}`, given);
+  }, params);
+
+test("a draft that a later step brings up stops the row before its save", async ({ site, agent }) => {
+  const got = accepting(site, "/send");
+  const fields = `<label>More <input name=more></label><label>Kind <select name=kind onchange="localStorage[value] = f.more.value ||= localStorage[value] ?? ''"><option>None<option>Bug<option>Task</select></label>`;
+  const steps = [["type", { label: "More", text: "One text" }], ["select", { label: "Kind", value: "Bug" }]];
+  await recordSteps(agent, site.page(form(fields, "localStorage.clear()")), steps, { kind: "Bug", more: "One text" });
+  await run(agent, { rows: [{ kind: "Task", more: "Only for Beta" }], dryRun: true });
+  expect(await run(agent, { rows: [{ kind: "Task", more: "" }] })).toContain("which another row typed");
+  expect(got).toHaveLength(1);
+});
+
+test("so does a box that another row has clicked", async ({ site, agent }) => {
+  const got = accepting(site, "/send");
+  const url = site.page(form(SUBJECT + group("checkbox", PEOPLE), "localStorage.clear()") + KEEPS_TICKS);
+  await recordSteps(agent, url, [["type", { label: "Subject", text: "First" }], ["click", { text: "Ada Byron" }]], { subject: "First", more: "Ada Byron" });
+  await run(agent, { rows: [{ subject: "Beta", more: "Cy Lee" }], dryRun: true });
+  expect(await run(agent, { rows: [{ subject: "Alpha", more: "" }] })).toContain("which another row typed");
+  expect(got).toHaveLength(1);
+});
+
+test("a record's own choice is no draft of the row for another record", async ({ site, agent }) => {
+  const got = accepting(site, "/send");
+  const links = ["Pump", "Valve", "Hose"].map((name, place) => {
+    const owners = PEOPLE.map((person, own) => `<option ${own === place ? "selected" : ""}>${person}`).join("");
+    return `<p><a href="${site.page(form(`${SUBJECT}<label>Owner <select name=owner>${owners}</select></label>`), { path: `/items/${place}` })}">${name}</a>`;
+  });
+  const steps = [["click", { text: "Pump" }], ["fill", { fields: { Subject: "First", Owner: "Bo Moss" } }]];
+  await recordSteps(agent, site.page(links.join("")), steps, { item: "Pump", subject: "First", owner: "Bo Moss" });
+  const rows = [{ item: "Hose", subject: "Alpha", owner: "" }, { item: "Valve", subject: "Beta", owner: "Cy Lee" }];
+  await run(agent, { rows, dryRun: true });
+  expect(await run(agent, { rows })).toContain('"done":2');
+  expect(got.slice(1)).toEqual(["subject=Alpha&owner=Cy+Lee", "subject=Beta&owner=Cy+Lee"]);
 });

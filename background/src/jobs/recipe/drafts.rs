@@ -6,21 +6,26 @@ use wu_core::recipe::template::Values;
 use wu_core::shown_step::Identified;
 use wu_core::tools::element::ElementQuery;
 use wu_core::wire::ask::Ask;
-use wu_core::{Failure, text};
+use wu_core::{Failure, Kind, text};
 
 use super::locate;
 use crate::context::Context;
 use crate::jobs::record;
 
-/// The fields of the step at this place that the row leaves alone, and in which another row has left something. Each has its parameter and its name.
+/// The fields of the step at this place that the row leaves alone, and in which another row has left something. Each has its parameter
+/// and its name. A save also has those of its page's earlier steps, since any later value may have brought a draft up.
 pub fn at_risk<'a>(
     context: &Context,
     recipe: &'a Recipe,
     place: usize,
     values: &Values,
 ) -> Vec<(&'a str, String, &'a Signs)> {
+    let is_save = recipe.steps[place].expect.must_save();
+    let earlier =
+        (0..place).rev().take_while(|earlier| is_save && recipe.steps[*earlier].expect.page.is_none());
+    let fields = earlier.chain([place]).flat_map(|place| recipe.left_alone(place, values));
     // A rehearsal's own rows leave drafts for each other, which a run's would not.
-    let fields = recipe.left_alone(place, values).into_iter().filter(|_| !context.is_rehearsal);
+    let fields = fields.filter(|_| !context.is_rehearsal);
     let unsaved = context.worker.unsaved_values.get();
     fields
         .filter_map(|(param, target)| Some((param, unsaved.field_name(recipe, param, values)?, target)))
@@ -36,9 +41,9 @@ pub async fn ensure_none(
 ) -> Result<(), Failure> {
     for (param, name, target) in at_risk(context, recipe, place, values) {
         let may_be_absent = RecipeStep { optional: true, ..recipe.steps[place].clone() };
-        let selector = if target.role == "radio" && !name.is_empty() {
+        let selector = if ["radio", "checkbox"].contains(&target.role.as_str()) && !name.is_empty() {
             // The row names none of the group's buttons, and any of them tells which is chosen.
-            format!("input[type=radio][name={}]", text::quote(&name))
+            format!("input[name={}]:not([type=hidden])", text::quote(&name))
         } else {
             let Ok(mut found) = locate::leading(context, &may_be_absent, &[target], values).await else {
                 continue;
@@ -55,11 +60,14 @@ pub async fn ensure_none(
         if let Some(held) =
             held.find(|held| context.worker.unsaved_values.get().has(recipe, param, values, held))
         {
-            return Err(Failure::new(format!(
-                "{} holds {}, which another row typed and did not save. Discard that draft on the site, or let an empty cell clear the field",
+            let failure = Failure::new(format!(
+                "{} holds {}, which another row typed and did not save. If that is a draft, discard it on the site, or let an empty cell \
+                 clear the field. If it is the record's own value, put it into the cell",
                 locate::describe(target, values),
                 text::quote(&text::cut(held, 80))
-            )));
+            ));
+            let field = Some(target.name.as_str().into()).filter(|_| !target.name.is_empty());
+            return Err(Failure { kind: Kind::HoldsDraft, field, ..failure });
         }
     }
     Ok(())

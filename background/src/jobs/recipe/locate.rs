@@ -90,7 +90,7 @@ pub async fn leading(
             }
             (_, Choice::Several(alike)) if waited >= CLEARING_MS => {
                 return Err(Failure::ambiguous(format!(
-                    "{} fits several elements:{}",
+                    "{} fits several elements.{}",
                     describe(wanted[0], values),
                     lines(alike)
                 )));

@@ -1,7 +1,7 @@
 //! Enter takes whichever suggestion is on top. In a recipe nobody sees which that was, so it must be the one that was typed.
 
 use web_sys::Element;
-use wu_core::matching::{BY_LABEL, WantedOption};
+use wu_core::matching::{BY_LABEL, Fit, WantedOption};
 use wu_core::tools::press::EnterTakes;
 use wu_core::{Failure, text};
 
@@ -9,9 +9,11 @@ use super::list::List;
 use crate::aria::describe::mention;
 use crate::call::Call;
 use crate::dom::field;
+use crate::dom::form::form_of;
 use crate::dom::layout::is_visible;
 use crate::dom::node::{self, attribute_text, is};
-use crate::dom::text::phrase;
+use crate::dom::text::{inner_text, phrase};
+use crate::dom::tree::closest;
 use crate::input::native_select::Choice;
 
 /// Gives the option to click in place of Enter, if the key might take another than the one that the field names. It fails if
@@ -26,8 +28,19 @@ pub fn before_enter(call: &Call, field: &Element) -> Result<Option<Element>, Fai
     let active = node::root(field).by_id(&attribute_text(field, "aria-activedescendant"));
     let only_picks = call.terms.enter == EnterTakes::Typed;
     // A list's own search box has no use for its text. Another field may take that as it is, as a new tag.
-    let takes_one = active.is_some() || (only_picks && is(field, "[role=searchbox],[type=search]"));
+    let takes_one = active.is_some()
+        || call.terms.enter == EnterTakes::TypedRecord
+        || (only_picks && is(field, "[role=searchbox],[type=search]"));
     let named = match WantedOption::new(&format!("{BY_LABEL}{typed}"), phrase).exactly(&options) {
+        Some(exact)
+            if (takes_one || only_picks)
+                && options.iter().filter(|other| other.label == exact.label).count() > 1 =>
+        {
+            return Err(Failure::ambiguous(format_args!(
+                "several suggestions are {}",
+                text::quote(&text::cut(&typed, 200))
+            )));
+        }
         Some(exact) => exact,
         None if takes_one && !options.is_empty() => only_holder(&typed, &options)?,
         None => {
@@ -56,16 +69,28 @@ fn only_holder<'a>(typed: &str, options: &'a [Choice]) -> Result<&'a Choice, Fai
         .ok_or_else(|| WantedOption::new(typed, phrase).not_found(options))
 }
 
-/// Fails if Enter did nothing for want of an option, or put one of `offered` into the field that the text did not name.
+/// Fails if Enter did nothing for want of an option, or took one of `offered` that the text did not name.
 fn check_taken(call: &Call, list: &List, typed: &str, offered: &[Choice]) -> Result<(), Failure> {
     let field = &list.control;
     let shown = phrase(&field::content(field));
-    if let Some(taken) = offered.iter().find(|option| option.label == shown)
-        && only_holder(typed, offered)?.element != taken.element
-    {
+    let words = phrase(typed);
+    let is_wrong = if shown.text.is_empty() {
+        // The field has handed on what it took, as to a list of chosen items.
+        let around = form_of(field).or_else(|| closest(field, "body"));
+        call.terms.enter == EnterTakes::Typed
+            && !offered.is_empty()
+            && around.is_some_and(|around| words.whole_fit(&phrase(&inner_text(&around))).is_none())
+    } else {
+        // The field may get only an option's name, without its detail.
+        words.fit(&shown) <= Some(Fit::Part)
+            && offered.iter().any(|option| shown.whole_fit(&option.label).is_some())
+            && (words.whole_fit(&shown).is_none()
+                || shown.whole_fit(&only_holder(typed, offered)?.label).is_none())
+    };
+    if is_wrong {
         return Err(WantedOption::new(typed, phrase).not_found(offered));
     }
-    let is_as_it_was = node::is_connected(field) && has_open_list(field) && shown == phrase(typed);
+    let is_as_it_was = node::is_connected(field) && has_open_list(field) && shown == words;
     if is_as_it_was && offered.is_empty() && list.options(call).is_empty() && !call.has_sent() {
         let typed = text::quote(&text::cut(typed, 200));
         return Err(Failure::option_not_found(format_args!(

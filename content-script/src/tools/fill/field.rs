@@ -1,7 +1,7 @@
 //! One field of a fill.
 
 use web_sys::Element;
-use wu_core::matching::WantedOption;
+use wu_core::matching::{WantedOption, without_label_mark};
 use wu_core::text::{cut, quote};
 use wu_core::tools::click::Click;
 use wu_core::tools::element::ElementQuery;
@@ -146,9 +146,8 @@ async fn choose_among(call: &Call, members: &[Element], value: &OneOrMany) -> Re
         let mut wanted = WantedOption::new(value, phrase);
         wanted.prefers_label = true;
         let by_meaning = || {
-            options
-                .iter()
-                .find(|option| ticked(value).is_some() && ticked(&option.label.text) == ticked(value))
+            let state = ticked(without_label_mark(value))?;
+            options.iter().find(|option| ticked(&option.label.text) == Some(state))
         };
         Ok(wanted
             .among(&options)?

@@ -44,8 +44,12 @@ impl Rows<'_> {
 
     /// An invoice has its tax, postage or discount between its subtotal and its total.
     fn is_surcharge(&self, row: usize, total: usize) -> bool {
-        (total.saturating_sub(MOST_FOOTER_LINES)..row).any(|above| self.is_subtotal(above))
-            && self.filled(row).skip(1).all(is_amount)
+        let is_like = |subtotal: usize| {
+            self.filled(row)
+                .skip(1)
+                .all(|cell| is_amount(cell) || self.cells(subtotal).any(|unit| unit == cell))
+        };
+        (total.saturating_sub(MOST_FOOTER_LINES)..row).any(|above| self.is_subtotal(above) && is_like(above))
     }
 
     fn cells(&self, row: usize) -> impl Iterator<Item = &str> {

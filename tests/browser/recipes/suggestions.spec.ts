@@ -1,0 +1,53 @@
+// Enter takes whichever suggestion is on top, and a row must store only the one that its cell names.
+import { expect, test } from "../../support";
+import { accepting } from "../consent/asked";
+import { body, html, record, run } from "../saves/small-jobs";
+import { form, SUBJECT } from "./one-form";
+
+const PEOPLE = ["Joanna Leeds", "Anna Leeds", "Bo Moss Jr", "Bo Moss", "Cy Young", "Di Twin", "Di Twin"];
+const picker = ({ marksTop = false, detail = "", shows = "who.value" }) => `${form(`${SUBJECT}<input type=hidden name=owner><span id=chip></span>
+  <label>Owner <input id=who role=combobox aria-expanded=false aria-controls=people></label><ul id=people role=listbox></ul>`)}<script>
+  const pick = (option) => { who.value = ""; ${shows} = f.owner.value = option.title; who.ariaExpanded = false; people.replaceChildren() };
+  who.onclick = who.oninput = () => {
+    who.ariaExpanded = true;
+    people.innerHTML = ${JSON.stringify(PEOPLE)}.map((name, place) => name.toLowerCase().includes(who.value.toLowerCase()) ? \`<li role=option id=o\${place} title="\${name}">\${name} ${detail}\` : "").join("");
+    if (${marksTop}) who.setAttribute("aria-activedescendant", people.firstChild?.id ?? "");
+  };
+  people.onclick = (event) => pick(event.target.closest("li"));
+  who.onkeydown = (event) => { if (event.key == "Enter") event.preventDefault(), people.firstChild && pick(people.firstChild) }</script>`;
+const doing = (agent, steps) => async () => {
+  for (const [tool, params] of steps) await agent.call(`browser_${tool}`, params);
+};
+const ENTER = ["press", { key: "Enter" }];
+
+for (const [name, style, between, params, rows, stored] of [
+  ["after a wait", { marksTop: true }, [["wait", { selector: "[role=option]" }]], { owner: "Cy Young" }, ["Bo Moss", "Anna Lee", "", "Di Twin"], ["Bo Moss", null, "", null]],
+  ["for a name in two columns", { marksTop: true }, [], { given: "Cy", family: "Young" }, ["Bo,Moss", "Anna,Lee"], ["Bo Moss", null]],
+  ["where each has a detail", { detail: "<small>Sales</small>" }, [], { owner: "Cy Young" }, ["Joanna Leeds", "Anna Lee", "Anna Leeds"], ["Joanna Leeds", null, null]],
+  ["where the field hands it on", { shows: "chip.textContent" }, [], { owner: "Cy Young" }, ["Anna Lee"], [null]],
+])
+  test(`Enter takes no other suggestion ${name}`, async ({ user, site, agent }) => {
+    const sent = accepting(site, "/send");
+    const steps = [["type", { label: "Subject", text: "First" }], ["click", { selector: "#who" }], ["type", { selector: "#who", text: "Cy Young" }], ...between, ENTER, ["click", { text: "Send" }]];
+    await record(agent, site.page(picker(style)), doing(agent, steps), { subject: "First", ...params });
+    const table = [["subject", ...Object.keys(params)], ...rows.map((row, place) => [`Row ${place}`, row])].join("\n");
+    expect(await run(user, table, "--keep-going")).toEqual(stored.map((owner) => (owner === null ? "failed" : "done")));
+    expect(sent.slice(1).map((fields) => new URLSearchParams(fields).get("owner"))).toEqual(stored.filter((owner) => owner !== null));
+  });
+
+test("Enter opens the record that the cell names", async ({ user, site, agent }) => {
+  const [saved, items] = [[], ["Pump 10", "Pump 1", "Valve 7"]];
+  for (const [place, item] of items.entries())
+    site.route(`/items/${place}`, async (request, response) => {
+      if (request.method !== "POST") return html(response, `<h1>${item}</h1><form method=post><label>Price <input name=price></label><button>Save</button></form>`);
+      saved.push([item, await body(request)]);
+      response.writeHead(303, { location: url }).end();
+    });
+  const url = site.page(`<label>Find <input id=who role=combobox aria-expanded=false aria-controls=found></label><ul id=found role=listbox></ul><script>
+    who.oninput = () => { who.ariaExpanded = true; found.innerHTML = ${JSON.stringify(items)}.map((item, place) => item.includes(who.value) ? "<li role=option title=" + place + ">" + item : "").join("") };
+    found.onclick = (event) => location = "/items/" + event.target.title;
+    who.onkeydown = (event) => { if (event.key == "Enter") found.firstChild?.click() }</script>`);
+  await record(agent, url, doing(agent, [["type", { label: "Find", text: "Valve 7" }], ENTER, ["fill", { fields: { Price: "125" }, submit: "Save" }]]), { item: "Valve 7", price: "125" });
+  expect(await run(user, "item,price\nPump 1,999\nValv,555\n", "--keep-going")).toEqual(["done", "failed"]);
+  expect(saved.slice(1)).toEqual([["Pump 1", "price=999"]]);
+});
