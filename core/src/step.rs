@@ -40,6 +40,8 @@ pub struct Terms {
     /// What is left of its run or script, for which a question offers one answer.
     pub rows: Option<RowsLeft>,
     pub enter: EnterTakes,
+    /// What the row typed, where the field may hold a suggestion by now.
+    pub typed: Option<String>,
     /// That recipe signs in for another, so what it sends is no row's.
     pub signs_in: bool,
     /// Whether the caller is recording it, and so must hear of the elements that it finds.
@@ -89,6 +91,8 @@ pub struct Observed {
     /// For a recording: the elements that it found, and the fields that a fill has set.
     pub found: Vec<(ElementQuery, Seen)>,
     pub filled: Vec<FieldValue>,
+    /// The labels of the options that such a fill has chosen.
+    pub labels: Vec<String>,
     /// Whether it failed in a page around the frame that it was for.
     pub has_failed_outside: bool,
 }

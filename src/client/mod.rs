@@ -183,11 +183,6 @@ impl Client {
         self.route.lock().await.name(&self.hello(ClientKind::Cli)).await
     }
 
-    /// Has later `call`s go on in the profile that this one was in.
-    pub async fn note_call(&self) {
-        self.route.lock().await.note_call();
-    }
-
     /// Says which browser the last call went to, if there are others and this was not said before.
     pub async fn browser_notice(&self) -> Option<String> {
         self.route.try_lock().ok()?.notice().await
@@ -278,8 +273,8 @@ impl Client {
                         deadline = deadline.max(Instant::now() + GIVE_UP);
                         Ok(None)
                     }
-                    Some(FromWorker::Order(Order::KeepBrowser)) => {
-                        self.route.lock().await.keep_for_calls();
+                    Some(FromWorker::Order(Order::KeepBrowser { has_chosen })) => {
+                        self.route.lock().await.keep_for_calls(has_chosen);
                         continue;
                     }
                     Some(FromWorker::Order(Order::SendReceipt)) => {

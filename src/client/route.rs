@@ -66,20 +66,13 @@ impl Route {
         self.launched.is_none()
     }
 
-    /// Leaves word for the next `call` that this one has chosen a tab.
-    pub fn keep_for_calls(&mut self) {
-        self.keep(self.own_profile(), true);
-    }
-
-    /// Leaves word of a profile in which a `call` has only taken the active tab. That never replaces a choice.
-    pub fn note_call(&mut self) {
+    /// Leaves word for the next `call`. One that has chosen no tab replaces no choice, which another may have made by now.
+    pub fn keep_for_calls(&mut self, has_chosen: bool) {
         let is_news = |own: &Profile| {
-            let called = self.following.as_ref().map(|following| following.called.as_ref());
-            called.is_some_and(|called| {
-                called.is_none_or(|called| !called.has_chosen && called.profile != *own)
-            })
+            self.following.is_some()
+                && Called::read(&self.home).is_none_or(|called| !called.has_chosen && called.profile != *own)
         };
-        self.keep(self.own_profile().filter(is_news), false);
+        self.keep(self.own_profile().filter(|own| has_chosen || is_news(own)), has_chosen);
     }
 
     fn keep(&mut self, profile: Option<Profile>, has_chosen: bool) {

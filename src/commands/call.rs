@@ -42,9 +42,6 @@ pub async fn run(call: CallArgs) -> Result<()> {
         }
         params => client.call(ClientKind::Cli, &call.name, params, std::future::pending(), &|| ()).await,
     };
-    if outcome.is_ok() {
-        client.note_call().await;
-    }
     client.stop().await;
 
     let (tool, result) = (Tool::from_name(&call.name), outcome?);

@@ -84,7 +84,8 @@ impl Context {
         let mut observed = self.observed.borrow_mut();
         observed.targets.extend(targets);
         observed.found.extend(found);
-        if let Some(places) = set_fields {
+        if let Some((places, labels)) = set_fields {
+            observed.labels = labels;
             observed.filled =
                 places.iter().filter_map(|place| observed.filled.get(*place).cloned()).collect();
         }
@@ -126,6 +127,7 @@ impl Context {
             skips_changes: self.terms.recipe.is_some()
                 && matches!(ask, Ask::Arrive(_) | Ask::Fill(_) | Ask::Run(Click(_) | Type(_) | Press(_))),
             enter: self.terms.enter,
+            typed: self.terms.typed.clone(),
             began: self.began,
             aim,
             clipboard: self.clipboard_for(ask),

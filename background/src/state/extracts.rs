@@ -16,11 +16,15 @@ use super::stored_value::StoredValue;
 const MOST_KEPT: usize = 20;
 const MOST_REMEMBERED: usize = 200;
 
+type Mark = (u32, u32);
+
 pub struct Extracts {
     kept: RefCell<VecDeque<(String, Extraction)>>,
     /// The fingerprints of the owner and the parameters of each extract that has paused, and has not ended.
     /// They tell of one whose place a restart or a failure has lost.
-    pub unfinished: StoredValue<Vec<(u32, u32)>>,
+    pub unfinished: StoredValue<Vec<Mark>>,
+    /// The marks of those whose last rows are on their way, each with the route of that call.
+    ending: RefCell<VecDeque<((u32, u32), Mark)>>,
 }
 
 pub struct Extraction {
@@ -74,13 +78,17 @@ pub enum Earlier {
 
 impl Extracts {
     pub fn new(problems: Problems) -> Self {
-        Self { kept: RefCell::default(), unfinished: StoredValue::lasting("unfinishedExtracts", problems) }
+        Self {
+            kept: RefCell::default(),
+            ending: RefCell::default(),
+            unfinished: StoredValue::lasting("unfinishedExtracts", problems),
+        }
     }
 
     /// The owner's paused extract, if it had these parameters. Any other is dropped.
     pub fn take(&self, owner: &str, params: &Extract) -> Earlier {
         let own = prints(owner, params);
-        let is_marked = self.unfinished.get().contains(&own);
+        let is_marked = self.is_marked(owner, params);
         self.unfinished.update(|marks| marks.retain(|other| other.0 != own.0 || *other == own));
         let mut kept = self.kept.borrow_mut();
         match kept.iter().position(|(other, _)| other == owner).and_then(|place| kept.remove(place)) {
@@ -91,19 +99,37 @@ impl Extracts {
         }
     }
 
+    pub fn is_marked(&self, owner: &str, params: &Extract) -> bool {
+        self.unfinished.get().contains(&prints(owner, params))
+    }
+
     pub fn note_receipt(&self, route: (u32, u32)) {
+        self.ending.borrow_mut().retain(|(awaited, mark)| {
+            if *awaited == route {
+                self.unmark(*mark);
+            }
+            *awaited != route
+        });
         for (_, extraction) in self.kept.borrow_mut().iter_mut() {
             extraction.awaits_receipt.take_if(|(_, awaited)| *awaited == route);
         }
     }
 
-    pub fn end(&self, owner: &str, params: &Extract) {
-        let own = prints(owner, params);
+    /// With a route, it has ended only once the reply to that call has arrived.
+    pub fn end(&self, owner: &str, params: &Extract, awaited: Option<(u32, u32)>) {
+        let (own, mut ending) = (prints(owner, params), self.ending.borrow_mut());
+        let Some(route) = awaited else { return self.unmark(own) };
+        ending.push_front((route, own));
+        ending.truncate(MOST_KEPT);
+    }
+
+    fn unmark(&self, own: Mark) {
         self.unfinished.update(|marks| marks.retain(|other| *other != own));
     }
 
     pub fn keep(&self, owner: &str, extraction: Extraction) {
         let own = prints(owner, &extraction.params);
+        self.ending.borrow_mut().retain(|(_, mark)| *mark != own);
         self.unfinished.update(|marks| {
             if !marks.contains(&own) {
                 marks.insert(0, own);
@@ -116,6 +142,6 @@ impl Extracts {
     }
 }
 
-fn prints(owner: &str, params: &Extract) -> (u32, u32) {
+fn prints(owner: &str, params: &Extract) -> Mark {
     (text::fingerprint(&[owner]), text::fingerprint(&[&serde_json::json!(params).to_string()]))
 }

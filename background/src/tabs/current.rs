@@ -71,7 +71,7 @@ pub fn named(job: &Job, id: i32) -> Result<i32, Failure> {
 pub async fn set(job: &Job, id: i32, address: Option<String>) {
     if job.session() == Some(SHARED_SESSION) {
         job.worker.has_call_chosen_tab.update(|has_chosen| *has_chosen = true);
-        job.worker.host.order(&job.running, Order::KeepBrowser);
+        job.worker.host.order(&job.running, Order::KeepBrowser { has_chosen: true });
     }
     settle(job, id, address).await;
 }
@@ -88,6 +88,9 @@ async fn settle(job: &Job, id: i32, address: Option<String>) {
 
 /// Settles a client that has no current tab yet on this one.
 pub async fn adopt(job: &Job, tab: i32, address: Option<String>) {
+    if job.session() == Some(SHARED_SESSION) {
+        job.worker.host.order(&job.running, Order::KeepBrowser { has_chosen: false });
+    }
     if !job.is_page() && session(job).is_none() {
         settle(job, tab, address).await;
     }

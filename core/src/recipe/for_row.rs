@@ -34,6 +34,11 @@ fn only_looks(step: &RecipeStep) -> bool {
     Tool::from_name(&step.tool).is_some_and(|tool| tool.facts().effect == Effect::Looks)
 }
 
+fn is_arrow(step: &RecipeStep) -> bool {
+    step.is(Tool::Press)
+        && step.params.get("key").and_then(Value::as_str).is_none_or(|key| key.starts_with("Arrow"))
+}
+
 /// The parameter that names the option which a step clicks.
 fn picked_param(step: &RecipeStep) -> Option<&str> {
     let target = step
@@ -102,22 +107,13 @@ impl Recipe {
         }
         // A key that takes what was typed, as Enter takes a tag, has nothing to take.
         let follows_empty_field = || {
-            self.steps[..place]
-                .iter()
-                .filter(|before| !only_looks(before))
-                .rfind(|before| {
-                    !before.is(Tool::Press)
-                        || before
-                            .params
-                            .get("key")
-                            .and_then(Value::as_str)
-                            .is_some_and(|key| !key.starts_with("Arrow"))
-                })
-                .is_some_and(|before| {
+            self.steps[..place].iter().rfind(|before| !only_looks(before) && !is_arrow(before)).is_some_and(
+                |before| {
                     before.is(Tool::Type)
                         && (step.target.is_none() || before.target == step.target)
                         && before.entries().any(|entry| self.leaves_alone(&entry, values))
-                })
+                },
+            )
         };
         let is_void = (step.is(Tool::Fill) && step.elements().next().is_none())
             || picked_param(&step).is_some_and(|name| is_empty(values, name))
@@ -125,19 +121,29 @@ impl Recipe {
         (!is_void).then_some(step)
     }
 
+    /// The template that was last entered by the step at this place or, past keys and looks, before it. It is None if that does not vary.
+    fn last_entered(&self, place: usize) -> Option<String> {
+        let step =
+            self.steps.iter().take(place + 1).rfind(|step| !step.is(Tool::Press) && !only_looks(step))?;
+        Some(step.entries().last()?.text()).filter(|text| template::has_params(text))
+    }
+
     /// Which suggestion an Enter of the step at this place may take.
     pub fn enter_takes(&self, place: usize) -> EnterTakes {
-        let last_entry =
-            self.steps.iter().take(place + 1).rfind(|step| !step.is(Tool::Press) && !only_looks(step));
-        let is_rows = last_entry
-            .and_then(|step| step.entries().last())
-            .is_some_and(|entry| template::has_params(&entry.text()));
-        match self.steps.get(place).filter(|_| is_rows).map(|step| &step.expect) {
+        match self.last_entered(place).and(self.steps.get(place)).map(|step| &step.expect) {
             None => EnterTakes::Any,
             Some(expect) if expect.sent.is_empty() && expect.page.is_none() => EnterTakes::Typed,
-            Some(expect) if expect.opens_record() => EnterTakes::TypedRecord,
+            Some(expect) if expect.must_save() || expect.opens_record() => EnterTakes::TypedForGood,
             Some(_) => EnterTakes::TypedOrNone,
         }
+    }
+
+    /// The row's own text, if an arrow before the step at this place may have put a suggestion in its stead.
+    pub fn typed_before_arrow(&self, place: usize, values: &Values) -> Option<String> {
+        let before = self.steps.iter().take(place).rfind(|step| !only_looks(step))?;
+        let text =
+            self.last_entered(place).filter(|_| is_arrow(before) && self.steps[place].is(Tool::Press))?;
+        Some(template::fill(&text, values))
     }
 
     pub fn needs(&self) -> Needs<'_> {

@@ -3,18 +3,15 @@
 use serde_json::{Map, Value, json};
 
 use crate::catalogue::{JobOutput, Output, PageOutput, PageToolCall, WorkerOutput, WorkerToolCall};
-use crate::edit::{Edit, Shows};
-use crate::matching::BY_LABEL;
+use crate::edit::Shows;
 use crate::policy::Policy;
 use crate::recipe::entered::strings;
 use crate::recipe::recording::{RecordedStep, Recording};
 use crate::recipe::signs::{Family, Seen};
-use crate::recipe::takes::ValueKind;
 use crate::result::ToolResult;
 use crate::step::{Observed, Report};
 use crate::tools::element::ElementQuery;
 use crate::tools::facts::{Effect, InRecipe};
-use crate::tools::fill::ticked;
 use crate::tools::tabs::{TabOp, TabsDone};
 use crate::validate::ValidCall;
 use crate::{Kind, Tool, ToolCall, address, mask, reference, shown_step, text};
@@ -84,12 +81,11 @@ fn with_elements(valid: &ValidCall, observed: &Observed, result: Option<&ToolRes
     if tool == Tool::Fill {
         step.fields =
             observed.filled.iter().filter_map(|each| Some((seen(&each.field)?, json!(each.value)))).collect();
-        step.labels = step
-            .fields
-            .iter()
-            .filter(|(seen, _)| seen.takes.kind == ValueKind::List)
-            .flat_map(|(seen, value)| given_labels(seen, value, observed))
-            .collect();
+        let plain = |text: &str| text::squeeze(text).to_lowercase();
+        let is_label = |given: &String| {
+            !given.is_empty() && observed.labels.iter().any(|label| plain(label) == plain(given))
+        };
+        step.labels = step.fields.iter().flat_map(|(_, value)| strings(value)).filter(is_label).collect();
         let output = result.map(|result| &result.output);
         let submits = matches!(output, Some(Output::Job(JobOutput::Fill(filled))) if filled.submitted);
         let last = found.last().map(|(_, seen)| seen.clone());
@@ -108,30 +104,6 @@ fn with_elements(valid: &ValidCall, observed: &Observed, result: Option<&ToolRes
         drop_element_names(&mut step, tool);
     }
     step
-}
-
-/// The values of a fill's list or group that are its options' labels. Each is, unless it is seen to be a hidden value.
-fn given_labels(seen: &Seen, value: &Value, observed: &Observed) -> Vec<String> {
-    let is_same =
-        |one: &str, other: &str| text::squeeze(one).to_lowercase() == text::squeeze(other).to_lowercase();
-    let is_label = |given: &str| {
-        let is_shown = |edit: &Edit| is_same(edit.field.shows.text().unwrap_or(&edit.field.label), given);
-        let is_hidden = |edit: &Edit| edit.field.values.iter().any(|value| value == given);
-        let is_ours = |edit: &&Edit| {
-            edit.reference == seen.reference || seen.own().is_none_or(|own| own.signs.tag != "select")
-        };
-        let mut edits = observed.edits.iter().filter(is_ours);
-        match seen.takes.choices[..] {
-            // A lone radio button takes a yes in any words.
-            [] => edits.clone().any(is_shown) || (ticked(given).is_none() && !edits.any(is_hidden)),
-            _ => seen.takes.has_choice(given),
-        }
-    };
-    strings(value)
-        .into_iter()
-        .filter(|given| !given.is_empty() && !given.starts_with("text:") && !given.starts_with(BY_LABEL))
-        .filter(|given| is_label(given))
-        .collect()
 }
 
 fn is_button(last: &Seen, fields: &[(Seen, Value)]) -> bool {

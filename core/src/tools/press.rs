@@ -66,8 +66,8 @@ pub enum EnterTakes {
     Any,
     /// The text is a row's value, and nobody will see what the key takes.
     Typed,
-    /// The same where the key also saved or loaded a page in the recording, so it may take no suggestion at all.
+    /// The same where the key searched in the recording, so it may take no suggestion at all.
     TypedOrNone,
-    /// In the recording the key opened a record's page, so it takes a suggestion wherever there is one.
-    TypedRecord,
+    /// The same where it saved or opened a record, after which a wrong suggestion cannot be told.
+    TypedForGood,
 }

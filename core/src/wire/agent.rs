@@ -243,8 +243,11 @@ pub enum Order {
     KeepWaiting,
     /// Asks whether the command still waits for a call that is about to act.
     ConfirmCall,
-    /// The shared session has chosen a tab, so its later calls are meant for this browser. It takes no answer.
-    KeepBrowser,
+    /// The shared session has its tab here, so its later calls are meant for this browser. It takes no answer.
+    KeepBrowser {
+        /// It has just opened or selected that tab.
+        has_chosen: bool,
+    },
     /// The next call goes on after the rows of this call's reply, if that has arrived. It takes no answer now.
     SendReceipt,
     /// The script's call has passed the gate. The answer says how the script has ended.

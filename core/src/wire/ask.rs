@@ -36,6 +36,8 @@ pub struct CallTerms {
     /// Nobody will read the call's `changes`.
     pub skips_changes: bool,
     pub enter: EnterTakes,
+    /// What the row typed, where the field may hold a suggestion by now.
+    pub typed: Option<String>,
     /// When the step began, by the worker's clock. The shim marks the writes that it causes with this.
     pub began: f64,
     pub aim: Aim,

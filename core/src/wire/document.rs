@@ -69,10 +69,11 @@ pub enum FromDocument {
     Acted {
         id: u32,
     },
-    /// A fill has failed, and these of its fields are set all the same.
+    /// A recorded fill has set these of its fields, even if it then failed, and has chosen options with these labels.
     Set {
         id: u32,
         places: Vec<usize>,
+        labels: Vec<String>,
     },
     /// A tool has changed a field.
     Edited(Edit),

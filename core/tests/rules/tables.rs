@@ -150,6 +150,10 @@ fn a_total_is_named_with_the_footer_below_it() {
         ),
         ("Sub-total,,3\nVAT 20%,,0.6\nPostage,,1\nTotal,,4.6\nThank you,,", vec![Some(Why::Total); 5]),
         ("Subtotal,EUR,3\nVAT,EUR,1\nTotal,EUR,4", vec![Some(Why::Total); 3]),
+        (
+            "Subtotal,,3\nc,,5\nSubtotal,,5\nTotal,,8",
+            vec![Some(Why::Total), None, Some(Why::Total), Some(Why::Total)],
+        ),
         ("Total amount,EUR,3", vec![Some(Why::Total)]),
         ("Total Wine,EUR,7", vec![None]),
         ("Gesamtergebnis,,3", vec![Some(Why::Total)]),

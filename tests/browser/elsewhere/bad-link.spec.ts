@@ -46,16 +46,18 @@ test("a call that the link brings after its command has given it up does not act
   expect(page.clicks).toBe(1);
 });
 
-test("an extract whose last rows were lost on the way does not go on after them", async ({ site, far }) => {
-  const rows = Array.from({ length: 400 }, (_, row) => `<tr><td>row-${row}<td>${"word ".repeat(60)}`).join("");
-  await far.agent.call("browser_tabs", { op: "open", url: site.page(`<table><thead><tr><th>Name<th>Text<tbody>${rows}</table>`) });
-  far.losesAt = "row-0,";
-  expect(await far.agent.fails("browser_extract", { selector: "table" })).toMatch(/^Interrupted/);
+for (const lost of [0, 399])
+  test(`an extract whose part with row ${lost} was lost on the way starts anew, and says so`, async ({ site, far }) => {
+    const all = Array.from({ length: 400 }, (_, row) => `row-${row}`);
+    const rows = all.map((name) => `<tr><td>${name}<td>${"word ".repeat(60)}`).join("");
+    await far.agent.call("browser_tabs", { op: "open", url: site.page(`<table><thead><tr><th>Name<th>Text<tbody>${rows}</table>`) });
+    const extract = () => far.agent.call("browser_extract", { selector: "table" });
+    far.losesAt = `row-${lost},`;
+    if (lost > 0) await extract();
+    await expect(extract()).rejects.toThrow("Interrupted");
 
-  const names = [];
-  for (let part; !part?.complete; ) {
-    part = await far.agent.call("browser_extract", { selector: "table" });
-    names.push(...part.csv.match(/^row-\d+/gm));
-  }
-  expect(names).toEqual(Array.from({ length: 400 }, (_, row) => `row-${row}`));
-});
+    const parts = [await extract(), await extract()];
+    expect(parts).toMatchObject([{ note: expect.stringContaining("drop the earlier rows") }, { complete: true }]);
+    expect(parts.flatMap(({ csv }) => csv.match(/^row-\d+/gm))).toEqual(all);
+    expect((await extract()).note).not.toContain("drop");
+  });

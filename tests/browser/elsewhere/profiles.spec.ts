@@ -136,7 +136,8 @@ test("`call` stays in the profile whose active tab it took, until that closes", 
   test.slow();
   await user.open(site.page("<title>Work</title>"));
   const title = async () => JSON.parse(await user.command("call", "browser_info")).title;
-  expect(await title()).toBe("Work");
+  const steps = [{ tool: "browser_info" }, { tool: "browser_click", params: { text: "Absent" } }];
+  expect((await command(user, "call", "browser_batch", JSON.stringify({ steps }))).stderr).toContain("step 2 of 2");
   const other = await UserBrowser.start({ home: user.home });
   try {
     await other.switchOn(site.origin);

@@ -113,15 +113,13 @@ test("a row with an empty cell does not store another row's draft", async ({ use
   expect(saved.slice(1)).toEqual([{ subject: "Two", notes: "Only for two" }, { subject: "One", notes: "" }]);
 });
 
+const SIZES = `<input type=hidden name=more><div id=list role=combobox tabindex=0 aria-label=More aria-expanded=false aria-controls=sizes onclick="sizes.hidden = false; this.ariaExpanded = true">Choose</div>
+  <ul id=sizes role=listbox hidden onclick="f.more.value = event.target.dataset.value; list.textContent = event.target.textContent; hidden = true; list.ariaExpanded = false">
+  <li role=option data-value=1>36<li role=option data-value=2>38<li role=option data-value=3>40</ul>`;
+
 for (const [kind, field, recorded, label, id] of [
   ["a group of numbers", oneForm.group("radio", ["1", "5", "10"]), "1", "5", "3"],
-  [
-    "a list that is not native",
-    `<input type=hidden name=more><div id=list role=combobox tabindex=0 aria-label=More aria-expanded=false aria-controls=sizes onclick="sizes.hidden = false; this.ariaExpanded = true">Choose</div>
-    <ul id=sizes role=listbox hidden onclick="f.more.value = event.target.dataset.value; list.textContent = event.target.textContent; hidden = true; list.ariaExpanded = false">
-    <li role=option data-value=1>36<li role=option data-value=2>38<li role=option data-value=3>40</ul>`,
-    "36", "38", "3",
-  ],
+  ["a list that is not native", SIZES, "36", "38", "3"],
 ])
   test(`in ${kind}, a cell that is no label is not taken for an id`, async ({ site, agent }) => {
     const got = accepting(site, "/send");
@@ -129,3 +127,10 @@ for (const [kind, field, recorded, label, id] of [
     expect(await oneForm.run(agent, { rows: [{ subject: "Alpha", more: label }, { subject: "Beta", more: id }] })).toMatch(/row 2.*Option not found/);
     expect(got.slice(1)).toEqual(["subject=Alpha&more=2"]);
   });
+
+test("a list that was filled by an id goes on taking ids", async ({ site, agent }) => {
+  const got = accepting(site, "/send");
+  await oneForm.recordFill(agent, site.page(oneForm.form(oneForm.SUBJECT + SIZES)), { Subject: "First", More: "2" });
+  expect(await oneForm.run(agent, { rows: [{ subject: "Alpha", more: "3" }] })).toContain('"done":1');
+  expect(got.slice(1)).toEqual(["subject=Alpha&more=3"]);
+});

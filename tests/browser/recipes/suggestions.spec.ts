@@ -5,30 +5,37 @@ import { body, html, record, run } from "../saves/small-jobs";
 import { form, SUBJECT } from "./one-form";
 
 const PEOPLE = ["Joanna Leeds", "Anna Leeds", "Bo Moss Jr", "Bo Moss", "Cy Young", "Di Twin", "Di Twin"];
-const picker = ({ marksTop = false, detail = "", shows = "who.value" }) => `${form(`${SUBJECT}<input type=hidden name=owner><span id=chip></span>
+const picker = ({ marksTop = false, detail = "", shows = "who.value", saves = false }) => `${form(`${SUBJECT}<input type=hidden name=owner><span id=chip></span>
   <label>Owner <input id=who role=combobox aria-expanded=false aria-controls=people></label><ul id=people role=listbox></ul>`)}<script>
-  const pick = (option) => { who.value = ""; ${shows} = f.owner.value = option.title; who.ariaExpanded = false; people.replaceChildren() };
+  const pick = (option) => { who.value = ""; ${shows} = f.owner.value = option.title; who.ariaExpanded = false; people.replaceChildren(); if (${saves}) f.requestSubmit() };
   who.onclick = who.oninput = () => {
     who.ariaExpanded = true;
     people.innerHTML = ${JSON.stringify(PEOPLE)}.map((name, place) => name.toLowerCase().includes(who.value.toLowerCase()) ? \`<li role=option id=o\${place} title="\${name}">\${name} ${detail}\` : "").join("");
     if (${marksTop}) who.setAttribute("aria-activedescendant", people.firstChild?.id ?? "");
   };
   people.onclick = (event) => pick(event.target.closest("li"));
-  who.onkeydown = (event) => { if (event.key == "Enter") event.preventDefault(), people.firstChild && pick(people.firstChild) }</script>`;
+  who.onkeydown = (event) => {
+    if (event.key == "ArrowDown") who.value = people.firstChild.title;
+    if (["Enter", "Tab"].includes(event.key)) event.preventDefault(), people.firstChild && pick(people.firstChild);
+  }</script>`;
 const doing = (agent, steps) => async () => {
   for (const [tool, params] of steps) await agent.call(`browser_${tool}`, params);
 };
-const ENTER = ["press", { key: "Enter" }];
+const [ENTER, DOWN, TAB] = ["Enter", "ArrowDown", "Tab"].map((key) => ["press", { key }]);
+const [SEND, OWNER] = [["click", { text: "Send" }], { owner: "Cy Young" }];
 
-for (const [name, style, between, params, rows, stored] of [
-  ["after a wait", { marksTop: true }, [["wait", { selector: "[role=option]" }]], { owner: "Cy Young" }, ["Bo Moss", "Anna Lee", "", "Di Twin"], ["Bo Moss", null, "", null]],
-  ["for a name in two columns", { marksTop: true }, [], { given: "Cy", family: "Young" }, ["Bo,Moss", "Anna,Lee"], ["Bo Moss", null]],
-  ["where each has a detail", { detail: "<small>Sales</small>" }, [], { owner: "Cy Young" }, ["Joanna Leeds", "Anna Lee", "Anna Leeds"], ["Joanna Leeds", null, null]],
-  ["where the field hands it on", { shows: "chip.textContent" }, [], { owner: "Cy Young" }, ["Anna Lee"], [null]],
+for (const [name, style, rest, params, rows, stored] of [
+  ["after a wait", { marksTop: true }, [["wait", { selector: "[role=option]" }], ENTER, SEND], OWNER, ["Bo Moss", "Anna Lee", "", "Di Twin"], ["Bo Moss", null, "", null]],
+  ["after an arrow", { marksTop: true }, [DOWN, ENTER, SEND], OWNER, ["Anna Leeds", "Anna Lee"], ["Anna Leeds", null]],
+  ["for a name in two columns", { marksTop: true }, [ENTER, SEND], { given: "Cy", family: "Young" }, ["Bo,Moss", "Anna,Lee"], ["Bo Moss", null]],
+  ["where each has a detail", { detail: "<small>Sales</small>" }, [ENTER, SEND], OWNER, ["Joanna Leeds", "Anna Lee", "Anna Leeds"], ["Joanna Leeds", null, null]],
+  ["where the field hands it on", { shows: "chip.textContent", detail: "(Sales)" }, [ENTER, SEND], OWNER, ["Anna Lee", "Bo Moss"], [null, null]],
+  ["where it saves", { shows: "chip.textContent", saves: true }, [ENTER], OWNER, ["Bo Moss", "Anna Lee"], ["Bo Moss", null]],
+  ["if it is Tab", {}, [TAB, SEND], OWNER, ["Joanna Leeds", "Anna Leeds"], ["Joanna Leeds", null]],
 ])
-  test(`Enter takes no other suggestion ${name}`, async ({ user, site, agent }) => {
+  test(`a key takes no other suggestion ${name}`, async ({ user, site, agent }) => {
     const sent = accepting(site, "/send");
-    const steps = [["type", { label: "Subject", text: "First" }], ["click", { selector: "#who" }], ["type", { selector: "#who", text: "Cy Young" }], ...between, ENTER, ["click", { text: "Send" }]];
+    const steps = [["type", { label: "Subject", text: "First" }], ["click", { selector: "#who" }], ["type", { selector: "#who", text: "Cy Young" }], ...rest];
     await record(agent, site.page(picker(style)), doing(agent, steps), { subject: "First", ...params });
     const table = [["subject", ...Object.keys(params)], ...rows.map((row, place) => [`Row ${place}`, row])].join("\n");
     expect(await run(user, table, "--keep-going")).toEqual(stored.map((owner) => (owner === null ? "failed" : "done")));
@@ -50,4 +57,13 @@ test("Enter opens the record that the cell names", async ({ user, site, agent })
   await record(agent, url, doing(agent, [["type", { label: "Find", text: "Valve 7" }], ENTER, ["fill", { fields: { Price: "125" }, submit: "Save" }]]), { item: "Valve 7", price: "125" });
   expect(await run(user, "item,price\nPump 1,999\nValv,555\n", "--keep-going")).toEqual(["done", "failed"]);
   expect(saved.slice(1)).toEqual([["Pump 1", "price=999"]]);
+});
+
+test("Enter in a search box searches, whatever it suggests", async ({ user, site, agent }) => {
+  const [sent, results] = [accepting(site, "/send"), site.page(form(SUBJECT), { path: "/projects/12/search" })];
+  const url = site.page(`<form action=${results}><label>Find <input name=q role=combobox aria-expanded=true aria-controls=found></label></form>
+    <ul id=found role=listbox><li role=option>Pump seals<li role=option>Pump</ul>`);
+  await record(agent, url, doing(agent, [["type", { label: "Find", text: "Valve" }], ENTER, ["fill", { fields: { Subject: "First" }, submit: "Send" }]]), { item: "Valve", subject: "First" });
+  expect(await run(user, "item,subject\nPump,One\nHose,Two\n")).toEqual(["done", "done"]);
+  expect(sent).toHaveLength(3);
 });

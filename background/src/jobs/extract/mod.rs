@@ -81,8 +81,18 @@ pub async fn run(context: &Context, document: &Document, params: Extract) -> Res
         tab.effects
             .add_note(&format!("Left out, from below the rows: {}.", text::quote(&text::cut(&lines, 200))));
     }
-    if matches!(stop, Stop::Ended(_)) {
-        context.worker.extracts.end(&owner(context), &extraction.params);
+    let (extracts, is_paused) = (&context.worker.extracts, matches!(stop, Stop::Paused(_)));
+    // A script ends if its link breaks, and a file has its rows already.
+    let is_part_in_reply = context.script.is_none()
+        && extraction.params.out.is_none()
+        && (is_paused || extracts.is_marked(&owner(context), &extraction.params));
+    let awaited = context
+        .running
+        .route
+        .get()
+        .filter(|_| is_part_in_reply && context.worker.host.order(&context.running, Order::SendReceipt));
+    if !is_paused {
+        extracts.end(&owner(context), &extraction.params, awaited);
     }
     match stop {
         Stop::Ended(End::Complete) => {}
@@ -93,13 +103,8 @@ pub async fn run(context: &Context, document: &Document, params: Extract) -> Res
             }
             extraction.walk.pause(&mut tab).await;
             extraction.prefix = tab.document.prefix.get().cloned().unwrap_or_default();
-            // A script ends if its link breaks, and a file has its rows already.
-            let is_in_reply = context.script.is_none() && extraction.params.out.is_none();
-            if is_in_reply && context.worker.host.order(&context.running, Order::SendReceipt) {
-                extraction.awaits_receipt =
-                    context.running.route.get().map(|route| (Rc::downgrade(&context.running), route));
-            }
-            context.worker.extracts.keep(&owner(context), extraction);
+            extraction.awaits_receipt = awaited.map(|route| (Rc::downgrade(&context.running), route));
+            extracts.keep(&owner(context), extraction);
         }
     }
     Ok(ToolResult::of_job(JobOutput::Extract(extracted), tab.effects))

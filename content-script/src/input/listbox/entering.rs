@@ -19,36 +19,44 @@ use crate::input::native_select::Choice;
 /// Gives the option to click in place of Enter, if the key might take another than the one that the field names. It fails if
 /// the key would take one, and the field names none.
 pub fn before_enter(call: &Call, field: &Element) -> Result<Option<Element>, Failure> {
-    let typed = field::content(field).trim().to_owned();
-    if call.terms.enter == EnterTakes::Any || !has_open_list(field) || typed.is_empty() {
-        return Ok(None);
-    }
-    let list = List::of(call, field);
-    let options = list.options(call);
+    let Some(offer) = Offer::of(call, field) else { return Ok(None) };
+    let Offer { typed, options, .. } = &offer;
     let active = node::root(field).by_id(&attribute_text(field, "aria-activedescendant"));
     let only_picks = call.terms.enter == EnterTakes::Typed;
     // A list's own search box has no use for its text. Another field may take that as it is, as a new tag.
-    let takes_one = active.is_some()
-        || call.terms.enter == EnterTakes::TypedRecord
-        || (only_picks && is(field, "[role=searchbox],[type=search]"));
-    let named = match WantedOption::new(&format!("{BY_LABEL}{typed}"), phrase).exactly(&options) {
+    let takes_one = active.is_some() || (only_picks && is(field, "[role=searchbox],[type=search]"));
+    // A field whose form sends its text needs no suggestion.
+    let is_for_good = call.terms.enter == EnterTakes::TypedForGood && !is(field, "form [name]");
+    let may_take_one = takes_one || only_picks || is_for_good;
+    let named = match offer.exact() {
         Some(exact)
-            if (takes_one || only_picks)
-                && options.iter().filter(|other| other.label == exact.label).count() > 1 =>
+            if may_take_one && options.iter().filter(|other| other.label == exact.label).count() > 1 =>
         {
             return Err(Failure::ambiguous(format_args!(
                 "several suggestions are {}",
-                text::quote(&text::cut(&typed, 200))
+                text::quote(&text::cut(typed, 200))
             )));
         }
         Some(exact) => exact,
-        None if takes_one && !options.is_empty() => only_holder(&typed, &options)?,
+        None if takes_one && !options.is_empty() => offer.only_holder()?,
+        None if is_for_good && !options.is_empty() && offer.only_holder()? != &options[0] => {
+            return Err(offer.not_found());
+        }
         None => {
-            call.when_settled(move |call, _| check_taken(call, &list, &typed, &options));
+            call.when_settled(move |call, _| {
+                offer.ensure_none_other().and_then(|()| offer.ensure_used(call))
+            });
             return Ok(None);
         }
     };
-    Ok((active.as_ref() != Some(&named.element) && (takes_one || only_picks)).then(|| named.element.clone()))
+    Ok((may_take_one && active.as_ref() != Some(&named.element)).then(|| named.element.clone()))
+}
+
+/// Tab takes a suggestion in some fields, and only leaves others, so it is judged by what it has done.
+pub fn before_tab(call: &Call, field: &Element) {
+    if let Some(offer) = Offer::of(call, field) {
+        call.when_settled(move |_, _| offer.ensure_none_other());
+    }
 }
 
 /// The search box inside a list's popup names the list, and leaves it to the list's button to say that it is open.
@@ -59,44 +67,77 @@ fn has_open_list(field: &Element) -> bool {
             && list().is_some_and(|list| is(&list, "[role=listbox],[role=tree]") && is_visible(&list)))
 }
 
-/// An option may say more than its name, such as an address.
-fn only_holder<'a>(typed: &str, options: &'a [Choice]) -> Result<&'a Choice, Failure> {
-    let words = phrase(typed);
-    let mut holders = options.iter().filter(|option| words.whole_fit(&option.label).is_some());
-    holders
-        .next()
-        .filter(|_| holders.next().is_none())
-        .ok_or_else(|| WantedOption::new(typed, phrase).not_found(options))
+/// What a field's open list offers for a row's text.
+struct Offer {
+    list: List,
+    typed: String,
+    options: Vec<Choice>,
+    only_picks: bool,
 }
 
-/// Fails if Enter did nothing for want of an option, or took one of `offered` that the text did not name.
-fn check_taken(call: &Call, list: &List, typed: &str, offered: &[Choice]) -> Result<(), Failure> {
-    let field = &list.control;
-    let shown = phrase(&field::content(field));
-    let words = phrase(typed);
-    let is_wrong = if shown.text.is_empty() {
-        // The field has handed on what it took, as to a list of chosen items.
-        let around = form_of(field).or_else(|| closest(field, "body"));
-        call.terms.enter == EnterTakes::Typed
-            && !offered.is_empty()
-            && around.is_some_and(|around| words.whole_fit(&phrase(&inner_text(&around))).is_none())
-    } else {
-        // The field may get only an option's name, without its detail.
-        words.fit(&shown) <= Some(Fit::Part)
-            && offered.iter().any(|option| shown.whole_fit(&option.label).is_some())
-            && (words.whole_fit(&shown).is_none()
-                || shown.whole_fit(&only_holder(typed, offered)?.label).is_none())
-    };
-    if is_wrong {
-        return Err(WantedOption::new(typed, phrase).not_found(offered));
+impl Offer {
+    fn of(call: &Call, field: &Element) -> Option<Self> {
+        if call.terms.enter == EnterTakes::Any || !has_open_list(field) {
+            return None;
+        }
+        let typed = call.terms.typed.clone().unwrap_or_else(|| field::content(field)).trim().to_owned();
+        let list = List::of(call, field);
+        let (options, only_picks) = (list.options(call), call.terms.enter == EnterTakes::Typed);
+        (!typed.is_empty()).then_some(Self { list, typed, options, only_picks })
     }
-    let is_as_it_was = node::is_connected(field) && has_open_list(field) && shown == words;
-    if is_as_it_was && offered.is_empty() && list.options(call).is_empty() && !call.has_sent() {
-        let typed = text::quote(&text::cut(typed, 200));
-        return Err(Failure::option_not_found(format_args!(
-            "{typed}. {} offers nothing for it",
-            mention(call, field)
-        )));
+
+    fn exact(&self) -> Option<&Choice> {
+        WantedOption::new(&format!("{BY_LABEL}{}", self.typed), phrase).exactly(&self.options)
     }
-    Ok(())
+
+    /// An option may say more than its name, such as an address.
+    fn holders(&self) -> Vec<&Choice> {
+        let words = phrase(&self.typed);
+        self.options.iter().filter(|option| words.whole_fit(&option.label).is_some()).collect()
+    }
+
+    fn only_holder(&self) -> Result<&Choice, Failure> {
+        if let [only] = self.holders()[..] { Ok(only) } else { Err(self.not_found()) }
+    }
+
+    fn not_found(&self) -> Failure {
+        WantedOption::new(&self.typed, phrase).not_found(&self.options)
+    }
+
+    /// Fails if the key has taken an option that the text did not name.
+    fn ensure_none_other(&self) -> Result<(), Failure> {
+        let (field, words) = (&self.list.control, phrase(&self.typed));
+        let shown = phrase(&field::content(field));
+        let is_wrong = if shown.text.is_empty() {
+            // The field has handed on what it took, as to a list of chosen items.
+            let is_shown = |around: Element| words.whole_fit(&phrase(&inner_text(&around))).is_some();
+            self.only_picks
+                && self.options.first().is_some_and(|top| self.exact() != Some(top))
+                && (self.holders().len() > 1
+                    || !form_of(field).or_else(|| closest(field, "body")).is_none_or(is_shown))
+        } else {
+            // The field may get only an option's name, without its detail.
+            words.fit(&shown) <= Some(Fit::Part)
+                && self.options.iter().any(|option| shown.whole_fit(&option.label).is_some())
+                && (words.whole_fit(&shown).is_none()
+                    || shown.whole_fit(&self.only_holder()?.label).is_none())
+        };
+        if is_wrong { Err(self.not_found()) } else { Ok(()) }
+    }
+
+    /// Fails if Enter did nothing for want of an option.
+    fn ensure_used(&self, call: &Call) -> Result<(), Failure> {
+        let field = &self.list.control;
+        let is_as_it_was = node::is_connected(field)
+            && has_open_list(field)
+            && phrase(&field::content(field)) == phrase(&self.typed);
+        if is_as_it_was && self.options.is_empty() && self.list.options(call).is_empty() && !call.has_sent() {
+            let typed = text::quote(&text::cut(&self.typed, 200));
+            return Err(Failure::option_not_found(format_args!(
+                "{typed}. {} offers nothing for it",
+                mention(call, field)
+            )));
+        }
+        Ok(())
+    }
 }

@@ -32,6 +32,8 @@ pub struct Set {
     pub element: Element,
     pub told: SetField,
     pub is_choice: bool,
+    /// The labels of the options that were chosen in it.
+    pub labels: Vec<String>,
     query: ElementQuery,
     given: String,
     /// What it showed once it was set.
@@ -58,7 +60,7 @@ pub async fn set(call: &Call, FieldValue { field: query, value }: &FieldValue) -
                         *label != attribute_text(&element, "name") || is(&element, "[type=checkbox]")
                     }) =>
             {
-                tick(call, &element, state).await
+                tick(call, &element, state).await.map(|()| Vec::new())
             }
             _ if is(&element, "input[type=radio]") => choose_among(call, &radio_group(&element), value).await,
             _ if is(&element, TICKABLE) => {
@@ -71,25 +73,27 @@ pub async fn set(call: &Call, FieldValue { field: query, value }: &FieldValue) -
                         if failure.is(Kind::OptionNotFound) && only_suggests(&element) =>
                     {
                         is_choice = false;
-                        typing::run(call, Type::replacing(selector, text)).await.map(drop)
+                        typing::run(call, Type::replacing(selector, text)).await.map(|_| Vec::new())
                     }
-                    (picked, _) => picked.map(drop),
+                    (picked, _) => picked.map(|picked| picked.text.as_slice().to_vec()),
                 }
             }
             (_, OneOrMany::Many(_)) => {
                 Err(Failure::invalid_params(format_args!("{} takes one value", mention(call, &element))))
             }
-            (_, OneOrMany::One(text)) => typing::run(call, Type::replacing(selector, text)).await.map(drop),
+            (_, OneOrMany::One(text)) => {
+                typing::run(call, Type::replacing(selector, text)).await.map(|_| Vec::new())
+            }
         }
     };
-    Box::pin(setting).await.map_err(|failure| Failure {
+    let labels = Box::pin(setting).await.map_err(|failure| Failure {
         field: Some(name.as_str().into()),
         ..failure.and(format_args!("That was the field {}.", quote(&cut(&name, 60))))
     })?;
     let element =
         if is_choice { element } else { typing_target::for_typing(call, &element).unwrap_or(element) };
     let told = SetField { name, is_secret: is_secret(&element), respelled: None };
-    Ok(Set { state: state_of(&element), element, told, is_choice, query: query.clone(), given })
+    Ok(Set { state: state_of(&element), element, told, is_choice, labels, query: query.clone(), given })
 }
 
 /// Whether a form sends the field's own text, and has no hidden field for the chosen option's id.
@@ -127,8 +131,8 @@ async fn tick(call: &Call, element: &Element, state: bool) -> Result<(), Failure
     Box::pin(click::run(call, Click::on(call.refs.of(element), Some(state)))).await.map(drop)
 }
 
-/// In a group of radio buttons or checkboxes, just these end up checked.
-async fn choose_among(call: &Call, members: &[Element], value: &OneOrMany) -> Result<(), Failure> {
+/// In a group of radio buttons or checkboxes, just these end up checked. It gives their labels.
+async fn choose_among(call: &Call, members: &[Element], value: &OneOrMany) -> Result<Vec<String>, Failure> {
     let option = |member: &Element| Choice {
         element: member.clone(),
         value: member.get_attribute("value"),
@@ -162,7 +166,11 @@ async fn choose_among(call: &Call, members: &[Element], value: &OneOrMany) -> Re
     {
         tick(call, member, chosen.contains(member)).await?;
     }
-    Ok(())
+    Ok(options
+        .into_iter()
+        .filter(|option| chosen.contains(&option.element))
+        .map(|option| option.label.text)
+        .collect())
 }
 
 fn state_of(element: &Element) -> String {

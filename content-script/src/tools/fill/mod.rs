@@ -25,8 +25,9 @@ pub async fn run(call: &Call, form: FormFill) -> Result<Vec<SetField>, Failure> 
     call.is_filling.set(true);
     let outcome = fill_and_submit(call, &form, &mut set, &mut places).await;
     call.told.take();
-    if outcome.is_err() && call.terms.is_recorded {
-        call.link.send(&FromDocument::Set { id: call.id, places });
+    if call.terms.is_recorded {
+        let labels = set.iter().flat_map(|field| field.labels.clone()).collect();
+        call.link.send(&FromDocument::Set { id: call.id, places, labels });
     }
     let set: Vec<_> = set.into_iter().map(|field| field.told).collect();
     outcome.map_err(|failure| after_setting(&set, failure)).map(|()| set)

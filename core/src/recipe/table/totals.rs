@@ -50,6 +50,7 @@ impl Rows<'_> {
                 .all(|cell| is_amount(cell) || self.cells(subtotal).any(|unit| unit == cell))
         };
         (total.saturating_sub(MOST_FOOTER_LINES)..row).any(|above| self.is_subtotal(above) && is_like(above))
+            && !(row..total).any(|below| self.is_subtotal(below))
     }
 
     fn cells(&self, row: usize) -> impl Iterator<Item = &str> {

@@ -316,8 +316,12 @@ impl<'a> Player<'a> {
             is_before_save: (expect.sent.is_empty() || !ends_step)
                 && self.recipe.steps[self.place..].iter().any(|step| !step.expect.sent.is_empty()),
         });
-        let terms =
-            Terms { write_limit, enter: self.recipe.enter_takes(self.place), ..context.terms.clone() };
+        let terms = Terms {
+            write_limit,
+            enter: self.recipe.enter_takes(self.place),
+            typed: self.recipe.typed_before_arrow(self.place, self.values),
+            ..context.terms.clone()
+        };
         let report = in_page::step(context, Step::new(tool.name(), params, terms)).await;
         self.tabs.used.extend(report.tab.filter(|tab| !self.tabs.used.contains(tab)));
         self.edits.extend(report.observed.edits);
