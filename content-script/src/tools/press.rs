@@ -1,6 +1,7 @@
 //! Runs `browser_press`.
 
 use web_sys::Element;
+use wu_core::catalogue::PageOutput;
 use wu_core::keys::{Chord, Modifiers};
 use wu_core::tools::press::{Press, Pressed};
 use wu_core::{Failure, mask};
@@ -60,7 +61,17 @@ pub async fn run(call: &Call, params: Press) -> Result<Pressed, Failure> {
     let is_left_to_default =
         match is_enter.then(|| entering::before_enter(call, &target)).transpose()?.flatten() {
             Some(option) => click::once(call, &option, Modifiers::default()).await.map(|_| false)?,
-            None => keyboard::press(call, &chord).await,
+            None => {
+                // A page that Enter sends elsewhere may be gone before the key is up.
+                if is_enter {
+                    call.acted_alone(&PageOutput::Press(Pressed {
+                        key: key.into(),
+                        target: named.clone(),
+                        focused: None,
+                    }))?;
+                }
+                keyboard::press(call, &chord).await
+            }
         };
     let focused = focus::current()
         .filter(|focused| *focused != target)
