@@ -18,10 +18,18 @@ pub struct Called {
     launches: Vec<String>,
 }
 
+/// What a `call` does, which decides whether it may do that under another profile's login.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Does {
+    ChooseTab,
+    Look,
+    Act,
+}
+
 /// What a `call` that names no browser goes by.
 pub struct Following {
     pub called: Option<Called>,
-    pub chooses_tab: bool,
+    pub does: Does,
     /// The profile of the earlier calls has not come back in the time that a restart takes.
     pub is_moving: bool,
 }
@@ -29,7 +37,9 @@ pub struct Following {
 impl Following {
     /// Gives whether this call may now try another profile.
     pub fn begin_moving(&mut self) -> bool {
-        let may_move = self.called.as_ref().is_some_and(|called| self.chooses_tab || !called.has_chosen);
+        let may_move = self.called.as_ref().is_some_and(|called| {
+            self.does == Does::ChooseTab || (self.does == Does::Look && !called.has_chosen)
+        });
         may_move && !std::mem::replace(&mut self.is_moving, true)
     }
 

@@ -10,6 +10,7 @@ pub mod script;
 mod tables;
 mod uploads;
 
+pub use self::called::Does;
 pub use self::route::LAUNCHED;
 pub use self::tables::{Findings, Rows};
 pub use self::uploads::read_at_most;
@@ -78,9 +79,9 @@ impl Client {
         })
     }
 
-    /// For `call`, which goes on in the tab of the `call`s before it. Only one that `chooses_tab` may go to another profile.
-    pub fn with_shared_tab(mut self, chooses_tab: bool) -> Self {
-        if self.route.get_mut().follow_calls(chooses_tab) {
+    /// For `call`, which goes on in the tab of the `call`s before it.
+    pub fn with_shared_tab(mut self, does: Does) -> Self {
+        if self.route.get_mut().follow_calls(does) {
             self.session = SHARED_SESSION.into();
         }
         self

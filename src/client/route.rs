@@ -10,7 +10,7 @@ use wu_core::profile::Profile;
 use wu_core::wire::agent::Hello;
 use wu_core::{Failure, text};
 
-use super::called::{Called, Following};
+use super::called::{Called, Does, Following};
 use super::link::HostConnection;
 use crate::home::Home;
 use crate::launch::Launched;
@@ -57,10 +57,10 @@ impl Route {
     }
 
     /// Makes this command one client with the earlier `call`s. It gives false if it has launched a browser, which knows nothing of those.
-    pub fn follow_calls(&mut self, chooses_tab: bool) -> bool {
+    pub fn follow_calls(&mut self, does: Does) -> bool {
         self.following = (self.launched.is_none() && self.wanted.is_none()).then(|| Following {
             called: Called::read(&self.home),
-            chooses_tab,
+            does,
             is_moving: false,
         });
         self.launched.is_none()
@@ -276,7 +276,7 @@ impl Route {
         match (&self.wanted, self.own_profile()) {
             (_, Some(own)) if !open.is_empty() => format!(
                 "This client works in the browser {}, which is not connected, or has been renamed. The user can open it, or \
-                 restart this client to use one of these: {}.",
+                 restart this client to use one of these, which may have another login: {}.",
                 text::quote(&own.name),
                 names(&open)
             ),

@@ -12,13 +12,14 @@ use serde_json::{Value, json};
 use tokio::sync::watch;
 use wu_core::catalogue::WorkerToolCall;
 use wu_core::tools::facts::Bulk;
+use wu_core::tools::facts::Effect;
 use wu_core::tools::tabs::{TabOp, Tabs};
 use wu_core::wire::agent::ClientKind;
 use wu_core::wire::framing;
 use wu_core::{Failure, Tool, ToolCall, validate};
 
 use crate::cli::CallArgs;
-use crate::client::Client;
+use crate::client::{Client, Does};
 use crate::gauge::Gauge;
 use crate::{script, terminal};
 
@@ -34,7 +35,7 @@ pub async fn run(call: CallArgs) -> Result<()> {
     call.out.as_deref().map_or(Ok(()), check_writable)?;
     let client = Client::start(call.connection)
         .await?
-        .with_shared_tab(params.as_ref().is_ok_and(|params| chooses_tab(&call.name, params)));
+        .with_shared_tab(params.as_ref().map_or(Does::Act, |params| what_it_does(&call.name, params)));
     let outcome = match params {
         Ok(params) if Tool::from_name(&call.name) == Some(Tool::Script) => {
             let (never, tally) = (watch::channel(false).1, watch::Sender::default());
@@ -51,15 +52,16 @@ pub async fn run(call: CallArgs) -> Result<()> {
     }
 }
 
-fn chooses_tab(name: &str, params: &Value) -> bool {
+fn what_it_does(name: &str, params: &Value) -> Does {
     let valid = Tool::from_name(name).and_then(|tool| validate::tool_call(tool, params).ok());
-    matches!(
-        valid.map(|valid| valid.call),
+    match valid.map(|valid| valid.call) {
         Some(ToolCall::Worker(WorkerToolCall::Tabs(Tabs {
             op: TabOp::List | TabOp::Open | TabOp::Select,
             ..
-        })))
-    )
+        }))) => Does::ChooseTab,
+        Some(call) if call.tool().facts().effect == Effect::Looks => Does::Look,
+        _ => Does::Act,
+    }
 }
 
 fn params(argument: Option<String>) -> Result<Value, Failure> {

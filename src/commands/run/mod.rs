@@ -11,6 +11,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use anyhow::{Context, Error, Result, anyhow, bail, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::{Map, Value, json};
+use wu_core::failure::Outcome;
 use wu_core::recipe::document::Recipe;
 use wu_core::recipe::run::{Run, Status};
 use wu_core::recipe::{identity, rehearsal};
@@ -238,6 +239,14 @@ fn line(status: Status, outcome: &Result<Ran, Failure>) -> Line {
             kept: ran.kept.iter().flat_map(|kept| kept.values.clone()).collect(),
             ..Line::new(status, if ran.unverified { UNVERIFIED } else { "" })
         },
+        // The call's own outcome is unknown, but the row had not been let through to a save.
+        Err(failure)
+            if status == Status::Failed
+                && failure.outcome == Outcome::Interrupted
+                && failure.stop.is_none() =>
+        {
+            Line::new(status, "Interrupted: the row was cut off before it had sent anything.")
+        }
         Err(failure) => {
             let stop = failure.stop.as_deref().cloned().unwrap_or_default();
             Line {

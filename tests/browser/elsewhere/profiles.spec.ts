@@ -144,6 +144,7 @@ test("`call` stays in the profile whose active tab it took, until that closes", 
     await other.open(site.page("<title>Home</title>"));
     expect(await title()).toBe("Work");
     await user.quit();
+    expect((await command(user, "call", "browser_press", '{"key": "Enter"}')).stderr).toMatch(/^No browser connected/);
     expect(await command(user, "call", "browser_info")).toMatchObject({ stdout: expect.stringContaining("Home"), stderr: expect.stringContaining("Earlier calls were in") });
   } finally {
     await other.stop();
