@@ -55,7 +55,7 @@ pub async fn run(call: &Call, params: Press) -> Result<Pressed, Failure> {
     let key = if is_secret(&target) && chord.key.character().is_some() { mask::FILLED } else { &params.key };
     let named = tag_and_id(&target);
     if chord.key.name == "Tab" {
-        entering::before_tab(call, &target);
+        entering::before_tab(call, &target)?;
     }
     let is_enter = chord.key.name == "Enter" && chord.held.is_empty();
     let is_left_to_default =

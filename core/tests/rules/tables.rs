@@ -154,6 +154,7 @@ fn a_total_is_named_with_the_footer_below_it() {
             "Subtotal,,3\nc,,5\nSubtotal,,5\nTotal,,8",
             vec![Some(Why::Total), None, Some(Why::Total), Some(Why::Total)],
         ),
+        ("Subtotal,,3\nDiscount,,-1\nSubtotal,,2\nVAT,,1\nTotal,,3", vec![Some(Why::Total); 5]),
         ("Total amount,EUR,3", vec![Some(Why::Total)]),
         ("Total Wine,EUR,7", vec![None]),
         ("Gesamtergebnis,,3", vec![Some(Why::Total)]),

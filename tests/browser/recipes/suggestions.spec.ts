@@ -16,6 +16,7 @@ const picker = ({ marksTop = false, detail = "", shows = "who.value", saves = fa
   people.onclick = (event) => pick(event.target.closest("li"));
   who.onkeydown = (event) => {
     if (event.key == "ArrowDown") who.value = people.firstChild.title;
+    if (event.key == "Tab" && !people.firstChild) who.value = "";
     if (["Enter", "Tab"].includes(event.key)) event.preventDefault(), people.firstChild && pick(people.firstChild);
   }</script>`;
 const doing = (agent, steps) => async () => {
@@ -31,7 +32,8 @@ for (const [name, style, rest, params, rows, stored] of [
   ["where each has a detail", { detail: "<small>Sales</small>" }, [ENTER, SEND], OWNER, ["Joanna Leeds", "Anna Lee", "Anna Leeds"], ["Joanna Leeds", null, null]],
   ["where the field hands it on", { shows: "chip.textContent", detail: "(Sales)" }, [ENTER, SEND], OWNER, ["Anna Lee", "Bo Moss"], [null, null]],
   ["where it saves", { shows: "chip.textContent", saves: true }, [ENTER], OWNER, ["Bo Moss", "Anna Lee"], ["Bo Moss", null]],
-  ["if it is Tab", {}, [TAB, SEND], OWNER, ["Joanna Leeds", "Anna Leeds"], ["Joanna Leeds", null]],
+  ["if it is Tab", {}, [TAB, SEND], OWNER, ["Joanna Leeds", "Anna Leeds", "Di Twin", "Nobody"], ["Joanna Leeds", null, null, null]],
+  ["if it is Tab, and saves", { shows: "chip.textContent", saves: true }, [TAB], OWNER, ["Joanna Leeds", "Anna Leeds"], ["Joanna Leeds", null]],
 ])
   test(`a key takes no other suggestion ${name}`, async ({ user, site, agent }) => {
     const sent = accepting(site, "/send");

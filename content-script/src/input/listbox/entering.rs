@@ -20,43 +20,39 @@ use crate::input::native_select::Choice;
 /// the key would take one, and the field names none.
 pub fn before_enter(call: &Call, field: &Element) -> Result<Option<Element>, Failure> {
     let Some(offer) = Offer::of(call, field) else { return Ok(None) };
-    let Offer { typed, options, .. } = &offer;
-    let active = node::root(field).by_id(&attribute_text(field, "aria-activedescendant"));
-    let only_picks = call.terms.enter == EnterTakes::Typed;
     // A list's own search box has no use for its text. Another field may take that as it is, as a new tag.
-    let takes_one = active.is_some() || (only_picks && is(field, "[role=searchbox],[type=search]"));
-    // A field whose form sends its text needs no suggestion.
-    let is_for_good = call.terms.enter == EnterTakes::TypedForGood && !is(field, "form [name]");
-    let may_take_one = takes_one || only_picks || is_for_good;
+    let takes_one =
+        offer.active.is_some() || (offer.only_picks && is(field, "[role=searchbox],[type=search]"));
+    let may_take_one = takes_one || offer.only_picks || offer.is_for_good;
+    if may_take_one {
+        offer.ensure_no_twins()?;
+    }
     let named = match offer.exact() {
-        Some(exact)
-            if may_take_one && options.iter().filter(|other| other.label == exact.label).count() > 1 =>
-        {
-            return Err(Failure::ambiguous(format_args!(
-                "several suggestions are {}",
-                text::quote(&text::cut(typed, 200))
-            )));
-        }
         Some(exact) => exact,
-        None if takes_one && !options.is_empty() => offer.only_holder()?,
-        None if is_for_good && !options.is_empty() && offer.only_holder()? != &options[0] => {
-            return Err(offer.not_found());
-        }
+        None if takes_one && !offer.options.is_empty() => offer.only_holder()?,
         None => {
+            offer.ensure_top_is_named()?;
             call.when_settled(move |call, _| {
                 offer.ensure_none_other().and_then(|()| offer.ensure_used(call))
             });
             return Ok(None);
         }
     };
-    Ok((may_take_one && active.as_ref() != Some(&named.element)).then(|| named.element.clone()))
+    Ok((may_take_one && offer.active.as_ref() != Some(&named.element)).then(|| named.element.clone()))
 }
 
-/// Tab takes a suggestion in some fields, and only leaves others, so it is judged by what it has done.
-pub fn before_tab(call: &Call, field: &Element) {
-    if let Some(offer) = Offer::of(call, field) {
-        call.when_settled(move |_, _| offer.ensure_none_other());
-    }
+/// Tab takes a suggestion in some fields, and only leaves others, so no click can stand in for it.
+pub fn before_tab(call: &Call, field: &Element) -> Result<(), Failure> {
+    let Some(offer) = Offer::of(call, field) else { return Ok(()) };
+    offer.ensure_no_twins()?;
+    offer.ensure_top_is_named()?;
+    call.when_settled(move |_, _| {
+        // A field that takes only its options drops any other text as it is left.
+        let is_dropped =
+            offer.options.is_empty() && field::content(&offer.list.control).is_empty() && !offer.is_shown();
+        if is_dropped { Err(offer.not_found()) } else { offer.ensure_none_other() }
+    });
+    Ok(())
 }
 
 /// The search box inside a list's popup names the list, and leaves it to the list's button to say that it is open.
@@ -72,7 +68,11 @@ struct Offer {
     list: List,
     typed: String,
     options: Vec<Choice>,
+    /// The option that the field marks as the one that a key would take.
+    active: Option<Element>,
     only_picks: bool,
+    /// What the key takes is saved or opened at once. A field whose form sends its text needs no suggestion.
+    is_for_good: bool,
 }
 
 impl Offer {
@@ -83,7 +83,9 @@ impl Offer {
         let typed = call.terms.typed.clone().unwrap_or_else(|| field::content(field)).trim().to_owned();
         let list = List::of(call, field);
         let (options, only_picks) = (list.options(call), call.terms.enter == EnterTakes::Typed);
-        (!typed.is_empty()).then_some(Self { list, typed, options, only_picks })
+        let active = node::root(field).by_id(&attribute_text(field, "aria-activedescendant"));
+        let is_for_good = call.terms.enter == EnterTakes::TypedForGood && !is(field, "form [name]");
+        (!typed.is_empty()).then_some(Self { list, typed, options, active, only_picks, is_for_good })
     }
 
     fn exact(&self) -> Option<&Choice> {
@@ -104,17 +106,42 @@ impl Offer {
         WantedOption::new(&self.typed, phrase).not_found(&self.options)
     }
 
+    fn ensure_no_twins(&self) -> Result<(), Failure> {
+        let is_twin =
+            |exact: &Choice| self.options.iter().any(|other| other.label == exact.label && other != exact);
+        if self.exact().is_some_and(is_twin) {
+            let typed = text::quote(&text::cut(&self.typed, 200));
+            return Err(Failure::ambiguous(format_args!("several suggestions are {typed}")));
+        }
+        Ok(())
+    }
+
+    /// Fails if the key may take for good an option that the text does not name.
+    fn ensure_top_is_named(&self) -> Result<(), Failure> {
+        let Some(first) = self.options.first().filter(|_| self.is_for_good) else { return Ok(()) };
+        let named = self.exact().map_or_else(|| self.only_holder(), Ok)?;
+        if named.element == *self.active.as_ref().unwrap_or(&first.element) {
+            Ok(())
+        } else {
+            Err(self.not_found())
+        }
+    }
+
+    /// Whether the text shows in the field's form, as in a list of chosen items.
+    fn is_shown(&self) -> bool {
+        let around = form_of(&self.list.control).or_else(|| closest(&self.list.control, "body"));
+        around.is_none_or(|around| phrase(&self.typed).whole_fit(&phrase(&inner_text(&around))).is_some())
+    }
+
     /// Fails if the key has taken an option that the text did not name.
     fn ensure_none_other(&self) -> Result<(), Failure> {
         let (field, words) = (&self.list.control, phrase(&self.typed));
         let shown = phrase(&field::content(field));
         let is_wrong = if shown.text.is_empty() {
-            // The field has handed on what it took, as to a list of chosen items.
-            let is_shown = |around: Element| words.whole_fit(&phrase(&inner_text(&around))).is_some();
+            // The field has handed on what it took.
             self.only_picks
                 && self.options.first().is_some_and(|top| self.exact() != Some(top))
-                && (self.holders().len() > 1
-                    || !form_of(field).or_else(|| closest(field, "body")).is_none_or(is_shown))
+                && (self.holders().len() > 1 || !self.is_shown())
         } else {
             // The field may get only an option's name, without its detail.
             words.fit(&shown) <= Some(Fit::Part)

@@ -49,8 +49,13 @@ impl Rows<'_> {
                 .skip(1)
                 .all(|cell| is_amount(cell) || self.cells(subtotal).any(|unit| unit == cell))
         };
-        (total.saturating_sub(MOST_FOOTER_LINES)..row).any(|above| self.is_subtotal(above) && is_like(above))
-            && !(row..total).any(|below| self.is_subtotal(below))
+        // A later subtotal that leaves the earlier one out is that of another group.
+        let next = (row..total).find(|below| self.is_subtotal(*below));
+        let is_carried = |above: usize| {
+            next.is_none_or(|next| self.is_sum(next, above, '.') || self.is_sum(next, above, ','))
+        };
+        (total.saturating_sub(MOST_FOOTER_LINES)..row)
+            .any(|above| self.is_subtotal(above) && is_like(above) && is_carried(above))
     }
 
     fn cells(&self, row: usize) -> impl Iterator<Item = &str> {
