@@ -18,13 +18,26 @@ const MOST_REMEMBERED: usize = 200;
 
 type Mark = (u32, u32);
 
+/// A call whose reply has some of an extract's rows, and has not arrived yet.
+pub struct Awaited {
+    pub call: Weak<RunningCall>,
+    pub route: (u32, u32),
+}
+
+impl Awaited {
+    /// A batch that is still running has yet to reply.
+    fn is_lost(&self) -> bool {
+        self.call.strong_count() == 0
+    }
+}
+
 pub struct Extracts {
     kept: RefCell<VecDeque<(String, Extraction)>>,
     /// The fingerprints of the owner and the parameters of each extract that has paused, and has not ended.
     /// They tell of one whose place a restart or a failure has lost.
     pub unfinished: StoredValue<Vec<Mark>>,
-    /// The marks of those whose last rows are on their way, each with the route of that call.
-    ending: RefCell<VecDeque<((u32, u32), Mark)>>,
+    /// The marks of those whose last rows are on their way.
+    ending: RefCell<VecDeque<(Awaited, Mark)>>,
 }
 
 pub struct Extraction {
@@ -43,8 +56,7 @@ pub struct Extraction {
     pub is_file_ascii: bool,
     /// A secret has been taken out of the file.
     pub has_lost_secret: bool,
-    /// The call whose reply has its last rows, with its route, until that reply has arrived.
-    pub awaits_receipt: Option<(Weak<RunningCall>, (u32, u32))>,
+    pub awaits_receipt: Option<Awaited>,
 }
 
 impl Extraction {
@@ -62,11 +74,6 @@ impl Extraction {
             file: None,
             is_file_ascii: true,
         }
-    }
-
-    /// A batch that is still running has yet to reply.
-    fn has_lost_reply(&self) -> bool {
-        self.awaits_receipt.as_ref().is_some_and(|(call, _)| call.strong_count() == 0)
     }
 }
 
@@ -93,33 +100,37 @@ impl Extracts {
         let mut kept = self.kept.borrow_mut();
         match kept.iter().position(|(other, _)| other == owner).and_then(|place| kept.remove(place)) {
             Some((_, extraction)) if extraction.params != *params => Earlier::None,
-            Some((_, extraction)) if !extraction.has_lost_reply() => Earlier::Kept(extraction.into()),
+            Some((_, extraction)) if !extraction.awaits_receipt.as_ref().is_some_and(Awaited::is_lost) => {
+                Earlier::Kept(extraction.into())
+            }
             _ if is_marked => Earlier::Lost,
             _ => Earlier::None,
         }
     }
 
     pub fn is_marked(&self, owner: &str, params: &Extract) -> bool {
-        self.unfinished.get().contains(&prints(owner, params))
+        let own = prints(owner, params);
+        let is_ending = self.ending.borrow().iter().any(|(awaited, mark)| *mark == own && !awaited.is_lost());
+        self.unfinished.get().contains(&own) && !is_ending
     }
 
     pub fn note_receipt(&self, route: (u32, u32)) {
         self.ending.borrow_mut().retain(|(awaited, mark)| {
-            if *awaited == route {
+            if awaited.route == route {
                 self.unmark(*mark);
             }
-            *awaited != route
+            awaited.route != route
         });
         for (_, extraction) in self.kept.borrow_mut().iter_mut() {
-            extraction.awaits_receipt.take_if(|(_, awaited)| *awaited == route);
+            extraction.awaits_receipt.take_if(|awaited| awaited.route == route);
         }
     }
 
-    /// With a route, it has ended only once the reply to that call has arrived.
-    pub fn end(&self, owner: &str, params: &Extract, awaited: Option<(u32, u32)>) {
+    /// If a reply is awaited, it has ended only once that has arrived.
+    pub fn end(&self, owner: &str, params: &Extract, awaited: Option<Awaited>) {
         let (own, mut ending) = (prints(owner, params), self.ending.borrow_mut());
-        let Some(route) = awaited else { return self.unmark(own) };
-        ending.push_front((route, own));
+        let Some(awaited) = awaited else { return self.unmark(own) };
+        ending.push_front((awaited, own));
         ending.truncate(MOST_KEPT);
     }
 

@@ -19,7 +19,7 @@ use self::walk::Walker;
 use crate::context::Context;
 use crate::saving::file;
 use crate::state::documents::Document;
-use crate::state::extracts::{Earlier, Extraction};
+use crate::state::extracts::{Awaited, Earlier, Extraction};
 use crate::waiting::now;
 
 /// With no file, the rows stop short of the limit on a result.
@@ -91,8 +91,9 @@ pub async fn run(context: &Context, document: &Document, params: Extract) -> Res
         .route
         .get()
         .filter(|_| is_part_in_reply && context.worker.host.order(&context.running, Order::SendReceipt));
+    extraction.awaits_receipt = awaited.map(|route| Awaited { call: Rc::downgrade(&context.running), route });
     if !is_paused {
-        extracts.end(&owner(context), &extraction.params, awaited);
+        extracts.end(&owner(context), &extraction.params, extraction.awaits_receipt.take());
     }
     match stop {
         Stop::Ended(End::Complete) => {}
@@ -103,7 +104,6 @@ pub async fn run(context: &Context, document: &Document, params: Extract) -> Res
             }
             extraction.walk.pause(&mut tab).await;
             extraction.prefix = tab.document.prefix.get().cloned().unwrap_or_default();
-            extraction.awaits_receipt = awaited.map(|route| (Rc::downgrade(&context.running), route));
             extracts.keep(&owner(context), extraction);
         }
     }
