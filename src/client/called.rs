@@ -9,7 +9,7 @@ use wu_core::profile::Profile;
 use crate::home::{self, Home};
 use crate::socket::Address;
 
-#[derive(Serialize, Deserialize)]
+#[derive(PartialEq, Serialize, Deserialize)]
 pub struct Called {
     pub profile: Profile,
     /// It has opened or selected that tab, and not just taken the active one.

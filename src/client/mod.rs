@@ -184,6 +184,11 @@ impl Client {
         self.route.lock().await.name(&self.hello(ClientKind::Cli)).await
     }
 
+    /// Has later `call`s go on in this one's profile, unless an earlier one has settled that.
+    pub async fn note_call(&self) {
+        self.route.lock().await.keep_if_first();
+    }
+
     /// Says which browser the last call went to, if there are others and this was not said before.
     pub async fn browser_notice(&self) -> Option<String> {
         self.route.try_lock().ok()?.notice().await

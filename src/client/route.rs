@@ -66,13 +66,26 @@ impl Route {
         self.launched.is_none()
     }
 
-    /// Leaves word for the next `call`. One that has chosen no tab replaces no choice, which another may have made by now.
+    /// Leaves word for the next `call` that this one has a tab here. Unless it has chosen that, it replaces only the word that it
+    /// has moved away from, since another `call` may have left a newer one.
     pub fn keep_for_calls(&mut self, has_chosen: bool) {
-        let is_news = |own: &Profile| {
-            self.following.is_some()
-                && Called::read(&self.home).is_none_or(|called| !called.has_chosen && called.profile != *own)
-        };
-        self.keep(self.own_profile().filter(|own| has_chosen || is_news(own)), has_chosen);
+        let has_moved = self.following.as_ref().is_some_and(|Following { called, is_moving, .. }| {
+            *is_moving
+                && called.as_ref().is_some_and(|called| !called.has_chosen)
+                && *called == Called::read(&self.home)
+        });
+        if has_chosen || has_moved {
+            self.keep(self.own_profile(), has_chosen);
+        } else {
+            self.keep_if_first();
+        }
+    }
+
+    /// Even a call that has failed may have acted, so the first one settles the profile whatever its outcome.
+    pub fn keep_if_first(&mut self) {
+        if self.launched.is_none() && Called::read(&self.home).is_none() {
+            self.keep(self.own_profile(), false);
+        }
     }
 
     fn keep(&mut self, profile: Option<Profile>, has_chosen: bool) {

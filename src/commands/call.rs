@@ -43,6 +43,7 @@ pub async fn run(call: CallArgs) -> Result<()> {
         }
         params => client.call(ClientKind::Cli, &call.name, params, std::future::pending(), &|| ()).await,
     };
+    client.note_call().await;
     client.stop().await;
 
     let (tool, result) = (Tool::from_name(&call.name), outcome?);

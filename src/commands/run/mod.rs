@@ -245,7 +245,7 @@ fn line(status: Status, outcome: &Result<Ran, Failure>) -> Line {
                 && failure.outcome == Outcome::Interrupted
                 && failure.stop.is_none() =>
         {
-            Line::new(status, "Interrupted: the row was cut off before it had sent anything.")
+            Line::new(status, "Interrupted: the row was cut off before its save.")
         }
         Err(failure) => {
             let stop = failure.stop.as_deref().cloned().unwrap_or_default();

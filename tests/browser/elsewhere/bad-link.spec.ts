@@ -62,10 +62,10 @@ for (const lost of [0, 399])
     expect((await extract()).note).not.toContain("drop");
   });
 
-test("a batch that ends an extract can begin it again, with no word of a loss", async ({ agent, open }) => {
+test("a batch stops at an extract that has rows left, and one that ends it can begin it again", async ({ agent, open }) => {
   await open(`<table><thead><tr><th>Name<th>Text<tbody>${Array.from({ length: 250 }, (_, row) => `<tr><td>row-${row}<td>${"word ".repeat(60)}`).join("")}</table>`);
   const step = { tool: "browser_extract", params: { selector: "table" } };
-  expect((await agent.call(step.tool, step.params)).note).toContain("goes on");
+  expect(await agent.fails("browser_batch", { steps: [step, step] })).toMatch(/^The extract has rows left.*step 1 of 2[^]*row-0,[^]*goes on/);
   const told = await agent.text("browser_batch", { steps: [step, step] });
   expect([told.includes("goes on"), told.includes("drop the earlier rows")]).toEqual([true, false]);
 });

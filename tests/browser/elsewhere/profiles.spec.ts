@@ -132,12 +132,11 @@ test("`call` goes on in the profile in which it chose a tab, and takes no other'
   }
 });
 
-test("`call` stays in the profile whose active tab it took, until that closes", async ({ user, site }) => {
+test("`call` stays in the profile of its first call, even if that failed, until it looks into another", async ({ user, site }) => {
   test.slow();
   await user.open(site.page("<title>Work</title>"));
   const title = async () => JSON.parse(await user.command("call", "browser_info")).title;
-  const steps = [{ tool: "browser_info" }, { tool: "browser_click", params: { text: "Absent" } }];
-  expect((await command(user, "call", "browser_batch", JSON.stringify({ steps }))).stderr).toContain("step 2 of 2");
+  expect((await command(user, "call", "browser_click", '{"text": "Absent"}')).stderr).toContain("Element not found");
   const other = await UserBrowser.start({ home: user.home });
   try {
     await other.switchOn(site.origin);
