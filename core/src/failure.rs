@@ -7,6 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::permission::Permission;
 
+const UNKNOWN_OUTCOME: &str = "The outcome is unknown: look at the page before trying again.";
+
 /// How a call ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -178,8 +180,12 @@ impl Failure {
 
     /// Marks a failure after which nobody knows whether the action ran.
     pub fn with_unknown_outcome(self) -> Self {
-        let warned = self.and("The outcome is unknown: look at the page before trying again.");
-        Self { outcome: Outcome::Interrupted, ..warned }
+        Self { outcome: Outcome::Interrupted, ..self.and(UNKNOWN_OUTCOME) }
+    }
+
+    /// Puts what the caller does know in place of the warning that the outcome is unknown.
+    pub fn knowing(self, sentence: &str) -> Self {
+        Self { reason: self.reason.replace(UNKNOWN_OUTCOME, sentence), ..self }
     }
 
     /// Marks a refusal that nobody gave: its question ran out.

@@ -11,7 +11,6 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use anyhow::{Context, Error, Result, anyhow, bail, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::{Map, Value, json};
-use wu_core::failure::Outcome;
 use wu_core::recipe::document::Recipe;
 use wu_core::recipe::run::{Run, Status};
 use wu_core::recipe::{identity, rehearsal};
@@ -211,6 +210,10 @@ impl Job<'_> {
             _ => self.recipe.status_when_passed(&ran.outputs),
         });
         let status = run.end_row(passed, may_have_sent.into_inner());
+        let outcome = outcome.map_err(|failure| match status {
+            Status::Failed => failure.knowing("The row was cut off before its save."),
+            _ => failure,
+        });
         self.with_report(|report| report.conclude(row, line(status, &outcome)))
             .context("The report cannot be written")?;
         self.progress.inc(1);
@@ -239,14 +242,6 @@ fn line(status: Status, outcome: &Result<Ran, Failure>) -> Line {
             kept: ran.kept.iter().flat_map(|kept| kept.values.clone()).collect(),
             ..Line::new(status, if ran.unverified { UNVERIFIED } else { "" })
         },
-        // The call's own outcome is unknown, but the row had not been let through to a save.
-        Err(failure)
-            if status == Status::Failed
-                && failure.outcome == Outcome::Interrupted
-                && failure.stop.is_none() =>
-        {
-            Line::new(status, "Interrupted: the row was cut off before its save.")
-        }
         Err(failure) => {
             let stop = failure.stop.as_deref().cloned().unwrap_or_default();
             Line {
