@@ -5,11 +5,11 @@ import { body, html, record, run } from "../saves/small-jobs";
 import { form, SUBJECT } from "./one-form";
 
 const PEOPLE = ["Joanna Leeds", "Anna Leeds", "Bo Moss Jr", "Bo Moss", "Cy Young", "Di Twin", "Di Twin"];
-const picker = ({ marksTop = false, detail = "", shows = "who.value", saves = false }) => `${form(`${SUBJECT}<input type=hidden name=owner><span id=chip></span>
-  <label>Owner <input id=who role=combobox aria-expanded=false aria-controls=people></label><ul id=people role=listbox></ul>`)}<script>
-  const pick = (option) => { who.value = ""; ${shows} = f.owner.value = option.title; who.ariaExpanded = false; people.replaceChildren(); if (${saves}) f.requestSubmit() };
+const picker = ({ marksTop = false, detail = "", shows = "who.value", saves = false, isMarked = true }) => `${form(`${SUBJECT}<input type=hidden name=owner><span id=chip></span>
+  <label>Owner <input id=who ${isMarked ? "role=combobox aria-expanded=false aria-controls=people" : ""}></label><ul id=people role=listbox></ul><p id=spoken role=status></p>`)}<script>
+  const pick = (option) => { who.value = ""; ${shows} = f.owner.value = option.title; if (${isMarked}) who.ariaExpanded = false; else spoken.textContent = option.title; people.replaceChildren(); if (${saves}) f.requestSubmit() };
   who.onclick = who.oninput = () => {
-    who.ariaExpanded = true;
+    if (${isMarked}) who.ariaExpanded = true;
     people.innerHTML = ${JSON.stringify(PEOPLE)}.map((name, place) => name.toLowerCase().includes(who.value.toLowerCase()) ? \`<li role=option id=o\${place} title="\${name}">\${name} ${detail}\` : "").join("");
     if (${marksTop}) who.setAttribute("aria-activedescendant", people.firstChild?.id ?? "");
   };
@@ -32,6 +32,8 @@ for (const [name, style, rest, params, rows, stored] of [
   ["where each has a detail", { detail: "<small>Sales</small>" }, [ENTER, SEND], OWNER, ["Joanna Leeds", "Anna Lee", "Anna Leeds"], ["Joanna Leeds", null, null]],
   ["where the field hands it on", { shows: "chip.textContent", detail: "(Sales)" }, [ENTER, SEND], OWNER, ["Anna Lee", "Bo Moss"], [null, null]],
   ["where it saves", { shows: "chip.textContent", saves: true }, [ENTER], OWNER, ["Bo Moss", "Anna Lee"], ["Bo Moss", null]],
+  ["in a list that is not marked", { isMarked: false }, [DOWN, ENTER, SEND], OWNER, ["Joanna Leeds", "Anna Leeds", "Bo Moss", "Young"], ["Joanna Leeds", null, null, "Cy Young"]],
+  ["in such a list that hands it on", { isMarked: false, shows: "chip.textContent" }, [ENTER, SEND], OWNER, ["Joanna Leeds", "Anna Leeds", "Bo Moss"], ["Joanna Leeds", null, null]],
   ["if it is Tab", {}, [TAB, SEND], OWNER, ["Joanna Leeds", "Anna Leeds", "Di Twin", "Nobody"], ["Joanna Leeds", null, null, null]],
   ["if it is Tab, and saves", { shows: "chip.textContent", saves: true }, [TAB], OWNER, ["Joanna Leeds", "Anna Leeds"], ["Joanna Leeds", null]],
 ])
@@ -68,4 +70,12 @@ test("Enter in a search box searches, whatever it suggests", async ({ user, site
   await record(agent, url, doing(agent, [["type", { label: "Find", text: "Valve" }], ENTER, ["fill", { fields: { Subject: "First" }, submit: "Send" }]]), { item: "Valve", subject: "First" });
   expect(await run(user, "item,subject\nPump,One\nHose,Two\n")).toEqual(["done", "done"]);
   expect(sent).toHaveLength(3);
+});
+
+test("a field that respells its text as it is left has taken no suggestion", async ({ user, site, agent }) => {
+  const sent = accepting(site, "/send");
+  const url = site.page(`<p>5.00<p>5 left</p>${form(`${SUBJECT}<label>Price <input name=price onblur="value = (+value).toFixed(2)"></label>`)}`);
+  await record(agent, url, doing(agent, [["type", { label: "Subject", text: "First" }], ["type", { label: "Price", text: "125" }], TAB, SEND]), { subject: "First", price: "125" });
+  expect(await run(user, "subject,price\nOne,5\n")).toEqual(["done"]);
+  expect(new URLSearchParams(sent[1]).get("price")).toBe("5.00");
 });

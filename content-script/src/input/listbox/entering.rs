@@ -6,6 +6,7 @@ use wu_core::tools::press::EnterTakes;
 use wu_core::{Failure, text};
 
 use super::list::List;
+use super::unmarked;
 use crate::aria::describe::mention;
 use crate::call::Call;
 use crate::dom::field;
@@ -76,16 +77,24 @@ struct Offer {
 }
 
 impl Offer {
+    /// Where the field names no open list, the key can only be judged by what it has done.
     fn of(call: &Call, field: &Element) -> Option<Self> {
-        if call.terms.enter == EnterTakes::Any || !has_open_list(field) {
+        if call.terms.enter == EnterTakes::Any {
             return None;
         }
         let typed = call.terms.typed.clone().unwrap_or_else(|| field::content(field)).trim().to_owned();
+        if typed.is_empty() {
+            return None;
+        }
+        if !has_open_list(field) {
+            unmarked::watch(call, field, &typed);
+            return None;
+        }
         let list = List::of(call, field);
         let (options, only_picks) = (list.options(call), call.terms.enter == EnterTakes::Typed);
         let active = node::root(field).by_id(&attribute_text(field, "aria-activedescendant"));
         let is_for_good = call.terms.enter == EnterTakes::TypedForGood && !is(field, "form [name]");
-        (!typed.is_empty()).then_some(Self { list, typed, options, active, only_picks, is_for_good })
+        Some(Self { list, typed, options, active, only_picks, is_for_good })
     }
 
     fn exact(&self) -> Option<&Choice> {

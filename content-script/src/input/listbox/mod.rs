@@ -6,3 +6,4 @@ pub mod list;
 pub mod pick;
 mod search;
 mod spoken;
+mod unmarked;
