@@ -6,7 +6,7 @@ import { form, SUBJECT } from "./one-form";
 
 const PEOPLE = ["Joanna Leeds", "Anna Leeds", "Bo Moss Jr", "Bo Moss", "Cy Young", "Di Twin", "Di Twin"];
 const picker = ({ marksTop = false, detail = "", shows = "who.value", saves = false, isMarked = true }) => `${form(`${SUBJECT}<input type=hidden name=owner><span id=chip></span>
-  <label>Owner <input id=who ${isMarked ? "role=combobox aria-expanded=false aria-controls=people" : ""}></label><ul id=people role=listbox></ul><p id=spoken role=status></p>`)}<script>
+  <label>Owner <input id=who ${isMarked ? "role=combobox aria-expanded=false aria-controls=people" : ""}></label><ul id=people role=listbox></ul>`)}<p id=spoken role=status></p><script>
   const pick = (option) => { who.value = ""; ${shows} = f.owner.value = option.title; if (${isMarked}) who.ariaExpanded = false; else spoken.textContent = option.title; people.replaceChildren(); if (${saves}) f.requestSubmit() };
   who.onclick = who.oninput = () => {
     if (${isMarked}) who.ariaExpanded = true;
