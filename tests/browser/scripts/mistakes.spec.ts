@@ -129,9 +129,15 @@ test("a row that was not found does not mean the first", async ({ site, agent, o
 
 test("a row that stopped is failed, and its page does not save it afterwards", async ({ user, site }) => {
   const [got, report] = [store(site), join(user.folder, "sealed.csv")];
-  const js = file(user, "sealed.js", `await navigate("${late(site, 2500)}"); await fill({ Name: "A" }); throw "no"`);
-  await command(user, "run", js, "--report", report);
-  await new Promise((resolve) => setTimeout(resolve, 4000));
+  // The autosave is put off until the run is over, however long that takes.
+  const url = site.page(`<label>Name <input id=n></label><script>
+    const save = () => (window.isDue ? (${post("n.value")}.catch(() => {}), (window.hasTried = true)) : setTimeout(save, 2500));
+    n.oninput = () => setTimeout(save, 2500)</script>`);
+  await command(user, "run", file(user, "sealed.js", `await navigate("${url}"); await fill({ Name: "A" }); throw "no"`), "--report", report);
+  const page = await user.pageAt(url);
+  await page.evaluate("window.isDue = true");
+  await page.waitForFunction("window.hasTried", null, { polling: 100 });
+  await page.evaluate(() => fetch(location.href));
   expect([statuses(report), got]).toEqual([["failed"], []]);
 });
 
