@@ -42,6 +42,7 @@ mod seeded;
 pub mod sending;
 pub mod shown_step;
 pub mod step;
+pub mod suggestion;
 pub mod text;
 pub mod tools;
 pub mod typed_text;

@@ -88,11 +88,9 @@ pub struct Observed {
     /// The writes that its actions sent.
     pub sent: Vec<Write>,
     pub edits: Vec<Edit>,
-    /// For a recording: the elements that it found, and the fields that a fill has set.
+    /// For a recording: the elements that it found, and the fields that a fill has set, each with the labels that it chose.
     pub found: Vec<(ElementQuery, Seen)>,
-    pub filled: Vec<FieldValue>,
-    /// The labels of the options that such a fill has chosen.
-    pub labels: Vec<String>,
+    pub filled: Vec<(FieldValue, Vec<String>)>,
     /// Whether it failed in a page around the frame that it was for.
     pub has_failed_outside: bool,
 }

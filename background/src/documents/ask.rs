@@ -84,10 +84,10 @@ impl Context {
         let mut observed = self.observed.borrow_mut();
         observed.targets.extend(targets);
         observed.found.extend(found);
-        if let Some((places, labels)) = set_fields {
-            observed.labels = labels;
-            observed.filled =
-                places.iter().filter_map(|place| observed.filled.get(*place).cloned()).collect();
+        if let Some(fields) = set_fields {
+            let with_labels =
+                |(place, labels): (usize, _)| Some((observed.filled.get(place)?.0.clone(), labels));
+            observed.filled = fields.into_iter().filter_map(with_labels).collect();
         }
         match outcome {
             Some(outcome) => outcome.map(Ended::Answered),

@@ -84,9 +84,7 @@ fn receive(worker: &'static Worker, document: &Document, envelope: &JsValue) {
         Ok(FromDocument::User(_)) => document.send(&ToDocument::Record { on: false }),
         Ok(FromDocument::Acting { id }) => document.update_ask(id, |ask| ask.has_given_input = true),
         Ok(FromDocument::Acted { id }) => document.update_ask(id, |ask| ask.early_answer = Some(answer())),
-        Ok(FromDocument::Set { id, places, labels }) => {
-            document.update_ask(id, |ask| ask.set_fields = Some((places, labels)))
-        }
+        Ok(FromDocument::Set { id, fields }) => document.update_ask(id, |ask| ask.set_fields = Some(fields)),
         Ok(FromDocument::Write(told)) => list::hear(worker, document.tab, document.origin.as_ref(), &told),
         Ok(FromDocument::Notice { key, text }) => note_notice(worker, document, key, text),
         Ok(FromDocument::FileLeft) => worker.attention.borrow_mut().file_was_left(document.tab),

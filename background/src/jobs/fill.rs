@@ -89,7 +89,7 @@ async fn in_document(
         is_loggable: vec![false; count],
     };
     let (places, fields): (Vec<_>, Vec<_>) = own.into_iter().unzip();
-    context.observed.borrow_mut().filled.clone_from(&fields);
+    context.observed.borrow_mut().filled = fields.iter().map(|field| (field.clone(), Vec::new())).collect();
     let outcome =
         act::give_input::<Vec<SetField>>(context, document, Ask::Fill(FormFill { fields, submit })).await;
     let (read_back, followed) = outcome.map_err(|failure| {

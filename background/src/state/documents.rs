@@ -73,7 +73,7 @@ pub struct AskProgress {
     /// The answer that stands if the document goes away before it has settled.
     pub early_answer: Option<JsValue>,
     /// The places of the fields that a fill had set when it failed.
-    pub set_fields: Option<(Vec<usize>, Vec<String>)>,
+    pub set_fields: Option<Vec<(usize, Vec<String>)>>,
     pub outcome: Option<Result<JsValue, Failure>>,
 }
 

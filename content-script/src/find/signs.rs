@@ -71,6 +71,7 @@ pub fn seen(page: &Page, element: &Element) -> Seen {
     // A frame has no way to sign out of its own, so what it shows is no sign.
     let sign_in = if root::is_top() { sign_in::state(page) } else { SignIn::Offered };
     Seen {
+        chosen: Vec::new(),
         reference: own.reference,
         candidates,
         is_secret,

@@ -121,11 +121,22 @@ impl Recipe {
         (!is_void).then_some(step)
     }
 
-    /// The template that was last entered by the step at this place or, past keys and looks, before it. It is None if that does not vary.
+    /// The template that the step at this place enters or, for a key, that its field has got since the last other key than an arrow.
+    /// It is None if that does not vary.
     fn last_entered(&self, place: usize) -> Option<String> {
-        let step =
-            self.steps.iter().take(place + 1).rfind(|step| !step.is(Tool::Press) && !only_looks(step))?;
-        Some(step.entries().last()?.text()).filter(|text| template::has_params(text))
+        let own = self.steps.get(place)?;
+        let is_entering = |step: &RecipeStep| !only_looks(step) && !is_arrow(step);
+        let first =
+            if own.is(Tool::Press) { self.steps[..place].iter().rposition(is_entering)? } else { place };
+        let entry = self.steps[first].entries().last()?;
+        let is_in_field = |key: &RecipeStep| {
+            let both = key.target.as_ref().zip(entry.target);
+            both.is_none_or(|(one, other)| {
+                one.name == other.name || (!one.id.is_empty() && one.id == other.id)
+            })
+        };
+        let mut keys = self.steps[first..=place].iter().filter(|step| step.is(Tool::Press));
+        Some(entry.text()).filter(|text| template::has_params(text) && keys.all(is_in_field))
     }
 
     /// Which suggestion an Enter of the step at this place may take.

@@ -39,7 +39,7 @@ pub struct RecordedStep {
     pub target: Option<Seen>,
     pub to: Option<Seen>,
     pub fields: Vec<(Seen, Value)>,
-    /// The labels of the options that a select chose, or those of a fill's values that were an option's label.
+    /// The labels of the options that a select chose.
     pub labels: Vec<String>,
     /// The step's writes are those whose cause lies between these two times. With no end, it lasts until the next step.
     pub began: f64,

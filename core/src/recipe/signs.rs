@@ -91,6 +91,9 @@ pub struct Seen {
     pub sign_in: SignIn,
     /// For a control that can submit a form, the fields of that form.
     pub form: Vec<(Candidate, Takes)>,
+    /// The labels of the options that a fill then chose in it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub chosen: Vec<String>,
 }
 
 /// Whether a page asks its visitor to sign in. One that has a way to sign out does not.

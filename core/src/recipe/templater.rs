@@ -91,8 +91,12 @@ impl Templater {
             let (target, name, mut value) = (signs(seen)?, name_of(seen), value.clone());
             let takes = takes_of(seen, &value);
             // A cell that is no label must not be taken for an option's hidden value.
-            let is_label =
-                |text: &str| takes.kind == ValueKind::List && step.labels.iter().any(|label| label == text);
+            let plain = |text: &str| crate::text::squeeze(text).to_lowercase();
+            let is_label = |text: &str| {
+                takes.kind == ValueKind::List
+                    && !text.is_empty()
+                    && seen.chosen.iter().any(|label| plain(label) == plain(text))
+            };
             let prefix = if strings(&value).iter().all(|text| is_label(text)) { BY_LABEL } else { "" };
             if let Some(value) = self.whole_list(&strings(&value), prefix) {
                 return Ok(RecipeField { target, value, takes });

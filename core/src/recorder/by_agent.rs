@@ -5,13 +5,13 @@ use serde_json::{Map, Value, json};
 use crate::catalogue::{JobOutput, Output, PageOutput, PageToolCall, WorkerOutput, WorkerToolCall};
 use crate::edit::Shows;
 use crate::policy::Policy;
-use crate::recipe::entered::strings;
 use crate::recipe::recording::{RecordedStep, Recording};
 use crate::recipe::signs::{Family, Seen};
 use crate::result::ToolResult;
 use crate::step::{Observed, Report};
 use crate::tools::element::ElementQuery;
 use crate::tools::facts::{Effect, InRecipe};
+use crate::tools::fill::FieldValue;
 use crate::tools::tabs::{TabOp, TabsDone};
 use crate::validate::ValidCall;
 use crate::{Kind, Tool, ToolCall, address, mask, reference, shown_step, text};
@@ -79,13 +79,10 @@ fn with_elements(valid: &ValidCall, observed: &Observed, result: Option<&ToolRes
         ..RecordedStep::default()
     };
     if tool == Tool::Fill {
-        step.fields =
-            observed.filled.iter().filter_map(|each| Some((seen(&each.field)?, json!(each.value)))).collect();
-        let plain = |text: &str| text::squeeze(text).to_lowercase();
-        let is_label = |given: &String| {
-            !given.is_empty() && observed.labels.iter().any(|label| plain(label) == plain(given))
+        let field = |(given, labels): &(FieldValue, Vec<String>)| {
+            Some((Seen { chosen: labels.clone(), ..seen(&given.field)? }, json!(given.value)))
         };
-        step.labels = step.fields.iter().flat_map(|(_, value)| strings(value)).filter(is_label).collect();
+        step.fields = observed.filled.iter().filter_map(field).collect();
         let output = result.map(|result| &result.output);
         let submits = matches!(output, Some(Output::Job(JobOutput::Fill(filled))) if filled.submitted);
         let last = found.last().map(|(_, seen)| seen.clone());

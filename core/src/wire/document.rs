@@ -69,11 +69,10 @@ pub enum FromDocument {
     Acted {
         id: u32,
     },
-    /// A recorded fill has set these of its fields, even if it then failed, and has chosen options with these labels.
+    /// A recorded fill has set these of its fields, even if it then failed, each with the labels of the options that it chose.
     Set {
         id: u32,
-        places: Vec<usize>,
-        labels: Vec<String>,
+        fields: Vec<(usize, Vec<String>)>,
     },
     /// A tool has changed a field.
     Edited(Edit),

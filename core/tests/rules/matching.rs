@@ -1,4 +1,5 @@
 use wu_core::matching::{Fit, ListOption, Phrase, WantedOption, accepts};
+use wu_core::suggestion::has_taken_another;
 use wu_core::text::squeeze;
 
 fn phrase(text: &str) -> Phrase {
@@ -45,4 +46,36 @@ fn a_file_is_accepted_by_its_ending_or_its_type() {
         assert!(accepts(accept, "A.png", "image/png"), "{accept}");
     }
     assert!(!accepts(".pdf,text/*", "a.png", "image/png"));
+}
+
+#[test]
+fn a_fields_text_tells_whether_it_took_another_suggestion() {
+    let offered = [
+        "Joanna Leeds",
+        "Anna Leeds",
+        "anna@x.org",
+        "Bo Moss Jr",
+        "Bo Moss",
+        "Bug #120: Ink",
+        "Bug #12: Fan",
+    ]
+    .map(phrase);
+    let cases = [
+        ("Anna Leeds", "Anna Leeds <anna@x.org>", false),
+        ("Anna Leeds", "Joanna Leeds <joanna@x.org>", true),
+        ("Bo Moss", "Bo Moss, ", false),
+        ("Bo Moss", "Bo Moss Jr (Sales)", true),
+        ("Moss", "Bo Moss", true),
+        ("Anna Lee", "Anna Leeds", true),
+        ("Anna Lee", "Anna Lee,", false),
+        ("Fan", "12", false),
+        ("12", "120", true),
+    ];
+    for (typed, shown, is_other) in cases {
+        assert_eq!(
+            has_taken_another(&phrase(typed), &phrase(shown), &Vec::from_iter(&offered)),
+            is_other,
+            "{shown}"
+        );
+    }
 }

@@ -5,9 +5,9 @@ import { body, html, record, run } from "../saves/small-jobs";
 import { form, SUBJECT } from "./one-form";
 
 const PEOPLE = ["Joanna Leeds", "Anna Leeds", "Bo Moss Jr", "Bo Moss", "Cy Young", "Di Twin", "Di Twin"];
-const picker = ({ marksTop = false, detail = "", shows = "who.value", saves = false, isMarked = true }) => `${form(`${SUBJECT}<input type=hidden name=owner><span id=chip></span>
+const picker = ({ marksTop = false, detail = "", shows = "who.value", saves = false, isMarked = true, adds = "" }) => `${form(`${SUBJECT}<input type=hidden name=owner><span id=chip></span>
   <label>Owner <input id=who ${isMarked ? "role=combobox aria-expanded=false aria-controls=people" : ""}></label><ul id=people role=listbox></ul>`)}<p id=spoken role=status></p><script>
-  const pick = (option) => { who.value = ""; ${shows} = f.owner.value = option.title; if (${isMarked}) who.ariaExpanded = false; else spoken.textContent = option.title; people.replaceChildren(); if (${saves}) f.requestSubmit() };
+  const pick = (option) => { who.value = ""; ${shows} = (f.owner.value = option.title) + "${adds}"; if (${isMarked}) who.ariaExpanded = false; else spoken.textContent = option.title; people.replaceChildren(); if (${saves}) f.requestSubmit() };
   who.onclick = who.oninput = () => {
     if (${isMarked}) who.ariaExpanded = true;
     people.innerHTML = ${JSON.stringify(PEOPLE)}.map((name, place) => name.toLowerCase().includes(who.value.toLowerCase()) ? \`<li role=option id=o\${place} title="\${name}">\${name} ${detail}\` : "").join("");
@@ -16,7 +16,7 @@ const picker = ({ marksTop = false, detail = "", shows = "who.value", saves = fa
   people.onclick = (event) => pick(event.target.closest("li"));
   who.onkeydown = (event) => {
     if (event.key == "ArrowDown") who.value = people.firstChild.title;
-    if (event.key == "Tab" && !people.firstChild) who.value = "";
+    if (event.key == "Tab" && !people.firstChild && !"${adds}") who.value = "";
     if (["Enter", "Tab"].includes(event.key)) event.preventDefault(), people.firstChild && pick(people.firstChild);
   }</script>`;
 const doing = (agent, steps) => async () => {
@@ -35,6 +35,7 @@ for (const [name, style, rest, params, rows, stored] of [
   ["in a list that is not marked", { isMarked: false }, [DOWN, ENTER, SEND], OWNER, ["Joanna Leeds", "Anna Leeds", "Bo Moss", "Young"], ["Joanna Leeds", null, null, "Cy Young"]],
   ["in such a list that hands it on", { isMarked: false, shows: "chip.textContent" }, [ENTER, SEND], OWNER, ["Joanna Leeds", "Anna Leeds", "Bo Moss"], ["Joanna Leeds", null, null]],
   ["if it is Tab", {}, [TAB, SEND], OWNER, ["Joanna Leeds", "Anna Leeds", "Di Twin", "Nobody"], ["Joanna Leeds", null, null, null]],
+  ["where the field shows more than it", { adds: " (Sales)" }, [TAB, SEND], OWNER, ["Joanna Leeds", "Anna Leeds", "Bo Moss", "Nobody"], ["Joanna Leeds", null, null, null]],
   ["if it is Tab, and saves", { shows: "chip.textContent", saves: true }, [TAB], OWNER, ["Joanna Leeds", "Anna Leeds"], ["Joanna Leeds", null]],
 ])
   test(`a key takes no other suggestion ${name}`, async ({ user, site, agent }) => {
@@ -78,4 +79,18 @@ test("a field that respells its text as it is left has taken no suggestion", asy
   await record(agent, url, doing(agent, [["type", { label: "Subject", text: "First" }], ["type", { label: "Price", text: "125" }], TAB, SEND]), { subject: "First", price: "125" });
   expect(await run(user, "subject,price\nOne,5\n")).toEqual(["done"]);
   expect(new URLSearchParams(sent[1]).get("price")).toBe("5.00");
+});
+
+test("keys in the next field make their fixed choice, whatever the row typed before", async ({ user, site, agent }) => {
+  const sent = accepting(site, "/send");
+  const url = site.page(`${form(`${SUBJECT}<label>Priority <input id=level name=level role=combobox aria-expanded=true aria-controls=levels></label>
+    <ul id=levels role=listbox><li role=option id=Low>Low<li role=option id=High>High</ul>`)}<script>
+    level.onkeydown = (event) => {
+      if (event.key == "ArrowDown") level.setAttribute("aria-activedescendant", "Low");
+      if (event.key == "Enter") event.preventDefault(), (level.value = "Low");
+    };
+    levels.onclick = (event) => (level.value = event.target.id)</script>`);
+  await record(agent, url, doing(agent, [["type", { label: "Subject", text: "First" }], TAB, DOWN, ENTER, SEND]), { subject: "First" });
+  expect(await run(user, "subject\nPrinter\nHigh\n")).toEqual(["done", "done"]);
+  expect(sent.map((fields) => new URLSearchParams(fields).get("level"))).toEqual(["Low", "Low", "Low"]);
 });

@@ -52,11 +52,10 @@ pub async fn ensure_none(
         };
         let ask = Ask::Identify { query: ElementQuery::of_selector(&selector), is_next: false };
         let Some(field) = record::look_at_page::<Identified>(context, ask).await else { continue };
-        let mut held = field
-            .holds
-            .iter()
-            .filter_map(|holds| holds.text())
-            .chain(field.ticked.iter().map(String::as_str));
+        // Another of the row's own cells may have ticked a box of the same group.
+        let is_others = |label: &&str| !values.values().any(|own| own.trim().eq_ignore_ascii_case(label));
+        let ticked = field.ticked.iter().map(String::as_str).filter(is_others);
+        let mut held = field.holds.iter().filter_map(|holds| holds.text()).chain(ticked);
         if let Some(held) =
             held.find(|held| context.worker.unsaved_values.get().has(recipe, param, values, held))
         {

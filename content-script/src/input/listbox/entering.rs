@@ -1,9 +1,9 @@
 //! Enter takes whichever suggestion is on top. In a recipe nobody sees which that was, so it must be the one that was typed.
 
 use web_sys::Element;
-use wu_core::matching::{BY_LABEL, Fit, WantedOption};
+use wu_core::matching::{BY_LABEL, WantedOption};
 use wu_core::tools::press::EnterTakes;
-use wu_core::{Failure, text};
+use wu_core::{Failure, suggestion, text};
 
 use super::list::List;
 use super::unmarked;
@@ -16,6 +16,8 @@ use crate::dom::node::{self, attribute_text, is};
 use crate::dom::text::{inner_text, phrase};
 use crate::dom::tree::closest;
 use crate::input::native_select::Choice;
+
+const SENT_BY_FORM: &str = "form [name]";
 
 /// Gives the option to click in place of Enter, if the key might take another than the one that the field names. It fails if
 /// the key would take one, and the field names none.
@@ -39,7 +41,10 @@ pub fn before_enter(call: &Call, field: &Element) -> Result<Option<Element>, Fai
             return Ok(None);
         }
     };
-    Ok((may_take_one && offer.active.as_ref() != Some(&named.element)).then(|| named.element.clone()))
+    // Enter may save the field's own text, which a click on the same option would not.
+    let top = offer.options.first().filter(|_| offer.is_for_good).map(|first| &first.element);
+    let is_next = offer.active.as_ref().or(top) == Some(&named.element);
+    Ok((may_take_one && !is_next).then(|| named.element.clone()))
 }
 
 /// Tab takes a suggestion in some fields, and only leaves others, so no click can stand in for it.
@@ -47,10 +52,11 @@ pub fn before_tab(call: &Call, field: &Element) -> Result<(), Failure> {
     let Some(offer) = Offer::of(call, field) else { return Ok(()) };
     offer.ensure_no_twins()?;
     offer.ensure_top_is_named()?;
-    call.when_settled(move |_, _| {
-        // A field that takes only its options drops any other text as it is left.
-        let is_dropped =
-            offer.options.is_empty() && field::content(&offer.list.control).is_empty() && !offer.is_shown();
+    call.when_settled(move |call, _| {
+        // A field that takes only its options drops any other text as it is left, or keeps it and sends nothing of it.
+        let field = &offer.list.control;
+        let may_be_sent = is(field, SENT_BY_FORM) && !field::content(field).is_empty();
+        let is_dropped = offer.options.is_empty() && !may_be_sent && !offer.is_shown() && !call.has_sent();
         if is_dropped { Err(offer.not_found()) } else { offer.ensure_none_other() }
     });
     Ok(())
@@ -93,7 +99,7 @@ impl Offer {
         let list = List::of(call, field);
         let (options, only_picks) = (list.options(call), call.terms.enter == EnterTakes::Typed);
         let active = node::root(field).by_id(&attribute_text(field, "aria-activedescendant"));
-        let is_for_good = call.terms.enter == EnterTakes::TypedForGood && !is(field, "form [name]");
+        let is_for_good = call.terms.enter == EnterTakes::TypedForGood && !is(field, SENT_BY_FORM);
         Some(Self { list, typed, options, active, only_picks, is_for_good })
     }
 
@@ -152,11 +158,8 @@ impl Offer {
                 && self.options.first().is_some_and(|top| self.exact() != Some(top))
                 && (self.holders().len() > 1 || !self.is_shown())
         } else {
-            // The field may get only an option's name, without its detail.
-            words.fit(&shown) <= Some(Fit::Part)
-                && self.options.iter().any(|option| shown.whole_fit(&option.label).is_some())
-                && (words.whole_fit(&shown).is_none()
-                    || shown.whole_fit(&self.only_holder()?.label).is_none())
+            let labels: Vec<_> = self.options.iter().map(|option| &option.label).collect();
+            suggestion::has_taken_another(&words, &shown, &labels)
         };
         if is_wrong { Err(self.not_found()) } else { Ok(()) }
     }

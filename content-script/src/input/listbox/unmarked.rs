@@ -1,8 +1,9 @@
 //! A list of suggestions that is not marked for screen readers is known by the lines of text that go as a key takes one.
 
 use web_sys::Element;
-use wu_core::matching::{Fit, Phrase};
-use wu_core::{Failure, text};
+use wu_core::matching::Fit;
+use wu_core::tools::press::EnterTakes;
+use wu_core::{Failure, suggestion, text};
 
 use crate::aria::describe::mention;
 use crate::call::Call;
@@ -17,13 +18,14 @@ pub fn watch(call: &Call, field: &Element, typed: &str) {
     }
     let (field, words, before) = (field.clone(), phrase(typed), page_lines());
     call.when_settled(move |call, _| {
-        let shown = phrase(&field::content(&field));
-        if shown.lower_case == words.lower_case || !node::is_connected(&field) {
+        if !node::is_connected(&field) {
             return Ok(());
         }
-        let after = page_lines();
+        let (shown, after) = (phrase(&field::content(&field)), page_lines());
         let gone: Vec<_> = without(before.clone(), &after).iter().map(|line| phrase(line)).collect();
-        let holds = |line: &Phrase, part: &Phrase| part.whole_fit(line).is_some();
+        // A key that searches may take lines of any kind away.
+        let has_twins = call.terms.enter == EnterTakes::Typed
+            && gone.iter().filter(|line| line.lower_case == words.lower_case).count() > 1;
         let is_wrong = if shown.text.is_empty() {
             // The field has handed on what it took, as to a list of chosen items.
             let fits = |lines: &[String]| -> Vec<_> {
@@ -35,14 +37,16 @@ pub fn watch(call: &Call, field: &Element, typed: &str) {
                     .max()
                     .is_none_or(|best| best == Fit::Part && fits(&before).len() > 1)
         } else {
-            // A text that was in no line is the page's own spelling of what was typed.
-            let named: Vec<_> = gone.iter().filter(|line| holds(line, &words)).collect();
-            gone.iter().any(|line| holds(line, &shown)) && !matches!(named[..], [only] if holds(only, &shown))
+            // A text that comes from no line is the page's own spelling of what was typed.
+            gone.iter().any(|line| suggestion::may_come_from(&shown, line))
+                && suggestion::has_taken_another(&words, &shown, &Vec::from_iter(&gone))
         };
-        if is_wrong {
+        if is_wrong || has_twins {
             let typed = text::quote(&text::cut(&words.text, 200));
             let field = mention(call, &field);
-            return Err(Failure::option_not_found(format_args!("{typed}. {field} took another suggestion")));
+            return Err(Failure::option_not_found(format_args!(
+                "{typed}. {field} may have taken another suggestion"
+            )));
         }
         Ok(())
     });

@@ -26,8 +26,8 @@ pub async fn run(call: &Call, form: FormFill) -> Result<Vec<SetField>, Failure> 
     let outcome = fill_and_submit(call, &form, &mut set, &mut places).await;
     call.told.take();
     if call.terms.is_recorded {
-        let labels = set.iter().flat_map(|field| field.labels.clone()).collect();
-        call.link.send(&FromDocument::Set { id: call.id, places, labels });
+        let fields = places.into_iter().zip(set.iter().map(|field| field.labels.clone())).collect();
+        call.link.send(&FromDocument::Set { id: call.id, fields });
     }
     let set: Vec<_> = set.into_iter().map(|field| field.told).collect();
     outcome.map_err(|failure| after_setting(&set, failure)).map(|()| set)

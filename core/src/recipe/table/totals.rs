@@ -19,6 +19,11 @@ const TOTALS: [&str; 11] = [
     "somme",
     "ergebnis",
 ];
+#[rustfmt::skip]
+const SURCHARGES: [&str; 18] = [
+    "tax", "vat", "gst", "shipping", "postage", "delivery", "freight", "discount", "fee", "charge",
+    "iva", "envío", "descuento", "mwst", "ust", "versand", "rabatt", "tva",
+];
 /// Amounts are shown rounded, as to cents, and a sum of several may be off by more.
 const ROUNDING: f64 = 0.011;
 /// A group may hold so many rows that only look like a total.
@@ -39,7 +44,7 @@ impl Rows<'_> {
     }
 
     fn is_subtotal(&self, row: usize) -> bool {
-        self.filled(row).next().is_some_and(|cell| SUBTOTALS.contains(&key(cell).as_str()))
+        self.filled(row).next().is_some_and(|cell| SUBTOTALS.iter().any(|word| key(cell).starts_with(word)))
     }
 
     /// An invoice has its tax, postage or discount between its subtotal and its total.
@@ -49,13 +54,15 @@ impl Rows<'_> {
                 .skip(1)
                 .all(|cell| is_amount(cell) || self.cells(subtotal).any(|unit| unit == cell))
         };
+        let mut words = self.filled(row).next().unwrap_or_default().split(|each: char| !each.is_alphabetic());
+        let is_named = words.any(|word| SURCHARGES.contains(&key(word).as_str()));
         // A later subtotal that leaves the earlier one out is that of another group.
-        let next = (row..total).find(|below| self.is_subtotal(*below));
+        let next = (row..=total).find(|below| self.is_subtotal(*below));
         let is_carried = |above: usize| {
             next.is_none_or(|next| self.is_sum(next, above, '.') || self.is_sum(next, above, ','))
         };
         (total.saturating_sub(MOST_FOOTER_LINES)..row)
-            .any(|above| self.is_subtotal(above) && is_like(above) && is_carried(above))
+            .any(|above| self.is_subtotal(above) && (is_named || is_like(above)) && is_carried(above))
     }
 
     fn cells(&self, row: usize) -> impl Iterator<Item = &str> {

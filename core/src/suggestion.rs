@@ -1,0 +1,36 @@
+//! Judges by a field's text whether a key has taken the suggestion that a row's text names.
+
+use crate::matching::Phrase;
+
+fn words(phrase: &Phrase) -> Vec<&str> {
+    let parts =
+        phrase.lower_case.split(' ').map(|word| word.trim_matches(|each: char| each.is_ascii_punctuation()));
+    parts.filter(|word| !word.is_empty()).collect()
+}
+
+/// Whether a field that shows `shown` may have got that from this line. It may get less, as a name without its detail, or more.
+pub fn may_come_from(shown: &Phrase, line: &Phrase) -> bool {
+    shown.whole_fit(line).or_else(|| line.whole_fit(shown)).is_some()
+}
+
+/// The text names the suggestion that is just that, or else the only one that has those whole words.
+pub fn has_taken_another(typed: &Phrase, shown: &Phrase, offered: &[&Phrase]) -> bool {
+    if offered.is_empty() || typed.lower_case == shown.lower_case {
+        return false;
+    }
+    let holders: Vec<_> = offered.iter().filter(|label| typed.whole_fit(label).is_some()).collect();
+    let exact = holders.iter().find(|label| label.lower_case == typed.lower_case);
+    let Some(named) = exact.or(holders.first().filter(|_| holders.len() == 1)) else {
+        return words(typed) != words(shown);
+    };
+    let shown = words(shown);
+    let shared = |label: &Phrase| -> Vec<_> {
+        let own = words(label);
+        shown.iter().filter(|word| own.contains(word)).collect()
+    };
+    let named = shared(named);
+    offered
+        .iter()
+        .map(|label| shared(label))
+        .any(|other| other.len() > named.len() && named.iter().all(|word| other.contains(word)))
+}
