@@ -134,3 +134,12 @@ test("a list that was filled by an id goes on taking ids", async ({ site, agent 
   expect(await oneForm.run(agent, { rows: [{ subject: "Alpha", more: "3" }] })).toContain('"done":1');
   expect(got.slice(1)).toEqual(["subject=Alpha&more=3"]);
 });
+
+test("so does one whose id is the label of another list's choice", async ({ site, agent }) => {
+  const got = accepting(site, "/send");
+  const guests = "<label>Guests <select name=guests><option>1<option>2<option>3</select></label>";
+  const url = site.page(oneForm.form(SIZES + guests));
+  await record(agent, url, () => agent.call("browser_fill", { fields: { More: "2", Guests: "2" }, submit: "Send" }), { more: "2" });
+  expect(await oneForm.run(agent, { rows: [{ more: "3" }] })).toContain('"done":1');
+  expect(new URLSearchParams(got[1]).get("more")).toBe("3");
+});

@@ -142,3 +142,13 @@ test("a record's own choice is no draft of the row for another record", async ({
   expect(await run(agent, { rows })).toContain('"done":2');
   expect(got.slice(1)).toEqual(["subject=Alpha&owner=Cy+Lee", "subject=Beta&owner=Cy+Lee"]);
 });
+
+test("a box that the row's other cell ticks is no draft", async ({ site, agent }) => {
+  const got = accepting(site, "/send");
+  const steps = [["click", { text: "Ada Byron" }], ["click", { text: "Bo Moss" }]];
+  await recordSteps(agent, site.page(form(group("checkbox", PEOPLE))), steps, { first: "Ada Byron", second: "Bo Moss" });
+  const rows = [{ first: "Cy Lee", second: "" }, { first: "Ada Byron", second: "Cy Lee" }];
+  await run(agent, { rows, dryRun: true });
+  expect(await run(agent, { rows })).toContain('"done":2');
+  expect(got.slice(1)).toEqual(["more=3", "more=1&more=3"]);
+});

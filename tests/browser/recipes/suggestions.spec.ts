@@ -94,3 +94,14 @@ test("keys in the next field make their fixed choice, whatever the row typed bef
   expect(await run(user, "subject\nPrinter\nHigh\n")).toEqual(["done", "done"]);
   expect(sent.map((fields) => new URLSearchParams(fields).get("level"))).toEqual(["Low", "Low", "Low"]);
 });
+
+test("Enter still saves a field's own text when that is also its top suggestion", async ({ user, site, agent }) => {
+  const sent = accepting(site, "/send");
+  const url = site.page(`<label>Tag <input id=tag role=combobox aria-expanded=false aria-controls=tags></label><ul id=tags role=listbox></ul><script>
+    tag.oninput = () => { tag.ariaExpanded = true; tags.innerHTML = ["Urgent", "Later"].filter((name) => name.includes(tag.value)).map((name) => "<li role=option>" + name).join("") };
+    tags.onclick = (event) => (tag.value = event.target.textContent);
+    tag.onkeydown = (event) => { if (event.key == "Enter") fetch("/send", { method: "POST", body: "tag=" + tag.value }) }</script>`);
+  await record(agent, url, doing(agent, [["type", { label: "Tag", text: "First" }], ENTER]), { tag: "First" });
+  expect(await run(user, "tag\nUrgent\nNovel\n")).toEqual(["done", "done"]);
+  expect(sent.slice(1)).toEqual(["tag=Urgent", "tag=Novel"]);
+});
