@@ -34,6 +34,7 @@ pub fn of(field: &Element) -> Takes {
             field,
             ":is(select,[type=file])[multiple],[aria-multiselectable=true],:is(fieldset,[role=group]):has([type=checkbox] ~ * [type=checkbox],* ~ * [type=checkbox])",
         ),
+        one_line: kind == ValueKind::Text && is(field, "input"),
         max_length: attribute_text(field, "maxlength").parse().ok().filter(|_| kind == ValueKind::Text),
         choices: options
             .into_iter()

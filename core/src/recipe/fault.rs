@@ -28,6 +28,7 @@ pub enum Why {
     Empty,
     Unfit(ValueKind),
     TooLong(u32),
+    SeveralLines,
     /// It has `{{name}`, with a brace missing.
     HalfPlaceholder,
     NoFile,
@@ -71,6 +72,7 @@ impl Display for Fault {
             Why::TooLong(most) => {
                 write!(out, "{param} is longer than the {most} characters that its field takes")
             }
+            Why::SeveralLines => write!(out, "{param} has a line break, and its field holds one line"),
             Why::HalfPlaceholder => write!(out, "{value} has a brace missing around {param}"),
             Why::NoFile => write!(out, "the file {value} is not there"),
             Why::NoChoice => {

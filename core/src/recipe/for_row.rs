@@ -203,6 +203,9 @@ impl Needs<'_> {
             let why = match takes.max_length {
                 _ if value.trim().is_empty() => (takes.required && is_typed).then_some(Why::Empty)?,
                 _ if !takes.kind.fits(value) => Why::Unfit(takes.kind),
+                _ if takes.one_line && is_typed && !takes.many && value.contains(['\n', '\r']) => {
+                    Why::SeveralLines
+                }
                 // A page counts a text's length as JavaScript does.
                 Some(most) if value.encode_utf16().count() > most as usize => Why::TooLong(most),
                 _ => return None,

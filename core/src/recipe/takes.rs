@@ -16,6 +16,9 @@ pub struct Takes {
     /// It takes several choices or files.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub many: bool,
+    /// It takes no line break.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub one_line: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub max_length: Option<u32>,
     /// The labels of a short list. A list may gain others, so these only give a warning.

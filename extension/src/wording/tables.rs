@@ -37,6 +37,7 @@ pub fn of_fault(Fault { why, param, value }: &Fault) -> String {
         Why::Unfit(ValueKind::Time) => about("faultTime"),
         Why::Unfit(ValueKind::DateTime) => about("faultDateTime"),
         Why::Unfit(_) => about("faultBox"),
+        Why::SeveralLines => say_with("faultSeveralLines", &[&param]),
         Why::TooLong(most) => say_with("faultTooLong", &[&param, &most.to_string()]),
         Why::HalfPlaceholder => about("faultBrace"),
         Why::NoFile => say_with("faultNoFile", &[&value]),

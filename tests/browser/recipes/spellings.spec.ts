@@ -36,3 +36,13 @@ test("a date and time is done however the recording spelled it", async ({ site, 
   expect(await run(agent, { rows: [{ when: "2031-05-05 09:30" }] })).toContain('"done":1');
   expect(got[1]).toBe("when=2031-05-05T09%3A30");
 });
+
+test("a line break for a field of one line is named before any row runs", async ({ site, agent }) => {
+  const got = accepting(site, "/send");
+  await recordFill(agent, site.page(form(`${SUBJECT}<label>More <textarea name=more></textarea></label>`)), { Subject: "First", More: "One text" });
+  const rows = [{ subject: "Alpha", more: "Two\nlines" }, { subject: "Two\nlines", more: "" }];
+  expect(await run(agent, { rows })).toContain('"subject" has a line break');
+  expect(got).toHaveLength(1);
+  expect(await run(agent, { rows: rows.slice(0, 1) })).toContain('"done":1');
+  expect(got[1]).toBe("subject=Alpha&more=Two%0Alines");
+});
