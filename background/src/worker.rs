@@ -149,7 +149,8 @@ impl Worker {
                 self.current_tabs.restore(),
                 self.notices.restore(),
                 self.writes.actors.restore(),
-                futures_util::future::join4(
+                futures_util::future::join5(
+                    self.extracts.trails.restore(),
                     self.has_call_chosen_tab.restore(),
                     self.has_seen_agent.restore(),
                     self.unsaved_values.restore(),

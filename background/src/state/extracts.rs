@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::collections::VecDeque;
 use std::rc::{Rc, Weak};
 
-use wu_core::rows::walk::{End, Walk};
+use wu_core::rows::walk::{End, Trail, Walk};
 use wu_core::text;
 use wu_core::tools::download::SavedFile;
 use wu_core::tools::extract::Extract;
@@ -38,6 +38,8 @@ pub struct Extracts {
     pub unfinished: StoredValue<Vec<Mark>>,
     /// The marks of those whose last rows are on their way.
     ending: RefCell<VecDeque<(Awaited, Mark)>>,
+    /// The tables that an extract has turned, each with its tab.
+    pub trails: StoredValue<Vec<(i32, Trail)>>,
 }
 
 pub struct Extraction {
@@ -88,8 +90,25 @@ impl Extracts {
         Self {
             kept: RefCell::default(),
             ending: RefCell::default(),
+            trails: StoredValue::new("extractTrails", problems.clone()),
             unfinished: StoredValue::lasting("unfinishedExtracts", problems),
         }
+    }
+
+    pub fn follow_trail(&self, tab: i32, walk: &mut Walk) {
+        if let Some((_, trail)) =
+            self.trails.get().iter().find(|(own, trail)| *own == tab && walk.is_on(trail))
+        {
+            walk.follow(trail);
+        }
+    }
+
+    pub fn leave_trail(&self, tab: i32, walk: &Walk, goes_on: bool) {
+        self.trails.update(|trails| {
+            trails.retain(|(own, trail)| *own != tab || !walk.is_on(trail));
+            trails.extend(walk.trail(goes_on).map(|trail| (tab, trail)));
+            trails.drain(..trails.len().saturating_sub(MOST_KEPT));
+        });
     }
 
     /// The owner's paused extract, if it had these parameters. Any other is dropped.

@@ -6,7 +6,7 @@ import { Agent, expect, test as base } from "../../support";
 import { counter } from "../faults/support";
 
 const test = base.extend({
-  /** An agent behind a link that breaks at the first answer with the words `losesAt`, or keeps the first request with `holdsAt` as `held`. */
+  /** An agent behind a link that breaks at the first answer with the words `losesAt`, or keeps the first request with `holdsAt` as `held`. `cut` breaks it now. */
   far: async ({ user }, use) => {
     const [home, target, far] = [join(user.folder, `far-${Date.now()}`), (await user.command("browsers")).split("\t")[1].trim(), {}];
     mkdirSync(join(home, "run"), { recursive: true, mode: 0o700 });
@@ -14,6 +14,7 @@ const test = base.extend({
     const server = createServer((near) => {
       const browser = connect(target).on("error", () => {}).on("close", () => near.destroy());
       let isAsleep = false;
+      near.on("data", (data) => data.includes("browser_") && (far.cut = () => new Promise((closed) => browser.once("close", closed).destroy())));
       browser.on("data", (data) => (meets("losesAt", data) ? near.destroy() : near.write(data)));
       near.on("error", () => {}).on("close", () => isAsleep || browser.destroy());
       near.on("data", (data) => {
@@ -61,6 +62,20 @@ for (const lost of [0, 399])
     expect(parts.flatMap(({ csv }) => csv.match(/^row-\d+/gm))).toEqual(all);
     expect((await extract()).note).not.toContain("drop");
   });
+
+test("an extract that is made again after its link broke does not pass for the whole table", async ({ site, far }) => {
+  let cutAt = 2;
+  site.route("/rows", async (request, response) => {
+    if (request.url.endsWith(cutAt)) (cutAt = -1), await far.cut();
+    response.end(`<tr><td>order-${request.url.at(-1)}<td>open<tr><td>offer-${request.url.at(-1)}<td>open`);
+  });
+  const url = site.page(`<table><thead><tr><th>Name<th>State<tbody id=rows></table><button id=on onclick="draw(++page)">Older</button>
+    <script>var page = 0; const draw = async () => { rows.innerHTML = await (await fetch("/rows?" + page)).text(); on.disabled = page == 3 }; draw()</script>`);
+  await far.agent.call("browser_tabs", { op: "open", url });
+  const params = { selector: "table", next: "Older" };
+  expect(await far.agent.fails("browser_extract", params)).toMatch(/^Interrupted/);
+  expect(await far.agent.call("browser_extract", params)).toMatchObject({ complete: false });
+});
 
 test("a batch stops at an extract that has rows left, and one that ends it can begin it again", async ({ agent, open }) => {
   await open(`<table><thead><tr><th>Name<th>Text<tbody>${Array.from({ length: 250 }, (_, row) => `<tr><td>row-${row}<td>${"word ".repeat(60)}`).join("")}</table>`);

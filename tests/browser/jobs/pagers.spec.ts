@@ -38,12 +38,29 @@ test("a filter row with a button stays out of the headings", async ({ agent, ope
   expect(csv.trim().split(/\r?\n/)[0], csv).toBe("Name,Role,Age,Actions");
 });
 
+const pagedInPlace = (back, on, beside = "") => `<table><thead><tr><th>Name<th>Size<tbody id=rows></table>${beside}<button id=back onclick="draw(--page)">${back}</button><button id=on onclick="draw(++page)">${on}</button>
+  <script>var page = 0; const draw = () => { rows.innerHTML = ["Pump", "Valve"].map((name) => "<tr><td>" + name + page + "<td>big").join(""); back.disabled = page == 0; on.disabled = page == 2 }; draw()</script>`;
+
 test("a page that can be turned back is not the whole table, whoever has turned to it", async ({ agent, open }) => {
-  await open(`<table><thead><tr><th>Name<th>Size<tbody id=rows></table><button id=back onclick="draw(--page)">Previous</button><button id=on onclick="draw(++page)">Next</button>
-    <script>var page = 0; const draw = () => { rows.innerHTML = ["Pump", "Valve"].map((name) => "<tr><td>" + name + page + "<td>big").join(""); back.disabled = page == 0; on.disabled = page == 2 }; draw()</script>`);
+  await open(pagedInPlace("Previous", "Next"));
   const extract = (more) => agent.call("browser_extract", { selector: "table", ...more });
   expect(await extract({ next: "Next" })).toMatchObject({ rows: 6, complete: true });
   for (const more of [{ next: "Next", out: "all.csv" }, {}]) expect(await extract(more)).toMatchObject({ rows: 2, complete: false, note: "It began after the first page." });
+});
+
+test("nor is one at which an extract has left a pager that shows no way back", async ({ agent, open }) => {
+  const page = await open(pagedInPlace("Newer", "Older"));
+  const extract = () => agent.call("browser_extract", { selector: "table", next: "Older" });
+  expect(await extract()).toMatchObject({ rows: 6, complete: true });
+  for (const _ of [1, 2]) expect(await extract()).toMatchObject({ rows: 2, complete: false, note: "It began after the first page." });
+  await page.evaluate("draw(page = 0)");
+  expect(await extract()).toMatchObject({ rows: 6, complete: true });
+});
+
+test("a count of selected rows marks no page as the first", async ({ agent, open }) => {
+  await open(pagedInPlace("Previous", "Next", "<span>1 of 6 row(s) selected.</span>"));
+  await agent.call("browser_click", { text: "Next" });
+  expect(await agent.call("browser_extract", { selector: "table", next: "Next" })).toMatchObject({ rows: 4, complete: false });
 });
 
 test("a link to the previous chapter, or a slide show elsewhere, is no pager", async ({ agent, open }) => {

@@ -42,7 +42,10 @@ pub async fn run(context: &Context, document: &Document, params: Extract) -> Res
     let mut extraction = resume_or_start(&mut tab, params).await?;
     let was_ascii = extraction.is_file_ascii;
     let mut inline = Vec::new();
+    let extracts = &context.worker.extracts;
+    extracts.leave_trail(document.tab, &extraction.walk, true);
     let stop = collect(&mut tab, &mut extraction, &mut inline).await?;
+    extracts.leave_trail(document.tab, &extraction.walk, false);
     if extraction.params.out.is_some() {
         // A spreadsheet needs the mark to read accents, and a program that meets none is spared it.
         if was_ascii && !extraction.is_file_ascii {
@@ -81,7 +84,7 @@ pub async fn run(context: &Context, document: &Document, params: Extract) -> Res
         tab.effects
             .add_note(&format!("Left out, from below the rows: {}.", text::quote(&text::cut(&lines, 200))));
     }
-    let (extracts, is_paused) = (&context.worker.extracts, matches!(stop, Stop::Paused(_)));
+    let is_paused = matches!(stop, Stop::Paused(_));
     // A script ends if its link breaks, and a file has its rows already.
     let is_part_in_reply = context.script.is_none()
         && extraction.params.out.is_none()
@@ -144,7 +147,8 @@ async fn resume_or_start(tab: &mut Walker<'_>, params: Extract) -> Result<Extrac
         None if is_scripts_own && params.next.is_none() => Paging::Links,
         None => Paging::None,
     };
-    let walk = Walk::start(tab, request, paging).await?;
+    let mut walk = Walk::start(tab, request, paging).await?;
+    context.worker.extracts.follow_trail(tab.document.tab, &mut walk);
     let wanted: Vec<_> =
         params.columns.iter().filter(|name| !(params.urls && *name == "url")).cloned().collect();
     let mut taken = columns::places(&columns::headings(&walk.header), &wanted)?;

@@ -32,8 +32,11 @@ impl Walk {
     /// Whether anything around the first rows shows that a page comes before them.
     pub(super) fn begins_late(&self, around: &Surroundings) -> bool {
         let range = count::range(&around.texts, self.collector.on_page);
+        // "1 of 20 selected" counts rows.
+        let mut texts = around.texts.clone();
+        texts.retain(|text| !text.to_lowercase().contains("selec"));
         let is_marked_first =
-            around.current == Some(1) || range.is_some() || count::is_one_of_more(&around.texts, 1);
+            around.current == Some(1) || range.is_some() || count::is_one_of_more(&texts, 1);
         let is_marked_later = around.current > Some(1)
             && (around.has_previous || around.numbers.iter().any(|page| Some(*page) < around.current));
         let is_paged = self.next.is_some() && !self.takes_only_links;

@@ -1,11 +1,13 @@
 //! Moves through a table, by scrolling and by its pager, and gathers its rows.
 
 mod ending;
+mod trail;
 mod turning;
 
 use std::cmp::Ordering;
 use std::collections::VecDeque;
 
+pub use self::trail::Trail;
 use super::collector::Collector;
 use super::{DrawnRow, DrawnRows, Move, PATIENCE_MS, Pager, RowsRequest, Surroundings, count};
 use crate::{Failure, Kind, text};
@@ -77,6 +79,11 @@ pub struct Walk {
     /// Why the rows may not be the table's, even if the end is reached.
     doubt: Option<String>,
     began_late: bool,
+    /// The pager or a count has said that it began at page 1.
+    is_numbered_first: bool,
+    /// The fingerprints of the table's first page, and of the one that shows.
+    first_page: u32,
+    shown_page: u32,
     asked_password: bool,
     /// What the table was like at a pause.
     digest: Option<(u32, String)>,
@@ -115,6 +122,9 @@ impl Walk {
             walk.next = Some(following.to_string());
         }
         walk.began_late = walk.begins_late(&around);
+        walk.is_numbered_first = around.current == Some(1)
+            || count::range(&around.texts, walk.collector.on_page).is_some_and(|range| range.first == 1);
+        walk.first_page = walk.shown_page;
         Ok(walk)
     }
 
@@ -255,6 +265,9 @@ impl Walk {
     fn take(&mut self, mut drawn: DrawnRows) {
         let count = self.collector.count;
         self.records.extend(self.collector.take(&drawn, self.request.moved));
+        if matches!(self.request.moved, Move::Start | Move::Page) && !self.collector.grows {
+            self.shown_page = trail::page_print(&drawn.rows);
+        }
         self.request.after = drawn.last.take().or(self.request.after.take());
         // A count that is no more than the rows so far may be that of the rows that are drawn.
         let least = if self.totals.is_some() { count + 1 } else { self.collector.count + 1 };
