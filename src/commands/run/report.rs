@@ -17,6 +17,7 @@ use wu_core::text;
 const FIRST_COLUMNS: [&str; 5] = ["row", "status", "reason", "line", "url"];
 const LAST_COLUMNS: [&str; 3] = ["browser", "recipe", "key"];
 const CUT_OFF: &str = "The run was cut off after this row may have sent something. Look at the site, then set this to done or failed.";
+const NOT_AGAIN: &str = "The run was stopped before this row had run again.";
 
 /// What a report is of.
 pub struct Subject {
@@ -50,8 +51,12 @@ pub struct Report {
     rows: BTreeMap<usize, Line>,
     /// Where the lines that are final end.
     end: u64,
-    /// The length of the line after them, which says `unknown` for the row that is running.
+    /// The length of the line after them, which the next one covers.
     provisional: usize,
+    /// That line says `unknown` for the row that is running.
+    is_marked: bool,
+    /// All its earlier rows had failed, so that none of them would be left to name the profile.
+    had_only_failed: bool,
 }
 
 impl Line {
@@ -130,13 +135,17 @@ impl Report {
             resumes || earlier.is_empty(),
             "it has the rows of an earlier run. Add --resume to go on with that, or name another file"
         );
+        let had_rows = !earlier.is_empty();
+        let rows = subject.placed(earlier)?;
         Ok(Self {
             path: fs::canonicalize(path)?,
             file,
-            rows: subject.placed(earlier)?,
+            had_only_failed: had_rows && rows.is_empty(),
+            rows,
             subject,
             end: 0,
             provisional: 0,
+            is_marked: false,
         })
     }
 
@@ -146,20 +155,18 @@ impl Report {
 
     /// On the disk before the row sends anything.
     pub fn mark_sending(&mut self, row: usize) -> Result<()> {
-        if self.provisional == 0 {
-            let line = self.subject.line(row, &Line::new(Status::Unknown, CUT_OFF));
-            self.write_at_end(&line)?;
-            self.provisional = line.len();
+        if !self.is_marked {
+            self.cover(&self.subject.line(row, &Line::new(Status::Unknown, CUT_OFF)))?;
+            self.is_marked = true;
             self.file.sync_data()?;
         }
         Ok(())
     }
 
-    /// The line covers the provisional one in a single write, so that the row is never without one.
     pub fn conclude(&mut self, row: usize, line: Line) -> Result<()> {
         let text = self.subject.line(row, &line);
-        let padding = "\n".repeat(std::mem::take(&mut self.provisional).saturating_sub(text.len()));
-        self.write_at_end(&format!("{text}{padding}"))?;
+        self.cover(&text)?;
+        (self.provisional, self.is_marked) = (0, false);
         self.end += text.len() as u64;
         self.rows.insert(row, line);
         Ok(self.file.set_len(self.end)?)
@@ -168,7 +175,10 @@ impl Report {
     /// Puts the rows in order, in a new file that takes this one's place.
     pub fn rewrite(&mut self) -> Result<()> {
         let lines: String = self.rows.iter().map(|(row, line)| self.subject.line(*row, line)).collect();
-        let content = self.subject.header() + &lines;
+        let stand_in = (self.had_only_failed && lines.is_empty())
+            .then(|| self.subject.line(1, &Line::new(Status::Failed, NOT_AGAIN)))
+            .unwrap_or_default();
+        let content = self.subject.header() + &lines + &stand_in;
         let mut next = tempfile::NamedTempFile::new_in(self.path.parent().unwrap_or(&self.path))?;
         next.write_all(content.as_bytes())?;
         next.as_file().set_permissions(self.file.metadata()?.permissions())?;
@@ -178,12 +188,16 @@ impl Report {
             // Not every file system there lets an open file be replaced.
             self.file = next.as_file().try_clone()?;
         }
-        (self.file, self.end) = (next.persist(&self.path)?, content.len() as u64);
+        (self.file, self.end) = (next.persist(&self.path)?, (content.len() - stand_in.len()) as u64);
+        self.provisional = stand_in.len();
         Ok(())
     }
 
-    /// Empty lines take the room first, so that a full disk cuts off only those.
-    fn write_at_end(&mut self, text: &str) -> Result<()> {
+    /// Covers the provisional line in a single write, so that a row is never without one. Empty lines take the room first, so
+    /// that a full disk cuts off only those.
+    fn cover(&mut self, line: &str) -> Result<()> {
+        let text = format!("{line}{}", "\n".repeat(self.provisional.saturating_sub(line.len())));
+        self.provisional = text.len();
         let room = self.file.seek(SeekFrom::End(0))?.saturating_sub(self.end);
         self.file.write_all(&b"\n".repeat(text.len().saturating_sub(room.try_into()?)))?;
         self.file.seek(SeekFrom::Start(self.end))?;

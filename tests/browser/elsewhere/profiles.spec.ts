@@ -192,3 +192,15 @@ test("a call that was given up in a frozen browser does not run when that wakes"
   await agent.call("browser_info");
   expect(site.requests).not.toContain("POST /pay");
 });
+
+test("a report of failed rows still names its profile after a resume is stopped in its first row", async ({ user, site }) => {
+  await user.ui({ request: "profile", name: "Work" });
+  await user.open(site.page("<title>Start</title>"));
+  let resumed;
+  const url = site.route("/form", (_, response) => (resumed ? resumed.child.kill("SIGKILL") : response.writeHead(200, { "content-type": "text/html" }).end("Closed")));
+  const report = join(user.folder, "stopped.csv");
+  const args = ["run", file(user, "look.js", `await navigate("${url}"); throw Error("closed")`), "--csv", file(user, "rows.csv", "n\n1\n"), "--report", report];
+  await command(user, ...args);
+  await (resumed = command(user, ...args, "--resume"));
+  expect(readFileSync(report, "utf8")).toMatch(/\n1,failed,The run was stopped.*,"Work #/);
+});
