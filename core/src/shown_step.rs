@@ -38,6 +38,8 @@ pub struct Identified {
     /// The labels of the ticked boxes or radio buttons, if it is a group of them.
     pub ticked: Vec<String>,
     pub around: Option<String>,
+    /// The address of its page, from the path on.
+    pub path: String,
     /// The button that submits its form where none is named.
     pub default_button: Option<NamedElement>,
     /// The value and the label of each option, if it is a native list.

@@ -1,6 +1,7 @@
 //! Judges by a field's text whether a key has taken the suggestion that a row's text names.
 
 use crate::matching::Phrase;
+use crate::recipe::takes::ValueKind;
 
 fn words(phrase: &Phrase) -> Vec<&str> {
     let parts =
@@ -11,6 +12,13 @@ fn words(phrase: &Phrase) -> Vec<&str> {
 /// Whether a field that shows `shown` may have got that from this line. It may get less, as a name without its detail, or more.
 pub fn may_come_from(shown: &Phrase, line: &Phrase) -> bool {
     shown.whole_fit(line).or_else(|| line.whole_fit(shown)).is_some()
+}
+
+/// Whether a field lacks a word that was typed. A page may spell a date or a time in its own way.
+pub fn is_unlike(typed: &Phrase, shown: &Phrase) -> bool {
+    let is_moment = [ValueKind::DateTime, ValueKind::Time].iter().any(|kind| kind.fits(&typed.text));
+    let shown = words(shown);
+    shown.is_empty() || !(is_moment || words(typed).iter().all(|word| shown.contains(word)))
 }
 
 /// The text names the suggestion that is just that, or else the only one that has those whole words.

@@ -2,7 +2,7 @@
 
 import { expect, test } from "../support";
 
-const REACT = `import * as React from "react"; import { createRoot } from "react-dom/client";
+export const REACT = `import * as React from "react"; import { createRoot } from "react-dom/client";
   const mount = (App) => createRoot(app).render(<App />);
   const useModel = (initial) => { const state = React.useState(initial); window.model = () => state[0]; return state; };`;
 

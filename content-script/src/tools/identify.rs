@@ -47,6 +47,7 @@ pub async fn run(call: &Call, query: &ElementQuery, is_next: bool) -> Result<Ide
             .and_then(form::default_button)
             .as_ref()
             .map(named::of),
+        path: edits::path(),
         around: named::text_around(&element),
         options: options.into_iter().filter_map(|option| Some((option.value?, option.label.text))).collect(),
         is_set_whole: field.as_ref().and_then(FieldKind::of) == Some(FieldKind::Picked),

@@ -20,7 +20,7 @@ use crate::input::click;
 use crate::input::device::keyboard;
 use crate::input::editing::caret;
 use crate::input::form_watch::FormWatch;
-use crate::input::listbox::entering;
+use crate::input::listbox::entering::{self, Enter};
 use crate::page::Page;
 use crate::state::focus;
 
@@ -58,21 +58,22 @@ pub async fn run(call: &Call, params: Press) -> Result<Pressed, Failure> {
         entering::before_tab(call, &target)?;
     }
     let is_enter = chord.key.name == "Enter" && chord.held.is_empty();
-    let is_left_to_default =
-        match is_enter.then(|| entering::before_enter(call, &target)).transpose()?.flatten() {
-            Some(option) => click::once(call, &option, Modifiers::default()).await.map(|_| false)?,
-            None => {
-                // A page that Enter sends elsewhere may be gone before the key is up.
-                if is_enter {
-                    call.acted_alone(&PageOutput::Press(Pressed {
-                        key: key.into(),
-                        target: named.clone(),
-                        focused: None,
-                    }))?;
-                }
-                keyboard::press(call, &chord).await
+    let entering = if is_enter { entering::before_enter(call, &target)? } else { Enter::Press };
+    let is_left_to_default = match &entering {
+        Enter::Click(option) => click::once(call, option, Modifiers::default()).await.map(|_| false)?,
+        Enter::Press | Enter::PressAndLeave => {
+            // A page that Enter sends elsewhere may be gone before the key is up.
+            if is_enter {
+                call.acted_alone(&PageOutput::Press(Pressed {
+                    key: key.into(),
+                    target: named.clone(),
+                    focused: None,
+                }))?;
             }
-        };
+            keyboard::press(call, &chord).await
+        }
+    };
+    entering.conclude(call, &target).await;
     let focused = focus::current()
         .filter(|focused| *focused != target)
         .map(|focused| describe(call, &focused).trim().into());

@@ -23,7 +23,7 @@ use crate::input::defaults::submission;
 use crate::input::device::keyboard;
 use crate::input::edit_in_place::{self, Spot};
 use crate::input::form_watch::FormWatch;
-use crate::input::listbox::entering;
+use crate::input::listbox::entering::{self, Enter};
 use crate::input::text_field::{Field, SHOWN_CHARS, TypingProgress};
 use crate::input::{checked_typing, click, code_editor, picked, slider};
 use crate::state::{focus, shim};
@@ -204,8 +204,9 @@ pub async fn submit(call: &Call) -> Result<bool, Failure> {
     let (enter, held) = (Chord::parse("Enter")?.key, Modifiers::default());
     edits::conclude(call);
     call.resume_input(true);
-    if let Some(option) = entering::before_enter(call, &target)? {
-        return click::once(call, &option, held).await.map(|_| true);
+    let entering = entering::before_enter(call, &target)?;
+    if let Enter::Click(option) = &entering {
+        return click::once(call, option, held).await.map(|_| true);
     }
     let forms = FormWatch::around(&target);
     let mut obstacle = None;
@@ -218,6 +219,7 @@ pub async fn submit(call: &Call) -> Result<bool, Failure> {
     } else {
         keyboard::stroke(call, &enter, held).await;
     }
+    entering.conclude(call, &target).await;
     let obstacle = obstacle.filter(|_| !forms.has_submitted());
     let submitted = obstacle.is_none() && forms.invalid_fields(call).is_empty();
     if let Some(why) = obstacle {

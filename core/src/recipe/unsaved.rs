@@ -19,6 +19,9 @@ pub struct UnsavedValues(Vec<Unsaved>);
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 struct Unsaved {
     field: u32,
+    /// Either of these tells that another row is at the same record: the values that led there, and the page's path.
+    way: u32,
+    path: u32,
     cell: u32,
     shown: u32,
     /// The name under which its form sends the field.
@@ -33,6 +36,14 @@ pub struct Entered {
     pub fields: Vec<(String, String)>,
 }
 
+impl Entered {
+    /// Whether the row itself has ticked the box with this label, among those of this name.
+    pub fn has_ticked(&self, name: &str, label: &str) -> bool {
+        let mut fields = self.edits.iter().map(|edit| &edit.field);
+        fields.any(|field| field.shows == Shows::Ticked(true) && field.name == name && field.label == label)
+    }
+}
+
 impl UnsavedValues {
     /// Notes a row that has ended. `left` is what it has entered and not saved.
     pub fn note(&mut self, recipe: &Recipe, values: &Values, left: Option<&Entered>) {
@@ -41,8 +52,11 @@ impl UnsavedValues {
                 continue;
             };
             let (field, cell) = (field_print(recipe, &param.name, values), value_print(value));
+            let way = way_print(recipe, &param.name, values);
             let Some(left) = left else {
-                self.0.retain(|other| other.field != field || ![other.cell, other.shown].contains(&cell));
+                self.0.retain(|other| {
+                    (other.field, other.way) != (field, way) || ![other.cell, other.shown].contains(&cell)
+                });
                 continue;
             };
             // A field's default is no edit.
@@ -53,7 +67,8 @@ impl UnsavedValues {
                 let is_own = left.fields.contains(&(param.name.clone(), edit.reference.clone()))
                     // A group's edits are those of its members.
                     || ((is_ticked || edit.field.is_choice) && value.to_lowercase().contains(&shown.to_lowercase()));
-                let own = Unsaved { field, cell, shown: value_print(shown), name: edit.field.name.clone() };
+                let (path, name) = (value_print(&edit.path), edit.field.name.clone());
+                let own = Unsaved { field, way, path, cell, shown: value_print(shown), name };
                 if !shown.trim().is_empty() && (is_own || own.shown == cell) {
                     self.0.retain(|other| *other != own);
                     self.0.push(own);
@@ -69,22 +84,32 @@ impl UnsavedValues {
         self.0.iter().rfind(|other| other.field == field).map(|other| other.name.clone())
     }
 
-    pub fn has(&self, recipe: &Recipe, param: &str, values: &Values, shown: &str) -> bool {
+    /// Whether another row has left `shown` in this parameter's field, on the page at `path`.
+    pub fn has(&self, recipe: &Recipe, param: &str, values: &Values, path: &str, shown: &str) -> bool {
         let own = (field_print(recipe, param, values), value_print(shown));
-        self.0.iter().any(|other| (other.field, other.shown) == own)
+        let (way, path) = (way_print(recipe, param, values), value_print(path));
+        self.0
+            .iter()
+            .any(|other| (other.field, other.shown) == own && (other.way == way || other.path == path))
     }
 }
 
-/// Another record may well have the same choice or number of its own, so those count only for the same record.
-fn field_print(recipe: &Recipe, param: &str, values: &Values) -> u32 {
+/// Another record may well have the same choice or number of its own, so only a text counts as a draft in any record.
+fn is_text(recipe: &Recipe, param: &str) -> bool {
     let mut entries = recipe.steps.iter().flat_map(RecipeStep::entries);
-    let is_text = entries.any(|entry| entry.param() == Some(param) && entry.takes.kind == ValueKind::Text);
-    let record = if is_text { String::new() } else { way_to_record(recipe, param, values) };
-    text::fingerprint(&[&recipe.name, param, &record])
+    entries.any(|entry| entry.param() == Some(param) && entry.takes.kind == ValueKind::Text)
 }
 
-/// The row's first address, and the values by which its steps get to a record's own page before they use this parameter.
-fn way_to_record(recipe: &Recipe, param: &str, values: &Values) -> String {
+fn field_print(recipe: &Recipe, param: &str, values: &Values) -> u32 {
+    let start = if is_text(recipe, param) { String::new() } else { template::fill(&recipe.start, values) };
+    text::fingerprint(&[&recipe.name, param, &start])
+}
+
+/// Of the values by which the row's steps get to a record's own page before they use this parameter.
+fn way_print(recipe: &Recipe, param: &str, values: &Values) -> u32 {
+    if is_text(recipe, param) {
+        return 0;
+    }
     let params_of = |step: &RecipeStep| {
         let names = step.elements().flat_map(|signs| signs.row.iter().chain([&signs.name])).cloned();
         let address = step.address_name().and_then(|name| step.params[name].as_str()).map(String::from);
@@ -98,8 +123,7 @@ fn way_to_record(recipe: &Recipe, param: &str, values: &Values) -> String {
         .into_iter()
         .flat_map(params_of)
         .filter(|name| recipe.param(name).is_some_and(|param| !param.secret));
-    let given = open.filter_map(|name| values.get(&name).cloned());
-    [template::fill(&recipe.start, values)].into_iter().chain(given).collect::<Vec<_>>().join("\n")
+    value_print(&open.filter_map(|name| values.get(&name).cloned()).collect::<Vec<_>>().join("\n"))
 }
 
 fn value_print(value: &str) -> u32 {

@@ -152,3 +152,22 @@ test("a box that the row's other cell ticks is no draft", async ({ site, agent }
   expect(await run(agent, { rows })).toContain('"done":2');
   expect(got.slice(1)).toEqual(["more=3", "more=1&more=3"]);
 });
+
+test("a draft stops a row whose other cell has the same word", async ({ site, agent }) => {
+  const got = accepting(site, "/send");
+  const urgent = group("radio", ["Yes", "No"]).replace("More", "Urgent").replaceAll("name=more", "name=urgent");
+  await recordFill(agent, site.page(form(urgent + group("radio", ["Yes", "No"]), "localStorage.clear()") + KEEPS_TICKS), { Urgent: "No", More: "Yes" });
+  await run(agent, { rows: [{ urgent: "No", more: "Yes" }], dryRun: true });
+  expect(await run(agent, { rows: [{ urgent: "Yes", more: "" }] })).toContain("which another row typed");
+  expect(got).toHaveLength(1);
+});
+
+test("so does one on a numbered page that every row passes", async ({ site, agent }) => {
+  const got = accepting(site, "/send");
+  const second = site.page(form(group("radio", PEOPLE), "localStorage.clear()") + KEEPS_TICKS, { path: "/new/step/2" });
+  const steps = [["fill", { fields: { Subject: "First" }, submit: "Next" }], ["fill", { fields: { More: "Ada Byron" } }]];
+  await recordSteps(agent, site.page(`${SUBJECT}<button onclick="location = '${second}'">Next</button>`), steps, { subject: "First", more: "Ada Byron" });
+  await run(agent, { rows: [{ subject: "Beta", more: "Bo Moss" }], dryRun: true });
+  expect(await run(agent, { rows: [{ subject: "Alpha", more: "" }] })).toContain("which another row typed");
+  expect(got).toHaveLength(1);
+});

@@ -3,6 +3,7 @@
 use wu_core::recipe::document::{Recipe, RecipeStep};
 use wu_core::recipe::signs::Signs;
 use wu_core::recipe::template::Values;
+use wu_core::recipe::unsaved::Entered;
 use wu_core::shown_step::Identified;
 use wu_core::tools::element::ElementQuery;
 use wu_core::wire::ask::Ask;
@@ -32,12 +33,13 @@ pub fn at_risk<'a>(
         .collect()
 }
 
-/// Fails if one of those holds what that row left.
+/// Fails if one of those holds what that row left. `own` is what this row has entered so far.
 pub async fn ensure_none(
     context: &Context,
     recipe: &Recipe,
     place: usize,
     values: &Values,
+    own: &Entered,
 ) -> Result<(), Failure> {
     for (param, name, target) in at_risk(context, recipe, place, values) {
         let may_be_absent = RecipeStep { optional: true, ..recipe.steps[place].clone() };
@@ -53,11 +55,10 @@ pub async fn ensure_none(
         let ask = Ask::Identify { query: ElementQuery::of_selector(&selector), is_next: false };
         let Some(field) = record::look_at_page::<Identified>(context, ask).await else { continue };
         // Another of the row's own cells may have ticked a box of the same group.
-        let is_others = |label: &&str| !values.values().any(|own| own.trim().eq_ignore_ascii_case(label));
-        let ticked = field.ticked.iter().map(String::as_str).filter(is_others);
+        let ticked = field.ticked.iter().map(String::as_str).filter(|label| !own.has_ticked(&name, label));
         let mut held = field.holds.iter().filter_map(|holds| holds.text()).chain(ticked);
-        if let Some(held) =
-            held.find(|held| context.worker.unsaved_values.get().has(recipe, param, values, held))
+        if let Some(held) = held
+            .find(|held| context.worker.unsaved_values.get().has(recipe, param, values, &field.path, held))
         {
             let failure = Failure::new(format!(
                 "{} holds {}, which another row typed and did not save. If that is a draft, discard it on the site, or let an empty cell \

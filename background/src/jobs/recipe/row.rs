@@ -116,7 +116,7 @@ impl Progress<'_> {
         let Some(place) = number.checked_sub(1) else {
             return player.open(&template::fill_address(&recipe.start, &row.values)).await.map(|()| true);
         };
-        drafts::ensure_none(&player.context, recipe, place, &row.values).await?;
+        drafts::ensure_none(&player.context, recipe, place, &row.values, &row.entered).await?;
         let played = match recipe.step_for(place, &row.values) {
             None => Ok((true, None)),
             Some(step) if job.is_rehearsal => {

@@ -6,23 +6,42 @@ use wu_core::tools::press::EnterTakes;
 use wu_core::{Failure, suggestion, text};
 
 use super::list::List;
+use super::page_lines::{page_lines, sorted_lines, without};
 use super::unmarked;
 use crate::aria::describe::mention;
 use crate::call::Call;
 use crate::dom::field;
-use crate::dom::form::form_of;
 use crate::dom::layout::is_visible;
 use crate::dom::node::{self, attribute_text, is};
 use crate::dom::text::{inner_text, phrase};
-use crate::dom::tree::closest;
 use crate::input::native_select::Choice;
+use crate::state::focus;
 
 const SENT_BY_FORM: &str = "form [name]";
 
-/// Gives the option to click in place of Enter, if the key might take another than the one that the field names. It fails if
-/// the key would take one, and the field names none.
-pub fn before_enter(call: &Call, field: &Element) -> Result<Option<Element>, Failure> {
-    let Some(offer) = Offer::of(call, field) else { return Ok(None) };
+/// What becomes of an Enter.
+pub enum Enter {
+    Press,
+    /// The key might take another option than this one, which the field names.
+    Click(Element),
+    /// The field offers nothing. If it takes only its options, it keeps the text until it is left.
+    PressAndLeave,
+}
+
+impl Enter {
+    pub async fn conclude(&self, call: &Call, field: &Element) {
+        if matches!(self, Self::PressAndLeave) && focus::current().as_ref() == Some(field) {
+            call.focus.clear();
+            call.focus.react().await;
+            call.clock.next_frame().await;
+            call.focus.give(field);
+        }
+    }
+}
+
+/// It fails if the key would take an option, and the field names none.
+pub fn before_enter(call: &Call, field: &Element) -> Result<Enter, Failure> {
+    let Some(offer) = Offer::of(call, field) else { return Ok(Enter::Press) };
     // A list's own search box has no use for its text. Another field may take that as it is, as a new tag.
     let takes_one =
         offer.active.is_some() || (offer.only_picks && is(field, "[role=searchbox],[type=search]"));
@@ -35,16 +54,17 @@ pub fn before_enter(call: &Call, field: &Element) -> Result<Option<Element>, Fai
         None if takes_one && !offer.options.is_empty() => offer.only_holder()?,
         None => {
             offer.ensure_top_is_named()?;
+            let leaves = offer.only_picks && !offer.is_open;
             call.when_settled(move |call, _| {
-                offer.ensure_none_other().and_then(|()| offer.ensure_used(call))
+                offer.ensure_none_other(call).and_then(|()| offer.ensure_used(call))
             });
-            return Ok(None);
+            return Ok(if leaves { Enter::PressAndLeave } else { Enter::Press });
         }
     };
     // Enter may save the field's own text, which a click on the same option would not.
     let top = offer.options.first().filter(|_| offer.is_for_good).map(|first| &first.element);
     let is_next = offer.active.as_ref().or(top) == Some(&named.element);
-    Ok((may_take_one && !is_next).then(|| named.element.clone()))
+    Ok(if may_take_one && !is_next { Enter::Click(named.element.clone()) } else { Enter::Press })
 }
 
 /// Tab takes a suggestion in some fields, and only leaves others, so no click can stand in for it.
@@ -56,8 +76,8 @@ pub fn before_tab(call: &Call, field: &Element) -> Result<(), Failure> {
         // A field that takes only its options drops any other text as it is left, or keeps it and sends nothing of it.
         let field = &offer.list.control;
         let may_be_sent = is(field, SENT_BY_FORM) && !field::content(field).is_empty();
-        let is_dropped = offer.options.is_empty() && !may_be_sent && !offer.is_shown() && !call.has_sent();
-        if is_dropped { Err(offer.not_found()) } else { offer.ensure_none_other() }
+        let is_dropped = offer.is_open && offer.options.is_empty() && !may_be_sent && offer.is_unused(call);
+        if is_dropped { Err(offer.not_found()) } else { offer.ensure_none_other(call) }
     });
     Ok(())
 }
@@ -70,11 +90,19 @@ fn has_open_list(field: &Element) -> bool {
             && list().is_some_and(|list| is(&list, "[role=listbox],[role=tree]") && is_visible(&list)))
 }
 
-/// What a field's open list offers for a row's text.
+fn lines_beside(options: &[Choice]) -> Vec<String> {
+    let offered = options.iter().map(|option| inner_text(&option.element) + "\n").collect::<String>();
+    without(page_lines(), &sorted_lines(&offered))
+}
+
+/// What a field's list offers for a row's text.
 struct Offer {
     list: List,
     typed: String,
+    is_open: bool,
     options: Vec<Choice>,
+    /// The lines that the page showed, apart from the options.
+    lines: Vec<String>,
     /// The option that the field marks as the one that a key would take.
     active: Option<Element>,
     only_picks: bool,
@@ -92,15 +120,26 @@ impl Offer {
         if typed.is_empty() {
             return None;
         }
-        if !has_open_list(field) {
+        let (is_open, only_picks) = (has_open_list(field), call.terms.enter == EnterTakes::Typed);
+        // A list with nothing to offer may say that it is closed.
+        if !(is_open || (only_picks && is(field, "input[role=combobox][aria-expanded=false]"))) {
             unmarked::watch(call, field, &typed);
             return None;
         }
         let list = List::of(call, field);
-        let (options, only_picks) = (list.options(call), call.terms.enter == EnterTakes::Typed);
+        let options = if is_open { list.options(call) } else { Vec::new() };
         let active = node::root(field).by_id(&attribute_text(field, "aria-activedescendant"));
         let is_for_good = call.terms.enter == EnterTakes::TypedForGood && !is(field, SENT_BY_FORM);
-        Some(Self { list, typed, options, active, only_picks, is_for_good })
+        Some(Self {
+            list,
+            typed,
+            is_open,
+            lines: lines_beside(&options),
+            options,
+            active,
+            only_picks,
+            is_for_good,
+        })
     }
 
     fn exact(&self) -> Option<&Choice> {
@@ -118,7 +157,13 @@ impl Offer {
     }
 
     fn not_found(&self) -> Failure {
-        WantedOption::new(&self.typed, phrase).not_found(&self.options)
+        if self.exact().is_none() {
+            return WantedOption::new(&self.typed, phrase).not_found(&self.options);
+        }
+        let typed = text::quote(&text::cut(&self.typed, 200));
+        Failure::option_not_found(format_args!(
+            "{typed} is not the suggestion that the key takes. Record a click on it"
+        ))
     }
 
     fn ensure_no_twins(&self) -> Result<(), Failure> {
@@ -142,24 +187,41 @@ impl Offer {
         }
     }
 
-    /// Whether the text shows in the field's form, as in a list of chosen items.
-    fn is_shown(&self) -> bool {
-        let around = form_of(&self.list.control).or_else(|| closest(&self.list.control, "body"));
-        around.is_none_or(|around| phrase(&self.typed).whole_fit(&phrase(&inner_text(&around))).is_some())
+    /// Whether the key has made the page show the text, as in a list of chosen items.
+    fn is_shown(&self, call: &Call) -> bool {
+        let still_offered =
+            if has_open_list(&self.list.control) { self.list.options(call) } else { Vec::new() };
+        let words = phrase(&self.typed);
+        without(lines_beside(&still_offered), &self.lines)
+            .iter()
+            .any(|line| words.whole_fit(&phrase(line)).is_some())
     }
 
-    /// Fails if the key has taken an option that the text did not name.
-    fn ensure_none_other(&self) -> Result<(), Failure> {
+    fn is_unused(&self, call: &Call) -> bool {
+        !self.is_shown(call) && !call.has_sent()
+    }
+
+    /// Fails if the key has taken an option that the text did not name, or the field has dropped a text that named none.
+    fn ensure_none_other(&self, call: &Call) -> Result<(), Failure> {
         let (field, words) = (&self.list.control, phrase(&self.typed));
+        if !self.is_open {
+            unmarked::ensure_none_other(call, field, &self.typed, &self.lines)?;
+        }
         let shown = phrase(&field::content(field));
-        let is_wrong = if shown.text.is_empty() {
+        let is_wrong = match self.options.first() {
+            // It may have gone back to its earlier choice, or only have spelled the text in its own way.
+            None => self.only_picks && suggestion::is_unlike(&words, &shown) && self.is_unused(call),
             // The field has handed on what it took.
-            self.only_picks
-                && self.options.first().is_some_and(|top| self.exact() != Some(top))
-                && (self.holders().len() > 1 || !self.is_shown())
-        } else {
-            let labels: Vec<_> = self.options.iter().map(|option| &option.label).collect();
-            suggestion::has_taken_another(&words, &shown, &labels)
+            Some(first) if shown.text.is_empty() => {
+                let taken = self.active.as_ref().unwrap_or(&first.element);
+                self.only_picks
+                    && self.exact().is_none_or(|exact| exact.element != *taken)
+                    && (self.holders().len() > 1 || !self.is_shown(call))
+            }
+            Some(_) => {
+                let labels: Vec<_> = self.options.iter().map(|option| &option.label).collect();
+                suggestion::has_taken_another(&words, &shown, &labels)
+            }
         };
         if is_wrong { Err(self.not_found()) } else { Ok(()) }
     }
@@ -167,7 +229,8 @@ impl Offer {
     /// Fails if Enter did nothing for want of an option.
     fn ensure_used(&self, call: &Call) -> Result<(), Failure> {
         let field = &self.list.control;
-        let is_as_it_was = node::is_connected(field)
+        let is_as_it_was = self.is_open
+            && node::is_connected(field)
             && has_open_list(field)
             && phrase(&field::content(field)) == phrase(&self.typed);
         if is_as_it_was && self.options.is_empty() && self.list.options(call).is_empty() && !call.has_sent() {

@@ -3,6 +3,7 @@
 pub mod entering;
 mod evidence;
 pub mod list;
+mod page_lines;
 pub mod pick;
 mod search;
 mod spoken;

@@ -13,6 +13,7 @@ use wu_core::recipe::kept_run::{KeptRow, KeptRun, Reason, RowResult};
 use wu_core::recipe::run::Status;
 use wu_core::recipe::signs::Signs;
 use wu_core::recipe::template::Values;
+use wu_core::recipe::unsaved::Entered;
 use wu_core::result::{Effects, ToolResult};
 use wu_core::sending::WriteLimit;
 use wu_core::step::{Step, Terms};
@@ -222,7 +223,7 @@ impl<'a> Player<'a> {
             .filter(|last| *last > 0);
         loop {
             if look_at == Some(next) {
-                drafts::ensure_none(&self.context, self.recipe, self.place, values).await?;
+                self.ensure_no_draft().await?;
             }
             let end = if redraws > 0 {
                 next + 1
@@ -256,9 +257,7 @@ impl<'a> Player<'a> {
                 }
                 Ok(_) if !is_last => next += found.len(),
                 Ok(result) if may_meet_draft && !step.presses() => {
-                    return drafts::ensure_none(&self.context, self.recipe, self.place, values)
-                        .await
-                        .map(|()| result);
+                    return self.ensure_no_draft().await.map(|()| result);
                 }
                 Err(failure) if next > 0 && tool == Tool::Fill => {
                     return Err(failure.and("That leaves out the step's earlier fields, which were set."));
@@ -266,6 +265,11 @@ impl<'a> Player<'a> {
                 outcome => return outcome,
             }
         }
+    }
+
+    async fn ensure_no_draft(&self) -> Result<(), Failure> {
+        let own = Entered { edits: self.edits.clone(), ..Entered::default() };
+        drafts::ensure_none(&self.context, self.recipe, self.place, self.values, &own).await
     }
 
     fn note_fields<'s>(&mut self, targets: impl Iterator<Item = &'s Signs>, found: &[Located]) {
