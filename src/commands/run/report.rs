@@ -175,9 +175,11 @@ impl Report {
     /// Puts the rows in order, in a new file that takes this one's place.
     pub fn rewrite(&mut self) -> Result<()> {
         let lines: String = self.rows.iter().map(|(row, line)| self.subject.line(*row, line)).collect();
-        let stand_in = (self.had_only_failed && lines.is_empty())
-            .then(|| self.subject.line(1, &Line::new(Status::Failed, NOT_AGAIN)))
-            .unwrap_or_default();
+        let stand_in = if self.had_only_failed && lines.is_empty() {
+            self.subject.line(1, &Line::new(Status::Failed, NOT_AGAIN))
+        } else {
+            String::new()
+        };
         let content = self.subject.header() + &lines + &stand_in;
         let mut next = tempfile::NamedTempFile::new_in(self.path.parent().unwrap_or(&self.path))?;
         next.write_all(content.as_bytes())?;
