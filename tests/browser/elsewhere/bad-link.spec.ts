@@ -64,9 +64,9 @@ for (const lost of [0, 399])
   });
 
 test("an extract that is made again after its link broke does not pass for the whole table", async ({ site, far }) => {
-  let cutAt = 2;
+  let loads = 0;
   site.route("/rows", async (request, response) => {
-    if (request.url.endsWith(cutAt)) (cutAt = -1), await far.cut();
+    if (++loads === 3) await far.cut();
     response.end(`<tr><td>order-${request.url.at(-1)}<td>open<tr><td>offer-${request.url.at(-1)}<td>open`);
   });
   const url = site.page(`<table><thead><tr><th>Name<th>State<tbody id=rows></table><button id=on onclick="draw(++page)">Older</button>
