@@ -3,7 +3,8 @@
 use wu_core::catalogue::JobCall;
 use wu_core::result::ToolResult;
 use wu_core::step::{Report, Step};
-use wu_core::{Failure, ToolCall};
+use wu_core::tools::facts::Effect;
+use wu_core::{Failure, Tool, ToolCall};
 
 use super::{extract, fill};
 use crate::gate::{self, Admitted};
@@ -21,6 +22,10 @@ pub async fn step(job: &Job, step: Step) -> Report {
 
 pub async fn run(admitted: &Admitted) -> Result<ToolResult, Failure> {
     let (context, page) = (admitted.context(), admitted.target().page());
+    let tool = admitted.call().tool();
+    let acts = tool.facts().effect == Effect::Acts && ![Tool::Extract, Tool::Tabs].contains(&tool);
+    let acted_in = page.as_ref().ok().filter(|_| acts).map(|page| page.tab).or(context.terms.reused_tab);
+    acted_in.into_iter().for_each(|tab| context.worker.extracts.disturb_trails(tab));
     match admitted.call() {
         ToolCall::Job(JobCall::Fill(params)) => Box::pin(fill::run(context, page?, params)).await,
         ToolCall::Job(JobCall::Extract(params)) => {

@@ -10,6 +10,7 @@ use wu_core::tools::download::SavedFile;
 use wu_core::tools::extract::Extract;
 
 use super::calls::RunningCall;
+use super::documents::Document;
 use super::problems::Problems;
 use super::stored_value::StoredValue;
 
@@ -95,19 +96,26 @@ impl Extracts {
         }
     }
 
-    pub fn follow_trail(&self, tab: i32, walk: &mut Walk) {
+    pub fn follow_trail(&self, document: &Document, walk: &mut Walk) {
+        let trails = self.trails.get();
         if let Some((_, trail)) =
-            self.trails.get().iter().find(|(own, trail)| *own == tab && walk.is_on(trail))
+            trails.iter().rfind(|(tab, trail)| *tab == document.tab && walk.is_on(trail))
         {
-            walk.follow(trail);
+            walk.follow(trail, letters(document));
         }
     }
 
-    pub fn leave_trail(&self, tab: i32, walk: &Walk, goes_on: bool) {
+    pub fn leave_trail(&self, document: &Document, walk: &Walk, may_have_turned: bool) {
         self.trails.update(|trails| {
-            trails.retain(|(own, trail)| *own != tab || !walk.is_on(trail));
-            trails.extend(walk.trail(goes_on).map(|trail| (tab, trail)));
+            trails.retain(|(tab, trail)| *tab != document.tab || !walk.is_on(trail));
+            trails.extend(walk.trail(letters(document), may_have_turned).map(|trail| (document.tab, trail)));
             trails.drain(..trails.len().saturating_sub(MOST_KEPT));
+        });
+    }
+
+    pub fn disturb_trails(&self, tab: i32) {
+        self.trails.update(|trails| {
+            trails.iter_mut().filter(|(own, _)| *own == tab).for_each(|(_, trail)| trail.is_disturbed = true);
         });
     }
 
@@ -178,6 +186,10 @@ impl Extracts {
         kept.push_front((owner.into(), extraction));
         kept.truncate(MOST_KEPT);
     }
+}
+
+fn letters(document: &Document) -> &str {
+    document.prefix.get().map_or("", String::as_str)
 }
 
 fn prints(owner: &str, params: &Extract) -> Mark {

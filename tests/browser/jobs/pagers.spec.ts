@@ -49,11 +49,37 @@ test("a page that can be turned back is not the whole table, whoever has turned 
 });
 
 test("nor is one at which an extract has left a pager that shows no way back", async ({ agent, open }) => {
-  const page = await open(pagedInPlace("Newer", "Older"));
+  const page = await open(`<aside><ul><li>Tools<li>Parts</ul></aside><main>${pagedInPlace("Newer", "Older")}</main>`);
   const extract = () => agent.call("browser_extract", { selector: "table", next: "Older" });
   expect(await extract()).toMatchObject({ rows: 6, complete: true });
-  for (const _ of [1, 2]) expect(await extract()).toMatchObject({ rows: 2, complete: false, note: "It began after the first page." });
+  for (const size of ["big", "small"]) {
+    await page.evaluate(`rows.rows[0].cells[1].textContent = "${size}"`);
+    expect(await agent.call("browser_extract", { selector: "li" })).toMatchObject({ rows: 2 });
+    expect(await extract()).toMatchObject({ rows: 2, complete: false, note: "It began after the first page." });
+  }
   await page.evaluate("draw(page = 0)");
+  expect(await extract()).toMatchObject({ rows: 6, complete: true });
+  await agent.call("browser_click", { text: "Newer" });
+  await page.evaluate("draw(page = 0); rows.rows[0].cells[1].textContent = 'found'");
+  expect(await extract()).toMatchObject({ rows: 6, complete: true });
+});
+
+test("nor is a page that did not come, once it has been reloaded", async ({ user, site, agent }) => {
+  let isDown = true;
+  const url = site.route("/orders", (request, response) => {
+    const at = request.url.split("?")[1] ?? "";
+    if (at === "x" && isDown) return response.writeHead(502, { "content-type": "text/html" }).end("Bad gateway");
+    const older = at.length < 2 ? `<a href="?${at}x">Older</a>` : "";
+    response.writeHead(200, { "content-type": "text/html" }).end(`<table><thead><tr><th>Name<th>Size<tbody><tr><td>Pump ${at}<td>big<tr><td>Valve ${at}<td>big</table>${older}`);
+  });
+  await agent.call("browser_tabs", { op: "open", url });
+  const extract = () => agent.call("browser_extract", { selector: "table", next: "Older" });
+  expect(await extract()).toMatchObject({ rows: 2, complete: false });
+  isDown = false;
+  await agent.call("browser_tabs", { op: "reload" });
+  expect(await extract()).toMatchObject({ rows: 4, complete: false });
+  await user.setPermission(site.origin, "writeStore", true);
+  await agent.call("browser_navigate", { route: "/orders" });
   expect(await extract()).toMatchObject({ rows: 6, complete: true });
 });
 

@@ -43,9 +43,11 @@ pub async fn run(context: &Context, document: &Document, params: Extract) -> Res
     let was_ascii = extraction.is_file_ascii;
     let mut inline = Vec::new();
     let extracts = &context.worker.extracts;
-    extracts.leave_trail(document.tab, &extraction.walk, true);
+    extracts.leave_trail(&tab.document, &extraction.walk, extraction.walk.may_turn());
     let stop = collect(&mut tab, &mut extraction, &mut inline).await?;
-    extracts.leave_trail(document.tab, &extraction.walk, false);
+    // A page that did not come in time may still come.
+    let is_page_owed = matches!(stop, Stop::Ended(End::Short(_))) && extraction.walk.has_pressed();
+    extracts.leave_trail(&tab.document, &extraction.walk, is_page_owed);
     if extraction.params.out.is_some() {
         // A spreadsheet needs the mark to read accents, and a program that meets none is spared it.
         if was_ascii && !extraction.is_file_ascii {
@@ -148,7 +150,7 @@ async fn resume_or_start(tab: &mut Walker<'_>, params: Extract) -> Result<Extrac
         None => Paging::None,
     };
     let mut walk = Walk::start(tab, request, paging).await?;
-    context.worker.extracts.follow_trail(tab.document.tab, &mut walk);
+    context.worker.extracts.follow_trail(&tab.document, &mut walk);
     let wanted: Vec<_> =
         params.columns.iter().filter(|name| !(params.urls && *name == "url")).cloned().collect();
     let mut taken = columns::places(&columns::headings(&walk.header), &wanted)?;

@@ -7,6 +7,7 @@ mod turning;
 use std::cmp::Ordering;
 use std::collections::VecDeque;
 
+use self::trail::FirstPage;
 pub use self::trail::Trail;
 use super::collector::Collector;
 use super::{DrawnRow, DrawnRows, Move, PATIENCE_MS, Pager, RowsRequest, Surroundings, count};
@@ -81,8 +82,8 @@ pub struct Walk {
     began_late: bool,
     /// The pager or a count has said that it began at page 1.
     is_numbered_first: bool,
-    /// The fingerprints of the table's first page, and of the one that shows.
-    first_page: u32,
+    first: FirstPage,
+    /// The fingerprint of the page that was read last.
     shown_page: u32,
     asked_password: bool,
     /// What the table was like at a pause.
@@ -124,7 +125,7 @@ impl Walk {
         walk.began_late = walk.begins_late(&around);
         walk.is_numbered_first = around.current == Some(1)
             || count::range(&around.texts, walk.collector.on_page).is_some_and(|range| range.first == 1);
-        walk.first_page = walk.shown_page;
+        walk.first = FirstPage { rows: walk.shown_page, address: text::fingerprint(&[&around.address]) };
         Ok(walk)
     }
 
