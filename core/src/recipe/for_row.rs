@@ -51,12 +51,18 @@ fn picked_param(step: &RecipeStep) -> Option<&str> {
 impl Recipe {
     /// An empty cell unticks a box, since a spreadsheet often marks only the ticked ones.
     pub fn leaves_alone(&self, entry: &Entry<'_>, values: &Values) -> bool {
-        entry.takes.kind != ValueKind::Box
-            && entry.param().is_some_and(|name| {
-                is_empty(values, name)
-                    && (entry.takes.kind == ValueKind::File
-                        || self.param(name).is_none_or(|param| !param.clears))
-            })
+        let is_left = |name: &str| {
+            is_empty(values, name)
+                && (entry.takes.kind == ValueKind::File || self.param(name).is_none_or(|param| !param.clears))
+        };
+        // A field may take several cells, as a name does.
+        let are_all_left = || {
+            let text = entry.text();
+            template::has_params(&text)
+                && template::params_of(&text).into_iter().all(is_left)
+                && template::fill(&text, values).trim().is_empty()
+        };
+        entry.takes.kind != ValueKind::Box && entry.param().map_or_else(are_all_left, is_left)
     }
 
     /// The fields of the step at this place that keep what the page has put there, each with its empty parameter.

@@ -62,6 +62,18 @@ pub fn of_path(address: &str, values: &Values) -> String {
     with_wildcards(&path_of(address), values, "*")
 }
 
+/// The same for the page to which a key has led. Its query may name a record, unless that has one of the values, as a search's does.
+pub fn of_opened(address: &str, values: &Values) -> String {
+    let (path, query) = (of_path(address, values), query_of(address));
+    let is_search = query.iter().any(|(_, given)| {
+        values
+            .values()
+            .any(|own| !own.trim().is_empty() && given.to_lowercase().contains(&own.trim().to_lowercase()))
+    });
+    let id = query.iter().find(|(_, given)| !is_search && given.contains(|each: char| each.is_ascii_digit()));
+    id.map_or_else(|| path.clone(), |(name, _)| format!("{path}?{name}=*"))
+}
+
 pub fn is_path(pattern: &str, address: &str) -> bool {
     fits(pattern.split('?').next().unwrap_or_default(), &path_of(address))
 }

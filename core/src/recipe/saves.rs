@@ -25,8 +25,13 @@ pub fn learn(recording: &Recording, values: &Values, typed: &[&String]) -> (Vec<
     let mut expects: Vec<_> = recording
         .steps
         .iter()
-        .map(|step| Expect {
-            page: step.page.as_ref().map(|url| pattern::of_path(url, values)),
+        .enumerate()
+        .map(|(place, step)| Expect {
+            page: step.page.as_ref().map(|url| {
+                let is_key = [Tool::Press, Tool::Type].iter().any(|tool| tool.name() == step.tool);
+                let may_open = is_key && saves.iter().all(|(saving, _)| *saving != place);
+                if may_open { pattern::of_opened(url, values) } else { pattern::of_path(url, values) }
+            }),
             partial: step.is_partial,
             file: step.has_brought_file,
             ..Expect::default()

@@ -58,6 +58,8 @@ fn a_fields_text_tells_whether_it_took_another_suggestion() {
         "Bo Moss",
         "Bug #120: Ink",
         "Bug #12: Fan",
+        "S24+",
+        "S24",
     ]
     .map(phrase);
     let cases = [
@@ -70,6 +72,8 @@ fn a_fields_text_tells_whether_it_took_another_suggestion() {
         ("Anna Lee", "Anna Lee,", false),
         ("Fan", "12", false),
         ("12", "120", true),
+        ("S24", "S24+", true),
+        ("S24", "S24+ (Phones)", true),
     ];
     for (typed, shown, is_other) in cases {
         assert_eq!(

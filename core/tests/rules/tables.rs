@@ -155,6 +155,7 @@ fn a_total_is_named_with_the_footer_below_it() {
             vec![Some(Why::Total), None, Some(Why::Total), Some(Why::Total)],
         ),
         ("Subtotal,,3\nDiscount,,-1\nSubtotal,,2\nVAT,,1\nTotal,,3", vec![Some(Why::Total); 5]),
+        ("Subtotal,,3\nDiscount,,1\nSubtotal after discount,,2\nTotal,,2", vec![Some(Why::Total); 4]),
         ("Subtotal,,3\nc,,5\nd,,6\nSubtotal,,11", vec![Some(Why::Total), None, None, Some(Why::Total)]),
         ("Subtotal (net),,3\nShipping,Standard,5\nVAT,20%,1\nTotal,,9", vec![Some(Why::Total); 4]),
         ("Total amount,EUR,3", vec![Some(Why::Total)]),

@@ -5,9 +5,9 @@ import { body, html, record, run } from "../saves/small-jobs";
 import { form, SUBJECT } from "./one-form";
 
 const PEOPLE = ["Joanna Leeds", "Anna Leeds", "Bo Moss Jr", "Bo Moss", "Cy Young", "Di Twin", "Di Twin"];
-const picker = ({ marksTop = false, detail = "", shows = "who.value", saves = false, isMarked = true, adds = "" }) => `${form(`${SUBJECT}<input type=hidden name=owner><span id=chip></span>
+const picker = ({ marksTop = false, detail = "", shows = "who.value", saves = false, isMarked = true, adds = "", showsCode = false, beside = "" }) => `${form(`${SUBJECT}${beside}<input type=hidden name=owner><span id=chip></span>
   <label>Owner <input id=who ${isMarked ? "role=combobox aria-expanded=false aria-controls=people" : ""}></label><ul id=people role=listbox></ul>`)}<p id=spoken role=status></p><script>
-  const pick = (option) => { who.value = ""; ${shows} = (f.owner.value = option.title) + "${adds}"; if (${isMarked}) who.ariaExpanded = false; else spoken.textContent = option.title; people.replaceChildren(); if (${saves}) f.requestSubmit() };
+  const pick = (option) => { who.value = ""; ${shows} = (f.owner.value = option.title) + "${adds}"; if (${showsCode}) who.value = "E-10" + option.id.at(-1); if (${isMarked}) who.ariaExpanded = false; else spoken.textContent = option.title; people.replaceChildren(); if (${saves}) f.requestSubmit() };
   who.onclick = who.oninput = () => {
     if (${isMarked}) who.ariaExpanded = true;
     people.innerHTML = ${JSON.stringify(PEOPLE)}.map((name, place) => name.toLowerCase().includes(who.value.toLowerCase()) ? \`<li role=option id=o\${place} title="\${name}">\${name} ${detail}\` : "").join("");
@@ -36,6 +36,11 @@ for (const [name, style, rest, params, rows, stored] of [
   ["in such a list that hands it on", { isMarked: false, shows: "chip.textContent" }, [ENTER, SEND], OWNER, ["Joanna Leeds", "Anna Leeds", "Bo Moss"], ["Joanna Leeds", null, null]],
   ["if it is Tab", {}, [TAB, SEND], OWNER, ["Joanna Leeds", "Anna Leeds", "Di Twin", "Nobody"], ["Joanna Leeds", null, null, null]],
   ["where the field shows more than it", { adds: " (Sales)" }, [TAB, SEND], OWNER, ["Joanna Leeds", "Anna Leeds", "Bo Moss", "Nobody"], ["Joanna Leeds", null, null, null]],
+  ["where the field shows a code", { showsCode: true }, [TAB, SEND], OWNER, ["Joanna Leeds", "Anna Leeds", "Bo Moss"], ["Joanna Leeds", null, null]],
+  ["where such a field has a list that is not marked", { showsCode: true, isMarked: false }, [ENTER, SEND], OWNER, ["Joanna Leeds", "Anna Leeds", "Bo Moss"], ["Joanna Leeds", null, null]],
+  ["where the name also stands beside such a list", { isMarked: false, shows: "chip.textContent", beside: "<p>Bo Moss</p>" }, [ENTER, SEND], OWNER, ["Joanna Leeds", "Bo Moss", "Cy You"], ["Joanna Leeds", null, null]],
+  ["of two that differ in a detail", { marksTop: true, detail: "(Sales)" }, [TAB, SEND], OWNER, ["Joanna Leeds", "Di Twin"], ["Joanna Leeds", null]],
+  ["for two empty cells", {}, [ENTER, SEND], { given: "Cy", family: "Young" }, [","], [""]],
   ["if it is Tab, and saves", { shows: "chip.textContent", saves: true }, [TAB], OWNER, ["Joanna Leeds", "Anna Leeds"], ["Joanna Leeds", null]],
 ])
   test(`a key takes no other suggestion ${name}`, async ({ user, site, agent }) => {
@@ -47,22 +52,24 @@ for (const [name, style, rest, params, rows, stored] of [
     expect(sent.slice(1).map((fields) => new URLSearchParams(fields).get("owner"))).toEqual(stored.filter((owner) => owner !== null));
   });
 
-test("Enter opens the record that the cell names", async ({ user, site, agent }) => {
-  const [saved, items] = [[], ["Pump 10", "Pump 1", "Valve 7"]];
-  for (const [place, item] of items.entries())
-    site.route(`/items/${place}`, async (request, response) => {
-      if (request.method !== "POST") return html(response, `<h1>${item}</h1><form method=post><label>Price <input name=price></label><button>Save</button></form>`);
-      saved.push([item, await body(request)]);
-      response.writeHead(303, { location: url }).end();
-    });
-  const url = site.page(`<label>Find <input id=who role=combobox aria-expanded=false aria-controls=found></label><ul id=found role=listbox></ul><script>
-    who.oninput = () => { who.ariaExpanded = true; found.innerHTML = ${JSON.stringify(items)}.map((item, place) => item.includes(who.value) ? "<li role=option title=" + place + ">" + item : "").join("") };
-    found.onclick = (event) => location = "/items/" + event.target.title;
-    who.onkeydown = (event) => { if (event.key == "Enter") found.firstChild?.click() }</script>`);
-  await record(agent, url, doing(agent, [["type", { label: "Find", text: "Valve 7" }], ENTER, ["fill", { fields: { Price: "125" }, submit: "Save" }]]), { item: "Valve 7", price: "125" });
-  expect(await run(user, "item,price\nPump 1,999\nValv,555\n", "--keep-going")).toEqual(["done", "failed"]);
-  expect(saved.slice(1)).toEqual([["Pump 1", "price=999"]]);
-});
+for (const path of ["/items/", "/item?id="])
+  test(`Enter opens the record that the cell names, at ${path}1`, async ({ user, site, agent }) => {
+    const [saved, items] = [[], ["Pump 10", "Pump 1", "Valve 7"]];
+    for (const route of ["/item", "/items/0", "/items/1", "/items/2"])
+      site.route(route, async (request, response) => {
+        const item = items[request.url.at(-1)];
+        if (request.method !== "POST") return html(response, `<h1>${item}</h1><form method=post><label>Price <input name=price></label><button>Save</button></form>`);
+        saved.push([item, await body(request)]);
+        response.writeHead(303, { location: url }).end();
+      });
+    const url = site.page(`<label>Find <input id=who role=combobox aria-expanded=false aria-controls=found></label><ul id=found role=listbox></ul><script>
+      who.oninput = () => { who.ariaExpanded = true; found.innerHTML = ${JSON.stringify(items)}.map((item, place) => item.includes(who.value) ? "<li role=option title=" + place + ">" + item : "").join("") };
+      found.onclick = (event) => location = "${path}" + event.target.title;
+      who.onkeydown = (event) => { if (event.key == "Enter") found.firstChild?.click() }</script>`);
+    await record(agent, url, doing(agent, [["type", { label: "Find", text: "Valve 7" }], ENTER, ["fill", { fields: { Price: "125" }, submit: "Save" }]]), { item: "Valve 7", price: "125" });
+    expect(await run(user, "item,price\nPump 1,999\nValv,555\n", "--keep-going")).toEqual(["done", "failed"]);
+    expect(saved.slice(1)).toEqual([["Pump 1", "price=999"]]);
+  });
 
 test("Enter in a search box searches, whatever it suggests", async ({ user, site, agent }) => {
   const [sent, results] = [accepting(site, "/send"), site.page(form(SUBJECT), { path: "/projects/12/search" })];

@@ -47,7 +47,7 @@ pub fn before_enter(call: &Call, field: &Element) -> Result<Enter, Failure> {
         offer.active.is_some() || (offer.only_picks && is(field, "[role=searchbox],[type=search]"));
     let may_take_one = takes_one || offer.only_picks || offer.is_for_good;
     if may_take_one {
-        offer.ensure_no_twins()?;
+        offer.ensure_no_twins(offer.only_picks)?;
     }
     let named = match offer.exact() {
         Some(exact) => exact,
@@ -70,7 +70,7 @@ pub fn before_enter(call: &Call, field: &Element) -> Result<Enter, Failure> {
 /// Tab takes a suggestion in some fields, and only leaves others, so no click can stand in for it.
 pub fn before_tab(call: &Call, field: &Element) -> Result<(), Failure> {
     let Some(offer) = Offer::of(call, field) else { return Ok(()) };
-    offer.ensure_no_twins()?;
+    offer.ensure_no_twins(offer.active.is_some())?;
     offer.ensure_top_is_named()?;
     call.when_settled(move |call, _| {
         // A field that takes only its options drops any other text as it is left, or keeps it and sends nothing of it.
@@ -166,12 +166,13 @@ impl Offer {
         ))
     }
 
-    fn ensure_no_twins(&self) -> Result<(), Failure> {
+    /// If the key `takes_one`, options that differ only in a detail count too, since the field may show none of that.
+    fn ensure_no_twins(&self, takes_one: bool) -> Result<(), Failure> {
         let is_twin =
             |exact: &Choice| self.options.iter().any(|other| other.label == exact.label && other != exact);
-        if self.exact().is_some_and(is_twin) {
+        if self.exact().map_or_else(|| takes_one && self.holders().len() > 1, is_twin) {
             let typed = text::quote(&text::cut(&self.typed, 200));
-            return Err(Failure::ambiguous(format_args!("several suggestions are {typed}")));
+            return Err(Failure::ambiguous(format_args!("several suggestions fit {typed}")));
         }
         Ok(())
     }
@@ -218,9 +219,17 @@ impl Offer {
                     && self.exact().is_none_or(|exact| exact.element != *taken)
                     && (self.holders().len() > 1 || !self.is_shown(call))
             }
-            Some(_) => {
+            Some(first) => {
                 let labels: Vec<_> = self.options.iter().map(|option| &option.label).collect();
-                suggestion::has_taken_another(&words, &shown, &labels)
+                let named = suggestion::named(&words, &labels);
+                let taken = self.options.iter().find(|option| Some(&option.element) == self.active.as_ref());
+                // The field may show a code, which tells nothing of the option that it stands for.
+                let is_untold = named.is_some_and(|named| {
+                    shown.lower_case != words.lower_case
+                        && !suggestion::may_come_from(&shown, named)
+                        && taken.unwrap_or(first).label != *named
+                });
+                is_untold || suggestion::has_taken_another(&words, &shown, &labels)
             }
         };
         if is_wrong { Err(self.not_found()) } else { Ok(()) }

@@ -56,13 +56,13 @@ impl Rows<'_> {
         };
         let mut words = self.filled(row).next().unwrap_or_default().split(|each: char| !each.is_alphabetic());
         let is_named = words.any(|word| SURCHARGES.contains(&key(word).as_str()));
-        // A later subtotal that leaves the earlier one out is that of another group.
+        // A later subtotal that leaves the earlier one out is that of another group, unless a discount has been taken off.
         let next = (row..=total).find(|below| self.is_subtotal(*below));
         let is_carried = |above: usize| {
             next.is_none_or(|next| self.is_sum(next, above, '.') || self.is_sum(next, above, ','))
         };
         (total.saturating_sub(MOST_FOOTER_LINES)..row)
-            .any(|above| self.is_subtotal(above) && (is_named || is_like(above)) && is_carried(above))
+            .any(|above| self.is_subtotal(above) && (is_named || (is_like(above) && is_carried(above))))
     }
 
     fn cells(&self, row: usize) -> impl Iterator<Item = &str> {
