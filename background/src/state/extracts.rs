@@ -4,7 +4,8 @@ use std::cell::RefCell;
 use std::collections::VecDeque;
 use std::rc::{Rc, Weak};
 
-use wu_core::rows::walk::{End, Trail, Walk};
+use wu_core::rows::trail::Trail;
+use wu_core::rows::walk::{End, Walk};
 use wu_core::text;
 use wu_core::tools::download::SavedFile;
 use wu_core::tools::extract::Extract;
@@ -97,18 +98,15 @@ impl Extracts {
     }
 
     pub fn follow_trail(&self, document: &Document, walk: &mut Walk) {
-        let trails = self.trails.get();
-        if let Some((_, trail)) =
-            trails.iter().rfind(|(tab, trail)| *tab == document.tab && walk.is_on(trail))
-        {
+        for (_, trail) in self.trails.get().iter().filter(|(tab, _)| *tab == document.tab) {
             walk.follow(trail, letters(document));
         }
     }
 
-    pub fn leave_trail(&self, document: &Document, walk: &Walk, may_have_turned: bool) {
+    pub fn leave_trail(&self, document: &Document, walk: &Walk, goes_on: bool) {
         self.trails.update(|trails| {
-            trails.retain(|(tab, trail)| *tab != document.tab || !walk.is_on(trail));
-            trails.extend(walk.trail(letters(document), may_have_turned).map(|trail| (document.tab, trail)));
+            trails.retain(|(tab, trail)| *tab != document.tab || !walk.outdates(trail));
+            trails.extend(walk.trail(letters(document), goes_on).map(|trail| (document.tab, trail)));
             trails.drain(..trails.len().saturating_sub(MOST_KEPT));
         });
     }

@@ -3,6 +3,7 @@
 pub mod collector;
 pub mod columns;
 pub mod count;
+pub mod trail;
 pub mod walk;
 
 use serde::{Deserialize, Serialize};

@@ -63,18 +63,38 @@ for (const lost of [0, 399])
     expect((await extract()).note).not.toContain("drop");
   });
 
-test("an extract that is made again after its link broke does not pass for the whole table", async ({ site, far }) => {
-  let loads = 0;
-  site.route("/rows", async (request, response) => {
-    if (++loads === 3) await far.cut();
-    response.end(`<tr><td>order-${request.url.at(-1)}<td>open<tr><td>offer-${request.url.at(-1)}<td>open`);
+const OLDER = { selector: "table", next: "Older" };
+const HEAD = "<table><thead><tr><th>Name<th>State<tbody id=rows>";
+const rowsOf = (page) => `<tr><td>order-${page}<td>open<tr><td>offer-${page}<td>open`;
+
+for (const [name, draws, again, said] of [
+  ["does not pass for the whole table", "=", (agent) => agent.call("browser_extract", OLDER), { complete: false }],
+  ["does not, by another selector", "=", (agent) => agent.call("browser_extract", { ...OLDER, selector: "main table" }), { complete: false }],
+  ["does not, after a click", "=", (agent) => agent.call("browser_click", { text: "Dismiss" }).then(() => agent.call("browser_extract", OLDER)), { complete: false }],
+  ["has the whole of a list that grows", "+=", (agent) => agent.call("browser_extract", OLDER), { rows: 8, complete: true }],
+])
+  test(`an extract that is made again after its link broke ${name}`, async ({ site, far }) => {
+    let loads = 0;
+    site.route("/rows", async (request, response) => {
+      if (++loads === 3) await far.cut();
+      response.end(rowsOf(request.url.at(-1)));
+    });
+    const url = site.page(`<p>Cookies <button onclick="parentNode.remove()">Dismiss</button></p><main>${HEAD}</table><button id=on onclick="draw(++page)">Older</button></main>
+      <script>var page = 0; const draw = async () => { rows.innerHTML ${draws} await (await fetch("/rows?" + page)).text(); on.disabled = page == 3 }; draw()</script>`);
+    await far.agent.call("browser_tabs", { op: "open", url });
+    expect(await far.agent.fails("browser_extract", OLDER)).toMatch(/^Interrupted/);
+    expect(await again(far.agent)).toMatchObject(said);
   });
-  const url = site.page(`<table><thead><tr><th>Name<th>State<tbody id=rows></table><button id=on onclick="draw(++page)">Older</button>
-    <script>var page = 0; const draw = async () => { rows.innerHTML = await (await fetch("/rows?" + page)).text(); on.disabled = page == 3 }; draw()</script>`);
+
+test("nor does one whose pages all have one address", async ({ site, far }) => {
+  let page = 0;
+  const url = site.route("/orders", async (request, response) => {
+    if (request.method === "POST" && ++page === 2) await far.cut();
+    response.writeHead(200, { "content-type": "text/html" }).end(`${HEAD}${rowsOf(page)}</table><form method=post><button ${page === 3 ? "disabled" : ""}>Older</button></form>`);
+  });
   await far.agent.call("browser_tabs", { op: "open", url });
-  const params = { selector: "table", next: "Older" };
-  expect(await far.agent.fails("browser_extract", params)).toMatch(/^Interrupted/);
-  expect(await far.agent.call("browser_extract", params)).toMatchObject({ complete: false });
+  expect(await far.agent.fails("browser_extract", OLDER)).toMatch(/^Interrupted/);
+  expect(await far.agent.call("browser_extract", OLDER)).toMatchObject({ complete: false });
 });
 
 test("a batch stops at an extract that has rows left, and one that ends it can begin it again", async ({ agent, open }) => {

@@ -83,6 +83,29 @@ test("nor is a page that did not come, once it has been reloaded", async ({ user
   expect(await extract()).toMatchObject({ rows: 6, complete: true });
 });
 
+test("nor is an empty page after the last", async ({ site, agent }) => {
+  const url = site.route("/orders", (request, response) => {
+    const at = request.url.split("?")[1] ?? "";
+    const rest = at.length < 2 ? `<tr><td>Pump ${at}<td>big<tr><td>Valve ${at}<td>big</table><a href="?${at}x">Older</a>` : "</table>";
+    response.writeHead(200, { "content-type": "text/html" }).end(`<table><thead><tr><th>Name<th>Size<tbody>${rest}`);
+  });
+  await agent.call("browser_tabs", { op: "open", url });
+  expect(await agent.call("browser_extract", { selector: "table", next: "Older" })).toMatchObject({ rows: 4 });
+  expect(await agent.call("browser_extract", { selector: "table", next: "Older", out: "all.csv" })).toMatchObject({ rows: 0, complete: false });
+});
+
+test("a later page stays one after a click elsewhere, and a like table at another address is whole", async ({ site, agent, open }) => {
+  const page = await open(`<p>Cookies <button onclick="parentNode.remove()">Dismiss</button></p><main>${pagedInPlace("Newer", "Older")}</main>`);
+  const extract = () => agent.call("browser_extract", { selector: "table", next: "Older" });
+  const header = await page.locator("thead").innerHTML();
+  await extract();
+  await agent.call("browser_click", { text: "Dismiss" });
+  await page.evaluate(`rows.rows[0].cells[1].textContent = "big"; document.querySelector("th").append(" (2)")`);
+  expect(await extract()).toMatchObject({ rows: 2, complete: false });
+  await page.goto(site.page(`<table><thead>${header}<tbody><tr><td>Fan<td>big<tr><td>Belt<td>small</table>`));
+  expect(await extract()).toMatchObject({ rows: 2, complete: true });
+});
+
 test("a count of selected rows marks no page as the first", async ({ agent, open }) => {
   await open(pagedInPlace("Previous", "Next", "<span>1 of 6 row(s) selected.</span>"));
   await agent.call("browser_click", { text: "Next" });

@@ -43,11 +43,9 @@ pub async fn run(context: &Context, document: &Document, params: Extract) -> Res
     let was_ascii = extraction.is_file_ascii;
     let mut inline = Vec::new();
     let extracts = &context.worker.extracts;
-    extracts.leave_trail(&tab.document, &extraction.walk, extraction.walk.may_turn());
+    extracts.leave_trail(&tab.document, &extraction.walk, true);
     let stop = collect(&mut tab, &mut extraction, &mut inline).await?;
-    // A page that did not come in time may still come.
-    let is_page_owed = matches!(stop, Stop::Ended(End::Short(_))) && extraction.walk.has_pressed();
-    extracts.leave_trail(&tab.document, &extraction.walk, is_page_owed);
+    extracts.leave_trail(&tab.document, &extraction.walk, false);
     if extraction.params.out.is_some() {
         // A spreadsheet needs the mark to read accents, and a program that meets none is spared it.
         if was_ascii && !extraction.is_file_ascii {

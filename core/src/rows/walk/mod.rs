@@ -1,15 +1,14 @@
 //! Moves through a table, by scrolling and by its pager, and gathers its rows.
 
 mod ending;
-mod trail;
+mod following;
 mod turning;
 
 use std::cmp::Ordering;
 use std::collections::VecDeque;
 
-use self::trail::FirstPage;
-pub use self::trail::Trail;
 use super::collector::Collector;
+use super::trail::Page;
 use super::{DrawnRow, DrawnRows, Move, PATIENCE_MS, Pager, RowsRequest, Surroundings, count};
 use crate::{Failure, Kind, text};
 
@@ -82,9 +81,11 @@ pub struct Walk {
     began_late: bool,
     /// The pager or a count has said that it began at page 1.
     is_numbered_first: bool,
-    first: FirstPage,
-    /// The fingerprint of the page that was read last.
-    shown_page: u32,
+    first: Page,
+    /// The page that was read last.
+    shown: Page,
+    /// A press has brought no page yet, and still may.
+    awaits_page: bool,
     asked_password: bool,
     /// What the table was like at a pause.
     digest: Option<(u32, String)>,
@@ -125,7 +126,7 @@ impl Walk {
         walk.began_late = walk.begins_late(&around);
         walk.is_numbered_first = around.current == Some(1)
             || count::range(&around.texts, walk.collector.on_page).is_some_and(|range| range.first == 1);
-        walk.first = FirstPage { rows: walk.shown_page, address: text::fingerprint(&[&around.address]) };
+        walk.first = walk.shown.clone();
         Ok(walk)
     }
 
@@ -214,6 +215,7 @@ impl Walk {
 
     async fn look(&mut self, tab: &mut impl Tab, next: Option<&str>) -> Result<Surroundings, Failure> {
         let around = tab.surroundings(&self.request, next.filter(|next| !next.is_empty())).await?;
+        self.shown.note_address(&around.address);
         if let Some(range) = count::range(&around.texts, self.collector.on_page) {
             self.note_total(range.total);
         }
@@ -267,7 +269,7 @@ impl Walk {
         let count = self.collector.count;
         self.records.extend(self.collector.take(&drawn, self.request.moved));
         if matches!(self.request.moved, Move::Start | Move::Page) && !self.collector.grows {
-            self.shown_page = trail::page_print(&drawn.rows);
+            self.shown.note_rows(&drawn.rows);
         }
         self.request.after = drawn.last.take().or(self.request.after.take());
         // A count that is no more than the rows so far may be that of the rows that are drawn.
@@ -293,4 +295,9 @@ fn is_at_work(drawn: &DrawnRows) -> bool {
 /// Why a reading without new rows does not show that there are none.
 fn unfinished(drawn: &DrawnRows) -> Option<String> {
     drawn.work.failed.clone().or_else(|| is_at_work(drawn).then(|| "the page is still loading".into()))
+}
+
+/// A header or a control stays the same one when its numbers change.
+fn letters(text: &str) -> String {
+    text.chars().filter(|letter| letter.is_alphabetic()).collect()
 }

@@ -1,6 +1,6 @@
 //! Finds and presses a table's pager, and tells a new page from an old one.
 
-use super::{CHANGED, End, Tab, Walk, is_at_work, unfinished};
+use super::{CHANGED, End, Tab, Walk, is_at_work, letters, unfinished};
 use crate::rows::collector::Sight;
 use crate::rows::{DrawnRows, Move, PATIENCE_MS, Pager, Surroundings, count};
 use crate::{Failure, reference};
@@ -33,6 +33,7 @@ impl Walk {
         let page = self.pages + 1;
         let did_not_come = |why: &str| Ok(Some(End::Short(format!("Page {page} did not come: {why}."))));
         self.begin(tab, Move::Page);
+        self.awaits_page = !was_last;
         if let Some(status) = tab.press(reference).await?.filter(|status| *status >= 400) {
             return if was_last {
                 Ok(Some(self.end(before)))
@@ -48,6 +49,9 @@ impl Walk {
         if !was_last && drawn.as_ref().is_ok_and(shows_no_sign) {
             // The rows may come by a way that cannot be watched, such as a socket.
             drawn = self.await_rows_since(tab, began, PATIENCE_MS, is_new).await;
+        }
+        if drawn.as_ref().is_ok_and(|drawn| drawn.rows.is_empty()) {
+            self.shown.note_rows(&[]);
         }
         if was_last && !drawn.as_ref().is_ok_and(is_new) {
             return Ok(Some(self.end(before)));
@@ -65,6 +69,7 @@ impl Walk {
         if sight != Sight::Nothing && (has_other_header || !self.collector.fits(&drawn)) {
             return did_not_come("another table is in its place");
         }
+        self.awaits_page = false;
         if sight == Sight::New {
             self.release_alike();
             let count = self.collector.count;
@@ -139,9 +144,4 @@ impl Walk {
             is_working = is_at_work(&drawn) && tab.now() < self.request.since + PATIENCE_MS;
         }
     }
-}
-
-/// A header or a control stays the same one when its numbers change.
-fn letters(text: &str) -> String {
-    text.chars().filter(|letter| letter.is_alphabetic()).collect()
 }
