@@ -29,7 +29,7 @@ import { holdBackSecondChange } from "./synthetic-input.js";
 import { adoptJobs, wrapTimers } from "./timers.js";
 import { attend } from "./visibility.js";
 import { adoptWork, answersEarlierInput, beginInput } from "./work.js";
-import { workSince } from "./work-since.js";
+import { isAtWork, workSince } from "./work-since.js";
 import { exposeWu } from "./wu-stand-in.js";
 import { executed, executions, initState, ownWu } from "./wu.js";
 
@@ -202,6 +202,7 @@ serve({
   lendClipboard,
   storeValue: (path) => currentWu().store.get(path),
   workSince,
+  isAtWork,
   report: (id) => (noteIfCalledOff(), reportOf(id)),
   init: () => initState,
   requests: () => ({ entries: listRequests(), isLate: capture.isLate }),

@@ -1,4 +1,4 @@
-// Tells an extract what became of a scroll or a press, which may be long after that call has ended.
+// Tells what became of a scroll, a press or typing, which may be long after that call has ended.
 
 import { native } from "./natives.js";
 import { pendingRequests, requests } from "./network.js";
@@ -23,6 +23,15 @@ export function workSince({ since, patience, isStart }) {
     wasAnswered: native.performance.timeOrigin >= since || ended.some(({ status }) => status >= 200 && status < 300),
     failed: failed && `${failed.method} ${failed.url} ${failed.error ?? (failed.status >= 400 ? failed.status : `led to ${failed.redirectedTo}`)}`,
   };
+}
+
+/**
+ * Whether an earlier call has left a timer that is due soon, or a request that is still young.
+ * @param {{patience: number}} limits
+ */
+export function isAtWork({ patience }) {
+  return [...timers.values()].some(({ trace, period, due }) => trace > 0 && period === undefined && due < native.now() + patience)
+    || [...pendingRequests].some(({ entry }) => entry.timestamp > native.date() - patience);
 }
 
 /**

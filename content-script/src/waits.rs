@@ -29,6 +29,8 @@ pub const LIST_REACTION_MS: f64 = 500.0;
 pub const UNSEARCHED_OPTIONS_MS: f64 = 100.0;
 /// An arrow key gets this long to move the active option, before that counts as the list's end.
 pub const ACTIVE_OPTION_MS: f64 = 200.0;
+/// A recorded key waits this long for the suggestions of a page that is still at work.
+pub const LATE_SUGGESTIONS_MS: f64 = 5_000.0;
 /// A list that draws only what is in view is searched for this long.
 pub const LIST_SEARCH_MS: f64 = 10_000.0;
 

@@ -42,6 +42,8 @@ pub struct Terms {
     pub enter: EnterTakes,
     /// What the row typed, where the field may hold a suggestion by now.
     pub typed: Option<String>,
+    /// The pattern of the page that the step opened in the recording, if that may be a record's.
+    pub opens: Option<String>,
     /// That recipe signs in for another, so what it sends is no row's.
     pub signs_in: bool,
     /// Whether the caller is recording it, and so must hear of the elements that it finds.

@@ -9,6 +9,7 @@ const picker = (imports, element) => `${REACT}${imports};${PEOPLE}
   mount(() => { const [value, set] = useModel(null), [query, setQuery] = React.useState(""); return ${element} })`;
 const mui = (props) => picker(`import Autocomplete from "@mui/material/Autocomplete"; import TextField from "@mui/material/TextField"`,
   `<Autocomplete id="who" ${props} options={people} onChange={(_, chosen) => set(chosen)} renderInput={(rest) => <TextField {...rest} label="Owner" />} />`);
+const WITH_BO = mui(`multiple autoHighlight defaultValue={["Bo Moss"]} getOptionDisabled={(name) => name == "Anna Leeds"}`);
 const REACT_SELECT = picker(`import Select from "react-select"`,
   `<Select inputId="who" aria-label="Owner" options={people.map((label) => ({ label, value: label }))} onChange={({ value }) => set(value)} />`);
 const HEADLESS = picker(`import { Combobox, ComboboxInput, ComboboxOption, ComboboxOptions } from "@headlessui/react"`,
@@ -21,6 +22,8 @@ for (const [name, source, keys, stored, stopped] of [
   ["MUI that takes the top as it is left", mui("autoHighlight autoSelect"), ["Tab"], ["Bo Moss"], ["Nobody", "Anna Leeds"]],
   ["MUI that takes any text", mui("freeSolo"), ["Enter"], ["Nobody", "Anna Leeds"], []],
   ["MUI that takes any tag", mui("freeSolo multiple"), ["Enter"], ["Nobody", "Anna Leeds"], []],
+  ["MUI that has one, and bars another", WITH_BO, ["Enter"], [], ["Bo Moss", "Anna Leeds"]],
+  ["MUI that is clicked, for an empty cell", mui("autoHighlight autoSelect"), ["Enter", "Tab"], [""], []],
   ["Headless UI", HEADLESS, ["Enter"], ["Bo Moss"], ["Nobody"]],
   ["react-select", REACT_SELECT, ["ArrowDown", "Tab"], ["Joanna Leeds"], ["Bo Moss"]],
   ["react-select", REACT_SELECT, ["Tab"], ["Bo Moss"], ["Anna Leeds", "Nobody"]],
@@ -32,6 +35,7 @@ for (const [name, source, keys, stored, stopped] of [
       <div id=app></div><input aria-label=Notes><script src="${script}"></script>`);
     await record(agent, url, async () => {
       await agent.call("browser_type", { label: "Subject", text: "First" });
+      if (name.includes("clicked")) await agent.call("browser_click", { selector: "#who" });
       await agent.call("browser_type", { selector: "#who", text: "Cy Young" });
       for (const key of keys) await agent.call("browser_press", { key });
       await agent.call("browser_click", { text: "Send" });

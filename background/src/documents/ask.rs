@@ -128,6 +128,7 @@ impl Context {
                 && matches!(ask, Ask::Arrive(_) | Ask::Fill(_) | Ask::Run(Click(_) | Type(_) | Press(_))),
             enter: self.terms.enter,
             typed: self.terms.typed.clone(),
+            opens: self.terms.opens.clone(),
             began: self.began,
             aim,
             clipboard: self.clipboard_for(ask),

@@ -55,10 +55,10 @@ pub async fn run(call: &Call, params: Press) -> Result<Pressed, Failure> {
     let key = if is_secret(&target) && chord.key.character().is_some() { mask::FILLED } else { &params.key };
     let named = tag_and_id(&target);
     if chord.key.name == "Tab" {
-        entering::before_tab(call, &target)?;
+        entering::before_tab(call, &target).await?;
     }
     let is_enter = chord.key.name == "Enter" && chord.held.is_empty();
-    let entering = if is_enter { entering::before_enter(call, &target)? } else { Enter::Press };
+    let entering = if is_enter { entering::before_enter(call, &target).await? } else { Enter::Press };
     let is_left_to_default = match &entering {
         Enter::Click(option) => click::once(call, option, Modifiers::default()).await.map(|_| false)?,
         Enter::Press | Enter::PressAndLeave => {

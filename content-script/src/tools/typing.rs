@@ -204,7 +204,7 @@ pub async fn submit(call: &Call) -> Result<bool, Failure> {
     let (enter, held) = (Chord::parse("Enter")?.key, Modifiers::default());
     edits::conclude(call);
     call.resume_input(true);
-    let entering = entering::before_enter(call, &target)?;
+    let entering = entering::before_enter(call, &target).await?;
     if let Enter::Click(option) = &entering {
         return click::once(call, option, held).await.map(|_| true);
     }

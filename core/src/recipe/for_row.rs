@@ -11,7 +11,7 @@ use super::template::{self, Values};
 use crate::secrets::given;
 use crate::tools::facts::Effect;
 use crate::tools::press::EnterTakes;
-use crate::{Tool, mask};
+use crate::{Tool, mask, text};
 
 /// What a recipe asks of each row. It is worked out once, since a table may have 100,000 rows.
 pub struct Needs<'a> {
@@ -39,6 +39,19 @@ fn is_arrow(step: &RecipeStep) -> bool {
         && step.params.get("key").and_then(Value::as_str).is_none_or(|key| key.starts_with("Arrow"))
 }
 
+fn is_tab(step: &RecipeStep) -> bool {
+    step.is(Tool::Press)
+        && step.params.get("key").and_then(Value::as_str).is_some_and(|key| key.ends_with("Tab"))
+}
+
+fn follows_focus(step: &RecipeStep) -> bool {
+    step.is(Tool::Press) && step.target.is_none()
+}
+
+fn is_named_alike(one: &Signs, other: &Signs) -> bool {
+    one.name == other.name || (!one.id.is_empty() && one.id == other.id)
+}
+
 /// The parameter that names the option which a step clicks.
 fn picked_param(step: &RecipeStep) -> Option<&str> {
     let target = step
@@ -55,26 +68,34 @@ impl Recipe {
             is_empty(values, name)
                 && (entry.takes.kind == ValueKind::File || self.param(name).is_none_or(|param| !param.clears))
         };
-        // A field may take several cells, as a name does.
-        let are_all_left = || {
-            let text = entry.text();
-            template::has_params(&text)
-                && template::params_of(&text).into_iter().all(is_left)
-                && template::fill(&text, values).trim().is_empty()
-        };
-        entry.takes.kind != ValueKind::Box && entry.param().map_or_else(are_all_left, is_left)
+        let params = entry.params();
+        entry.takes.kind != ValueKind::Box
+            && !params.is_empty()
+            && params.into_iter().all(is_left)
+            && (entry.param().is_some() || template::fill(&entry.text(), values).trim().is_empty())
     }
 
-    /// The fields of the step at this place that keep what the page has put there, each with its empty parameter.
-    pub fn left_alone(&self, place: usize, values: &Values) -> Vec<(&str, &Signs)> {
+    /// The fields of the step at this place that keep what the page has put there, each with its parameter.
+    pub fn left_alone<'a>(&'a self, place: usize, values: &Values) -> Vec<(&'a str, &'a Signs)> {
         let step = &self.steps[place];
         let entries = step
             .entries()
             .filter(|entry| entry.takes.kind != ValueKind::File && self.leaves_alone(entry, values));
         let member =
             step.target.as_ref().filter(|target| ["radio", "checkbox"].contains(&target.role.as_str()));
-        let unpicked = picked_param(step).filter(|name| is_empty(values, name)).zip(member);
-        entries.filter_map(|entry| entry.param().zip(entry.target)).chain(unpicked).collect()
+        // A tick is added to those of its group, which it leaves alone.
+        let unpicked = picked_param(step)
+            .zip(member)
+            .filter(|(name, member)| is_empty(values, name) || member.role == "checkbox");
+        let with_params =
+            |entry: Entry<'a>| entry.params().into_iter().filter_map(move |name| Some((name, entry.target?)));
+        entries.flat_map(with_params).chain(unpicked).collect()
+    }
+
+    /// Whether a step of the row clicks the option with this label.
+    pub fn picks(&self, label: &str, values: &Values) -> bool {
+        let mut picked = self.steps.iter().filter_map(picked_param).filter_map(|name| values.get(name));
+        picked.any(|value| text::squeeze(value).to_lowercase() == text::squeeze(label).to_lowercase())
     }
 
     /// The step at this place as a row does it. It is None if the row's empty values leave nothing of it.
@@ -111,20 +132,36 @@ impl Recipe {
                 ..step
             });
         }
-        // A key that takes what was typed, as Enter takes a tag, has nothing to take.
-        let follows_empty_field = || {
-            self.steps[..place].iter().rfind(|before| !only_looks(before) && !is_arrow(before)).is_some_and(
-                |before| {
-                    before.is(Tool::Type)
-                        && (step.target.is_none() || before.target == step.target)
-                        && before.entries().any(|entry| self.leaves_alone(&entry, values))
-                },
-            )
-        };
+        let empty_field = self.empty_field_around(place, values).filter(|_| !goes_on);
+        // A later key needs the focus that this one moves on from the field.
+        let next = self.steps[place + 1..].iter().find(|next| !only_looks(next));
+        if let Some(field) = empty_field.filter(|_| is_tab(&step) && next.is_some_and(follows_focus)) {
+            return Some(RecipeStep { target: field.target.clone(), ..step });
+        }
         let is_void = (step.is(Tool::Fill) && step.elements().next().is_none())
             || picked_param(&step).is_some_and(|name| is_empty(values, name))
-            || (step.is(Tool::Press) && !goes_on && follows_empty_field());
+            || empty_field.is_some();
         (!is_void).then_some(step)
+    }
+
+    /// The typing that the row leaves out, if the step at this place only serves that: a click that opens its field, or a key
+    /// that takes its text, as Enter takes a tag.
+    fn empty_field_around(&self, place: usize, values: &Values) -> Option<&RecipeStep> {
+        let step = &self.steps[place];
+        let typing = if step.is(Tool::Click) {
+            let next = self.steps[place + 1..].iter().find(|next| !only_looks(next))?;
+            let (own, field) = step.target.as_ref().zip(next.target.as_ref())?;
+            (own.role == field.role && own.row == field.row && is_named_alike(own, field)).then_some(next)?
+        } else {
+            let stays = |key: &RecipeStep| {
+                key.is(Tool::Press) && !is_tab(key) && key.expect.page.is_none() && !key.expect.must_save()
+            };
+            let before = self.steps[..place].iter().rfind(|before| !only_looks(before) && !stays(before))?;
+            (step.is(Tool::Press) && (step.target.is_none() || before.target == step.target))
+                .then_some(before)?
+        };
+        (typing.is(Tool::Type) && typing.entries().any(|entry| self.leaves_alone(&entry, values)))
+            .then_some(typing)
     }
 
     /// The template that the step at this place enters or, for a key, that its field has got since the last other key than an arrow.
@@ -137,9 +174,7 @@ impl Recipe {
         let entry = self.steps[first].entries().last()?;
         let is_in_field = |key: &RecipeStep| {
             let both = key.target.as_ref().zip(entry.target);
-            both.is_none_or(|(one, other)| {
-                one.name == other.name || (!one.id.is_empty() && one.id == other.id)
-            })
+            both.is_none_or(|(one, other)| is_named_alike(one, other))
         };
         let mut keys = self.steps[first..=place].iter().filter(|step| step.is(Tool::Press));
         Some(entry.text()).filter(|text| template::has_params(text) && keys.all(is_in_field))

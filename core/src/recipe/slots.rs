@@ -70,6 +70,12 @@ impl<'a> Entry<'a> {
         sole_param(text.as_str().map(without_label_mark)?)
     }
 
+    /// The parameters that its value is made of, as a name may be of two.
+    pub fn params(&self) -> Vec<&'a str> {
+        let texts = self.value.as_array().map_or(std::slice::from_ref(self.value), Vec::as_slice);
+        texts.iter().filter_map(Value::as_str).flat_map(template::params_of).collect()
+    }
+
     /// Its value as one template, in the words of a table's cell.
     pub fn text(&self) -> String {
         let text = |value: &Value| match value {

@@ -97,7 +97,7 @@ impl UnsavedValues {
 /// Another record may well have the same choice or number of its own, so only a text counts as a draft in any record.
 fn is_text(recipe: &Recipe, param: &str) -> bool {
     let mut entries = recipe.steps.iter().flat_map(RecipeStep::entries);
-    entries.any(|entry| entry.param() == Some(param) && entry.takes.kind == ValueKind::Text)
+    entries.any(|entry| entry.params().contains(&param) && entry.takes.kind == ValueKind::Text)
 }
 
 fn field_print(recipe: &Recipe, param: &str, values: &Values) -> u32 {

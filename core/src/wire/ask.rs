@@ -38,6 +38,8 @@ pub struct CallTerms {
     pub enter: EnterTakes,
     /// What the row typed, where the field may hold a suggestion by now.
     pub typed: Option<String>,
+    /// The pattern of the page that the step opened in the recording, if that may be a record's.
+    pub opens: Option<String>,
     /// When the step began, by the worker's clock. The shim marks the writes that it causes with this.
     pub began: f64,
     pub aim: Aim,

@@ -27,7 +27,30 @@ for (const [kind, field, first, second] of [
     expect(got).toHaveLength(1);
   });
 
-test("so does a draft of several choices", async ({ site, agent }) => {
+test("so does a draft in a field that takes two cells", async ({ site, agent }) => {
+  const got = accepting(site, "/send");
+  const url = site.page(`${form(`${SUBJECT}<label>Contact <input name=more></label>`, "localStorage.clear()")}
+    <script>f.more.value = localStorage.more ?? ""; f.oninput = () => localStorage.more = f.more.value</script>`);
+  const fill = () => agent.call("browser_fill", { fields: { Subject: "First", Contact: "Cy Young" }, submit: "Send" });
+  await record(agent, url, fill, { subject: "First", given: "Cy", family: "Young" });
+  await run(agent, { rows: [{ subject: "Beta", given: "Bo", family: "Moss" }], dryRun: true });
+  expect(await run(agent, { rows: [{ subject: "Alpha", given: "", family: "" }] })).toContain("which another row typed");
+  expect(got).toHaveLength(1);
+});
+
+test("a draft's tick stops a row that ticks another box of its group, and not its own row", async ({ site, agent }) => {
+  const got = accepting(site, "/send");
+  await record(agent, site.page(form(SUBJECT + group("checkbox", PEOPLE), "localStorage.clear()") + KEEPS_TICKS), async () => {
+    await agent.call("browser_type", { label: "Subject", text: "First" });
+    for (const text of ["Ada Byron", "Send"]) await agent.call("browser_click", { text });
+  }, { subject: "First", more: "Ada Byron" });
+  await run(agent, { rows: [{ subject: "Beta", more: "Cy Lee" }], dryRun: true });
+  expect(await run(agent, { rows: [{ subject: "Alpha", more: "Bo Moss" }] })).toContain("which another row typed");
+  await run(agent, { rows: [{ subject: "Beta", more: "Cy Lee" }] });
+  expect(got.slice(1)).toEqual(["subject=Beta&more=3"]);
+});
+
+test("a draft of several choices stops a row too", async ({ site, agent }) => {
   const got = accepting(site, "/send");
   const url = site.page(`${form(`${SUBJECT}<label>More <select name=more multiple><option>Red<option>Green<option>Blue</select></label>`, "localStorage.clear()")}
     <script>for (const option of f.more) option.selected = localStorage.more?.includes(option.text); f.oninput = () => localStorage.more = new FormData(f).getAll("more")</script>`);

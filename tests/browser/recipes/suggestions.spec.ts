@@ -52,8 +52,8 @@ for (const [name, style, rest, params, rows, stored] of [
     expect(sent.slice(1).map((fields) => new URLSearchParams(fields).get("owner"))).toEqual(stored.filter((owner) => owner !== null));
   });
 
-for (const path of ["/items/", "/item?id="])
-  test(`Enter opens the record that the cell names, at ${path}1`, async ({ user, site, agent }) => {
+for (const [path, around] of [["/items/", "div"], ["/item?id=", "div"], ["/items/", "form"]])
+  test(`Enter in a ${around} opens the record that the cell names, at ${path}1`, async ({ user, site, agent }) => {
     const [saved, items] = [[], ["Pump 10", "Pump 1", "Valve 7"]];
     for (const route of ["/item", "/items/0", "/items/1", "/items/2"])
       site.route(route, async (request, response) => {
@@ -62,14 +62,37 @@ for (const path of ["/items/", "/item?id="])
         saved.push([item, await body(request)]);
         response.writeHead(303, { location: url }).end();
       });
-    const url = site.page(`<label>Find <input id=who role=combobox aria-expanded=false aria-controls=found></label><ul id=found role=listbox></ul><script>
+    const url = site.page(`<${around} action=/search><label>Find <input id=who name=q role=combobox aria-expanded=false aria-controls=found></label></${around}><ul id=found role=listbox></ul><script>
       who.oninput = () => { who.ariaExpanded = true; found.innerHTML = ${JSON.stringify(items)}.map((item, place) => item.includes(who.value) ? "<li role=option title=" + place + ">" + item : "").join("") };
       found.onclick = (event) => location = "${path}" + event.target.title;
-      who.onkeydown = (event) => { if (event.key == "Enter") found.firstChild?.click() }</script>`);
+      who.onkeydown = (event) => { if (event.key == "Enter") event.preventDefault(), found.firstChild?.click() }</script>`);
     await record(agent, url, doing(agent, [["type", { label: "Find", text: "Valve 7" }], ENTER, ["fill", { fields: { Price: "125" }, submit: "Save" }]]), { item: "Valve 7", price: "125" });
     expect(await run(user, "item,price\nPump 1,999\nValv,555\n", "--keep-going")).toEqual(["done", "failed"]);
     expect(saved.slice(1)).toEqual([["Pump 1", "price=999"]]);
   });
+
+for (const key of [ENTER, TAB])
+  test(`${key[1].key} waits for suggestions that come late`, async ({ user, site, agent }) => {
+    const sent = accepting(site, "/send");
+    const url = site.page(`${picker({ marksTop: true })}<script>const show = who.oninput; let timer;
+      who.oninput = () => { clearTimeout(timer); timer = setTimeout(show, 1500) }</script>`);
+    await record(agent, url, async () => {
+      await doing(agent, [["type", { label: "Subject", text: "First" }], ["type", { selector: "#who", text: "Cy Young" }]])();
+      await expect.poll(() => agent.read()).toMatch(/option.*Cy Young/);
+      await doing(agent, [key, SEND])();
+    }, { subject: "First", ...OWNER });
+    expect(await run(user, "subject,owner\nOne,Joanna Leeds\n")).toEqual(["done"]);
+    expect(new URLSearchParams(sent[1]).get("owner")).toBe("Joanna Leeds");
+  });
+
+test("keys go on from a field whose cell is empty", async ({ user, site, agent }) => {
+  const sent = accepting(site, "/send");
+  const url = site.page(form(`${SUBJECT}<label>City <input name=city></label><label><input type=checkbox name=news> News</label>`));
+  const steps = [["type", { label: "Subject", text: "First" }], ["type", { label: "City", text: "Leeds" }], TAB, ["press", { key: "Space" }], SEND];
+  await record(agent, url, doing(agent, steps), { subject: "First", city: "Leeds" });
+  expect(await run(user, "subject,city\nOne,\n")).toEqual(["done"]);
+  expect(sent[1]).toBe("subject=One&city=&news=on");
+});
 
 test("Enter in a search box searches, whatever it suggests", async ({ user, site, agent }) => {
   const [sent, results] = [accepting(site, "/send"), site.page(form(SUBJECT), { path: "/projects/12/search" })];

@@ -54,8 +54,9 @@ pub async fn ensure_none(
         };
         let ask = Ask::Identify { query: ElementQuery::of_selector(&selector), is_next: false };
         let Some(field) = record::look_at_page::<Identified>(context, ask).await else { continue };
-        // Another of the row's own cells may have ticked a box of the same group.
-        let ticked = field.ticked.iter().map(String::as_str).filter(|label| !own.has_ticked(&name, label));
+        // The row's own cells may tick boxes of the same group.
+        let is_own = |label: &str| own.has_ticked(&name, label) || recipe.picks(label, values);
+        let ticked = field.ticked.iter().map(String::as_str).filter(|label| !is_own(label));
         let mut held = field.holds.iter().filter_map(|holds| holds.text()).chain(ticked);
         if let Some(held) = held
             .find(|held| context.worker.unsaved_values.get().has(recipe, param, values, &field.path, held))

@@ -2,18 +2,23 @@
 
 use web_sys::Element;
 use wu_core::matching::{BY_LABEL, WantedOption};
+use wu_core::recipe::pattern;
 use wu_core::tools::press::EnterTakes;
 use wu_core::{Failure, suggestion, text};
 
-use super::list::List;
+use super::evidence::SELECTED;
+use super::late;
+use super::list::{List, has_open_list};
 use super::page_lines::{page_lines, sorted_lines, without};
+use super::pick::is_multiple;
 use super::unmarked;
 use crate::aria::describe::mention;
 use crate::call::Call;
-use crate::dom::field;
-use crate::dom::layout::is_visible;
+use crate::dom::form::form_owner;
 use crate::dom::node::{self, attribute_text, is};
 use crate::dom::text::{inner_text, phrase};
+use crate::dom::{field, root};
+use crate::find::actionable::{is_disabled, refusal};
 use crate::input::native_select::Choice;
 use crate::state::focus;
 
@@ -40,8 +45,8 @@ impl Enter {
 }
 
 /// It fails if the key would take an option, and the field names none.
-pub fn before_enter(call: &Call, field: &Element) -> Result<Enter, Failure> {
-    let Some(offer) = Offer::of(call, field) else { return Ok(Enter::Press) };
+pub async fn before_enter(call: &Call, field: &Element) -> Result<Enter, Failure> {
+    let Some(offer) = Offer::of(call, field).await? else { return Ok(Enter::Press) };
     // A list's own search box has no use for its text. Another field may take that as it is, as a new tag.
     let takes_one =
         offer.active.is_some() || (offer.only_picks && is(field, "[role=searchbox],[type=search]"));
@@ -68,8 +73,8 @@ pub fn before_enter(call: &Call, field: &Element) -> Result<Enter, Failure> {
 }
 
 /// Tab takes a suggestion in some fields, and only leaves others, so no click can stand in for it.
-pub fn before_tab(call: &Call, field: &Element) -> Result<(), Failure> {
-    let Some(offer) = Offer::of(call, field) else { return Ok(()) };
+pub async fn before_tab(call: &Call, field: &Element) -> Result<(), Failure> {
+    let Some(offer) = Offer::of(call, field).await? else { return Ok(()) };
     offer.ensure_no_twins(offer.active.is_some())?;
     offer.ensure_top_is_named()?;
     call.when_settled(move |call, _| {
@@ -82,12 +87,14 @@ pub fn before_tab(call: &Call, field: &Element) -> Result<(), Failure> {
     Ok(())
 }
 
-/// The search box inside a list's popup names the list, and leaves it to the list's button to say that it is open.
-fn has_open_list(field: &Element) -> bool {
-    let list = || node::root(field).by_id(&attribute_text(field, "aria-controls"));
-    is(field, "input[aria-expanded=true]")
-        || (is(field, "input:not([aria-expanded])")
-            && list().is_some_and(|list| is(&list, "[role=listbox],[role=tree]") && is_visible(&list)))
+/// Whether the field's form saves its text, or searches for it on the page that the key has led to.
+fn is_sent_as_typed(call: &Call, field: &Element) -> bool {
+    let is_forms_own = |page: &String| {
+        let action = form_owner(field).map(|form| attribute_text(&form, "action")).unwrap_or_default();
+        let address = web_sys::Url::new_with_base(&action, &root::address());
+        !page.contains('?') && address.is_ok_and(|address| pattern::is_path(page, &address.href()))
+    };
+    is(field, SENT_BY_FORM) && call.terms.opens.as_ref().is_none_or(is_forms_own)
 }
 
 fn lines_beside(options: &[Choice]) -> Vec<String> {
@@ -112,25 +119,26 @@ struct Offer {
 
 impl Offer {
     /// Where the field names no open list, the key can only be judged by what it has done.
-    fn of(call: &Call, field: &Element) -> Option<Self> {
+    async fn of(call: &Call, field: &Element) -> Result<Option<Self>, Failure> {
         if call.terms.enter == EnterTakes::Any {
-            return None;
+            return Ok(None);
         }
         let typed = call.terms.typed.clone().unwrap_or_else(|| field::content(field)).trim().to_owned();
         if typed.is_empty() {
-            return None;
+            return Ok(None);
         }
+        late::await_suggestions(call, field, &typed).await?;
         let (is_open, only_picks) = (has_open_list(field), call.terms.enter == EnterTakes::Typed);
         // A list with nothing to offer may say that it is closed.
         if !(is_open || (only_picks && is(field, "input[role=combobox][aria-expanded=false]"))) {
             unmarked::watch(call, field, &typed);
-            return None;
+            return Ok(None);
         }
         let list = List::of(call, field);
         let options = if is_open { list.options(call) } else { Vec::new() };
         let active = node::root(field).by_id(&attribute_text(field, "aria-activedescendant"));
-        let is_for_good = call.terms.enter == EnterTakes::TypedForGood && !is(field, SENT_BY_FORM);
-        Some(Self {
+        let is_for_good = call.terms.enter == EnterTakes::TypedForGood && !is_sent_as_typed(call, field);
+        let offer = Self {
             list,
             typed,
             is_open,
@@ -139,7 +147,27 @@ impl Offer {
             active,
             only_picks,
             is_for_good,
-        })
+        };
+        offer.ensure_can_be_taken(call)?;
+        Ok(Some(offer))
+    }
+
+    fn ensure_can_be_taken(&self, call: &Call) -> Result<(), Failure> {
+        let Some(named) = self.exact().or_else(|| self.only_holder().ok()) else { return Ok(()) };
+        let option = &named.element;
+        if call.terms.enter == EnterTakes::TypedOrNone {
+            Ok(())
+        } else if is_disabled(option) {
+            Err(refusal(call, option, "is disabled"))
+        } else if is(option, SELECTED) && is_multiple(option) {
+            Err(refusal(
+                call,
+                option,
+                "is chosen already, and the key might take it out. Leave its cell empty",
+            ))
+        } else {
+            Ok(())
+        }
     }
 
     fn exact(&self) -> Option<&Choice> {

@@ -171,6 +171,14 @@ impl List {
     }
 }
 
+/// The search box inside a list's popup names the list, and leaves it to the list's button to say that it is open.
+pub fn has_open_list(field: &Element) -> bool {
+    let list = || node::root(field).by_id(&attribute_text(field, "aria-controls"));
+    is(field, "input[aria-expanded=true]")
+        || (is(field, "input:not([aria-expanded])")
+            && list().is_some_and(|list| is(&list, "[role=listbox],[role=tree]") && is_visible(&list)))
+}
+
 pub fn choice(element: Element) -> Choice {
     // A component may carry the value on its host, and the role inside.
     let host = js::get(&element.get_root_node(), "host");

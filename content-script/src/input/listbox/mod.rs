@@ -2,6 +2,7 @@
 
 pub mod entering;
 mod evidence;
+mod late;
 pub mod list;
 mod page_lines;
 pub mod pick;

@@ -155,6 +155,6 @@ fn is_command(choice: &Choice) -> bool {
     is(&choice.element, "[role=menuitem],:is(a,button):not([role])")
 }
 
-fn is_multiple(option: &Element) -> bool {
+pub fn is_multiple(option: &Element) -> bool {
     closest(option, "[aria-multiselectable=true]").is_some()
 }

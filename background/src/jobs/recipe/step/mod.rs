@@ -12,6 +12,7 @@ use wu_core::recipe::foreseen::ShownField;
 use wu_core::recipe::kept_run::{KeptRow, KeptRun, Reason, RowResult};
 use wu_core::recipe::run::Status;
 use wu_core::recipe::signs::Signs;
+use wu_core::recipe::slots::Entry;
 use wu_core::recipe::template::Values;
 use wu_core::recipe::unsaved::Entered;
 use wu_core::result::{Effects, ToolResult};
@@ -275,8 +276,10 @@ impl<'a> Player<'a> {
     fn note_fields<'s>(&mut self, targets: impl Iterator<Item = &'s Signs>, found: &[Located]) {
         for (target, found) in targets.zip(found) {
             let mut entries = self.recipe.steps[self.place].entries();
-            let param = entries.find(|entry| entry.target == Some(target)).and_then(|entry| entry.param());
-            self.fields.extend(param.map(|param| (param.into(), found.reference.clone())));
+            let own = entries.find(|entry| entry.target == Some(target));
+            self.fields.extend(
+                own.iter().flat_map(Entry::params).map(|param| (param.into(), found.reference.clone())),
+            );
         }
     }
 
@@ -324,6 +327,7 @@ impl<'a> Player<'a> {
             write_limit,
             enter: self.recipe.enter_takes(self.place),
             typed: self.recipe.typed_before_arrow(self.place, self.values),
+            opens: expect.page.clone().filter(|_| expect.opens_record()),
             ..context.terms.clone()
         };
         let report = in_page::step(context, Step::new(tool.name(), params, terms)).await;
