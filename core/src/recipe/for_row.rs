@@ -140,8 +140,16 @@ impl Recipe {
         }
         let is_void = (step.is(Tool::Fill) && step.elements().next().is_none())
             || picked_param(&step).is_some_and(|name| is_empty(values, name))
-            || empty_field.is_some();
+            || empty_field.is_some()
+            || (step.is(Tool::Wait) && self.is_between_void_steps(place, values));
         (!is_void).then_some(step)
+    }
+
+    /// What such a wait is for never comes.
+    fn is_between_void_steps(&self, place: usize, values: &Values) -> bool {
+        let acts = |place: &usize| !only_looks(&self.steps[*place]);
+        let around = [(0..place).rfind(acts), (place + 1..self.steps.len()).find(acts)];
+        around.into_iter().all(|place| place.is_some_and(|place| self.step_for(place, values).is_none()))
     }
 
     /// The typing that the row leaves out, if the step at this place only serves that: a click that opens its field, or a key

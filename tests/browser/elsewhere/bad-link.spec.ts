@@ -94,6 +94,7 @@ test("nor does one whose pages all have one address", async ({ site, far }) => {
   });
   await far.agent.call("browser_tabs", { op: "open", url });
   expect(await far.agent.fails("browser_extract", OLDER)).toMatch(/^Interrupted/);
+  await far.agent.call("browser_wait", { text: "order-2" });
   expect(await far.agent.call("browser_extract", OLDER)).toMatchObject({ complete: false });
 });
 
