@@ -35,7 +35,7 @@ pub struct Identified {
     pub named: NamedElement,
     pub is_secret: bool,
     pub holds: Option<Shows>,
-    /// The labels of the ticked boxes or radio buttons, if it is a group of them.
+    /// The labels of the ticked boxes or radio buttons, if it is a group of them, or the texts beside a picker's empty box.
     pub ticked: Vec<String>,
     pub around: Option<String>,
     /// The address of its page, from the path on.

@@ -1,6 +1,7 @@
 // A run's key takes the suggestion that its cell names, or the row stops, in real pickers.
 import { accepting } from "../browser/consent/asked";
-import { record, run } from "../browser/saves/small-jobs";
+import { recordByHand, saveRecipe, vary } from "../browser/recipes/desk";
+import { record, run, told } from "../browser/saves/small-jobs";
 import { expect, test } from "../support";
 import { REACT } from "./support";
 
@@ -44,3 +45,38 @@ for (const [name, source, keys, stored, stopped] of [
     expect(await run(user, table, "--keep-going")).toEqual([...stored.map(() => "done"), ...stopped.map(() => "failed")]);
     expect(sent.slice(1).map((fields) => new URLSearchParams(fields).get("owner"))).toEqual(stored);
   });
+
+const ticket = (site, source) => site.page(`<label>Subject <input id=subject></label><div id=app></div><p style="margin-top: 250px"><a href=/>Cancel</a>
+  <button onclick="fetch('/send', { method: 'POST', body: new URLSearchParams({ subject: subject.value, owner: model() ?? '' }) }); localStorage.clear()">Send</button>
+  <script src="${site.bundle(source, { resolveDir: import.meta.dirname })}"></script>`);
+
+test("a Tab that takes a suggestion is recorded by hand", async ({ user, site }) => {
+  const [sent, page] = [accepting(site, "/send"), await user.open(ticket(site, REACT_SELECT))];
+  const manager = await recordByHand(user, page, async () => {
+    for (const [field, text] of [["#subject", "First"], ["#who", "Cy Young"]]) {
+      await page.locator(field).pressSequentially(text);
+      await page.keyboard.press("Tab");
+    }
+    await page.getByRole("button", { name: "Send" }).click();
+    await expect.poll(() => sent).toHaveLength(1);
+  });
+  for (const field of ["Subject", "Owner"]) await vary(manager, field);
+  await saveRecipe(manager, "job");
+  expect(await run(user, "subject,owner\nOne,Bo Moss\nTwo,Anna Leeds\nThree,\n", "--keep-going")).toEqual(["done", "failed", "done"]);
+  expect(sent.slice(1)).toEqual(["subject=One&owner=Bo+Moss", "subject=Three&owner="]);
+});
+
+test("a draft that a picker shows beside its box stops a row that leaves it alone", async ({ site, agent }) => {
+  const keeping = REACT_SELECT.replace("useModel(null)", "useModel(localStorage.draft)").replace("set(value)}", "set(localStorage.draft = value)} value={value && { label: value, value }}");
+  const sent = accepting(site, "/send");
+  await record(agent, ticket(site, keeping), async () => {
+    await agent.call("browser_type", { label: "Subject", text: "First" });
+    await agent.call("browser_type", { selector: "#who", text: "Cy Young" });
+    await agent.call("browser_press", { key: "Enter" });
+    await agent.call("browser_click", { text: "Send" });
+  }, { subject: "First", owner: "Cy Young" });
+  const runRow = (row, more) => told(agent, "browser_recipe", { op: "run", name: "job", rows: [row], ...more });
+  await runRow({ subject: "One", owner: "Bo Moss" }, { dryRun: true });
+  expect(await runRow({ subject: "Two", owner: "" })).toContain("which another row typed");
+  expect(sent).toHaveLength(1);
+});

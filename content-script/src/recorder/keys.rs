@@ -15,6 +15,7 @@ use crate::dom::event;
 use crate::dom::field::{self, FieldKind, TICKED};
 use crate::dom::node::{self, is};
 use crate::find::{edits, signs};
+use crate::input::listbox::list::has_open_list;
 use crate::state::clock;
 
 /// With Control or Meta, these edit a field, whose content is recorded anyway.
@@ -35,9 +36,11 @@ pub fn down(recorder: &Rc<Recorder>, event: &Event) {
             .collect();
     let is_command = matches!(held.first(), Some(&"Control" | &"Meta")) && !held.contains(&"Alt");
     let is_step = match key.as_str() {
-        "Control" | "Meta" | "Alt" | "Shift" | "Tab" | "AltGraph" | "CapsLock" | "Dead" | "Process"
+        "Control" | "Meta" | "Alt" | "Shift" | "AltGraph" | "CapsLock" | "Dead" | "Process"
         | "Unidentified" => false,
         _ if js::get(event, "isComposing").is_truthy() => false,
+        // It may take a suggestion. Elsewhere it only moves on, and the next step names its own element.
+        "Tab" => held.is_empty() && has_open_list(&target) && !field::content(&target).is_empty(),
         key if is_command => kind.is_none() || !EDITING_KEYS.contains(&key),
         "Escape" => true,
         "Enter" => {

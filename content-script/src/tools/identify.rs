@@ -5,17 +5,18 @@ use web_sys::{Element, ScrollLogicalPosition};
 use webext::js;
 use wu_core::Failure;
 use wu_core::shown_step::Identified;
-use wu_core::text::quote;
+use wu_core::text::{brief, quote};
 use wu_core::tools::element::ElementQuery;
 
 use crate::aria::describe::caption;
 use crate::aria::named;
 use crate::call::Call;
-use crate::dom::field::FieldKind;
+use crate::dom::field::{self, FieldKind};
 use crate::dom::node::{self, is, select_in};
 use crate::dom::secret::is_secret;
 use crate::dom::{form, layout};
 use crate::find::{approved, edits, field_errors, locator, typing_target};
+use crate::input::listbox::list::List;
 use crate::input::native_select;
 
 const MOST_TICKED: usize = 50;
@@ -41,7 +42,7 @@ pub async fn run(call: &Call, query: &ElementQuery, is_next: bool) -> Result<Ide
         named: named::of(&element),
         is_secret,
         holds: edits::held_by(call, &element),
-        ticked: ticked_in_group(&element).iter().take(MOST_TICKED).map(caption).collect(),
+        ticked: chosen_in(call, &element),
         default_button: form::form_of(&element)
             .as_ref()
             .and_then(form::default_button)
@@ -54,6 +55,19 @@ pub async fn run(call: &Call, query: &ElementQuery, is_next: bool) -> Result<Ide
         invalid: first_invalid(&element)
             .map(|field| (field_errors::name_of(&field), field_errors::browser_message(&field))),
     })
+}
+
+/// A picker may keep its text box empty, and show its choices beside it.
+fn chosen_in(call: &Call, element: &Element) -> Vec<String> {
+    if is(element, "input[role=combobox]") && field::content(element).is_empty() {
+        return List::of(call, element)
+            .shown_parts()
+            .iter()
+            .take(MOST_TICKED)
+            .map(|part| brief(part))
+            .collect();
+    }
+    ticked_in_group(element).iter().take(MOST_TICKED).map(caption).collect()
 }
 
 /// The group is the element itself, or the boxes that a form sends under its name.

@@ -4,19 +4,18 @@ use serde_json::{Value, json};
 
 use super::document::{Recipe, RecipeStep};
 use super::fault::{Fault, Why};
+use super::keys::{goes_on, only_looks};
 use super::signs::Signs;
 use super::slots::{Entry, PICKED, Place, sole_param};
 use super::takes::{Takes, ValueKind};
 use super::template::{self, Values};
 use crate::secrets::given;
-use crate::tools::facts::Effect;
-use crate::tools::press::EnterTakes;
 use crate::{Tool, mask, text};
 
 /// What a recipe asks of each row. It is worked out once, since a table may have 100,000 rows.
 pub struct Needs<'a> {
     recipe: &'a Recipe,
-    /// The parameters that say where to go or which record to act on.
+    /// The parameters that say where to go or which record to act on, or whose typing other keys depend on.
     naming: Vec<&'a str>,
     /// Each parameter that is a field's whole value, with what that takes.
     entered: Vec<(&'a str, Takes)>,
@@ -28,28 +27,6 @@ pub struct Needs<'a> {
 
 fn is_empty(values: &Values, name: &str) -> bool {
     values.get(name).is_some_and(|value| value.trim().is_empty())
-}
-
-fn only_looks(step: &RecipeStep) -> bool {
-    Tool::from_name(&step.tool).is_some_and(|tool| tool.facts().effect == Effect::Looks)
-}
-
-fn is_arrow(step: &RecipeStep) -> bool {
-    step.is(Tool::Press)
-        && step.params.get("key").and_then(Value::as_str).is_none_or(|key| key.starts_with("Arrow"))
-}
-
-fn is_tab(step: &RecipeStep) -> bool {
-    step.is(Tool::Press)
-        && step.params.get("key").and_then(Value::as_str).is_some_and(|key| key.ends_with("Tab"))
-}
-
-fn follows_focus(step: &RecipeStep) -> bool {
-    step.is(Tool::Press) && step.target.is_none()
-}
-
-fn is_named_alike(one: &Signs, other: &Signs) -> bool {
-    one.name == other.name || (!one.id.is_empty() && one.id == other.id)
 }
 
 /// The parameter that names the option which a step clicks.
@@ -121,26 +98,20 @@ impl Recipe {
         }
         let mut places = (0..).map(Place::Field);
         step.fields.retain(|_| places.next().is_none_or(|place| !left_alone.contains(&place)));
-        let goes_on = step.expect.must_save() || (step.expect.page.is_some() && step.expect.sent.is_empty());
         if left_alone.contains(&Place::Own) {
             let submits =
                 step.is(Tool::Type) && step.params.get("submit").is_some_and(|submit| submit == true);
             let enter = json!({ "key": "Enter" }).as_object().cloned().unwrap_or_default();
-            return (submits && goes_on).then(|| RecipeStep {
+            return (submits && goes_on(&step)).then(|| RecipeStep {
                 tool: Tool::Press.name().into(),
                 params: enter,
                 ..step
             });
         }
-        let empty_field = self.empty_field_around(place, values).filter(|_| !goes_on);
-        // A later key needs the focus that this one moves on from the field.
-        let next = self.steps[place + 1..].iter().find(|next| !only_looks(next));
-        if let Some(field) = empty_field.filter(|_| is_tab(&step) && next.is_some_and(follows_focus)) {
-            return Some(RecipeStep { target: field.target.clone(), ..step });
-        }
+        let is_left = |typing: &RecipeStep| typing.entries().any(|entry| self.leaves_alone(&entry, values));
         let is_void = (step.is(Tool::Fill) && step.elements().next().is_none())
             || picked_param(&step).is_some_and(|name| is_empty(values, name))
-            || empty_field.is_some()
+            || (!goes_on(&step) && self.typing_served_by(place).is_some_and(is_left))
             || (step.is(Tool::Wait) && self.is_between_void_steps(place, values));
         (!is_void).then_some(step)
     }
@@ -152,60 +123,6 @@ impl Recipe {
         around.into_iter().all(|place| place.is_some_and(|place| self.step_for(place, values).is_none()))
     }
 
-    /// The typing that the row leaves out, if the step at this place only serves that: a click that opens its field, or a key
-    /// that takes its text, as Enter takes a tag.
-    fn empty_field_around(&self, place: usize, values: &Values) -> Option<&RecipeStep> {
-        let step = &self.steps[place];
-        let typing = if step.is(Tool::Click) {
-            let next = self.steps[place + 1..].iter().find(|next| !only_looks(next))?;
-            let (own, field) = step.target.as_ref().zip(next.target.as_ref())?;
-            (own.role == field.role && own.row == field.row && is_named_alike(own, field)).then_some(next)?
-        } else {
-            let stays = |key: &RecipeStep| {
-                key.is(Tool::Press) && !is_tab(key) && key.expect.page.is_none() && !key.expect.must_save()
-            };
-            let before = self.steps[..place].iter().rfind(|before| !only_looks(before) && !stays(before))?;
-            (step.is(Tool::Press) && (step.target.is_none() || before.target == step.target))
-                .then_some(before)?
-        };
-        (typing.is(Tool::Type) && typing.entries().any(|entry| self.leaves_alone(&entry, values)))
-            .then_some(typing)
-    }
-
-    /// The template that the step at this place enters or, for a key, that its field has got since the last other key than an arrow.
-    /// It is None if that does not vary.
-    fn last_entered(&self, place: usize) -> Option<String> {
-        let own = self.steps.get(place)?;
-        let is_entering = |step: &RecipeStep| !only_looks(step) && !is_arrow(step);
-        let first =
-            if own.is(Tool::Press) { self.steps[..place].iter().rposition(is_entering)? } else { place };
-        let entry = self.steps[first].entries().last()?;
-        let is_in_field = |key: &RecipeStep| {
-            let both = key.target.as_ref().zip(entry.target);
-            both.is_none_or(|(one, other)| is_named_alike(one, other))
-        };
-        let mut keys = self.steps[first..=place].iter().filter(|step| step.is(Tool::Press));
-        Some(entry.text()).filter(|text| template::has_params(text) && keys.all(is_in_field))
-    }
-
-    /// Which suggestion an Enter of the step at this place may take.
-    pub fn enter_takes(&self, place: usize) -> EnterTakes {
-        match self.last_entered(place).and(self.steps.get(place)).map(|step| &step.expect) {
-            None => EnterTakes::Any,
-            Some(expect) if expect.sent.is_empty() && expect.page.is_none() => EnterTakes::Typed,
-            Some(expect) if expect.must_save() || expect.opens_record() => EnterTakes::TypedForGood,
-            Some(_) => EnterTakes::TypedOrNone,
-        }
-    }
-
-    /// The row's own text, if an arrow before the step at this place may have put a suggestion in its stead.
-    pub fn typed_before_arrow(&self, place: usize, values: &Values) -> Option<String> {
-        let before = self.steps.iter().take(place).rfind(|step| !only_looks(step))?;
-        let text =
-            self.last_entered(place).filter(|_| is_arrow(before) && self.steps[place].is(Tool::Press))?;
-        Some(template::fill(&text, values))
-    }
-
     pub fn needs(&self) -> Needs<'_> {
         let mut naming: Vec<_> = template::params_of(&self.start).collect();
         for step in &self.steps {
@@ -215,6 +132,11 @@ impl Recipe {
             let texts = elements.flat_map(|signs| signs.row.iter().chain([&signs.name])).map(String::as_str);
             naming.extend(texts.chain(address).flat_map(template::params_of));
         }
+        let keyed = (0..self.steps.len()).filter(|place| self.has_keys_that_need_it(*place));
+        let keyed = keyed
+            .flat_map(|place| self.steps[place].entries())
+            .filter_map(|entry| entry.params().first().copied());
+        naming.extend(keyed.filter(|name| self.param(name).is_none_or(|param| !param.clears)));
         let entries = || self.steps.iter().flat_map(RecipeStep::entries);
         let paths = |entry: Entry<'_>| {
             let paths = entry.value.as_array().into_iter().flatten().filter_map(Value::as_str);

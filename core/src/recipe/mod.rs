@@ -13,6 +13,7 @@ pub mod foreseen;
 pub mod identity;
 pub mod keep;
 pub mod kept_run;
+mod keys;
 mod learn;
 mod made_up;
 pub mod pattern;

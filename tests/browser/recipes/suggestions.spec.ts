@@ -85,13 +85,29 @@ for (const key of [ENTER, TAB])
     expect(new URLSearchParams(sent[1]).get("owner")).toBe("Joanna Leeds");
   });
 
-test("keys go on from a field whose cell is empty", async ({ user, site, agent }) => {
+const press = (key) => ["press", { key }];
+const CITY = ["type", { label: "City", text: "Leeds" }];
+for (const [name, steps] of [
+  ["go on to another", [CITY, TAB, press("Space")]],
+  ["erase it", [["click", { selector: "[name=city]" }], press("Control+a"), press("Backspace"), CITY]],
+])
+  test(`an empty cell is refused where keys with no field of their own ${name}`, async ({ user, site, agent }) => {
+    const sent = accepting(site, "/send");
+    const url = site.page(form(`${SUBJECT}<label>City <input name=city value=Hull></label><label><input type=checkbox name=news> News</label>`));
+    await record(agent, url, doing(agent, [["type", { label: "Subject", text: "First" }], ...steps, SEND]), { subject: "First", city: "Leeds" });
+    expect(await agent.fails("browser_recipe", { op: "run", name: "job", rows: [{ subject: "One", city: "" }] })).toContain("is empty");
+    expect(await run(user, "subject,city\nTwo,York\n")).toEqual(["done"]);
+    expect(sent).toHaveLength(2);
+  });
+
+test("a second Enter takes no other suggestion from the list that the first has opened", async ({ user, site, agent }) => {
   const sent = accepting(site, "/send");
-  const url = site.page(form(`${SUBJECT}<label>City <input name=city></label><label><input type=checkbox name=news> News</label>`));
-  const steps = [["type", { label: "Subject", text: "First" }], ["type", { label: "City", text: "Leeds" }], TAB, ["press", { key: "Space" }], SEND];
-  await record(agent, url, doing(agent, steps), { subject: "First", city: "Leeds" });
-  expect(await run(user, "subject,city\nOne,\n")).toEqual(["done"]);
-  expect(sent[1]).toBe("subject=One&city=&news=on");
+  const url = site.page(`${picker({ marksTop: true })}<script>const [show, take] = [who.oninput, who.onkeydown]; who.onclick = who.oninput = null;
+    who.onkeydown = (event) => event.key == "Enter" && !people.firstChild ? (event.preventDefault(), show()) : take(event)</script>`);
+  const steps = [["type", { label: "Subject", text: "First" }], ["type", { selector: "#who", text: "Cy Young" }], ENTER, ENTER, SEND];
+  await record(agent, url, doing(agent, steps), { subject: "First", ...OWNER });
+  expect(await run(user, "subject,owner\nOne,Anna Leeds\n")).toEqual(["done"]);
+  expect(new URLSearchParams(sent[1]).get("owner")).toBe("Anna Leeds");
 });
 
 test("Enter in a search box searches, whatever it suggests", async ({ user, site, agent }) => {

@@ -4,7 +4,7 @@ use js_sys::{Array, Set};
 use web_sys::Element;
 use webext::js;
 use wu_core::keys::Modifiers;
-use wu_core::{Failure, limits};
+use wu_core::{Failure, limits, text};
 
 use crate::aria::describe::caption;
 use crate::call::Call;
@@ -148,6 +148,10 @@ impl List {
 
     /// The text in and around the control, where it shows its value.
     pub fn shown(&self) -> String {
+        self.shown_parts().join(" ")
+    }
+
+    pub fn shown_parts(&self) -> Vec<String> {
         let is_small = |wrapper: &Element| {
             wrapper.get_bounding_client_rect().height() <= TALLEST_PX && !is(wrapper, "body")
         };
@@ -167,7 +171,7 @@ impl List {
                 Some(_) => part.first_child().and_then(|text| text.node_value()).unwrap_or_default(),
             }
         };
-        parts.map(own_text).collect::<Vec<_>>().join(" ").split_whitespace().collect::<Vec<_>>().join(" ")
+        parts.map(|part| text::squeeze(&own_text(part))).filter(|text| !text.is_empty()).collect()
     }
 }
 
