@@ -6,6 +6,7 @@ use super::document::{Recipe, RecipeStep};
 use super::signs::Signs;
 use super::template::{self, Values};
 use crate::Tool;
+use crate::keys::Chord;
 use crate::tools::facts::Effect;
 use crate::tools::press::EnterTakes;
 
@@ -18,16 +19,18 @@ pub(super) fn goes_on(step: &RecipeStep) -> bool {
     step.expect.must_save() || (step.expect.page.is_some() && step.expect.sent.is_empty())
 }
 
-fn key_of(step: &RecipeStep) -> &str {
-    step.params.get("key").and_then(Value::as_str).filter(|_| step.is(Tool::Press)).unwrap_or_default()
+/// The key's own name, however the step spells it and whatever is held with it.
+fn key_of(step: &RecipeStep) -> String {
+    let spelled = step.params.get("key").and_then(Value::as_str).filter(|_| step.is(Tool::Press));
+    spelled.and_then(|key| Chord::parse(key).ok()).map(|chord| chord.key.name).unwrap_or_default()
 }
 
 fn is_arrow(step: &RecipeStep) -> bool {
-    key_of(step).contains("Arrow")
+    key_of(step).starts_with("Arrow")
 }
 
 fn is_tab(step: &RecipeStep) -> bool {
-    key_of(step).ends_with("Tab")
+    key_of(step) == "Tab"
 }
 
 fn is_named_alike(one: &Signs, other: &Signs) -> bool {
@@ -72,7 +75,7 @@ impl Recipe {
     /// typing, those would erase the field or reach another.
     pub(super) fn has_keys_that_need_it(&self, place: usize) -> bool {
         let before = self.steps[..place].iter().rfind(|before| !only_looks(before));
-        let erases = before.is_some_and(|before| ["Backspace", "Delete"].contains(&key_of(before)));
+        let erases = before.is_some_and(|before| ["Backspace", "Delete"].contains(&key_of(before).as_str()));
         let mut keys = self.keys_after(place).into_iter().skip_while(|key| is_arrow(key)).peekable();
         keys.next_if(|key| key_of(key) == "Enter");
         keys.next_if(|key| goes_on(key));

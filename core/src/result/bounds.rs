@@ -67,6 +67,10 @@ fn within(mut fields: Map<String, Value>, most: usize) -> Map<String, Value> {
             let showing = shown.len().into();
             fields.get_mut("showing").map(|count| std::mem::replace(count, showing));
         }
+        // An extract whose rows were cut has not given its whole table.
+        if fields.contains_key("csv") && !fields.contains_key("path") {
+            fields.insert("complete".into(), false.into());
+        }
         fields.insert("cut".into(), note.into());
         if cost(&fields) >= total {
             break;

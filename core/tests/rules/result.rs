@@ -30,6 +30,17 @@ fn a_batch_keeps_its_last_results_whole() {
     assert!(result["steps"][0]["result"]["cut"].is_string());
 }
 
+#[test]
+fn an_extract_that_a_batch_has_cut_is_not_complete() {
+    let result = json!({"complete": true, "csv": "word\n".repeat(6_000)});
+    let steps = vec![json!({"tool": "browser_extract", "result": result}); 8];
+    let batch = bounded(Tool::Batch, &Value::Null, json!({ "steps": steps }));
+    for result in batch["steps"].as_array().unwrap().iter().map(|step| &step["result"]) {
+        assert_eq!(result["complete"] == true, result["cut"].is_null());
+    }
+    assert!(batch["steps"][0]["result"]["cut"].is_string());
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { cases: 24, ..crate::seeded() })]
 

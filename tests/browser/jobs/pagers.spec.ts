@@ -106,6 +106,24 @@ test("a later page stays one after a click elsewhere, and a like table at anothe
   expect(await extract()).toMatchObject({ rows: 2, complete: true });
 });
 
+test("a count of its own rows does not make a later page the whole table", async ({ agent, open }) => {
+  await open(`<table><thead><tr><th>Name<th>Size<tbody><tr><td>Pump<td>big<tr><td>Valve<td>big</table><p>Showing 1 to 2 of 2 entries</p>
+    <nav><a href="?page=1">Previous</a> <a href="?page=1">1</a> <a aria-current=page>2</a></nav>`);
+  expect(await agent.call("browser_extract", { selector: "table" })).toMatchObject({ complete: false, note: "It began after the first page." });
+});
+
+test("a pager that has counted a failed press gives no whole table until it is reloaded", async ({ site, agent, open }) => {
+  let loads = 0;
+  site.route("/rows", (request, response) => response.writeHead(++loads === 2 ? 502 : 200).end(`<tr><td>Pump ${request.url.at(-1)}<td>big<tr><td>Valve ${request.url.at(-1)}<td>big`));
+  await open(`<table><thead><tr><th>Name<th>Size<tbody id=rows></table><button id=on onclick="draw(++page)">Older</button><script>var page = 0;
+    const draw = async () => { const answer = await fetch("/rows?" + page); if (answer.ok) rows.innerHTML = await answer.text(); on.disabled = page == 3 }; draw()</script>`);
+  const extract = () => agent.call("browser_extract", { selector: "table", next: "Older" });
+  expect(await extract()).toMatchObject({ rows: 2, complete: false });
+  expect(await extract()).toMatchObject({ rows: 6, complete: false, note: expect.stringContaining("may have skipped") });
+  await agent.call("browser_tabs", { op: "reload" });
+  expect(await extract()).toMatchObject({ rows: 8, complete: true });
+});
+
 test("a count of selected rows marks no page as the first", async ({ agent, open }) => {
   await open(pagedInPlace("Previous", "Next", "<span>1 of 6 row(s) selected.</span>"));
   await agent.call("browser_click", { text: "Next" });

@@ -3,7 +3,7 @@
 
 use std::cmp::Ordering;
 
-use super::{CHANGED, End, Walk};
+use super::{BEGAN_LATE, CHANGED, End, Walk};
 use crate::rows::{Pager, Surroundings, count};
 
 impl Walk {
@@ -29,8 +29,8 @@ impl Walk {
         self.is_counted() || is_highest || count::pages(&around.texts, self.pages) == Some(self.pages)
     }
 
-    /// Whether anything around the first rows shows that a page comes before them.
-    pub(super) fn begins_late(&self, around: &Surroundings) -> bool {
+    /// Notes whether anything around the first rows shows that a page comes before them.
+    pub(super) fn judge_start(&mut self, around: &Surroundings) {
         let range = count::range(&around.texts, self.collector.on_page);
         // "1 of 20 selected" counts rows.
         let mut texts = around.texts.clone();
@@ -42,11 +42,16 @@ impl Walk {
         let is_paged = self.next.is_some() && !self.takes_only_links;
         let can_turn_back =
             around.links_back() || around.turns_back_in_place || (around.has_previous && is_paged);
-        range.is_some_and(|range| range.first > 1)
+        let is_later = range.is_some_and(|range| range.first > 1)
             || is_marked_later
             || count::is_later_page(&around.texts)
-            || (can_turn_back && !is_marked_first)
-            || ((around.has_previous || around.numbers.contains(&1)) && around.links_to(Ordering::Less))
+            || ((around.has_previous || around.numbers.contains(&1)) && around.links_to(Ordering::Less));
+        // A count may be that of one page, so it overrules only a guess.
+        if is_later {
+            self.doubt = Some(BEGAN_LATE.into());
+        }
+        self.doubt_unless_counted = (can_turn_back && !is_marked_first).then_some(BEGAN_LATE);
+        self.is_numbered_first = around.current == Some(1) || range.is_some_and(|range| range.first == 1);
     }
 
     /// Judges a table that offers no way on.
@@ -78,8 +83,10 @@ impl Walk {
             None if (1..total).contains(&first_total) && self.collector.has_twins => {
                 "Rows were added to the table as it was read, and one is given twice.".into()
             }
-            None if self.began_late && !self.is_counted() => "It began after the first page.".into(),
-            None => self.doubt.clone().unwrap_or_default(),
+            None => {
+                let guess = self.doubt_unless_counted.filter(|_| !self.is_counted());
+                guess.or(self.doubt.as_deref()).unwrap_or_default().into()
+            }
         };
         self.release_alike();
         if why.is_empty() { End::Complete } else { End::Short(why) }

@@ -1,8 +1,11 @@
 //! Leaves a walk's trail, and follows that of an earlier one.
 
-use super::{Walk, letters};
+use super::{BEGAN_LATE, Walk, letters};
 use crate::rows::trail::Trail;
 use crate::text;
+
+const MAY_SKIP: &str =
+    "An earlier press of 'next' brought no page, and this one may have skipped it. Reload the page.";
 
 impl Walk {
     fn header_print(&self) -> u32 {
@@ -24,15 +27,23 @@ impl Walk {
     /// Takes this walk to have begun where an earlier one stopped, unless something shows a fresh start.
     pub fn follow(&mut self, trail: &Trail, document: &str) {
         let shown = &self.shown;
-        if !self.is_on(trail) || self.is_numbered_first || shown.rows == trail.first.rows {
+        if !self.is_on(trail) || self.is_numbered_first {
             return;
         }
-        let is_loaded_anew =
-            trail.document != text::fingerprint(&[document]) && shown.address == trail.first.address;
+        let is_same_document = trail.document == text::fingerprint(&[document]);
+        if shown.rows == trail.first.rows {
+            // A page may count its presses, whatever came of them.
+            if trail.is_page_owed && is_same_document && self.may_turn() && !self.takes_only_links {
+                self.doubt_unless_counted = Some(MAY_SKIP);
+            }
+            return;
+        }
+        let is_loaded_anew = !is_same_document && shown.address == trail.first.address;
+        let may_be_owed = trail.is_page_owed && (self.may_turn() || shown.path == trail.first.path);
         let is_untouched = !trail.is_disturbed && !is_loaded_anew && shown.address == trail.shown.address;
         let is_there = trail.shown.rows != trail.first.rows && shown.is_like(&trail.shown);
-        if is_there || (!shown.has_most_of(&trail.first) && (trail.is_page_owed || is_untouched)) {
-            (self.began_late, self.first) = (true, trail.first.clone());
+        if is_there || (!shown.has_most_of(&trail.first) && (may_be_owed || is_untouched)) {
+            (self.doubt_unless_counted, self.first) = (Some(BEGAN_LATE), trail.first.clone());
         }
     }
 

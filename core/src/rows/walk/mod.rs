@@ -14,6 +14,7 @@ use crate::{Failure, Kind, text};
 
 const POLL_MS: f64 = 30.0;
 const MOST_LEFT_OUT: usize = 5;
+const BEGAN_LATE: &str = "It began after the first page.";
 const CHANGED: &str = "Rows that were read have changed since.";
 
 /// The tab that shows the table, and its clock.
@@ -78,7 +79,7 @@ pub struct Walk {
     failed: Option<String>,
     /// Why the rows may not be the table's, even if the end is reached.
     doubt: Option<String>,
-    began_late: bool,
+    doubt_unless_counted: Option<&'static str>,
     /// The pager or a count has said that it began at page 1.
     is_numbered_first: bool,
     first: Page,
@@ -123,9 +124,7 @@ impl Walk {
         {
             walk.next = Some(following.to_string());
         }
-        walk.began_late = walk.begins_late(&around);
-        walk.is_numbered_first = around.current == Some(1)
-            || count::range(&around.texts, walk.collector.on_page).is_some_and(|range| range.first == 1);
+        walk.judge_start(&around);
         walk.first = walk.shown.clone();
         Ok(walk)
     }
