@@ -97,10 +97,12 @@ impl Extracts {
         }
     }
 
-    pub fn follow_trail(&self, document: &Document, walk: &mut Walk) {
-        for (_, trail) in self.trails.get().iter().filter(|(tab, _)| *tab == document.tab) {
-            walk.follow(trail, letters(document));
-        }
+    /// Gives whether the walk's table has one.
+    pub fn follow_trail(&self, document: &Document, walk: &mut Walk) -> bool {
+        let trails = self.trails.get();
+        let own = || trails.iter().filter(|(tab, _)| *tab == document.tab).map(|(_, trail)| trail);
+        own().for_each(|trail| walk.follow(trail, letters(document)));
+        own().any(|trail| walk.is_on(trail))
     }
 
     pub fn leave_trail(&self, document: &Document, walk: &Walk, goes_on: bool) {

@@ -17,8 +17,10 @@ pub struct Trail {
     /// The page that was read last, and the document in which the walk stopped.
     pub(super) shown: Page,
     pub(super) document: u32,
-    /// A press may have brought a page that was never read.
-    pub(super) is_page_owed: bool,
+    /// The walk did not end, so its presses may have brought pages that were never read.
+    pub(super) is_cut_off: bool,
+    /// A press brought no page. That may still come, or the pager may have counted it.
+    pub(super) awaits_page: bool,
     /// A later step has acted in the tab, which may have brought other rows or the first ones.
     pub is_disturbed: bool,
 }

@@ -132,6 +132,21 @@ test("a paused extract that a restart of the worker has lost says that it starts
   expect(await extract()).toMatchObject({ complete: false, note: expect.stringContaining("drop the earlier rows") });
 });
 
+test("nor is one complete that a restart of the browser has left at a later page", async ({ user, site, open, agent }) => {
+  let last;
+  const url = site.route("/orders", (request, response) => {
+    const at = (last = request.url).split("?")[1] ?? "";
+    const rows = Array.from({ length: 100 }, (_, row) => `<tr><td>${at}-${row}<td>${"word ".repeat(60)}`).join("");
+    response.writeHead(200, { "content-type": "text/html" }).end(`<table><thead><tr><th>Name<th>Text<tbody>${rows}</table>${at.length < 3 ? `<a href="?${at}x">Older</a>` : ""}`);
+  });
+  await open(url);
+  const extract = () => agent.call("browser_extract", { selector: "table", next: "Older" });
+  expect((await extract()).note).toContain("The same call goes on");
+  await user.restart();
+  await open(site.origin + last);
+  expect(await extract()).toMatchObject({ complete: false, note: expect.stringContaining("Nothing shows that it began") });
+});
+
 test("nor is an extract complete that takes up after one which was cut off on a later page", async ({ user, site, open, agent }) => {
   let isCut = false;
   site.route("/rows", async (request, response) => {

@@ -112,16 +112,27 @@ test("a count of its own rows does not make a later page the whole table", async
   expect(await agent.call("browser_extract", { selector: "table" })).toMatchObject({ complete: false, note: "It began after the first page." });
 });
 
-test("a pager that has counted a failed press gives no whole table until it is reloaded", async ({ site, agent, open }) => {
-  let loads = 0;
-  site.route("/rows", (request, response) => response.writeHead(++loads === 2 ? 502 : 200).end(`<tr><td>Pump ${request.url.at(-1)}<td>big<tr><td>Valve ${request.url.at(-1)}<td>big`));
-  await open(`<table><thead><tr><th>Name<th>Size<tbody id=rows></table><button id=on onclick="draw(++page)">Older</button><script>var page = 0;
-    const draw = async () => { const answer = await fetch("/rows?" + page); if (answer.ok) rows.innerHTML = await answer.text(); on.disabled = page == 3 }; draw()</script>`);
+for (const [name, status, draws, looks] of [["pager", 502, "="], ["pager that is answered with an error", 200, "="], ["growing list", 502, "+="], ["pager that is then looked at", 502, "=", true]])
+  test(`a ${name} has counted a failed press, and gives no whole table until it is reloaded`, async ({ site, agent, open }) => {
+    let loads = 0;
+    const fails = draws === "=" ? 2 : 3;
+    site.route("/rows", (request, response) => (++loads === fails ? response.writeHead(status).end() : response.end(`<tr><td>Pump ${request.url.at(-1)}<td>big<tr><td>Valve ${request.url.at(-1)}<td>big`)));
+    await open(`<table><thead><tr><th>Name<th>Size<tbody id=rows></table><button id=on onclick="draw(++page)">Older</button><script>var page = 0;
+      const draw = async () => { const got = await (await fetch("/rows?" + page)).text(); if (got) rows.innerHTML ${draws} got; on.disabled = page == 3 }; draw()</script>`);
+    const extract = () => agent.call("browser_extract", { selector: "table", next: "Older" });
+    expect(await extract()).toMatchObject({ complete: false });
+    if (looks) await agent.call("browser_extract", { selector: "table" });
+    expect(await extract()).toMatchObject({ rows: 6, complete: false, note: expect.stringContaining("may have skipped") });
+    expect(await extract()).toMatchObject({ complete: false });
+    await agent.call("browser_tabs", { op: "reload" });
+    expect(await extract()).toMatchObject({ rows: 8, complete: true });
+  });
+
+test("nor does a count make a whole table of the page at which an extract has stopped", async ({ agent, open }) => {
+  await open(pagedInPlace("Newer", "Older", "<p>Showing 1 to 2 of 2 entries</p>"));
   const extract = () => agent.call("browser_extract", { selector: "table", next: "Older" });
+  expect(await extract()).toMatchObject({ rows: 6 });
   expect(await extract()).toMatchObject({ rows: 2, complete: false });
-  expect(await extract()).toMatchObject({ rows: 6, complete: false, note: expect.stringContaining("may have skipped") });
-  await agent.call("browser_tabs", { op: "reload" });
-  expect(await extract()).toMatchObject({ rows: 8, complete: true });
 });
 
 test("a count of selected rows marks no page as the first", async ({ agent, open }) => {

@@ -115,7 +115,9 @@ pub async fn run(context: &Context, document: &Document, params: Extract) -> Res
 
 async fn resume_or_start(tab: &mut Walker<'_>, params: Extract) -> Result<Extraction, Failure> {
     let (context, asked) = (tab.context, tab.document.clone());
-    match context.worker.extracts.take(&owner(context), &params) {
+    let earlier = context.worker.extracts.take(&owner(context), &params);
+    let was_lost = matches!(earlier, Earlier::Lost);
+    match earlier {
         Earlier::None => {}
         Earlier::Lost => {
             tab.effects
@@ -148,7 +150,9 @@ async fn resume_or_start(tab: &mut Walker<'_>, params: Extract) -> Result<Extrac
         None => Paging::None,
     };
     let mut walk = Walk::start(tab, request, paging).await?;
-    context.worker.extracts.follow_trail(&tab.document, &mut walk);
+    if !context.worker.extracts.follow_trail(&tab.document, &mut walk) && was_lost {
+        walk.doubt_its_start();
+    }
     let wanted: Vec<_> =
         params.columns.iter().filter(|name| !(params.urls && *name == "url")).cloned().collect();
     let mut taken = columns::places(&columns::headings(&walk.header), &wanted)?;

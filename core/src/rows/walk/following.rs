@@ -6,6 +6,7 @@ use crate::text;
 
 const MAY_SKIP: &str =
     "An earlier press of 'next' brought no page, and this one may have skipped it. Reload the page.";
+const PLACE_UNKNOWN: &str = "Nothing shows that it began at the first page.";
 
 impl Walk {
     fn header_print(&self) -> u32 {
@@ -16,34 +17,53 @@ impl Walk {
         text::fingerprint(&[&self.request.query.describe()])
     }
 
-    fn is_on(&self, trail: &Trail) -> bool {
+    pub fn is_on(&self, trail: &Trail) -> bool {
         trail.header == self.header_print()
             && (trail.selector == self.selector_print()
                 || self.first == trail.first
-                || self.shown.is_like(&trail.shown)
-                || (trail.is_page_owed && self.may_turn()))
+                || self.shown.is_like(&trail.shown))
     }
 
     /// Takes this walk to have begun where an earlier one stopped, unless something shows a fresh start.
     pub fn follow(&mut self, trail: &Trail, document: &str) {
+        let (is_on, is_page_owed) = (self.is_on(trail), trail.is_cut_off || trail.awaits_page);
+        // Nobody has seen a page that is owed, so any table with its headings and a pager may be that one.
+        if !(is_on || (is_page_owed && self.may_turn() && trail.header == self.header_print())) {
+            return;
+        }
         let shown = &self.shown;
-        if !self.is_on(trail) || self.is_numbered_first {
-            return;
-        }
         let is_same_document = trail.document == text::fingerprint(&[document]);
-        if shown.rows == trail.first.rows {
-            // A page may count its presses, whatever came of them.
-            if trail.is_page_owed && is_same_document && self.may_turn() && !self.takes_only_links {
-                self.doubt_unless_counted = Some(MAY_SKIP);
-            }
+        let is_first = shown.rows == trail.first.rows;
+        let is_there = !is_first && trail.shown.rows != trail.first.rows && shown.is_like(&trail.shown);
+        let is_loaded_anew = !is_same_document && shown.address == trail.first.address;
+        let is_untouched = !trail.is_disturbed && !is_loaded_anew && shown.address == trail.shown.address;
+        let may_be_owed =
+            is_page_owed && (self.may_turn() || !trail.is_disturbed || shown.path == trail.first.path);
+        let is_just_as_left = is_there && is_untouched && shown.rows == trail.shown.rows;
+        if self.is_numbered_first && !is_just_as_left {
             return;
         }
-        let is_loaded_anew = !is_same_document && shown.address == trail.first.address;
-        let may_be_owed = trail.is_page_owed && (self.may_turn() || shown.path == trail.first.path);
-        let is_untouched = !trail.is_disturbed && !is_loaded_anew && shown.address == trail.shown.address;
-        let is_there = trail.shown.rows != trail.first.rows && shown.is_like(&trail.shown);
-        if is_there || (!shown.has_most_of(&trail.first) && (may_be_owed || is_untouched)) {
-            (self.doubt_unless_counted, self.first) = (Some(BEGAN_LATE), trail.first.clone());
+        if is_just_as_left {
+            // A count may be that of this page alone.
+            (self.doubt, self.first) = (Some(BEGAN_LATE.into()), trail.first.clone());
+        } else if !is_there && (is_first || shown.has_most_of(&trail.first)) {
+            let may_skip = is_same_document && (trail.awaits_page || (trail.is_cut_off && is_first));
+            if may_skip && !self.takes_only_links {
+                self.doubt_unless_counted = self.may_turn().then_some(MAY_SKIP).or(self.doubt_unless_counted);
+                self.awaits_page = true;
+            }
+        } else if is_there || may_be_owed || is_untouched {
+            self.doubt_unless_counted = Some(BEGAN_LATE);
+            if is_on {
+                self.first = trail.first.clone();
+            }
+        }
+    }
+
+    /// An earlier walk may have turned its pages, and has left no trail, as after a restart of the browser.
+    pub fn doubt_its_start(&mut self) {
+        if self.may_turn() && !self.is_numbered_first {
+            self.doubt_unless_counted.get_or_insert(PLACE_UNKNOWN);
         }
     }
 
@@ -58,14 +78,18 @@ impl Walk {
 
     /// It is None if the first page shows. A walk that `goes_on` may be cut off at any page.
     pub fn trail(&self, document: &str, goes_on: bool) -> Option<Trail> {
-        let is_page_owed = (self.awaits_page || (goes_on && self.may_turn())) && !self.collector.grows;
-        (is_page_owed || self.shown.rows != self.first.rows).then(|| Trail {
+        let is_cut_off = goes_on && self.may_turn() && !self.collector.grows;
+        // A list that grows keeps its gap.
+        let awaits_page =
+            self.awaits_page || (self.collector.grows && self.doubt_unless_counted == Some(MAY_SKIP));
+        (is_cut_off || awaits_page || self.shown.rows != self.first.rows).then(|| Trail {
             header: self.header_print(),
             selector: self.selector_print(),
             first: self.first.clone(),
             shown: self.shown.clone(),
             document: text::fingerprint(&[document]),
-            is_page_owed,
+            is_cut_off,
+            awaits_page,
             is_disturbed: false,
         })
     }

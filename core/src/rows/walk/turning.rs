@@ -69,8 +69,8 @@ impl Walk {
         if sight != Sight::Nothing && (has_other_header || !self.collector.fits(&drawn)) {
             return did_not_come("another table is in its place");
         }
-        self.awaits_page = false;
         if sight == Sight::New {
+            self.awaits_page = false;
             self.release_alike();
             let count = self.collector.count;
             self.take(drawn);
@@ -91,6 +91,7 @@ impl Walk {
         let has_turned = drawn.work.was_answered && after.current > before.current;
         let is_drawn_anew = drawn.is_redrawn && (!drawn.is_virtual || has_turned);
         if sight == Sight::Alike && !is_marked_same && (is_drawn_anew || is_marked_otherwise) {
+            self.awaits_page = false;
             if self.alike.len() >= MOST_ALIKE && !self.is_owed_rows() {
                 self.pages -= self.alike.len();
                 return Ok(Some(End::Short("'next' goes on giving rows that were read already.".into())));
@@ -111,6 +112,7 @@ impl Walk {
         let is_over =
             after.pager == Pager::Missing || (after.pager == Pager::Disabled && sight == Sight::Nothing);
         Ok(Some(if is_over && drawn.work.was_answered && !has_other_header {
+            self.awaits_page = false;
             self.end(&after)
         } else {
             End::Short(format!(
