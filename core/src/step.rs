@@ -40,7 +40,7 @@ pub struct Terms {
     /// What is left of its run or script, for which a question offers one answer.
     pub rows: Option<RowsLeft>,
     pub enter: EnterTakes,
-    /// What the row typed, where the field may hold a suggestion by now.
+    /// What the row typed, where that was nothing or the field may hold a suggestion by now.
     pub typed: Option<String>,
     /// The pattern of the page that the step opened in the recording, if that may be a record's.
     pub opens: Option<String>,

@@ -80,3 +80,17 @@ test("a draft that a picker shows beside its box stops a row that leaves it alon
   expect(await runRow({ subject: "Two", owner: "" })).toContain("which another row typed");
   expect(sent).toHaveLength(1);
 });
+
+test("so does one to which the row would add its own choice", async ({ site, agent }) => {
+  const keeping = mui(`multiple autoHighlight defaultValue={JSON.parse(localStorage.draft ?? "[]")}`).replace("set(chosen)", "{ set(chosen); localStorage.draft = JSON.stringify(chosen) }");
+  const sent = accepting(site, "/send");
+  await record(agent, ticket(site, keeping), async () => {
+    await agent.call("browser_type", { selector: "#who", text: "Cy Young" });
+    await agent.call("browser_press", { key: "Enter" });
+    await agent.call("browser_click", { text: "Send" });
+  }, { owner: "Cy Young" });
+  const runRow = (owner, more) => told(agent, "browser_recipe", { op: "run", name: "job", rows: [{ owner }], ...more });
+  await runRow("Bo Moss Jr", { dryRun: true });
+  expect(await runRow("Joanna Leeds")).toContain("which another row typed");
+  expect(sent).toHaveLength(1);
+});

@@ -11,13 +11,16 @@ use wu_core::text::squeeze;
 
 use super::steps::Recorder;
 use crate::dom::control::CONTROL;
-use crate::dom::event;
 use crate::dom::field::{self, FieldKind, TICKED};
+use crate::dom::layout::{self, Point};
 use crate::dom::node::{self, is};
+use crate::dom::text::{inner_text, phrase};
+use crate::dom::{event, tree};
 use crate::find::{edits, signs};
 use crate::input::listbox::list::has_open_list;
 use crate::state::clock;
 
+const INSET_PX: f64 = 12.0;
 /// With Control or Meta, these edit a field, whose content is recorded anyway.
 const EDITING_KEYS: [&str; 12] =
     ["a", "c", "v", "x", "y", "z", "Backspace", "Delete", "ArrowLeft", "ArrowRight", "Home", "End"];
@@ -40,7 +43,7 @@ pub fn down(recorder: &Rc<Recorder>, event: &Event) {
         | "Unidentified" => false,
         _ if js::get(event, "isComposing").is_truthy() => false,
         // It may take a suggestion. Elsewhere it only moves on, and the next step names its own element.
-        "Tab" => held.is_empty() && has_open_list(&target) && !field::content(&target).is_empty(),
+        "Tab" => held.is_empty() && shows_suggestions(&target),
         key if is_command => kind.is_none() || !EDITING_KEYS.contains(&key),
         "Escape" => true,
         "Enter" => {
@@ -64,6 +67,19 @@ pub fn down(recorder: &Rc<Recorder>, event: &Event) {
         recorder.step(Tool::Press, &[("key", &chord.into())], [seen, None], Vec::new());
         recorder.entered_at.set(clock::now());
     }
+}
+
+/// A list that its field does not name still lies just below it, and repeats its text.
+fn shows_suggestions(field: &Element) -> bool {
+    let (typed, area) = (phrase(&field::content(field)), field.get_bounding_client_rect());
+    let below = layout::element_at(Point { x: area.left() + INSET_PX, y: area.bottom() + INSET_PX });
+    let list =
+        below.and_then(|below| tree::lineage(&below).take_while(|part| !tree::contains(part, field)).last());
+    let repeats_it = |list: Element| inner_text(&list).lines().any(|line| typed.fit(&phrase(line)).is_some());
+    is(field, "input:not([type=password])")
+        && FieldKind::of(field) == Some(FieldKind::Line)
+        && !typed.text.is_empty()
+        && (has_open_list(field) || list.is_some_and(repeats_it))
 }
 
 /// An editor that takes its input over fires no `input`, so the end of each key is looked at too.

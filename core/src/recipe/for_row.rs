@@ -10,7 +10,7 @@ use super::slots::{Entry, PICKED, Place, sole_param};
 use super::takes::{Takes, ValueKind};
 use super::template::{self, Values};
 use crate::secrets::given;
-use crate::{Tool, mask, text};
+use crate::{Tool, mask};
 
 /// What a recipe asks of each row. It is worked out once, since a table may have 100,000 rows.
 pub struct Needs<'a> {
@@ -69,10 +69,11 @@ impl Recipe {
         entries.flat_map(with_params).chain(unpicked).collect()
     }
 
-    /// Whether a step of the row clicks the option with this label.
-    pub fn picks(&self, label: &str, values: &Values) -> bool {
-        let mut picked = self.steps.iter().filter_map(picked_param).filter_map(|name| values.get(name));
-        picked.any(|value| text::squeeze(value).to_lowercase() == text::squeeze(label).to_lowercase())
+    /// The picker that the step at this place types into, with its parameter. It may add to the choices that it has.
+    pub fn added_to(&self, place: usize) -> Option<(&str, &Signs)> {
+        let step = &self.steps[place];
+        let picker = step.target.as_ref().filter(|field| step.is(Tool::Type) && field.role == "combobox")?;
+        Some((step.entries().next()?.param()?, picker))
     }
 
     /// The step at this place as a row does it. It is None if the row's empty values leave nothing of it.
@@ -109,9 +110,13 @@ impl Recipe {
             });
         }
         let is_left = |typing: &RecipeStep| typing.entries().any(|entry| self.leaves_alone(&entry, values));
+        let serves_nothing = !goes_on(&step) && self.typing_served_by(place).is_some_and(is_left);
+        if let Some(field) = self.plain_field_of_enter(place).filter(|_| serves_nothing) {
+            return Some(RecipeStep { target: Some(field.clone()), ..step });
+        }
         let is_void = (step.is(Tool::Fill) && step.elements().next().is_none())
             || picked_param(&step).is_some_and(|name| is_empty(values, name))
-            || (!goes_on(&step) && self.typing_served_by(place).is_some_and(is_left))
+            || serves_nothing
             || (step.is(Tool::Wait) && self.is_between_void_steps(place, values));
         (!is_void).then_some(step)
     }

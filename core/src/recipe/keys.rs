@@ -71,16 +71,28 @@ impl Recipe {
         typing.is(Tool::Type).then_some(typing)
     }
 
+    /// The field of that typing, if the step is an Enter there that may do more than take a suggestion, as add a line to an order.
+    pub(super) fn plain_field_of_enter(&self, place: usize) -> Option<&Signs> {
+        let field = self.typing_served_by(place)?.target.as_ref()?;
+        (key_of(&self.steps[place]) == "Enter" && field.role == "textbox").then_some(field)
+    }
+
     /// Whether the step at this place types, and the keys around it do more than take its text and leave its field. Without the
     /// typing, those would erase the field or reach another.
     pub(super) fn has_keys_that_need_it(&self, place: usize) -> bool {
         let before = self.steps[..place].iter().rfind(|before| !only_looks(before));
         let erases = before.is_some_and(|before| ["Backspace", "Delete"].contains(&key_of(before).as_str()));
-        let mut keys = self.keys_after(place).into_iter().skip_while(|key| is_arrow(key)).peekable();
+        let keys = self.keys_after(place);
+        let next =
+            self.acts_after(place).nth(keys.len()).filter(|_| keys.last().is_some_and(|last| !goes_on(last)));
+        let types_on = next.is_some_and(|next| next.is(Tool::Type) && next.target.is_none());
+        let mut keys = keys.into_iter().skip_while(|key| is_arrow(key)).peekable();
         keys.next_if(|key| key_of(key) == "Enter");
         keys.next_if(|key| goes_on(key));
         self.steps[place].is(Tool::Type)
-            && (erases || keys.any(|key| goes_on(key) || !(is_tab(key) || key_of(key) == "Escape")))
+            && (erases
+                || types_on
+                || keys.any(|key| goes_on(key) || !(is_tab(key) || key_of(key) == "Escape")))
     }
 
     /// The template that the step at this place enters or, for a key, that its field has got before any Tab.
@@ -110,11 +122,10 @@ impl Recipe {
         }
     }
 
-    /// The row's own text, if an arrow before the step at this place may have put a suggestion in its stead.
-    pub fn typed_before_arrow(&self, place: usize, values: &Values) -> Option<String> {
+    /// The row's own text for the key at this place, if that is empty or an arrow may have put a suggestion in its stead.
+    pub fn typed_for_key(&self, place: usize, values: &Values) -> Option<String> {
         let before = self.steps.iter().take(place).rfind(|step| !only_looks(step))?;
-        let text =
-            self.last_entered(place).filter(|_| is_arrow(before) && self.steps[place].is(Tool::Press))?;
-        Some(template::fill(&text, values))
+        let text = self.last_entered(place).filter(|_| self.steps[place].is(Tool::Press))?;
+        Some(template::fill(&text, values)).filter(|text| is_arrow(before) || text.trim().is_empty())
     }
 }

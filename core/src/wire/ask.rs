@@ -36,7 +36,7 @@ pub struct CallTerms {
     /// Nobody will read the call's `changes`.
     pub skips_changes: bool,
     pub enter: EnterTakes,
-    /// What the row typed, where the field may hold a suggestion by now.
+    /// What the row typed, where that was nothing or the field may hold a suggestion by now.
     pub typed: Option<String>,
     /// The pattern of the page that the step opened in the recording, if that may be a record's.
     pub opens: Option<String>,

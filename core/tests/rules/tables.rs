@@ -158,6 +158,7 @@ fn a_total_is_named_with_the_footer_below_it() {
         ("Subtotal,,3\nDiscount,,1\nSubtotal after discount,,2\nTotal,,2", vec![Some(Why::Total); 4]),
         ("Subtotal,,3\nc,,5\nd,,6\nSubtotal,,11", vec![Some(Why::Total), None, None, Some(Why::Total)]),
         ("Subtotal (net),,3\nShipping,Standard,5\nVAT,20%,1\nTotal,,9", vec![Some(Why::Total); 4]),
+        ("Grand total (EUR),,3", vec![Some(Why::Total)]),
         ("Total amount,EUR,3", vec![Some(Why::Total)]),
         ("Total Wine,EUR,7", vec![None]),
         ("Gesamtergebnis,,3", vec![Some(Why::Total)]),

@@ -2,6 +2,7 @@
 import { expect, test } from "../../support";
 import { accepting } from "../consent/asked";
 import { body, html, record, run } from "../saves/small-jobs";
+import { recordByHand, saveRecipe, vary } from "./desk";
 import { form, SUBJECT } from "./one-form";
 
 const PEOPLE = ["Joanna Leeds", "Anna Leeds", "Bo Moss Jr", "Bo Moss", "Cy Young", "Di Twin", "Di Twin"];
@@ -89,6 +90,7 @@ const press = (key) => ["press", { key }];
 const CITY = ["type", { label: "City", text: "Leeds" }];
 for (const [name, steps] of [
   ["go on to another", [CITY, TAB, press("Space")]],
+  ["lead to more typing", [CITY, TAB, ["press", { key: "Shift+Tab" }], ["type", { text: "!" }]]],
   ["erase it", [["click", { selector: "[name=city]" }], press("Control+a"), press("Backspace"), CITY]],
 ])
   test(`an empty cell is refused where keys with no field of their own ${name}`, async ({ user, site, agent }) => {
@@ -99,6 +101,39 @@ for (const [name, steps] of [
     expect(await run(user, "subject,city\nTwo,York\n")).toEqual(["done"]);
     expect(sent).toHaveLength(2);
   });
+
+test("an Enter that adds a line is pressed though the line's last cell is empty", async ({ user, site, agent }) => {
+  const sent = accepting(site, "/send");
+  const url = site.page(`<p onkeydown="if (event.key == 'Enter') lines.push(item.value + note.value)"><label>Item <input id=item></label><label>Note <input id=note></label></p>
+    <button onclick="fetch('/send', { method: 'POST', body: new URLSearchParams({ lines }) })">Send</button><script>const lines = []</script>`);
+  const steps = [["type", { label: "Item", text: "Pump" }], ["type", { label: "Note", text: " fragile" }], ENTER, SEND];
+  await record(agent, url, doing(agent, steps), { item: "Pump", note: "fragile" });
+  await run(user, "item,note\nHose,\n");
+  expect(sent[1]).toBe("lines=Hose");
+});
+
+test("a key that must be pressed takes no suggestion for an empty cell", async ({ user, site, agent }) => {
+  const sent = accepting(site, "/send");
+  const url = site.page(`${picker({ marksTop: true, saves: true })}<button type=button onclick="who.focus(), who.click()">Choose</button>`);
+  const steps = [["type", { label: "Subject", text: "First" }], ["click", { text: "Choose" }], ["type", { selector: "#who", text: "Cy Young" }], ENTER];
+  await record(agent, url, doing(agent, steps), { subject: "First", ...OWNER });
+  expect(await run(user, "subject,owner\nOne,\n")).toEqual(["failed"]);
+  expect(sent).toHaveLength(1);
+});
+
+test("a Tab that takes from a list that is not marked is recorded by hand", async ({ user, site }) => {
+  const [sent, page] = [accepting(site, "/send"), await user.open(site.page(`<style>ul { margin: 0; padding: 0 } label { display: block }</style>${picker({ isMarked: false })}`))];
+  const manager = await recordByHand(user, page, async () => {
+    await page.locator("#who").pressSequentially("Cy Young");
+    await page.keyboard.press("Tab");
+    await page.getByRole("button", { name: "Send" }).click();
+    await expect.poll(() => sent).toHaveLength(1);
+  });
+  await vary(manager, "Owner");
+  await saveRecipe(manager, "job");
+  expect(await run(user, "owner\nJoanna Leeds\n")).toEqual(["done"]);
+  expect(new URLSearchParams(sent[1]).get("owner")).toBe("Joanna Leeds");
+});
 
 test("a second Enter takes no other suggestion from the list that the first has opened", async ({ user, site, agent }) => {
   const sent = accepting(site, "/send");

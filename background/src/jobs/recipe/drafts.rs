@@ -24,7 +24,8 @@ pub fn at_risk<'a>(
     let is_save = recipe.steps[place].expect.must_save();
     let earlier =
         (0..place).rev().take_while(|earlier| is_save && recipe.steps[*earlier].expect.page.is_none());
-    let fields = earlier.chain([place]).flat_map(|place| recipe.left_alone(place, values));
+    let pickers = earlier.clone().filter_map(|place| recipe.added_to(place));
+    let fields = earlier.chain([place]).flat_map(|place| recipe.left_alone(place, values)).chain(pickers);
     // A rehearsal's own rows leave drafts for each other, which a run's would not.
     let fields = fields.filter(|_| !context.is_rehearsal);
     let unsaved = context.worker.unsaved_values.get();
@@ -54,10 +55,14 @@ pub async fn ensure_none(
         };
         let ask = Ask::Identify { query: ElementQuery::of_selector(&selector), is_next: false };
         let Some(field) = record::look_at_page::<Identified>(context, ask).await else { continue };
-        // The row's own cells may tick boxes of the same group.
-        let is_own = |label: &str| own.has_ticked(&name, label) || recipe.picks(label, values);
-        let ticked = field.ticked.iter().map(String::as_str).filter(|label| !is_own(label));
-        let mut held = field.holds.iter().filter_map(|holds| holds.text()).chain(ticked);
+        // The row's own cells may tick boxes of the same group, or choose in the same picker.
+        let ticked = field.ticked.iter().map(String::as_str);
+        let ticked = ticked.filter(|label| {
+            !own.has_ticked(&name, label) && !values.values().any(|value| is_same(value, label))
+        });
+        let is_left_empty = values.get(param).is_none_or(|value| value.trim().is_empty());
+        let mut held =
+            field.holds.iter().filter(|_| is_left_empty).filter_map(|holds| holds.text()).chain(ticked);
         if let Some(held) = held
             .find(|held| context.worker.unsaved_values.get().has(recipe, param, values, &field.path, held))
         {
@@ -72,4 +77,8 @@ pub async fn ensure_none(
         }
     }
     Ok(())
+}
+
+fn is_same(value: &str, label: &str) -> bool {
+    text::squeeze(value).to_lowercase() == text::squeeze(label).to_lowercase()
 }

@@ -125,6 +125,10 @@ impl Offer {
         }
         let typed = call.terms.typed.clone().unwrap_or_else(|| field::content(field)).trim().to_owned();
         if typed.is_empty() {
+            let is_cell_empty = call.terms.typed.is_some() && call.terms.enter != EnterTakes::TypedOrNone;
+            if is_cell_empty && has_open_list(field) && !List::of(call, field).options(call).is_empty() {
+                return Err(refusal(call, field, "has an empty cell, and the key might take a suggestion"));
+            }
             return Ok(None);
         }
         late::await_suggestions(call, field, &typed).await?;

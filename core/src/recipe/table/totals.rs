@@ -110,14 +110,13 @@ impl Rows<'_> {
         fits.contains(&true) && (row - first > 1 || !fits.contains(&false))
     }
 
-    /// Spreadsheets write "North Total" or "Total North".
+    /// Spreadsheets write "North Total", "Total North" or "Grand total (EUR)".
     fn looks_like_total(&self, row: usize) -> bool {
         let mut words = self.filled(row).next().unwrap_or_default().split_whitespace();
         // A total may repeat its column's unit or currency.
         let is_unit =
             |cell: &str| row.checked_sub(1).is_some_and(|above| self.cells(above).any(|other| other == cell));
-        [words.next(), words.next_back()].into_iter().flatten().any(is_total_word)
-            && self.filled(row).skip(1).all(|cell| is_amount(cell) || is_unit(cell))
+        words.any(is_total_word) && self.filled(row).skip(1).all(|cell| is_amount(cell) || is_unit(cell))
     }
 }
 

@@ -326,7 +326,7 @@ impl<'a> Player<'a> {
         let terms = Terms {
             write_limit,
             enter: self.recipe.enter_takes(self.place),
-            typed: self.recipe.typed_before_arrow(self.place, self.values),
+            typed: self.recipe.typed_for_key(self.place, self.values),
             opens: expect.page.clone().filter(|_| expect.opens_record()),
             ..context.terms.clone()
         };
