@@ -85,7 +85,8 @@ test("in a recipe, Enter in Select2's search box takes the option that the cell 
   }, { name: "Customer 23" });
   const run = (name) => told(agent, "browser_recipe", { op: "run", name: "job", params: { name } });
   for (const name of ["Customer 2", "Ada Byron"]) expect(await run(name)).toContain('"done":1');
-  for (const name of ["Cust", "Customer", "Customer 1", "Nobody"]) expect(await run(name)).toContain("Option not found");
+  for (const name of ["Cust", "Customer 1", "Nobody"]) expect(await run(name)).toContain("Option not found");
+  expect(await run("Customer")).toContain("several suggestions fit");
   expect(got.slice(1)).toEqual(["Customer 2", "Ada Byron (London)"]);
 });
 
