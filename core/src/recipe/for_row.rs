@@ -10,7 +10,7 @@ use super::slots::{Entry, PICKED, Place, sole_param};
 use super::takes::{Takes, ValueKind};
 use super::template::{self, Values};
 use crate::secrets::given;
-use crate::{Tool, mask};
+use crate::{Tool, mask, text};
 
 /// What a recipe asks of each row. It is worked out once, since a table may have 100,000 rows.
 pub struct Needs<'a> {
@@ -74,6 +74,14 @@ impl Recipe {
         let step = &self.steps[place];
         let picker = step.target.as_ref().filter(|field| step.is(Tool::Type) && field.role == "combobox")?;
         Some((step.entries().next()?.param()?, picker))
+    }
+
+    /// Whether a step of the row clicks the option with this label, or types it into a picker.
+    pub fn picks(&self, label: &str, values: &Values) -> bool {
+        let typed = (0..self.steps.len()).filter_map(|place| self.added_to(place)).map(|(name, _)| name);
+        let mut picked =
+            self.steps.iter().filter_map(picked_param).chain(typed).filter_map(|name| values.get(name));
+        picked.any(|value| text::squeeze(value).to_lowercase() == text::squeeze(label).to_lowercase())
     }
 
     /// The step at this place as a row does it. It is None if the row's empty values leave nothing of it.

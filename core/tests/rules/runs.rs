@@ -90,9 +90,11 @@ fn a_date_must_be_one() {
 
 #[test]
 fn an_empty_value_skips_its_tag_and_stops_a_row_that_it_names() {
-    let enter = json!({ "tool": "browser_press", "params": { "key": "Enter" }, "target": { "role": "textbox", "name": "Tags" } });
+    let picker = json!({ "role": "combobox", "name": "Tags" });
+    let tag = json!({ "tool": "browser_type", "params": { "text": "{{tag}}" }, "target": picker });
+    let enter = json!({ "tool": "browser_press", "params": { "key": "Enter" }, "target": picker });
     let open = json!({ "tool": "browser_click", "target": { "role": "link", "name": "{{pump}}" } });
-    let recipe = recipe(&["pump", "tag"], json!([open, typing("Tags", "{{tag}}"), enter, save()])).unwrap();
+    let recipe = recipe(&["pump", "tag"], json!([open, tag, enter, save()])).unwrap();
     let without_tag = values(&[("pump", "Pump 1"), ("tag", "")]);
     assert_eq!(
         [0, 1, 2, 3].map(|place| recipe.step_for(place, &without_tag).is_some()),

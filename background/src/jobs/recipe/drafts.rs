@@ -57,9 +57,7 @@ pub async fn ensure_none(
         let Some(field) = record::look_at_page::<Identified>(context, ask).await else { continue };
         // The row's own cells may tick boxes of the same group, or choose in the same picker.
         let ticked = field.ticked.iter().map(String::as_str);
-        let ticked = ticked.filter(|label| {
-            !own.has_ticked(&name, label) && !values.values().any(|value| is_same(value, label))
-        });
+        let ticked = ticked.filter(|label| !own.has_ticked(&name, label) && !recipe.picks(label, values));
         let is_left_empty = values.get(param).is_none_or(|value| value.trim().is_empty());
         let mut held =
             field.holds.iter().filter(|_| is_left_empty).filter_map(|holds| holds.text()).chain(ticked);
@@ -77,8 +75,4 @@ pub async fn ensure_none(
         }
     }
     Ok(())
-}
-
-fn is_same(value: &str, label: &str) -> bool {
-    text::squeeze(value).to_lowercase() == text::squeeze(label).to_lowercase()
 }

@@ -50,7 +50,7 @@ impl Walk {
             let may_skip = is_same_document && (trail.awaits_page || (trail.is_cut_off && is_first));
             if may_skip && !self.takes_only_links {
                 self.doubt_unless_counted = self.may_turn().then_some(MAY_SKIP).or(self.doubt_unless_counted);
-                self.awaits_page = true;
+                (self.awaits_page, self.first) = (true, trail.first.clone());
             }
         } else if is_there || may_be_owed || is_untouched {
             self.doubt_unless_counted = Some(BEGAN_LATE);
