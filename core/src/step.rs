@@ -54,6 +54,8 @@ pub struct Terms {
     pub reused_tab: Option<i32>,
     /// The tabs that earlier steps have worked in. This one counts on those pages as they were left.
     pub tabs_used: Vec<i32>,
+    /// The room in the result that its batch keeps for other steps.
+    pub tokens_kept: usize,
 }
 
 #[derive(Clone, Debug)]

@@ -29,6 +29,7 @@ pub async fn run(job: &Job, Batch { steps }: &Batch) -> Result<ToolResult, Failu
             approval: approvals.pop_front(),
             is_recorded: job.is_recording(),
             tabs_used: tabs_used.clone(),
+            tokens_kept: result::tokens_kept_for(steps.len()),
             ..Terms::default()
         };
         let later = valid.iter().skip(place + 1).map_while(Clone::clone).collect();

@@ -49,6 +49,16 @@ pub fn ancestors(node: &Node) -> impl Iterator<Item = Element> + use<> {
     std::iter::successors(parent(node), |element| parent(element))
 }
 
+/// Where it stands: how many elements come before it, and before each of its ancestors, among their siblings.
+pub fn place(element: &Element) -> Vec<usize> {
+    let before = |element: Element| {
+        std::iter::successors(node::previous_sibling(&element), node::previous_sibling)
+            .filter(|sibling| node::kind(sibling) == NodeKind::Element)
+            .count()
+    };
+    std::iter::once(element.clone()).chain(ancestors(element)).map(before).collect()
+}
+
 /// Whether `inner` is `outer` or is rendered within it.
 pub fn contains(outer: &Element, inner: &Node) -> bool {
     AsRef::<Node>::as_ref(outer) == inner || ancestors(inner).any(|ancestor| ancestor == *outer)

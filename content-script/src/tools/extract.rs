@@ -9,7 +9,7 @@ use crate::call::Call;
 use crate::dom::layout::{self, is_visible};
 use crate::dom::node::{self, attribute_text};
 use crate::dom::query;
-use crate::dom::tree::closest;
+use crate::dom::tree::{self, closest};
 use crate::find::{locator, within};
 use crate::input::scrolling::Axis;
 use crate::read::pager;
@@ -33,6 +33,7 @@ pub async fn rows(call: &Call, request: RowsRequest) -> Result<DrawnRows, Failur
     ]);
     Ok(DrawnRows {
         lookalike,
+        place: if is_new_page { tree::place(&source.root) } else { Vec::new() },
         is_loading: closest(&source.root, "[aria-busy=true]").is_some(),
         work: call.shim.ask("workSince", &moved).unwrap_or_default(),
         ..source.read(call, &request, area.map_or(0.0, |area| Axis::Vertical.position(&area)))

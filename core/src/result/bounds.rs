@@ -32,12 +32,17 @@ pub fn of_steps_that_ran(mut steps: Vec<StepResult>) -> Option<Box<str>> {
     (!lines.is_empty()).then(|| lines.join("\n").into())
 }
 
+/// What a batch keeps of a result's room, so that each of its steps can say something.
+pub fn tokens_kept_for(steps: usize) -> usize {
+    steps * 2 * NOTE_TOKENS
+}
+
 /// Later steps tell more of how the page is now, so earlier ones are cut first.
 fn steps_within(mut batch: Map<String, Value>, params: &Value) -> Map<String, Value> {
     let asked = validate::unquoted(&params["steps"]);
     let steps =
         batch.get_mut("steps").and_then(Value::as_array_mut).map(Vec::as_mut_slice).unwrap_or_default();
-    let mut left = RESULT_TOKENS.saturating_sub(steps.len() * 2 * NOTE_TOKENS);
+    let mut left = RESULT_TOKENS.saturating_sub(tokens_kept_for(steps.len()));
     for (index, step) in steps.iter_mut().enumerate().rev() {
         let budget = &validate::unquoted(&asked[index]["params"])["budget"];
         let is_exempt = step["result"].get("base64").is_some() || *budget == 0 || budget == "0";

@@ -7,7 +7,7 @@ mod effects;
 use serde_json::{Map, Value};
 
 pub use self::account::Account;
-pub use self::bounds::{bounded, of_steps_that_ran};
+pub use self::bounds::{bounded, of_steps_that_ran, tokens_kept_for};
 pub use self::effects::{Dialog, Download, Effects, FailedRequest, OpenedTab, Rejection};
 use crate::catalogue::{JobOutput, Output, WorkerOutput};
 use crate::secrets::Secrets;

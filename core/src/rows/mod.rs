@@ -73,6 +73,8 @@ pub struct DrawnRows {
     pub rows: Vec<DrawnRow>,
     pub last: Option<LastRow>,
     pub lookalike: Option<Lookalike>,
+    /// Where in its document the table stands, at the start of a page.
+    pub place: Vec<usize>,
     /// The last row of the request is still there, and these come after it.
     pub follow_last: bool,
     /// More are drawn than one batch holds.

@@ -8,11 +8,13 @@ use crate::text;
 /// So many of a page's rows tell it from another.
 const TELLING_ROWS: usize = 16;
 
-/// The numbers are fingerprints.
+/// Each `u32` is a fingerprint.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Trail {
     pub(super) header: u32,
     pub(super) selector: u32,
+    /// Where the table stood in its document, which tells it under any selector.
+    pub(super) place: Vec<usize>,
     pub(super) first: Page,
     /// The page that was read last, and the document in which the walk stopped.
     pub(super) shown: Page,

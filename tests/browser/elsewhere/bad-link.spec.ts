@@ -105,3 +105,11 @@ test("a batch stops at an extract that has rows left, and one that ends it can b
   const told = await agent.text("browser_batch", { steps: [step, step] });
   expect([told.includes("goes on"), told.includes("drop the earlier rows")]).toEqual([true, false]);
 });
+
+test("the longest batch leaves room for the part of its extract, so the next call goes on at the next row", async ({ agent, open }) => {
+  await open(`<table><thead><tr><th>Name<th>Text<tbody>${Array.from({ length: 250 }, (_, row) => `<tr><td>row-${row}<td>${"word ".repeat(60)}`).join("")}</table>`);
+  const waits = Array(49).fill({ tool: "browser_wait", params: { text: "row-0" } });
+  const first = await agent.text("browser_batch", { steps: [...waits, { tool: "browser_extract", params: { selector: "table" } }] });
+  const rest = await agent.text("browser_extract", { selector: "table" });
+  expect((first + rest).match(/row-\d+,/g)).toEqual(Array.from({ length: 250 }, (_, row) => `row-${row},`));
+});

@@ -64,6 +64,14 @@ test("nor is one at which an extract has left a pager that shows no way back", a
   expect(await extract()).toMatchObject({ rows: 6, complete: true });
 });
 
+test("a later page is known under another selector after all its rows change, and a like table beside it is whole", async ({ agent, open }) => {
+  const page = await open(`<aside><table><thead><tr><th>Name<th>Size<tbody><tr><td>Fan<td>big<tr><td>Belt<td>small</table></aside><main>${pagedInPlace("Newer", "Older")}</main>`);
+  expect(await agent.call("browser_extract", { selector: "main table", next: "Older" })).toMatchObject({ rows: 6, complete: true });
+  await page.evaluate(`for (const row of rows.rows) row.cells[1].textContent = "huge"`);
+  expect(await agent.call("browser_extract", { selector: "aside table" })).toMatchObject({ rows: 2, complete: true });
+  expect(await agent.call("browser_extract", { selector: "#rows", next: "Older" })).toMatchObject({ rows: 2, complete: false });
+});
+
 test("nor is a page that did not come, once it has been reloaded", async ({ user, site, agent }) => {
   let isDown = true;
   const url = site.route("/orders", (request, response) => {

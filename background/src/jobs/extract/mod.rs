@@ -188,7 +188,8 @@ async fn collect(
 ) -> Result<Stop, Failure> {
     let context = tab.context;
     open_file(context, extraction).await?;
-    let mut room = if gives_cells(context, extraction) { SCRIPT_TOKENS } else { INLINE_TOKENS };
+    let whole = if gives_cells(context, extraction) { SCRIPT_TOKENS } else { INLINE_TOKENS };
+    let mut room = whole.saturating_sub(context.terms.tokens_kept);
     loop {
         if let Some(stop) = give(context, extraction, inline, &mut room).await? {
             return Ok(stop);

@@ -20,6 +20,7 @@ impl Walk {
     pub fn is_on(&self, trail: &Trail) -> bool {
         trail.header == self.header_print()
             && (trail.selector == self.selector_print()
+                || self.place == trail.place
                 || self.first == trail.first
                 || self.shown.is_like(&trail.shown))
     }
@@ -85,6 +86,7 @@ impl Walk {
         (is_cut_off || awaits_page || self.shown.rows != self.first.rows).then(|| Trail {
             header: self.header_print(),
             selector: self.selector_print(),
+            place: self.place.clone(),
             first: self.first.clone(),
             shown: self.shown.clone(),
             document: text::fingerprint(&[document]),

@@ -85,6 +85,7 @@ pub struct Walk {
     first: Page,
     /// The page that was read last.
     shown: Page,
+    place: Vec<usize>,
     /// A press has brought no page yet, and still may.
     awaits_page: bool,
     asked_password: bool,
@@ -269,6 +270,7 @@ impl Walk {
         self.records.extend(self.collector.take(&drawn, self.request.moved));
         if matches!(self.request.moved, Move::Start | Move::Page) && !self.collector.grows {
             self.shown.note_rows(&drawn.rows);
+            self.place = std::mem::take(&mut drawn.place);
         }
         self.request.after = drawn.last.take().or(self.request.after.take());
         // A count that is no more than the rows so far may be that of the rows that are drawn.
