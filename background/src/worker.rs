@@ -149,12 +149,11 @@ impl Worker {
                 self.current_tabs.restore(),
                 self.notices.restore(),
                 self.writes.actors.restore(),
-                futures_util::future::join5(
-                    self.extracts.trails.restore(),
+                futures_util::future::join4(
+                    self.extracts.restore(),
                     self.has_call_chosen_tab.restore(),
                     self.has_seen_agent.restore(),
                     self.unsaved_values.restore(),
-                    self.extracts.unfinished.restore(),
                 ),
             )
             .await;

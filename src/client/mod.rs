@@ -184,6 +184,10 @@ impl Client {
         self.route.lock().await.name(&self.hello(ClientKind::Cli)).await
     }
 
+    pub async fn other_browser_of_calls(&self) -> Option<String> {
+        self.route.lock().await.other_of_calls()
+    }
+
     /// Has later `call`s go on in this one's profile, unless an earlier one has settled that.
     pub async fn note_call(&self) {
         self.route.lock().await.keep_if_first();

@@ -196,6 +196,12 @@ impl Route {
         })
     }
 
+    /// The name of the profile of the earlier `call`s, if this client has settled on another by itself.
+    pub fn other_of_calls(&self) -> Option<String> {
+        let own = self.own_profile().filter(|_| self.wanted.is_none() && self.launched.is_none())?;
+        Called::read(&self.home).filter(|called| called.profile != own).map(|called| called.profile.name)
+    }
+
     /// The names of the open browsers, if there are several and none was asked for.
     pub async fn undecided(&self) -> Option<String> {
         let all = self.choices().await?;
@@ -281,7 +287,7 @@ impl Route {
         if let Some(Called { profile, .. }) = self.binding().filter(|_| !open.is_empty()) {
             return format!(
                 "Earlier calls were in the browser {}, which is not connected, or has been renamed. Open it. To work in one of these \
-                 instead, open or select a tab there with browser_tabs, or give --use: {}.",
+                 instead, which may have another login, open or select a tab there with browser_tabs, or give --use: {}.",
                 text::quote(&profile.name),
                 names(&open)
             );
@@ -295,7 +301,7 @@ impl Route {
             ),
             (Some(name), _) if !open.is_empty() => format!(
                 "This needs just one browser named {}, and these are connected: {}. Open that profile, or choose another with \
-                 --use, as you must after a rename. The extension's manager changes a name that two share.",
+                 --use, as you must after a rename; it may have another login. The extension's manager changes a name that two share.",
                 text::quote(name),
                 names(&open)
             ),

@@ -92,9 +92,12 @@ impl Script<'_> {
             let seals = self.row.is_some() && (outcome.is_err() || self.tally.borrow().is_thwarted);
             let acted = self.tally.borrow().acted.clone();
             let late = self.client.script_end(self.caller.clone(), seals, acted).await;
-            self.tally.send_modify(|tally| match &late {
-                Some((late, is_sealed)) => tally.close(late, *is_sealed, line),
-                None => tally.close_unheard(),
+            self.tally.send_modify(|tally| {
+                late.iter().for_each(|(late, is_sealed)| tally.close(late, *is_sealed, line));
+                // A lost reply may have told of a write, and a worker that has restarted remembers none.
+                if late.is_none() || open.is_cut_off() {
+                    tally.close_unheard();
+                }
             });
         }
         // The reason may quote what the script had typed, so the log has that only with its step.

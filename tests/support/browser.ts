@@ -4,7 +4,7 @@
 import { execFile, spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
-import { cpSync, mkdirSync, mkdtempSync, readFileSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -184,8 +184,9 @@ export class UserBrowser {
     return this.change({ change: "setPermission", origin, permission, granted });
   }
 
-  /** Back to a first tab, no site on, nothing on offer in the popup and an empty log. */
+  /** Back to a first tab, no site on, nothing on offer in the popup, an empty log and none of the last test's files. */
   async reset() {
+    for (const entry of readdirSync(this.folder, { withFileTypes: true })) if (entry.isFile()) await rm(join(this.folder, entry.name), { force: true });
     const kept = [this.context.pages()[0], this.#own, this.#settings];
     await Promise.all(this.context.pages().filter((page) => !kept.includes(page)).map(close));
     await this.#forgetRuns();

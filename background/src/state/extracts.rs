@@ -37,11 +37,13 @@ pub struct Extracts {
     kept: RefCell<VecDeque<(String, Extraction)>>,
     /// The fingerprints of the owner and the parameters of each extract that has paused, and has not ended.
     /// They tell of one whose place a restart or a failure has lost.
-    pub unfinished: StoredValue<Vec<Mark>>,
+    unfinished: StoredValue<Vec<Mark>>,
     /// The marks of those whose last rows are on their way.
     ending: RefCell<VecDeque<(Awaited, Mark)>>,
-    /// The tables that an extract has turned, each with its tab.
-    pub trails: StoredValue<Vec<(i32, Trail)>>,
+    /// The tables that an extract has turned, each with its tab. After a restart that is None, and may be any tab of the site.
+    trails: StoredValue<Vec<(Option<i32>, Trail)>>,
+    /// It is false until the trails of an earlier start of the browser or the extension have lost their tabs.
+    are_tabs_current: StoredValue<bool>,
 }
 
 pub struct Extraction {
@@ -92,30 +94,46 @@ impl Extracts {
         Self {
             kept: RefCell::default(),
             ending: RefCell::default(),
-            trails: StoredValue::new("extractTrails", problems.clone()),
+            trails: StoredValue::lasting("extractTrails", problems.clone()),
+            are_tabs_current: StoredValue::new("areTrailTabsCurrent", problems.clone()),
             unfinished: StoredValue::lasting("unfinishedExtracts", problems),
+        }
+    }
+
+    pub async fn restore(&self) {
+        futures_util::future::join3(
+            self.trails.restore(),
+            self.are_tabs_current.restore(),
+            self.unfinished.restore(),
+        )
+        .await;
+        if !self.are_tabs_current.update(|are_current| std::mem::replace(are_current, true)) {
+            self.trails.update(|trails| trails.iter_mut().for_each(|(tab, _)| *tab = None));
         }
     }
 
     /// Gives whether the walk's table has one.
     pub fn follow_trail(&self, document: &Document, walk: &mut Walk) -> bool {
         let trails = self.trails.get();
-        let own = || trails.iter().filter(|(tab, _)| *tab == document.tab).map(|(_, trail)| trail);
-        own().for_each(|trail| walk.follow(trail, letters(document)));
-        own().any(|trail| walk.is_on(trail))
+        let own: Vec<_> = trails.iter().filter(|kept| may_be_in(document, walk, kept)).collect();
+        own.iter().for_each(|(_, trail)| walk.follow(trail, letters(document)));
+        own.iter().any(|(_, trail)| walk.is_on(trail))
     }
 
     pub fn leave_trail(&self, document: &Document, walk: &Walk, goes_on: bool) {
         self.trails.update(|trails| {
-            trails.retain(|(tab, trail)| *tab != document.tab || !walk.outdates(trail));
-            trails.extend(walk.trail(letters(document), goes_on).map(|trail| (document.tab, trail)));
+            trails.retain(|kept| !(may_be_in(document, walk, kept) && walk.outdates(&kept.1)));
+            trails.extend(walk.trail(letters(document), goes_on).map(|trail| (Some(document.tab), trail)));
             trails.drain(..trails.len().saturating_sub(MOST_KEPT));
         });
     }
 
     pub fn disturb_trails(&self, tab: i32) {
         self.trails.update(|trails| {
-            trails.iter_mut().filter(|(own, _)| *own == tab).for_each(|(_, trail)| trail.is_disturbed = true);
+            trails
+                .iter_mut()
+                .filter(|(own, _)| *own == Some(tab))
+                .for_each(|(_, trail)| trail.is_disturbed = true);
         });
     }
 
@@ -186,6 +204,10 @@ impl Extracts {
         kept.push_front((owner.into(), extraction));
         kept.truncate(MOST_KEPT);
     }
+}
+
+fn may_be_in(document: &Document, walk: &Walk, (tab, trail): &(Option<i32>, Trail)) -> bool {
+    tab.map_or_else(|| walk.is_at_site_of(trail), |tab| tab == document.tab)
 }
 
 fn letters(document: &Document) -> &str {

@@ -72,9 +72,12 @@ impl Recipe {
     }
 
     /// The field of that typing, if the step is an Enter there that may do more than take a suggestion, as add a line to an order.
+    /// An arrow before it shows that the field has suggestions.
     pub(super) fn plain_field_of_enter(&self, place: usize) -> Option<&Signs> {
         let field = self.typing_served_by(place)?.target.as_ref()?;
-        (key_of(&self.steps[place]) == "Enter" && field.role == "textbox").then_some(field)
+        let follows_arrow =
+            self.steps[..place].iter().rfind(|before| !only_looks(before)).is_some_and(is_arrow);
+        (key_of(&self.steps[place]) == "Enter" && field.role == "textbox" && !follows_arrow).then_some(field)
     }
 
     /// Whether the step at this place types, and the keys around it do more than take its text and leave its field. Without the

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::DrawnRow;
-use crate::text;
+use crate::{Origin, text};
 
 /// So many of a page's rows tell it from another.
 const TELLING_ROWS: usize = 16;
@@ -32,6 +32,7 @@ pub(super) struct Page {
     pub rows: Vec<u32>,
     pub address: u32,
     pub path: u32,
+    pub site: u32,
 }
 
 impl Page {
@@ -42,6 +43,7 @@ impl Page {
     pub fn note_address(&mut self, address: &str) {
         self.address = text::fingerprint(&[address]);
         self.path = text::fingerprint(&[address.split(['?', '#']).next().unwrap_or_default()]);
+        self.site = Origin::of(address).map_or(0, |site| text::fingerprint(&[&site.to_string()]));
     }
 
     /// A page stays the same one while some of its cells change.

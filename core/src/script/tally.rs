@@ -116,7 +116,7 @@ impl Tally {
         self.has_unsent_text &= !is_sealed;
     }
 
-    /// The browser has gone, so a page that was acted in may have sent more.
+    /// The link to the browser has broken, so a page that was acted in may have sent more.
     pub fn close_unheard(&mut self) {
         if !self.acted.is_empty() && !self.accounts.contains(&Account::Unknown) {
             self.accounts.push(Account::Unknown);

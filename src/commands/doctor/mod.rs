@@ -9,7 +9,7 @@ use std::time::Duration;
 use anyhow::{Result, anyhow, bail, ensure};
 use clap::builder::styling::AnsiColor;
 use wu_core::wire::agent::{ClientRequest, Status};
-use wu_core::{Failure, Kind, VERSION};
+use wu_core::{Failure, Kind, VERSION, text};
 
 use crate::client::Client;
 use crate::extension::{self};
@@ -60,6 +60,13 @@ pub async fn run(home: &Home, connection: Connection) -> Result<()> {
         return report("browser", Err(not_running(home)), |()| String::new());
     }
     let status = report("extension", answer, |_| format!("{VERSION}, connected"))?;
+    if let Some(other) = client.other_browser_of_calls().await {
+        let note = format!(
+            "Earlier calls were in the browser {}, and this is another, or has been renamed. Check that one with --use.",
+            text::quote(&other)
+        );
+        print_line(AnsiColor::Yellow, "note", "call", &note);
+    }
     report("audit log", log(&status), |()| "can be written".into())?;
     status.problems.iter().for_each(|problem| print_line(AnsiColor::Yellow, "note", "extension", problem));
     report("policy", policy(&status), String::clone)?;

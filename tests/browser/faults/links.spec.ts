@@ -4,7 +4,7 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "../../support";
-import { command, recordAdd, shelf, stopped } from "../recipes/shelf";
+import { command, file, recordAdd, shelf, stopped } from "../recipes/shelf";
 import { counter, killHost, killWorker } from "./support";
 
 test.use({ ownBrowser: {} });
@@ -132,19 +132,49 @@ test("a paused extract that a restart of the worker has lost says that it starts
   expect(await extract()).toMatchObject({ complete: false, note: expect.stringContaining("drop the earlier rows") });
 });
 
-test("nor is one complete that a restart of the browser has left at a later page", async ({ user, site, open, agent }) => {
-  let last;
-  const url = site.route("/orders", (request, response) => {
-    const at = (last = request.url).split("?")[1] ?? "";
-    const rows = Array.from({ length: 100 }, (_, row) => `<tr><td>${at}-${row}<td>${"word ".repeat(60)}`).join("");
+/** Four pages with no way back. `onLoad` gets the number of each before it is sent. */
+function orders(site, rowsInPage, onLoad = () => {}) {
+  const state = { day: "" };
+  state.url = site.route("/orders", async (request, response) => {
+    const at = request.url.split("?")[1] ?? "";
+    await onLoad(at.length + 1);
+    state.last = site.origin + request.url;
+    const rows = Array.from({ length: rowsInPage }, (_, row) => `<tr><td>${state.day}${at}-${row}<td>${"word ".repeat(60)}`).join("");
     response.writeHead(200, { "content-type": "text/html" }).end(`<table><thead><tr><th>Name<th>Text<tbody>${rows}</table>${at.length < 3 ? `<a href="?${at}x">Older</a>` : ""}`);
   });
-  await open(url);
-  const extract = () => agent.call("browser_extract", { selector: "table", next: "Older" });
-  expect((await extract()).note).toContain("The same call goes on");
+  return state;
+}
+const OLDER = { selector: "table", next: "Older" };
+
+for (const [what, restart, note] of [["browser", (user) => user.restart(), "after the first page"], ["worker", killWorker, "Nothing shows that it began"]])
+  test(`nor is one complete that is opened at a later page after a restart of the ${what}`, async ({ user, site, open, agent }) => {
+    const app = orders(site, 100);
+    await open(app.url);
+    expect((await agent.call("browser_extract", OLDER)).note).toContain("The same call goes on");
+    await restart(user);
+    await expect.poll(async () => (await agent.raw("browser_tabs", { op: "open", url: app.last })).isError, { timeout: 30_000 }).toBeFalsy();
+    expect(await agent.call("browser_extract", OLDER)).toMatchObject({ complete: false, note: expect.stringContaining(note) });
+  });
+
+test("the pages that an extract has turned are known after a restart, and the next day's first page is whole", async ({ user, site, open, agent }) => {
+  let quit;
+  const app = orders(site, 2, (page) => page === 3 && (quit ??= user.quit()));
+  const extract = async (url) => {
+    await agent.call("browser_tabs", { op: "open", url });
+    return agent.call("browser_extract", { ...OLDER, out: "orders.csv" });
+  };
+  // The browser takes its time to store a host grant, except when it quits.
   await user.restart();
-  await open(site.origin + last);
-  expect(await extract()).toMatchObject({ complete: false, note: expect.stringContaining("Nothing shows that it began") });
+  await open(app.url);
+  expect(await agent.fails("browser_extract", OLDER)).toMatch(/^Interrupted/);
+  await quit;
+  await user.launch();
+  expect(await extract(`${app.url}?xx`)).toMatchObject({ rows: 4, complete: false });
+  await user.restart();
+  expect(await extract(app.last)).toMatchObject({ rows: 2, complete: false });
+  await user.restart();
+  app.day = "new";
+  expect(await extract(app.url)).toMatchObject({ rows: 8, complete: true });
 });
 
 test("nor is an extract complete that takes up after one which was cut off on a later page", async ({ user, site, open, agent }) => {
@@ -236,3 +266,17 @@ test("a policy from a newer release allows nothing, and is left as it is", async
   await expect(user.change({ change: "setPaused", paused: true })).rejects.toThrow(/newer/);
   expect(await own.evaluate(() => chrome.storage.local.get("policy"))).toEqual({ policy });
 });
+
+for (const [what, kill, waits] of [["host", killHost, `wait({ text: "Never" })`], ["worker", killWorker, "sleep(30000)"]])
+  test(`a script's row that saves by itself just before the ${what} dies is not run again`, async ({ user, site }) => {
+    const saved = [];
+    site.route("/save", (request, response) => response.end(String(saved.push(request.url))));
+    site.route("/answered", (_, response) => kill(user).then(() => response.end()));
+    const url = site.page(`<label>Note <input oninput="clearTimeout(window.timer); timer = setTimeout(save, 3000)"></label>
+      <script>const save = () => fetch("/save", { method: "POST", body: document.querySelector("input").value }).then(() => fetch("/answered"))</script>`);
+    const script = file(user, "note.js", `await navigate("${url}"); await fill({ Note: row.note }); await ${waits}`);
+    const run = (...more) => command(user, "run", script, "--csv", file(user, "rows.csv", "note\nCall back\n"), "--report", join(user.folder, "report.csv"), ...more);
+    expect((await run()).stderr).toContain("Row 1 is unknown");
+    await run("--resume");
+    expect(saved).toHaveLength(1);
+  });

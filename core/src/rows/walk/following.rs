@@ -25,6 +25,10 @@ impl Walk {
                 || self.shown.is_like(&trail.shown))
     }
 
+    pub fn is_at_site_of(&self, trail: &Trail) -> bool {
+        self.shown.site == trail.shown.site
+    }
+
     /// Takes this walk to have begun where an earlier one stopped, unless something shows a fresh start.
     pub fn follow(&mut self, trail: &Trail, document: &str) {
         let (is_on, is_page_owed) = (self.is_on(trail), trail.is_cut_off || trail.awaits_page);
@@ -61,7 +65,7 @@ impl Walk {
         }
     }
 
-    /// An earlier walk may have turned its pages, and has left no trail, as after a restart of the browser.
+    /// An earlier walk may have turned its pages, and has left no trail in this tab.
     pub fn doubt_its_start(&mut self) {
         if self.may_turn() && !self.is_numbered_first {
             self.doubt_unless_counted.get_or_insert(PLACE_UNKNOWN);
