@@ -56,8 +56,20 @@ pub fn down(recorder: &Rc<Recorder>, event: &Event) {
         }
         _ => kind.is_none() && !is(&target, &format!("{CONTROL},body")),
     };
-    if is_step {
+    let mut arrows = recorder.arrows.take();
+    if !is_step
+        && kind == Some(FieldKind::Line)
+        && held.is_empty()
+        && ["ArrowUp", "ArrowDown"].contains(&&*key)
+    {
+        arrows.push(key);
+        recorder.arrows.replace(arrows);
+    } else if is_step {
         let seen = recorder.field.take().map(|(_, seen, _)| seen).filter(|_| kind.is_some());
+        // They may have moved among suggestions that the field does not name, of which this key takes one.
+        for arrow in arrows.into_iter().filter(|_| seen.is_some() && ["Enter", "Tab"].contains(&&*key)) {
+            recorder.step(Tool::Press, &[("key", &arrow.into())], [seen.clone(), None], Vec::new());
+        }
         let chord = held
             .into_iter()
             .filter(|name| *name != "Shift" || is_command || key.len() > 1)
@@ -122,6 +134,7 @@ fn follow(recorder: &Rc<Recorder>, field: &Element, has_changed: bool) {
     let seen = known.map_or_else(|| signs::seen(recorder.page, field), |(_, seen, _)| seen);
     recorder.field.replace(Some((field.clone(), seen.clone(), content.clone())));
     if has_changed {
+        recorder.arrows.take();
         edits::tell_setting(recorder.page, field);
         let text = if seen.is_secret { stand_in(recorder, field, content) } else { content };
         recorder.step(

@@ -29,6 +29,8 @@ pub struct Recorder {
     pub last_clicked: RefCell<Option<Seen>>,
     /// The field that is being typed in, with its last content.
     pub field: RefCell<Option<(Element, Seen, String)>>,
+    /// The arrows that have just been pressed in a plain field, and have left its text as it was.
+    pub arrows: RefCell<Vec<String>>,
     /// When Enter was last recorded. The click with which it submits a form is no step.
     pub entered_at: Cell<f64>,
     /// Each field's secret. A step has only its place here.
@@ -45,6 +47,7 @@ impl Recorder {
             pressed: RefCell::default(),
             last_clicked: RefCell::default(),
             field: RefCell::default(),
+            arrows: RefCell::default(),
             entered_at: Cell::new(f64::MIN),
             secrets: RefCell::default(),
             trace: RefCell::default(),

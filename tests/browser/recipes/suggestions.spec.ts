@@ -112,6 +112,16 @@ test("an Enter that adds a line is pressed though the line's last cell is empty"
   expect(sent[1]).toBe("lines=Hose");
 });
 
+test("a row stops if that Enter fills the field that its cell leaves empty", async ({ user, site, agent }) => {
+  const sent = accepting(site, "/send");
+  const url = site.page(`<label>Item <input id=item></label><label>Note <input id=note onkeydown="if (event.key == 'Enter') value ||= 'urgent'"></label>
+    <button onclick="fetch('/send', { method: 'POST', body: item.value + note.value })">Send</button>`);
+  const steps = [["type", { label: "Item", text: "Pump" }], ["type", { label: "Note", text: "fragile" }], ENTER, SEND];
+  await record(agent, url, doing(agent, steps), { item: "Pump", note: "fragile" });
+  expect(await run(user, "item,note\nHose,\n")).toEqual(["failed"]);
+  expect(sent).toHaveLength(1);
+});
+
 test("a key that must be pressed takes no suggestion for an empty cell", async ({ user, site, agent }) => {
   const sent = accepting(site, "/send");
   const url = site.page(`${picker({ marksTop: true, saves: true })}<button type=button onclick="who.focus(), who.click()">Choose</button>`);
@@ -133,6 +143,23 @@ test("a Tab that takes from a list that is not marked is recorded by hand", asyn
   await saveRecipe(manager, "job");
   expect(await run(user, "owner\nJoanna Leeds\n")).toEqual(["done"]);
   expect(new URLSearchParams(sent[1]).get("owner")).toBe("Joanna Leeds");
+});
+
+test("so is an arrow that moves to an entry of such a list", async ({ user, site }) => {
+  const sent = accepting(site, "/send");
+  const page = await user.open(site.page(`<label>Owner <input id=who></label><p id=offer></p><button onclick="fetch('/send', { method: 'POST', body: chosen })">Send</button>
+    <script>var chosen = "", isOn = false; who.oninput = () => (offer.textContent = who.value, isOn = false);
+    who.onkeydown = ({ key }) => { isOn ||= key == "ArrowDown"; if (key == "Enter" && isOn) { chosen = offer.textContent; offer.textContent = "" } }</script>`));
+  const manager = await recordByHand(user, page, async () => {
+    await page.locator("#who").pressSequentially("Cy Young");
+    for (const key of ["ArrowDown", "Enter"]) await page.keyboard.press(key);
+    await page.getByRole("button", { name: "Send" }).click();
+    await expect.poll(() => sent).toHaveLength(1);
+  });
+  await vary(manager, "Owner");
+  await saveRecipe(manager, "job");
+  expect(await run(user, "owner\nJoanna Leeds\n")).toEqual(["done"]);
+  expect(sent).toEqual(["Cy Young", "Joanna Leeds"]);
 });
 
 test("a second Enter takes no other suggestion from the list that the first has opened", async ({ user, site, agent }) => {

@@ -97,6 +97,19 @@ fn is_sent_as_typed(call: &Call, field: &Element) -> bool {
     is(field, SENT_BY_FORM) && call.terms.opens.as_ref().is_none_or(is_forms_own)
 }
 
+/// Fails the call if its key puts a text into the field.
+fn keep_as_it_is(call: &Call, field: &Element) {
+    let (field, before) = (field.clone(), field::content(field));
+    call.when_settled(move |call, _| {
+        let after = field::content(&field);
+        if after.trim().is_empty() || after == before {
+            Ok(())
+        } else {
+            Err(refusal(call, &field, "has an empty cell, and the key has taken a suggestion"))
+        }
+    });
+}
+
 fn lines_beside(options: &[Choice]) -> Vec<String> {
     let offered = options.iter().map(|option| inner_text(&option.element) + "\n").collect::<String>();
     without(page_lines(), &sorted_lines(&offered))
@@ -128,6 +141,9 @@ impl Offer {
             let is_cell_empty = call.terms.typed.is_some() && call.terms.enter != EnterTakes::TypedOrNone;
             if is_cell_empty && has_open_list(field) && !List::of(call, field).options(call).is_empty() {
                 return Err(refusal(call, field, "has an empty cell, and the key might take a suggestion"));
+            }
+            if is_cell_empty {
+                keep_as_it_is(call, field);
             }
             return Ok(None);
         }
