@@ -92,10 +92,12 @@ impl Script<'_> {
             let seals = self.row.is_some() && (outcome.is_err() || self.tally.borrow().is_thwarted);
             let acted = self.tally.borrow().acted.clone();
             let late = self.client.script_end(self.caller.clone(), seals, acted).await;
+            let is_interrupted =
+                matches!(&outcome, Err(Stopped::Ended(failure)) if failure.is(Kind::Interrupted));
             self.tally.send_modify(|tally| {
                 late.iter().for_each(|(late, is_sealed)| tally.close(late, *is_sealed, line));
-                // A lost reply may have told of a write, and a worker that has restarted remembers none.
-                if late.is_none() || open.is_cut_off() {
+                // A lost reply may have told of a write, and a worker forgets them when it restarts or their tab is closed.
+                if late.is_none() || open.is_cut_off() || is_interrupted {
                     tally.close_unheard();
                 }
             });
@@ -185,6 +187,7 @@ impl Script<'_> {
         let only_loads = tool == Some(Tool::Navigate) && !params.to_string().contains('?');
         if tool.is_some_and(|tool| tool.facts().effect == Effect::Acts) && !only_loads {
             (self.before_sending)().map_err(Stopped::Ended)?;
+            self.tally.send_modify(|tally| tally.may_have_sent = true);
         }
         let mut stepped = self.client.script_step(open, name, params, stopped(&mut self.stop)).await;
         self.tally.send_modify(|tally| tally.add(&stepped, line));

@@ -40,7 +40,7 @@ pub struct Extracts {
     unfinished: StoredValue<Vec<Mark>>,
     /// The marks of those whose last rows are on their way.
     ending: RefCell<VecDeque<(Awaited, Mark)>>,
-    /// The tables that an extract has turned, each with its tab. After a restart that is None, and may be any tab of the site.
+    /// The tables that an extract has turned, each with its tab. After a restart that is None, until a walk on its site fits it.
     trails: StoredValue<Vec<(Option<i32>, Trail)>>,
     /// It is false until the trails of an earlier start of the browser or the extension have lost their tabs.
     are_tabs_current: StoredValue<bool>,
@@ -112,17 +112,28 @@ impl Extracts {
         }
     }
 
-    /// Gives whether the walk's table has one.
+    /// Gives whether a trail shows that the walk is at its table's first page.
     pub fn follow_trail(&self, document: &Document, walk: &mut Walk) -> bool {
-        let trails = self.trails.get();
-        let own: Vec<_> = trails.iter().filter(|kept| may_be_in(document, walk, kept)).collect();
-        own.iter().for_each(|(_, trail)| walk.follow(trail, letters(document)));
-        own.iter().any(|(_, trail)| walk.is_on(trail))
+        self.trails.update(|trails| {
+            let (mut is_at_first, mut has_found_its_own) = (false, false);
+            for (tab, trail) in trails {
+                if tab.map_or_else(
+                    || !has_found_its_own && walk.is_at_site_of(trail),
+                    |tab| tab == document.tab,
+                ) {
+                    is_at_first |= walk.shows_first_page_of(trail);
+                    if walk.follow(trail, letters(document)) {
+                        (*tab, has_found_its_own) = (Some(document.tab), true);
+                    }
+                }
+            }
+            is_at_first
+        })
     }
 
     pub fn leave_trail(&self, document: &Document, walk: &Walk, goes_on: bool) {
         self.trails.update(|trails| {
-            trails.retain(|kept| !(may_be_in(document, walk, kept) && walk.outdates(&kept.1)));
+            trails.retain(|(tab, trail)| *tab != Some(document.tab) || !walk.outdates(trail));
             trails.extend(walk.trail(letters(document), goes_on).map(|trail| (Some(document.tab), trail)));
             trails.drain(..trails.len().saturating_sub(MOST_KEPT));
         });
@@ -204,10 +215,6 @@ impl Extracts {
         kept.push_front((owner.into(), extraction));
         kept.truncate(MOST_KEPT);
     }
-}
-
-fn may_be_in(document: &Document, walk: &Walk, (tab, trail): &(Option<i32>, Trail)) -> bool {
-    tab.map_or_else(|| walk.is_at_site_of(trail), |tab| tab == document.tab)
 }
 
 fn letters(document: &Document) -> &str {

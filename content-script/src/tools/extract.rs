@@ -8,8 +8,8 @@ use wu_core::{Failure, reference};
 use crate::call::Call;
 use crate::dom::layout::{self, is_visible};
 use crate::dom::node::{self, attribute_text};
-use crate::dom::query;
 use crate::dom::tree::{self, closest};
+use crate::dom::{query, root};
 use crate::find::{locator, within};
 use crate::input::scrolling::Axis;
 use crate::read::pager;
@@ -34,6 +34,7 @@ pub async fn rows(call: &Call, request: RowsRequest) -> Result<DrawnRows, Failur
     Ok(DrawnRows {
         lookalike,
         place: if is_new_page { tree::place(&source.root) } else { Vec::new() },
+        address: root::address(),
         is_loading: closest(&source.root, "[aria-busy=true]").is_some(),
         work: call.shim.ask("workSince", &moved).unwrap_or_default(),
         ..source.read(call, &request, area.map_or(0.0, |area| Axis::Vertical.position(&area)))

@@ -75,6 +75,7 @@ pub struct DrawnRows {
     pub lookalike: Option<Lookalike>,
     /// Where in its document the table stands, at the start of a page.
     pub place: Vec<usize>,
+    pub address: String,
     /// The last row of the request is still there, and these come after it.
     pub follow_last: bool,
     /// More are drawn than one batch holds.

@@ -21,6 +21,8 @@ pub struct Tally {
     pub changes: Option<String>,
     /// Each tab that it has acted in, with the first time.
     pub acted: Vec<(i32, f64)>,
+    /// It has begun a step that may send, if only by loading a link.
+    pub may_have_sent: bool,
     /// A save was stopped before it could be sent, by the page or by Sending.
     pub is_thwarted: bool,
     /// It has given input since its last search.
@@ -116,9 +118,9 @@ impl Tally {
         self.has_unsent_text &= !is_sealed;
     }
 
-    /// The link to the browser has broken, so a page that was acted in may have sent more.
+    /// The link to the browser or the tab has gone, so a page that was acted in may have sent more.
     pub fn close_unheard(&mut self) {
-        if !self.acted.is_empty() && !self.accounts.contains(&Account::Unknown) {
+        if (self.may_have_sent || !self.acted.is_empty()) && !self.accounts.contains(&Account::Unknown) {
             self.accounts.push(Account::Unknown);
         }
     }

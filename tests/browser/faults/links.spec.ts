@@ -146,13 +146,18 @@ function orders(site, rowsInPage, onLoad = () => {}) {
 }
 const OLDER = { selector: "table", next: "Older" };
 
-for (const [what, restart, note] of [["browser", (user) => user.restart(), "after the first page"], ["worker", killWorker, "Nothing shows that it began"]])
-  test(`nor is one complete that is opened at a later page after a restart of the ${what}`, async ({ user, site, open, agent }) => {
+for (const [what, restart, suffix, note] of [
+  ["browser", (user) => user.restart(), "", "after the first page"],
+  ["browser, at another address", (user) => user.restart(), "#top", "Nothing shows that it began"],
+  ["worker", killWorker, "", "Nothing shows that it began"],
+])
+  test(`nor is one complete that is opened at a later page with other rows after a restart of the ${what}`, async ({ user, site, open, agent }) => {
     const app = orders(site, 100);
     await open(app.url);
     expect((await agent.call("browser_extract", OLDER)).note).toContain("The same call goes on");
     await restart(user);
-    await expect.poll(async () => (await agent.raw("browser_tabs", { op: "open", url: app.last })).isError, { timeout: 30_000 }).toBeFalsy();
+    app.day = "new";
+    await expect.poll(async () => (await agent.raw("browser_tabs", { op: "open", url: app.last + suffix })).isError, { timeout: 30_000 }).toBeFalsy();
     expect(await agent.call("browser_extract", OLDER)).toMatchObject({ complete: false, note: expect.stringContaining(note) });
   });
 
@@ -169,9 +174,10 @@ test("the pages that an extract has turned are known after a restart, and the ne
   expect(await agent.fails("browser_extract", OLDER)).toMatch(/^Interrupted/);
   await quit;
   await user.launch();
+  expect(await extract(app.url)).toMatchObject({ rows: 8, complete: true });
   expect(await extract(`${app.url}?xx`)).toMatchObject({ rows: 4, complete: false });
   await user.restart();
-  expect(await extract(app.last)).toMatchObject({ rows: 2, complete: false });
+  for (const _ of ["one tab", "the other"]) expect(await extract(app.last)).toMatchObject({ rows: 2, complete: false });
   await user.restart();
   app.day = "new";
   expect(await extract(app.url)).toMatchObject({ rows: 8, complete: true });
@@ -267,11 +273,12 @@ test("a policy from a newer release allows nothing, and is left as it is", async
   expect(await own.evaluate(() => chrome.storage.local.get("policy"))).toEqual({ policy });
 });
 
-for (const [what, kill, waits] of [["host", killHost, `wait({ text: "Never" })`], ["worker", killWorker, "sleep(30000)"]])
+const closeTab = async (user, url) => (await user.pageAt(url)).close();
+for (const [what, kill, waits] of [["host", killHost, `wait({ text: "Never" })`], ["worker", killWorker, "sleep(30000)"], ["tab", closeTab, "sleep(30000)"]])
   test(`a script's row that saves by itself just before the ${what} dies is not run again`, async ({ user, site }) => {
     const saved = [];
     site.route("/save", (request, response) => response.end(String(saved.push(request.url))));
-    site.route("/answered", (_, response) => kill(user).then(() => response.end()));
+    site.route("/answered", (_, response) => kill(user, url).then(() => response.end()));
     const url = site.page(`<label>Note <input oninput="clearTimeout(window.timer); timer = setTimeout(save, 3000)"></label>
       <script>const save = () => fetch("/save", { method: "POST", body: document.querySelector("input").value }).then(() => fetch("/answered"))</script>`);
     const script = file(user, "note.js", `await navigate("${url}"); await fill({ Note: row.note }); await ${waits}`);
@@ -280,3 +287,10 @@ for (const [what, kill, waits] of [["host", killHost, `wait({ text: "Never" })`]
     await run("--resume");
     expect(saved).toHaveLength(1);
   });
+
+test("nor is one that had opened a link which may save", async ({ user, site }) => {
+  site.route("/confirm", (_, response) => killHost(user).then(() => response.end()));
+  const url = site.route("/resend", (_, response) => response.writeHead(200, { "content-type": "text/html" }).end(`<script>setTimeout(fetch, 3000, "/confirm", { method: "POST" })</script>`));
+  const script = file(user, "resend.js", `await navigate("${url}?id=" + row.id); await wait({ text: "Mailed" })`);
+  expect((await command(user, "run", script, "--csv", file(user, "rows.csv", "id\n1042\n"))).stderr).toContain("Row 1 is unknown");
+});

@@ -17,7 +17,7 @@ impl Walk {
         text::fingerprint(&[&self.request.query.describe()])
     }
 
-    pub fn is_on(&self, trail: &Trail) -> bool {
+    fn is_on(&self, trail: &Trail) -> bool {
         trail.header == self.header_print()
             && (trail.selector == self.selector_print()
                 || self.place == trail.place
@@ -29,43 +29,58 @@ impl Walk {
         self.shown.site == trail.shown.site
     }
 
-    /// Takes this walk to have begun where an earlier one stopped, unless something shows a fresh start.
-    pub fn follow(&mut self, trail: &Trail, document: &str) {
+    pub fn shows_first_page_of(&self, trail: &Trail) -> bool {
+        self.is_on(trail) && self.shown.has_most_of(&trail.first)
+    }
+
+    /// Takes this walk to have begun where an earlier one stopped, unless something shows a fresh start. Gives whether it did.
+    pub fn follow(&mut self, trail: &Trail, document: &str) -> bool {
         let (is_on, is_page_owed) = (self.is_on(trail), trail.is_cut_off || trail.awaits_page);
         // Nobody has seen a page that is owed, so any table with its headings and a pager may be that one.
         if !(is_on || (is_page_owed && self.may_turn() && trail.header == self.header_print())) {
-            return;
+            return false;
         }
         let shown = &self.shown;
         let is_same_document = trail.document == text::fingerprint(&[document]);
         let is_first = shown.rows == trail.first.rows;
-        let is_there = !is_first && trail.shown.rows != trail.first.rows && shown.is_like(&trail.shown);
+        let has_first_rows = is_first || shown.has_most_of(&trail.first);
+        // A new row on an earlier page moves these down.
+        let has_its_rows =
+            shown.is_like(&trail.shown) || (!has_first_rows && shown.has_most_of(&trail.shown));
+        let is_there = !is_first && trail.shown.rows != trail.first.rows && has_its_rows;
+        let has_its_address = shown.address == trail.shown.address && shown.address != trail.first.address;
         let is_loaded_anew = !is_same_document && shown.address == trail.first.address;
         let is_untouched = !trail.is_disturbed && !is_loaded_anew && shown.address == trail.shown.address;
         let may_be_owed =
             is_page_owed && (self.may_turn() || !trail.is_disturbed || shown.path == trail.first.path);
         let is_just_as_left = is_there && is_untouched && shown.rows == trail.shown.rows;
         if self.is_numbered_first && !is_just_as_left {
-            return;
+            return false;
         }
         if is_just_as_left {
             // A count may be that of this page alone.
             (self.doubt, self.first) = (Some(BEGAN_LATE.into()), trail.first.clone());
-        } else if !is_there && (is_first || shown.has_most_of(&trail.first)) {
+            return true;
+        }
+        if !is_there && has_first_rows {
             let may_skip = is_same_document && (trail.awaits_page || (trail.is_cut_off && is_first));
             if may_skip && !self.takes_only_links {
                 self.doubt_unless_counted = self.may_turn().then_some(MAY_SKIP).or(self.doubt_unless_counted);
                 (self.awaits_page, self.first) = (true, trail.first.clone());
             }
-        } else if is_there || may_be_owed || is_untouched {
+            return false;
+        }
+        let began_late = is_there || has_its_address || may_be_owed || is_untouched;
+        if began_late {
             self.doubt_unless_counted = Some(BEGAN_LATE);
             if is_on {
                 self.first = trail.first.clone();
             }
         }
+        began_late
     }
 
-    /// An earlier walk may have turned its pages, and has left no trail in this tab.
+    /// An earlier walk may have turned its pages, and nothing shows where it began.
     pub fn doubt_its_start(&mut self) {
         if self.may_turn() && !self.is_numbered_first {
             self.doubt_unless_counted.get_or_insert(PLACE_UNKNOWN);
