@@ -185,8 +185,10 @@ impl Script<'_> {
         }
         // An address with a query may be a link that saves.
         let only_loads = tool == Some(Tool::Navigate) && !params.to_string().contains('?');
-        if tool.is_some_and(|tool| tool.facts().effect == Effect::Acts) && !only_loads {
-            (self.before_sending)().map_err(Stopped::Ended)?;
+        if tool.is_some_and(|tool| tool.facts().effect == Effect::Acts) {
+            if !only_loads {
+                (self.before_sending)().map_err(Stopped::Ended)?;
+            }
             self.tally.send_modify(|tally| tally.may_have_sent = true);
         }
         let mut stepped = self.client.script_step(open, name, params, stopped(&mut self.stop)).await;

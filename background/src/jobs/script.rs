@@ -70,7 +70,11 @@ pub async fn step(job: &Job, name: &str, params: Value, fault: Option<Failure>) 
 pub async fn end(job: &Job, seals: bool, acted: &[(i32, f64)]) -> (Stepped, bool) {
     let (mut tabs, mut news) = (RowTabs::of(job), Effects::default());
     tabs.of_row.extend(acted.iter().map(|(tab, _)| tab));
-    let is_sealed = seals && tabs.seal(job).await;
+    let mut is_sealed = seals && tabs.seal(job).await;
+    // A tab that is gone may have saved as it was closed.
+    for (tab, _) in acted {
+        is_sealed = is_sealed && webext::tabs::get(*tab).await.is_ok();
+    }
     tabs.all().into_iter().for_each(|tab| list::add_news(job, tab, &mut news));
     let refusal = acted
         .iter()

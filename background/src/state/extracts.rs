@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::collections::VecDeque;
 use std::rc::{Rc, Weak};
 
+use serde::{Deserialize, Serialize};
 use wu_core::rows::trail::Trail;
 use wu_core::rows::walk::{End, Walk};
 use wu_core::text;
@@ -17,8 +18,17 @@ use super::stored_value::StoredValue;
 
 const MOST_KEPT: usize = 20;
 const MOST_REMEMBERED: usize = 200;
+const RECENT_MS: f64 = 24.0 * 3_600_000.0;
 
 type Mark = (u32, u32);
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+struct KeptTrail {
+    /// It is None after a restart, which gives tabs other numbers.
+    tab: Option<i32>,
+    left_at: f64,
+    trail: Trail,
+}
 
 /// A call whose reply has some of an extract's rows, and has not arrived yet.
 pub struct Awaited {
@@ -40,8 +50,8 @@ pub struct Extracts {
     unfinished: StoredValue<Vec<Mark>>,
     /// The marks of those whose last rows are on their way.
     ending: RefCell<VecDeque<(Awaited, Mark)>>,
-    /// The tables that an extract has turned, each with its tab. After a restart that is None, until a walk on its site fits it.
-    trails: StoredValue<Vec<(Option<i32>, Trail)>>,
+    /// The tables that an extract has turned.
+    trails: StoredValue<Vec<KeptTrail>>,
     /// It is false until the trails of an earlier start of the browser or the extension have lost their tabs.
     are_tabs_current: StoredValue<bool>,
 }
@@ -108,33 +118,28 @@ impl Extracts {
         )
         .await;
         if !self.are_tabs_current.update(|are_current| std::mem::replace(are_current, true)) {
-            self.trails.update(|trails| trails.iter_mut().for_each(|(tab, _)| *tab = None));
+            self.trails.update(|trails| trails.iter_mut().for_each(|kept| kept.tab = None));
         }
     }
 
     /// Gives whether a trail shows that the walk is at its table's first page.
-    pub fn follow_trail(&self, document: &Document, walk: &mut Walk) -> bool {
-        self.trails.update(|trails| {
-            let (mut is_at_first, mut has_found_its_own) = (false, false);
-            for (tab, trail) in trails {
-                if tab.map_or_else(
-                    || !has_found_its_own && walk.is_at_site_of(trail),
-                    |tab| tab == document.tab,
-                ) {
-                    is_at_first |= walk.shows_first_page_of(trail);
-                    if walk.follow(trail, letters(document)) {
-                        (*tab, has_found_its_own) = (Some(document.tab), true);
-                    }
-                }
+    pub fn follow_trail(&self, document: &Document, walk: &mut Walk, now: f64) -> bool {
+        let trails = self.trails.get();
+        for KeptTrail { tab, left_at, trail } in trails.iter() {
+            if *tab == Some(document.tab) {
+                walk.follow(trail, letters(document));
+            } else {
+                walk.heed(trail, now < left_at + RECENT_MS);
             }
-            is_at_first
-        })
+        }
+        trails.iter().any(|kept| walk.shows_first_page_of(&kept.trail))
     }
 
-    pub fn leave_trail(&self, document: &Document, walk: &Walk, goes_on: bool) {
+    pub fn leave_trail(&self, document: &Document, walk: &Walk, goes_on: bool, left_at: f64) {
+        let (tab, trail) = (Some(document.tab), walk.trail(letters(document), goes_on));
         self.trails.update(|trails| {
-            trails.retain(|(tab, trail)| *tab != Some(document.tab) || !walk.outdates(trail));
-            trails.extend(walk.trail(letters(document), goes_on).map(|trail| (Some(document.tab), trail)));
+            trails.retain(|kept| kept.tab != tab || !walk.outdates(&kept.trail));
+            trails.extend(trail.map(|trail| KeptTrail { tab, left_at, trail }));
             trails.drain(..trails.len().saturating_sub(MOST_KEPT));
         });
     }
@@ -143,8 +148,8 @@ impl Extracts {
         self.trails.update(|trails| {
             trails
                 .iter_mut()
-                .filter(|(own, _)| *own == Some(tab))
-                .for_each(|(_, trail)| trail.is_disturbed = true);
+                .filter(|kept| kept.tab == Some(tab))
+                .for_each(|kept| kept.trail.is_disturbed = true);
         });
     }
 

@@ -21,7 +21,7 @@ pub struct Tally {
     pub changes: Option<String>,
     /// Each tab that it has acted in, with the first time.
     pub acted: Vec<(i32, f64)>,
-    /// It has begun a step that may send, if only by loading a link.
+    /// It has begun a step that may send, if only by loading a page.
     pub may_have_sent: bool,
     /// A save was stopped before it could be sent, by the page or by Sending.
     pub is_thwarted: bool,

@@ -149,7 +149,7 @@ const OLDER = { selector: "table", next: "Older" };
 for (const [what, restart, suffix, note] of [
   ["browser", (user) => user.restart(), "", "after the first page"],
   ["browser, at another address", (user) => user.restart(), "#top", "Nothing shows that it began"],
-  ["worker", killWorker, "", "Nothing shows that it began"],
+  ["worker", killWorker, "", "after the first page"],
 ])
   test(`nor is one complete that is opened at a later page with other rows after a restart of the ${what}`, async ({ user, site, open, agent }) => {
     const app = orders(site, 100);
@@ -161,7 +161,7 @@ for (const [what, restart, suffix, note] of [
     expect(await agent.call("browser_extract", OLDER)).toMatchObject({ complete: false, note: expect.stringContaining(note) });
   });
 
-test("the pages that an extract has turned are known after a restart, and the next day's first page is whole", async ({ user, site, open, agent }) => {
+test("the pages that an extract has turned are known in every tab after a restart", async ({ user, site, open, agent }) => {
   let quit;
   const app = orders(site, 2, (page) => page === 3 && (quit ??= user.quit()));
   const extract = async (url) => {
@@ -175,12 +175,19 @@ test("the pages that an extract has turned are known after a restart, and the ne
   await quit;
   await user.launch();
   expect(await extract(app.url)).toMatchObject({ rows: 8, complete: true });
+  expect(await extract(`${app.url}?y`)).toMatchObject({ complete: false, note: "Nothing shows that it began at the first page." });
   expect(await extract(`${app.url}?xx`)).toMatchObject({ rows: 4, complete: false });
   await user.restart();
   for (const _ of ["one tab", "the other"]) expect(await extract(app.last)).toMatchObject({ rows: 2, complete: false });
-  await user.restart();
-  app.day = "new";
-  expect(await extract(app.url)).toMatchObject({ rows: 8, complete: true });
+});
+
+test("the next day's first page is whole after a restart", async ({ user, site, open, agent }) => {
+  const app = orders(site, 2);
+  for (app.day of ["monday", "tuesday"]) {
+    await user.restart();
+    await open(app.url);
+    expect(await agent.call("browser_extract", OLDER)).toMatchObject({ rows: 8, complete: true });
+  }
 });
 
 test("nor is an extract complete that takes up after one which was cut off on a later page", async ({ user, site, open, agent }) => {
@@ -288,9 +295,16 @@ for (const [what, kill, waits] of [["host", killHost, `wait({ text: "Never" })`]
     expect(saved).toHaveLength(1);
   });
 
+test("nor is one whose earlier tab may have saved as it was closed", async ({ user, site }) => {
+  const first = site.page(`<label>Note <input id=note></label><script>onpagehide = () => navigator.sendBeacon("/save", note.value)</script>`, { path: "/first" });
+  const second = site.route("/second", (_, response) => closeTab(user, first).then(() => response.writeHead(200, { "content-type": "text/html" }).end("Second")));
+  const script = file(user, "two.js", `await navigate("${first}"); await fill({ Note: "Call back" }); await tabs({ op: "open", url: "${second}" }); throw "no"`);
+  expect((await command(user, "run", script)).stderr).toContain("1 unknown");
+});
+
 test("nor is one that had opened a link which may save", async ({ user, site }) => {
   site.route("/confirm", (_, response) => killHost(user).then(() => response.end()));
   const url = site.route("/resend", (_, response) => response.writeHead(200, { "content-type": "text/html" }).end(`<script>setTimeout(fetch, 3000, "/confirm", { method: "POST" })</script>`));
-  const script = file(user, "resend.js", `await navigate("${url}?id=" + row.id); await wait({ text: "Mailed" })`);
+  const script = file(user, "resend.js", `await navigate("${url}#" + row.id); await wait({ text: "Mailed" })`);
   expect((await command(user, "run", script, "--csv", file(user, "rows.csv", "id\n1042\n"))).stderr).toContain("Row 1 is unknown");
 });

@@ -43,9 +43,9 @@ pub async fn run(context: &Context, document: &Document, params: Extract) -> Res
     let was_ascii = extraction.is_file_ascii;
     let mut inline = Vec::new();
     let extracts = &context.worker.extracts;
-    extracts.leave_trail(&tab.document, &extraction.walk, true);
+    extracts.leave_trail(&tab.document, &extraction.walk, true, now());
     let stop = collect(&mut tab, &mut extraction, &mut inline).await?;
-    extracts.leave_trail(&tab.document, &extraction.walk, false);
+    extracts.leave_trail(&tab.document, &extraction.walk, false, now());
     if extraction.params.out.is_some() {
         // A spreadsheet needs the mark to read accents, and a program that meets none is spared it.
         if was_ascii && !extraction.is_file_ascii {
@@ -150,7 +150,7 @@ async fn resume_or_start(tab: &mut Walker<'_>, params: Extract) -> Result<Extrac
         None => Paging::None,
     };
     let mut walk = Walk::start(tab, request, paging).await?;
-    if !context.worker.extracts.follow_trail(&tab.document, &mut walk) && was_lost {
+    if !context.worker.extracts.follow_trail(&tab.document, &mut walk, now()) && was_lost {
         walk.doubt_its_start();
     }
     let wanted: Vec<_> =

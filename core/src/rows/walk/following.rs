@@ -25,62 +25,71 @@ impl Walk {
                 || self.shown.is_like(&trail.shown))
     }
 
-    pub fn is_at_site_of(&self, trail: &Trail) -> bool {
-        self.shown.site == trail.shown.site
-    }
-
     pub fn shows_first_page_of(&self, trail: &Trail) -> bool {
         self.is_on(trail) && self.shown.has_most_of(&trail.first)
     }
 
-    /// Takes this walk to have begun where an earlier one stopped, unless something shows a fresh start. Gives whether it did.
-    pub fn follow(&mut self, trail: &Trail, document: &str) -> bool {
+    fn has_later_rows_of(&self, trail: &Trail) -> bool {
+        let (shown, Trail { first, shown: later, .. }) = (&self.shown, trail);
+        // A new row on an earlier page moves these down.
+        let has_moved = shown.has_most_of(later) && !shown.has_most_of(first);
+        shown.rows != first.rows && later.rows != first.rows && (shown.is_like(later) || has_moved)
+    }
+
+    fn has_later_address_of(&self, trail: &Trail) -> bool {
+        self.shown.address == trail.shown.address && self.shown.address != trail.first.address
+    }
+
+    /// Takes in a trail that may be another tab's. Only one that `is_recent` tells of a page that nobody has seen.
+    pub fn heed(&mut self, trail: &Trail, is_recent: bool) {
+        if self.shown.site != trail.shown.site || !self.is_on(trail) || self.is_numbered_first {
+            return;
+        }
+        let is_first = self.shows_first_page_of(trail);
+        if self.has_later_rows_of(trail) || (self.has_later_address_of(trail) && !is_first) {
+            self.doubt_unless_counted = Some(BEGAN_LATE);
+        } else if is_recent && (trail.is_cut_off || trail.awaits_page) && !is_first {
+            self.doubt_its_start();
+        }
+    }
+
+    /// Takes this walk to have begun where an earlier one stopped, unless something shows a fresh start.
+    pub fn follow(&mut self, trail: &Trail, document: &str) {
         let (is_on, is_page_owed) = (self.is_on(trail), trail.is_cut_off || trail.awaits_page);
         // Nobody has seen a page that is owed, so any table with its headings and a pager may be that one.
         if !(is_on || (is_page_owed && self.may_turn() && trail.header == self.header_print())) {
-            return false;
+            return;
         }
         let shown = &self.shown;
         let is_same_document = trail.document == text::fingerprint(&[document]);
         let is_first = shown.rows == trail.first.rows;
-        let has_first_rows = is_first || shown.has_most_of(&trail.first);
-        // A new row on an earlier page moves these down.
-        let has_its_rows =
-            shown.is_like(&trail.shown) || (!has_first_rows && shown.has_most_of(&trail.shown));
-        let is_there = !is_first && trail.shown.rows != trail.first.rows && has_its_rows;
-        let has_its_address = shown.address == trail.shown.address && shown.address != trail.first.address;
+        let is_there = self.has_later_rows_of(trail);
         let is_loaded_anew = !is_same_document && shown.address == trail.first.address;
         let is_untouched = !trail.is_disturbed && !is_loaded_anew && shown.address == trail.shown.address;
         let may_be_owed =
             is_page_owed && (self.may_turn() || !trail.is_disturbed || shown.path == trail.first.path);
         let is_just_as_left = is_there && is_untouched && shown.rows == trail.shown.rows;
         if self.is_numbered_first && !is_just_as_left {
-            return false;
+            return;
         }
         if is_just_as_left {
             // A count may be that of this page alone.
             (self.doubt, self.first) = (Some(BEGAN_LATE.into()), trail.first.clone());
-            return true;
-        }
-        if !is_there && has_first_rows {
+        } else if !is_there && (is_first || shown.has_most_of(&trail.first)) {
             let may_skip = is_same_document && (trail.awaits_page || (trail.is_cut_off && is_first));
             if may_skip && !self.takes_only_links {
                 self.doubt_unless_counted = self.may_turn().then_some(MAY_SKIP).or(self.doubt_unless_counted);
                 (self.awaits_page, self.first) = (true, trail.first.clone());
             }
-            return false;
-        }
-        let began_late = is_there || has_its_address || may_be_owed || is_untouched;
-        if began_late {
+        } else if is_there || self.has_later_address_of(trail) || may_be_owed || is_untouched {
             self.doubt_unless_counted = Some(BEGAN_LATE);
             if is_on {
                 self.first = trail.first.clone();
             }
         }
-        began_late
     }
 
-    /// An earlier walk may have turned its pages, and nothing shows where it began.
+    /// An earlier walk may have turned its pages, and nothing shows where this one began.
     pub fn doubt_its_start(&mut self) {
         if self.may_turn() && !self.is_numbered_first {
             self.doubt_unless_counted.get_or_insert(PLACE_UNKNOWN);
