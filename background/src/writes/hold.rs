@@ -8,7 +8,7 @@ use wu_core::policy::Sending;
 use wu_core::sending::WriteLimit;
 use wu_core::wire::one_off::CHANGED_HANDS;
 use wu_core::write::Channel;
-use wu_core::{Failure, Origin, limits};
+use wu_core::{Failure, Origin, Tool, limits};
 
 use super::rules;
 use crate::job::Job;
@@ -120,6 +120,15 @@ pub async fn forget_page(worker: &Worker, tab: i32) -> webext::Result<()> {
 pub async fn forget_tab(worker: &Worker, tab: i32) -> webext::Result<()> {
     forget_page(worker, tab).await?;
     end(worker, tab).await?;
+    // A script has no limit on its time, and hears of its other tabs only at its end.
+    let scripts: Vec<_> = {
+        let clients = worker.clients.0.borrow();
+        let calls = clients.values().flat_map(|client| client.calls.values());
+        calls.filter(|call| call.job.get() == Some(Tool::Script)).map(Rc::downgrade).collect()
+    };
+    while scripts.iter().any(|script| script.strong_count() > 0) {
+        waiting::sleep(limits::LONG_CALL_MS).await;
+    }
     waiting::sleep(limits::LONG_CALL_MS).await;
     worker.writes.tabs.borrow_mut().remove(&tab);
     Ok(())

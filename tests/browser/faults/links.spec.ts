@@ -162,23 +162,54 @@ for (const [what, restart, suffix, note] of [
   });
 
 test("the pages that an extract has turned are known in every tab after a restart", async ({ user, site, open, agent }) => {
-  let quit;
-  const app = orders(site, 2, (page) => page === 3 && (quit ??= user.quit()));
+  let cut;
+  const app = orders(site, 2, (page) => page === 3 && (cut ??= killWorker(user)));
   const extract = async (url) => {
     await agent.call("browser_tabs", { op: "open", url });
     return agent.call("browser_extract", { ...OLDER, out: "orders.csv" });
   };
-  // The browser takes its time to store a host grant, except when it quits.
-  await user.restart();
   await open(app.url);
   expect(await agent.fails("browser_extract", OLDER)).toMatch(/^Interrupted/);
-  await quit;
-  await user.launch();
+  await cut;
+  await user.restart();
   expect(await extract(app.url)).toMatchObject({ rows: 8, complete: true });
   expect(await extract(`${app.url}?y`)).toMatchObject({ complete: false, note: "Nothing shows that it began at the first page." });
   expect(await extract(`${app.url}?xx`)).toMatchObject({ rows: 4, complete: false });
   await user.restart();
   for (const _ of ["one tab", "the other"]) expect(await extract(app.last)).toMatchObject({ rows: 2, complete: false });
+});
+
+test("a last page that was loading as the worker died is not the whole table", async ({ user, site, open, agent }) => {
+  let cut;
+  const app = orders(site, 2, (page) => page === 4 && (cut ??= killWorker(user)));
+  await open(app.url);
+  expect(await agent.fails("browser_extract", OLDER)).toMatch(/^Interrupted/);
+  await cut;
+  await user.restart();
+  await open(`${app.url}?xxx`);
+  expect(await agent.call("browser_extract", { selector: "table" })).toMatchObject({ rows: 2, complete: false });
+});
+
+test("nor is the rest of a list that loads as it scrolls, and keeps its place in the address", async ({ user, site, open, agent }) => {
+  let cut;
+  const part = (at) => Array.from({ length: 60 }, (_, row) => `<tr><td>order-${at}-${row}<td>open`).join("");
+  site.route("/part", async (request, response) => {
+    const at = Number(request.url.at(-1));
+    if (at === 5) await (cut ??= killWorker(user));
+    response.end(at > 6 ? "" : part(at));
+  });
+  const url = site.route("/orders", (request, response) => {
+    const at = request.url.split("=")[1] ?? 1;
+    response.writeHead(200, { "content-type": "text/html" }).end(`<table><thead><tr><th>Name<th>State<tbody id=rows>${part(at)}</table><p id=end>&nbsp;</p>
+      <script>let at = ${at}; new IntersectionObserver(async ([{ isIntersecting }]) => { const more = isIntersecting && await (await fetch("/part?" + (at + 1))).text();
+      if (more) { rows.insertAdjacentHTML("beforeend", more); history.replaceState(null, "", "?from=" + ++at) } }).observe(end)</script>`);
+  });
+  await open(url);
+  expect(await agent.fails("browser_extract", { selector: "table" })).toMatch(/^Interrupted/);
+  await cut;
+  await user.restart();
+  await open(`${url}?from=4`);
+  expect(await agent.call("browser_extract", { selector: "table" })).toMatchObject({ rows: 180, complete: false });
 });
 
 test("the next day's first page is whole after a restart", async ({ user, site, open, agent }) => {

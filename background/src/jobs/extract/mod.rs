@@ -200,6 +200,9 @@ async fn collect(
         if now() > context.deadline() - SPARE_MS {
             return Ok(Stop::Paused("It ran out of time."));
         }
+        if extraction.walk.has_left_its_address() {
+            context.worker.extracts.leave_trail(&tab.document, &extraction.walk, true, now());
+        }
         extraction.end = match extraction.walk.advance(tab).await {
             Ok(end) => end,
             Err(failure) if context.running.stopped().is_some() || failure.outcome == Outcome::Denied => {

@@ -49,7 +49,10 @@ impl Walk {
         if self.has_later_rows_of(trail) || (self.has_later_address_of(trail) && !is_first) {
             self.doubt_unless_counted = Some(BEGAN_LATE);
         } else if is_recent && (trail.is_cut_off || trail.awaits_page) && !is_first {
-            self.doubt_its_start();
+            // Neither a last page nor a list that scrolls has a pager.
+            if self.may_turn() || self.shown.path == trail.first.path {
+                self.doubt_unless_counted.get_or_insert(PLACE_UNKNOWN);
+            }
         }
     }
 
@@ -101,17 +104,24 @@ impl Walk {
         self.is_on(trail) && self.first.path == trail.first.path
     }
 
+    /// Then a reload would not bring the first rows back, even in a list that grows.
+    pub fn has_left_its_address(&self) -> bool {
+        self.shown.address != self.first.address
+    }
+
     fn may_turn(&self) -> bool {
         self.next.is_some()
     }
 
     /// It is None if the first page shows. A walk that `goes_on` may be cut off at any page.
     pub fn trail(&self, document: &str, goes_on: bool) -> Option<Trail> {
-        let is_cut_off = goes_on && self.may_turn() && !self.collector.grows;
+        let is_cut_off =
+            goes_on && ((self.may_turn() && !self.collector.grows) || self.has_left_its_address());
         // A list that grows keeps its gap.
         let awaits_page =
             self.awaits_page || (self.collector.grows && self.doubt_unless_counted == Some(MAY_SKIP));
-        (is_cut_off || awaits_page || self.shown.rows != self.first.rows).then(|| Trail {
+        let has_moved = self.shown.rows != self.first.rows || self.has_left_its_address();
+        (is_cut_off || awaits_page || has_moved).then(|| Trail {
             header: self.header_print(),
             selector: self.selector_print(),
             place: self.place.clone(),

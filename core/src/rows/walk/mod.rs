@@ -268,9 +268,9 @@ impl Walk {
     fn take(&mut self, mut drawn: DrawnRows) {
         let count = self.collector.count;
         self.records.extend(self.collector.take(&drawn, self.request.moved));
+        self.shown.note_address(&drawn.address);
         if matches!(self.request.moved, Move::Start | Move::Page) && !self.collector.grows {
             self.shown.note_rows(&drawn.rows);
-            self.shown.note_address(&drawn.address);
             self.place = std::mem::take(&mut drawn.place);
         }
         self.request.after = drawn.last.take().or(self.request.after.take());
