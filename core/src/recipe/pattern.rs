@@ -1,7 +1,7 @@
 //! The patterns by which a recipe knows an address or a write from one run to the next. A path has `*` for each segment
 //! that differs, as in `POST /orders/*?action=save`.
 
-use url::{Position, Url};
+use url::Url;
 
 use super::template::{self, Values};
 use crate::write::{Write, operation};
@@ -75,7 +75,12 @@ pub fn of_opened(address: &str, values: &Values) -> String {
 }
 
 pub fn is_path(pattern: &str, address: &str) -> bool {
-    fits(pattern.split('?').next().unwrap_or_default(), &path_of(address))
+    is_routed_path(pattern, &path_of(address))
+}
+
+/// The same for a [`routed_path`], so that the content script carries no parser of addresses.
+pub fn is_routed_path(pattern: &str, path: &str) -> bool {
+    fits(pattern.split('?').next().unwrap_or_default(), path)
 }
 
 /// A path's pattern with its query, since a server often tells of an error there. Only a value that is a word is kept.
@@ -139,16 +144,12 @@ pub fn path_of(address: &str) -> String {
     let Ok(url) = Url::parse("http://site/").and_then(|base| base.join(address)) else {
         return String::new();
     };
-    let route = url
-        .fragment()
-        .filter(|fragment| fragment.starts_with(['/', '!']))
-        .and_then(|route| route.split('?').next());
-    format!(
-        "{}{}",
-        &url[Position::BeforePath..Position::AfterPath],
-        route.map(|route| format!("/#{route}")).unwrap_or_default()
-    )
-    .replace("//", "/")
+    routed_path(url.path(), url.fragment().unwrap_or_default())
+}
+
+pub fn routed_path(path: &str, fragment: &str) -> String {
+    let route = fragment.split('?').next().filter(|route| route.starts_with(['/', '!']));
+    format!("{path}{}", route.map(|route| format!("/#{route}")).unwrap_or_default()).replace("//", "/")
 }
 
 /// `number` stands for a segment of digits that no value has given.

@@ -92,7 +92,8 @@ fn is_sent_as_typed(call: &Call, field: &Element) -> bool {
     let is_forms_own = |page: &String| {
         let action = form_owner(field).map(|form| attribute_text(&form, "action")).unwrap_or_default();
         let address = web_sys::Url::new_with_base(&action, &root::address());
-        !page.contains('?') && address.is_ok_and(|address| pattern::is_path(page, &address.href()))
+        let path = address.map(|to| pattern::routed_path(&to.pathname(), to.hash().trim_start_matches('#')));
+        !page.contains('?') && path.is_ok_and(|path| pattern::is_routed_path(page, &path))
     };
     is(field, SENT_BY_FORM) && call.terms.opens.as_ref().is_none_or(is_forms_own)
 }
