@@ -1,5 +1,6 @@
 // What the benchmark of Sending tries in each application, besides its whole jobs.
 // `saves` is a part of the name of the job to do under `ask`. `looks` send no write of their own, and must work under `never`.
+// `once` is a job that saves once, where that one saves several times or sends something else first.
 // `hasDrafts` says that what it sends while a form is filled only previews or refreshes, so that the user lets it through.
 // `more` are further ways to save. Their `prepare` runs under `allow`, so that the page has its socket before the setting changes.
 
@@ -37,6 +38,16 @@ export const CASES = {
   },
   jupyter: {
     saves: "Python file",
+    once: {
+      name: "Rewrite a file",
+      path: "/lab/tree/note.txt?reset",
+      async run(operator) {
+        await operator.call("wait", { text: "Nothing yet" });
+        await operator.call("type", { selector: await editor(operator), text: "Order two pumps", clear: true });
+        await operator.call("press", { key: "Control+s" });
+      },
+      isStored: ({ file }) => file("work/note.txt") === "Order two pumps",
+    },
     looks: [
       { name: "Read a file", path: "/lab/tree/note.txt?reset", run: (operator) => operator.call("wait", { text: "Nothing yet" }) },
     ],
@@ -59,6 +70,12 @@ export const CASES = {
   },
   streamlit: {
     saves: "slider",
+    once: {
+      name: "Save a form on the page that was opened",
+      path: "/thresholds",
+      run: (operator) => operator.call("wait", { text: "Save rule" }).then(() => operator.submit({ "Rule name": "Dry pumps" }, "Save rule")),
+      isStored: ({ file }) => Boolean(file("rules.jsonl")?.includes("Dry pumps")),
+    },
     looks: [
       { name: "Fill in", path: "/thresholds", run: (operator) => operator.call("wait", { text: "Save rule" }).then(() => fillIn({ "Rule name": "Low", Region: "West" })(operator)) },
     ],
@@ -80,6 +97,16 @@ export const CASES = {
   },
   excalidraw: {
     saves: "Draw",
+    once: {
+      name: "Draw one box",
+      async run(operator) {
+        await operator.call("wait", { selector: "canvas" });
+        await operator.call("click", { x: 640, y: 600 });
+        await operator.call("press", { key: "d" });
+        await operator.call("drag", { path: [[400, 450], [560, 530]] });
+      },
+      isStored: ({ file }) => Boolean(file("scene.json")?.includes('"diamond"')),
+    },
     looks: [{ name: "Read", run: (operator) => operator.call("wait", { selector: "canvas" }).then(() => operator.call("read")) }],
   },
   redmine: {

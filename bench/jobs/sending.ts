@@ -1,4 +1,4 @@
-// Does every job under Sending `never`, and one in each application under `ask`, judged by the application's own storage.
+// Does every job under Sending `never`, and one or two in each application under `ask`, judged by the application's own storage.
 // docs/benchmarks.md gives the method.
 
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
@@ -87,15 +87,14 @@ async function underNever(name, app) {
   return rows;
 }
 
-async function underAsk(name, app) {
-  const job = JOBS[name].find((each) => each.name.includes(CASES[name].saves));
+async function underAsk(name, app, job) {
   if (!isChosen(job)) return [];
   const no = await attempt(app, job, "ask", (isDraft) => (isDraft && CASES[name].hasDrafts ? "#allow-always" : "#deny"));
   judged(no, "ask, with a no", no.changes.length === 0);
   const yes = await attempt(app, job, "ask", () => "#allow");
   judged(yes, "ask, with a yes", job.isStored(app));
   const listed = ({ asked }) => `${asked.length}: ${[...new Set(asked)].join(", ")}`;
-  return [[name, storage(no), listed(no), job.isStored(app) ? "stored" : "NOT STORED", listed(yes)]];
+  return [[name, job.name, storage(no), listed(no), job.isStored(app) ? "stored" : "NOT STORED", listed(yes)]];
 }
 
 const [never, ask] = [[], []];
@@ -106,7 +105,8 @@ try {
       await user.switchOn(app.origin);
       await logInByHand(await user.context.newPage(), app);
       if (process.env.SETTING !== "ask") never.push(...(await underNever(name, app)));
-      ask.push(...(await underAsk(name, app)));
+      const { saves, once = [] } = CASES[name];
+      for (const job of [once, JOBS[name].find((each) => each.name.includes(saves))].flat()) ask.push(...(await underAsk(name, app, job)));
     } finally {
       await app.stop();
     }
@@ -117,4 +117,4 @@ try {
   rmSync(folder, { recursive: true, force: true });
 }
 console.log(table(["Application", "Under `never`", "The agent was told", "Storage"], never));
-console.log(`\n${table(["Application", "`ask`: after a no", "Questions at first", "After a yes", "Questions then"], ask)}`);
+console.log(`\n${table(["Application", "Job", "`ask`: after a no", "Questions at first", "After a yes", "Questions then"], ask)}`);

@@ -16,9 +16,12 @@ const ANSWER_BYTES = 5_000_000;
 /** A stream may never end. */
 const ANSWER_MS = 3000;
 const OUTLINE = { depth: 4, members: 60, items: 20, chars: 300 };
+/** A stream of results may number its lines. */
+const OBJECT_LINES = /^(?:[\da-f]+:)?\{.*\}$/gm;
+const LINE_CHARS = 10_000;
 const SHOWN_CHARS = 20_000;
 const GOOD = "[class*=success i]";
-const ALERT = `:is([role=alert],:is(div,p,li):is([class*=error i],[class*=danger i],.alert)):not(${GOOD},${GOOD} *,:has(${GOOD}))`;
+const ALERT = `:is([role=alert],:is(div,p,li):is([class*=error i],[class*=danger i],.alert,#alert)):not(${GOOD},${GOOD} *,:has(${GOOD}))`;
 const MESSAGES = ":is([class*=message i],[class*=flash i])";
 
 /** @type {(body: any, type?: string | null) => Content | Promise<Content>} */
@@ -79,11 +82,13 @@ export async function readAnswer(copy) {
   return text;
 }
 
-/** @param {string} text JSON keeps its shape, and any other text its start. */
+/** @param {string} text JSON keeps its shape. Any other text keeps its start, and the last of its lines that are JSON objects. */
 export function digestOf(text) {
   // Some protocols put a number in front, and some servers a line that keeps JSON from running as a script.
   const json = attempt(() => ({ value: native.json.parse(text.replace(/^(\d+(?=[[{])|\)\]\}',?)/, "")) }));
-  return json ? native.json.stringify(pruned(json.value, OUTLINE.depth)) : text.slice(0, OUTLINE.chars);
+  if (json) return native.json.stringify(pruned(json.value, OUTLINE.depth));
+  const objects = text.length > OUTLINE.chars && !/^\s*</.test(text) ? (text.match(OBJECT_LINES) ?? []) : [];
+  return [text.slice(0, OUTLINE.chars), ...objects.filter((line) => line.length < LINE_CHARS).slice(-OUTLINE.items)].join("\n").toWellFormed();
 }
 
 /** @type {(value: unknown, depth: number) => unknown} */
@@ -123,7 +128,7 @@ export function shown() {
   const visible = fields.slice(0, MOST_FIELDS).filter((field) => !/^(submit|button|image|search)$/.test(field.type) && field.checkVisibility());
   return {
     alerts: alerts(),
-    warning: message(GOOD) ? undefined : message(":is(.warning,.error)"),
+    warning: message(GOOD) ? undefined : (message(":is(.warning,.error)") ?? firstText("#alert")),
     notice: firstText("[class*=flash i],[role=status]"),
     success: firstText(`:is([role=alert],[role=status],.alert)${GOOD}`) ?? message(GOOD),
     text: document.body?.innerText.slice(0, SHOWN_CHARS) ?? "",

@@ -31,7 +31,7 @@ export function isHolding() {
   return holding.isOn || holding.isLimited;
 }
 
-/** @param {Write} write A beacon that waits is lost if its page is left, so one waits only where it must. */
+/** @param {Pick<Write, "channel" | "cause">} write A beacon that waits is lost if its page is left, so one waits only where it must. */
 export function mustHold({ channel, cause }) {
   if (channel === "beacon" && cause?.isUsers) return false;
   return holding.isOn || holding.isSealed || (holding.isLimited && channel !== "beacon" && channel !== "socket");

@@ -17,6 +17,8 @@ import { isWatched, newWrite, tell, tellSent } from "./writes.js";
 /** How long after the user's input the browser's rules may still stand. */
 const LIFTING_MS = 150;
 const OVERRIDE = "x-http-method-override";
+/** A browser would follow a real redirect, so a server sends a page's script on by a header of its own. */
+const SENDS_ON = /^(?!content-)[\w-]+-(?:location|redirect): *((?:\/|https?:)[^\s;]*)/im;
 
 /** @type {WeakMap<XMLHttpRequest, Write>} The write that each request is waiting with. */
 const heldSends = new WeakMap();
@@ -71,12 +73,20 @@ function followAnswer(write, answer) {
     const type = response.headers.get("content-type") ?? "";
     const before = /html/.test(type) ? shown() : undefined;
     const text = /json|html|xml|^text\/(?!event-stream|javascript)|^$/.test(type) ? await readAnswer(response.clone()) : "…";
-    tellAnswer(write, { status: response.status, redirectedTo: response.redirected ? absolute(response.url) : undefined }, { type, text, before });
+    const headers = [...response.headers].map((header) => header.join(": ")).join("\n");
+    const redirectedTo = response.redirected ? absolute(response.url) : sentOnTo(response.status, headers);
+    tellAnswer(write, { status: response.status, redirectedTo }, { type, text, before });
   };
   // This comes before the page's own reaction, which may use the body up.
   // A window that closes cuts off the reading of an answer that may be fine.
   answer.then(read).catch(() => tell(write, { state: window.closed ? "unseen" : "failed" })).then(() => finishWork(work));
   return answer;
+}
+
+/** @type {(status: number, headers: string) => string | undefined} Where a lapsed session leads is no part of its refusal. */
+function sentOnTo(status, headers) {
+  const address = status === 401 || status === 403 ? undefined : SENDS_ON.exec(headers)?.[1];
+  return address && absolute(address);
 }
 
 /** @type {(write: Write, outcome: Partial<Write>, answer: {type: string, text: string, before?: import("./contents.js").Shown}) => void} */
@@ -168,7 +178,7 @@ export function endXhr(write, request) {
   if (!request) return tell(write, { state: window.closed ? "unseen" : "failed" });
   const [type, url] = [request.getResponseHeader("content-type") ?? "", absolute(request.responseURL)];
   const text = attempt(() => (request.responseType === "json" ? native.json.stringify(request.response) : request.responseText)) ?? "…";
-  const redirectedTo = request.responseURL && url !== write.url.split("#")[0] ? url : undefined;
+  const redirectedTo = request.responseURL && url !== write.url.split("#")[0] ? url : sentOnTo(request.status, request.getAllResponseHeaders());
   tellAnswer(write, { status: request.status, redirectedTo }, { type, text, before: /html/.test(type) ? shown() : undefined });
 }
 

@@ -5,7 +5,7 @@ import { hold, mustHold } from "./hold.js";
 import { attempt, listen, native, wrap, wrapGetter } from "./natives.js";
 import { awaitMessage } from "./replies.js";
 import { copied } from "./sent-requests.js";
-import { causeNow, isCaused } from "./work.js";
+import { causeNow, isCaused, tracing } from "./work.js";
 import { newWrite, tell, tellSent } from "./writes.js";
 
 /** @import { Write } from "./writes.js" */
@@ -32,19 +32,22 @@ export function wrapSockets() {
     if (hasRefused && !exchanges.has(socket)) return socket.close();
     if (isCaused()) awaitMessage(socket);
     const exchange = cause && !cause.isUsers ? exchangeOn(socket, cause.id) : undefined;
-    const isHeld = exchange && mustHold(exchange.write);
+    // A message with no known cause may carry what an agent has entered, which only the worker can tell.
+    const write = exchange?.write ?? (!cause && tracing.id > 0 && mustHold({ channel: "socket" }) ? writeOn(socket) : undefined);
+    const isHeld = write && mustHold(write);
     const data = isHeld || lines.has(socket) ? copied(args[0]) : args[0];
     const send = () => {
       native.apply(original, socket, [data]);
       if (exchange) tellSent(exchange.write, { messages: ++exchange.sent }, () => contentOf(data));
+      else if (write) tell(write, { state: "unseen" });
     };
     if (!isHeld && !lines.has(socket)) return send();
-    const ruling = isHeld ? new native.Promise((resolve) => hold(exchange.write, contentOf(data), resolve)) : true;
+    const ruling = isHeld ? new native.Promise((resolve) => hold(write, contentOf(data), resolve)) : true;
     const line = native.Promise.all([ruling, lines.get(socket)]).then(([goes]) => {
       if (lines.get(socket) === line) lines.delete(socket);
       if (!goes) refuse(socket);
       else if (socket.readyState === socket.OPEN) send();
-      else if (exchange?.write.state === "held") tell(exchange.write, { state: "unsent" });
+      else if (write?.state === "held") tell(write, { state: "unsent" });
     });
     lines.set(socket, line);
   });
@@ -74,12 +77,16 @@ function noteWorkerMessage() {
   tell(newWrite("worker", "Worker", `${window.origin}/`), { state: "unseen" });
 }
 
+/** @param {WebSocket} socket Its query holds its session, and nothing of what was sent. */
+function writeOn(socket) {
+  return newWrite("socket", "WebSocket", socket.url.split("?")[0]);
+}
+
 /** @type {(socket: WebSocket, action: number) => Exchange} */
 function exchangeOn(socket, action) {
   const last = exchanges.get(socket);
   if (last?.write.cause?.id === action) return last;
-  // A socket's query holds its session, and nothing of what was sent.
-  const exchange = { write: newWrite("socket", "WebSocket", socket.url.split("?")[0]), sent: 0, replies: [] };
+  const exchange = { write: writeOn(socket), sent: 0, replies: [] };
   exchanges.set(socket, exchange);
   listen(socket, "message", hearReply);
   listen(socket, "close", hearClose);

@@ -69,7 +69,7 @@ fn receive(worker: &'static Worker, document: &Document, envelope: &JsValue) {
         Ok(FromDocument::Secret { text }) => list::note_secret(worker, document, &text),
         Ok(FromDocument::Edited(edit)) => list::note_edit(worker, document, edit),
         Ok(FromDocument::Setting { reference, field }) => {
-            list::with_ledger(worker, document.tab, |ledger| ledger.set_fields.note(&reference, &field))
+            list::with_ledger(worker, document.tab, |ledger| ledger.note_set(&reference, &field))
         }
         Ok(FromDocument::Undone { reference }) => {
             list::with_ledger(worker, document.tab, |ledger| ledger.edits.note_undone(&reference))

@@ -133,7 +133,7 @@ pub fn note_edit(worker: &Worker, document: &Document, edit: Edit) {
         .filter(|_| edit.field.shows.is_secret())
         .for_each(|value| note_secret(worker, document, value));
     with_ledger(worker, document.tab, |ledger| {
-        ledger.set_fields.note(&edit.reference, &edit.field);
+        ledger.note_set(&edit.reference, &edit.field);
         ledger.edits.note(edit, now())
     });
 }

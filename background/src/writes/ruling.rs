@@ -28,6 +28,9 @@ pub async fn rule(
 ) -> webext::Result<bool> {
     let (policy, write) =
         (worker.policy.get(), list::with_ledger(worker, tab, |ledger| ledger.note(&held.told, now())));
+    if write.is_own_message() {
+        return Ok(true);
+    }
     if held.is_limited && !is_within_limit(worker, tab, origins, &write) {
         return Ok(false);
     }

@@ -17,7 +17,7 @@ pub const FIELD: &str = "input:not([type=hidden],[type=submit],[type=button],[ty
     [contenteditable=true],[role=textbox],[role=combobox],[role=checkbox],[role=radiogroup],[role=slider]";
 const INVALID: &str = "[aria-invalid=true]";
 const MAY_BE_ERROR: &str = "[class*=error i],[class*=invalid i],[id*=error i],[data-testid*=error i],[data-type=error],\
-    [role=alert],[class*=danger],[class*=-red],[class*=negative],[class*=destructive]";
+    [role=alert],#alert,[class*=danger],[class*=-red],[class*=negative],[class*=destructive]";
 /// Text in these is data or a caption, even if its class says "error".
 const NO_MESSAGE: &str = "pre,code,button,option,nav,legend,[contenteditable=true],[role=option],[role=tab]";
 const ABOUT_ALL: &str = "[class*=alert],[class*=nonfield],[class*=summary],[class*=note],[class*=banner]";

@@ -1,10 +1,12 @@
 //! What the page refused after a submit.
 
+use web_sys::Element;
 use wu_core::outline::changes::Changes;
 use wu_core::result::Rejection;
 use wu_core::text;
 use wu_core::wire::ask::Submit;
 
+use crate::aria::role::HEADING;
 use crate::call::{Call, WritesSoFar};
 use crate::dom::node::is;
 use crate::dom::secret::is_secret;
@@ -13,6 +15,7 @@ use crate::find::field_errors::{self, ShownError};
 
 const MOST_LISTED: usize = 20;
 const MESSAGE_CHARS: usize = 300;
+const SENTENCE_WORDS: usize = 3;
 
 /// For a page that has stayed.
 pub fn after_input(call: &Call, changes: &mut Changes) {
@@ -28,6 +31,14 @@ pub fn after_input(call: &Call, changes: &mut Changes) {
     });
     let mut errors: Vec<_> = stopped.collect();
 
+    // A form that has been saved and emptied may complain at once that it is empty.
+    let is_emptied = |field: &Element| {
+        has_written
+            && !was_refused
+            && submission.was_filled(field)
+            && field::content(field).is_empty()
+            && !is_secret(field)
+    };
     let counts = |error: &ShownError| {
         let is_new = !submission
             .errors_before
@@ -39,16 +50,7 @@ pub fn after_input(call: &Call, changes: &mut Changes) {
             was_refused || (in_form && !has_written)
         };
         match &error.field {
-            // A form that has been saved and emptied may complain at once that it is empty.
-            Some(field)
-                if has_written
-                    && !was_refused
-                    && submission.was_filled(field)
-                    && field::content(field).is_empty()
-                    && !is_secret(field) =>
-            {
-                false
-            }
+            Some(field) if is_emptied(field) => false,
             Some(field) => {
                 (is_new && (submit > Some(Submit::Press) || submission.had(field))) || still_stands()
             }
@@ -76,6 +78,12 @@ pub fn after_input(call: &Call, changes: &mut Changes) {
         call.effects.borrow_mut().unverified = true;
         call.note("The page still shows the error with which it answered the last submit.");
     }
+    if errors.is_empty() && has_written {
+        let has_stood =
+            |error: &&ShownError| submission.errors_before.iter().any(|(_, said)| *said == error.message);
+        let has_been_saved = |error: &&ShownError| error.field.as_ref().is_some_and(is_emptied);
+        doubt_by_red(call, standing.iter().filter(|error| !has_stood(error) && !has_been_saved(error)));
+    }
     report(call, errors, changes);
     call.refusals.borrow_mut().extend(repeated);
     tie_to_fields(call, changes);
@@ -85,8 +93,9 @@ pub fn after_input(call: &Call, changes: &mut Changes) {
 /// the errors that stood in the page before.
 pub fn on_arrival(call: &Call, submit: Submit, is_the_answer: bool, known: &[u32], changes: &mut Changes) {
     let was_refused = call.effects.borrow().status.is_some_and(|status| status >= 400);
+    let is_new = |error: &ShownError| !known.contains(&text::fingerprint(&[&error.message]));
     let counts = |error: &ShownError| {
-        let is_new = !known.contains(&text::fingerprint(&[&error.message]));
+        let is_new = is_new(error);
         match &error.field {
             Some(field) => {
                 (is_the_answer || is_new)
@@ -95,7 +104,26 @@ pub fn on_arrival(call: &Call, submit: Submit, is_the_answer: bool, known: &[u32
             None => submit >= Submit::Write && is_new && is_about_form(error, was_refused),
         }
     };
-    report(call, root::document().iter().flat_map(field_errors::in_scope).filter(counts).collect(), changes);
+    let (errors, others): (Vec<_>, Vec<_>) =
+        root::document().iter().flat_map(field_errors::in_scope).partition(counts);
+    if errors.is_empty() && submit >= Submit::Write {
+        doubt_by_red(call, others.iter().filter(|error| is_new(error)));
+    }
+    report(call, errors, changes);
+}
+
+/// A new sentence in red proves no refusal, but it leaves the save in doubt. A status or a heading does not.
+fn doubt_by_red<'a>(call: &Call, mut new: impl Iterator<Item = &'a ShownError>) {
+    let is_sentence =
+        |said: &str| said.split(' ').count() >= SENTENCE_WORDS || said.ends_with(['.', '!', '。']);
+    let may_refuse = |error: &&ShownError| {
+        is_about_form(error, true)
+            && tree::closest(&error.source, HEADING).is_none()
+            && (error.field.is_some() || is_sentence(&error.message))
+    };
+    if let Some(error) = new.find(may_refuse) {
+        call.effects.borrow_mut().doubt_by_red_line(text::cut(&error.message, MESSAGE_CHARS).into());
+    }
 }
 
 /// Red alone may be a status or a heading, so it counts only where the server has refused something. A table's cell

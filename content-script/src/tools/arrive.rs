@@ -3,12 +3,14 @@
 use gloo_utils::{document, window};
 use wasm_bindgen::JsValue;
 use webext::js;
+use wu_core::recipe::signs::SignIn;
 use wu_core::result::Effects;
 use wu_core::wire::ask::{Arrival, Submit};
 use wu_core::{Failure, text};
 
 use crate::call::Call;
 use crate::dom::root;
+use crate::find::sign_in;
 use crate::read::changes::watch;
 use crate::settle::navigation::NavigationWatch;
 use crate::settle::trace::{DialogPlan, Trace};
@@ -63,6 +65,9 @@ pub async fn run(call: &Call, cause: Arrival) -> Result<(), Failure> {
             let is_the_answer = submit == Submit::Post && !was_redirected;
             if is_the_answer || is_same_page {
                 rejections::on_arrival(call, submit, is_the_answer, &cause.known_errors, &mut changes);
+            } else if submit == Submit::Write && sign_in::state(call) == SignIn::Asked {
+                call.effects.borrow_mut().unverified = true;
+                call.note("The next page asks for a password, so the session may have ended.");
             }
         }
         rejections::tie_to_fields(call, &mut changes);

@@ -48,7 +48,7 @@ pub struct Recipe {
     /// Writes that are no save, and that were answered with an error in the recording too, such as a check of a half-filled form.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub may_fail: Vec<String>,
-    /// The words of the `alert` boxes that its pages raised in the recording. Any other stops a row. With no list, none does.
+    /// The words of the `alert` boxes and red sentences that its pages showed in the recording. Any other stops a row. With no list, none does.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub alerts: Option<Vec<String>>,
 }

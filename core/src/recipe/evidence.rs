@@ -112,7 +112,7 @@ pub fn standing(recipe: &Recipe, expect: &Expect, values: &Values, writes: &[Wri
         .map_or(Standing::Met, |why| Standing::Awaited(Failure::new(why)))
 }
 
-/// Fails for an `alert` box that the recording did not have, since a page may refuse a value or a file by nothing else.
+/// Fails for an `alert` box or a red line that the recording did not have, since a page may refuse by nothing else.
 pub fn ensure_known_alerts(recipe: &Recipe, values: &Values, alerts: &[String]) -> Result<(), Failure> {
     let is_new = |alert: &&String| {
         let is_known = |said: &String| is_same_message(said, alert, &Write::default(), values);
@@ -134,6 +134,15 @@ pub fn may_have_stored(recipe: &Recipe, values: &Values, writes: &[Write]) -> bo
             save.map_or((&unrecorded, None), |(expect, save)| (expect, expect.answers.get(save)));
         matches!(verdict(expect, recorded, values, write), Verdict::Refused(_))
     };
+    // A write that alone sends one of the row's fields is no mere refresh of the form that is saved.
+    let has_own_field = |write: &Write| {
+        let recorded =
+            recipe.steps.iter().flat_map(|step| step.expect.answers.values()).flat_map(|save| &save.fields);
+        let pressed = writes.iter().filter(|write| write.commits()).flat_map(|write| &write.fields.kept);
+        let saved: Vec<_> = recorded.chain(pressed).collect();
+        let is_own = |key: &String| !key.ends_with('=') && !saved.contains(&key);
+        !write.is_exempt && !write.is_lookup() && write.fields.kept.iter().any(is_own)
+    };
     let may_store = |write: &Write| match write.channel {
         Channel::Worker => {
             write.commits()
@@ -144,7 +153,7 @@ pub fn may_have_stored(recipe: &Recipe, values: &Values, writes: &[Write]) -> bo
         _ if recipe.steps.iter().any(|step| step.expect.save_of(write).is_some()) => true,
         _ if write.may_be_analytics() && recipe.has_save() => false,
         Channel::Request if !write.plainly_stores() && !write.answer.has_id => {
-            !(recipe.has_save() && (write.is_refresh() || may_send(recipe, write)))
+            !(recipe.has_save() && (write.is_refresh() || may_send(recipe, write))) || has_own_field(write)
         }
         Channel::Load => {
             !(may_send(recipe, write) && write.fate() == Fate::Accepted && write.redirected_to.is_none())

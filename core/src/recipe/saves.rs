@@ -4,7 +4,7 @@ use super::expect::{Expect, Recorded};
 use super::pattern;
 use super::recording::Recording;
 use super::template::Values;
-use crate::write::answer::{HTML, JSON, LIST, SCRIPT};
+use crate::write::answer::{HTML, SCRIPT};
 use crate::write::content::words;
 use crate::write::{Channel, Fate, Write};
 use crate::{Tool, mask};
@@ -120,7 +120,7 @@ pub fn refused(recording: &Recording, values: &Values) -> Vec<String> {
     operations
 }
 
-/// What the `alert` boxes of a job that went well said.
+/// What the `alert` boxes and red lines of a job that went well said.
 pub fn alerts(recording: &Recording, values: &Values, typed: &[&String]) -> Vec<String> {
     let mut said = Vec::new();
     for alert in recording.steps.iter().flat_map(|step| &step.alerts) {
@@ -172,11 +172,7 @@ fn saves_among<'a>(placed: &[(Option<usize>, &'a Write)]) -> Vec<(usize, &'a Wri
             let is_last_of_its_kind =
                 !later().any(|(other, later)| other == step && later.operation == write.operation);
             let has_commit = accepted.iter().any(|(_, other)| other.commits());
-            // A search that typing set off gives a list.
-            let is_lookup = write.answer.kind == JSON
-                && write.answer.members.first().is_some_and(|first| first == LIST)
-                && !write.plainly_stores();
-            !is_lookup
+            !write.is_lookup()
                 && (!write.carried.is_empty()
                     || (is_last_of_its_kind && (write.plainly_stores() || !has_commit)))
         }

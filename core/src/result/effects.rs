@@ -33,6 +33,9 @@ pub struct Effects {
     #[serde(skip)]
     pub doubt: Option<String>,
     pub rejected: Vec<Rejection>,
+    /// What the page newly says in red after a write, and does not mark as an error. Callers get it in the note.
+    #[serde(default)]
+    pub red_lines: Vec<String>,
     /// The notices that came and went since the caller's last call.
     pub missed: Vec<String>,
     pub note: Option<String>,
@@ -150,6 +153,7 @@ impl Effects {
             held,
             doubt,
             rejected,
+            red_lines,
             missed,
             note,
             url,
@@ -181,6 +185,7 @@ impl Effects {
         self.held.extend(held);
         self.doubt = self.doubt.take().or(doubt);
         self.rejected.extend(rejected);
+        self.red_lines.extend(red_lines);
         self.missed.extend(missed);
         note.iter().for_each(|note| self.add_note(note));
         self.url = url.or(self.url.take());
@@ -245,12 +250,20 @@ impl Effects {
         }
     }
 
-    /// The messages of the page's `alert` boxes. A recording by hand does not hear one with which a new page opens, so none counts.
+    pub fn doubt_by_red_line(&mut self, line: String) {
+        self.unverified = true;
+        self.add_note(&format!("The page now says in red: {}.", text::quote(&line)));
+        self.red_lines.push(line);
+    }
+
+    /// The messages of the page's `alert` boxes, and its red lines. A recording by hand does not hear a box with which a new page
+    /// opens, so none counts.
     pub fn alerts(&self) -> impl Iterator<Item = &String> {
         self.dialogs
             .iter()
             .filter(|dialog| dialog.kind == "alert" && !dialog.is_on_arrival)
             .map(|dialog| &dialog.message)
+            .chain(&self.red_lines)
     }
 
     /// The failure of a series of steps that must stop here.
@@ -302,6 +315,7 @@ impl Effects {
         for request in all["failedRequests"].as_array_mut().into_iter().flatten() {
             request.as_object_mut().map(|fields| fields.shift_remove("isResource"));
         }
+        all["redLines"] = Value::Null;
         all["frame"] = json!(self.frame.as_ref().map(|frame| frame.to_json()));
         if self.download.as_ref().is_some_and(|download| download.url.is_empty() && download.path.is_none()) {
             all["download"] = true.into();

@@ -7,7 +7,6 @@ use serde_json::Value;
 
 use super::content::words;
 use super::token::is_token;
-pub use super::verdict::LIST;
 use super::verdict::{self, error_in, has_data, has_id, id_of, may_echo, may_refuse, members_of};
 use crate::text;
 
@@ -56,16 +55,16 @@ pub struct Shown {
 pub struct Answer {
     /// The type of its content, such as [`JSON`]. It is empty until there is an answer.
     pub kind: String,
-    /// The top members of its JSON and the flags inside it, or the first word of its text.
+    /// The top members of its JSON and the flags inside it. A text has its first word, and those of its last line of JSON.
     pub members: Vec<String>,
-    /// The same for the later messages on a WebSocket.
+    /// The same for the later messages on a WebSocket, and for every line of a stream.
     pub later_members: Vec<String>,
     /// Its JSON marks an error, in these words.
     pub error: Option<String>,
     /// That is only a field of the record that it gives back.
     pub is_error_of_record: bool,
-    /// Beside the error, it has a result.
-    pub has_data: bool,
+    /// That error may have come after storing: it has a result beside it, or is the server's own fault.
+    pub may_have_stored: bool,
     /// It marks no error plainly, but has a flag or a code that often means one.
     pub may_refuse: bool,
     /// It names a record.
@@ -110,6 +109,7 @@ impl Answer {
                     .into_iter()
                     .take(1)
                     .chain(is_faultless_xml(text).then(|| "faultless".into()))
+                    .chain(verdict::objects_in_lines(text).last().iter().flat_map(members_of))
                     .collect()
             }
         };
@@ -122,18 +122,23 @@ impl Answer {
             _ if reply.bodies.iter().all(String::is_empty) => "nothing",
             _ => "text",
         };
+        let streamed = reply.bodies.first().filter(|_| kind == "text").into_iter();
+        let of_lines =
+            streamed.flat_map(|text| verdict::objects_in_lines(text)).flat_map(|json| members_of(&json));
         let mut answer = Self {
             kind: kind.into(),
             members: if [JSON, "text"].contains(&kind) { members(0) } else { Vec::new() },
-            later_members: (1..parsed.len()).flat_map(members).collect(),
+            later_members: (1..parsed.len()).flat_map(members).chain(of_lines).collect(),
             error: values()
                 .find_map(|json| error_in(json, 0))
                 .map(|error| text::cut(&error, MESSAGE_CHARS).into()),
             is_error_of_record: values()
                 .filter(|json| error_in(json, 0).is_some())
                 .all(verdict::is_error_of_record),
-            has_data: values()
-                .any(|json| error_in(json, 0).is_some() && (has_data(json) || may_echo(json, names))),
+            may_have_stored: values().any(|json| {
+                error_in(json, 0).is_some()
+                    && (has_data(json) || may_echo(json, names) || verdict::is_servers_fault(json))
+            }),
             id: values().next().and_then(id_of).map(|id| id.to_string().trim_matches('"').into()),
             may_refuse: match parsed.first() {
                 Some(Some(json)) => may_refuse(json),

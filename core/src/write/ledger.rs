@@ -10,7 +10,7 @@ use super::edits::Edits;
 use super::fields::SetFields;
 use super::{Channel, Fate, Write, WriteState};
 use crate::Failure;
-use crate::edit::Edit;
+use crate::edit::{Edit, PageField};
 
 const MOST_WRITES: usize = 500;
 const MOST_ENTERED: usize = 200;
@@ -50,7 +50,7 @@ pub struct Ledger {
     /// The operations of the page's actions that were not let go.
     refused: Vec<String>,
     pub edits: Edits,
-    pub set_fields: SetFields,
+    set_fields: SetFields,
 }
 
 #[derive(Debug, Default)]
@@ -76,6 +76,17 @@ impl Ledger {
         }
         self.entered_short.drain(..self.entered_short.len().saturating_sub(MOST_ENTERED));
         self.entered.drain(..self.entered.len().saturating_sub(MOST_ENTERED));
+    }
+
+    /// A choice may set a write off before the page has told of that choice.
+    pub fn note_set(&mut self, reference: &str, field: &PageField) {
+        self.set_fields.note(reference, field);
+        let since_press = self.entries.iter_mut().rev().take_while(|entry| !entry.write.commits());
+        for Entry { write, .. } in since_press.filter(|entry| entry.names.contains(&field.name)) {
+            if !field.name.is_empty() && !write.fields.kept.contains(&field.name) {
+                write.fields.kept.push(field.name.clone());
+            }
+        }
     }
 
     /// The page is gone, and what was entered in it with it.

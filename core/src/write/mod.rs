@@ -151,6 +151,11 @@ impl Write {
             && !self.has_storing_method()
     }
 
+    /// Whether it is a WebSocket message of the page's own. Those always go, since dropping one would close its socket.
+    pub fn is_own_message(&self) -> bool {
+        self.channel == Channel::Socket && !self.is_actions
+    }
+
     /// Whether a press caused it.
     pub fn commits(&self) -> bool {
         self.cause.is_some_and(|cause| cause.commits)
@@ -222,6 +227,13 @@ impl Write {
             && [answer::HTML, answer::SCRIPT].contains(&self.answer.kind.as_str())
     }
 
+    /// Whether it was answered with a list, as a search is.
+    pub fn is_lookup(&self) -> bool {
+        self.answer.kind == answer::JSON
+            && self.answer.members.first().is_some_and(|first| first == verdict::LIST)
+            && !self.plainly_stores()
+    }
+
     /// Whether another write goes to its path with most of its fields.
     pub fn is_of_same_form(&self, other: &Self) -> bool {
         let shared = self.names.iter().filter(|name| other.names.contains(name)).count();
@@ -244,7 +256,7 @@ impl Write {
             _ if self.status >= 500 || (self.status >= 400 && self.redirected_to.is_some()) => Fate::InDoubt,
             _ if self.status >= 400 => Fate::Refused,
             _ if self.answer.error.is_none() || self.answer.is_error_of_record => Fate::Accepted,
-            _ if self.answer.has_data || self.has_sign_of_storing() => Fate::InDoubt,
+            _ if self.answer.may_have_stored || self.has_sign_of_storing() => Fate::InDoubt,
             _ => Fate::Refused,
         }
     }

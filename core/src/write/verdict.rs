@@ -10,6 +10,8 @@ pub const LIST: &str = "a list";
 const VERDICT_MEMBERS: usize = 2;
 const VERDICT_NAMES: [&str; 5] = ["status", "result", "code", "errcode", "ret"];
 const ID_NAMES: [&str; 3] = ["id", "_id", "uuid"];
+/// GraphQL may answer a mutation with a type of error in the place of its record.
+const ERROR_TYPES: [&str; 5] = ["Error", "Errors", "Exception", "Failure", "Problem"];
 /// A protocol may wrap a verdict in this many objects.
 const MOST_WRAPPERS: usize = 3;
 
@@ -19,14 +21,20 @@ pub fn may_refuse(json: &Value) -> bool {
     let says_no =
         ["ok", "success", "status", "result"].iter().any(is_no) || VERDICT_NAMES.iter().any(is_error_code);
     (says_no && !is_record(json))
+        || *json == false
+        || json.as_i64().is_some_and(|number| number <= 0)
         || wrapped(json, "", 0).iter().any(|member| member.ends_with("=false"))
         || hints_at_error(json, 0)
 }
 
-/// The same for a text, whose lines may each end in JSON.
+/// The same for a text.
 pub fn may_refuse_in_text(text: &str) -> bool {
-    let in_line = |line: &str| serde_json::from_str(&line[line.find('{')?..]).ok();
-    begins_like_error(text) || text.lines().filter_map(in_line).any(|json: Value| hints_at_error(&json, 0))
+    begins_like_error(text) || objects_in_lines(text).any(|json| hints_at_error(&json, 0))
+}
+
+/// A streamed answer has one result in each line, perhaps after a number.
+pub fn objects_in_lines(text: &str) -> impl Iterator<Item = Value> {
+    text.lines().filter_map(|line| serde_json::from_str(&line[line.find('{')?..]).ok())
 }
 
 /// A record's own fields say nothing of its save.
@@ -36,7 +44,22 @@ fn hints_at_error(json: &Value, depth: usize) -> bool {
         Value::Object(members) if depth <= MOST_WRAPPERS && id_of(json).is_none() => {
             error_in(json, 2).is_some()
                 || json["error"]["code"] == 0
+                || json["__typename"]
+                    .as_str()
+                    .is_some_and(|name| ERROR_TYPES.iter().any(|end| name.ends_with(end)))
                 || members.values().any(|inner| hints_at_error(inner, depth + 1))
+        }
+        Value::Array(items) => items.iter().any(is_listed_error),
+        _ => false,
+    }
+}
+
+/// A list often holds data, so only an item that is nothing but a worded error counts. serde_json bounds the depth.
+fn is_listed_error(item: &Value) -> bool {
+    match item {
+        Value::Array(items) => items.iter().any(is_listed_error),
+        Value::Object(members) => {
+            members.len() == 1 && item["error"].is_object() && message_in(&item["error"]).is_some()
         }
         _ => false,
     }
@@ -183,6 +206,19 @@ pub fn has_data(json: &Value) -> bool {
             })
         }),
     }
+}
+
+/// Whether its error is the server's own, which GraphQL and JSON-RPC send with status 200. Like a 5xx, that may come after
+/// storing. An error below a mutation's field is about its result: <https://spec.graphql.org/October2021/#sec-Handling-Field-Errors>.
+pub fn is_servers_fault(json: &Value) -> bool {
+    const INTERNAL_ERROR: i32 = -32603;
+    let is_of_result = |error: &Value| {
+        error["path"].as_array().is_some_and(|path| path.len() > 1 && json.get("data").is_some())
+            || error["extensions"]["code"] == "INTERNAL_SERVER_ERROR"
+            || error["message"].as_str().is_some_and(|said| said.starts_with("Cannot return null"))
+    };
+    json["error"]["code"] == INTERNAL_ERROR
+        || json["errors"].as_array().is_some_and(|all| all.iter().any(is_of_result))
 }
 
 /// Whether a member beside the error lists or counts something, as `invited` or `imported` does after a part has succeeded.

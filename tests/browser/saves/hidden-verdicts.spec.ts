@@ -1,0 +1,117 @@
+// Saves whose verdict is not in their status: it is in a header, in a later line of a stream, or only in red on the page.
+import { WebSocketServer } from "ws";
+import { expect, test } from "../../support";
+import { setSending } from "../consent/writes";
+import { body, html, json, record, run, told } from "./small-jobs";
+
+const FORM = "<style>.text-red { color: #d22 }</style><h1>New</h1><form id=form><label>Name <input id=field name=name></label><button>Save</button></form><div id=out></div>";
+const posting = (then = "") => `${FORM}<script>form.onsubmit = async (event) => {
+  event.preventDefault();
+  const answer = await fetch("/save", { method: "POST", body: field.value }), text = await answer.text();
+  ${then} }</script>`;
+const fill = (agent, Name) => told(agent, "browser_fill", { fields: { Name }, submit: "Save" });
+const stream = (response, ...lines) => response.writeHead(200, { "content-type": "text/plain" }).end(lines.join("\n"));
+const LONG_LINE = `0:${JSON.stringify({ tree: "x".repeat(400) })}`;
+
+/** Each answers a name that is fine or not, and says what its page does with the answer. `isTold` is false where only a recording shows it. */
+const QUIET_REFUSALS = {
+  "an error in a later line of a stream": {
+    answer: (response, isFine) => stream(response, LONG_LINE, JSON.stringify({ json: [0, 0, [[isFine ? { result: 0 } : { error: { message: "Taken" } }]]] })),
+  },
+  "another result in the last line of a stream": {
+    answer: (response, isFine) => stream(response, LONG_LINE, `1:${JSON.stringify(isFine ? { made: "Yes" } : { message: "Taken" })}`),
+    isTold: false,
+  },
+  "a type of error in the place of the record": {
+    answer: (response, isFine) => json(response, { data: { add: isFine ? { __typename: "Pump", id: 1 } : { __typename: "ValidationError", message: "Taken" } } }),
+  },
+  "a bare false": { answer: (response, isFine) => json(response, isFine) },
+  "a sentence in red": {
+    answer: (response, isFine) => json(response, { html: isFine ? "Saved" : "<p class=text-red>That name is taken.</p>" }),
+    draw: "out.innerHTML = JSON.parse(text).html",
+  },
+  "a header that sends the page on to sign in": {
+    answer: (response, isFine) => response.writeHead(200, isFine ? {} : { "app-redirect": "/login" }).end(),
+    draw: `if (answer.headers.has("app-redirect")) location.href = "/login"`,
+  },
+};
+
+for (const [kind, { answer, draw, isTold = true }] of Object.entries(QUIET_REFUSALS)) {
+  test(`a save that is refused by ${kind} is not done`, async ({ user, site, agent }) => {
+    site.page("<h1>Sign in</h1><input name=user><input type=password>", { path: "/login" });
+    site.route("/save", async (request, response) => answer(response, !(await body(request)).includes("Bob")));
+    const url = site.page(posting(draw));
+    await record(agent, url, async () => expect(await fill(agent, "Alice")).not.toContain("unverified"), { name: "Alice" });
+    expect(await run(user, "name\nCarol\nBobby\n")).toEqual(["done", "unknown"]);
+    await agent.call("browser_tabs", { op: "open", url });
+    if (isTold) expect(await fill(agent, "Bobbie")).toContain('"unverified":true');
+  });
+}
+
+const STORED_ALL_THE_SAME = {
+  "a 409 that only sends the page on": (response) => response.writeHead(409, { "x-app-location": "/thanks" }).end(),
+  "an error in a field of a mutation's result": (response) => json(response, { data: null, errors: [{ message: "No owner", path: ["add", "owner"] }] }),
+  "an internal error of JSON-RPC": (response) => json(response, { jsonrpc: "2.0", id: 1, error: { code: -32603, message: "Internal error" } }),
+};
+
+for (const [kind, answer] of Object.entries(STORED_ALL_THE_SAME)) {
+  test(`a save that is answered with ${kind} is not run again`, async ({ user, site, agent }) => {
+    site.route("/save", async (request, response) => ((await body(request)) === "Alice" ? json(response, { ok: true }) : answer(response)));
+    await record(agent, site.page(posting()), () => fill(agent, "Alice"), { name: "Alice" });
+    expect(await run(user, "name\nBobby\n")).toEqual(["unknown"]);
+  });
+}
+
+test("a form that a redirect brings back with a red message is no plain success", async ({ site, agent, open }) => {
+  let says = "";
+  site.route("/items", (_, response) => {
+    says = "<p class=text-red>The name has been taken.</p>";
+    response.writeHead(302, { location: "/new" }).end();
+  });
+  await open(site.route("/new", (_, response) => html(response, FORM.replace("id=form", "method=post action=/items").replace("<button>", `${says}<button>`))));
+  expect(await agent.call("browser_fill", { fields: { Name: "Bobby" }, submit: "Save" }))
+    .toMatchObject({ unverified: true, note: expect.stringContaining("The name has been taken.") });
+});
+
+test("a next page whose flash is an alert leaves the row in doubt", async ({ user, site, agent }) => {
+  let flash = "";
+  site.route("/items", async (request, response) => {
+    flash = (await body(request)).includes("Bob") ? "<p id=alert>Name has been taken</p>" : "<p id=notice>Item was created.</p>";
+    response.writeHead(303, { location: "/list" }).end();
+  });
+  site.route("/list", (_, response) => html(response, `${flash}<h1>Items</h1>`));
+  const url = site.page(FORM.replace("id=form", "method=post action=/items"));
+  await record(agent, url, () => fill(agent, "Alice"), { name: "Alice" });
+  expect(await run(user, "name\nCarol\nBobby\n")).toEqual(["done", "unknown"]);
+  await agent.call("browser_tabs", { op: "open", url });
+  expect(await fill(agent, "Bobbie")).toContain('"unverified":true');
+});
+
+for (const [place, wanted] of [["", "unknown"], ["form=form", "failed"]]) {
+  test(`a row whose save is refused is ${wanted} after a list ${place ? "in" : "outside"} the form has posted`, async ({ user, site, agent }) => {
+    site.route("/lines", (_, response) => html(response, "<li>A line</li>"));
+    site.route("/save", async (request, response) => ((await body(request)).includes("Bob") ? json(response, { error: "Taken" }, 422) : json(response, { ok: true })));
+    const list = `<label>Product <select name=product ${place} onchange="fetch('/lines', { method: 'POST', body: new URLSearchParams({ product: value }) })">
+      <option><option value=1>Pump<option value=2>Valve</select></label>`;
+    const url = site.page(list + posting().replace("field.value", "new FormData(form)"));
+    await record(agent, url, () => agent.call("browser_fill", { fields: { Product: "Pump", Name: "Alice" }, submit: "Save" }), { product: "Pump", name: "Alice" });
+    expect(await run(user, "product,name\nValve,Bobby\n")).toEqual([wanted]);
+  });
+}
+
+test("under Never, a socket's own messages go, and one that carries a typed text does not", async ({ user, site, agent, open }) => {
+  const [server, heard] = [new WebSocketServer({ host: "127.0.0.1", port: 0 }), []];
+  await new Promise((resolve) => server.on("listening", resolve));
+  const connected = new Promise((resolve) => server.on("connection", resolve));
+  await setSending(user, site, "never");
+  await open(site.page(`${FORM}<script>const live = new WebSocket("ws://127.0.0.1:${server.address().port}/live");
+    live.onmessage = ({ data }) => live.send(data === "ping" ? "pong" : field.value)</script>`));
+  const socket = (await connected).on("message", (data) => heard.push(`${data}`));
+  await agent.call("browser_type", { label: "Name", text: "A draft" });
+  socket.send("ping");
+  await expect.poll(() => heard).toEqual(["pong"]);
+  socket.send("state");
+  await expect.poll(() => socket.readyState).toBe(socket.CLOSED);
+  expect(heard).toEqual(["pong"]);
+  server.close();
+});
