@@ -38,6 +38,7 @@ export const CASES = {
   },
   jupyter: {
     saves: "Python file",
+    hasDrafts: true,
     once: {
       name: "Rewrite a file",
       path: "/lab/tree/note.txt?reset",

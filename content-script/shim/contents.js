@@ -13,8 +13,9 @@ const CONTENT_BYTES = 500_000;
 const FIELD_CHARS = 100_000;
 const MOST_FIELDS = 1000;
 const ANSWER_BYTES = 5_000_000;
-/** A stream may never end. */
+/** A stream may never end. One of results is waited for longer, since its verdict comes last. */
 const ANSWER_MS = 3000;
+const RESULTS_MS = 30_000;
 const OUTLINE = { depth: 4, members: 60, items: 20, chars: 300 };
 /** A stream of results may number its lines. */
 const OBJECT_LINES = /^(?:[\da-f]+:)?\{.*\}$/gm;
@@ -69,16 +70,28 @@ export function listed(entries) {
 export async function readAnswer(copy) {
   const reader = copy.body?.getReader();
   if (!reader) return "";
+  let [text, isUnfinished] = ["", false];
   // A copy keeps the connection open, even after the page has cancelled its own.
   const stop = () => reader.cancel().catch(() => {});
-  const [decoder, timer] = [new TextDecoder(), native.setTimeout(stop, ANSWER_MS)];
-  let text = "";
-  // oxlint-disable-next-line no-await-in-loop
-  for (let read = await reader.read(); read.value && text.length < ANSWER_BYTES; read = await reader.read()) {
-    text += decoder.decode(read.value, { stream: true });
+  const giveUp = () => {
+    isUnfinished = true;
+    stop();
+  };
+  let timer = native.setTimeout(() => (/^([\da-f]+:)?\{/.test(text) ? (timer = native.setTimeout(giveUp, RESULTS_MS)) : stop()), ANSWER_MS);
+  const decoder = new TextDecoder();
+  try {
+    // oxlint-disable-next-line no-await-in-loop
+    for (let read = await reader.read(); read.value && text.length < ANSWER_BYTES; read = await reader.read()) {
+      text += decoder.decode(read.value, { stream: true });
+    }
+  } catch (error) {
+    // A page may call a stream off once it has every result. Its first line only announces them.
+    if (/** @type {Error} */ (error)?.name !== "AbortError" || !/\n.+\}\n$/.test(text.slice(-LINE_CHARS))) throw error;
+  } finally {
+    native.clearTimeout(timer);
+    stop();
   }
-  native.clearTimeout(timer);
-  stop();
+  if (isUnfinished) throw new Error("The answer did not end");
   return text;
 }
 

@@ -18,7 +18,7 @@ import { isWatched, newWrite, tell, tellSent } from "./writes.js";
 const LIFTING_MS = 150;
 const OVERRIDE = "x-http-method-override";
 /** A browser would follow a real redirect, so a server sends a page's script on by a header of its own. */
-const SENDS_ON = /^(?!content-)[\w-]+-(?:location|redirect): *((?:\/|https?:)[^\s;]*)/im;
+const SENDS_ON = /^(?!content-|onion-)[\w-]+-(?:location|redirect): *((?:\/|https?:)[^\s;]*)/im;
 
 /** @type {WeakMap<XMLHttpRequest, Write>} The write that each request is waiting with. */
 const heldSends = new WeakMap();

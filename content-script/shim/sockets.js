@@ -2,10 +2,10 @@
 
 import { contentOf, digestOf } from "./contents.js";
 import { hold, mustHold } from "./hold.js";
-import { attempt, listen, native, wrap, wrapGetter } from "./natives.js";
-import { awaitMessage } from "./replies.js";
+import { attempt, disguised, listen, native, wrap, wrapGetter } from "./natives.js";
+import { awaitEvent, awaitMessage } from "./replies.js";
 import { copied } from "./sent-requests.js";
-import { causeNow, isCaused, tracing } from "./work.js";
+import { causeNow, HORIZON_MS, isCaused, tracing, workOfTarget } from "./work.js";
 import { newWrite, tell, tellSent } from "./writes.js";
 
 /** @import { Write } from "./writes.js" */
@@ -51,12 +51,29 @@ export function wrapSockets() {
     });
     lines.set(socket, line);
   });
+  wrap(globals.WebSocket?.prototype, "close", (original, socket, args) => {
+    const close = () => native.apply(original, socket, args);
+    return lines.has(socket) ? void lines.get(socket)?.then(close) : close();
+  });
   for (const type of [globals.Worker, globals.ServiceWorker, globals.MessagePort]) {
     wrap(type?.prototype, "postMessage", (original, target, args) => {
       if (type !== globals.MessagePort || workerPorts.has(target)) attempt(noteWorkerMessage);
       return native.apply(original, target, args);
     });
   }
+}
+
+/** A page may open a socket for a press, and send only after its server's greeting. Pages take the class as they start. */
+export function watchNewSockets() {
+  const construct = (/** @type {any} */ type, /** @type {unknown[]} */ args, /** @type {any} */ newTarget) => {
+    const socket = Reflect.construct(type, args, newTarget);
+    if (causeNow()?.commits && mustHold({ channel: "socket" })) {
+      if (isCaused()) awaitEvent(socket, ["message", "close"], HORIZON_MS);
+      workOfTarget.set(socket, { trace: isCaused() ? tracing.id : 0, due: 0, cause: causeNow() });
+    }
+    return socket;
+  };
+  attempt(() => (window.WebSocket = WebSocket.prototype.constructor = disguised(WebSocket, { construct })));
 }
 
 /** A shared worker's port looks like any other, and is taken as the page starts. */
@@ -109,6 +126,8 @@ function hearClose({ target }) {
 
 /** @param {WebSocket} socket */
 function refuse(socket) {
+  // What waits behind the refused message must not go before the socket closes.
+  lines.delete(socket);
   socket.close();
   if (hasRefused) return;
   hasRefused = true;

@@ -90,6 +90,7 @@ impl Submission {
 impl Call {
     pub fn begin(page: &'static Page, id: u32, deadline: f64, terms: CallTerms, files: JsValue) -> Self {
         page.running.borrow_mut().push((id, None));
+        page.secrets.replace(terms.site_secrets.clone());
         Self {
             page,
             id,

@@ -90,8 +90,8 @@ async fn answer(call: &Call, ask: Ask) -> Result<JsValue, Failure> {
         Ask::Info { store_path } => to_js(&info::run(call, store_path).await),
         Ask::Search { query, purpose } => to_js(&search::run(call, &query, purpose)),
         Ask::Fill(form) => acting(call, enters, std::convert::identity, fill::run(call, form)).await,
-        Ask::Screenshot { params, frames, secrets } => {
-            looking(call, std::convert::identity, screenshot::run(call, params, frames, secrets)).await
+        Ask::Screenshot { params, frames } => {
+            looking(call, std::convert::identity, screenshot::run(call, params, frames)).await
         }
         Ask::Rows(request) => to_js(&Box::pin(extract::rows(call, request)).await?),
         Ask::ScrollRows { last } => to_js(&Box::pin(extract::scroll(call, &last)).await?),

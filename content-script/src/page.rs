@@ -7,6 +7,7 @@ use wasm_bindgen::JsValue;
 use web_sys::Element;
 use webext::js;
 use wu_core::Failure;
+use wu_core::secrets::Secrets;
 use wu_core::wire::document::Init;
 
 use crate::dom::ids::ElementIds;
@@ -54,6 +55,8 @@ pub struct Page {
     pub watched: RefCell<Vec<WatchedField>>,
     pub edited: RefCell<Vec<EditedField>>,
     pub hidden_values: RefCell<Vec<HiddenValues>>,
+    /// Its site's known secrets, as the last call brought them.
+    pub secrets: RefCell<Secrets>,
     /// The element that a call last acted on.
     pub last_target: RefCell<Option<Element>>,
     /// Its form, which it may have left since.
@@ -92,6 +95,7 @@ impl Page {
             watched: RefCell::default(),
             edited: RefCell::default(),
             hidden_values: RefCell::default(),
+            secrets: RefCell::default(),
             last_form: RefCell::default(),
             last_target: RefCell::default(),
             told_title: RefCell::default(),

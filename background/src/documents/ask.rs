@@ -59,7 +59,8 @@ impl Context {
     async fn exchange(&self, document: &Document, ask: Ask) -> Result<Ended<JsValue>, Failure> {
         self.ensure_live(PAGE_TO_ANSWER)?;
         let (id, files) = (self.worker.documents.next_ask_id(), self.files_for(&ask));
-        let terms = CallTerms { secrets: self.secrets_for(&ask, document)?, ..self.terms_for(&ask) };
+        let terms =
+            CallTerms { secrets: self.secrets_for(&ask, document)?, ..self.terms_for(&ask, document) };
         document.asks.borrow_mut().insert(id, AskProgress::default());
         let message = ToDocument::Ask {
             id,
@@ -106,7 +107,7 @@ impl Context {
         }
     }
 
-    fn terms_for(&self, ask: &Ask) -> CallTerms {
+    fn terms_for(&self, ask: &Ask, document: &Document) -> CallTerms {
         use PageToolCall::{Click, Hover, Press, Scroll, Type};
         let finds =
             matches!(ask, Ask::Run(_) | Ask::Fill(_) | Ask::Outline(..) | Ask::Rows(_) | Ask::Wait(_));
@@ -132,6 +133,7 @@ impl Context {
             began: self.began,
             aim,
             clipboard: self.clipboard_for(ask),
+            site_secrets: self.worker.secrets.borrow().of_site(document.origin.as_ref()),
             secrets: Vec::new(),
         }
     }

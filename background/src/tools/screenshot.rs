@@ -57,9 +57,8 @@ async fn take(
             pictures.push((frame.reference, image.base64));
         }
     }
-    let secrets = context.worker.secrets.borrow().of_site(document.origin.as_ref());
     let Answer { value: mut image, effects, .. } =
-        context.ask::<Answer<Image>>(document, Ask::Screenshot { params, frames: pictures, secrets }).await?;
+        context.ask::<Answer<Image>>(document, Ask::Screenshot { params, frames: pictures }).await?;
     image.omitted.append(&mut omitted);
     Ok((image, effects))
 }

@@ -14,6 +14,7 @@ use crate::aria::{named, value};
 use crate::dom::control::{labelled_control, tag_and_id};
 use crate::dom::facts::Facts;
 use crate::dom::field::{self, FieldKind};
+use crate::dom::form::form_of;
 use crate::dom::node::{self, attribute_text, is};
 use crate::dom::secret::is_secret;
 use crate::dom::text::inner_text;
@@ -25,6 +26,8 @@ const BOX: &str = "input[type=checkbox],[role=checkbox],[role=switch],[role=radi
 pub const UNTICKED: &str = "[type=checkbox][checked]:not(:checked)";
 const DRAWN_RADIOS: &str = "[role=radiogroup]:not(:has(input[type=radio]))";
 const BUTTON: &str = "input:is([type=submit],[type=button],[type=reset],[type=image],[type=hidden])";
+const SUBMIT: &str = "form button:not([type=button]),[type=submit],[type=reset]";
+const UNDER_BUTTON: &str = "input:not([type=radio]),select,textarea";
 const DIALOG: &str = "dialog,[role=dialog]";
 const TEXT_CHARS: usize = 100_000;
 const MOST_EDITED: usize = 200;
@@ -46,6 +49,19 @@ pub fn watch(page: &Page, element: &Element) {
         let secret = secret_of(&control, &was);
         page.watched.borrow_mut().push(WatchedField { element: control, label, was, secret });
     }
+}
+
+/// A button that submits nothing may change its form's fields, as a stepper or Clear does, or the field that has opened
+/// its picker. One that was edited before is left out, since a question tells what the page has made of that.
+pub fn watch_around(page: &Page, pressed: &Element) {
+    if shows(pressed).is_some() || tree::closest(pressed, SUBMIT).is_some() {
+        return;
+    }
+    let opener = page.last_target.borrow().clone().filter(|last| is(last, "input[readonly]"));
+    let of_form = form_of(pressed).map(|form| node::select_in(&form, UNDER_BUTTON).first(MOST_EDITED));
+    let is_unedited = |field: &Element| page.edited.borrow().iter().all(|edited| edited.element != *field);
+    let fields = of_form.into_iter().flatten().chain(opener).filter(layout::is_rendered).filter(is_unedited);
+    fields.for_each(|field| watch(page, &field));
 }
 
 /// Tells of a field that is set, since a save must have it so even where that changes nothing.

@@ -253,6 +253,9 @@ pub async fn when_ready<T>(
     prepare: &dyn Fn(&Element) -> Result<T, Failure>,
 ) -> Result<(Found, T), Failure> {
     let (found, prepared) = when_found(call, query, prepare).await?;
+    if call.terms.holds_writes {
+        edits::watch_around(call, &found.element);
+    }
     call.will_act_on(&found.element, named::of);
     edits::watch(call, &found.element);
     call.note_matches(found.matches);

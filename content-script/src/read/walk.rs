@@ -86,7 +86,7 @@ pub fn walk(page: &Page, roots: &[Element], options: Options) -> Walked {
     let mut walker = Walker {
         page,
         options,
-        builder: Builder::default(),
+        builder: Builder::hiding(page.secrets.borrow().clone()),
         labels,
         sight,
         unseen: Unseen::default(),

@@ -24,7 +24,6 @@ mod viewport;
 
 use webext::js;
 use wu_core::Failure;
-use wu_core::secrets::Secrets;
 use wu_core::tools::screenshot::{Image, Screenshot};
 
 use self::scene::Scene;
@@ -32,12 +31,7 @@ use crate::call::Call;
 use crate::find::locator;
 
 /// `frames` has the ref and the PNG of each frame that has drawn itself.
-pub async fn run(
-    call: &Call,
-    params: Screenshot,
-    frames: Vec<(String, String)>,
-    secrets: Secrets,
-) -> Result<Image, Failure> {
+pub async fn run(call: &Call, params: Screenshot, frames: Vec<(String, String)>) -> Result<Image, Failure> {
     let found = locator::if_named(call, &params.query())?;
     call.note_matches(found.as_ref().map_or(0, |found| found.matches));
     let scene = match &found {
@@ -46,7 +40,7 @@ pub async fn run(
     };
     let mut drawing = scene.draw(
         frames.into_iter().filter_map(|(frame, png)| Some((call.refs.resolve(&frame).ok()?, png))).collect(),
-        secrets,
+        call.terms.site_secrets.clone(),
     );
     let svg = assets::embed(&mut drawing).await;
     let picture = raster::png(&svg, scene.region).await.map_err(|error| {

@@ -10,12 +10,14 @@ use crate::aria::role::HEADING;
 use crate::call::{Call, WritesSoFar};
 use crate::dom::node::is;
 use crate::dom::secret::is_secret;
+use crate::dom::text::inner_text;
 use crate::dom::{field, root, tree};
 use crate::find::field_errors::{self, ShownError};
 
 const MOST_LISTED: usize = 20;
 const MESSAGE_CHARS: usize = 300;
 const SENTENCE_WORDS: usize = 3;
+const ITEM: &str = "li,[role=listitem],[role=row]";
 
 /// For a page that has stayed.
 pub fn after_input(call: &Call, changes: &mut Changes) {
@@ -112,13 +114,18 @@ pub fn on_arrival(call: &Call, submit: Submit, is_the_answer: bool, known: &[u32
     report(call, errors, changes);
 }
 
-/// A new sentence in red proves no refusal, but it leaves the save in doubt. A status or a heading does not.
+/// A new sentence in red proves no refusal, but it leaves the save in doubt. A status, a heading or a part of a listed record does not.
 fn doubt_by_red<'a>(call: &Call, mut new: impl Iterator<Item = &'a ShownError>) {
     let is_sentence =
         |said: &str| said.split(' ').count() >= SENTENCE_WORDS || said.ends_with(['.', '!', '。']);
+    let is_of_record = |item: &Element, error: &ShownError| {
+        !is(item, ":has(input:not([type=checkbox]),select,textarea)")
+            && text::squeeze(&inner_text(item)) != error.message
+    };
     let may_refuse = |error: &&ShownError| {
         is_about_form(error, true)
             && tree::closest(&error.source, HEADING).is_none()
+            && !tree::closest(&error.source, ITEM).is_some_and(|item| is_of_record(&item, error))
             && (error.field.is_some() || is_sentence(&error.message))
     };
     if let Some(error) = new.find(may_refuse) {

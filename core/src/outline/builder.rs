@@ -3,7 +3,7 @@
 
 use super::line::Line;
 use super::prose::{self, LINE_BYTES};
-use crate::mask;
+use crate::secrets::Secrets;
 
 /// From this many lines inside it, nothing that follows changes what becomes of an element. That
 /// lets a read stop early and still agree, line for line, with one that goes on.
@@ -47,9 +47,15 @@ pub struct Builder {
     /// The line count after the last text cell, and how many empty cells wait for their line to begin.
     last_cell: Option<(usize, usize)>,
     least_tokens: usize,
+    secrets: Secrets,
 }
 
 impl Builder {
+    /// A secret or a URL that is split could not be masked afterwards, so a long text is masked first.
+    pub fn hiding(secrets: Secrets) -> Self {
+        Self { secrets, ..Self::default() }
+    }
+
     pub fn line_count(&self) -> usize {
         self.lines.len()
     }
@@ -109,8 +115,7 @@ impl Builder {
     }
 
     fn push_text(&mut self, text: &str, origin: u32) {
-        // A URL that is split could not be masked afterwards.
-        let masked = if text.len() > LINE_BYTES { mask::urls(text) } else { text.into() };
+        let masked = if text.len() > LINE_BYTES { self.secrets.hide(text) } else { text.into() };
         let mut rest = &*masked;
         while !rest.is_empty() {
             let (first, after) = prose::split_long(rest);
@@ -135,8 +140,9 @@ impl Builder {
         if shape == Shape::Cell {
             return self.open.push((shape, self.lines.len()));
         }
-        let rest_of_name = take_overflow(&mut line.name);
-        let rest_of_value = if line.role == "link" { String::new() } else { take_overflow(&mut line.value) };
+        let rest_of_name = take_overflow(&mut line.name, &self.secrets);
+        let rest_of_value =
+            if line.role == "link" { String::new() } else { take_overflow(&mut line.value, &self.secrets) };
         let origin = line.origin;
         self.push(line);
         self.open.push((shape, self.lines.len()));
@@ -237,11 +243,11 @@ impl Builder {
     }
 }
 
-fn take_overflow(text: &mut String) -> String {
+fn take_overflow(text: &mut String, secrets: &Secrets) -> String {
     if text.len() <= LINE_BYTES {
         return String::new();
     }
-    let masked = mask::urls(text).into_owned();
+    let masked = secrets.hide(text).into_owned();
     let (first, rest) = prose::split_long(&masked);
     *text = first.into();
     rest.into()

@@ -134,14 +134,16 @@ pub fn may_have_stored(recipe: &Recipe, values: &Values, writes: &[Write]) -> bo
             save.map_or((&unrecorded, None), |(expect, save)| (expect, expect.answers.get(save)));
         matches!(verdict(expect, recorded, values, write), Verdict::Refused(_))
     };
-    // A write that alone sends one of the row's fields is no mere refresh of the form that is saved.
-    let has_own_field = |write: &Write| {
+    // A choice may save itself. Its write only refreshes the form if the save is seen to send the same fields.
+    let is_seen_to_refresh = |write: &Write| {
         let recorded =
             recipe.steps.iter().flat_map(|step| step.expect.answers.values()).flat_map(|save| &save.fields);
         let pressed = writes.iter().filter(|write| write.commits()).flat_map(|write| &write.fields.kept);
         let saved: Vec<_> = recorded.chain(pressed).collect();
-        let is_own = |key: &String| !key.ends_with('=') && !saved.contains(&key);
-        !write.is_exempt && !write.is_lookup() && write.fields.kept.iter().any(is_own)
+        let filled: Vec<_> = write.fields.kept.iter().filter(|key| !key.ends_with('=')).collect();
+        let has_text = !write.carried.is_empty();
+        (has_text && write.is_lookup())
+            || ((has_text || !filled.is_empty()) && filled.iter().all(|key| saved.contains(key)))
     };
     let may_store = |write: &Write| match write.channel {
         Channel::Worker => {
@@ -153,7 +155,8 @@ pub fn may_have_stored(recipe: &Recipe, values: &Values, writes: &[Write]) -> bo
         _ if recipe.steps.iter().any(|step| step.expect.save_of(write).is_some()) => true,
         _ if write.may_be_analytics() && recipe.has_save() => false,
         Channel::Request if !write.plainly_stores() && !write.answer.has_id => {
-            !(recipe.has_save() && (write.is_refresh() || may_send(recipe, write))) || has_own_field(write)
+            let is_beside_save = recipe.has_save() && (write.is_refresh() || may_send(recipe, write));
+            !(is_beside_save && (write.commits() || write.is_exempt || is_seen_to_refresh(write)))
         }
         Channel::Load => {
             !(may_send(recipe, write) && write.fate() == Fate::Accepted && write.redirected_to.is_none())

@@ -200,6 +200,19 @@ fn tie_of(edit: &Edit, page: &FormFields, sent: &[(String, String)], is_json: bo
     if is_named(edit, sent) {
         return own;
     }
+    // The words of a text that was shortened are all in the old one too.
+    let is_sent = |shows: &Shows| {
+        shows
+            .text()
+            .is_some_and(|text| sent.iter().any(|(_, value)| text::squeeze(value) == text::squeeze(text)))
+    };
+    if edit.was.text().is_some_and(is_telling)
+        && is_sent(&edit.was)
+        && !is_sent(&edit.field.shows)
+        && !edit.field.is_choice
+    {
+        return unseen;
+    }
     if let Some(Overwritten { now, is_early, .. }) =
         page.overwritten.iter().find(|other| other.reference == edit.reference)
     {

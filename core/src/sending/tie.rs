@@ -26,12 +26,23 @@ pub fn of(field: &PageField, sent: &[(String, String)], is_form: bool) -> (Tie, 
         (0..sent.len()).filter(|place| fits(&sent[*place].0, &sent[*place].1)).collect()
     };
     let is_own = |value: &str| field.values.iter().any(|own| text::squeeze(own) == text::squeeze(value));
+    // A script may put a form's fields into an object, beside members of its own with the same names.
+    let nested = places(&|name, value| {
+        name.rsplit_once('.').is_some_and(|(_, last)| last == field.name)
+            && is_own(value)
+            && is_telling(value)
+    });
     let named = places(&|name, _| !field.name.is_empty() && name == field.name);
+    if !nested.is_empty() && !named.is_empty() && !named.iter().any(|place| is_own(&sent[*place].1)) {
+        return (Tie::Carried, nested);
+    }
     let values = || named.iter().map(|place| sent[*place].1.as_str());
     let differs = || Tie::Differs(values().collect::<Vec<_>>().join(", "));
     match &field.shows {
         Shows::Ticked(is_ticked) if !named.is_empty() || is_form => {
-            let is_on = |value: &str| is_own(value) || value == "true";
+            let is_on = |value: &str| {
+                is_own(value) || value == "true" || (is_own("on") && ["1", "Y", "yes"].contains(&value))
+            };
             // Other boxes may have the same name, and a hidden field often stands in for one that is not ticked.
             let own = places(&|name, value| {
                 name == field.name && (is_on(value) || ["", "0", "false"].contains(&value))
@@ -53,8 +64,8 @@ pub fn of(field: &PageField, sent: &[(String, String)], is_form: bool) -> (Tie, 
             let own = places(&|name, value| name == field.name && is_own(value));
             match () {
                 () if is_same || is_as_shown => (Tie::Carried, named),
-                // Each line of a table may have a field of this name.
-                () if has_all && field.name.ends_with("[]") && !own.is_empty() => (Tie::Carried, own),
+                // Other fields may have this name, as in each line of a table.
+                () if has_all && !own.is_empty() => (Tie::Carried, own),
                 () => (differs(), named),
             }
         }
@@ -62,7 +73,15 @@ pub fn of(field: &PageField, sent: &[(String, String)], is_form: bool) -> (Tie, 
             let same =
                 places(&|_, value| !value.is_empty() && (is_own(value) || shows.text() == Some(value)));
             let carrier = Carrier::of(sent.iter().map(|(_, value)| value.as_str()));
-            let is_within = field.values.iter().any(|own| is_telling(own) && carrier.carries_whole(own));
+            let has_sign = |own: &str| {
+                let is_negative = own.parse::<f64>().is_ok_and(|number| number < 0.0);
+                !is_negative
+                    || sent
+                        .iter()
+                        .any(|(_, value)| value.contains(own.trim_end_matches('0').trim_end_matches('.')))
+            };
+            let is_within =
+                field.values.iter().any(|own| is_telling(own) && carrier.carries_whole(own) && has_sign(own));
             // A small number may stand in another field by chance, which must then still be shown.
             let told = same.iter().copied().filter(|place| is_telling(&sent[*place].1)).take(1).collect();
             (if same.is_empty() && !is_within { Tie::Unseen } else { Tie::Carried }, told)

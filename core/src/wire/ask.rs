@@ -46,6 +46,8 @@ pub struct CallTerms {
     pub clipboard: Clip,
     /// The name and value of each secret that the call types.
     pub secrets: Vec<(String, String)>,
+    /// The known secrets of the document's own site. They could not be found in a picture, or in a text that has been split.
+    pub site_secrets: Secrets,
 }
 
 /// What the worker has found out about a call's elements before the call runs.
@@ -147,7 +149,7 @@ pub enum Ask {
     /// Gives an `Answer<Vec<SetField>>`.
     Fill(FormFill),
     /// Gives an `Answer<Image>`. `frames` has the ref of each frame that could be drawn, and its PNG in base64.
-    Screenshot { params: Screenshot, frames: Vec<(String, String)>, secrets: Secrets },
+    Screenshot { params: Screenshot, frames: Vec<(String, String)> },
     /// Gives `DrawnRows`.
     Rows(RowsRequest),
     /// Scrolls on past the row with this ref. Gives whether anything moved.

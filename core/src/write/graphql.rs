@@ -26,6 +26,32 @@ pub fn first_name(document: &str) -> Option<&str> {
     head.split(|letter: char| !letter.is_ascii_alphanumeric() && letter != '_').find(|name| !name.is_empty())
 }
 
+/// Whether its operation has more than one field. Each mutation is stored by itself, and an error of one can hide the others' results.
+pub fn has_several_fields(document: &str) -> bool {
+    let (mut rest, mut depth, mut fields, mut is_same_field) = (document, 0_usize, 0, false);
+    while let Some(next) = rest.chars().next() {
+        let word =
+            rest.find(|letter: char| !letter.is_ascii_alphanumeric() && letter != '_').unwrap_or(rest.len());
+        match next {
+            '}' if depth == 1 => break,
+            '{' | '(' => depth += 2 - usize::from(next == '{' && depth == 0),
+            '}' | ')' => depth = depth.saturating_sub(2),
+            ':' | '@' if depth == 1 => is_same_field = true,
+            _ if word > 0 && depth == 1 => {
+                fields += usize::from(!std::mem::take(&mut is_same_field) && !rest.starts_with("__"))
+            }
+            _ => {}
+        }
+        let length = match next {
+            '#' => rest.find(['\n', '\r']),
+            '"' => string_length(rest),
+            _ => Some(word.max(next.len_utf8())),
+        };
+        rest = &rest[length.unwrap_or(rest.len())..];
+    }
+    fields > 1
+}
+
 /// Goes by the word that opens each definition. See <https://spec.graphql.org/October2021/#sec-Document>.
 fn has_only_queries(document: &str) -> bool {
     let (mut rest, mut depth, mut is_in_definition, mut has_ended_one) = (document, 0_usize, false, false);

@@ -60,6 +60,8 @@ pub struct Write {
     pub is_actions: bool,
     /// Whether it is a GraphQL query, which is posted and changes nothing.
     pub only_reads: bool,
+    /// Whether it asks for several GraphQL mutations, of which some may be stored whatever its answer says.
+    pub is_compound: bool,
     /// Whether the user has let its operation through, which is their word that it stores nothing.
     pub is_exempt: bool,
     pub answer: Answer,
@@ -256,7 +258,9 @@ impl Write {
             _ if self.status >= 500 || (self.status >= 400 && self.redirected_to.is_some()) => Fate::InDoubt,
             _ if self.status >= 400 => Fate::Refused,
             _ if self.answer.error.is_none() || self.answer.is_error_of_record => Fate::Accepted,
-            _ if self.answer.may_have_stored || self.has_sign_of_storing() => Fate::InDoubt,
+            _ if self.answer.may_have_stored || self.is_compound || self.has_sign_of_storing() => {
+                Fate::InDoubt
+            }
             _ => Fate::Refused,
         }
     }

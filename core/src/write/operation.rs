@@ -19,7 +19,7 @@ pub fn names_act(field: &str) -> bool {
 }
 
 impl Write {
-    /// Works out `operation` and `only_reads`, and gives every named value of the query and the body.
+    /// Works out `operation`, `only_reads` and `is_compound`, and gives every named value of the query and the body.
     pub(super) fn read(&mut self, content: &Content) -> Vec<(String, String)> {
         let Ok(url) = Url::parse(&self.url) else { return content.values() };
         let values: Vec<_> = url.query_pairs().into_owned().chain(content.values()).collect();
@@ -35,6 +35,9 @@ impl Write {
             .cloned()
             .collect();
         let document = values.iter().find(|(name, _)| is_graphql && name == "query");
+        let is_document = |name: &str| is_graphql && name.rsplit('.').next() == Some("query");
+        self.is_compound =
+            values.iter().any(|(name, document)| is_document(name) && graphql::has_several_fields(document));
         if let Some((_, document)) =
             document.filter(|_| chosen.iter().all(|(name, value)| name != "operationName" || value == "null"))
         {

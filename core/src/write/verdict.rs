@@ -91,6 +91,13 @@ fn wrapped(json: &Value, path: &str, depth: usize) -> Vec<String> {
         let own = match value {
             Value::Bool(flag) if depth > 0 && is_flag_name(name) => Some(format!("{path}{name}={flag}")),
             Value::Object(_) if path == "data." && members.len() == 1 => Some(format!("{path}{name}")),
+            // A mutation may answer with another type of result where it refuses.
+            Value::String(kind) if name == "__typename" && depth == 2 => {
+                Some(format!("{path}{name}={}", words(kind).join(" ")))
+            }
+            _ if name == "id" && depth == 2 && path.starts_with("data.") && is_set(value) => {
+                Some(format!("{path}{name}"))
+            }
             _ => None,
         };
         own.into_iter().chain(wrapped(value, &format!("{path}{name}."), depth + 1))
@@ -134,7 +141,8 @@ fn is_set(value: &Value) -> bool {
     match value {
         Value::Null | Value::Bool(false) => false,
         Value::Number(number) => number.as_f64() != Some(0.0),
-        Value::String(text) => !text.is_empty(),
+        // A stream of server components spells a missing value so.
+        Value::String(text) => !text.is_empty() && text != "$undefined",
         Value::Array(items) => !items.is_empty(),
         Value::Object(members) => !members.is_empty(),
         Value::Bool(true) => true,
@@ -217,7 +225,8 @@ pub fn is_servers_fault(json: &Value) -> bool {
             || error["extensions"]["code"] == "INTERNAL_SERVER_ERROR"
             || error["message"].as_str().is_some_and(|said| said.starts_with("Cannot return null"))
     };
-    json["error"]["code"] == INTERNAL_ERROR
+    json.as_array().is_some_and(|batch| batch.iter().any(is_servers_fault))
+        || json["error"]["code"] == INTERNAL_ERROR
         || json["errors"].as_array().is_some_and(|all| all.iter().any(is_of_result))
 }
 

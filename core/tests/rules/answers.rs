@@ -234,3 +234,22 @@ fn a_name_in_camel_case_is_no_id() {
         pattern::of_operation(&write("/xKqTbWzR/UpdateUserProfile", "SetTagV2"), &Default::default());
     assert_eq!(recorded, "POST /*/UpdateUserProfile?operationName=SetTagV2");
 }
+
+#[test]
+fn an_error_proves_a_refusal_only_of_the_one_mutation_that_was_asked_for() {
+    let graphql = |query: &str, answer: Value| {
+        vec![post(PRESSED, "/graphql", json!({ "query": query, "variables": { "name": "$" } }), 200, answer)]
+    };
+    let refusal = |path: Value| json!({ "data": null, "errors": [{ "message": "No", "path": path }] });
+    let one = r#"mutation Add($n: In = {a: 1}) { new: add(name: "a } b", in: {n: $n}) @log { id owner { id } } __typename } fragment F on A { a b }"#;
+    let cases = [
+        (one, refusal(json!(["new"])), Failed),
+        (one, refusal(json!(["new", "owner"])), Unknown),
+        (one, json!([refusal(json!(["new", "owner"]))]), Unknown),
+        ("mutation Add { add(name: 1) { id } invite }", refusal(json!(["invite"])), Unknown),
+    ];
+    for (query, answer, wanted) in cases {
+        let recorded = graphql(query, json!({ "data": { "new": { "id": 1 } } }));
+        assert_eq!(status(&recorded, &graphql(query, answer.clone())), wanted, "{query} {answer}");
+    }
+}

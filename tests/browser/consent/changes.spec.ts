@@ -169,3 +169,32 @@ test("a wizard whose steps share a label", async ({ user, site, agent, open }) =
   const question = await asked(user, agent.raw("browser_fill", { fields: { City: "Madrid" }, submit: "Save" }), "Send");
   expect(question.changes.join(), JSON.stringify([question, bodies])).toMatch(/Porto.*Portugal.*Madrid/);
 });
+
+test("what a form's buttons make of its fields is shown as a change", async ({ user, site, agent, open }) => {
+  accepting(site, "/save");
+  await open(`<form method=post action=/save><label>Note <input id=note name=note></label><button type=button onclick="note.value = ''">Clear</button>
+    <label>Due <input id=due name=due readonly value=2027-01-05></label><label>Seats <input id=seats name=seats value=2></label>
+    <button type=button onclick="seats.value++">More</button><button>Save</button></form>
+    <button onclick="due.value = '2027-01-19'">19</button><script>note.value = "Fragile"</script>`);
+  for (const target of [{ text: "Clear" }, { selector: "#due" }, { text: "19" }, { text: "More" }]) await agent.call("browser_click", target);
+  const { changes } = await asked(user, agent.raw("browser_click", { text: "Save" }));
+  expect(changes).toEqual(["Note: Fragile → empty", "Due: 2027-01-05 → 2027-01-19", "Seats: 2 → 3"]);
+});
+
+const SENT_AS_SHOWN = {
+  "a name that two fields have": [`<label>Work <input name=mail value=ada></label><label>Home <input name=mail value=bob></label>`, "new FormData(this)", { Home: "carol" }, "Home: bob → carol"],
+  "a field in an object": [`<label>Name <input id=own name=name value=Pump></label>`, "JSON.stringify({ name: 'Update', project: { name: own.value } })", { Name: "Valve" }, "Name: Pump → Valve"],
+  "a tick that is sent as 1": [`<label>Active <input type=checkbox name=active></label>`, "JSON.stringify({ active: 1 })", { Active: true }, "Active: not ticked → ticked"],
+};
+const NOT_SENT_AS_SHOWN = {
+  "a shortened text": [`<label>Text <input value="Pump for sale. Call Ada."></label>`, "JSON.stringify({ text: 'Pump for sale. Call Ada.' })", { Text: "Pump for sale." }],
+  "a negative amount": [`<label>Sum <input value=0></label>`, "JSON.stringify({ sum: 1500 })", { Sum: "-1500" }],
+};
+
+for (const [kind, [fields, sent, values, line]] of Object.entries({ ...SENT_AS_SHOWN, ...NOT_SENT_AS_SHOWN })) {
+  test(`a question ${line ? "does not doubt" : "doubts"} ${kind}`, async ({ user, agent, open }) => {
+    await open(`<form onsubmit="fetch('/save', { method: 'POST', body: ${sent} }).catch(() => {}); return false">${fields}<button>Save</button></form>`);
+    const { changes } = await asked(user, agent.raw("browser_fill", { fields: values, submit: "Save" }));
+    expect(changes).toEqual([line ?? expect.stringContaining("recognised")]);
+  });
+}

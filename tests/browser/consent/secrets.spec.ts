@@ -112,3 +112,13 @@ test("a secret is taken out of an unencoded address, capitals, generated text an
     expect(shown.picture.data.equals(hidden.picture.data)).toBe(true);
   }
 });
+
+test("a long text is not split through a secret", async ({ site, newAgent }) => {
+  const PHRASE = "correct horse battery staple";
+  const agent = await newAgent({ args: ["--secret", `PHRASE@${site.origin}`], env: { PHRASE } });
+  const texts = Array.from({ length: 12 }, (_, more) => `<p>${"word ".repeat(152 + more)}${PHRASE} end.</p>`).join("");
+  const opened = await agent.raw("browser_tabs", { op: "open", url: site.page(texts) });
+  const read = await agent.text("browser_read", { budget: 0 });
+  expect(read.match(/\[filled\]/g)).toHaveLength(12);
+  expect(JSON.stringify(opened) + read).not.toMatch(/correct|horse|battery|staple/);
+});

@@ -25,6 +25,13 @@ const QUIET_REFUSALS = {
   "a type of error in the place of the record": {
     answer: (response, isFine) => json(response, { data: { add: isFine ? { __typename: "Pump", id: 1 } : { __typename: "ValidationError", message: "Taken" } } }),
   },
+  "another type of result": {
+    answer: (response, isFine) => json(response, { data: { add: isFine ? { __typename: "Pump" } : { __typename: "NameTaken" } } }),
+    isTold: false,
+  },
+  "an error where the recording's was undefined": {
+    answer: (response, isFine) => stream(response, LONG_LINE, `1:${JSON.stringify({ error: isFine ? "$undefined" : "Taken" })}`),
+  },
   "a bare false": { answer: (response, isFine) => json(response, isFine) },
   "a sentence in red": {
     answer: (response, isFine) => json(response, { html: isFine ? "Saved" : "<p class=text-red>That name is taken.</p>" }),
@@ -87,11 +94,11 @@ test("a next page whose flash is an alert leaves the row in doubt", async ({ use
   expect(await fill(agent, "Bobbie")).toContain('"unverified":true');
 });
 
-for (const [place, wanted] of [["", "unknown"], ["form=form", "failed"]]) {
-  test(`a row whose save is refused is ${wanted} after a list ${place ? "in" : "outside"} the form has posted`, async ({ user, site, agent }) => {
+for (const [kind, attributes, wanted] of [["outside the form", "name=product", "unknown"], ["with no name", "", "unknown"], ["of the form", "name=product form=form", "failed"]]) {
+  test(`a row whose save is refused is ${wanted} after a list ${kind} has posted`, async ({ user, site, agent }) => {
     site.route("/lines", (_, response) => html(response, "<li>A line</li>"));
     site.route("/save", async (request, response) => ((await body(request)).includes("Bob") ? json(response, { error: "Taken" }, 422) : json(response, { ok: true })));
-    const list = `<label>Product <select name=product ${place} onchange="fetch('/lines', { method: 'POST', body: new URLSearchParams({ product: value }) })">
+    const list = `<label>Product <select ${attributes} onchange="fetch('/lines', { method: 'POST', body: new URLSearchParams({ product: value }) })">
       <option><option value=1>Pump<option value=2>Valve</select></label>`;
     const url = site.page(list + posting().replace("field.value", "new FormData(form)"));
     await record(agent, url, () => agent.call("browser_fill", { fields: { Product: "Pump", Name: "Alice" }, submit: "Save" }), { product: "Pump", name: "Alice" });
@@ -99,19 +106,54 @@ for (const [place, wanted] of [["", "unknown"], ["form=form", "failed"]]) {
   });
 }
 
-test("under Never, a socket's own messages go, and one that carries a typed text does not", async ({ user, site, agent, open }) => {
-  const [server, heard] = [new WebSocketServer({ host: "127.0.0.1", port: 0 }), []];
-  await new Promise((resolve) => server.on("listening", resolve));
-  const connected = new Promise((resolve) => server.on("connection", resolve));
-  await setSending(user, site, "never");
-  await open(site.page(`${FORM}<script>const live = new WebSocket("ws://127.0.0.1:${server.address().port}/live");
-    live.onmessage = ({ data }) => live.send(data === "ping" ? "pong" : field.value)</script>`));
-  const socket = (await connected).on("message", (data) => heard.push(`${data}`));
-  await agent.call("browser_type", { label: "Name", text: "A draft" });
-  socket.send("ping");
-  await expect.poll(() => heard).toEqual(["pong"]);
-  socket.send("state");
-  await expect.poll(() => socket.readyState).toBe(socket.CLOSED);
-  expect(heard).toEqual(["pong"]);
-  server.close();
+test("a listed record's red words leave its save done", async ({ site, agent, open }) => {
+  site.route("/save", (_, response) => json(response, { ok: true }));
+  await open(site.page(posting("out.innerHTML = `<li>${field.value} <span class=text-red>Overdue since last week</span>`")));
+  expect(await fill(agent, "Alice")).not.toContain("unverified");
+});
+
+test("a stream that the page calls off after its result is an answer", async ({ site, agent, open }) => {
+  site.route("/save", (_, response) => response.writeHead(200, { "content-type": "application/json" }).write('{"results":1}\n{"result":7}\n'));
+  await open(site.page(`${FORM}<script>form.onsubmit = async (event) => {
+    event.preventDefault();
+    const stop = new AbortController(), answer = await fetch("/save", { method: "POST", body: field.value, signal: stop.signal });
+    await answer.body.getReader().read();
+    stop.abort() }</script>`));
+  const result = await agent.call("browser_fill", { fields: { Name: "Alice" }, submit: "Save" });
+  expect([result.sent, result.unverified]).toEqual([["POST /save 200"], undefined]);
+});
+
+test.describe("under Never", () => {
+  let server, address, heard, connected;
+  test.beforeEach(async ({ user, site }) => {
+    [server, heard] = [new WebSocketServer({ host: "127.0.0.1", port: 0 }), []];
+    await new Promise((resolve) => server.on("listening", resolve));
+    address = `ws://127.0.0.1:${server.address().port}/live`;
+    connected = new Promise((resolve) => server.on("connection", (socket) => resolve(socket.on("message", (data) => heard.push(`${data}`)))));
+    await setSending(user, site, "never");
+  });
+  test.afterEach(() => server.close());
+
+  for (const [last, wanted] of [["state", ["pong"]], ["goodbye", ["pong", "bye"]]]) {
+    test(`a socket's own messages go, but for one that carries a typed text: ${last}`, async ({ site, agent, open }) => {
+      await open(site.page(`${FORM}<script>const live = new WebSocket("${address}");
+        live.onmessage = ({ data }) => { live.send({ ping: "pong", state: field.value, goodbye: "bye" }[data]); if (data === "goodbye") live.close() }</script>`));
+      const socket = await connected;
+      await agent.call("browser_type", { label: "Name", text: "A draft" });
+      socket.send("ping");
+      await expect.poll(() => heard).toEqual(["pong"]);
+      socket.send(last);
+      await expect.poll(() => socket.readyState).toBe(socket.CLOSED);
+      expect(heard).toEqual(wanted);
+    });
+  }
+
+  test("a press that opens a socket sends nothing after the server's greeting", async ({ site, agent, open }) => {
+    await open(site.page(`<button onclick="new Socket('${address}').onmessage = ({ target }) => target.send('7')">Delete</button><script>var Socket = WebSocket</script>`));
+    connected.then((socket) => setTimeout(() => socket.send("hello"), 100));
+    expect(await told(agent, "browser_click", { text: "Delete" })).toContain("Sending blocked: WebSocket");
+    const socket = await connected;
+    await expect.poll(() => socket.readyState).toBe(socket.CLOSED);
+    expect(heard).toEqual([]);
+  });
 });
