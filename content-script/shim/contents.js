@@ -16,6 +16,7 @@ const ANSWER_BYTES = 5_000_000;
 /** A stream may never end. One of results is waited for longer, since its verdict comes last. */
 const ANSWER_MS = 3000;
 const RESULTS_MS = 30_000;
+const REACTION_MS = 20;
 const OUTLINE = { depth: 4, members: 60, items: 20, chars: 300 };
 /** A stream of results may number its lines. */
 const OBJECT_LINES = /^(?:[\da-f]+:)?\{.*\}$/gm;
@@ -70,7 +71,7 @@ export function listed(entries) {
 export async function readAnswer(copy) {
   const reader = copy.body?.getReader();
   if (!reader) return "";
-  let [text, isUnfinished] = ["", false];
+  let [text, readAt, isUnfinished] = ["", 0, false];
   // A copy keeps the connection open, even after the page has cancelled its own.
   const stop = () => reader.cancel().catch(() => {});
   const giveUp = () => {
@@ -83,10 +84,12 @@ export async function readAnswer(copy) {
     // oxlint-disable-next-line no-await-in-loop
     for (let read = await reader.read(); read.value && text.length < ANSWER_BYTES; read = await reader.read()) {
       text += decoder.decode(read.value, { stream: true });
+      readAt = native.now();
     }
   } catch (error) {
-    // A page may call a stream off once it has every result. Its first line only announces them.
-    if (/** @type {Error} */ (error)?.name !== "AbortError" || !/\n.+\}\n$/.test(text.slice(-LINE_CHARS))) throw error;
+    // A page may call a stream off as soon as it has every result. One that does so later has given up waiting.
+    const isSatisfied = /** @type {Error} */ (error)?.name === "AbortError" && native.now() < readAt + REACTION_MS;
+    if (!isSatisfied || !text.endsWith("}\n")) throw error;
   } finally {
     native.clearTimeout(timer);
     stop();

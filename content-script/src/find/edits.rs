@@ -27,6 +27,7 @@ pub const UNTICKED: &str = "[type=checkbox][checked]:not(:checked)";
 const DRAWN_RADIOS: &str = "[role=radiogroup]:not(:has(input[type=radio]))";
 const BUTTON: &str = "input:is([type=submit],[type=button],[type=reset],[type=image],[type=hidden])";
 const SUBMIT: &str = "form button:not([type=button]),[type=submit],[type=reset]";
+const PRESSABLE: &str = "button,a,[type=button],[role=button]";
 const UNDER_BUTTON: &str = "input:not([type=radio]),select,textarea";
 const DIALOG: &str = "dialog,[role=dialog]";
 const TEXT_CHARS: usize = 100_000;
@@ -58,7 +59,10 @@ pub fn watch_around(page: &Page, pressed: &Element) {
         return;
     }
     let opener = page.last_target.borrow().clone().filter(|last| is(last, "input[readonly]"));
-    let of_form = form_of(pressed).map(|form| node::select_in(&form, UNDER_BUTTON).first(MOST_EDITED));
+    let of_form = tree::closest(pressed, PRESSABLE)
+        .as_ref()
+        .and_then(form_of)
+        .map(|form| node::select_in(&form, UNDER_BUTTON).first(MOST_EDITED));
     let is_unedited = |field: &Element| page.edited.borrow().iter().all(|edited| edited.element != *field);
     let fields = of_form.into_iter().flatten().chain(opener).filter(layout::is_rendered).filter(is_unedited);
     fields.for_each(|field| watch(page, &field));

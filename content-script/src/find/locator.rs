@@ -253,7 +253,7 @@ pub async fn when_ready<T>(
     prepare: &dyn Fn(&Element) -> Result<T, Failure>,
 ) -> Result<(Found, T), Failure> {
     let (found, prepared) = when_found(call, query, prepare).await?;
-    if call.terms.holds_writes {
+    if call.terms.holds_writes && !call.is_filling.get() {
         edits::watch_around(call, &found.element);
     }
     call.will_act_on(&found.element, named::of);

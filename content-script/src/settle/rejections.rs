@@ -5,6 +5,7 @@ use wu_core::outline::changes::Changes;
 use wu_core::result::Rejection;
 use wu_core::text;
 use wu_core::wire::ask::Submit;
+use wu_core::write::content::is_telling;
 
 use crate::aria::role::HEADING;
 use crate::call::{Call, WritesSoFar};
@@ -114,13 +115,15 @@ pub fn on_arrival(call: &Call, submit: Submit, is_the_answer: bool, known: &[u32
     report(call, errors, changes);
 }
 
-/// A new sentence in red proves no refusal, but it leaves the save in doubt. A status, a heading or a part of a listed record does not.
+/// A new sentence in red proves no refusal, but it leaves the save in doubt. A status, a heading or a part of the new record in a list does not.
 fn doubt_by_red<'a>(call: &Call, mut new: impl Iterator<Item = &'a ShownError>) {
     let is_sentence =
         |said: &str| said.split(' ').count() >= SENTENCE_WORDS || said.ends_with(['.', '!', '。']);
     let is_of_record = |item: &Element, error: &ShownError| {
-        !is(item, ":has(input:not([type=checkbox]),select,textarea)")
-            && text::squeeze(&inner_text(item)) != error.message
+        let beside = text::squeeze(&inner_text(item)).replace(&error.message, "");
+        let is_there = |entered: &str| is_telling(entered) && beside.contains(entered);
+        error.field.is_none()
+            && call.edited.borrow().iter().any(|edited| edited.last.text().is_some_and(is_there))
     };
     let may_refuse = |error: &&ShownError| {
         is_about_form(error, true)

@@ -141,9 +141,7 @@ pub fn may_have_stored(recipe: &Recipe, values: &Values, writes: &[Write]) -> bo
         let pressed = writes.iter().filter(|write| write.commits()).flat_map(|write| &write.fields.kept);
         let saved: Vec<_> = recorded.chain(pressed).collect();
         let filled: Vec<_> = write.fields.kept.iter().filter(|key| !key.ends_with('=')).collect();
-        let has_text = !write.carried.is_empty();
-        (has_text && write.is_lookup())
-            || ((has_text || !filled.is_empty()) && filled.iter().all(|key| saved.contains(key)))
+        !(write.carried.is_empty() && filled.is_empty()) && filled.iter().all(|key| saved.contains(key))
     };
     let may_store = |write: &Write| match write.channel {
         Channel::Worker => {

@@ -54,6 +54,10 @@ pub fn of(field: &PageField, sent: &[(String, String)], is_form: bool) -> (Tie, 
             }
         }
         Shows::Ticked(_) => (Tie::Unseen, Vec::new()),
+        // A form sends nothing for a list with no choice.
+        _ if is_form && field.is_choice && field.values.is_empty() && named.is_empty() => {
+            (Tie::Carried, named)
+        }
         shows if !named.is_empty() => {
             let has_all = field
                 .values

@@ -28,12 +28,17 @@ pub fn first_name(document: &str) -> Option<&str> {
 
 /// Whether its operation has more than one field. Each mutation is stored by itself, and an error of one can hide the others' results.
 pub fn has_several_fields(document: &str) -> bool {
-    let (mut rest, mut depth, mut fields, mut is_same_field) = (document, 0_usize, 0, false);
+    let (mut rest, mut depth, mut fields) = (document, 0_usize, 0);
+    let (mut is_same_field, mut is_fragment) = (false, false);
     while let Some(next) = rest.chars().next() {
         let word =
             rest.find(|letter: char| !letter.is_ascii_alphanumeric() && letter != '_').unwrap_or(rest.len());
+        // Only a definition's own braces give an odd depth.
         match next {
-            '}' if depth == 1 => break,
+            '}' if depth == 1 && !is_fragment => break,
+            '}' if depth == 1 => (depth, fields, is_fragment) = (0, 0, false),
+            '.' if depth == 1 => fields += 1,
+            _ if depth == 0 && &rest[..word] == "fragment" => is_fragment = true,
             '{' | '(' => depth += 2 - usize::from(next == '{' && depth == 0),
             '}' | ')' => depth = depth.saturating_sub(2),
             ':' | '@' if depth == 1 => is_same_field = true,

@@ -10,8 +10,6 @@ pub const LIST: &str = "a list";
 const VERDICT_MEMBERS: usize = 2;
 const VERDICT_NAMES: [&str; 5] = ["status", "result", "code", "errcode", "ret"];
 const ID_NAMES: [&str; 3] = ["id", "_id", "uuid"];
-/// GraphQL may answer a mutation with a type of error in the place of its record.
-const ERROR_TYPES: [&str; 5] = ["Error", "Errors", "Exception", "Failure", "Problem"];
 /// A protocol may wrap a verdict in this many objects.
 const MOST_WRAPPERS: usize = 3;
 
@@ -44,14 +42,22 @@ fn hints_at_error(json: &Value, depth: usize) -> bool {
         Value::Object(members) if depth <= MOST_WRAPPERS && id_of(json).is_none() => {
             error_in(json, 2).is_some()
                 || json["error"]["code"] == 0
-                || json["__typename"]
-                    .as_str()
-                    .is_some_and(|name| ERROR_TYPES.iter().any(|end| name.ends_with(end)))
+                || is_type_of_error(json)
                 || members.values().any(|inner| hints_at_error(inner, depth + 1))
         }
         Value::Array(items) => items.iter().any(is_listed_error),
         _ => false,
     }
+}
+
+/// GraphQL may answer a mutation with a type of error in the place of its record. That is named so, or has only a message.
+fn is_type_of_error(json: &Value) -> bool {
+    let ends_with =
+        |ends: &[&str]| json["__typename"].as_str().map(|name| ends.iter().any(|end| name.ends_with(end)));
+    let only_says =
+        json["message"].is_string() && json.as_object().is_some_and(|all| all.values().all(Value::is_string));
+    ends_with(&["Error", "Errors", "Exception", "Failure", "Problem"]) == Some(true)
+        || (only_says && ends_with(&["Success", "Payload", "Response", "Result"]) == Some(false))
 }
 
 /// A list often holds data, so only an item that is nothing but a worded error counts. serde_json bounds the depth.

@@ -246,6 +246,9 @@ fn an_error_proves_a_refusal_only_of_the_one_mutation_that_was_asked_for() {
         (one, refusal(json!(["new"])), Failed),
         (one, refusal(json!(["new", "owner"])), Unknown),
         (one, json!([refusal(json!(["new", "owner"]))]), Unknown),
+        ("fragment F on A { a b } mutation Add { add { ...F } }", refusal(json!(["add"])), Failed),
+        ("fragment F on A { a } mutation Add { add { ...F } invite }", refusal(json!(["invite"])), Unknown),
+        ("mutation Add { ...Both }", refusal(json!(["invite"])), Unknown),
         ("mutation Add { add(name: 1) { id } invite }", refusal(json!(["invite"])), Unknown),
     ];
     for (query, answer, wanted) in cases {

@@ -64,9 +64,7 @@ test("what a button has removed from a form is shown", async ({ user, agent, ope
     <button type=button onclick="form.assignee.value = ''; form.groups.selectedIndex = -1">Remove all</button><button>Save</button></form>`);
   await agent.call("browser_click", { selector: "[type=password]" });
   await click(agent, "Remove all");
-  const { changes, others } = await asked(user, click(agent, "Save"));
-  expect(changes).toEqual(["assignee: 4 → empty"]);
-  expect(others).toContain("Groups: empty");
+  expect((await asked(user, click(agent, "Save"))).changes).toEqual(["Groups: Admins, Staff → empty", "assignee: 4 → empty"]);
 });
 
 test("a row's values stand under that row's labels, and a booked session is no secret", async ({ user, agent, open }) => {

@@ -26,8 +26,7 @@ const QUIET_REFUSALS = {
     answer: (response, isFine) => json(response, { data: { add: isFine ? { __typename: "Pump", id: 1 } : { __typename: "ValidationError", message: "Taken" } } }),
   },
   "another type of result": {
-    answer: (response, isFine) => json(response, { data: { add: isFine ? { __typename: "Pump" } : { __typename: "NameTaken" } } }),
-    isTold: false,
+    answer: (response, isFine) => json(response, { data: { add: isFine ? { __typename: "Pump" } : { __typename: "NameTaken", message: "Taken" } } }),
   },
   "an error where the recording's was undefined": {
     answer: (response, isFine) => stream(response, LONG_LINE, `1:${JSON.stringify({ error: isFine ? "$undefined" : "Taken" })}`),
@@ -35,6 +34,10 @@ const QUIET_REFUSALS = {
   "a bare false": { answer: (response, isFine) => json(response, isFine) },
   "a sentence in red": {
     answer: (response, isFine) => json(response, { html: isFine ? "Saved" : "<p class=text-red>That name is taken.</p>" }),
+    draw: "out.innerHTML = JSON.parse(text).html",
+  },
+  "a red toast in a list": {
+    answer: (response, isFine) => json(response, { html: isFine ? "" : "<li><span class=text-red>That name is taken.</span><button>×</button>" }),
     draw: "out.innerHTML = JSON.parse(text).html",
   },
   "a header that sends the page on to sign in": {
@@ -96,10 +99,10 @@ test("a next page whose flash is an alert leaves the row in doubt", async ({ use
 
 for (const [kind, attributes, wanted] of [["outside the form", "name=product", "unknown"], ["with no name", "", "unknown"], ["of the form", "name=product form=form", "failed"]]) {
   test(`a row whose save is refused is ${wanted} after a list ${kind} has posted`, async ({ user, site, agent }) => {
-    site.route("/lines", (_, response) => html(response, "<li>A line</li>"));
+    site.route("/lines", (_, response) => json(response, ["A line"]));
     site.route("/save", async (request, response) => ((await body(request)).includes("Bob") ? json(response, { error: "Taken" }, 422) : json(response, { ok: true })));
     const list = `<label>Product <select ${attributes} onchange="fetch('/lines', { method: 'POST', body: new URLSearchParams({ product: value }) })">
-      <option><option value=1>Pump<option value=2>Valve</select></label>`;
+      <option><option ${attributes ? "" : "value=1"}>Pump<option ${attributes ? "" : "value=2"}>Valve</select></label>`;
     const url = site.page(list + posting().replace("field.value", "new FormData(form)"));
     await record(agent, url, () => agent.call("browser_fill", { fields: { Product: "Pump", Name: "Alice" }, submit: "Save" }), { product: "Pump", name: "Alice" });
     expect(await run(user, "product,name\nValve,Bobby\n")).toEqual([wanted]);
@@ -112,16 +115,17 @@ test("a listed record's red words leave its save done", async ({ site, agent, op
   expect(await fill(agent, "Alice")).not.toContain("unverified");
 });
 
-test("a stream that the page calls off after its result is an answer", async ({ site, agent, open }) => {
-  site.route("/save", (_, response) => response.writeHead(200, { "content-type": "application/json" }).write('{"results":1}\n{"result":7}\n'));
-  await open(site.page(`${FORM}<script>form.onsubmit = async (event) => {
-    event.preventDefault();
-    const stop = new AbortController(), answer = await fetch("/save", { method: "POST", body: field.value, signal: stop.signal });
-    await answer.body.getReader().read();
-    stop.abort() }</script>`));
-  const result = await agent.call("browser_fill", { fields: { Name: "Alice" }, submit: "Save" });
-  expect([result.sent, result.unverified]).toEqual([["POST /save 200"], undefined]);
-});
+for (const [when, wait, wanted] of [["at its result", "", '"sent":["POST /save 200"]'], ["after waiting", "await new Promise((done) => setTimeout(done, 300));", "Interrupted"]]) {
+  test(`a stream that the page calls off ${when} is ${wait ? "no" : "an"} answer`, async ({ site, agent, open }) => {
+    site.route("/save", (_, response) => response.writeHead(200, { "content-type": "application/json" }).write('{"step":1}\n{"step":2}\n'));
+    await open(site.page(`${FORM}<script>form.onsubmit = async (event) => {
+      event.preventDefault();
+      const stop = new AbortController(), answer = await fetch("/save", { method: "POST", body: field.value, signal: stop.signal });
+      await answer.body.getReader().read();
+      ${wait} stop.abort() }</script>`));
+    expect(await fill(agent, "Alice")).toContain(wanted);
+  });
+}
 
 test.describe("under Never", () => {
   let server, address, heard, connected;
