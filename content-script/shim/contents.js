@@ -16,7 +16,6 @@ const ANSWER_BYTES = 5_000_000;
 /** A stream may never end. One of results is waited for longer, since its verdict comes last. */
 const ANSWER_MS = 3000;
 const RESULTS_MS = 30_000;
-const REACTION_MS = 20;
 const OUTLINE = { depth: 4, members: 60, items: 20, chars: 300 };
 /** A stream of results may number its lines. */
 const OBJECT_LINES = /^(?:[\da-f]+:)?\{.*\}$/gm;
@@ -71,7 +70,7 @@ export function listed(entries) {
 export async function readAnswer(copy) {
   const reader = copy.body?.getReader();
   if (!reader) return "";
-  let [text, readAt, isUnfinished] = ["", 0, false];
+  let [text, isUnfinished] = ["", false];
   // A copy keeps the connection open, even after the page has cancelled its own.
   const stop = () => reader.cancel().catch(() => {});
   const giveUp = () => {
@@ -84,12 +83,7 @@ export async function readAnswer(copy) {
     // oxlint-disable-next-line no-await-in-loop
     for (let read = await reader.read(); read.value && text.length < ANSWER_BYTES; read = await reader.read()) {
       text += decoder.decode(read.value, { stream: true });
-      readAt = native.now();
     }
-  } catch (error) {
-    // A page may call a stream off as soon as it has every result. One that does so later has given up waiting.
-    const isSatisfied = /** @type {Error} */ (error)?.name === "AbortError" && native.now() < readAt + REACTION_MS;
-    if (!isSatisfied || !text.endsWith("}\n")) throw error;
   } finally {
     native.clearTimeout(timer);
     stop();

@@ -5,20 +5,17 @@ use wu_core::outline::changes::Changes;
 use wu_core::result::Rejection;
 use wu_core::text;
 use wu_core::wire::ask::Submit;
-use wu_core::write::content::is_telling;
 
 use crate::aria::role::HEADING;
 use crate::call::{Call, WritesSoFar};
 use crate::dom::node::is;
 use crate::dom::secret::is_secret;
-use crate::dom::text::inner_text;
 use crate::dom::{field, root, tree};
 use crate::find::field_errors::{self, ShownError};
 
 const MOST_LISTED: usize = 20;
 const MESSAGE_CHARS: usize = 300;
 const SENTENCE_WORDS: usize = 3;
-const ITEM: &str = "li,[role=listitem],[role=row]";
 
 /// For a page that has stayed.
 pub fn after_input(call: &Call, changes: &mut Changes) {
@@ -115,20 +112,13 @@ pub fn on_arrival(call: &Call, submit: Submit, is_the_answer: bool, known: &[u32
     report(call, errors, changes);
 }
 
-/// A new sentence in red proves no refusal, but it leaves the save in doubt. A status, a heading or a part of the new record in a list does not.
+/// A new sentence in red proves no refusal, but it leaves the save in doubt. A status or a heading does not.
 fn doubt_by_red<'a>(call: &Call, mut new: impl Iterator<Item = &'a ShownError>) {
     let is_sentence =
         |said: &str| said.split(' ').count() >= SENTENCE_WORDS || said.ends_with(['.', '!', '。']);
-    let is_of_record = |item: &Element, error: &ShownError| {
-        let beside = text::squeeze(&inner_text(item)).replace(&error.message, "");
-        let is_there = |entered: &str| is_telling(entered) && beside.contains(entered);
-        error.field.is_none()
-            && call.edited.borrow().iter().any(|edited| edited.last.text().is_some_and(is_there))
-    };
     let may_refuse = |error: &&ShownError| {
         is_about_form(error, true)
             && tree::closest(&error.source, HEADING).is_none()
-            && !tree::closest(&error.source, ITEM).is_some_and(|item| is_of_record(&item, error))
             && (error.field.is_some() || is_sentence(&error.message))
     };
     if let Some(error) = new.find(may_refuse) {

@@ -52,12 +52,13 @@ fn hints_at_error(json: &Value, depth: usize) -> bool {
 
 /// GraphQL may answer a mutation with a type of error in the place of its record. That is named so, or has only a message.
 fn is_type_of_error(json: &Value) -> bool {
-    let ends_with =
-        |ends: &[&str]| json["__typename"].as_str().map(|name| ends.iter().any(|end| name.ends_with(end)));
+    let Some(kind) = json["__typename"].as_str() else { return false };
+    let has_any = |words: &[&str]| words.iter().any(|word| kind.contains(word));
+    let is_result = |member: &Value| member.is_object() || *member == true;
     let only_says =
-        json["message"].is_string() && json.as_object().is_some_and(|all| all.values().all(Value::is_string));
-    ends_with(&["Error", "Errors", "Exception", "Failure", "Problem"]) == Some(true)
-        || (only_says && ends_with(&["Success", "Payload", "Response", "Result"]) == Some(false))
+        json["message"].is_string() && json.as_object().is_some_and(|all| !all.values().any(is_result));
+    has_any(&["Error", "Exception", "Failure", "Problem"])
+        || (only_says && !has_any(&["Success", "Payload", "Response", "Result"]))
 }
 
 /// A list often holds data, so only an item that is nothing but a worded error counts. serde_json bounds the depth.

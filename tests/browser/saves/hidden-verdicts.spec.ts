@@ -23,10 +23,10 @@ const QUIET_REFUSALS = {
     isTold: false,
   },
   "a type of error in the place of the record": {
-    answer: (response, isFine) => json(response, { data: { add: isFine ? { __typename: "Pump", id: 1 } : { __typename: "ValidationError", message: "Taken" } } }),
+    answer: (response, isFine) => json(response, { data: { add: isFine ? { __typename: "Pump", id: 1 } : { __typename: "ErrorResponse", message: "Taken" } } }),
   },
   "another type of result": {
-    answer: (response, isFine) => json(response, { data: { add: isFine ? { __typename: "Pump" } : { __typename: "NameTaken", message: "Taken" } } }),
+    answer: (response, isFine) => json(response, { data: { add: isFine ? { __typename: "Pump" } : { __typename: "NameTaken", message: "Taken", code: 7 } } }),
   },
   "an error where the recording's was undefined": {
     answer: (response, isFine) => stream(response, LONG_LINE, `1:${JSON.stringify({ error: isFine ? "$undefined" : "Taken" })}`),
@@ -37,7 +37,7 @@ const QUIET_REFUSALS = {
     draw: "out.innerHTML = JSON.parse(text).html",
   },
   "a red toast in a list": {
-    answer: (response, isFine) => json(response, { html: isFine ? "" : "<li><span class=text-red>That name is taken.</span><button>×</button>" }),
+    answer: (response, isFine) => json(response, { html: isFine ? "" : "<li>Could not add Bobby <span class=text-red>That name is taken.</span>" }),
     draw: "out.innerHTML = JSON.parse(text).html",
   },
   "a header that sends the page on to sign in": {
@@ -109,23 +109,25 @@ for (const [kind, attributes, wanted] of [["outside the form", "name=product", "
   });
 }
 
-test("a listed record's red words leave its save done", async ({ site, agent, open }) => {
-  site.route("/save", (_, response) => json(response, { ok: true }));
-  await open(site.page(posting("out.innerHTML = `<li>${field.value} <span class=text-red>Overdue since last week</span>`")));
-  expect(await fill(agent, "Alice")).not.toContain("unverified");
+test("a stream that the page calls off is no answer", async ({ site, agent, open }) => {
+  site.route("/save", (_, response) => response.writeHead(200, { "content-type": "application/json" }).write('{"step":1}\n{"step":2}\n'));
+  await open(site.page(`${FORM}<script>form.onsubmit = async (event) => {
+    event.preventDefault();
+    const stop = new AbortController(), answer = await fetch("/save", { method: "POST", body: field.value, signal: stop.signal });
+    await answer.body.getReader().read();
+    stop.abort() }</script>`));
+  expect(await fill(agent, "Alice")).toContain("Interrupted");
 });
 
-for (const [when, wait, wanted] of [["at its result", "", '"sent":["POST /save 200"]'], ["after waiting", "await new Promise((done) => setTimeout(done, 300));", "Interrupted"]]) {
-  test(`a stream that the page calls off ${when} is ${wait ? "no" : "an"} answer`, async ({ site, agent, open }) => {
-    site.route("/save", (_, response) => response.writeHead(200, { "content-type": "application/json" }).write('{"step":1}\n{"step":2}\n'));
-    await open(site.page(`${FORM}<script>form.onsubmit = async (event) => {
-      event.preventDefault();
-      const stop = new AbortController(), answer = await fetch("/save", { method: "POST", body: field.value, signal: stop.signal });
-      await answer.body.getReader().read();
-      ${wait} stop.abort() }</script>`));
-    expect(await fill(agent, "Alice")).toContain(wanted);
+test("a stream's verdict is waited for, however late it comes", async ({ user, site, agent }) => {
+  site.route("/save", async (request, response) => {
+    const isFine = (await body(request)) === "Alice";
+    response.writeHead(200, { "content-type": "application/json" }).write('{"json":0}\n');
+    setTimeout(() => response.end(`{"json":${isFine ? 1 : '[{"error":{"message":"Taken"}}]'}}\n`), isFine ? 0 : 4000);
   });
-}
+  await record(agent, site.page(posting()), () => fill(agent, "Alice"), { name: "Alice" });
+  expect(await run(user, "name\nBobby\n")).toEqual(["unknown"]);
+});
 
 test.describe("under Never", () => {
   let server, address, heard, connected;
