@@ -8,7 +8,7 @@ import { holding } from "./hold.js";
 import { native } from "./natives.js";
 import { tellObservers } from "./observers.js";
 import { awaitLoad, wrapReplies } from "./replies.js";
-import { wrapSockets } from "./sockets.js";
+import { wrapWorkerMessages } from "./sockets.js";
 import { forgetCaptor, wrapSyntheticInput } from "./synthetic-input.js";
 import { awaitFrame } from "./timers.js";
 import { isReallyHidden } from "./visibility.js";
@@ -23,7 +23,7 @@ export function beginTracing() {
   tracing.hasMessaged = false;
   if (tracing.id === 1) {
     wrapReplies();
-    wrapSockets();
+    wrapWorkerMessages();
     wrapSyntheticInput();
     wrapDroppedFiles();
     wrapFileChoosers();

@@ -5,18 +5,21 @@ import { hold, mustHold } from "./hold.js";
 import { attempt, disguised, listen, native, wrap, wrapGetter } from "./natives.js";
 import { awaitEvent, awaitMessage } from "./replies.js";
 import { copied } from "./sent-requests.js";
-import { causeNow, HORIZON_MS, isCaused, tracing, workOfTarget } from "./work.js";
+import { causeNow, HORIZON_MS, isCaused, isLastInput, tracing, workOfTarget } from "./work.js";
 import { newWrite, tell, tellSent } from "./writes.js";
 
 /** @import { Write } from "./writes.js" */
 /** @typedef {{write: Write, sent: number, replies: string[]}} Exchange One action's messages on one socket. */
 
 const MOST_REPLIES = 20;
+const construction = Reflect.construct;
 
 /** @type {WeakMap<WebSocket, Exchange>} */
 const exchanges = new WeakMap();
 /** @type {WeakMap<WebSocket, Promise<unknown>>} The end of the line of messages that wait, since their order must hold. */
 const lines = new WeakMap();
+/** @type {WeakSet<WebSocket>} Those on which the running script has put a message in line. */
+const justSent = new WeakSet();
 /** @type {WeakSet<MessagePort>} */
 const workerPorts = new WeakSet();
 /** A page that reconnected would send the refused state again by itself. */
@@ -24,8 +27,10 @@ let hasRefused = false;
 /** @type {number | undefined} */
 let lastToWorker;
 
+/** Pages take the class, and bind its methods, as they start. */
 export function wrapSockets() {
   const globals = /** @type {any} */ (window);
+  attempt(() => (globals.WebSocket = WebSocket.prototype.constructor = disguised(WebSocket, { construct })));
   wrap(globals.WebSocket?.prototype, "send", (original, socket, args) => {
     const cause = causeNow();
     if (socket.readyState !== socket.OPEN || args.length === 0) return native.apply(original, socket, args);
@@ -50,11 +55,18 @@ export function wrapSockets() {
       else if (write?.state === "held") tell(write, { state: "unsent" });
     });
     lines.set(socket, line);
+    justSent.add(socket);
+    native.Promise.resolve().then(() => justSent.delete(socket));
   });
   wrap(globals.WebSocket?.prototype, "close", (original, socket, args) => {
     const close = () => native.apply(original, socket, args);
-    return lines.has(socket) ? void lines.get(socket)?.then(close) : close();
+    // A page that closes later has given up what still waits, and may send that again.
+    return lines.has(socket) && justSent.has(socket) ? void lines.get(socket)?.then(close) : close();
   });
+}
+
+export function wrapWorkerMessages() {
+  const globals = /** @type {any} */ (window);
   for (const type of [globals.Worker, globals.ServiceWorker, globals.MessagePort]) {
     wrap(type?.prototype, "postMessage", (original, target, args) => {
       if (type !== globals.MessagePort || workerPorts.has(target)) attempt(noteWorkerMessage);
@@ -63,17 +75,17 @@ export function wrapSockets() {
   }
 }
 
-/** A page may open a socket for a press, and send only after its server's greeting. Pages take the class as they start. */
-export function watchNewSockets() {
-  const construct = (/** @type {any} */ type, /** @type {unknown[]} */ args, /** @type {any} */ newTarget) => {
-    const socket = Reflect.construct(type, args, newTarget);
-    if (causeNow()?.commits && mustHold({ channel: "socket" })) {
-      if (isCaused()) awaitEvent(socket, ["message", "close"], HORIZON_MS);
-      workOfTarget.set(socket, { trace: isCaused() ? tracing.id : 0, due: 0, cause: causeNow() });
-    }
-    return socket;
-  };
-  attempt(() => (window.WebSocket = WebSocket.prototype.constructor = disguised(WebSocket, { construct })));
+/**
+ * A page may open a socket for a press, and send only after its server's greeting. The next input ends that press.
+ * @type {(type: Function, args: unknown[], newTarget: Function) => WebSocket}
+ */
+function construct(type, args, newTarget) {
+  const [socket, cause] = [construction(type, args, newTarget), causeNow()];
+  if (cause?.commits && mustHold({ channel: "socket" })) {
+    if (isCaused()) awaitEvent(socket, ["message", "close"], HORIZON_MS);
+    workOfTarget.set(socket, { trace: isCaused() ? tracing.id : 0, due: 0, get cause() { return isLastInput(cause) ? cause : undefined; } });
+  }
+  return socket;
 }
 
 /** A shared worker's port looks like any other, and is taken as the page starts. */

@@ -23,7 +23,7 @@ import { awaitEvent } from "./replies.js";
 import { wrapBeacons } from "./sent-requests.js";
 import { kindOf } from "./serialize.js";
 import { beginTracing, endTracing, pendingWork } from "./settling.js";
-import { watchNewSockets, watchSharedWorkers } from "./sockets.js";
+import { watchSharedWorkers, wrapSockets } from "./sockets.js";
 import { watchers } from "./store.js";
 import { holdBackSecondChange } from "./synthetic-input.js";
 import { adoptJobs, wrapTimers } from "./timers.js";
@@ -169,7 +169,7 @@ wrapListeners();
 wrapConsole();
 wrapBeacons();
 watchSharedWorkers();
-watchNewSockets();
+wrapSockets();
 revive();
 // `document.open()` drops the window's listeners along with the document's children.
 new MutationObserver(listenToWindow).observe(document, { childList: true });

@@ -83,6 +83,11 @@ export function prolong(cause = input) {
   followedUntil = Math.max(followedUntil, cause.until);
 }
 
+/** @param {Cause} cause */
+export function isLastInput(cause) {
+  return cause === input;
+}
+
 export function isFollowing() {
   return calls.length > 0 || native.now() < followedUntil;
 }

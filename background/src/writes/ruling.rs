@@ -133,6 +133,10 @@ async fn carry_out(case: &Case<'_>) -> Result<(), Option<Failure>> {
         }
         Ruling::Block => {
             offer_exemption(case).await;
+            // No call is left to fail for it.
+            if case.tab != NO_TAB && case.worker.writes.of_tab(case.tab, |writes| writes.acting == 0) {
+                list::note_dropped(case.worker, case.tab, case.rule());
+            }
             Err(Some(case.blocked().with_hint(
                 "It was not sent. The user has set Sending to never for this site, in the wu-browser popup. Tell them what is left to save.",
             )))

@@ -16,6 +16,8 @@ use crate::find::field_errors::{self, ShownError};
 const MOST_LISTED: usize = 20;
 const MESSAGE_CHARS: usize = 300;
 const SENTENCE_WORDS: usize = 3;
+/// With these an empty field asks for a value.
+const ASKING: [&str; 6] = ["required", "blank", "empty", "enter", "obligatori", "requerid"];
 
 /// For a page that has stayed.
 pub fn after_input(call: &Call, changes: &mut Changes) {
@@ -78,13 +80,17 @@ pub fn after_input(call: &Call, changes: &mut Changes) {
         call.effects.borrow_mut().unverified = true;
         call.note("The page still shows the error with which it answered the last submit.");
     }
-    if errors.is_empty() && has_written {
+    let is_in_doubt = errors.is_empty() && has_written;
+    report(call, errors, changes);
+    if is_in_doubt {
         let has_stood =
             |error: &&ShownError| submission.errors_before.iter().any(|(_, said)| *said == error.message);
-        let has_been_saved = |error: &&ShownError| error.field.as_ref().is_some_and(is_emptied);
-        doubt_by_red(call, standing.iter().filter(|error| !has_stood(error) && !has_been_saved(error)));
+        let only_asks = |error: &&ShownError| {
+            error.field.as_ref().is_some_and(is_emptied)
+                && ASKING.iter().any(|word| error.message.to_lowercase().contains(word))
+        };
+        doubt_by_red(call, standing.iter().filter(|error| !has_stood(error) && !only_asks(error)));
     }
-    report(call, errors, changes);
     call.refusals.borrow_mut().extend(repeated);
     tie_to_fields(call, changes);
 }
@@ -106,14 +112,15 @@ pub fn on_arrival(call: &Call, submit: Submit, is_the_answer: bool, known: &[u32
     };
     let (errors, others): (Vec<_>, Vec<_>) =
         root::document().iter().flat_map(field_errors::in_scope).partition(counts);
-    if errors.is_empty() && submit >= Submit::Write {
+    let is_in_doubt = errors.is_empty() && submit >= Submit::Write;
+    report(call, errors, changes);
+    if is_in_doubt {
         doubt_by_red(call, others.iter().filter(|error| is_new(error)));
     }
-    report(call, errors, changes);
 }
 
 /// A new sentence in red proves no refusal, but it leaves the save in doubt. A status or a heading does not.
-fn doubt_by_red<'a>(call: &Call, mut new: impl Iterator<Item = &'a ShownError>) {
+fn doubt_by_red<'a>(call: &Call, new: impl Iterator<Item = &'a ShownError>) {
     let is_sentence =
         |said: &str| said.split(' ').count() >= SENTENCE_WORDS || said.ends_with(['.', '!', '。']);
     let may_refuse = |error: &&ShownError| {
@@ -121,7 +128,8 @@ fn doubt_by_red<'a>(call: &Call, mut new: impl Iterator<Item = &'a ShownError>) 
             && tree::closest(&error.source, HEADING).is_none()
             && (error.field.is_some() || is_sentence(&error.message))
     };
-    if let Some(error) = new.find(may_refuse) {
+    for error in new.filter(may_refuse).take(MOST_LISTED) {
+        call.refusals.borrow_mut().push(text::fingerprint(&[&error.message]));
         call.effects.borrow_mut().doubt_by_red_line(text::cut(&error.message, MESSAGE_CHARS).into());
     }
 }

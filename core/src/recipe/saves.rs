@@ -40,10 +40,12 @@ pub fn learn(recording: &Recording, values: &Values, typed: &[&String]) -> (Vec<
     for &(place, write) in &saves {
         let (expect, mut operation, step) =
             (&mut expects[place], pattern::of_operation(write, values), &recording.steps[place]);
+        let is_beside =
+            |other: usize| other == place || (other > place && !write.commits() && step.is(Tool::Type));
         // The end of a PUT's path names a record. Beside the row's own, that may be the tab's layout, under any name.
         if write.method == "PUT"
             && write.carried.is_empty()
-            && saves.iter().any(|(other, save)| *other == place && !save.carried.is_empty())
+            && saves.iter().any(|(other, save)| is_beside(*other) && !save.carried.is_empty())
             && let Some((folder, _)) = operation
                 .rsplit_once('/')
                 .filter(|(folder, name)| folder.contains('/') && !name.contains('?'))

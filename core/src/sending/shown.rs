@@ -249,7 +249,7 @@ fn is_named(edit: &Edit, sent: &[(String, String)]) -> bool {
 }
 
 fn is_binary((name, value): &(String, String)) -> bool {
-    name.is_empty() && value.contains(|letter: char| letter.is_control() && !letter.is_whitespace())
+    name.is_empty() && write::content::is_binary(value)
 }
 
 /// Whether a field only serves the form's own working. The raw request still has it.

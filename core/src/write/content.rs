@@ -53,6 +53,8 @@ impl Content {
 pub struct Carrier {
     words: Vec<Vec<String>>,
     numbers: Vec<f64>,
+    /// In these, a length or a tag may read as a letter and run into a text.
+    binary: Vec<String>,
 }
 
 impl Carrier {
@@ -66,6 +68,7 @@ impl Carrier {
                 .chain(values.iter().filter_map(|value| Some(words(&moment_apart(value)?))))
                 .collect(),
             numbers: values.iter().filter_map(|value| value.parse().ok()).collect(),
+            binary: values.iter().filter(|value| is_binary(value)).map(|value| (*value).into()).collect(),
         }
     }
 
@@ -91,12 +94,17 @@ impl Carrier {
         let is_number = (value.contains('.') || !is_telling(value))
             && value.parse().is_ok_and(|number| self.numbers.contains(&number));
         is_number
+            || (is_telling(value) && self.binary.iter().any(|sent| sent.contains(value.trim())))
             || self.words.iter().any(|sent| {
                 let mut rest = sent.iter();
                 sought.iter().take(most).all(|word| rest.any(|other| other == *word))
                     || (sent.len() <= MOST_WORDS && sent.concat() == all.concat())
             })
     }
+}
+
+pub fn is_binary(text: &str) -> bool {
+    text.contains(|letter: char| letter.is_control() && !letter.is_whitespace())
 }
 
 /// A page renews a token before it tries a write again, so no token counts.

@@ -256,3 +256,14 @@ fn an_error_proves_a_refusal_only_of_the_one_mutation_that_was_asked_for() {
         assert_eq!(status(&recorded, &graphql(query, answer.clone())), wanted, "{query} {answer}");
     }
 }
+
+#[test]
+fn a_layout_that_typing_stores_may_have_another_name_in_each_tab() {
+    let with_layout = |name: &str| {
+        let mut layout =
+            post(TYPED, &format!("/api/layouts/{name}"), json!({ "width": 300 }), 200, json!({}));
+        layout["write"]["method"] = "PUT".into();
+        [vec![layout], save(200, json!({ "ok": true }))].concat()
+    };
+    assert_eq!(status(&with_layout("default"), &with_layout("second")), Done);
+}

@@ -1,7 +1,5 @@
 // Saves whose verdict is not in their status: it is in a header, in a later line of a stream, or only in red on the page.
-import { WebSocketServer } from "ws";
 import { expect, test } from "../../support";
-import { setSending } from "../consent/writes";
 import { body, html, json, record, run, told } from "./small-jobs";
 
 const FORM = "<style>.text-red { color: #d22 }</style><h1>New</h1><form id=form><label>Name <input id=field name=name></label><button>Save</button></form><div id=out></div>";
@@ -35,6 +33,10 @@ const QUIET_REFUSALS = {
   "a sentence in red": {
     answer: (response, isFine) => json(response, { html: isFine ? "Saved" : "<p class=text-red>That name is taken.</p>" }),
     draw: "out.innerHTML = JSON.parse(text).html",
+  },
+  "a red sentence at a field that the page has emptied": {
+    answer: (response, isFine) => json(response, { html: isFine ? "" : "<p class=text-red>That name is taken.</p>" }),
+    draw: `form.reset(); field.insertAdjacentHTML("afterend", JSON.parse(text).html)`,
   },
   "a red toast in a list": {
     answer: (response, isFine) => json(response, { html: isFine ? "" : "<li>Could not add Bobby <span class=text-red>That name is taken.</span>" }),
@@ -109,6 +111,16 @@ for (const [kind, attributes, wanted] of [["outside the form", "name=product", "
   });
 }
 
+test("a red sentence counts behind a usual one, and when it comes again", async ({ user, site, agent }) => {
+  const USUAL = "<p class=text-red>Your trial ends soon.</p>";
+  site.route("/save", async (request, response) => json(response, { html: USUAL + ((await body(request)).includes("Bob") ? "<p class=text-red>That name is taken.</p>" : "") }));
+  const url = site.page(posting("out.innerHTML = JSON.parse(text).html"));
+  await record(agent, url, () => fill(agent, "Alice"), { name: "Alice" });
+  expect(await run(user, "name\nCarol\nBobby\n")).toEqual(["done", "unknown"]);
+  await agent.call("browser_tabs", { op: "open", url });
+  for (const name of ["Bobbie", "Bob Moss"]) expect(await fill(agent, name)).toContain('"unverified":true');
+});
+
 test("a stream that the page calls off is no answer", async ({ site, agent, open }) => {
   site.route("/save", (_, response) => response.writeHead(200, { "content-type": "application/json" }).write('{"step":1}\n{"step":2}\n'));
   await open(site.page(`${FORM}<script>form.onsubmit = async (event) => {
@@ -127,39 +139,4 @@ test("a stream's verdict is waited for, however late it comes", async ({ user, s
   });
   await record(agent, site.page(posting()), () => fill(agent, "Alice"), { name: "Alice" });
   expect(await run(user, "name\nBobby\n")).toEqual(["unknown"]);
-});
-
-test.describe("under Never", () => {
-  let server, address, heard, connected;
-  test.beforeEach(async ({ user, site }) => {
-    [server, heard] = [new WebSocketServer({ host: "127.0.0.1", port: 0 }), []];
-    await new Promise((resolve) => server.on("listening", resolve));
-    address = `ws://127.0.0.1:${server.address().port}/live`;
-    connected = new Promise((resolve) => server.on("connection", (socket) => resolve(socket.on("message", (data) => heard.push(`${data}`)))));
-    await setSending(user, site, "never");
-  });
-  test.afterEach(() => server.close());
-
-  for (const [last, wanted] of [["state", ["pong"]], ["goodbye", ["pong", "bye"]]]) {
-    test(`a socket's own messages go, but for one that carries a typed text: ${last}`, async ({ site, agent, open }) => {
-      await open(site.page(`${FORM}<script>const live = new WebSocket("${address}");
-        live.onmessage = ({ data }) => { live.send({ ping: "pong", state: field.value, goodbye: "bye" }[data]); if (data === "goodbye") live.close() }</script>`));
-      const socket = await connected;
-      await agent.call("browser_type", { label: "Name", text: "A draft" });
-      socket.send("ping");
-      await expect.poll(() => heard).toEqual(["pong"]);
-      socket.send(last);
-      await expect.poll(() => socket.readyState).toBe(socket.CLOSED);
-      expect(heard).toEqual(wanted);
-    });
-  }
-
-  test("a press that opens a socket sends nothing after the server's greeting", async ({ site, agent, open }) => {
-    await open(site.page(`<button onclick="new Socket('${address}').onmessage = ({ target }) => target.send('7')">Delete</button><script>var Socket = WebSocket</script>`));
-    connected.then((socket) => setTimeout(() => socket.send("hello"), 100));
-    expect(await told(agent, "browser_click", { text: "Delete" })).toContain("Sending blocked: WebSocket");
-    const socket = await connected;
-    await expect.poll(() => socket.readyState).toBe(socket.CLOSED);
-    expect(heard).toEqual([]);
-  });
 });

@@ -1,0 +1,84 @@
+// Sending holds a socket's message however the page comes to send it.
+import { WebSocketServer } from "ws";
+import { expect, test } from "../../support";
+import { told } from "../saves/small-jobs";
+import { answer, confirmation } from "../ui/screens";
+import { setSending } from "./writes";
+
+const FIELD = "<label>Name <input id=field></label>";
+let server, address, heard, connected;
+
+test.beforeEach(async ({ user, site }) => {
+  [server, heard] = [new WebSocketServer({ host: "127.0.0.1", port: 0 }), []];
+  await new Promise((resolve) => server.on("listening", resolve));
+  address = `ws://127.0.0.1:${server.address().port}/live`;
+  connected = new Promise((resolve) => server.on("connection", (socket) => resolve(socket.on("message", (data) => heard.push(`${data}`)))));
+  await setSending(user, site, "never");
+});
+test.afterEach(() => server.close());
+
+async function heardAtClose() {
+  const socket = await connected;
+  await expect.poll(() => socket.readyState).toBe(socket.CLOSED);
+  return heard;
+}
+
+for (const [last, wanted] of [["text", ["pong"]], ["binary", ["pong"]], ["goodbye", ["pong", "bye"]]]) {
+  test(`a socket's own messages go, but for one that carries a typed text: ${last}`, async ({ site, agent, open }) => {
+    await open(site.page(`${FIELD}<script>const live = new WebSocket("${address}");
+      live.onmessage = ({ data }) => {
+        live.send({ ping: "pong", text: field.value, binary: new TextEncoder().encode("\\x016" + field.value + "B"), goodbye: "bye" }[data]);
+        if (data === "goodbye") live.close() }</script>`));
+    const socket = await connected;
+    await agent.call("browser_type", { label: "Name", text: "First draft" });
+    socket.send("ping");
+    await expect.poll(() => heard).toEqual(["pong"]);
+    socket.send(last);
+    expect(await heardAtClose()).toEqual(wanted);
+  });
+}
+
+test("a press that opens a socket sends nothing after the server's greeting", async ({ site, agent, open }) => {
+  await open(site.page(`<button onclick="new Socket('${address}').onmessage = ({ target }) => target.send('7')">Delete</button><script>var Socket = WebSocket</script>`));
+  connected.then((socket) => setTimeout(() => socket.send("hello"), 100));
+  expect(await told(agent, "browser_click", { text: "Delete" })).toContain("Sending blocked: WebSocket");
+  expect(await heardAtClose()).toEqual([]);
+});
+
+test("a message that is blocked after its call is named in the next result", async ({ site, agent, open }) => {
+  await open(site.page(`<button onclick="new WebSocket('${address}').onmessage = ({ target }) => target.send('7')">Delete</button>`));
+  await agent.call("browser_click", { text: "Delete" });
+  (await connected).send("hello");
+  expect(await heardAtClose()).toEqual([]);
+  expect((await agent.call("browser_hover", { text: "Delete" })).held).toEqual([expect.stringContaining("WebSocket")]);
+});
+
+test("a method that the page bound as it loaded is held too", async ({ site, agent, open }) => {
+  const page = await open(site.page(`<button onclick="send('7')">Delete</button><script>var live = new WebSocket("${address}"), send = live.send.bind(live)</script>`));
+  await page.waitForFunction("live.readyState === 1");
+  expect(await told(agent, "browser_click", { text: "Delete" })).toContain("Sending blocked: WebSocket");
+  expect(await heardAtClose()).toEqual([]);
+});
+
+test("a message that the page gives up while the user is asked does not go", async ({ user, site, agent, open }) => {
+  await setSending(user, site, "ask");
+  const page = await open(site.page(`<button onclick="live.send('7')">Delete</button><script>var live = new WebSocket("${address}")</script>`));
+  await page.waitForFunction("live.readyState === 1");
+  const call = agent.raw("browser_click", { text: "Delete" });
+  await confirmation(user);
+  await page.evaluate("live.close()");
+  expect(await heardAtClose()).toEqual([]);
+  await answer(user, "Don't send");
+  await call;
+});
+
+test("a yes to the press that opened a socket does not cover what is typed next", async ({ user, site, agent, open }) => {
+  await setSending(user, site, "ask");
+  await open(site.page(`${FIELD}<button onclick="new WebSocket('${address}').onmessage = ({ target }) => target.send(field.value || 'join')">Edit</button>`));
+  connected.then((socket) => socket.send("hello"));
+  await Promise.all([agent.call("browser_click", { text: "Edit" }), answer(user, "Send")]);
+  await agent.call("browser_type", { label: "Name", text: "First draft" });
+  (await connected).send("tick");
+  await answer(user, "Don't send");
+  expect(await heardAtClose()).toEqual(["join"]);
+});
