@@ -12,7 +12,6 @@ import { newWrite, tell, tellSent } from "./writes.js";
 /** @typedef {{write: Write, sent: number, replies: string[]}} Exchange One action's messages on one socket. */
 
 const MOST_REPLIES = 20;
-const construction = Reflect.construct;
 
 /** @type {WeakMap<WebSocket, Exchange>} */
 const exchanges = new WeakMap();
@@ -80,7 +79,7 @@ export function wrapWorkerMessages() {
  * @type {(type: Function, args: unknown[], newTarget: Function) => WebSocket}
  */
 function construct(type, args, newTarget) {
-  const [socket, cause] = [construction(type, args, newTarget), causeNow()];
+  const [socket, cause] = [native.construct(type, args, newTarget), causeNow()];
   if (cause?.commits && mustHold({ channel: "socket" })) {
     if (isCaused()) awaitEvent(socket, ["message", "close"], HORIZON_MS);
     workOfTarget.set(socket, { trace: isCaused() ? tracing.id : 0, due: 0, get cause() { return isLastInput(cause) ? cause : undefined; } });
