@@ -15,8 +15,7 @@ use wu_core::wire::document::FromDocument;
 
 use crate::call::Call;
 use crate::dom::{query, root};
-use crate::find::form_fields;
-use crate::find::{approved, edits, sign_in, signs};
+use crate::find::{approved, edits, form_fields, pressed, sign_in, signs};
 use crate::page::Page;
 use crate::read::outline;
 use crate::settle::acting;
@@ -114,6 +113,7 @@ async fn answer(call: &Call, ask: Ask) -> Result<JsValue, Failure> {
         Ask::Traverse { delta } => acting(call, presses, drop, navigate::traverse(call, delta)).await,
         Ask::Arrive(cause) => arrive::run(call, cause).await.and_then(|()| call.answer(&JsValue::NULL)),
         Ask::Fields { names, edited } => {
+            pressed::conclude(call);
             edits::tell(call);
             to_js(&form_fields::fields_named(call, &names, edited))
         }

@@ -16,7 +16,7 @@ use crate::dom::layout::Point;
 use crate::dom::refs::Refs;
 use crate::dom::shadow_roots::ShadowRoots;
 use crate::state::clock::Clock;
-use crate::state::fields::{EditedField, HiddenValues, WatchedField};
+use crate::state::fields::{EditedField, HiddenValues, Pressed, WatchedField};
 use crate::state::focus::Focus;
 use crate::state::held_files::HeldFiles;
 use crate::state::hidden_animations::HiddenAnimations;
@@ -54,6 +54,7 @@ pub struct Page {
     pub marks: RefCell<Vec<JsValue>>,
     pub watched: RefCell<Vec<WatchedField>>,
     pub edited: RefCell<Vec<EditedField>>,
+    pub pressed: RefCell<Pressed>,
     pub hidden_values: RefCell<Vec<HiddenValues>>,
     /// Its site's known secrets, as the last call brought them.
     pub secrets: RefCell<Secrets>,
@@ -94,6 +95,7 @@ impl Page {
             marks: RefCell::default(),
             watched: RefCell::default(),
             edited: RefCell::default(),
+            pressed: RefCell::default(),
             hidden_values: RefCell::default(),
             secrets: RefCell::default(),
             last_form: RefCell::default(),

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::{mask, text};
 
 /// What a field shows.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub enum Shows {
     Text(String),
@@ -13,12 +13,17 @@ pub enum Shows {
     /// It is a secret field, and is not empty.
     Secret,
     /// A script draws it, and where it showed its value was not found.
+    #[default]
     Unknown,
+    /// It is a row of fields that a button has taken out of its form.
+    Removed,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct PageField {
     pub label: String,
+    /// The words that tell it from another field with the same label.
+    pub section: String,
     pub shows: Shows,
     /// The name under which its form sends it, and the values that it would send.
     pub name: String,
@@ -97,7 +102,17 @@ impl Shows {
         match self {
             Self::Text(text) if mask::is_card_number(text) => Self::Secret,
             Self::Text(text) => Self::Text(text::cut(text, most_chars).into()),
-            Self::Ticked(_) | Self::Secret | Self::Unknown => self.clone(),
+            Self::Ticked(_) | Self::Secret | Self::Unknown | Self::Removed => self.clone(),
+        }
+    }
+}
+
+impl PageField {
+    pub fn told_label(&self) -> String {
+        if self.section.is_empty() {
+            self.label.clone()
+        } else {
+            format!("{} · {}", self.section, self.label)
         }
     }
 }
@@ -112,6 +127,7 @@ impl FieldChange {
             Shows::Ticked(false) => "not ticked".into(),
             Shows::Secret => "a secret".into(),
             Shows::Unknown => "not known".into(),
+            Shows::Removed => "removed".into(),
         };
         let label = if self.label.is_empty() { "The text" } else { &self.label };
         format!("{label}: {} → {}", words(&self.was), words(&self.now))
@@ -125,7 +141,7 @@ impl Edit {
 
     pub fn change(&self, most_chars: usize) -> FieldChange {
         FieldChange {
-            label: self.field.label.clone(),
+            label: self.field.told_label(),
             was: self.was.told(most_chars),
             now: self.field.shows.told(most_chars),
         }

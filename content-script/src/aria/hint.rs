@@ -8,7 +8,7 @@ use wu_core::outline::hint;
 use crate::dom::control::{CONTROL, labelled_control};
 use crate::dom::node::{self, NodeKind, attribute_text, is};
 use crate::dom::text::inner_text;
-use crate::dom::{layout, tree};
+use crate::dom::{editor, layout, tree};
 
 const TOOLTIPS: [&str; 7] = [
     "title",
@@ -36,7 +36,7 @@ pub fn of(control: &Element, role: &str) -> Option<String> {
         .or_else(|| label_beside(control, node::previous_sibling))
 }
 
-fn column_heading(field: &Element) -> Option<String> {
+pub fn column_heading(field: &Element) -> Option<String> {
     let column = js::get(&tree::closest(field, "td")?.into(), "cellIndex").as_f64()?;
     let head = js::get(&tree::closest(field, "table")?.into(), "tHead").dyn_into::<Element>().ok()?;
     let row = head.first_element_child().filter(|row| !is(row, ":has([colspan])"))?;
@@ -77,6 +77,7 @@ fn label_beside(control: &Element, step: fn(&Node) -> Option<Node>) -> Option<St
         Some(element)
             if !node::has_at_most(element, 6)
                 || is(element, CONTROL)
+                || (is(element, "[aria-hidden=true]") && editor::is_margin(element))
                 || node::select_in(element, CONTROL).count() > 0 =>
         {
             return None;

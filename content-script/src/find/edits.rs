@@ -8,13 +8,13 @@ use wu_core::edit::{Edit, PageField, Shows};
 use wu_core::text::{cut, squeeze};
 use wu_core::wire::document::FromDocument;
 
+use super::field_label::{self, label_of, radios};
 use super::{field_errors, typing_target};
 use crate::aria::describe::caption;
-use crate::aria::{named, value};
-use crate::dom::control::{labelled_control, tag_and_id};
+use crate::aria::value;
+use crate::dom::control::labelled_control;
 use crate::dom::facts::Facts;
 use crate::dom::field::{self, FieldKind};
-use crate::dom::form::form_of;
 use crate::dom::node::{self, attribute_text, is};
 use crate::dom::secret::is_secret;
 use crate::dom::text::inner_text;
@@ -26,15 +26,9 @@ const BOX: &str = "input[type=checkbox],[role=checkbox],[role=switch],[role=radi
 pub const UNTICKED: &str = "[type=checkbox][checked]:not(:checked)";
 const DRAWN_RADIOS: &str = "[role=radiogroup]:not(:has(input[type=radio]))";
 const BUTTON: &str = "input:is([type=submit],[type=button],[type=reset],[type=image],[type=hidden])";
-const SUBMIT: &str = "form button:not([type=button]),[type=submit],[type=reset]";
-const PRESSABLE: &str = "button,a,[type=button],[role=button]";
-const UNDER_BUTTON: &str = "input:not([type=radio]),select,textarea";
 const DIALOG: &str = "dialog,[role=dialog]";
 const TEXT_CHARS: usize = 100_000;
-const MOST_EDITED: usize = 200;
-const MOST_IN_ROW: usize = 30;
-/// A list that a script draws shows its choice within this many elements around its control.
-const WRAPPERS: usize = 3;
+pub(super) const MOST_EDITED: usize = 200;
 
 /// Notes what the field that `element` stands for shows, before a tool changes it.
 pub fn watch(page: &Page, element: &Element) {
@@ -50,22 +44,6 @@ pub fn watch(page: &Page, element: &Element) {
         let secret = secret_of(&control, &was);
         page.watched.borrow_mut().push(WatchedField { element: control, label, was, secret });
     }
-}
-
-/// A button that submits nothing may change its form's fields, as a stepper or Clear does, or the field that has opened
-/// its picker. One that was edited before is left out, since a question tells what the page has made of that.
-pub fn watch_around(page: &Page, pressed: &Element) {
-    if shows(pressed).is_some() || tree::closest(pressed, SUBMIT).is_some() {
-        return;
-    }
-    let opener = page.last_target.borrow().clone().filter(|last| is(last, "input[readonly]"));
-    let of_form = tree::closest(pressed, PRESSABLE)
-        .as_ref()
-        .and_then(form_of)
-        .map(|form| node::select_in(&form, UNDER_BUTTON).first(MOST_EDITED));
-    let is_unedited = |field: &Element| page.edited.borrow().iter().all(|edited| edited.element != *field);
-    let fields = of_form.into_iter().flatten().chain(opener).filter(layout::is_rendered).filter(is_unedited);
-    fields.for_each(|field| watch(page, &field));
 }
 
 /// Tells of a field that is set, since a save must have it so even where that changes nothing.
@@ -96,48 +74,7 @@ pub fn tell_spread(page: &Page, block: &Element, text: &str) {
     }
 }
 
-/// A list that a script draws, as it stood before a choice.
-pub struct DrawnList {
-    control: Element,
-    label: String,
-    /// The nearest element around the control that has a text, and that text.
-    drawn: Option<(Element, String)>,
-    own: Option<Shows>,
-}
-
-impl DrawnList {
-    pub fn before_choice(control: &Element) -> Self {
-        let (own, label) = (shows(control).filter(|own| !own.is_empty()), label_of(control));
-        let is_own = |outer: &Element| {
-            !is(outer, ":has(label,[role=option])")
-                && node::select_in(outer, field_errors::FIELD).count() <= 1
-        };
-        let drawn = tree::lineage(control).take(WRAPPERS).take_while(is_own).find_map(|outer| {
-            let text = squeeze(&inner_text(&outer));
-            (!text.is_empty()).then_some((outer, text))
-        });
-        // The name of a button that opens a list often ends with its choice.
-        let bare = drawn.as_ref().and_then(|(_, text)| label.strip_suffix(text)).map(str::trim);
-        let label = bare.filter(|bare| !bare.is_empty()).unwrap_or(&label).into();
-        Self { control: control.clone(), label, drawn, own }
-    }
-
-    /// It may show its choice anywhere, so a text counts as its old value only if the new one has taken that place.
-    pub fn tell_choice(self, page: &Page, chosen: &[String]) {
-        page.watched.borrow_mut().retain(|other| other.element != self.control);
-        let redrawn = self.drawn.map(|(outer, was)| (was, squeeze(&inner_text(&outer)), outer));
-        let (was, now, shown_in) = match redrawn.filter(|(_, now, _)| has_all(now, chosen)) {
-            Some((was, now, outer)) if self.own.is_none() => (Shows::Text(was), now, Some(outer)),
-            _ => (self.own.unwrap_or(Shows::Unknown), chosen.join(", "), None),
-        };
-        let field = described(&self.control, self.label, Shows::Text(now));
-        let field = PageField { name: String::new(), values: chosen.to_vec(), ..field };
-        let drawn = DrawnChoice { shown_in, labels: chosen.to_vec(), own: shows(&self.control) };
-        tell_edit(page, &self.control, was, field, Some(drawn));
-    }
-}
-
-fn has_all(text: &str, labels: &[String]) -> bool {
+pub(super) fn has_all(text: &str, labels: &[String]) -> bool {
     labels.iter().all(|label| text.contains(label))
 }
 
@@ -238,7 +175,14 @@ pub fn conclude(page: &Page) {
     page.watched.take();
 }
 
-fn tell_edit(page: &Page, element: &Element, was: Shows, field: PageField, drawn: Option<DrawnChoice>) {
+pub(super) fn tell_edit(
+    page: &Page,
+    element: &Element,
+    was: Shows,
+    mut field: PageField,
+    drawn: Option<DrawnChoice>,
+) {
+    field.section = field_label::section_among_namesakes(element);
     // A group of radio buttons is one field.
     let first = is(element, "input[type=radio]").then(|| radios(element).next()).flatten();
     let (element, mut edited) = (first.as_ref().unwrap_or(element), page.edited.borrow_mut());
@@ -305,44 +249,6 @@ pub fn shows(element: &Element) -> Option<Shows> {
     Some(Shows::Text(cut(&text, TEXT_CHARS).into()))
 }
 
-/// It is empty where the page gives none.
-pub fn label_of(element: &Element) -> String {
-    let name = loose_legend(element).unwrap_or_else(|| field_errors::name_of(element));
-    let row = row_among_alike(element, &name);
-    row.into_iter().chain((name != tag_and_id(element)).then_some(name)).collect::<Vec<_>>().join(" · ")
-}
-
-/// The words of a field's row, if the next row has a field of the same name.
-fn row_among_alike(field: &Element, name: &str) -> Option<String> {
-    let row = tree::closest(field, named::ROW)?;
-    let neighbours = [row.previous_element_sibling(), row.next_element_sibling()].into_iter().flatten();
-    let sent_as = attribute_text(field, "name");
-    let is_alike = |other: Element| {
-        field_errors::name_of(&other) == name
-            || (sent_as.ends_with("[]") && attribute_text(&other, "name") == sent_as)
-    };
-    let mut others =
-        neighbours.flat_map(|other| node::select_in(&other, field_errors::FIELD).first(MOST_IN_ROW));
-    others.any(is_alike).then(|| named::of(field).within)?.filter(|words| !name.contains(words))
-}
-
-/// What stands just before radio buttons that are in no named group.
-fn loose_legend(radio: &Element) -> Option<String> {
-    if !is(radio, "input[type=radio]") {
-        return None;
-    }
-    let all: Vec<_> = radios(radio).collect();
-    let group = tree::ancestors(radio).find(|outer| all.iter().all(|each| tree::contains(outer, each)))?;
-    if is(&group, "fieldset,[role=radiogroup]") {
-        return None;
-    }
-    let has_others = node::select_in(&group, field_errors::FIELD).count() as usize > all.len();
-    let before = group.previous_element_sibling().filter(|before| {
-        is(before, ":is(label,legend,th,dt):not(:has(input,select,textarea))") && !has_others
-    })?;
-    Some(squeeze(&inner_text(&before)).trim_matches([':', '*', ' ']).into())
-}
-
 pub fn described(element: &Element, label: String, shows: Shows) -> PageField {
     let values = match &shows {
         _ if is(element, "select") => {
@@ -352,13 +258,14 @@ pub fn described(element: &Element, label: String, shows: Shows) -> PageField {
             radios(element).filter(|radio| is(radio, ":checked")).map(|radio| own_value(&radio)).collect()
         }
         Shows::Text(text) => vec![text.clone()],
-        Shows::Ticked(_) | Shows::Secret | Shows::Unknown => vec![own_value(element)],
+        Shows::Ticked(_) | Shows::Secret | Shows::Unknown | Shows::Removed => vec![own_value(element)],
     };
     let had_text = js::get(element, "defaultValue").as_string().is_some_and(|text| !text.trim().is_empty())
         || is(element, ":has(option[selected]:not(:checked,[value='']))");
     let is_erased = is(element, UNTICKED) || (had_text && shows.is_empty());
     PageField {
         label,
+        section: String::new(),
         shows,
         name: attribute_text(element, "name"),
         values,
@@ -369,12 +276,4 @@ pub fn described(element: &Element, label: String, shows: Shows) -> PageField {
 
 pub fn own_value(element: &Element) -> String {
     js::get(element, "value").as_string().unwrap_or_default()
-}
-
-pub fn radios(radio: &Element) -> impl Iterator<Item = Element> {
-    let (name, form) = (attribute_text(radio, "name"), js::get(radio, "form"));
-    node::root(radio).select("input[type=radio]").iter().filter(move |other| {
-        other == radio
-            || (!name.is_empty() && attribute_text(other, "name") == name && js::get(other, "form") == form)
-    })
 }

@@ -1,13 +1,14 @@
 //! What a page can say of the fields of a write that it holds.
 
 use web_sys::Element;
-use wu_core::edit::{FieldChange, FormFields, Overwritten, Shows};
+use wu_core::edit::{FieldChange, FormFields, Overwritten, PageField, Shows};
 use wu_core::recipe::foreseen::ShownField;
 use wu_core::write::content::is_telling;
 use wu_core::write::is_token;
 
-use super::edits::{UNTICKED, described, label_of, own_value, path, radios, shows, written_over};
+use super::edits::{UNTICKED, described, own_value, path, shows, written_over};
 use super::field_errors;
+use super::field_label::{self, label_of, radios};
 use crate::aria::named::ROW;
 use crate::dom::form::form_of;
 use crate::dom::node::{self, attribute_text, is};
@@ -75,9 +76,7 @@ pub fn fields_named(page: &Page, names: &[String], edited: Vec<String>) -> FormF
             .take(MOST_FIELDS)
             .map(label_of)
             .collect(),
-        fields: own
-            .filter_map(|element| Some(described(&element, label_of(&element), shows(&element)?)))
-            .collect(),
+        fields: told_apart(own),
         removed: form.as_ref().map(|form| removed_values(page, form)).unwrap_or_default(),
         overwritten: known.iter().filter_map(overwritten).collect(),
         closed: known
@@ -91,6 +90,16 @@ pub fn fields_named(page: &Page, names: &[String], edited: Vec<String>) -> FormF
         searches: edited_that(&|field| is(field, SEARCH)),
         elsewhere: edited_that(&is_elsewhere),
     }
+}
+
+fn told_apart(fields: impl Iterator<Item = Element>) -> Vec<PageField> {
+    let labelled: Vec<_> = fields.map(|field| (label_of(&field), field)).collect();
+    let describe = |(label, field): &(String, Element)| {
+        let has_namesake = labelled.iter().filter(|(other, _)| other == label).count() > 1;
+        let section = if has_namesake { field_label::section(field) } else { String::new() };
+        Some(PageField { section, ..described(field, label.clone(), shows(field)?) })
+    };
+    labelled.iter().filter_map(describe).collect()
 }
 
 /// A list that a script draws is among them once it has been chosen in, since only then is it known where its choice shows.

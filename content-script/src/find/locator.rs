@@ -7,7 +7,7 @@ use wu_core::wire::ask::{BEST_RANK, Pin};
 use wu_core::wire::document::FromDocument;
 use wu_core::{Failure, limits, reference};
 
-use super::{approved, edits, signs};
+use super::{approved, edits, pressed, signs};
 use crate::aria::describe::caption;
 use crate::aria::{named, role};
 use crate::call::Call;
@@ -254,7 +254,7 @@ pub async fn when_ready<T>(
 ) -> Result<(Found, T), Failure> {
     let (found, prepared) = when_found(call, query, prepare).await?;
     if call.terms.holds_writes && !call.is_filling.get() {
-        edits::watch_around(call, &found.element);
+        pressed::watch_around(call, &found.element);
     }
     call.will_act_on(&found.element, named::of);
     edits::watch(call, &found.element);

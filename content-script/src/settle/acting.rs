@@ -12,7 +12,7 @@ use super::trace::{DialogPlan, Trace};
 use super::{quiet, rejections};
 use crate::call::Call;
 use crate::dom::{event, query, root};
-use crate::find::{edits, form_fields};
+use crate::find::{edits, form_fields, pressed};
 use crate::read::changes::watch::ChangeWatch;
 use crate::settle::downloads::DownloadWatch;
 use crate::settle::quiet::PendingWork;
@@ -57,6 +57,7 @@ async fn run_and_settle(
     let watch = (!call.terms.skips_changes).then(|| ChangeWatch::start(call));
     call.follow_up.borrow_mut().path = gloo_utils::window().location().pathname().unwrap_or_default();
     edits::tell_undone(call);
+    pressed::tell_rows(call, false);
     if call.terms.holds_writes {
         form_fields::note_hidden_values(call);
         let frames = query::visible_frames(&call.shadow_roots);
@@ -64,6 +65,7 @@ async fn run_and_settle(
             frames.iter().filter_map(|frame| js::get(frame, "src").as_string()).collect();
     }
     let outcome = tool.await;
+    pressed::conclude(call);
     edits::conclude(call);
     let so_far = trace.report();
     // A question that went unanswered is the likelier cause of whatever else went wrong.
@@ -82,6 +84,8 @@ async fn run_and_settle(
         return Err(failure);
     }
     report.add_to(call);
+    pressed::conclude(call);
+    pressed::tell_rows(call, call.has_sent());
     if call.has_sent() {
         call.hidden_values.take();
     }

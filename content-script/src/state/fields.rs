@@ -1,7 +1,7 @@
 //! What is remembered of a page's fields, so that a question can say what became of them.
 
 use web_sys::Element;
-use wu_core::edit::Shows;
+use wu_core::edit::{Edit, Shows};
 
 /// A field that the running call acts on.
 pub struct WatchedField {
@@ -31,6 +31,15 @@ pub struct EditedField {
     pub closed_with: Option<u32>,
 }
 
+/// A list that a script draws, as it stood before a choice.
+pub struct DrawnList {
+    pub control: Element,
+    pub label: String,
+    /// The nearest element around the control that has a text, and that text.
+    pub drawn: Option<(Element, String)>,
+    pub own: Option<Shows>,
+}
+
 pub struct DrawnChoice {
     /// The element whose text has the choice, if one was found.
     pub shown_in: Option<Element>,
@@ -44,4 +53,25 @@ pub struct HiddenValues {
     pub form: Element,
     pub first: Vec<(String, String)>,
     pub last: Vec<(String, String)>,
+}
+
+/// A row of fields in which a button has been pressed, as it stood then.
+pub struct PressedRow {
+    pub list: Element,
+    /// The values of each row's fields, and which row it is.
+    pub rows: Vec<Vec<String>>,
+    pub place: usize,
+    /// What is told if the row goes.
+    pub removal: Edit,
+}
+
+/// What presses may yet change, beside the fields that are watched.
+#[derive(Default)]
+pub struct Pressed {
+    /// The list whose option was pressed, and that option's label.
+    pub option: Option<(DrawnList, String)>,
+    pub row: Option<PressedRow>,
+    pub removed: Vec<PressedRow>,
+    /// How many rows have been pressed. A page may show the next row in the same element, so no ref names a removal.
+    pub count: u32,
 }

@@ -23,6 +23,7 @@ use crate::input::listbox::pick::{self, OnPick};
 use crate::input::native_select::{self, Choice};
 use crate::page::Page;
 use crate::state::convert::to_js;
+use crate::state::fields::DrawnList;
 use crate::state::shim;
 
 const ARIA_LIST: &str =
@@ -43,7 +44,7 @@ pub async fn run(call: &Call, params: Select) -> Result<Selected, Failure> {
         call.clock.next_frame().await;
     }
     let is_native = is(&control, "select") || is(&found.element, "select");
-    let drawn = (!is_native).then(|| edits::DrawnList::before_choice(&control));
+    let drawn = (!is_native).then(|| DrawnList::before_choice(&control));
     if is(&control, "select") {
         edits::watch(call, &control);
         edits::tell_setting(call, &control);

@@ -47,7 +47,7 @@ impl Foreseen {
                 line.reference.clone_from(&edit.reference);
             } else {
                 let change =
-                    FieldChange { label: edit.field.label.clone(), was, now: edit.field.shows.clone() };
+                    FieldChange { label: edit.field.told_label(), was, now: edit.field.shows.clone() };
                 self.lines.push(Line { reference: edit.reference.clone(), change, is_pages: false });
             }
             self.fields.push((edit.reference.clone(), edit.field.clone()));

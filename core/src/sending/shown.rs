@@ -111,8 +111,9 @@ impl HeldWrite {
                 || (shown.is_draft && !edit.field.name.is_empty());
             let is_absent = may_be_absent && is_readable && tie == Tie::Unseen && is_typed;
             // A view that has the same field again is another record's, unless the write has a value of that view too.
-            let is_of_other_record =
-                is_left_behind && labels.contains(&edit.field.label) && !earlier_steps.contains(&&edit.path);
+            let is_of_other_record = is_left_behind
+                && (labels.contains(&edit.field.label) || edit.field.shows == Shows::Removed)
+                && !earlier_steps.contains(&&edit.path);
             if is_absent
                 || is_of_other_record
                 || (searches.contains(&edit.reference) && !is_named(edit, &fields))
@@ -147,7 +148,7 @@ impl HeldWrite {
             };
             places.into_iter().for_each(|place| is_told[place] = true);
             shown.others.extend(
-                (!shows.is_empty() || field.is_erased || !is_form).then(|| (field.label.clone(), shows)),
+                (!shows.is_empty() || field.is_erased || !is_form).then(|| (field.told_label(), shows)),
             );
         }
         let submitter = content.and_then(|content| content.submitter.as_ref());

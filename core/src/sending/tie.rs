@@ -54,6 +54,13 @@ pub fn of(field: &PageField, sent: &[(String, String)], is_form: bool) -> (Tie, 
             }
         }
         Shows::Ticked(_) => (Tie::Unseen, Vec::new()),
+        // A page may go on sending a row that it has marked for removal.
+        Shows::Removed => {
+            let is_sent = |own: &&String| sent.iter().any(|(_, value)| value == *own);
+            let mut telling = field.values.iter().filter(|own| is_telling(own)).peekable();
+            let is_kept = telling.peek().is_some() && telling.all(|own| is_sent(&own));
+            (if is_kept { Tie::Unseen } else { Tie::Carried }, Vec::new())
+        }
         // A form sends nothing for a list with no choice.
         _ if is_form && field.is_choice && field.values.is_empty() && named.is_empty() => {
             (Tie::Carried, named)

@@ -23,72 +23,69 @@ pub fn first_name(document: &str) -> Option<&str> {
         (head, body) if head.split('(').next()?.split_whitespace().count() < 2 => body,
         (head, _) => head.trim_start().split_once(char::is_whitespace)?.1,
     };
-    head.split(|letter: char| !letter.is_ascii_alphanumeric() && letter != '_').find(|name| !name.is_empty())
+    head.split(|letter| !is_in_name(letter)).find(|name| !name.is_empty())
 }
 
 /// Whether its operation has more than one field. Each mutation is stored by itself, and an error of one can hide the others' results.
 pub fn has_several_fields(document: &str) -> bool {
-    let (mut rest, mut depth, mut fields) = (document, 0_usize, 0);
+    let (mut depth, mut fields) = (0_usize, 0);
     let (mut is_same_field, mut is_fragment) = (false, false);
-    while let Some(next) = rest.chars().next() {
-        let word =
-            rest.find(|letter: char| !letter.is_ascii_alphanumeric() && letter != '_').unwrap_or(rest.len());
+    for token in tokens(document) {
         // Only a definition's own braces give an odd depth.
-        match next {
-            '}' if depth == 1 && !is_fragment => break,
-            '}' if depth == 1 => (depth, fields, is_fragment) = (0, 0, false),
-            '.' if depth == 1 => fields += 1,
-            _ if depth == 0 && &rest[..word] == "fragment" => is_fragment = true,
-            '{' | '(' => depth += 2 - usize::from(next == '{' && depth == 0),
-            '}' | ')' => depth = depth.saturating_sub(2),
-            ':' | '@' if depth == 1 => is_same_field = true,
-            _ if word > 0 && depth == 1 => {
-                fields += usize::from(!std::mem::take(&mut is_same_field) && !rest.starts_with("__"))
+        match token {
+            "}" if depth == 1 && !is_fragment => break,
+            "}" if depth == 1 => (depth, fields, is_fragment) = (0, 0, false),
+            "." if depth == 1 => fields += 1,
+            "fragment" if depth == 0 => is_fragment = true,
+            "{" | "(" => depth += 2 - usize::from(token == "{" && depth == 0),
+            "}" | ")" => depth = depth.saturating_sub(2),
+            ":" | "@" if depth == 1 => is_same_field = true,
+            _ if depth == 1 && token.starts_with(is_in_name) => {
+                fields += usize::from(!std::mem::take(&mut is_same_field) && !token.starts_with("__"))
             }
             _ => {}
         }
-        let length = match next {
-            '#' => rest.find(['\n', '\r']),
-            '"' => string_length(rest),
-            _ => Some(word.max(next.len_utf8())),
-        };
-        rest = &rest[length.unwrap_or(rest.len())..];
     }
     fields > 1
 }
 
 /// Goes by the word that opens each definition. See <https://spec.graphql.org/October2021/#sec-Document>.
 fn has_only_queries(document: &str) -> bool {
-    let (mut rest, mut depth, mut is_in_definition, mut has_ended_one) = (document, 0_usize, false, false);
-    while let Some(next) = rest.chars().next() {
-        let word =
-            rest.find(|letter: char| !letter.is_ascii_alphanumeric() && letter != '_').unwrap_or(rest.len());
-        let length = match next {
-            '#' => rest.find(['\n', '\r']).unwrap_or(rest.len()),
-            '"' => match string_length(rest) {
-                Some(length) if is_in_definition => length,
-                _ => return false,
-            },
-            '{' | '(' => {
-                (depth, is_in_definition) = (depth + 1, true);
-                1
-            }
-            '}' | ')' if depth > 0 => {
+    let (mut depth, mut is_in_definition, mut has_ended_one) = (0_usize, false, false);
+    for token in tokens(document) {
+        match token {
+            "{" | "(" => (depth, is_in_definition) = (depth + 1, true),
+            "}" | ")" if depth > 0 => {
                 depth -= 1;
-                is_in_definition = depth > 0 || next == ')';
+                is_in_definition = depth > 0 || token == ")";
                 has_ended_one |= !is_in_definition;
-                1
             }
-            _ if is_in_definition || next.is_whitespace() || next == ',' => word.max(next.len_utf8()),
-            _ if matches!(&rest[..word], "query" | "fragment") => {
-                is_in_definition = true;
-                word
-            }
+            "query" | "fragment" => is_in_definition = true,
+            _ if is_in_definition => {}
             _ => return false,
-        };
-        rest = &rest[length..];
+        }
     }
     has_ended_one && !is_in_definition
+}
+
+/// Its names, strings and marks, without its comments and what only parts them. A string that never ends takes all the rest.
+fn tokens(mut rest: &str) -> impl Iterator<Item = &str> {
+    let all = std::iter::from_fn(move || {
+        let length = match rest.chars().next()? {
+            '#' => rest.find(['\n', '\r']),
+            '"' => string_length(rest),
+            first if is_in_name(first) => rest.find(|letter| !is_in_name(letter)),
+            mark => Some(mark.len_utf8()),
+        };
+        let token;
+        (token, rest) = rest.split_at(length.unwrap_or(rest.len()));
+        Some(token)
+    });
+    all.filter(|token| !token.starts_with(|first: char| first.is_whitespace() || matches!(first, ',' | '#')))
+}
+
+fn is_in_name(letter: char) -> bool {
+    letter.is_ascii_alphanumeric() || letter == '_'
 }
 
 fn string_length(text: &str) -> Option<usize> {

@@ -10,7 +10,7 @@ type Save = (Shows, &'static str, &'static str);
 fn field(label: &str, shows: &Shows, value: &str) -> PageField {
     let is_choice = shows.text().is_some_and(|text| text != value);
     let (label, name, values) = (label.into(), "it".into(), vec![value.into()]);
-    PageField { label, name, shows: shows.clone(), values, is_erased: false, is_choice }
+    PageField { label, name, shows: shows.clone(), values, is_choice, ..PageField::default() }
 }
 
 fn in_body(set: &[PageField], body: &str) -> SentFields {

@@ -17,6 +17,7 @@ pub fn of_state(shows: &Shows) -> String {
         Shows::Ticked(false) => "isNotTicked",
         Shows::Secret => "aSecret",
         Shows::Unknown => "unknownValue",
+        Shows::Removed => "isRemoved",
     })
 }
 
@@ -26,8 +27,10 @@ pub fn sentence(FieldChange { label, was, now }: &FieldChange) -> String {
         (_, Shows::Ticked(true)) => say_with("didTick", &[&label]),
         (_, Shows::Ticked(false)) => say_with("didUntick", &[&label]),
         (_, Shows::Secret) => say_with("didEnterSecret", &[&label]),
-        (was, _) if now.is_empty() => {
-            say_with("didEmpty", &[&label, &was.map_or_else(|| say("aSecret"), quote)])
+        (_, Shows::Removed) => say_with("didRemoveRow", &[&label]),
+        (None, _) if now.is_empty() && !was.is_secret() => say_with("didSet", &[&label, &of_state(now)]),
+        (text, _) if now.is_empty() => {
+            say_with("didEmpty", &[&label, &text.map_or_else(|| of_state(was), quote)])
         }
         (_, Shows::Unknown) => say_with("didSet", &[&label, &of_state(now)]),
         (None, Shows::Text(now)) => say_with("didSet", &[&label, &quote(now)]),

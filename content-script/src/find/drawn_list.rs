@@ -1,0 +1,57 @@
+//! Tells of a choice in a list that a script draws, whose control does not hold it.
+
+use web_sys::Element;
+use wu_core::edit::{PageField, Shows};
+use wu_core::text::squeeze;
+
+use super::edits::{described, has_all, shows, tell_edit};
+use super::field_errors;
+use super::field_label::label_of;
+use crate::dom::node::{self, is};
+use crate::dom::text::inner_text;
+use crate::dom::tree;
+use crate::page::Page;
+use crate::state::fields::{DrawnChoice, DrawnList};
+
+/// It shows its choice within this many elements around its control.
+const WRAPPERS: usize = 3;
+
+impl DrawnList {
+    pub fn before_choice(control: &Element) -> Self {
+        let (own, label) = (shows(control).filter(|own| !own.is_empty()), label_of(control));
+        let is_own = |outer: &Element| {
+            !is(outer, ":has(label,[role=option])")
+                && node::select_in(outer, field_errors::FIELD).count() <= 1
+        };
+        let drawn = tree::lineage(control).take(WRAPPERS).take_while(is_own).find_map(|outer| {
+            let text = squeeze(&inner_text(&outer));
+            (!text.is_empty()).then_some((outer, text))
+        });
+        // The name of a button that opens a list often ends with its choice.
+        let bare = drawn.as_ref().and_then(|(_, text)| label.strip_suffix(text)).map(str::trim);
+        let label = bare.filter(|bare| !bare.is_empty()).unwrap_or(&label).into();
+        Self { control: control.clone(), label, drawn, own }
+    }
+
+    /// Whether its text has become one that has this choice.
+    pub fn has_drawn(&self, choice: &str) -> bool {
+        self.drawn.as_ref().is_some_and(|(outer, was)| {
+            let now = squeeze(&inner_text(outer));
+            now != *was && now.contains(choice)
+        })
+    }
+
+    /// It may show its choice anywhere, so a text counts as its old value only if the new one has taken that place.
+    pub fn tell_choice(self, page: &Page, chosen: &[String]) {
+        page.watched.borrow_mut().retain(|other| other.element != self.control);
+        let redrawn = self.drawn.map(|(outer, was)| (was, squeeze(&inner_text(&outer)), outer));
+        let (was, now, shown_in) = match redrawn.filter(|(_, now, _)| has_all(now, chosen)) {
+            Some((was, now, outer)) if self.own.is_none() => (Shows::Text(was), now, Some(outer)),
+            _ => (self.own.unwrap_or(Shows::Unknown), chosen.join(", "), None),
+        };
+        let field = described(&self.control, self.label, Shows::Text(now));
+        let field = PageField { name: String::new(), values: chosen.to_vec(), ..field };
+        let drawn = DrawnChoice { shown_in, labels: chosen.to_vec(), own: shows(&self.control) };
+        tell_edit(page, &self.control, was, field, Some(drawn));
+    }
+}

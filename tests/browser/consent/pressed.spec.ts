@@ -1,0 +1,68 @@
+// A question tells what a press did to other fields, and which of several like fields it means.
+import { expect, test } from "../../support";
+import { accepting, asked, log, POST } from "./asked";
+import { setSending } from "./writes";
+
+test.beforeEach(({ user, site }) => setSending(user, site, "ask"));
+
+const click = (agent, text, within) => agent.raw("browser_click", { text, within });
+/** It draws its lines by their places, so the last element goes whichever line is removed. */
+const ORDER = `${POST}<form onsubmit="post('/save', { lines }); return false"><div id=list></div>
+  <button type=button onclick="lines = [...first]; draw()">Undo</button><button>Save</button></form>
+  <script>var first = [["Bolts", 5], ["Nuts", 7], ["Washers", 9]], lines = [...first];
+    function draw() {
+      while (list.children.length > lines.length) list.lastChild.remove();
+      lines.forEach((line, place) => {
+        if (!list.children[place]) list.insertAdjacentHTML("beforeend", \`<p><input aria-label=Item><input aria-label=Count>
+          <button type=button onclick="lines.splice(\${place}, 1); draw()">Remove</button></p>\`);
+        list.children[place].querySelectorAll("input").forEach((field, column) => (field.value = line[column]));
+      });
+    }
+    draw()</script>`;
+
+test("each row that a button removed is shown, until it is back", async ({ user, agent, open }) => {
+  await open(ORDER);
+  for (let left = 2; left > 0; left--) await agent.call("browser_click", { selector: "#list p:first-child button" });
+  expect((await asked(user, click(agent, "Save"))).changes).toEqual(["Bolts: Bolts · 5 → removed", "Nuts: Nuts · 7 → removed"]);
+  await click(agent, "Undo");
+  expect((await asked(user, click(agent, "Save"))).changes).toEqual([]);
+  expect((await log(user, 6)).join()).toContain('Removed the row "Nuts"');
+});
+
+test("a row that its own request removed, or a step that was left, is no change of a later save", async ({ user, site, agent, open }) => {
+  accepting(site, "/remove");
+  const row = (name) => `<tr><td>${name}<td><input aria-label=Count value=1><td><button onclick="post('/remove', {}).then(() => this.closest('tr').remove())">Remove</button>`;
+  await open(`${POST}<table>${row("Bolts")}${row("Nuts")}</table><main><div><input aria-label=Town value=Porto><button onclick="parentNode.remove()">Next</button></div>
+    <div><input aria-label=Note></div></main><button onclick="post('/save', { town: 'Porto' })">Save</button>`);
+  await asked(user, click(agent, "Remove", "Bolts"), "Send");
+  await click(agent, "Next");
+  expect((await asked(user, click(agent, "Save"))).changes).toEqual([]);
+});
+
+test("fields with one label are told apart by their section or column", async ({ user, agent, open }) => {
+  const part = (name) => `<fieldset><legend>${name}</legend><label>Town <input id=${name} name=${name} value=Porto></label></fieldset>`;
+  const row = (name) => `<tr><td>${name}${["Read", "Write"].map((right) => `<td><input type=checkbox id=${name}${right} name=${name}${right} aria-label=Allow>`).join("")}`;
+  await open(`<form method=post action=/save>${part("Billing")}${part("Shipping")}<fieldset><legend>Other</legend><label>Note <input name=note></label></fieldset>
+    <table><thead><tr><th>Who<th>Read<th>Write<tbody>${row("Ada")}${row("Bo")}</table><button>Save</button></form>`);
+  const { changes, others } = await asked(user, agent.raw("browser_fill", { fields: { "#Shipping": "Faro", Note: "Soon", "#BoWrite": true }, submit: "Save" }));
+  expect(changes).toEqual(["Shipping · Town: Porto → Faro", "Note: empty → Soon", "Write · Bo · Allow: not ticked → ticked"]);
+  expect(others).toEqual(["Billing · Town: Porto"]);
+});
+
+const LISTS = {
+  "its own text": `<div role=combobox tabindex=0 id=control aria-label=Owner><span id=shown>Ada</span></div>`,
+  "a text beside its search field": `<div><span id=shown>Ada</span><input role=combobox id=control aria-label=Owner></div>`,
+  "its button": `<button aria-haspopup=listbox id=control aria-label=Owner><span id=shown>Ada</span></button>`,
+};
+for (const [where, control] of Object.entries(LISTS)) {
+  test(`a list that is opened and chosen in by two clicks is a change, where its choice is ${where}`, async ({ user, agent, open }) => {
+    await open(`${POST}${control}<ul role=listbox id=list hidden><li role=option>Ada<li role=option>Bo Moss</ul>
+      <button onclick="post('/save', { owner: shown.textContent })">Save</button>
+      <script>const show = (isOpen) => ([control.ariaExpanded, list.hidden] = [isOpen, !isOpen]);
+        control.onclick = () => show(true);
+        list.onclick = ({ target }) => ((shown.textContent = target.textContent), show(false))</script>`);
+    await agent.call("browser_click", { selector: "#control" });
+    await click(agent, "Bo Moss");
+    expect((await asked(user, click(agent, "Save"))).changes).toEqual(["Owner: Ada → Bo Moss"]);
+  });
+}
