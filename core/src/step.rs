@@ -44,6 +44,8 @@ pub struct Terms {
     pub typed: Option<String>,
     /// The pattern of the page that the step opened in the recording, if that may be a record's.
     pub opens: Option<String>,
+    /// The state in which the step's click left its control in the recording.
+    pub turns: Option<bool>,
     /// That recipe signs in for another, so what it sends is no row's.
     pub signs_in: bool,
     /// Whether the caller is recording it, and so must hear of the elements that it finds.

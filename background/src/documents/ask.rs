@@ -130,6 +130,7 @@ impl Context {
             enter: self.terms.enter,
             typed: self.terms.typed.clone(),
             opens: self.terms.opens.clone(),
+            turns: self.terms.turns,
             began: self.began,
             aim,
             clipboard: self.clipboard_for(ask),

@@ -19,6 +19,7 @@ pub mod signs;
 pub mod stand_in;
 mod takes;
 pub mod text;
+pub mod toggle;
 pub mod typing_target;
 pub mod within;
 pub mod words;

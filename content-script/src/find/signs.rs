@@ -11,7 +11,7 @@ use wu_core::recipe::takes::Takes;
 use wu_core::text::{cut, quote, squeeze};
 
 use super::column::{Columns, lasting_classes};
-use super::{actionable, label, sign_in, takes, text};
+use super::{actionable, label, sign_in, takes, text, toggle};
 use crate::aria::{name, named, role};
 use crate::dom::control::{CONTROL, labelled_control};
 use crate::dom::facts::Facts;
@@ -76,6 +76,7 @@ pub fn seen(page: &Page, element: &Element) -> Seen {
         candidates,
         is_secret,
         takes: takes::of(element),
+        turns: toggle::turns(element),
         sign_in,
         form: form_fields(page, element),
     }

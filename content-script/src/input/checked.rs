@@ -8,18 +8,21 @@ use web_sys::Element;
 use webext::js;
 use wu_core::Failure;
 use wu_core::keys::Modifiers;
+use wu_core::text::quote;
 use wu_core::tools::element::ElementQuery;
 
+use super::click;
 use super::defaults::activation;
 use crate::aria::describe::mention;
 use crate::call::Call;
 use crate::dom::control::labelled_control;
 use crate::dom::event;
 use crate::dom::field::TICKED;
-use crate::dom::node::is;
+use crate::dom::layout::is_visible;
+use crate::dom::node::{self, is};
 use crate::dom::tree::{self, closest};
-use crate::find::actionable::refusal;
-use crate::find::locator;
+use crate::find::actionable::{is_disabled, refusal};
+use crate::find::{locator, toggle};
 use crate::page::Page;
 use crate::waits;
 
@@ -63,11 +66,30 @@ pub fn state(page: &Page, element: &Element) -> Result<Option<bool>, Failure> {
     if is(&holder, TICKED) {
         return Ok(Some(is(&holder, ":checked")).filter(|_| js::get(&holder, "indeterminate").is_falsy()));
     }
-    let is_on = is(
-        &holder,
-        "[aria-checked=true],[aria-pressed=true],[aria-selected=true]:not([aria-checked],[aria-pressed])",
-    );
-    Ok(Some(is_on).filter(|_| !is(&holder, "[aria-checked=mixed],[aria-pressed=mixed]")))
+    Ok(Some(toggle::is_on(&holder)).filter(|_| !is(&holder, toggle::MIXED)))
+}
+
+/// Whether a click on `element` would take a toggle out of the state that is wanted.
+pub async fn is_turned(call: &Call, element: &Element, wanted: bool) -> Result<bool, Failure> {
+    let Some(own) = toggle::of(element).filter(|own| toggle::is_on(own) == wanted) else { return Ok(false) };
+    if !wanted || !toggle::may_be_highlight(&own) {
+        return Ok(true);
+    }
+    // A highlight follows the pointer to another option, and a choice does not.
+    let options = closest(&own, "[aria-multiselectable=true]")
+        .map(|list| tree::inside(&list, "[role=option]"))
+        .unwrap_or_default();
+    let is_usable = |other: &&Element| **other != own && is_visible(other) && !is_disabled(other);
+    let Some(other) = options.iter().find(is_usable) else {
+        let is_active = format!("[aria-activedescendant={}]", quote(&own.id()));
+        return match node::root(&own).select(&is_active).at(0).filter(|_| !own.id().is_empty()) {
+            Some(_) => Err(refusal(call, &own, "may be chosen already, and a click would take it out")),
+            None => Ok(true),
+        };
+    };
+    click::hover(call, other).await?;
+    let has_left = || !own.is_connected() || !toggle::is_on(&own);
+    Ok(!call.eventually(waits::ACTIVE_OPTION_MS, &has_left).await)
 }
 
 pub async fn confirm(

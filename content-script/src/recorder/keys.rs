@@ -9,6 +9,7 @@ use webext::js;
 use wu_core::Tool;
 use wu_core::text::squeeze;
 
+use super::pointer;
 use super::steps::Recorder;
 use crate::dom::control::CONTROL;
 use crate::dom::field::{self, FieldKind, TICKED};
@@ -16,7 +17,7 @@ use crate::dom::layout::{self, Point};
 use crate::dom::node::{self, is};
 use crate::dom::text::{inner_text, phrase};
 use crate::dom::{event, tree};
-use crate::find::{edits, signs};
+use crate::find::{edits, signs, toggle};
 use crate::input::listbox::list::has_open_list;
 use crate::state::clock;
 
@@ -27,6 +28,10 @@ const EDITING_KEYS: [&str; 12] =
 
 pub fn down(recorder: &Rc<Recorder>, event: &Event) {
     let (Some(target), Some(key)) = (event::origin(event), js::get(event, "key").as_string()) else { return };
+    // Only a button makes a click of this key.
+    if key == " " && is(&target, toggle::DRAWN_BOX) && !is(&target, "button") {
+        return pointer::pressed_by_key(recorder, &target);
+    }
     let kind = FieldKind::of(&target);
     if kind.is_some() {
         follow(recorder, &field::editing_host(&target), false);

@@ -3,9 +3,12 @@
 use std::rc::Rc;
 
 use wasm_bindgen::JsValue;
+use wasm_bindgen_futures::spawn_local;
 use web_sys::{Element, Event};
 use webext::js;
 use wu_core::Tool;
+use wu_core::recipe::signs::Seen;
+use wu_core::wire::document::UserDeed;
 
 use super::steps::Recorder;
 use crate::aria::named;
@@ -14,8 +17,9 @@ use crate::dom::field::{self, FieldKind};
 use crate::dom::layout::{self, Point};
 use crate::dom::node::is;
 use crate::dom::{event, style, tree};
-use crate::find::signs;
+use crate::find::{signs, toggle};
 use crate::state::clock;
+use crate::waits;
 
 /// These tell of themselves through `input`.
 const SELF_TELLING: &str = "select,option,input:is([type=checkbox],[type=radio],[type=file],[type=range])";
@@ -65,6 +69,7 @@ pub fn up(recorder: &Rc<Recorder>, event: &Event) {
                 .map(|keys| ("modifiers", keys.into())),
         );
         recorder.last_clicked.replace(Some(seen.clone()));
+        follow_box(recorder, &element, &seen);
     }
     let params: Vec<_> = params.iter().map(|(name, value)| (*name, value)).collect();
     recorder.step(if is_drag { Tool::Drag } else { Tool::Click }, &params, [Some(seen), None], Vec::new());
@@ -80,8 +85,29 @@ pub fn dropped(recorder: &Rc<Recorder>, event: &Event) {
 pub fn clicked(recorder: &Rc<Recorder>, event: &Event) {
     let is_own = js::get(event, "detail") == 0 && clock::now() > recorder.entered_at.get() + SUBMITTING_MS;
     if let Some(element) = event::origin(event).filter(|_| is_own).and_then(|hit| meant(&hit)) {
-        recorder.step(Tool::Click, &[], [Some(signs::seen(recorder.page, &element)), None], Vec::new());
+        pressed_by_key(recorder, &element);
     }
+}
+
+pub fn pressed_by_key(recorder: &Rc<Recorder>, element: &Element) {
+    let seen = signs::seen(recorder.page, element);
+    follow_box(recorder, element, &seen);
+    recorder.step(Tool::Click, &[], [Some(seen), None], Vec::new());
+}
+
+/// A drawn box fires no `input`. Once it shows its new state, that is the step's value, which can then vary.
+fn follow_box(recorder: &Rc<Recorder>, element: &Element, seen: &Seen) {
+    let Some(state) = seen.turns.filter(|_| is(element, toggle::DRAWN_BOX)) else { return };
+    let (recorder, element, reference) = (recorder.clone(), element.clone(), seen.reference.clone());
+    spawn_local(async move {
+        let deadline = clock::now() + waits::TOGGLE_MS;
+        while clock::now() < deadline {
+            recorder.page.clock.sleep(waits::CONDITION_POLL_MS).await;
+            if toggle::is_on(&element) == state {
+                return recorder.tell(UserDeed::Ticked { reference, state });
+            }
+        }
+    });
 }
 
 pub fn double_clicked(recorder: &Rc<Recorder>, event: &Event) {

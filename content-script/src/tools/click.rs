@@ -42,8 +42,12 @@ pub async fn run(call: &Call, mut params: Click) -> Result<Clicked, Failure> {
         params.checked = state.map(|_| wanted);
         if state == Some(Some(wanted)) {
             edits::tell_setting(call, &found.element);
-            call.note("It was in that state already, so it was not clicked.");
-            return Ok(Clicked { checked: Some(wanted), ..clicked(&found.element) });
+            return Ok(left_alone(call, &found.element, wanted));
+        }
+    } else if let Some(wanted) = call.terms.turns {
+        let (found, ()) = locator::when_ready(call, query, &|_| Ok(())).await?;
+        if checked::is_turned(call, &found.element, wanted).await? {
+            return Ok(left_alone(call, &found.element, wanted));
         }
     }
     let mut pointer = Pointer::take(call, Modifiers::of(&params.modifiers));
@@ -85,6 +89,11 @@ pub async fn run(call: &Call, mut params: Click) -> Result<Clicked, Failure> {
         checked::read_back(call, found.element, wanted);
     }
     Ok(result)
+}
+
+fn left_alone(call: &Call, element: &Element, state: bool) -> Clicked {
+    call.note("It was in that state already, so it was not clicked.");
+    Clicked { checked: Some(state), ..clicked(element) }
 }
 
 fn clicked(element: &Element) -> Clicked {

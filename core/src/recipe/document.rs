@@ -92,6 +92,9 @@ pub struct RecipeStep {
     /// It opens something, and is skipped when that is open already.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub opens: bool,
+    /// It turns a control on or off, and does not click one that is so already.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub turns: Option<bool>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub keep: Vec<Keep>,
     /// The other fields of the form that it saves. A run leaves them alone, and the manager can make one vary.

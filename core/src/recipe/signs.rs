@@ -88,6 +88,8 @@ pub struct Seen {
     pub candidates: Vec<Candidate>,
     pub is_secret: bool,
     pub takes: Takes,
+    /// For a control that a click turns on or off, which of the two it would be.
+    pub turns: Option<bool>,
     pub sign_in: SignIn,
     /// For a control that can submit a form, the fields of that form.
     pub form: Vec<(Candidate, Takes)>,

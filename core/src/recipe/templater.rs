@@ -124,7 +124,12 @@ impl Templater {
         let signed_in = first.is_some_and(|seen| seen.sign_in == SignIn::No);
         let own = ["value", "paths", "text", "checked"].iter().find_map(|name| step.params.get(*name));
         let is_shut = |seen: &Seen| seen.own().is_some_and(|own| own.is_open == Some(false));
+        let is_plain_click = step.is(Tool::Click)
+            && own.is_none()
+            && step.params.get("count").is_none_or(|count| count == 1)
+            && step.params.get("button").is_none_or(|button| button == "left");
         Ok(RecipeStep {
+            turns: step.target.as_ref().and_then(|seen| seen.turns).filter(|_| is_plain_click),
             takes: step.target.as_ref().zip(own).map(|(seen, own)| takes_of(seen, own)).unwrap_or_default(),
             opens: step.is(Tool::Click) && own.is_none() && step.target.as_ref().is_some_and(is_shut),
             tool: step.tool.clone(),

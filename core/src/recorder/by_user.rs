@@ -49,6 +49,13 @@ impl UserRecording {
                 last.params.insert("dialog".into(), "accept".into());
                 last.params.extend(text.map(|text| ("promptText".into(), text.into())));
             }
+            (UserDeed::Ticked { reference, state }, Some(last))
+                if last.is(Tool::Click)
+                    && last.params.is_empty()
+                    && last.target.as_ref().is_some_and(|seen| seen.reference == reference) =>
+            {
+                last.params.insert("checked".into(), state.into());
+            }
             (UserDeed::Arrived { url, by_itself, .. }, _) => {
                 if !std::mem::take(&mut self.is_leaving) && by_itself {
                     let params = [("op".into(), "open".into()), ("url".into(), url.clone().into())]
@@ -59,7 +66,7 @@ impl UserRecording {
                     self.url = url;
                 }
             }
-            (UserDeed::Accepted(_), _) => {}
+            (UserDeed::Accepted(_) | UserDeed::Ticked { .. }, _) => {}
         }
     }
 

@@ -40,6 +40,8 @@ pub struct CallTerms {
     pub typed: Option<String>,
     /// The pattern of the page that the step opened in the recording, if that may be a record's.
     pub opens: Option<String>,
+    /// The state in which the step's click left its control in the recording.
+    pub turns: Option<bool>,
     /// When the step began, by the worker's clock. The shim marks the writes that it causes with this.
     pub began: f64,
     pub aim: Aim,

@@ -142,6 +142,8 @@ pub enum UserDeed {
         url: Option<String>,
         at: f64,
     },
+    /// The box with this ref has taken this state after their click.
+    Ticked { reference: String, state: bool },
     /// The top page shows something new, from which a value can be kept.
     Sees { url: String, passages: Vec<String> },
     /// The page itself has begun to load another.

@@ -328,6 +328,7 @@ impl<'a> Player<'a> {
             enter: self.recipe.enter_takes(self.place),
             typed: self.recipe.typed_for_key(self.place, self.values),
             opens: expect.page.clone().filter(|_| expect.opens_record()),
+            turns: step.turns,
             ..context.terms.clone()
         };
         let report = in_page::step(context, Step::new(tool.name(), params, terms)).await;
