@@ -5,20 +5,21 @@ import { hold, mustHold } from "./hold.js";
 import { attempt, disguised, listen, native, wrap, wrapGetter } from "./natives.js";
 import { awaitEvent, awaitMessage } from "./replies.js";
 import { copied } from "./sent-requests.js";
-import { causeNow, HORIZON_MS, isCaused, isLastInput, tracing, workOfTarget } from "./work.js";
+import { causeNow, HORIZON_MS, isCaused, isLastInput, prolong, tracing, workOfTarget } from "./work.js";
 import { newWrite, tell, tellSent } from "./writes.js";
 
 /** @import { Write } from "./writes.js" */
 /** @typedef {{write: Write, sent: number, replies: string[]}} Exchange One action's messages on one socket. */
+/** @typedef {{end: Promise<unknown>, began: number, writes: Write[]}} Line The messages that wait, since their order must hold. */
 
 const MOST_REPLIES = 20;
+/** A page that closes this soon after a message takes that as delivered. Later, it has given it up and may send it again. */
+const FLUSHING_MS = 1000;
 
 /** @type {WeakMap<WebSocket, Exchange>} */
 const exchanges = new WeakMap();
-/** @type {WeakMap<WebSocket, Promise<unknown>>} The end of the line of messages that wait, since their order must hold. */
+/** @type {WeakMap<WebSocket, Line>} */
 const lines = new WeakMap();
-/** @type {WeakSet<WebSocket>} Those on which the running script has put a message in line. */
-const justSent = new WeakSet();
 /** @type {WeakSet<MessagePort>} */
 const workerPorts = new WeakSet();
 /** A page that reconnected would send the refused state again by itself. */
@@ -47,21 +48,42 @@ export function wrapSockets() {
     };
     if (!isHeld && !lines.has(socket)) return send();
     const ruling = isHeld ? new native.Promise((resolve) => hold(write, contentOf(data), resolve)) : true;
-    const line = native.Promise.all([ruling, lines.get(socket)]).then(([goes]) => {
-      if (lines.get(socket) === line) lines.delete(socket);
-      if (!goes) refuse(socket);
-      else if (socket.readyState === socket.OPEN) send();
-      else if (write?.state === "held") tell(write, { state: "unsent" });
-    });
-    lines.set(socket, line);
-    justSent.add(socket);
-    native.Promise.resolve().then(() => justSent.delete(socket));
+    joinLine(socket, ruling, send, write);
   });
   wrap(globals.WebSocket?.prototype, "close", (original, socket, args) => {
-    const close = () => native.apply(original, socket, args);
-    // A page that closes later has given up what still waits, and may send that again.
-    return lines.has(socket) && justSent.has(socket) ? void lines.get(socket)?.then(close) : close();
+    const [line, close] = [lines.get(socket), () => native.apply(original, socket, args)];
+    if (line && native.now() < line.began + FLUSHING_MS) return void line.end.then(close);
+    close();
+    giveUp(socket);
   });
+  // A page may wait for this to fall to 0 before it closes.
+  attempt(() => wrapGetter(WebSocket.prototype, "bufferedAmount", (original, socket) => native.apply(original, socket, []) + +lines.has(socket)));
+}
+
+/** @type {(socket: WebSocket, ruling: unknown, send: () => void, write?: Write) => void} */
+function joinLine(socket, ruling, send, write) {
+  const before = lines.get(socket);
+  const end = native.Promise.all([ruling, before?.end]).then(([goes]) => {
+    if (lines.get(socket)?.end === end) lines.delete(socket);
+    if (!goes) refuse(socket);
+    else if (socket.readyState === socket.OPEN) send();
+    else if (write?.state === "held") tell(write, { state: "unsent" });
+  });
+  const writes = before?.writes ?? [];
+  if (write) writes.push(write);
+  if (!before) listen(socket, "close", hearLineClose);
+  lines.set(socket, { end, began: before?.began ?? native.now(), writes });
+}
+
+/** @param {Event} event */
+function hearLineClose({ target }) {
+  giveUp(/** @type {WebSocket} */ (target));
+}
+
+/** @param {WebSocket} socket It has closed, so nobody is to be asked about what still waits on it. */
+function giveUp(socket) {
+  for (const write of lines.get(socket)?.writes ?? []) if (write.state === "held") tell(write, { state: "unsent" });
+  lines.delete(socket);
 }
 
 export function wrapWorkerMessages() {
@@ -75,14 +97,18 @@ export function wrapWorkerMessages() {
 }
 
 /**
- * A page may open a socket for a press, and send only after its server's greeting. The next input ends that press.
+ * A page may open a socket for a press, and send only after its server's greeting. After the next input, only its first message
+ * is still that press's, and as an action of its own, since it may carry that input too.
  * @type {(type: Function, args: unknown[], newTarget: Function) => WebSocket}
  */
 function construct(type, args, newTarget) {
   const [socket, cause] = [native.construct(type, args, newTarget), causeNow()];
   if (cause?.commits && mustHold({ channel: "socket" })) {
     if (isCaused()) awaitEvent(socket, ["message", "close"], HORIZON_MS);
-    workOfTarget.set(socket, { trace: isCaused() ? tracing.id : 0, due: 0, get cause() { return isLastInput(cause) ? cause : undefined; } });
+    const late = { ...cause, id: cause.id + 1 };
+    const causeOfEvent = () => (isLastInput(cause) ? cause : cause.isUsers || exchanges.has(socket) ? undefined : late);
+    listen(socket, "open", () => [cause, late].forEach((each) => prolong(each)));
+    workOfTarget.set(socket, { trace: isCaused() ? tracing.id : 0, due: 0, get cause() { return causeOfEvent(); } });
   }
   return socket;
 }

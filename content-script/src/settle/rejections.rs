@@ -16,8 +16,8 @@ use crate::find::field_errors::{self, ShownError};
 const MOST_LISTED: usize = 20;
 const MESSAGE_CHARS: usize = 300;
 const SENTENCE_WORDS: usize = 3;
-/// With these an empty field asks for a value.
-const ASKING: [&str; 6] = ["required", "blank", "empty", "enter", "obligatori", "requerid"];
+/// With a word that begins like these, an empty field asks for a value.
+const ASKING: [&str; 5] = ["required", "blank", "empty", "obligatori", "requerid"];
 
 /// For a page that has stayed.
 pub fn after_input(call: &Call, changes: &mut Changes) {
@@ -69,14 +69,15 @@ pub fn after_input(call: &Call, changes: &mut Changes) {
     };
     let (counted, standing): (Vec<_>, Vec<_>) =
         submission.scopes.iter().flat_map(field_errors::in_scope).partition(counts);
-    let mut repeated: Vec<_> = standing.iter().map(|error| text::fingerprint(&[&error.message])).collect();
-    repeated.retain(|error| has_written && call.refusals.borrow().contains(error));
+    let was_told =
+        |error: &ShownError| call.refusals.borrow().contains(&text::fingerprint(&[&error.message]));
+    let is_repeated = has_written && standing.iter().any(was_told);
     for error in counted {
         // The page's own words go before the browser's.
         errors.retain(|native| native.field != error.field || Some(&native.source) != native.field.as_ref());
         errors.push(error);
     }
-    if errors.is_empty() && !repeated.is_empty() {
+    if errors.is_empty() && is_repeated {
         call.effects.borrow_mut().unverified = true;
         call.note("The page still shows the error with which it answered the last submit.");
     }
@@ -86,12 +87,11 @@ pub fn after_input(call: &Call, changes: &mut Changes) {
         let has_stood =
             |error: &&ShownError| submission.errors_before.iter().any(|(_, said)| *said == error.message);
         let only_asks = |error: &&ShownError| {
-            error.field.as_ref().is_some_and(is_emptied)
-                && ASKING.iter().any(|word| error.message.to_lowercase().contains(word))
+            let asks = |word: &str| ASKING.iter().any(|start| word.starts_with(start));
+            error.field.as_ref().is_some_and(is_emptied) && error.message.to_lowercase().split(' ').any(asks)
         };
         doubt_by_red(call, standing.iter().filter(|error| !has_stood(error) && !only_asks(error)));
     }
-    call.refusals.borrow_mut().extend(repeated);
     tie_to_fields(call, changes);
 }
 
@@ -147,7 +147,17 @@ fn report(call: &Call, mut errors: Vec<ShownError>, changes: &mut Changes) {
     if errors.iter().any(|error| error.field.is_some()) {
         errors.retain(|error| error.field.is_some());
     }
-    call.refusals.replace(errors.iter().map(|error| text::fingerprint(&[&error.message])).collect());
+    // An earlier refusal is remembered for as long as it stands, since the next one may look just the same.
+    let mark = |error: &ShownError| text::fingerprint(&[&error.message]);
+    let mut refusals = call.refusals.take();
+    if !refusals.is_empty() {
+        let shown: Vec<_> =
+            root::document().iter().flat_map(field_errors::in_scope).map(|error| mark(&error)).collect();
+        refusals
+            .retain(|earlier| shown.contains(earlier) && errors.iter().all(|error| mark(error) != *earlier));
+    }
+    refusals.extend(errors.iter().map(mark));
+    call.refusals.replace(refusals);
     let rejected = &mut call.effects.borrow_mut().rejected;
     for ShownError { field, message, .. } in errors.into_iter().take(MOST_LISTED) {
         changes.drop_message(&message);

@@ -9,6 +9,8 @@ use crate::text;
 const NAME_CHARS: usize = 100;
 const SHORTEST_TELLING: usize = 3;
 const MOST_WORDS: usize = 30;
+/// From here on, the byte that gives a text's length does not show that its message is binary.
+const SHORTEST_PRINTABLE_LENGTH: usize = 32;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -53,8 +55,8 @@ impl Content {
 pub struct Carrier {
     words: Vec<Vec<String>>,
     numbers: Vec<f64>,
-    /// In these, a length or a tag may read as a letter and run into a text.
-    binary: Vec<String>,
+    /// Each value as it is, with whether it is plainly binary. There a length or a tag may read as a letter and run into a text.
+    raw: Vec<(String, bool)>,
 }
 
 impl Carrier {
@@ -68,7 +70,7 @@ impl Carrier {
                 .chain(values.iter().filter_map(|value| Some(words(&moment_apart(value)?))))
                 .collect(),
             numbers: values.iter().filter_map(|value| value.parse().ok()).collect(),
-            binary: values.iter().filter(|value| is_binary(value)).map(|value| (*value).into()).collect(),
+            raw: values.iter().map(|value| ((*value).into(), is_binary(value))).collect(),
         }
     }
 
@@ -93,8 +95,11 @@ impl Carrier {
         // A page sends 12.50 as 12.5.
         let is_number = (value.contains('.') || !is_telling(value))
             && value.parse().is_ok_and(|number| self.numbers.contains(&number));
+        let is_inside = |(sent, is_binary): &(String, bool)| {
+            (*is_binary || value.len() >= SHORTEST_PRINTABLE_LENGTH) && sent.contains(value.trim())
+        };
         is_number
-            || (is_telling(value) && self.binary.iter().any(|sent| sent.contains(value.trim())))
+            || (is_telling(value) && self.raw.iter().any(is_inside))
             || self.words.iter().any(|sent| {
                 let mut rest = sent.iter();
                 sought.iter().take(most).all(|word| rest.any(|other| other == *word))
@@ -104,7 +109,9 @@ impl Carrier {
 }
 
 pub fn is_binary(text: &str) -> bool {
-    text.contains(|letter: char| letter.is_control() && !letter.is_whitespace())
+    text.contains(|letter: char| {
+        (letter.is_control() && !letter.is_whitespace()) || letter == char::REPLACEMENT_CHARACTER
+    })
 }
 
 /// A page renews a token before it tries a write again, so no token counts.

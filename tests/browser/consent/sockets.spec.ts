@@ -6,10 +6,11 @@ import { answer, confirmation } from "../ui/screens";
 import { setSending } from "./writes";
 
 const FIELD = "<label>Name <input id=field></label>";
-let server, address, heard, connected;
+let server, address, heard, connected, handshake;
 
 test.beforeEach(async ({ user, site }) => {
-  [server, heard] = [new WebSocketServer({ host: "127.0.0.1", port: 0 }), []];
+  [heard, handshake] = [[], Promise.resolve()];
+  server = new WebSocketServer({ host: "127.0.0.1", port: 0, verifyClient: (_, admit) => void handshake.then(() => admit(true)) });
   await new Promise((resolve) => server.on("listening", resolve));
   address = `ws://127.0.0.1:${server.address().port}/live`;
   connected = new Promise((resolve) => server.on("connection", (socket) => resolve(socket.on("message", (data) => heard.push(`${data}`)))));
@@ -38,6 +39,15 @@ for (const [last, wanted] of [["text", ["pong"]], ["binary", ["pong"]], ["goodby
   });
 }
 
+for (const [format, head, text] of [["Protocol Buffers", "10, bytes.length", "Please deliver the pump to the back door before noon"], ["CBOR", "0x81, 0x60 + bytes.length", "Alice"]])
+  test(`a typed text is known in ${format}, where its length reads as a letter`, async ({ site, agent, open }) => {
+    await open(site.page(`${FIELD}<script>const live = new WebSocket("${address}");
+      live.onmessage = () => { const bytes = new TextEncoder().encode(field.value); live.send(new Uint8Array([${head}, ...bytes])) }</script>`));
+    await agent.call("browser_type", { label: "Name", text });
+    (await connected).send("tick");
+    expect(await heardAtClose()).toEqual([]);
+  });
+
 test("a press that opens a socket sends nothing after the server's greeting", async ({ site, agent, open }) => {
   await open(site.page(`<button onclick="new Socket('${address}').onmessage = ({ target }) => target.send('7')">Delete</button><script>var Socket = WebSocket</script>`));
   connected.then((socket) => setTimeout(() => socket.send("hello"), 100));
@@ -64,12 +74,33 @@ test("a message that the page gives up while the user is asked does not go", asy
   await setSending(user, site, "ask");
   const page = await open(site.page(`<button onclick="live.send('7')">Delete</button><script>var live = new WebSocket("${address}")</script>`));
   await page.waitForFunction("live.readyState === 1");
-  const call = agent.raw("browser_click", { text: "Delete" });
+  const call = told(agent, "browser_click", { text: "Delete" });
   await confirmation(user);
-  await page.evaluate("live.close()");
+  await page.evaluate("setTimeout(() => { live.send('bye'); live.close() }, 1000)");
   expect(await heardAtClose()).toEqual([]);
-  await answer(user, "Don't send");
-  await call;
+  expect(await call).toContain("Sending blocked: WebSocket");
+});
+
+for (const closing of ["live.close()", "await null; live.close()", "setInterval(() => live.bufferedAmount || live.close(), 1200)"])
+  test(`a message goes once after a yes, where its page then does ${closing}`, async ({ user, site, agent, open }) => {
+    await setSending(user, site, "ask");
+    const page = await open(site.page(`<button onclick="remove7()">Delete</button><script>function remove7() {
+      const live = new WebSocket("${address}"); live.onopen = async () => { live.send("7"); setTimeout(() => window.isLate = true, 1500); ${closing} } }</script>`));
+    const call = agent.call("browser_click", { text: "Delete" });
+    await page.waitForFunction("window.isLate");
+    await answer(user, "Send");
+    expect((await call).sent).toEqual([expect.stringContaining("WebSocket")]);
+    expect(await heardAtClose()).toEqual(["7"]);
+  });
+
+test("a press's socket sends nothing, though it opens only after the next input", async ({ site, agent, open }) => {
+  let accept;
+  await open(site.page(`<button onclick="new WebSocket('${address}').onopen = ({ target }) => target.send('7')">Delete</button><button>More</button>`));
+  handshake = new Promise((resolve) => (accept = resolve));
+  for (const text of ["Delete", "More"]) await agent.call("browser_click", { text });
+  accept();
+  expect(await heardAtClose()).toEqual([]);
+  expect((await agent.call("browser_hover", { text: "More" })).held).toEqual([expect.stringContaining("WebSocket")]);
 });
 
 test("a yes to the press that opened a socket does not cover what is typed next", async ({ user, site, agent, open }) => {

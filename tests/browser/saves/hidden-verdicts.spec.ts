@@ -38,6 +38,10 @@ const QUIET_REFUSALS = {
     answer: (response, isFine) => json(response, { html: isFine ? "" : "<p class=text-red>That name is taken.</p>" }),
     draw: `form.reset(); field.insertAdjacentHTML("afterend", JSON.parse(text).html)`,
   },
+  "a marked error that says what to enter in such a field": {
+    answer: (response, isFine) => json(response, { html: isFine ? "" : "<p class='text-red error'>Enter a name that is not taken.</p>" }),
+    draw: `form.reset(); field.insertAdjacentHTML("afterend", JSON.parse(text).html); field.ariaInvalid = !!JSON.parse(text).html`,
+  },
   "a red toast in a list": {
     answer: (response, isFine) => json(response, { html: isFine ? "" : "<li>Could not add Bobby <span class=text-red>That name is taken.</span>" }),
     draw: "out.innerHTML = JSON.parse(text).html",
@@ -114,11 +118,13 @@ for (const [kind, attributes, wanted] of [["outside the form", "name=product", "
 test("a red sentence counts behind a usual one, and when it comes again", async ({ user, site, agent }) => {
   const USUAL = "<p class=text-red>Your trial ends soon.</p>";
   site.route("/save", async (request, response) => json(response, { html: USUAL + ((await body(request)).includes("Bob") ? "<p class=text-red>That name is taken.</p>" : "") }));
-  const url = site.page(posting("out.innerHTML = JSON.parse(text).html"));
+  const url = site.page(posting("out.innerHTML = JSON.parse(text).html").replace("<button>", "<button type=button>Clear</button><button>"));
   await record(agent, url, () => fill(agent, "Alice"), { name: "Alice" });
   expect(await run(user, "name\nCarol\nBobby\n")).toEqual(["done", "unknown"]);
   await agent.call("browser_tabs", { op: "open", url });
   for (const name of ["Bobbie", "Bob Moss"]) expect(await fill(agent, name)).toContain('"unverified":true');
+  await agent.call("browser_click", { text: "Clear" });
+  expect(await fill(agent, "Bob Lee")).toContain('"unverified":true');
 });
 
 test("a stream that the page calls off is no answer", async ({ site, agent, open }) => {
