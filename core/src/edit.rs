@@ -44,6 +44,8 @@ pub struct FormFields {
     /// The refs of those in a form whose fields the write names, and of those that only search.
     pub in_sent_form: Vec<String>,
     pub searches: Vec<String>,
+    /// The refs of those in the form that was acted on last.
+    pub in_pressed_form: Vec<String>,
     /// The refs of those whose dialog had been closed before the last call.
     pub closed: Vec<String>,
     pub overwritten: Vec<Overwritten>,

@@ -22,3 +22,21 @@ test("Headless UI Listbox", async ({ user, site, agent, open }) => {
   const question = await asked(user, agent.raw("browser_fill", { fields: { Assignee: "Bo Moss" }, submit: "Save" }));
   expect(question.changes).toEqual(["Assignee: Ada → Bo Moss"]);
 });
+
+test("React Select, searched in and then clicked", async ({ user, site, agent, open }) => {
+  await open(kit(site, `import Select from "react-select"; const o=["Ada","Bo Moss"].map((label,i)=>({label,value:i+1}));
+   function App(){const [v,s]=useState(o[0]);return <form onSubmit={e=>{e.preventDefault();post("/save",{who:v})}}><label htmlFor="w">Assignee</label><Select inputId="w" options={o} value={v} onChange={s}/><button>Save</button></form>}`));
+  await agent.call("browser_type", { selector: "#w", text: "Bo" });
+  await agent.call("browser_click", { selector: "[role=option]" });
+  expect((await asked(user, agent.raw("browser_click", { text: "Save" }))).changes).toEqual([expect.stringMatching(/^Assignee: .*Bo Moss$/)]);
+});
+
+for (const [first, change] of [['"Ada"', "Ada → Cyd"], ['["Ada","Cyd"]', "Ada, Cyd → Ada"]]) {
+  test(`Headless UI Listbox, by two clicks: ${change}`, async ({ user, site, agent, open }) => {
+    await open(kit(site, `import {Field,Label,Listbox,ListboxButton,ListboxOptions,ListboxOption} from "@headlessui/react";
+     function App(){const [v,s]=useState(${first});return <form onSubmit={e=>{e.preventDefault();post("/save",{who:v})}}><Field><Label>Assignee</Label><Listbox multiple={Array.isArray(v)} value={v} onChange={s}><ListboxButton id="b">{[v].flat().join(", ")}</ListboxButton><ListboxOptions>{["Ada","Cyd"].map(n=><ListboxOption className={n} key={n} value={n}>{n} <i>Sales</i></ListboxOption>)}</ListboxOptions></Listbox></Field><button>Save</button></form>}`));
+    for (const selector of ["#b", ".Cyd"]) await agent.call("browser_click", { selector });
+    await agent.call("browser_press", { key: "Escape" });
+    expect((await asked(user, agent.raw("browser_click", { text: "Save" }))).changes).toEqual([`Assignee: ${change}`]);
+  });
+}

@@ -74,6 +74,9 @@ fn receive(worker: &'static Worker, document: &Document, envelope: &JsValue) {
         Ok(FromDocument::Undone { reference }) => {
             list::with_ledger(worker, document.tab, |ledger| ledger.edits.note_undone(&reference))
         }
+        Ok(FromDocument::Moved { from, to, name }) => {
+            list::with_ledger(worker, document.tab, |ledger| ledger.edits.note_moved(&from, &to, &name))
+        }
         Ok(FromDocument::Title(title)) => _ = document.title.replace(title),
         Ok(FromDocument::Found { id, query, seen }) => {
             document.update_ask(id, |ask| ask.found.push((*query, seen)))

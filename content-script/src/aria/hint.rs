@@ -39,7 +39,11 @@ pub fn of(control: &Element, role: &str) -> Option<String> {
 pub fn column_heading(field: &Element) -> Option<String> {
     let column = js::get(&tree::closest(field, "td")?.into(), "cellIndex").as_f64()?;
     let head = js::get(&tree::closest(field, "table")?.into(), "tHead").dyn_into::<Element>().ok()?;
-    let row = head.first_element_child().filter(|row| !is(row, ":has([colspan])"))?;
+    // A cell that spans rows or columns moves the cells after it.
+    let cells = tree::closest(field, "tr")?.child_element_count();
+    let row = head
+        .first_element_child()
+        .filter(|row| !is(row, ":has([colspan])") && row.child_element_count() == cells)?;
     hint::from_text(&node::text_content(&tree::children(&row).nth(column as usize)?.into()))
 }
 

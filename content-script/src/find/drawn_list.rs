@@ -23,22 +23,28 @@ impl DrawnList {
             !is(outer, ":has(label,[role=option])")
                 && node::select_in(outer, field_errors::FIELD).count() <= 1
         };
-        let drawn = tree::lineage(control).take(WRAPPERS).take_while(is_own).find_map(|outer| {
-            let text = squeeze(&inner_text(&outer));
-            (!text.is_empty()).then_some((outer, text))
-        });
+        // While it is searched in, it may show no choice at all.
+        let mut drawn = None;
+        for outer in tree::lineage(control).take(WRAPPERS).take_while(is_own) {
+            if !drawn.insert((outer.clone(), squeeze(&inner_text(&outer)))).1.is_empty() {
+                break;
+            }
+        }
         // The name of a button that opens a list often ends with its choice.
         let bare = drawn.as_ref().and_then(|(_, text)| label.strip_suffix(text)).map(str::trim);
         let label = bare.filter(|bare| !bare.is_empty()).unwrap_or(&label).into();
         Self { control: control.clone(), label, drawn, own }
     }
 
-    /// Whether its text has become one that has this choice.
-    pub fn has_drawn(&self, choice: &str) -> bool {
-        self.drawn.as_ref().is_some_and(|(outer, was)| {
-            let now = squeeze(&inner_text(outer));
-            now != *was && now.contains(choice)
-        })
+    /// The choice that a press on this option has drawn. An option may say more than its list then shows, or may have been taken out.
+    pub fn drawn_choice(&self, option: &str) -> Option<String> {
+        let (outer, was) = self.drawn.as_ref()?;
+        match squeeze(&inner_text(outer)) {
+            now if now == *was => None,
+            now if now.contains(option) => Some(option.into()),
+            now => (was.contains(option) || (!now.is_empty() && (!was.is_empty() || option.contains(&now))))
+                .then_some(now),
+        }
     }
 
     /// It may show its choice anywhere, so a text counts as its old value only if the new one has taken that place.
@@ -46,7 +52,9 @@ impl DrawnList {
         page.watched.borrow_mut().retain(|other| other.element != self.control);
         let redrawn = self.drawn.map(|(outer, was)| (was, squeeze(&inner_text(&outer)), outer));
         let (was, now, shown_in) = match redrawn.filter(|(_, now, _)| has_all(now, chosen)) {
-            Some((was, now, outer)) if self.own.is_none() => (Shows::Text(was), now, Some(outer)),
+            Some((was, now, outer)) if self.own.is_none() => {
+                (if was.is_empty() { Shows::Unknown } else { Shows::Text(was) }, now, Some(outer))
+            }
             _ => (self.own.unwrap_or(Shows::Unknown), chosen.join(", "), None),
         };
         let field = described(&self.control, self.label, Shows::Text(now));

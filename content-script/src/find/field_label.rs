@@ -2,11 +2,14 @@
 
 use web_sys::Element;
 use webext::js;
+use wu_core::named::{NamedElement, Part};
 use wu_core::text::squeeze;
 
 use super::field_errors::{self, FIELD};
-use crate::aria::{hint, named};
+use crate::aria::role::HEADING;
+use crate::aria::{hint, name, named};
 use crate::dom::control::tag_and_id;
+use crate::dom::facts::Facts;
 use crate::dom::form::form_of;
 use crate::dom::node::{self, attribute_text, is};
 use crate::dom::text::inner_text;
@@ -56,11 +59,32 @@ fn loose_legend(radio: &Element) -> Option<String> {
 pub fn section(field: &Element) -> String {
     let name = field_errors::name_of(field);
     let row = tree::closest(field, named::ROW).filter(|row| has_namesake(row, field));
-    let words = if row.is_some() { hint::column_heading(field) } else { named::of(field).within };
+    let words = match named::of(field) {
+        _ if row.is_some() => hint::column_heading(field),
+        NamedElement { part: Part::Row | Part::Item, within: Some(words), .. } => Some(words),
+        _ => title_above(field),
+    };
     words.filter(|words| *words != name && !label_of(field).contains(words)).unwrap_or_default()
 }
 
-/// The same, but empty where the label is enough.
+/// The nearest heading before the field that is not another part's own, or the name of the group around it.
+fn title_above(field: &Element) -> Option<String> {
+    let heading_in = |before: Element| match () {
+        () if is(&before, HEADING) || is(&before, "legend") => Some(before),
+        () if node::select_in(&before, FIELD).count() > 0 => None,
+        () => node::select_in(&before, HEADING).iter().last(),
+    };
+    let title = |part: Element| {
+        let is_group = is(&part, "fieldset,section,form,dialog,[role=group],[role=region],[role=dialog]");
+        let given = is_group.then(|| name::given(&Facts::of(&part))).filter(|given| !given.is_empty());
+        let before =
+            std::iter::successors(part.previous_element_sibling(), Element::previous_element_sibling);
+        given.or_else(|| before.take(MOST_COMPARED).find_map(heading_in).as_ref().map(named::name_of))
+    };
+    tree::lineage(field).find_map(title)
+}
+
+/// The same as `section`, but empty where the label is enough.
 pub fn section_among_namesakes(field: &Element) -> String {
     let is_needed = |_: &String| {
         form_of(field).or_else(root::root_element).is_some_and(|outer| has_namesake(&outer, field))

@@ -7,8 +7,8 @@ use wu_core::write::content::is_telling;
 use wu_core::write::is_token;
 
 use super::edits::{UNTICKED, described, own_value, path, shows, written_over};
-use super::field_errors;
 use super::field_label::{self, label_of, radios};
+use super::{field_errors, removed_row};
 use crate::aria::named::ROW;
 use crate::dom::form::form_of;
 use crate::dom::node::{self, attribute_text, is};
@@ -45,16 +45,14 @@ pub fn fields_named(page: &Page, names: &[String], edited: Vec<String>) -> FormF
     let sent = all.iter().filter(|element| names.contains(&attribute_text(element, "name")));
     let mut sent_forms: Vec<_> = sent.filter_map(form_of).collect();
     sent_forms.dedup();
+    let element_of =
+        |edited: &str| page.refs.resolve(edited).ok().or_else(|| removed_row::list_of(page, edited));
     let edited_that = |fits: &dyn Fn(&Element) -> bool| {
-        edited
-            .iter()
-            .filter(|edited| page.refs.resolve(edited).is_ok_and(|field| fits(&field)))
-            .cloned()
-            .collect()
+        edited.iter().filter(|edited| element_of(edited).is_some_and(|field| fits(&field))).cloned().collect()
     };
     let own =
         all.into_iter().filter(|element| is_wanted(element) && !is_elsewhere(element)).take(MOST_FIELDS);
-    let gone: Vec<_> = edited.iter().filter(|edited| page.refs.resolve(edited).is_err()).cloned().collect();
+    let gone: Vec<_> = edited.iter().filter(|edited| element_of(edited).is_none()).cloned().collect();
     let present =
         if gone.is_empty() { Vec::new() } else { query::all(&page.shadow_roots, field_errors::FIELD) };
     let known = page.edited.borrow();
@@ -87,6 +85,7 @@ pub fn fields_named(page: &Page, names: &[String], edited: Vec<String>) -> FormF
         gone,
         path: path(),
         in_sent_form: edited_that(&|field| form_of(field).is_some_and(|own| sent_forms.contains(&own))),
+        in_pressed_form: edited_that(&|field| form.is_some() && form_of(field) == form),
         searches: edited_that(&|field| is(field, SEARCH)),
         elsewhere: edited_that(&is_elsewhere),
     }

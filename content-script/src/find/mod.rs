@@ -14,6 +14,7 @@ pub mod locator;
 mod near;
 pub mod position;
 pub mod pressed;
+pub mod removed_row;
 pub mod sign_in;
 pub mod signs;
 pub mod stand_in;

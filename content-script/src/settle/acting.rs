@@ -57,7 +57,7 @@ async fn run_and_settle(
     let watch = (!call.terms.skips_changes).then(|| ChangeWatch::start(call));
     call.follow_up.borrow_mut().path = gloo_utils::window().location().pathname().unwrap_or_default();
     edits::tell_undone(call);
-    pressed::tell_rows(call, false);
+    pressed::end(call, false);
     if call.terms.holds_writes {
         form_fields::note_hidden_values(call);
         let frames = query::visible_frames(&call.shadow_roots);
@@ -85,7 +85,7 @@ async fn run_and_settle(
     }
     report.add_to(call);
     pressed::conclude(call);
-    pressed::tell_rows(call, call.has_sent());
+    pressed::end(call, call.has_sent());
     if call.has_sent() {
         call.hidden_values.take();
     }

@@ -35,7 +35,7 @@ pub struct EditedField {
 pub struct DrawnList {
     pub control: Element,
     pub label: String,
-    /// The nearest element around the control that has a text, and that text.
+    /// The nearest element around the control that has a text, or else the widest that is its own, and that text.
     pub drawn: Option<(Element, String)>,
     pub own: Option<Shows>,
 }
@@ -55,12 +55,27 @@ pub struct HiddenValues {
     pub last: Vec<(String, String)>,
 }
 
+pub struct FieldRow {
+    pub element: Element,
+    /// Its first texts.
+    pub words: String,
+    /// The fields in which something can be entered, and their values.
+    pub fields: Vec<Element>,
+    pub values: Vec<String>,
+}
+
 /// A row of fields in which a button has been pressed, as it stood then.
 pub struct PressedRow {
     pub list: Element,
-    /// The values of each row's fields, and which row it is.
-    pub rows: Vec<Vec<String>>,
+    /// The list's rows, and which of them it is.
+    pub rows: Vec<FieldRow>,
     pub place: usize,
+    /// The value of each of its fields, hidden ones too, with whether that is ticked and whether it is disabled.
+    pub marks: Vec<(String, bool, bool)>,
+    /// What each of its fields showed before a call changed it, if one has.
+    pub before_edits: Vec<Option<Shows>>,
+    /// Once it is gone, the list's rows at the last look.
+    pub last_seen: Vec<FieldRow>,
     /// What is told if the row goes.
     pub removal: Edit,
 }

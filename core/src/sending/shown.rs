@@ -191,6 +191,12 @@ fn tie_of(edit: &Edit, page: &FormFields, sent: &[(String, String)], is_json: bo
     let is_form = !is_json && page.in_sent_form.contains(&edit.reference);
     let own = tie::of(&edit.field, sent, is_form);
     let unseen = (Tie::Unseen, Vec::new());
+    // That a write lacks a row says something only if the write is that row's form.
+    if edit.field.shows == Shows::Removed {
+        let is_its_form =
+            [&page.in_sent_form, &page.in_pressed_form].iter().any(|refs| refs.contains(&edit.reference));
+        return if is_its_form { own } else { unseen };
+    }
     let is_removed = page.gone.contains(&edit.reference) && !page.labels.contains(&edit.field.label);
     if own.0 == Tie::Carried
         && (is_removed || !is_named(edit, sent))

@@ -85,6 +85,12 @@ pub enum FromDocument {
     Undone {
         reference: String,
     },
+    /// An edited field now has the ref `to`, and is sent under this name, since a row above it has gone or come back.
+    Moved {
+        from: String,
+        to: String,
+        name: String,
+    },
     /// This is about to be typed into a secret field, which may keep only a part of it.
     Secret {
         text: String,

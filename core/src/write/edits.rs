@@ -54,6 +54,17 @@ impl Edits {
         self.settle(None, |noted| noted.edit.reference == reference);
     }
 
+    /// The two refs change places, so that the edits of a field that is gone do not merge with those that take its element.
+    pub fn note_moved(&mut self, from: &str, to: &str, name: &str) {
+        for NotedEdit { edit, .. } in &mut self.all {
+            if edit.reference == from {
+                (edit.reference, edit.field.name) = (to.into(), name.into());
+            } else if edit.reference == to {
+                edit.reference = from.into();
+            }
+        }
+    }
+
     pub(super) fn note_refusal(&mut self) {
         self.last_refused = self.all.last().map_or(0.0, |noted| noted.at);
     }

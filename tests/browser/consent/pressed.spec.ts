@@ -13,7 +13,7 @@ const ORDER = `${POST}<form onsubmit="post('/save', { lines }); return false"><d
     function draw() {
       while (list.children.length > lines.length) list.lastChild.remove();
       lines.forEach((line, place) => {
-        if (!list.children[place]) list.insertAdjacentHTML("beforeend", \`<p><input aria-label=Item><input aria-label=Count>
+        if (!list.children[place]) list.insertAdjacentHTML("beforeend", \`<p><input aria-label=Item><input aria-label=Count oninput="lines[\${place}] = [lines[\${place}][0], value]">
           <button type=button onclick="lines.splice(\${place}, 1); draw()">Remove</button></p>\`);
         list.children[place].querySelectorAll("input").forEach((field, column) => (field.value = line[column]));
       });
@@ -48,6 +48,35 @@ test("fields with one label are told apart by their section or column", async ({
   expect(changes).toEqual(["Shipping · Town: Porto → Faro", "Note: empty → Soon", "Write · Bo · Allow: not ticked → ticked"]);
   expect(others).toEqual(["Billing · Town: Porto"]);
 });
+
+const form = (fields) => `<form onsubmit="post('/save', Object.fromEntries(new FormData(this))); return false">${fields}<button>Save</button></form>`;
+const remover = (name, does) => `<button type=button id=no${name} onclick="${does}">Remove</button>`;
+const line = (name, count, does = "this.closest('tr').remove()") => `<tr><td>${name}<td><input aria-label=Count id=${name} name=${name} value=${count}><td>${remover(name, does)}`;
+const card = (place, name) => `<div><h3>Passenger ${place}</h3><label>Name <input name=${name} value=${name}></label>${remover(name, "parentNode.remove()")}</div>`;
+const boxes = (name) => ["Read", "Write"].map((right) => `<td><input type=checkbox id=${name}${right} name=${name}${right} aria-label=Allow>`).join("");
+const [BOLTS, NUTS] = [line("Bolts", 2), line("Nuts", 1)];
+const HIDES = "this.closest('tr').hidden = true";
+
+// A step is the selector of what is clicked, or the fields that are filled.
+for (const [name, page, steps, changes] of [
+  ["a row takes the values of a removed one", form(`<table>${BOLTS}${NUTS}</table>`), ["#noBolts", { "#Nuts": "2" }], ["Bolts: 2 → removed", "Count: 1 → 2"]],
+  ["an edited row is removed", form(`<table>${BOLTS}${NUTS}</table>`), [{ "#Nuts": "44" }, "#noNuts"], ["Nuts: 44 → removed"]],
+  ["the last row gives way to a sentence", form(`<table>${line("Bolts", 2, "this.closest('tbody').innerHTML = '<tr><td>No items'")}</table>`), ["#noBolts"], ["Bolts: 2 → removed"]],
+  ["a total follows a removal", form(`<table>${line("Bolts", 2, "total.value = 1; this.closest('tr').remove()")}${NUTS}<tr><td><input readonly id=total aria-label=Total value=3></table>`), ["#noBolts"], ["Bolts: 2 → removed"]],
+  ["every card is removed", form(`<div>${card(1, "Ada")}${card(2, "Bruno")}</div>`), ["#noBruno", "#noAda"], ["Passenger 2: Bruno → removed", "Passenger 1: Ada → removed"]],
+  ["a row is only folded away", form(`<table>${line("Bolts", 2, HIDES)}${NUTS}</table>`), ["#noBolts"], []],
+  ["a hidden row is marked as removed", form(`<table>${line("Bolts", 2, `mark.value = 1; ${HIDES}`)}<input type=hidden id=mark>${NUTS}</table>`), ["#noBolts"], ["Bolts: 2 → removed"]],
+  ["another form is saved", `<form><table>${BOLTS}${NUTS}</table></form>${form("<input name=note>")}`, ["#noBolts"], []],
+  ["a row's dialog was closed", `<dialog open id=lines><table>${BOLTS}${NUTS}</table><button id=cancel onclick="lines.close()">Cancel</button></dialog>${form("<input name=note>")}`, ["#noBolts", "#cancel"], [expect.stringMatching(/removed.*not be recognised/)]],
+  ["a later row is drawn into other fields", ORDER, [{ "#list p:nth-child(2) [aria-label=Count]": "70" }, "#list button"], ["Count: 7 → 70", "Bolts: Bolts · 5 → removed"]],
+  ["headings part one form", form("<h2>Billing</h2><p><label>Town <input name=bill></label></p><h2>Shipping</h2><p><label>Town <input id=ship name=ship></label></p>"), [{ "#ship": "Faro" }], ["Shipping · Town: empty → Faro"]],
+  ["a cell spans two rows", form(`<table><thead><tr><th>Team<th>Who<th>Read<th>Write<tbody><tr><td rowspan=2>Sales<td>Ada${boxes("Ada")}<tr><td>Bo${boxes("Bo")}</table>`), [{ "#BoWrite": true }], ["Bo · Allow: not ticked → ticked"]],
+])
+  test(`a question is true where ${name}`, async ({ user, agent, open }) => {
+    await open(POST + page);
+    for (const step of steps) await (typeof step === "string" ? agent.call("browser_click", { selector: step }) : agent.call("browser_fill", { fields: step }));
+    expect((await asked(user, click(agent, "Save"))).changes).toEqual(changes);
+  });
 
 const LISTS = {
   "its own text": `<div role=combobox tabindex=0 id=control aria-label=Owner><span id=shown>Ada</span></div>`,

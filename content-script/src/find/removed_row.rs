@@ -1,0 +1,170 @@
+//! Tells of a row of fields that a press has taken out of its list, and of one that is back.
+
+use web_sys::Element;
+use wu_core::edit::{Edit, PageField, Shows};
+use wu_core::wire::document::FromDocument;
+
+use super::edits::{self, MOST_EDITED, own_value, shows};
+use super::field_errors::{self, FIELD};
+use super::field_label::label_of;
+use crate::aria::role::HEADING;
+use crate::aria::{named, seen};
+use crate::dom::node::{self, attribute_text, is};
+use crate::dom::{field, layout, tree};
+use crate::page::Page;
+use crate::state::fields::{FieldRow, PressedRow};
+
+const MOST_ROWS: usize = 200;
+const MOST_TEXTS: usize = 3;
+
+/// Notes the nearest element around the button that has fields, if it is one of a list's rows.
+pub fn watch(page: &Page, button: &Element) -> Option<()> {
+    let row = tree::ancestors(button).find(|outer| fields_of(outer).next().is_some())?;
+    let row = tree::closest(&row, named::ROW).filter(|_| is(&row, "td,td *")).unwrap_or(row);
+    let list = tree::parent(&row).filter(|_| !is(&row, "form,dialog,[role=dialog]"))?;
+    let rows = rows_of(&list);
+    let place = rows.iter().position(|other| other.element == row)?;
+    let names = |row: &FieldRow| Vec::from_iter(row.fields.iter().map(field_errors::name_of));
+    let own = names(&rows[place]);
+    let is_listed = is(&row, "tr,li,[role=row]")
+        || rows.iter().any(|other| other.element != row && names(other) == own)
+        || page.pressed.borrow().removed.iter().any(|earlier| earlier.list == list);
+    if !is_listed {
+        return None;
+    }
+    let edited = page.edited.borrow();
+    let first_of =
+        |field: &Element| Some(edited.iter().find(|edited| edited.element == *field)?.first.clone());
+    let before_edits: Vec<_> = rows[place].fields.iter().map(first_of).collect();
+    let text = |field: Element| Some(shows(&field)?.told(usize::MAX).text()?.to_owned());
+    let texts: Vec<_> = fields_of(&row).filter_map(text).filter(|text| !text.trim().is_empty()).collect();
+    let field = PageField {
+        label: title(&rows[place], button).or(texts.first().cloned())?,
+        shows: Shows::Removed,
+        values: texts.clone(),
+        ..PageField::default()
+    };
+    let mut pressed = page.pressed.borrow_mut();
+    pressed.count += 1;
+    let reference = format!("{}-{}", page.refs.of(&list), pressed.count);
+    let removal = Edit { reference, path: edits::path(), was: Shows::Text(texts.join(" · ")), field };
+    pressed.row = Some(PressedRow {
+        list,
+        marks: marks_of(&row),
+        last_seen: Vec::new(),
+        rows,
+        place,
+        before_edits,
+        removal,
+    });
+    Some(())
+}
+
+fn title(row: &FieldRow, button: &Element) -> Option<String> {
+    let heading = || node::select_in(&row.element, HEADING).at(0).map(|heading| seen::opening_text(&heading));
+    named::of(button).within.filter(|words| row.words.starts_with(words)).or_else(heading)
+}
+
+fn fields_of(row: &Element) -> impl Iterator<Item = Element> {
+    node::select_in(row, FIELD).first(MOST_EDITED).filter(layout::is_rendered)
+}
+
+/// A total and a line that says "No items" are no rows, since nothing can be entered in them.
+fn rows_of(list: &Element) -> Vec<FieldRow> {
+    let row = |element: Element| {
+        let fields: Vec<_> = fields_of(&element).filter(|own| !field::is_read_only(own)).collect();
+        let words = named::pieces(&element, list, MOST_TEXTS).join(" ");
+        FieldRow { values: fields.iter().map(own_value).collect(), fields, words, element }
+    };
+    tree::children(list).take(MOST_ROWS).map(row).filter(|row| !row.fields.is_empty()).collect()
+}
+
+/// A page that only hides a removed row marks it in its fields. One that is folded away keeps them as they were.
+fn marks_of(row: &Element) -> Vec<(String, bool, bool)> {
+    let fields = node::select_in(row, "input,select,textarea").first(MOST_EDITED);
+    fields.map(|field| (own_value(&field), is(&field, ":checked"), is(&field, ":disabled"))).collect()
+}
+
+/// The list's rows, if it now lacks just the pressed one.
+fn rows_without(PressedRow { list, rows, place, marks, .. }: &PressedRow) -> Option<Vec<FieldRow>> {
+    let own = &rows[*place].element;
+    let is_folded = node::is_connected(own) && !layout::is_rendered(own) && marks_of(own) == *marks;
+    let rest = rows.iter().enumerate().filter(|(other, _)| other != place).map(|(_, row)| &row.values);
+    let is_rest = |now: &Vec<FieldRow>| now.iter().map(|row| &row.values).eq(rest);
+    (layout::is_rendered(list) && !is_folded).then(|| rows_of(list)).filter(is_rest)
+}
+
+/// The place at which a removed row is back among the rows of its list.
+fn place_back(PressedRow { rows, place, last_seen, .. }: &PressedRow, now: &[FieldRow]) -> Option<usize> {
+    let is_it = |row: &FieldRow| row.values == rows[*place].values && row.words == rows[*place].words;
+    let count = |all: &[FieldRow]| all.iter().filter(|row| is_it(row)).count();
+    now.iter().position(is_it).filter(|_| now.len() > last_seen.len() && count(now) >= count(rows))
+}
+
+/// Comes before the watched fields are told of. A page may draw the rows that follow a removed one into its fields, which
+/// changes none of them.
+pub fn unwatch_fields(page: &Page) {
+    let pressed = page.pressed.borrow();
+    let gone = pressed.row.iter().filter(|row| rows_without(row).is_some());
+    let back = pressed.removed.iter().filter(|row| place_back(row, &rows_of(&row.list)).is_some());
+    for row in gone.chain(back) {
+        page.watched.borrow_mut().retain(|watched| !tree::contains(&row.list, &watched.element));
+    }
+}
+
+/// After a write, a row that goes has been removed on the server, and is no change that a later save makes.
+pub fn tell(page: &Page, has_sent: bool) {
+    let mut pressed = page.pressed.borrow_mut();
+    pressed.removed.retain_mut(|row| {
+        let now = rows_of(&row.list);
+        let back = place_back(row, &now);
+        if let Some(place) = back {
+            tell_return(page, row, &now, place);
+        }
+        row.last_seen = now;
+        back.is_none() && node::is_connected(&row.list)
+    });
+    if let Some(now) = pressed.row.as_ref().and_then(rows_without)
+        && let Some(row) = pressed.row.take()
+    {
+        let own = &row.rows[row.place].fields;
+        for edited in page.edited.borrow_mut().extract_if(.., |edited| own.contains(&edited.element)) {
+            page.link.send(&FromDocument::Undone { reference: edited.reference });
+        }
+        move_edits(page, row.rows.iter().skip(row.place + 1).zip(now.iter().skip(row.place)));
+        if !has_sent {
+            page.link.send(&FromDocument::Edited(row.removal.clone()));
+            pressed.removed.push(PressedRow { last_seen: now, ..row });
+        }
+    }
+    pressed.row.take_if(|_| has_sent);
+}
+
+fn tell_return(page: &Page, row: &PressedRow, now: &[FieldRow], place: usize) {
+    page.link.send(&FromDocument::Undone { reference: row.removal.reference.clone() });
+    move_edits(page, row.last_seen.iter().skip(place).zip(now.iter().skip(place + 1)).rev());
+    for (field, was) in now[place].fields.iter().zip(&row.before_edits) {
+        if let Some((was, holds)) = was.clone().zip(shows(field)) {
+            edits::tell_edit(page, field, was, edits::described(field, label_of(field), holds), None);
+        }
+    }
+}
+
+/// Each pair is one row, as it stood and as it stands. A page may have drawn it into other fields, or renamed them.
+fn move_edits<'a>(page: &Page, rows: impl Iterator<Item = (&'a FieldRow, &'a FieldRow)>) {
+    for (old, new) in rows.flat_map(|(old, new)| old.fields.iter().zip(&new.fields)) {
+        if let Some(edited) = page.edited.borrow_mut().iter_mut().find(|edited| edited.element == *old) {
+            let (to, name) = (page.refs.of(new), attribute_text(new, "name"));
+            let from = std::mem::replace(&mut edited.reference, to.clone());
+            edited.element = new.clone();
+            page.link.send(&FromDocument::Moved { from, to, name });
+        }
+    }
+}
+
+/// The list from which the removal with this ref was made, while it shows.
+pub fn list_of(page: &Page, reference: &str) -> Option<Element> {
+    let pressed = page.pressed.borrow();
+    let row = pressed.removed.iter().find(|row| row.removal.reference == reference)?;
+    Some(row.list.clone()).filter(|list| layout::is_rendered(list) && row.removal.path == edits::path())
+}
