@@ -97,17 +97,20 @@ export function wrapWorkerMessages() {
 }
 
 /**
- * A page may open a socket for a press, and send only after its server's greeting. After the next input, only its first message
- * is still that press's, and as an action of its own, since it may carry that input too.
+ * A page may open a socket for a press, and send only after its server's greeting. If the next input comes before its first
+ * message, later presses may have queued theirs too, so each that its events send is an action of its own.
  * @type {(type: Function, args: unknown[], newTarget: Function) => WebSocket}
  */
 function construct(type, args, newTarget) {
   const [socket, cause] = [native.construct(type, args, newTarget), causeNow()];
   if (cause?.commits && mustHold({ channel: "socket" })) {
     if (isCaused()) awaitEvent(socket, ["message", "close"], HORIZON_MS);
-    const late = { ...cause, id: cause.id + 1 };
-    const causeOfEvent = () => (isLastInput(cause) ? cause : cause.isUsers || exchanges.has(socket) ? undefined : late);
+    const late = { ...cause };
+    const hasSentLate = (id = exchanges.get(socket)?.write.cause?.id ?? 0) => id > cause.id && id <= late.id;
+    const isLate = () => !cause.isUsers && (!exchanges.has(socket) || hasSentLate());
+    const causeOfEvent = () => (isLastInput(cause) ? cause : isLate() ? { ...late, id: ++late.id } : undefined);
     listen(socket, "open", () => [cause, late].forEach((each) => prolong(each)));
+    listen(socket, "message", () => hasSentLate() && prolong(late));
     workOfTarget.set(socket, { trace: isCaused() ? tracing.id : 0, due: 0, get cause() { return causeOfEvent(); } });
   }
   return socket;

@@ -48,7 +48,7 @@ pub struct Page {
     /// This is set while the tab is a client's current one.
     pub look_for_notices: RefCell<Option<Box<dyn Fn()>>>,
     pub init: Cell<Init>,
-    /// The fingerprints of the errors with which this page last answered a submit.
+    /// The fingerprints of the errors with which this page has answered submits.
     pub refusals: RefCell<Vec<u32>>,
     /// The animations that outline the elements of an open question.
     pub marks: RefCell<Vec<JsValue>>,

@@ -2,7 +2,7 @@
 
 use web_sys::Element;
 use wu_core::outline::changes::Changes;
-use wu_core::result::Rejection;
+use wu_core::result::{Rejection, asking};
 use wu_core::text;
 use wu_core::wire::ask::Submit;
 
@@ -16,8 +16,7 @@ use crate::find::field_errors::{self, ShownError};
 const MOST_LISTED: usize = 20;
 const MESSAGE_CHARS: usize = 300;
 const SENTENCE_WORDS: usize = 3;
-/// With a word that begins like these, an empty field asks for a value.
-const ASKING: [&str; 5] = ["required", "blank", "empty", "obligatori", "requerid"];
+const MOST_REMEMBERED: usize = 100;
 
 /// For a page that has stayed.
 pub fn after_input(call: &Call, changes: &mut Changes) {
@@ -41,6 +40,12 @@ pub fn after_input(call: &Call, changes: &mut Changes) {
             && field::content(field).is_empty()
             && !is_secret(field)
     };
+    let shown: Vec<_> = submission.scopes.iter().flat_map(field_errors::in_scope).collect();
+    let messages: Vec<_> = shown.iter().map(|error| error.message.clone()).collect();
+    let copies_before = |error: &ShownError| {
+        submission.errors_before.iter().filter(|(_, said)| *said == error.message).count()
+    };
+    let was_told = |error: &ShownError| call.refusals.borrow().contains(&mark(error));
     let counts = |error: &ShownError| {
         let is_new = !submission
             .errors_before
@@ -57,21 +62,19 @@ pub fn after_input(call: &Call, changes: &mut Changes) {
                 (is_new && (submit > Some(Submit::Press) || submission.had(field))) || still_stands()
             }
             None => {
-                let was_told = call.refusals.borrow().contains(&text::fingerprint(&[&error.message]));
-                // A page may draw a standing banner anew.
-                let has_stood = submission.errors_before.iter().any(|(_, message)| *message == error.message);
-                let is_new = is_new && (was_told || !has_stood);
+                // A page may draw a standing banner, or its list of old messages, anew.
+                let has_grown =
+                    messages.iter().filter(|said| **said == error.message).count() > copies_before(error);
+                let has_come_again = was_told(error) && (has_grown || !has_written);
+                let is_new = is_new && (copies_before(error) == 0 || has_come_again);
                 submit > Some(Submit::Press)
                     && is_about_form(error, was_refused)
-                    && (is_new || (was_told && still_stands()))
+                    && (is_new || (was_told(error) && still_stands()))
             }
         }
     };
-    let (counted, standing): (Vec<_>, Vec<_>) =
-        submission.scopes.iter().flat_map(field_errors::in_scope).partition(counts);
-    let was_told =
-        |error: &ShownError| call.refusals.borrow().contains(&text::fingerprint(&[&error.message]));
-    let is_repeated = has_written && standing.iter().any(was_told);
+    let (counted, standing): (Vec<_>, Vec<_>) = shown.into_iter().partition(counts);
+    let is_repeated = has_written && standing.iter().any(|error| was_told(error) && copies_before(error) > 0);
     for error in counted {
         // The page's own words go before the browser's.
         errors.retain(|native| native.field != error.field || Some(&native.source) != native.field.as_ref());
@@ -79,18 +82,16 @@ pub fn after_input(call: &Call, changes: &mut Changes) {
     }
     if errors.is_empty() && is_repeated {
         call.effects.borrow_mut().unverified = true;
-        call.note("The page still shows the error with which it answered the last submit.");
+        call.note("The page still shows the error with which it answered an earlier submit.");
     }
     let is_in_doubt = errors.is_empty() && has_written;
     report(call, errors, changes);
     if is_in_doubt {
-        let has_stood =
-            |error: &&ShownError| submission.errors_before.iter().any(|(_, said)| *said == error.message);
-        let only_asks = |error: &&ShownError| {
-            let asks = |word: &str| ASKING.iter().any(|start| word.starts_with(start));
-            error.field.as_ref().is_some_and(is_emptied) && error.message.to_lowercase().split(' ').any(asks)
+        let only_asks = |error: &ShownError| {
+            let emptied = error.field.as_ref().filter(|field| is_emptied(field));
+            emptied.is_some_and(|field| asking::only_asks(&error.message, &field_errors::name_of(field)))
         };
-        doubt_by_red(call, standing.iter().filter(|error| !has_stood(error) && !only_asks(error)));
+        doubt_by_red(call, standing.iter().filter(|error| copies_before(error) == 0 && !only_asks(error)));
     }
     tie_to_fields(call, changes);
 }
@@ -99,7 +100,7 @@ pub fn after_input(call: &Call, changes: &mut Changes) {
 /// the errors that stood in the page before.
 pub fn on_arrival(call: &Call, submit: Submit, is_the_answer: bool, known: &[u32], changes: &mut Changes) {
     let was_refused = call.effects.borrow().status.is_some_and(|status| status >= 400);
-    let is_new = |error: &ShownError| !known.contains(&text::fingerprint(&[&error.message]));
+    let is_new = |error: &ShownError| !known.contains(&mark(error));
     let counts = |error: &ShownError| {
         let is_new = is_new(error);
         match &error.field {
@@ -129,7 +130,7 @@ fn doubt_by_red<'a>(call: &Call, new: impl Iterator<Item = &'a ShownError>) {
             && (error.field.is_some() || is_sentence(&error.message))
     };
     for error in new.filter(may_refuse).take(MOST_LISTED) {
-        call.refusals.borrow_mut().push(text::fingerprint(&[&error.message]));
+        remember(call, error);
         call.effects.borrow_mut().doubt_by_red_line(text::cut(&error.message, MESSAGE_CHARS).into());
     }
 }
@@ -142,22 +143,23 @@ fn is_about_form(error: &ShownError, was_refused: bool) -> bool {
         && (was_refused || field_errors::is_marked(error))
 }
 
+fn mark(error: &ShownError) -> u32 {
+    text::fingerprint(&[&error.message])
+}
+
+/// A refusal may stay in the page, even in a dialog that is closed, and the next one may look just the same.
+fn remember(call: &Call, error: &ShownError) {
+    let mut refusals = call.refusals.borrow_mut();
+    refusals.insert(0, mark(error));
+    refusals.truncate(MOST_REMEMBERED);
+}
+
 fn report(call: &Call, mut errors: Vec<ShownError>, changes: &mut Changes) {
     // "Please correct the errors below" adds nothing to them.
     if errors.iter().any(|error| error.field.is_some()) {
         errors.retain(|error| error.field.is_some());
     }
-    // An earlier refusal is remembered for as long as it stands, since the next one may look just the same.
-    let mark = |error: &ShownError| text::fingerprint(&[&error.message]);
-    let mut refusals = call.refusals.take();
-    if !refusals.is_empty() {
-        let shown: Vec<_> =
-            root::document().iter().flat_map(field_errors::in_scope).map(|error| mark(&error)).collect();
-        refusals
-            .retain(|earlier| shown.contains(earlier) && errors.iter().all(|error| mark(error) != *earlier));
-    }
-    refusals.extend(errors.iter().map(mark));
-    call.refusals.replace(refusals);
+    errors.iter().for_each(|error| remember(call, error));
     let rejected = &mut call.effects.borrow_mut().rejected;
     for ShownError { field, message, .. } in errors.into_iter().take(MOST_LISTED) {
         changes.drop_message(&message);

@@ -1,6 +1,7 @@
 //! What a call gives, and its one conversion to the JSON that callers get.
 
 mod account;
+pub mod asking;
 mod bounds;
 mod effects;
 

@@ -103,6 +103,20 @@ test("a press's socket sends nothing, though it opens only after the next input"
   expect((await agent.call("browser_hover", { text: "More" })).held).toEqual([expect.stringContaining("WebSocket")]);
 });
 
+test("each message that was queued while a press's socket opened is asked about", async ({ user, site, agent, open }) => {
+  let accept;
+  await setSending(user, site, "ask");
+  await open(site.page(`<button onclick="queue('7')">Seven</button><button onclick="queue('8')">Eight</button><script>var live, waiting = [];
+    function queue(text) { waiting.push(text); (live ??= new WebSocket("${address}")).onopen = () => waiting.forEach((each) => live.send(each)) }</script>`));
+  handshake = new Promise((resolve) => (accept = resolve));
+  for (const text of ["Seven", "Eight"]) await agent.call("browser_click", { text });
+  accept();
+  await answer(user, "Send");
+  await expect.poll(() => heard).toEqual(["7"]);
+  await answer(user, "Don't send");
+  expect(await heardAtClose()).toEqual(["7"]);
+});
+
 test("a yes to the press that opened a socket does not cover what is typed next", async ({ user, site, agent, open }) => {
   await setSending(user, site, "ask");
   await open(site.page(`${FIELD}<button onclick="new WebSocket('${address}').onmessage = ({ target }) => target.send(field.value || 'join')">Edit</button>`));

@@ -38,8 +38,8 @@ const QUIET_REFUSALS = {
     answer: (response, isFine) => json(response, { html: isFine ? "" : "<p class=text-red>That name is taken.</p>" }),
     draw: `form.reset(); field.insertAdjacentHTML("afterend", JSON.parse(text).html)`,
   },
-  "a marked error that says what to enter in such a field": {
-    answer: (response, isFine) => json(response, { html: isFine ? "" : "<p class='text-red error'>Enter a name that is not taken.</p>" }),
+  "a marked error that says what such a field requires": {
+    answer: (response, isFine) => json(response, { html: isFine ? "" : "<p class='text-red error'>A name that is not taken is required.</p>" }),
     draw: `form.reset(); field.insertAdjacentHTML("afterend", JSON.parse(text).html); field.ariaInvalid = !!JSON.parse(text).html`,
   },
   "a red toast in a list": {
@@ -125,6 +125,25 @@ test("a red sentence counts behind a usual one, and when it comes again", async 
   for (const name of ["Bobbie", "Bob Moss"]) expect(await fill(agent, name)).toContain('"unverified":true');
   await agent.call("browser_click", { text: "Clear" });
   expect(await fill(agent, "Bob Lee")).toContain('"unverified":true');
+});
+
+const TAKEN = "<p class='text-red error'>That name is taken.</p>";
+const refusingBob = (site) => site.route("/save", async (request, response) => json(response, { html: (await body(request)).includes("Bob") ? TAKEN : "<p>Saved.</p>" }));
+
+test("a refusal that comes again counts, though its form was hidden in between", async ({ site, agent, open }) => {
+  refusingBob(site);
+  await open(site.page(`${posting("out.innerHTML = JSON.parse(text).html")}<button onclick="form.hidden = out.hidden = !out.hidden">Toggle</button>`));
+  expect(await fill(agent, "Bobby")).toContain("Rejected: ");
+  for (const text of ["Toggle", "Toggle"]) await agent.call("browser_click", { text });
+  expect(await fill(agent, "Bob Lee")).toContain('"unverified":true');
+});
+
+test("an old refusal that is only drawn anew rejects nothing, and a second copy does", async ({ site, agent, open }) => {
+  refusingBob(site);
+  await open(site.page(posting("out.innerHTML += JSON.parse(text).html")));
+  expect(await fill(agent, "Bobby")).toContain("Rejected: ");
+  expect(await fill(agent, "Alice")).not.toMatch(/rejected/i);
+  expect(await fill(agent, "Bob Lee")).toContain("Rejected: ");
 });
 
 test("a stream that the page calls off is no answer", async ({ site, agent, open }) => {
