@@ -40,3 +40,13 @@ for (const [first, change] of [['"Ada"', "Ada → Cyd"], ['["Ada","Cyd"]', "Ada,
     expect((await asked(user, agent.raw("browser_click", { text: "Save" }))).changes).toEqual([`Assignee: ${change}`]);
   });
 }
+
+test("React Select for several, searched in and clicked twice", async ({ user, site, agent, open }) => {
+  await open(kit(site, `import Select from "react-select"; const o=["Ada","Bo Moss","Cyd"].map((label,i)=>({label,value:i+1}));
+   function App(){const [v,s]=useState([o[0]]);return <form onSubmit={e=>{e.preventDefault();post("/save",{who:v})}}><label htmlFor="w">Assignee</label><Select inputId="w" isMulti options={o} value={v} onChange={s}/><button>Save</button></form>}`));
+  for (const text of ["Bo", "Cy"]) {
+    await agent.call("browser_type", { selector: "#w", text });
+    await agent.call("browser_click", { selector: "[role=option]" });
+  }
+  expect((await asked(user, agent.raw("browser_click", { text: "Save" }))).changes).toEqual(["Assignee: Ada → Ada Bo Moss Cyd"]);
+});

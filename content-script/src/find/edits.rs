@@ -28,6 +28,8 @@ const DRAWN_RADIOS: &str = "[role=radiogroup]:not(:has(input[type=radio]))";
 const BUTTON: &str = "input:is([type=submit],[type=button],[type=reset],[type=image],[type=hidden])";
 const DIALOG: &str = "dialog,[role=dialog]";
 const TEXT_CHARS: usize = 100_000;
+/// It follows a field's ref, to name the text that is typed beside its choice.
+pub(super) const BESIDE_CHOICE: &str = "-text";
 pub(super) const MOST_EDITED: usize = 200;
 
 /// Notes what the field that `element` stands for shows, before a tool changes it.
@@ -186,11 +188,22 @@ pub(super) fn tell_edit(
     // A group of radio buttons is one field.
     let first = is(element, "input[type=radio]").then(|| radios(element).next()).flatten();
     let (element, mut edited) = (first.as_ref().unwrap_or(element), page.edited.borrow_mut());
-    let earlier = edited.iter().position(|other| other.element == *element).map(|place| edited.remove(place));
+    let mut reference = page.refs.of(element);
+    // A text that is typed beside a list's choice does not replace that, and may be only the search for the next one.
+    let has_choice = |other: &EditedField| other.element == *element && other.drawn.is_some();
+    let beside = format!("{reference}{BESIDE_CHOICE}");
+    if drawn.is_none()
+        && ((was.is_empty() && edited.iter().any(has_choice))
+            || edited.iter().any(|other| other.reference == beside))
+    {
+        reference = beside;
+    }
+    let earlier =
+        edited.iter().position(|other| other.reference == reference).map(|place| edited.remove(place));
     let first = earlier.map_or_else(|| was.clone(), |earlier| earlier.first);
     edited.push(EditedField {
         element: element.clone(),
-        reference: page.refs.of(element),
+        reference: reference.clone(),
         label: field.label.clone(),
         dialog: tree::closest(element, DIALOG),
         first,
@@ -202,12 +215,7 @@ pub(super) fn tell_edit(
     });
     let spare = edited.len().saturating_sub(MOST_EDITED);
     edited.drain(..spare);
-    page.link.send(&FromDocument::Edited(Edit {
-        reference: page.refs.of(element),
-        path: path(),
-        was,
-        field,
-    }));
+    page.link.send(&FromDocument::Edited(Edit { reference, path: path(), was, field }));
 }
 
 /// Some applications keep their route in the query or the fragment.

@@ -67,19 +67,31 @@ pub fn section(field: &Element) -> String {
     words.filter(|words| *words != name && !label_of(field).contains(words)).unwrap_or_default()
 }
 
-/// The nearest heading before the field that is not another part's own, or the name of the group around it.
+/// The nearest heading before the field, or the name of the group around it. A heading that stands with other fields may be
+/// theirs or this one's too, so then only a group's name will do.
 fn title_above(field: &Element) -> Option<String> {
-    let heading_in = |before: Element| match () {
-        () if is(&before, HEADING) || is(&before, "legend") => Some(before),
-        () if node::select_in(&before, FIELD).count() > 0 => None,
-        () => node::select_in(&before, HEADING).iter().last(),
+    let headed = |before: Element| {
+        let own = (is(&before, HEADING) || is(&before, "legend")).then(|| before.clone());
+        let heading = own
+            .into_iter()
+            .chain(node::select_in(&before, HEADING).iter())
+            .filter(layout::is_rendered)
+            .last()?;
+        let is_shared =
+            before != heading && !is(&before, "header") && node::select_in(&before, FIELD).count() > 0;
+        Some(Some(heading).filter(|_| !is_shared))
     };
+    let mut is_unclear = false;
     let title = |part: Element| {
         let is_group = is(&part, "fieldset,section,form,dialog,[role=group],[role=region],[role=dialog]");
         let given = is_group.then(|| name::given(&Facts::of(&part))).filter(|given| !given.is_empty());
         let before =
             std::iter::successors(part.previous_element_sibling(), Element::previous_element_sibling);
-        given.or_else(|| before.take(MOST_COMPARED).find_map(heading_in).as_ref().map(named::name_of))
+        given.or_else(|| {
+            let heading = before.take(MOST_COMPARED).find_map(headed).filter(|_| !is_unclear)?;
+            is_unclear = heading.is_none();
+            heading.as_ref().map(named::name_of)
+        })
     };
     tree::lineage(field).find_map(title)
 }

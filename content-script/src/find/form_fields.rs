@@ -6,7 +6,7 @@ use wu_core::recipe::foreseen::ShownField;
 use wu_core::write::content::is_telling;
 use wu_core::write::is_token;
 
-use super::edits::{UNTICKED, described, own_value, path, shows, written_over};
+use super::edits::{BESIDE_CHOICE, UNTICKED, described, own_value, path, shows, written_over};
 use super::field_label::{self, label_of, radios};
 use super::{field_errors, removed_row};
 use crate::aria::named::ROW;
@@ -45,8 +45,10 @@ pub fn fields_named(page: &Page, names: &[String], edited: Vec<String>) -> FormF
     let sent = all.iter().filter(|element| names.contains(&attribute_text(element, "name")));
     let mut sent_forms: Vec<_> = sent.filter_map(form_of).collect();
     sent_forms.dedup();
-    let element_of =
-        |edited: &str| page.refs.resolve(edited).ok().or_else(|| removed_row::list_of(page, edited));
+    let element_of = |edited: &str| {
+        let field = page.refs.resolve(edited.trim_end_matches(BESIDE_CHOICE)).ok();
+        field.or_else(|| removed_row::list_of(page, edited))
+    };
     let edited_that = |fits: &dyn Fn(&Element) -> bool| {
         edited.iter().filter(|edited| element_of(edited).is_some_and(|field| fits(&field))).cloned().collect()
     };

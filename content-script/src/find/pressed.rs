@@ -4,16 +4,15 @@ use web_sys::Element;
 use wu_core::wire::document::FromDocument;
 
 use super::edits::{self, MOST_EDITED, shows};
-use super::removed_row;
+use super::removed_row::{self, PRESSABLE};
 use crate::aria::describe::caption;
 use crate::dom::form::form_of;
 use crate::dom::node::{self, is};
 use crate::dom::{layout, tree};
 use crate::page::Page;
-use crate::state::fields::DrawnList;
+use crate::state::fields::{DrawnList, EditedField};
 
 const SUBMIT: &str = "form button:not([type=button]),[type=submit],[type=reset]";
-const PRESSABLE: &str = "button,a,[type=button],[role=button]";
 const UNDER_BUTTON: &str = "input:not([type=radio]),select,textarea";
 const LIST: &str = "[role=combobox]:not(select),[aria-haspopup=listbox]";
 
@@ -73,14 +72,11 @@ fn tell_choice(page: &Page) {
         && let Some((list, _)) = page.pressed.borrow_mut().option.take()
     {
         // What was typed into it was only a search.
-        if is(&list.control, "input")
-            && page
-                .edited
-                .borrow()
-                .iter()
-                .any(|edited| edited.element == list.control && edited.drawn.is_none())
-        {
-            page.link.send(&FromDocument::Undone { reference: page.refs.of(&list.control) });
+        let is_search = |edited: &mut EditedField| {
+            edited.element == list.control && edited.drawn.is_none() && is(&list.control, "input")
+        };
+        for search in page.edited.borrow_mut().extract_if(.., is_search) {
+            page.link.send(&FromDocument::Undone { reference: search.reference });
         }
         list.tell_choice(page, &[choice]);
     }

@@ -14,6 +14,7 @@ use crate::dom::{field, layout, tree};
 use crate::page::Page;
 use crate::state::fields::{FieldRow, PressedRow};
 
+pub const PRESSABLE: &str = "button,a,[type=button],[role=button]";
 const MOST_ROWS: usize = 200;
 const MOST_TEXTS: usize = 3;
 
@@ -26,7 +27,10 @@ pub fn watch(page: &Page, button: &Element) -> Option<()> {
     let place = rows.iter().position(|other| other.element == row)?;
     let names = |row: &FieldRow| Vec::from_iter(row.fields.iter().map(field_errors::name_of));
     let own = names(&rows[place]);
-    let is_listed = is(&row, "tr,li,[role=row]")
+    // A row that only opens below another, to edit that, goes again when it is closed.
+    let is_detail =
+        || row.previous_element_sibling().is_some_and(|above| has_button(&above) && !is(&above, ":has(th)"));
+    let is_listed = (is(&row, "tr,li,[role=row]") && !is_detail())
         || rows.iter().any(|other| other.element != row && names(other) == own)
         || page.pressed.borrow().removed.iter().any(|earlier| earlier.list == list);
     if !is_listed {
@@ -49,6 +53,8 @@ pub fn watch(page: &Page, button: &Element) -> Option<()> {
     let reference = format!("{}-{}", page.refs.of(&list), pressed.count);
     let removal = Edit { reference, path: edits::path(), was: Shows::Text(texts.join(" · ")), field };
     pressed.row = Some(PressedRow {
+        shown: shown_in(&list).count(),
+        shown_before: shown_in(&list).take_while(|other| *other != row).count(),
         list,
         marks: marks_of(&row),
         last_seen: Vec::new(),
@@ -69,14 +75,23 @@ fn fields_of(row: &Element) -> impl Iterator<Item = Element> {
     node::select_in(row, FIELD).first(MOST_EDITED).filter(layout::is_rendered)
 }
 
-/// A total and a line that says "No items" are no rows, since nothing can be entered in them.
+fn has_button(row: &Element) -> bool {
+    node::select_in(row, PRESSABLE).count() > 0
+}
+
+fn shown_in(list: &Element) -> impl Iterator<Item = Element> {
+    tree::children(list).take(MOST_ROWS).filter(layout::is_rendered)
+}
+
+/// A total and a line that says "No items" are no rows, since nothing can be entered or pressed in them.
 fn rows_of(list: &Element) -> Vec<FieldRow> {
     let row = |element: Element| {
-        let fields: Vec<_> = fields_of(&element).filter(|own| !field::is_read_only(own)).collect();
+        let (fixed, free): (Vec<_>, Vec<_>) = fields_of(&element).partition(field::is_read_only);
+        let fields = if free.is_empty() && has_button(&element) { fixed } else { free };
         let words = named::pieces(&element, list, MOST_TEXTS).join(" ");
         FieldRow { values: fields.iter().map(own_value).collect(), fields, words, element }
     };
-    tree::children(list).take(MOST_ROWS).map(row).filter(|row| !row.fields.is_empty()).collect()
+    shown_in(list).map(row).filter(|row| !row.fields.is_empty()).collect()
 }
 
 /// A page that only hides a removed row marks it in its fields. One that is folded away keeps them as they were.
@@ -85,20 +100,41 @@ fn marks_of(row: &Element) -> Vec<(String, bool, bool)> {
     fields.map(|field| (own_value(&field), is(&field, ":checked"), is(&field, ":disabled"))).collect()
 }
 
-/// The list's rows, if it now lacks just the pressed one.
-fn rows_without(PressedRow { list, rows, place, marks, .. }: &PressedRow) -> Option<Vec<FieldRow>> {
+/// The list's rows, if it now lacks just the pressed one. One that has only put its fields away is still there.
+fn rows_without(pressed: &PressedRow) -> Option<Vec<FieldRow>> {
+    let PressedRow { list, shown, shown_before, rows, place, marks, .. } = pressed;
+    let is_remark = |line: Element| !has_button(&line) && named::pieces(&line, list, 2).len() <= 1;
+    let is_shorter = shown_in(list).count() < *shown
+        || (rows.len() == 1 && shown_in(list).nth(*shown_before).is_some_and(is_remark));
     let own = &rows[*place].element;
     let is_folded = node::is_connected(own) && !layout::is_rendered(own) && marks_of(own) == *marks;
     let rest = rows.iter().enumerate().filter(|(other, _)| other != place).map(|(_, row)| &row.values);
     let is_rest = |now: &Vec<FieldRow>| now.iter().map(|row| &row.values).eq(rest);
-    (layout::is_rendered(list) && !is_folded).then(|| rows_of(list)).filter(is_rest)
+    (layout::is_rendered(list) && is_shorter && !is_folded).then(|| rows_of(list)).filter(is_rest)
 }
 
-/// The place at which a removed row is back among the rows of its list.
-fn place_back(PressedRow { rows, place, last_seen, .. }: &PressedRow, now: &[FieldRow]) -> Option<usize> {
-    let is_it = |row: &FieldRow| row.values == rows[*place].values && row.words == rows[*place].words;
-    let count = |all: &[FieldRow]| all.iter().filter(|row| is_it(row)).count();
-    now.iter().position(is_it).filter(|_| now.len() > last_seen.len() && count(now) >= count(rows))
+/// The place at which a removed row is back among the rows of its list, as it was removed or as it first stood.
+fn place_back(pressed: &PressedRow, now: &[FieldRow]) -> Option<usize> {
+    let PressedRow { rows, place, last_seen, before_edits, .. } = pressed;
+    let own = &rows[*place];
+    let unnumbered = |place: usize, row: &FieldRow| {
+        let is_number = |word: &str| word.trim_matches(['#', '.']).parse() == Ok(place + 1);
+        row.words.split(' ').filter(|word| !is_number(word)).collect::<String>()
+    };
+    let is_as_at_first = |row: &FieldRow| {
+        let is_kept = |(column, first): (usize, &Option<Shows>)| match first {
+            Some(_) => row.fields.get(column).and_then(shows) == *first,
+            None => row.values.get(column) == own.values.get(column),
+        };
+        before_edits.iter().enumerate().all(is_kept)
+    };
+    let is_it = |(other, row): &(usize, &FieldRow)| {
+        (row.values == own.values || is_as_at_first(row))
+            && unnumbered(*other, row) == unnumbered(*place, own)
+    };
+    let count = |all: &[FieldRow]| all.iter().enumerate().filter(is_it).count();
+    let has_one_more = now.len() > last_seen.len() && count(now) >= count(rows);
+    now.iter().enumerate().find(is_it).map(|(place, _)| place).filter(|_| has_one_more)
 }
 
 /// Comes before the watched fields are told of. A page may draw the rows that follow a removed one into its fields, which
@@ -144,7 +180,7 @@ fn tell_return(page: &Page, row: &PressedRow, now: &[FieldRow], place: usize) {
     page.link.send(&FromDocument::Undone { reference: row.removal.reference.clone() });
     move_edits(page, row.last_seen.iter().skip(place).zip(now.iter().skip(place + 1)).rev());
     for (field, was) in now[place].fields.iter().zip(&row.before_edits) {
-        if let Some((was, holds)) = was.clone().zip(shows(field)) {
+        if let Some((was, holds)) = was.clone().zip(shows(field)).filter(|(was, holds)| was != holds) {
             edits::tell_edit(page, field, was, edits::described(field, label_of(field), holds), None);
         }
     }

@@ -59,7 +59,7 @@ pub struct FieldRow {
     pub element: Element,
     /// Its first texts.
     pub words: String,
-    /// The fields in which something can be entered, and their values.
+    /// The fields in which something can be entered, or else those that it has, and their values.
     pub fields: Vec<Element>,
     pub values: Vec<String>,
 }
@@ -67,6 +67,9 @@ pub struct FieldRow {
 /// A row of fields in which a button has been pressed, as it stood then.
 pub struct PressedRow {
     pub list: Element,
+    /// How many of its children showed, rows or not: in all, and before this one.
+    pub shown: usize,
+    pub shown_before: usize,
     /// The list's rows, and which of them it is.
     pub rows: Vec<FieldRow>,
     pub place: usize,

@@ -208,14 +208,9 @@ fn tie_of(edit: &Edit, page: &FormFields, sent: &[(String, String)], is_json: bo
         return own;
     }
     // The words of a text that was shortened are all in the old one too.
-    let is_sent = |shows: &Shows| {
-        shows
-            .text()
-            .is_some_and(|text| sent.iter().any(|(_, value)| text::squeeze(value) == text::squeeze(text)))
-    };
-    if edit.was.text().is_some_and(is_telling)
-        && is_sent(&edit.was)
-        && !is_sent(&edit.field.shows)
+    let is_sent = |text: &str| sent.iter().any(|(_, value)| text::squeeze(value) == text::squeeze(text));
+    if edit.was.text().is_some_and(|was| is_telling(was) && is_sent(was))
+        && !edit.field.values.iter().map(String::as_str).chain(edit.field.shows.text()).any(is_sent)
         && !edit.field.is_choice
     {
         return unseen;

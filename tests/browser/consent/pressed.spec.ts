@@ -55,6 +55,13 @@ const line = (name, count, does = "this.closest('tr').remove()") => `<tr><td>${n
 const card = (place, name) => `<div><h3>Passenger ${place}</h3><label>Name <input name=${name} value=${name}></label>${remover(name, "parentNode.remove()")}</div>`;
 const boxes = (name) => ["Read", "Write"].map((right) => `<td><input type=checkbox id=${name}${right} name=${name}${right} aria-label=Allow>`).join("");
 const [BOLTS, NUTS] = [line("Bolts", 2), line("Nuts", 1)];
+const town = (name) => `<p><label>Town <input id=${name} name=${name}></label></p>`;
+const foldable = (place) => `<div><h3>Passenger ${place}</h3><button type=button id=fold${place} onclick="nextSibling.hidden = true">Fold</button><label>Name <input id=name${place} name=name${place}></label></div>`;
+const recipient = (name) => `<tr><td><input aria-label=To readonly name=${name} value=${name}><td>${remover(name, "this.closest('tr').remove()")}`;
+const DONE = "this.closest('tr').innerHTML = `<td>Nuts<td>${Nuts.value}<input type=hidden name=Nuts value=${Nuts.value}><td><button type=button>Edit</button>`";
+const numbered = (undo) => `<form onsubmit="post('/save', { lines }); return false"><table><tbody id=list></table><button type=button id=undo onclick="${undo}; draw()">Undo</button><button>Save</button></form>
+  <script>var first = [["Bolts", "5"], ["Nuts", "7"]], lines = structuredClone(first), bin, draw = () => (list.innerHTML = lines.map(([item, count], at) => \`<tr><td>\${at + 1}<td>\${item}
+    <td><input id=count\${at} aria-label=Count value=\${count} oninput="lines[\${at}][1] = value"><td><button type=button id=no\${at} onclick="[bin] = lines.splice(\${at}, 1); draw()">Remove</button>\`).join("")); draw()</script>`;
 const HIDES = "this.closest('tr').hidden = true";
 
 // A step is the selector of what is clicked, or the fields that are filled.
@@ -69,6 +76,15 @@ for (const [name, page, steps, changes] of [
   ["another form is saved", `<form><table>${BOLTS}${NUTS}</table></form>${form("<input name=note>")}`, ["#noBolts"], []],
   ["a row's dialog was closed", `<dialog open id=lines><table>${BOLTS}${NUTS}</table><button id=cancel onclick="lines.close()">Cancel</button></dialog>${form("<input name=note>")}`, ["#noBolts", "#cancel"], [expect.stringMatching(/removed.*not be recognised/)]],
   ["a later row is drawn into other fields", ORDER, [{ "#list p:nth-child(2) [aria-label=Count]": "70" }, "#list button"], ["Count: 7 → 70", "Bolts: Bolts · 5 → removed"]],
+  ["a row that was edited in place shows as text again", form(`<table>${line("Nuts", 7, DONE)}</table>`), [{ "#Nuts": "70" }, "#noNuts"], ["Count: 7 → 70"]],
+  ["a row's editor below it is closed", form(`<table><tr><td>Nuts<td><button type=button>Edit</button>${line("Nuts", 7)}</table>`), ["#noNuts"], []],
+  ["a card is folded to its title", form(`<div>${foldable(1)}${foldable(2)}</div>`), [{ "#name1": "Carla" }, "#fold1"], ["Passenger 1 · Name: empty → Carla"]],
+  ["a row of fixed values is removed", form(`<table>${recipient("ada")}${recipient("bo")}</table>`), ["#nobo"], ["bo: bo → removed"]],
+  ["an edited row is back as it first was", numbered("lines = structuredClone(first)"), [{ "#count1": "70" }, "#no1", "#undo"], []],
+  ["a row is back under another number", numbered("lines.push(bin)"), ["#no0", "#undo"], []],
+  ["a heading stands with a box", form(`<h2>Billing</h2>${town("bill")}<div><h2>Shipping</h2><label><input type=checkbox> The same</label></div>${town("ship")}`), [{ "#ship": "Faro" }], ["Town: empty → Faro"]],
+  ["a section's header has a box", form(`<h2>Billing</h2>${town("bill")}<section><header><h2>Shipping</h2><label><input type=checkbox> The same</label></header>${town("ship")}</section>`), [{ "#ship": "Faro" }], ["Shipping · Town: empty → Faro"]],
+  ["a heading is hidden", form(`${town("bill")}<fieldset><legend>Shipping</legend><div hidden><h4>Not found</h4></div>${town("ship")}</fieldset>`), [{ "#ship": "Faro" }], ["Shipping · Town: empty → Faro"]],
   ["headings part one form", form("<h2>Billing</h2><p><label>Town <input name=bill></label></p><h2>Shipping</h2><p><label>Town <input id=ship name=ship></label></p>"), [{ "#ship": "Faro" }], ["Shipping · Town: empty → Faro"]],
   ["a cell spans two rows", form(`<table><thead><tr><th>Team<th>Who<th>Read<th>Write<tbody><tr><td rowspan=2>Sales<td>Ada${boxes("Ada")}<tr><td>Bo${boxes("Bo")}</table>`), [{ "#BoWrite": true }], ["Bo · Allow: not ticked → ticked"]],
 ])
