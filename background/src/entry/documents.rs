@@ -81,6 +81,9 @@ fn receive(worker: &'static Worker, document: &Document, envelope: &JsValue) {
         Ok(FromDocument::Found { id, query, seen }) => {
             document.update_ask(id, |ask| ask.found.push((*query, seen)))
         }
+        Ok(FromDocument::Turned { id, state }) => {
+            document.update_ask(id, |ask| ask.found.iter_mut().for_each(|(_, seen)| seen.turns = state))
+        }
         Ok(FromDocument::User(deed)) if user_recording::is_recorded(worker, document) => {
             user_recording::note(worker, document.tab, deed)
         }

@@ -3,7 +3,7 @@
 use web_sys::Element;
 
 use crate::dom::control::CONTROL;
-use crate::dom::node::is;
+use crate::dom::node::{self, is};
 use crate::dom::tree;
 
 /// These are boxes that a script draws.
@@ -28,12 +28,39 @@ pub fn may_be_highlight(toggle: &Element) -> bool {
     is(toggle, "[role=option]:not([aria-checked])")
 }
 
-/// The state that a click on `element` leads to, if that is sure. A pressed button among others may well stay pressed.
+/// The state that a click on `element` leads to, if that is sure. A pressed button that is not the only one may stay pressed.
 pub fn turns(element: &Element) -> Option<bool> {
     let toggle = of(element)?;
-    let is_in_group = is(&toggle, "[aria-pressed] ~ [aria-pressed],[aria-pressed]:has(~ [aria-pressed])");
+    let is_one_of_several =
+        is(&toggle, "[aria-pressed]") && node::root(&toggle).select("[aria-pressed]").count() > 1;
     match is_on(&toggle) {
-        true => (!is_in_group && !may_be_highlight(&toggle)).then_some(false),
+        true => (!is_one_of_several && !may_be_highlight(&toggle)).then_some(false),
         false => Some(true),
+    }
+}
+
+/// A toggle as it stands just before a press, after which the page shows what the press meant.
+pub struct Turning {
+    toggle: Element,
+    was_on: bool,
+    chosen_beside: Vec<Element>,
+}
+
+impl Turning {
+    pub fn before_press(element: &Element) -> Option<Self> {
+        let toggle = of(element).filter(|toggle| !(is_on(toggle) && may_be_highlight(toggle)))?;
+        let list = tree::closest(&toggle, "[aria-multiselectable=true]");
+        let options = list.map(|list| tree::inside(&list, "[role=option]")).unwrap_or_default();
+        let chosen_beside = options.into_iter().filter(|other| *other != toggle && is_on(other)).collect();
+        Some(Self { was_on: is_on(&toggle), toggle, chosen_beside })
+    }
+
+    pub fn has_turned(&self) -> bool {
+        is_on(&self.toggle) != self.was_on
+    }
+
+    /// Its new state, unless the press has done more, and taken the choice from another option.
+    pub fn outcome(&self) -> Option<bool> {
+        self.chosen_beside.iter().all(is_on).then_some(!self.was_on)
     }
 }

@@ -10,6 +10,7 @@ use wu_core::Failure;
 use wu_core::keys::Modifiers;
 use wu_core::text::quote;
 use wu_core::tools::element::ElementQuery;
+use wu_core::wire::document::FromDocument;
 
 use super::click;
 use super::defaults::activation;
@@ -22,7 +23,8 @@ use crate::dom::layout::is_visible;
 use crate::dom::node::{self, is};
 use crate::dom::tree::{self, closest};
 use crate::find::actionable::{is_disabled, refusal};
-use crate::find::{locator, toggle};
+use crate::find::locator;
+use crate::find::toggle::{self, Turning};
 use crate::page::Page;
 use crate::waits;
 
@@ -71,6 +73,9 @@ pub fn state(page: &Page, element: &Element) -> Result<Option<bool>, Failure> {
 
 /// Whether a click on `element` would take a toggle out of the state that is wanted.
 pub async fn is_turned(call: &Call, element: &Element, wanted: bool) -> Result<bool, Failure> {
+    if closest(element, toggle::MIXED).is_some() {
+        return Err(refusal(call, element, "is partly on, so a click might not leave it as it was recorded"));
+    }
     let Some(own) = toggle::of(element).filter(|own| toggle::is_on(own) == wanted) else { return Ok(false) };
     if !wanted || !toggle::may_be_highlight(&own) {
         return Ok(true);
@@ -90,6 +95,15 @@ pub async fn is_turned(call: &Call, element: &Element, wanted: bool) -> Result<b
     click::hover(call, other).await?;
     let has_left = || !own.is_connected() || !toggle::is_on(&own);
     Ok(!call.eventually(waits::ACTIVE_OPTION_MS, &has_left).await)
+}
+
+/// Tells a recording what a press has made of its toggle, once that shows.
+pub async fn record_turn(call: &Call, turning: Option<Turning>) {
+    if let Some(turning) = turning
+        && call.eventually(waits::TOGGLE_MS, &|| turning.has_turned()).await
+    {
+        call.link.send(&FromDocument::Turned { id: call.id, state: turning.outcome() });
+    }
 }
 
 pub async fn confirm(

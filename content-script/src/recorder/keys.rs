@@ -7,6 +7,7 @@ use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{Element, Event};
 use webext::js;
 use wu_core::Tool;
+use wu_core::recipe::signs::Seen;
 use wu_core::text::squeeze;
 
 use super::pointer;
@@ -16,7 +17,7 @@ use crate::dom::field::{self, FieldKind, TICKED};
 use crate::dom::layout::{self, Point};
 use crate::dom::node::{self, is};
 use crate::dom::text::{inner_text, phrase};
-use crate::dom::{event, tree};
+use crate::dom::{event, style, tree};
 use crate::find::{edits, signs, toggle};
 use crate::input::listbox::list::has_open_list;
 use crate::state::clock;
@@ -29,7 +30,8 @@ const EDITING_KEYS: [&str; 12] =
 pub fn down(recorder: &Rc<Recorder>, event: &Event) {
     let (Some(target), Some(key)) = (event::origin(event), js::get(event, "key").as_string()) else { return };
     // Only a button makes a click of this key.
-    if key == " " && is(&target, toggle::DRAWN_BOX) && !is(&target, "button") {
+    let turns = key == " " || (key == "Enter" && is(&target, "[role=switch],[role=button]:not(a)"));
+    if turns && toggle::of(&target).as_ref() == Some(&target) && !is(&target, "button,input,[role=option]") {
         return pointer::pressed_by_key(recorder, &target);
     }
     let kind = FieldKind::of(&target);
@@ -86,17 +88,22 @@ pub fn down(recorder: &Rc<Recorder>, event: &Event) {
     }
 }
 
-/// A list that its field does not name still lies just below it, and repeats its text.
+/// A list that its field does not name still lies just below or above it, and repeats its text.
 fn shows_suggestions(field: &Element) -> bool {
     let (typed, area) = (phrase(&field::content(field)), field.get_bounding_client_rect());
-    let below = layout::element_at(Point { x: area.left() + INSET_PX, y: area.bottom() + INSET_PX });
-    let list =
-        below.and_then(|below| tree::lineage(&below).take_while(|part| !tree::contains(part, field)).last());
+    let list_at = |y: f64| {
+        let hit = layout::element_at(Point { x: area.left() + INSET_PX, y })?;
+        tree::lineage(&hit).take_while(|part| !tree::contains(part, field)).last()
+    };
+    // A label stands above too, but does not float.
+    let above =
+        || list_at(area.top() - INSET_PX).filter(|list| style::property(list, "position") != "static");
     let repeats_it = |list: Element| inner_text(&list).lines().any(|line| typed.fit(&phrase(line)).is_some());
     is(field, "input:not([type=password])")
         && FieldKind::of(field) == Some(FieldKind::Line)
         && !typed.text.is_empty()
-        && (has_open_list(field) || list.is_some_and(repeats_it))
+        && (has_open_list(field)
+            || list_at(area.bottom() + INSET_PX).into_iter().chain(above()).any(repeats_it))
 }
 
 /// An editor that takes its input over fires no `input`, so the end of each key is looked at too.
@@ -104,7 +111,14 @@ pub fn edited(recorder: &Rc<Recorder>, event: &Event) {
     let (Some(target), is_input) = (event::origin(event), event.type_() == "input") else { return };
     let alone = || [Some(signs::seen(recorder.page, &target)), None];
     let texts = |texts: &[String]| texts.iter().map(JsValue::from).collect::<Array>().into();
-    if FieldKind::of(&target).is_some() {
+    let is_emptied = |(field, _, typed): &mut (Element, Seen, String)| {
+        js::get(event, "key") == "Tab" && !typed.is_empty() && field::content(field).is_empty()
+    };
+    let taken = recorder.field.borrow_mut().take_if(is_emptied);
+    if let Some((_, seen, _)) = taken {
+        // The key has handed the text on, as to a list of tags.
+        recorder.step(Tool::Press, &[("key", &"Tab".into())], [Some(seen), None], Vec::new());
+    } else if FieldKind::of(&target).is_some() {
         follow(recorder, &field::editing_host(&target), is_input);
     } else if is_input && is(&target, TICKED) {
         edits::tell_setting(recorder.page, &target);
@@ -132,14 +146,17 @@ pub fn edited(recorder: &Rc<Recorder>, event: &Event) {
 }
 
 /// Records a field's whole content if that has changed.
-fn follow(recorder: &Rc<Recorder>, field: &Element, has_changed: bool) {
+fn follow(recorder: &Rc<Recorder>, field: &Element, is_input: bool) {
     let (content, known) =
         (field::content(field), recorder.field.take().filter(|(other, ..)| other == field));
-    let has_changed = known.as_ref().map_or(has_changed, |(.., before)| *before != content);
+    let has_changed = known.as_ref().map_or(is_input, |(.., before)| *before != content);
     let seen = known.map_or_else(|| signs::seen(recorder.page, field), |(_, seen, _)| seen);
     recorder.field.replace(Some((field.clone(), seen.clone(), content.clone())));
     if has_changed {
-        recorder.arrows.take();
+        // An arrow has put a suggestion's text there. Once that is typed whole, one arrow reaches it.
+        if !recorder.arrows.take().is_empty() && !is_input && shows_suggestions(field) {
+            recorder.arrows.replace(vec!["ArrowDown".into()]);
+        }
         edits::tell_setting(recorder.page, field);
         let text = if seen.is_secret { stand_in(recorder, field, content) } else { content };
         recorder.step(

@@ -17,7 +17,8 @@ use crate::dom::field::{self, FieldKind};
 use crate::dom::layout::{self, Point};
 use crate::dom::node::is;
 use crate::dom::{event, style, tree};
-use crate::find::{signs, toggle};
+use crate::find::signs;
+use crate::find::toggle::{self, Turning};
 use crate::state::clock;
 use crate::waits;
 
@@ -68,8 +69,9 @@ pub fn up(recorder: &Rc<Recorder>, event: &Event) {
                 .filter(|keys| keys.length() > 0)
                 .map(|keys| ("modifiers", keys.into())),
         );
-        recorder.last_clicked.replace(Some(seen.clone()));
-        follow_box(recorder, &element, &seen);
+        // Two quick clicks on a toggle are two turns.
+        recorder.last_clicked.replace(Some(seen.clone()).filter(|_| toggle::of(&element).is_none()));
+        follow_toggle(recorder, &element, &seen);
     }
     let params: Vec<_> = params.iter().map(|(name, value)| (*name, value)).collect();
     recorder.step(if is_drag { Tool::Drag } else { Tool::Click }, &params, [Some(seen), None], Vec::new());
@@ -91,21 +93,25 @@ pub fn clicked(recorder: &Rc<Recorder>, event: &Event) {
 
 pub fn pressed_by_key(recorder: &Rc<Recorder>, element: &Element) {
     let seen = signs::seen(recorder.page, element);
-    follow_box(recorder, element, &seen);
+    follow_toggle(recorder, element, &seen);
     recorder.step(Tool::Click, &[], [Some(seen), None], Vec::new());
 }
 
-/// A drawn box fires no `input`. Once it shows its new state, that is the step's value, which can then vary.
-fn follow_box(recorder: &Rc<Recorder>, element: &Element, seen: &Seen) {
-    let Some(state) = seen.turns.filter(|_| is(element, toggle::DRAWN_BOX)) else { return };
-    let (recorder, element, reference) = (recorder.clone(), element.clone(), seen.reference.clone());
+/// A drawn toggle fires no `input`, so it is watched until the next step. A box's new state is the step's value, which can vary.
+fn follow_toggle(recorder: &Rc<Recorder>, element: &Element, seen: &Seen) {
+    let Some(turning) = Turning::before_press(element) else { return };
+    let (recorder, reference, is_box) =
+        (recorder.clone(), seen.reference.clone(), is(element, toggle::DRAWN_BOX));
+    let (deadline, own_step) = (clock::now() + waits::TOGGLE_MS, recorder.steps.get() + 1);
     spawn_local(async move {
-        let deadline = clock::now() + waits::TOGGLE_MS;
-        while clock::now() < deadline {
-            recorder.page.clock.sleep(waits::CONDITION_POLL_MS).await;
-            if toggle::is_on(&element) == state {
-                return recorder.tell(UserDeed::Ticked { reference, state });
+        while clock::now() < deadline && recorder.steps.get() <= own_step {
+            if turning.has_turned() {
+                return recorder.tell(match turning.outcome() {
+                    Some(state) if is_box => UserDeed::Ticked { reference, state },
+                    state => UserDeed::Turned { reference, state },
+                });
             }
+            recorder.page.clock.sleep(waits::CONDITION_POLL_MS).await;
         }
     });
 }

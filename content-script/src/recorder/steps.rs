@@ -29,10 +29,12 @@ pub struct Recorder {
     pub last_clicked: RefCell<Option<Seen>>,
     /// The field that is being typed in, with its last content.
     pub field: RefCell<Option<(Element, Seen, String)>>,
-    /// The arrows that have just been pressed in a plain field, and have left its text as it was.
+    /// The arrows that have just been pressed in a plain field, since its text was last typed.
     pub arrows: RefCell<Vec<String>>,
     /// When Enter was last recorded. The click with which it submits a form is no step.
     pub entered_at: Cell<f64>,
+    /// How many steps have been told.
+    pub steps: Cell<u32>,
     /// Each field's secret. A step has only its place here.
     pub secrets: RefCell<Vec<(Element, String)>>,
     trace: RefCell<Option<(Trace, f64)>>,
@@ -49,6 +51,7 @@ impl Recorder {
             field: RefCell::default(),
             arrows: RefCell::default(),
             entered_at: Cell::new(f64::MIN),
+            steps: Cell::new(0),
             secrets: RefCell::default(),
             trace: RefCell::default(),
             seen: RefCell::default(),
@@ -93,6 +96,7 @@ impl Recorder {
         if tool != Tool::Type || !self.is_following() {
             self.tell_sight();
         }
+        self.steps.update(|steps| steps + 1);
         self.tell(UserDeed::Step {
             tool: tool.name().into(),
             params,

@@ -16,6 +16,7 @@ use crate::dom::node::is;
 use crate::dom::tree::closest;
 use crate::find::edits;
 use crate::find::locator::{self};
+use crate::find::toggle::Turning;
 use crate::find::words;
 use crate::input::approach::approach;
 use crate::input::click::press_and_release;
@@ -70,6 +71,7 @@ pub async fn run(call: &Call, mut params: Click) -> Result<Clicked, Failure> {
     }
     let forms = FormWatch::around(&surface);
     let stand_in = checked::StandIn::watch(&found.element, &surface);
+    let turning = call.terms.is_recorded.then(|| Turning::before_press(&found.element)).flatten();
     keyboard::hold(call, &params.modifiers).await;
     let pressed = press_and_release(call, &mut pointer, &surface, params.button, params.count).await;
     keyboard::release(call, &params.modifiers).await;
@@ -87,6 +89,9 @@ pub async fn run(call: &Call, mut params: Click) -> Result<Clicked, Failure> {
         checked::confirm(call, query, &found.element, wanted).await?;
         result.checked = Some(wanted);
         checked::read_back(call, found.element, wanted);
+    } else if turning.is_some() {
+        call.acted_alone(&PageOutput::Click(result.clone()))?;
+        checked::record_turn(call, turning).await;
     }
     Ok(result)
 }

@@ -16,11 +16,11 @@ use crate::dom::secret::is_secret;
 use crate::find::actionable::refusal;
 use crate::find::{edits, locator, typing_target};
 use crate::input::approach::show;
-use crate::input::click;
 use crate::input::device::keyboard;
 use crate::input::editing::caret;
 use crate::input::form_watch::FormWatch;
 use crate::input::listbox::entering::{self, Enter};
+use crate::input::{checked, click};
 use crate::page::Page;
 use crate::state::focus;
 
@@ -54,6 +54,12 @@ pub async fn run(call: &Call, params: Press) -> Result<Pressed, Failure> {
     let forms = FormWatch::around(&target);
     let key = if is_secret(&target) && chord.key.character().is_some() { mask::FILLED } else { &params.key };
     let named = tag_and_id(&target);
+    if let Some(wanted) = call.terms.turns
+        && checked::is_turned(call, &target, wanted).await?
+    {
+        call.note("It was in that state already, so the key was not pressed.");
+        return Ok(Pressed { key: key.into(), target: named, focused: None });
+    }
     if chord.key.name == "Tab" {
         entering::before_tab(call, &target).await?;
     }

@@ -11,6 +11,7 @@ use super::signs::{Family, Seen, SignIn};
 use super::takes::{Takes, ValueKind};
 use super::template::{self, Values};
 use crate::Tool;
+use crate::keys::Chord;
 use crate::matching::BY_LABEL;
 use crate::tools::fill::ticked;
 
@@ -128,8 +129,20 @@ impl Templater {
             && own.is_none()
             && step.params.get("count").is_none_or(|count| count == 1)
             && step.params.get("button").is_none_or(|button| button == "left");
+        // In a box or an option, Enter may send the form.
+        let takes_enter =
+            |seen: &Seen| seen.own().is_some_and(|own| ["button", "switch"].contains(&&*own.signs.role));
+        let key = step.params.get("key").and_then(Value::as_str).and_then(|key| Chord::parse(key).ok());
+        let is_its_key = |seen: &Seen| {
+            let key = key.as_ref().filter(|chord| chord.held.is_empty()).map(|chord| chord.key.name.as_str());
+            key == Some(" ") || (key == Some("Enter") && takes_enter(seen))
+        };
         Ok(RecipeStep {
-            turns: step.target.as_ref().and_then(|seen| seen.turns).filter(|_| is_plain_click),
+            turns: step
+                .target
+                .as_ref()
+                .filter(|seen| is_plain_click || is_its_key(seen))
+                .and_then(|seen| seen.turns),
             takes: step.target.as_ref().zip(own).map(|(seen, own)| takes_of(seen, own)).unwrap_or_default(),
             opens: step.is(Tool::Click) && own.is_none() && step.target.as_ref().is_some_and(is_shut),
             tool: step.tool.clone(),

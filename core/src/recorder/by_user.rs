@@ -56,6 +56,11 @@ impl UserRecording {
             {
                 last.params.insert("checked".into(), state.into());
             }
+            (UserDeed::Turned { reference, state }, Some(RecordedStep { target: Some(seen), .. }))
+                if seen.reference == reference =>
+            {
+                seen.turns = state;
+            }
             (UserDeed::Arrived { url, by_itself, .. }, _) => {
                 if !std::mem::take(&mut self.is_leaving) && by_itself {
                     let params = [("op".into(), "open".into()), ("url".into(), url.clone().into())]
@@ -66,7 +71,7 @@ impl UserRecording {
                     self.url = url;
                 }
             }
-            (UserDeed::Accepted(_) | UserDeed::Ticked { .. }, _) => {}
+            (UserDeed::Accepted(_) | UserDeed::Ticked { .. } | UserDeed::Turned { .. }, _) => {}
         }
     }
 

@@ -54,6 +54,11 @@ pub enum FromDocument {
         query: Box<ElementQuery>,
         seen: Seen,
     },
+    /// Its click has left that element, a toggle, in this state. There is none if it has done more than turn it.
+    Turned {
+        id: u32,
+        state: Option<bool>,
+    },
     User(UserDeed),
     /// The ask is about to act on this.
     Target {
@@ -150,6 +155,8 @@ pub enum UserDeed {
     },
     /// The box with this ref has taken this state after their click.
     Ticked { reference: String, state: bool },
+    /// Another toggle has. There is no state if the click has done more than turn it.
+    Turned { reference: String, state: Option<bool> },
     /// The top page shows something new, from which a value can be kept.
     Sees { url: String, passages: Vec<String> },
     /// The page itself has begun to load another.

@@ -10,6 +10,7 @@ const TOGGLES = {
   "a drawn box": (state) => `<div id=it role=checkbox tabindex=0 aria-checked=${state} ${FLIP("ariaChecked")} onkeydown="event.key == ' ' && this.click()">Urgent</div>`,
   "a switch": (state) => `<button id=it role=switch aria-checked=${state} ${FLIP("ariaChecked")}><span>Urgent</span></button>`,
   "a toggle button": (state) => `<button id=it aria-pressed=${state} ${FLIP("ariaPressed")}>Urgent</button>`,
+  "a toggle button among others": (state) => `<button id=it aria-pressed=${state} ${FLIP("ariaPressed")}>Urgent</button><button aria-pressed=true>Late</button>`,
   "a menu's box": (state) => `<ul role=menu><li id=it role=menuitemcheckbox aria-checked=${state} onclick="isOn = !isOn; this.remove()">Urgent</ul>`,
   "an option": (state) => list(state, `onclick="isOn = !isOn; this.parentNode.remove()"`),
 };
@@ -72,9 +73,41 @@ test("an option that is only highlighted is clicked", async ({ user, site, agent
 });
 
 test("a pressed button among others is pressed again in every row", async ({ user, site, agent }) => {
-  const choice = (state) => `<p><button id=it aria-pressed=${state} onclick="this.ariaPressed = isOn = true">Urgent</button><button aria-pressed=${!state}>Late</button></p>`;
+  const choice = (state) => `<ul><li><button id=it aria-pressed=${state} onclick="this.ariaPressed = isOn = true">Urgent</button><li><button aria-pressed=${!state}>Late</button></ul>`;
   const app = records(site, choice, [true, false, true]);
   await byAgent(agent, app);
   expect(await run(user, "note\nOne\nTwo\n")).toEqual(["done", "done"]);
   expect(app.sent).toEqual(["First true", "One true", "Two true"]);
+});
+
+test("a click that took the choice from another option is made in every row", async ({ user, site, agent }) => {
+  const replacing = (state) => `${list(state, `onclick="this.ariaSelected = isOn = true; other.ariaSelected = false"`)}<script>other.ariaSelected = true; isOn = false</script>`;
+  const app = records(site, replacing, [false, true]);
+  await byAgent(agent, app);
+  expect(await run(user, "note\nOne\n")).toEqual(["done"]);
+  expect(app.sent).toEqual(["First true", "One true"]);
+});
+
+const drawn = (role, state, name) => (isOn) => `<div id=it role=${role} tabindex=0 ${state}=${isOn} ${FLIP(name)} onkeydown="this.click()">Urgent</div>`;
+for (const [how, toggle, press, ends] of [
+  ["Enter on a drawn switch", drawn("switch", "aria-checked", "ariaChecked"), (it) => it.press("Enter"), true],
+  ["Space on a drawn button", drawn("button", "aria-pressed", "ariaPressed"), (it) => it.press("Space"), true],
+  ["a double click on a switch", TOGGLES["a switch"], (it) => it.dblclick({ delay: 90 }), false],
+])
+  test(`${how} leaves every row as it left the recording`, async ({ user, site }) => {
+    const app = records(site, toggle, [false, true, false]);
+    await saveRecipe(await byHand(user, app, (page) => press(page.locator("#it"))), "job");
+    expect(await run(user, "note\nOne\nTwo\n")).toEqual(["done", "done"]);
+    expect(app.sent).toEqual([`First ${ends}`, `One ${ends}`, `Two ${ends}`]);
+  });
+
+test("an agent's Space leaves a switch on, and a row that finds it partly on stops", async ({ user, site, agent }) => {
+  const app = records(site, (state) => TOGGLES["a switch"](state === 1 ? "mixed" : state), [false, true, 1]);
+  await record(agent, app.url, async () => {
+    await agent.call("browser_type", { label: "Note", text: "First" });
+    await agent.call("browser_press", { selector: "#it", key: "Space" });
+    await agent.call("browser_click", { text: "Send" });
+  }, { note: "First" });
+  expect(await run(user, "note\nOne\nTwo\n")).toEqual(["done", "failed"]);
+  expect(app.sent).toEqual(["First true", "One true"]);
 });

@@ -98,15 +98,16 @@ fn is_sent_as_typed(call: &Call, field: &Element) -> bool {
     is(field, SENT_BY_FORM) && call.terms.opens.as_ref().is_none_or(is_forms_own)
 }
 
-/// Fails the call if its key puts a text into the field.
+/// Fails the call if its key puts a text into the field, or closes a list from which it may have taken one.
 fn keep_as_it_is(call: &Call, field: &Element) {
-    let (field, before) = (field.clone(), field::content(field));
+    let (field, before, lines) = (field.clone(), field::content(field), page_lines().len());
     call.when_settled(move |call, _| {
         let after = field::content(&field);
-        if after.trim().is_empty() || after == before {
+        let has_closed = call.terms.enter == EnterTakes::Typed && page_lines().len() < lines;
+        if !has_closed && (after.trim().is_empty() || after == before) {
             Ok(())
         } else {
-            Err(refusal(call, &field, "has an empty cell, and the key has taken a suggestion"))
+            Err(refusal(call, &field, "has an empty cell, and the key may have taken a suggestion"))
         }
     });
 }
