@@ -8,6 +8,7 @@ import { copied } from "./sent-requests.js";
 import { causeNow, HORIZON_MS, isCaused, isLastInput, prolong, tracing, workOfTarget } from "./work.js";
 import { newWrite, tell, tellSent } from "./writes.js";
 
+/** @import { Cause } from "./work.js" */
 /** @import { Write } from "./writes.js" */
 /** @typedef {{write: Write, sent: number, replies: string[]}} Exchange One action's messages on one socket. */
 /** @typedef {{end: Promise<unknown>, began: number, writes: Write[]}} Line The messages that wait, since their order must hold. */
@@ -15,7 +16,12 @@ import { newWrite, tell, tellSent } from "./writes.js";
 const MOST_REPLIES = 20;
 /** A page that closes this soon after a message takes that as delivered. Later, it has given it up and may send it again. */
 const FLUSHING_MS = 1000;
+/** A client may wait for so many messages of its server before it sends what it has queued, and for so long on each. */
+const GREETINGS = 2;
+const OPENING_MS = 10_000;
 
+/** @type {WeakMap<WebSocket, {cause: Cause, lastId: number, heard: number, until: number, hasSent?: boolean}>} Those that an agent's press opened. */
+const openings = new WeakMap();
 /** @type {WeakMap<WebSocket, Exchange>} */
 const exchanges = new WeakMap();
 /** @type {WeakMap<WebSocket, Line>} */
@@ -32,16 +38,17 @@ export function wrapSockets() {
   const globals = /** @type {any} */ (window);
   attempt(() => (globals.WebSocket = WebSocket.prototype.constructor = disguised(WebSocket, { construct })));
   wrap(globals.WebSocket?.prototype, "send", (original, socket, args) => {
-    const cause = causeNow();
+    const cause = causeOfMessage(socket);
     if (socket.readyState !== socket.OPEN || args.length === 0) return native.apply(original, socket, args);
     if (hasRefused && !exchanges.has(socket)) return socket.close();
     if (isCaused()) awaitMessage(socket);
-    const exchange = cause && !cause.isUsers ? exchangeOn(socket, cause.id) : undefined;
+    const exchange = cause && !cause.isUsers ? exchangeOn(socket, cause) : undefined;
     // A message with no known cause may carry what an agent has entered, which only the worker can tell.
     const write = exchange?.write ?? (!cause && tracing.id > 0 && mustHold({ channel: "socket" }) ? writeOn(socket) : undefined);
     const isHeld = write && mustHold(write);
     const data = isHeld || lines.has(socket) ? copied(args[0]) : args[0];
     const send = () => {
+      if (isHeld) awaitGreeting(socket);
       native.apply(original, socket, [data]);
       if (exchange) tellSent(exchange.write, { messages: ++exchange.sent }, () => contentOf(data));
       else if (write) tell(write, { state: "unseen" });
@@ -97,23 +104,41 @@ export function wrapWorkerMessages() {
 }
 
 /**
- * A page may open a socket for a press, and send only after its server's greeting. If the next input comes before its first
- * message, later presses may have queued theirs too, so each that its events send is an action of its own.
+ * A page may open a socket for a press, and send only after its server's greeting.
  * @type {(type: Function, args: unknown[], newTarget: Function) => WebSocket}
  */
 function construct(type, args, newTarget) {
   const [socket, cause] = [native.construct(type, args, newTarget), causeNow()];
   if (cause?.commits && mustHold({ channel: "socket" })) {
     if (isCaused()) awaitEvent(socket, ["message", "close"], HORIZON_MS);
-    const late = { ...cause };
-    const hasSentLate = (id = exchanges.get(socket)?.write.cause?.id ?? 0) => id > cause.id && id <= late.id;
-    const isLate = () => !cause.isUsers && (!exchanges.has(socket) || hasSentLate());
-    const causeOfEvent = () => (isLastInput(cause) ? cause : isLate() ? { ...late, id: ++late.id } : undefined);
-    listen(socket, "open", () => [cause, late].forEach((each) => prolong(each)));
-    listen(socket, "message", () => hasSentLate() && prolong(late));
-    workOfTarget.set(socket, { trace: isCaused() ? tracing.id : 0, due: 0, get cause() { return causeOfEvent(); } });
+    workOfTarget.set(socket, { trace: isCaused() ? tracing.id : 0, due: 0, get cause() { return isLastInput(cause) ? cause : undefined; } });
+    const opening = { cause, lastId: cause.id, heard: 0, until: Infinity };
+    if (!cause.isUsers) openings.set(socket, opening);
+    listen(socket, "open", () => {
+      prolong(cause);
+      opening.until = native.now() + OPENING_MS;
+    });
+    listen(socket, "message", () => {
+      if (++opening.heard <= GREETINGS) opening.until = native.now() + (opening.heard < GREETINGS ? OPENING_MS : HORIZON_MS);
+    });
   }
   return socket;
+}
+
+/** @param {WebSocket} socket Its server could not answer the first message while the user was asked about that. */
+function awaitGreeting(socket) {
+  const opening = openings.get(socket);
+  if (opening && opening.heard < GREETINGS && !opening.hasSent) Object.assign(opening, { hasSent: true, until: native.now() + OPENING_MS });
+}
+
+/**
+ * While a press's socket opens, later presses may queue their messages too, so each that cannot be traced is an action of its own.
+ * @param {WebSocket} socket
+ */
+function causeOfMessage(socket) {
+  const [cause, opening] = [causeNow(), openings.get(socket)];
+  if (!opening || native.now() > opening.until || (cause && isLastInput(cause))) return cause;
+  return { ...opening.cause, id: ++opening.lastId };
 }
 
 /** A shared worker's port looks like any other, and is taken as the page starts. */
@@ -134,16 +159,16 @@ function noteWorkerMessage() {
   tell(newWrite("worker", "Worker", `${window.origin}/`), { state: "unseen" });
 }
 
-/** @param {WebSocket} socket Its query holds its session, and nothing of what was sent. */
-function writeOn(socket) {
-  return newWrite("socket", "WebSocket", socket.url.split("?")[0]);
+/** @type {(socket: WebSocket, cause?: Cause) => Write} Its query holds its session, and nothing of what was sent. */
+function writeOn(socket, cause) {
+  return newWrite("socket", "WebSocket", socket.url.split("?")[0], cause);
 }
 
-/** @type {(socket: WebSocket, action: number) => Exchange} */
-function exchangeOn(socket, action) {
+/** @type {(socket: WebSocket, cause: Cause) => Exchange} */
+function exchangeOn(socket, cause) {
   const last = exchanges.get(socket);
-  if (last?.write.cause?.id === action) return last;
-  const exchange = { write: writeOn(socket), sent: 0, replies: [] };
+  if (last?.write.cause?.id === cause.id) return last;
+  const exchange = { write: writeOn(socket, cause), sent: 0, replies: [] };
   exchanges.set(socket, exchange);
   listen(socket, "message", hearReply);
   listen(socket, "close", hearClose);

@@ -34,9 +34,9 @@ export function isWatched() {
   return tracing.id > 0 || isAttended();
 }
 
-/** @type {(channel: Write["channel"], method: string, url: string) => Write} */
-export function newWrite(channel, method, url) {
-  const write = { id: ++lastId, revision: 0, channel, method, url: cut(url, MESSAGE_CHARS), from: window.origin, cause: causeNow(), status: 0 };
+/** @type {(channel: Write["channel"], method: string, url: string, cause?: import("./work.js").Cause) => Write} */
+export function newWrite(channel, method, url, cause = causeNow()) {
+  const write = { id: ++lastId, revision: 0, channel, method, url: cut(url, MESSAGE_CHARS), from: window.origin, cause, status: 0 };
   return noteWrite({ ...write, button: write.cause?.button, state: "unsent" });
 }
 

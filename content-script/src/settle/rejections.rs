@@ -155,11 +155,11 @@ fn remember(call: &Call, error: &ShownError) {
 }
 
 fn report(call: &Call, mut errors: Vec<ShownError>, changes: &mut Changes) {
+    errors.iter().for_each(|error| remember(call, error));
     // "Please correct the errors below" adds nothing to them.
     if errors.iter().any(|error| error.field.is_some()) {
         errors.retain(|error| error.field.is_some());
     }
-    errors.iter().for_each(|error| remember(call, error));
     let rejected = &mut call.effects.borrow_mut().rejected;
     for ShownError { field, message, .. } in errors.into_iter().take(MOST_LISTED) {
         changes.drop_message(&message);

@@ -103,18 +103,32 @@ test("a press's socket sends nothing, though it opens only after the next input"
   expect((await agent.call("browser_hover", { text: "More" })).held).toEqual([expect.stringContaining("WebSocket")]);
 });
 
-test("each message that was queued while a press's socket opened is asked about", async ({ user, site, agent, open }) => {
-  let accept;
+const FLUSH = "waiting.splice(0).forEach((each) => live.send(each))";
+const queueing = (flushes) => `<button onclick="queue('7')">Seven</button><button onclick="queue('8')">Eight</button><script>var live, waiting = [];
+  function queue(text) { waiting.push(text); if (!live) { live = new WebSocket("${address}"); ${flushes} } }</script>`;
+
+for (const [when, flushes] of [["as it opens", `live.onopen = () => ${FLUSH}`], ["in a later task", `live.onopen = () => setTimeout(() => ${FLUSH})`], ["by a timer", `setInterval(() => live.readyState == 1 && ${FLUSH}, 50)`]])
+  test(`each message is asked about that waited for a press's socket, and goes ${when}`, async ({ user, site, agent, open }) => {
+    let accept;
+    await setSending(user, site, "ask");
+    await open(site.page(queueing(flushes)));
+    handshake = new Promise((resolve) => (accept = resolve));
+    for (const text of ["Seven", "Eight"]) await agent.call("browser_click", { text });
+    accept();
+    await answer(user, "Send");
+    await expect.poll(() => heard).toEqual(["7"]);
+    await answer(user, "Don't send");
+    expect(await heardAtClose()).toEqual(["7"]);
+  });
+
+test("a yes to a socket's first message does not cover a later press's, which waits for the answer to that", async ({ user, site, agent, open }) => {
   await setSending(user, site, "ask");
-  await open(site.page(`<button onclick="queue('7')">Seven</button><button onclick="queue('8')">Eight</button><script>var live, waiting = [];
-    function queue(text) { waiting.push(text); (live ??= new WebSocket("${address}")).onopen = () => waiting.forEach((each) => live.send(each)) }</script>`));
-  handshake = new Promise((resolve) => (accept = resolve));
-  for (const text of ["Seven", "Eight"]) await agent.call("browser_click", { text });
-  accept();
-  await answer(user, "Send");
-  await expect.poll(() => heard).toEqual(["7"]);
+  await open(site.page(queueing(`live.onopen = () => live.send("init"); live.onmessage = () => ${FLUSH}`)));
+  await Promise.all([agent.call("browser_click", { text: "Seven" }), answer(user, "Send")]);
+  await agent.call("browser_click", { text: "Eight" });
+  (await connected).send("ack");
   await answer(user, "Don't send");
-  expect(await heardAtClose()).toEqual(["7"]);
+  expect(await heardAtClose()).toEqual(["init"]);
 });
 
 test("a yes to the press that opened a socket does not cover what is typed next", async ({ user, site, agent, open }) => {

@@ -138,6 +138,13 @@ test("a refusal that comes again counts, though its form was hidden in between",
   expect(await fill(agent, "Bob Lee")).toContain('"unverified":true');
 });
 
+test("a banner that first came with a field's error counts when it comes alone", async ({ site, agent, open }) => {
+  refusingBob(site);
+  await open(site.page(posting(`out.innerHTML = JSON.parse(text).html; field.ariaInvalid = field.value == "Bob"`)));
+  expect(await fill(agent, "Bob")).toContain("Rejected: ");
+  expect(await fill(agent, "Bob Lee")).toContain('"unverified":true');
+});
+
 test("an old refusal that is only drawn anew rejects nothing, and a second copy does", async ({ site, agent, open }) => {
   refusingBob(site);
   await open(site.page(posting("out.innerHTML += JSON.parse(text).html")));
