@@ -15,8 +15,8 @@ pub enum Shows {
     /// A script draws it, and where it showed its value was not found.
     #[default]
     Unknown,
-    /// It is a row of fields that a button has taken out of its form.
-    Removed,
+    /// It is a row whose fields left the page at a press of the button with this name. Only that name says whether the row was removed.
+    TakenAway(String),
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -104,7 +104,7 @@ impl Shows {
         match self {
             Self::Text(text) if mask::is_card_number(text) => Self::Secret,
             Self::Text(text) => Self::Text(text::cut(text, most_chars).into()),
-            Self::Ticked(_) | Self::Secret | Self::Unknown | Self::Removed => self.clone(),
+            Self::Ticked(_) | Self::Secret | Self::Unknown | Self::TakenAway(_) => self.clone(),
         }
     }
 }
@@ -129,7 +129,7 @@ impl FieldChange {
             Shows::Ticked(false) => "not ticked".into(),
             Shows::Secret => "a secret".into(),
             Shows::Unknown => "not known".into(),
-            Shows::Removed => "removed".into(),
+            Shows::TakenAway(button) => format!("fields taken away by {}", text::quote(button)),
         };
         let label = if self.label.is_empty() { "The text" } else { &self.label };
         format!("{label}: {} → {}", words(&self.was), words(&self.now))

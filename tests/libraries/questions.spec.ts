@@ -41,12 +41,14 @@ for (const [first, change] of [['"Ada"', "Ada → Cyd"], ['["Ada","Cyd"]', "Ada,
   });
 }
 
-test("React Select for several, searched in and clicked twice", async ({ user, site, agent, open }) => {
-  await open(kit(site, `import Select from "react-select"; const o=["Ada","Bo Moss","Cyd"].map((label,i)=>({label,value:i+1}));
-   function App(){const [v,s]=useState([o[0]]);return <form onSubmit={e=>{e.preventDefault();post("/save",{who:v})}}><label htmlFor="w">Assignee</label><Select inputId="w" isMulti options={o} value={v} onChange={s}/><button>Save</button></form>}`));
-  for (const text of ["Bo", "Cy"]) {
-    await agent.call("browser_type", { selector: "#w", text });
-    await agent.call("browser_click", { selector: "[role=option]" });
-  }
-  expect((await asked(user, agent.raw("browser_click", { text: "Save" }))).changes).toEqual(["Assignee: Ada → Ada Bo Moss Cyd"]);
-});
+for (const [how, take] of [["a click", ["browser_click", { selector: "[role=option]" }]], ["Enter", ["browser_press", { key: "Enter" }]]]) {
+  test(`React Select for several, searched in twice and chosen in by ${how}`, async ({ user, site, agent, open }) => {
+    await open(kit(site, `import Select from "react-select"; const o=["Ada","Bo Moss","Cyd"].map((label,i)=>({label,value:i+1}));
+     function App(){const [v,s]=useState([o[0]]);return <form onSubmit={e=>{e.preventDefault();post("/save",{who:v})}}><label htmlFor="w">Assignee</label><Select inputId="w" isMulti options={o} value={v} onChange={s}/><button>Save</button></form>}`));
+    for (const text of ["Bo", "Cyd"]) {
+      await agent.call("browser_type", { selector: "#w", text });
+      await agent.call(...take);
+    }
+    expect((await asked(user, agent.raw("browser_click", { text: "Save" }))).changes).toEqual(["Assignee: Ada → Ada Bo Moss Cyd"]);
+  });
+}

@@ -11,7 +11,7 @@ use crate::dom::node::{self, is};
 use crate::dom::text::inner_text;
 use crate::dom::tree;
 use crate::page::Page;
-use crate::state::fields::{DrawnChoice, DrawnList};
+use crate::state::fields::{DrawnChoice, DrawnList, EditedField};
 
 /// It shows its choice within this many elements around its control.
 const WRAPPERS: usize = 3;
@@ -57,6 +57,10 @@ impl DrawnList {
             }
             _ => (self.own.unwrap_or(Shows::Unknown), chosen.join(", "), None),
         };
+        // A search hides the choice that an earlier call made.
+        let is_earlier = |edited: &&EditedField| edited.element == self.control && edited.drawn.is_some();
+        let earlier = page.edited.borrow().iter().find(is_earlier).map(|edited| edited.last.clone());
+        let was = earlier.filter(|_| was == Shows::Unknown).unwrap_or(was);
         let field = described(&self.control, self.label, Shows::Text(now));
         let field = PageField { name: String::new(), values: chosen.to_vec(), ..field };
         let drawn = DrawnChoice { shown_in, labels: chosen.to_vec(), own: shows(&self.control) };

@@ -266,7 +266,7 @@ pub fn described(element: &Element, label: String, shows: Shows) -> PageField {
             radios(element).filter(|radio| is(radio, ":checked")).map(|radio| own_value(&radio)).collect()
         }
         Shows::Text(text) => vec![text.clone()],
-        Shows::Ticked(_) | Shows::Secret | Shows::Unknown | Shows::Removed => vec![own_value(element)],
+        Shows::Ticked(_) | Shows::Secret | Shows::Unknown | Shows::TakenAway(_) => vec![own_value(element)],
     };
     let had_text = js::get(element, "defaultValue").as_string().is_some_and(|text| !text.trim().is_empty())
         || is(element, ":has(option[selected]:not(:checked,[value='']))");

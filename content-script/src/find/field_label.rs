@@ -68,30 +68,25 @@ pub fn section(field: &Element) -> String {
 }
 
 /// The nearest heading before the field, or the name of the group around it. A heading that stands with other fields may be
-/// theirs or this one's too, so then only a group's name will do.
+/// theirs or this one's too, so then only a higher one will do.
 fn title_above(field: &Element) -> Option<String> {
-    let headed = |before: Element| {
+    let mut lowest = usize::MAX;
+    let mut heading_in = |before: Element| {
         let own = (is(&before, HEADING) || is(&before, "legend")).then(|| before.clone());
-        let heading = own
-            .into_iter()
-            .chain(node::select_in(&before, HEADING).iter())
-            .filter(layout::is_rendered)
-            .last()?;
-        let is_shared =
-            before != heading && !is(&before, "header") && node::select_in(&before, FIELD).count() > 0;
-        Some(Some(heading).filter(|_| !is_shared))
+        let all = own.into_iter().chain(node::select_in(&before, HEADING).iter());
+        let heading = all.filter(layout::is_rendered).last()?;
+        let level = ["legend,h1", "h2", "h3", "h4", "h5"].iter().take_while(|css| !is(&heading, css)).count();
+        if before != heading && !is(&before, "header") && node::select_in(&before, FIELD).count() > 0 {
+            lowest = lowest.min(level);
+        }
+        Some(heading).filter(|_| level < lowest)
     };
-    let mut is_unclear = false;
     let title = |part: Element| {
         let is_group = is(&part, "fieldset,section,form,dialog,[role=group],[role=region],[role=dialog]");
         let given = is_group.then(|| name::given(&Facts::of(&part))).filter(|given| !given.is_empty());
         let before =
             std::iter::successors(part.previous_element_sibling(), Element::previous_element_sibling);
-        given.or_else(|| {
-            let heading = before.take(MOST_COMPARED).find_map(headed).filter(|_| !is_unclear)?;
-            is_unclear = heading.is_none();
-            heading.as_ref().map(named::name_of)
-        })
+        given.or_else(|| before.take(MOST_COMPARED).find_map(&mut heading_in).as_ref().map(named::name_of))
     };
     tree::lineage(field).find_map(title)
 }

@@ -19,6 +19,9 @@ const LIST: &str = "[role=combobox]:not(select),[aria-haspopup=listbox]";
 /// Notes what the press may change. A field that was edited before is left out, since a question tells what the page has made of that.
 pub fn watch_around(page: &Page, pressed: &Element) {
     if shows(pressed).is_some() {
+        if is(pressed, "input[role=combobox]") {
+            note_list(page, pressed, None);
+        }
         return;
     }
     let button = tree::closest(pressed, PRESSABLE);
@@ -27,8 +30,11 @@ pub fn watch_around(page: &Page, pressed: &Element) {
         return;
     }
     let last = page.last_target.borrow().clone();
-    if let Some(option) = tree::closest(pressed, "[role=option]") {
-        open_list(last.as_ref()).into_iter().for_each(|control| watch_list(page, &control, &option));
+    if let Some(option) = tree::closest(pressed, "[role=option]")
+        && let Some(control) = open_list(last.as_ref())
+    {
+        edits::watch(page, &control);
+        note_list(page, &control, Some(caption(&option)));
     }
     let opener = last.filter(|last| is(last, "input[readonly]"));
     let of_form =
@@ -44,10 +50,9 @@ fn open_list(last: Option<&Element>) -> Option<Element> {
     near.filter_map(|near| tree::closest(&near, LIST)).find(|control| is(control, "[aria-expanded=true]"))
 }
 
-fn watch_list(page: &Page, control: &Element, option: &Element) {
-    edits::watch(page, control);
-    let list = DrawnList { own: None, ..DrawnList::before_choice(control) };
-    page.pressed.borrow_mut().option = Some((list, caption(option)));
+fn note_list(page: &Page, control: &Element, option: Option<String>) {
+    page.pressed.borrow_mut().option =
+        Some((DrawnList { own: None, ..DrawnList::before_choice(control) }, option));
 }
 
 /// Comes before the watched fields are told of.
@@ -64,18 +69,24 @@ pub fn end(page: &Page, has_sent: bool) {
 
 /// Tells of the option that was pressed, where its list's control does not show it by itself.
 fn tell_choice(page: &Page) {
-    let drawn = |(list, option): &(DrawnList, String)| {
-        list.drawn_choice(option).filter(|_| shows(&list.control).is_none_or(|own| own.is_empty()))
+    // What was typed into it was only a search.
+    let is_search = |edited: &EditedField, list: &DrawnList| {
+        edited.element == list.control && edited.drawn.is_none() && is(&list.control, "input")
+    };
+    let drawn = |(list, option): &(DrawnList, Option<String>)| {
+        let searched = || {
+            let edited = page.edited.borrow();
+            let search = edited.iter().find(|edited| is_search(edited, list) && !edited.last.is_empty())?;
+            search.last.text().map(String::from)
+        };
+        let option = option.clone().or_else(searched)?;
+        list.drawn_choice(&option).filter(|_| shows(&list.control).is_none_or(|own| own.is_empty()))
     };
     let choice = page.pressed.borrow().option.as_ref().and_then(drawn);
     if let Some(choice) = choice
         && let Some((list, _)) = page.pressed.borrow_mut().option.take()
     {
-        // What was typed into it was only a search.
-        let is_search = |edited: &mut EditedField| {
-            edited.element == list.control && edited.drawn.is_none() && is(&list.control, "input")
-        };
-        for search in page.edited.borrow_mut().extract_if(.., is_search) {
+        for search in page.edited.borrow_mut().extract_if(.., |edited| is_search(edited, &list)) {
             page.link.send(&FromDocument::Undone { reference: search.reference });
         }
         list.tell_choice(page, &[choice]);

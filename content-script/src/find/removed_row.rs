@@ -1,7 +1,8 @@
-//! Tells of a row of fields that a press has taken out of its list, and of one that is back.
+//! Tells of a row whose fields a press has taken out of their list, and of one that is back.
 
 use web_sys::Element;
 use wu_core::edit::{Edit, PageField, Shows};
+use wu_core::text::cut;
 use wu_core::wire::document::FromDocument;
 
 use super::edits::{self, MOST_EDITED, own_value, shows};
@@ -17,6 +18,7 @@ use crate::state::fields::{FieldRow, PressedRow};
 pub const PRESSABLE: &str = "button,a,[type=button],[role=button]";
 const MOST_ROWS: usize = 200;
 const MOST_TEXTS: usize = 3;
+const NAME_CHARS: usize = 80;
 
 /// Notes the nearest element around the button that has fields, if it is one of a list's rows.
 pub fn watch(page: &Page, button: &Element) -> Option<()> {
@@ -27,10 +29,7 @@ pub fn watch(page: &Page, button: &Element) -> Option<()> {
     let place = rows.iter().position(|other| other.element == row)?;
     let names = |row: &FieldRow| Vec::from_iter(row.fields.iter().map(field_errors::name_of));
     let own = names(&rows[place]);
-    // A row that only opens below another, to edit that, goes again when it is closed.
-    let is_detail =
-        || row.previous_element_sibling().is_some_and(|above| has_button(&above) && !is(&above, ":has(th)"));
-    let is_listed = (is(&row, "tr,li,[role=row]") && !is_detail())
+    let is_listed = is(&row, "tr,li,[role=row]")
         || rows.iter().any(|other| other.element != row && names(other) == own)
         || page.pressed.borrow().removed.iter().any(|earlier| earlier.list == list);
     if !is_listed {
@@ -44,7 +43,7 @@ pub fn watch(page: &Page, button: &Element) -> Option<()> {
     let texts: Vec<_> = fields_of(&row).filter_map(text).filter(|text| !text.trim().is_empty()).collect();
     let field = PageField {
         label: title(&rows[place], button).or(texts.first().cloned())?,
-        shows: Shows::Removed,
+        shows: Shows::TakenAway(cut(&named::name_of(button), NAME_CHARS).into()),
         values: texts.clone(),
         ..PageField::default()
     };
@@ -53,8 +52,6 @@ pub fn watch(page: &Page, button: &Element) -> Option<()> {
     let reference = format!("{}-{}", page.refs.of(&list), pressed.count);
     let removal = Edit { reference, path: edits::path(), was: Shows::Text(texts.join(" · ")), field };
     pressed.row = Some(PressedRow {
-        shown: shown_in(&list).count(),
-        shown_before: shown_in(&list).take_while(|other| *other != row).count(),
         list,
         marks: marks_of(&row),
         last_seen: Vec::new(),
@@ -75,23 +72,16 @@ fn fields_of(row: &Element) -> impl Iterator<Item = Element> {
     node::select_in(row, FIELD).first(MOST_EDITED).filter(layout::is_rendered)
 }
 
-fn has_button(row: &Element) -> bool {
-    node::select_in(row, PRESSABLE).count() > 0
-}
-
-fn shown_in(list: &Element) -> impl Iterator<Item = Element> {
-    tree::children(list).take(MOST_ROWS).filter(layout::is_rendered)
-}
-
 /// A total and a line that says "No items" are no rows, since nothing can be entered or pressed in them.
 fn rows_of(list: &Element) -> Vec<FieldRow> {
     let row = |element: Element| {
         let (fixed, free): (Vec<_>, Vec<_>) = fields_of(&element).partition(field::is_read_only);
-        let fields = if free.is_empty() && has_button(&element) { fixed } else { free };
+        let is_fixed = free.is_empty() && node::select_in(&element, PRESSABLE).count() > 0;
+        let fields = if is_fixed { fixed } else { free };
         let words = named::pieces(&element, list, MOST_TEXTS).join(" ");
-        FieldRow { values: fields.iter().map(own_value).collect(), fields, words, element }
+        FieldRow { values: fields.iter().map(own_value).collect(), fields, is_fixed, words, element }
     };
-    shown_in(list).map(row).filter(|row| !row.fields.is_empty()).collect()
+    tree::children(list).take(MOST_ROWS).map(row).filter(|row| !row.fields.is_empty()).collect()
 }
 
 /// A page that only hides a removed row marks it in its fields. One that is folded away keeps them as they were.
@@ -100,17 +90,14 @@ fn marks_of(row: &Element) -> Vec<(String, bool, bool)> {
     fields.map(|field| (own_value(&field), is(&field, ":checked"), is(&field, ":disabled"))).collect()
 }
 
-/// The list's rows, if it now lacks just the pressed one. One that has only put its fields away is still there.
-fn rows_without(pressed: &PressedRow) -> Option<Vec<FieldRow>> {
-    let PressedRow { list, shown, shown_before, rows, place, marks, .. } = pressed;
-    let is_remark = |line: Element| !has_button(&line) && named::pieces(&line, list, 2).len() <= 1;
-    let is_shorter = shown_in(list).count() < *shown
-        || (rows.len() == 1 && shown_in(list).nth(*shown_before).is_some_and(is_remark));
+/// The list's rows, if it now lacks just the pressed one. A fixed value may be a total, which follows the others.
+fn rows_without(PressedRow { list, rows, place, marks, .. }: &PressedRow) -> Option<Vec<FieldRow>> {
     let own = &rows[*place].element;
-    let is_folded = node::is_connected(own) && !layout::is_rendered(own) && marks_of(own) == *marks;
-    let rest = rows.iter().enumerate().filter(|(other, _)| other != place).map(|(_, row)| &row.values);
-    let is_rest = |now: &Vec<FieldRow>| now.iter().map(|row| &row.values).eq(rest);
-    (layout::is_rendered(list) && is_shorter && !is_folded).then(|| rows_of(list)).filter(is_rest)
+    let is_folded = node::is_connected(own) && fields_of(own).next().is_none() && marks_of(own) == *marks;
+    let entered = |row: &FieldRow| (!row.is_fixed).then(|| row.values.clone());
+    let rest = rows.iter().enumerate().filter(|(other, _)| other != place).map(|(_, row)| entered(row));
+    let is_rest = |now: &Vec<FieldRow>| now.iter().map(entered).eq(rest);
+    (layout::is_rendered(list) && !is_folded).then(|| rows_of(list)).filter(is_rest)
 }
 
 /// The place at which a removed row is back among the rows of its list, as it was removed or as it first stood.
@@ -163,9 +150,12 @@ pub fn tell(page: &Page, has_sent: bool) {
     if let Some(now) = pressed.row.as_ref().and_then(rows_without)
         && let Some(row) = pressed.row.take()
     {
-        let own = &row.rows[row.place].fields;
-        for edited in page.edited.borrow_mut().extract_if(.., |edited| own.contains(&edited.element)) {
-            page.link.send(&FromDocument::Undone { reference: edited.reference });
+        // The row may only have been closed, so its edits stay, apart from the elements that the next row may take.
+        for (column, field) in row.rows[row.place].fields.iter().enumerate() {
+            for edited in page.edited.borrow_mut().extract_if(.., |edited| edited.element == *field) {
+                let (from, to) = (edited.reference, taken_field(&row, column));
+                page.link.send(&FromDocument::Moved { from, to, name: String::new() });
+            }
         }
         move_edits(page, row.rows.iter().skip(row.place + 1).zip(now.iter().skip(row.place)));
         if !has_sent {
@@ -176,8 +166,15 @@ pub fn tell(page: &Page, has_sent: bool) {
     pressed.row.take_if(|_| has_sent);
 }
 
+fn taken_field(row: &PressedRow, column: usize) -> String {
+    format!("{}-{column}", row.removal.reference)
+}
+
 fn tell_return(page: &Page, row: &PressedRow, now: &[FieldRow], place: usize) {
-    page.link.send(&FromDocument::Undone { reference: row.removal.reference.clone() });
+    let fields = (0..row.before_edits.len()).map(|column| taken_field(row, column));
+    for reference in fields.chain([row.removal.reference.clone()]) {
+        page.link.send(&FromDocument::Undone { reference });
+    }
     move_edits(page, row.last_seen.iter().skip(place).zip(now.iter().skip(place + 1)).rev());
     for (field, was) in now[place].fields.iter().zip(&row.before_edits) {
         if let Some((was, holds)) = was.clone().zip(shows(field)).filter(|(was, holds)| was != holds) {

@@ -62,14 +62,12 @@ pub struct FieldRow {
     /// The fields in which something can be entered, or else those that it has, and their values.
     pub fields: Vec<Element>,
     pub values: Vec<String>,
+    pub is_fixed: bool,
 }
 
 /// A row of fields in which a button has been pressed, as it stood then.
 pub struct PressedRow {
     pub list: Element,
-    /// How many of its children showed, rows or not: in all, and before this one.
-    pub shown: usize,
-    pub shown_before: usize,
     /// The list's rows, and which of them it is.
     pub rows: Vec<FieldRow>,
     pub place: usize,
@@ -86,8 +84,8 @@ pub struct PressedRow {
 /// What presses may yet change, beside the fields that are watched.
 #[derive(Default)]
 pub struct Pressed {
-    /// The list whose option was pressed, and that option's label.
-    pub option: Option<(DrawnList, String)>,
+    /// The list that is acted on, and the label of the option that was pressed. A key takes the one that was searched for.
+    pub option: Option<(DrawnList, Option<String>)>,
     pub row: Option<PressedRow>,
     pub removed: Vec<PressedRow>,
     /// How many rows have been pressed. A page may show the next row in the same element, so no ref names a removal.

@@ -112,7 +112,7 @@ impl HeldWrite {
             let is_absent = may_be_absent && is_readable && tie == Tie::Unseen && is_typed;
             // A view that has the same field again is another record's, unless the write has a value of that view too.
             let is_of_other_record = is_left_behind
-                && (labels.contains(&edit.field.label) || edit.field.shows == Shows::Removed)
+                && (labels.contains(&edit.field.label) || matches!(edit.field.shows, Shows::TakenAway(_)))
                 && !earlier_steps.contains(&&edit.path);
             if is_absent
                 || is_of_other_record
@@ -192,7 +192,7 @@ fn tie_of(edit: &Edit, page: &FormFields, sent: &[(String, String)], is_json: bo
     let own = tie::of(&edit.field, sent, is_form);
     let unseen = (Tie::Unseen, Vec::new());
     // That a write lacks a row says something only if the write is that row's form.
-    if edit.field.shows == Shows::Removed {
+    if matches!(edit.field.shows, Shows::TakenAway(_)) {
         let is_its_form =
             [&page.in_sent_form, &page.in_pressed_form].iter().any(|refs| refs.contains(&edit.reference));
         return if is_its_form { own } else { unseen };

@@ -55,7 +55,7 @@ pub fn of(field: &PageField, sent: &[(String, String)], is_form: bool) -> (Tie, 
         }
         Shows::Ticked(_) => (Tie::Unseen, Vec::new()),
         // A page may go on sending a row that it has marked for removal.
-        Shows::Removed => {
+        Shows::TakenAway(_) => {
             let is_sent = |own: &&String| sent.iter().any(|(_, value)| value == *own);
             let mut telling = field.values.iter().filter(|own| is_telling(own)).peekable();
             let is_kept = telling.peek().is_some() && telling.all(|own| is_sent(&own));

@@ -17,7 +17,7 @@ pub fn of_state(shows: &Shows) -> String {
         Shows::Ticked(false) => "isNotTicked",
         Shows::Secret => "aSecret",
         Shows::Unknown => "unknownValue",
-        Shows::Removed => "isRemoved",
+        Shows::TakenAway(button) => return say_with("isTakenAway", &[&quote(button)]),
     })
 }
 
@@ -27,7 +27,7 @@ pub fn sentence(FieldChange { label, was, now }: &FieldChange) -> String {
         (_, Shows::Ticked(true)) => say_with("didTick", &[&label]),
         (_, Shows::Ticked(false)) => say_with("didUntick", &[&label]),
         (_, Shows::Secret) => say_with("didEnterSecret", &[&label]),
-        (_, Shows::Removed) => say_with("didRemoveRow", &[&label]),
+        (_, Shows::TakenAway(button)) => say_with("didTakeAway", &[&label, &quote(button)]),
         (None, _) if now.is_empty() && !was.is_secret() => say_with("didSet", &[&label, &of_state(now)]),
         (text, _) if now.is_empty() => {
             say_with("didEmpty", &[&label, &text.map_or_else(|| of_state(was), quote)])

@@ -6,6 +6,7 @@ import { setSending } from "./writes";
 test.beforeEach(({ user, site }) => setSending(user, site, "ask"));
 
 const click = (agent, text, within) => agent.raw("browser_click", { text, within });
+const gone = (row) => `${row} → fields taken away by "Remove"`;
 /** It draws its lines by their places, so the last element goes whichever line is removed. */
 const ORDER = `${POST}<form onsubmit="post('/save', { lines }); return false"><div id=list></div>
   <button type=button onclick="lines = [...first]; draw()">Undo</button><button>Save</button></form>
@@ -23,10 +24,10 @@ const ORDER = `${POST}<form onsubmit="post('/save', { lines }); return false"><d
 test("each row that a button removed is shown, until it is back", async ({ user, agent, open }) => {
   await open(ORDER);
   for (let left = 2; left > 0; left--) await agent.call("browser_click", { selector: "#list p:first-child button" });
-  expect((await asked(user, click(agent, "Save"))).changes).toEqual(["Bolts: Bolts · 5 → removed", "Nuts: Nuts · 7 → removed"]);
+  expect((await asked(user, click(agent, "Save"))).changes).toEqual([gone("Bolts: Bolts · 5"), gone("Nuts: Nuts · 7")]);
   await click(agent, "Undo");
   expect((await asked(user, click(agent, "Save"))).changes).toEqual([]);
-  expect((await log(user, 6)).join()).toContain('Removed the row "Nuts"');
+  expect((await log(user, 6)).join()).toContain('took away the fields of the row "Nuts"');
 });
 
 test("a row that its own request removed, or a step that was left, is no change of a later save", async ({ user, site, agent, open }) => {
@@ -58,7 +59,7 @@ const [BOLTS, NUTS] = [line("Bolts", 2), line("Nuts", 1)];
 const town = (name) => `<p><label>Town <input id=${name} name=${name}></label></p>`;
 const foldable = (place) => `<div><h3>Passenger ${place}</h3><button type=button id=fold${place} onclick="nextSibling.hidden = true">Fold</button><label>Name <input id=name${place} name=name${place}></label></div>`;
 const recipient = (name) => `<tr><td><input aria-label=To readonly name=${name} value=${name}><td>${remover(name, "this.closest('tr').remove()")}`;
-const DONE = "this.closest('tr').innerHTML = `<td>Nuts<td>${Nuts.value}<input type=hidden name=Nuts value=${Nuts.value}><td><button type=button>Edit</button>`";
+const DONE = "this.closest('tr').innerHTML = `<td>Nuts<td>${Nuts.value}<input type=hidden name=Nuts value=${Nuts.value}><input type=hidden name=edited value=1><td><button type=button>Edit</button>`";
 const numbered = (undo) => `<form onsubmit="post('/save', { lines }); return false"><table><tbody id=list></table><button type=button id=undo onclick="${undo}; draw()">Undo</button><button>Save</button></form>
   <script>var first = [["Bolts", "5"], ["Nuts", "7"]], lines = structuredClone(first), bin, draw = () => (list.innerHTML = lines.map(([item, count], at) => \`<tr><td>\${at + 1}<td>\${item}
     <td><input id=count\${at} aria-label=Count value=\${count} oninput="lines[\${at}][1] = value"><td><button type=button id=no\${at} onclick="[bin] = lines.splice(\${at}, 1); draw()">Remove</button>\`).join("")); draw()</script>`;
@@ -66,20 +67,22 @@ const HIDES = "this.closest('tr').hidden = true";
 
 // A step is the selector of what is clicked, or the fields that are filled.
 for (const [name, page, steps, changes] of [
-  ["a row takes the values of a removed one", form(`<table>${BOLTS}${NUTS}</table>`), ["#noBolts", { "#Nuts": "2" }], ["Bolts: 2 → removed", "Count: 1 → 2"]],
-  ["an edited row is removed", form(`<table>${BOLTS}${NUTS}</table>`), [{ "#Nuts": "44" }, "#noNuts"], ["Nuts: 44 → removed"]],
-  ["the last row gives way to a sentence", form(`<table>${line("Bolts", 2, "this.closest('tbody').innerHTML = '<tr><td>No items'")}</table>`), ["#noBolts"], ["Bolts: 2 → removed"]],
-  ["a total follows a removal", form(`<table>${line("Bolts", 2, "total.value = 1; this.closest('tr').remove()")}${NUTS}<tr><td><input readonly id=total aria-label=Total value=3></table>`), ["#noBolts"], ["Bolts: 2 → removed"]],
-  ["every card is removed", form(`<div>${card(1, "Ada")}${card(2, "Bruno")}</div>`), ["#noBruno", "#noAda"], ["Passenger 2: Bruno → removed", "Passenger 1: Ada → removed"]],
+  ["a row takes the values of a removed one", form(`<table>${BOLTS}${NUTS}</table>`), ["#noBolts", { "#Nuts": "2" }], [gone("Bolts: 2"), "Count: 1 → 2"]],
+  ["an edited row is removed", form(`<table>${BOLTS}${NUTS}</table>`), [{ "#Nuts": "44" }, "#noNuts"], [expect.stringMatching(/^Nuts · Count: 1 → 44.*not be recognised/), gone("Nuts: 44")]],
+  ["the last row gives way to a sentence", form(`<table>${line("Bolts", 2, "this.closest('tbody').innerHTML = '<tr><td>No items'")}</table>`), ["#noBolts"], [gone("Bolts: 2")]],
+  ["a total follows a removal", form(`<table>${line("Bolts", 2, "total.value = 1; this.closest('tr').remove()")}${NUTS}<tr><td><input readonly id=total aria-label=Total value=3></table>`), ["#noBolts"], [gone("Bolts: 2")]],
+  ["every card is removed", form(`<div>${card(1, "Ada")}${card(2, "Bruno")}</div>`), ["#noBruno", "#noAda"], [gone("Passenger 2: Bruno"), gone("Passenger 1: Ada")]],
   ["a row is only folded away", form(`<table>${line("Bolts", 2, HIDES)}${NUTS}</table>`), ["#noBolts"], []],
-  ["a hidden row is marked as removed", form(`<table>${line("Bolts", 2, `mark.value = 1; ${HIDES}`)}<input type=hidden id=mark>${NUTS}</table>`), ["#noBolts"], ["Bolts: 2 → removed"]],
+  ["a hidden row is marked as removed", form(`<table>${line("Bolts", 2, `mark.value = 1; ${HIDES}`)}<input type=hidden id=mark>${NUTS}</table>`), ["#noBolts"], [gone("Bolts: 2")]],
   ["another form is saved", `<form><table>${BOLTS}${NUTS}</table></form>${form("<input name=note>")}`, ["#noBolts"], []],
-  ["a row's dialog was closed", `<dialog open id=lines><table>${BOLTS}${NUTS}</table><button id=cancel onclick="lines.close()">Cancel</button></dialog>${form("<input name=note>")}`, ["#noBolts", "#cancel"], [expect.stringMatching(/removed.*not be recognised/)]],
-  ["a later row is drawn into other fields", ORDER, [{ "#list p:nth-child(2) [aria-label=Count]": "70" }, "#list button"], ["Count: 7 → 70", "Bolts: Bolts · 5 → removed"]],
-  ["a row that was edited in place shows as text again", form(`<table>${line("Nuts", 7, DONE)}</table>`), [{ "#Nuts": "70" }, "#noNuts"], ["Count: 7 → 70"]],
-  ["a row's editor below it is closed", form(`<table><tr><td>Nuts<td><button type=button>Edit</button>${line("Nuts", 7)}</table>`), ["#noNuts"], []],
+  ["a row's dialog was closed", `<dialog open id=lines><table>${BOLTS}${NUTS}</table><button id=cancel onclick="lines.close()">Cancel</button></dialog>${form("<input name=note>")}`, ["#noBolts", "#cancel"], [expect.stringMatching(/taken away.*not be recognised/)]],
+  ["a later row is drawn into other fields", ORDER, [{ "#list p:nth-child(2) [aria-label=Count]": "70" }, "#list button"], ["Count: 7 → 70", gone("Bolts: Bolts · 5")]],
+  ["a row that was edited in place shows as text again", form(`<table>${line("Nuts", 7, DONE).replace("Remove", "Done")}</table>`), [{ "#Nuts": "70" }, "#noNuts"], ["Count: 7 → 70", 'Nuts: 70 → fields taken away by "Done"']],
+  ["a row gives way to an offer to undo", form(`<table>${NUTS}${line("Bolts", 2, "this.closest('tr').innerHTML = '<td>Gone. <button>Undo</button>'")}</table>`), ["#noBolts"], [gone("Bolts: 2")]],
+  ["a total has a button", form(`<table>${line("Bolts", 2, "total.value = 1; this.closest('tr').remove()")}${NUTS}<tr><td><a href=#>Add</a><td><input readonly id=total aria-label=Total value=3></table>`), ["#noBolts"], [gone("Bolts: 2")]],
+  ["a part has a lower heading", form(`<h2>Billing</h2>${town("bill")}<h2>Shipping</h2><div><h3>Contact</h3><input aria-label=Phone></div>${town("ship")}`), [{ "#ship": "Faro" }], ["Shipping · Town: empty → Faro"]],
   ["a card is folded to its title", form(`<div>${foldable(1)}${foldable(2)}</div>`), [{ "#name1": "Carla" }, "#fold1"], ["Passenger 1 · Name: empty → Carla"]],
-  ["a row of fixed values is removed", form(`<table>${recipient("ada")}${recipient("bo")}</table>`), ["#nobo"], ["bo: bo → removed"]],
+  ["a row of fixed values is removed", form(`<table>${recipient("ada")}${recipient("bo")}</table>`), ["#nobo"], [gone("bo: bo")]],
   ["an edited row is back as it first was", numbered("lines = structuredClone(first)"), [{ "#count1": "70" }, "#no1", "#undo"], []],
   ["a row is back under another number", numbered("lines.push(bin)"), ["#no0", "#undo"], []],
   ["a heading stands with a box", form(`<h2>Billing</h2>${town("bill")}<div><h2>Shipping</h2><label><input type=checkbox> The same</label></div>${town("ship")}`), [{ "#ship": "Faro" }], ["Town: empty → Faro"]],
