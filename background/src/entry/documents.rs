@@ -82,7 +82,7 @@ fn receive(worker: &'static Worker, document: &Document, envelope: &JsValue) {
             document.update_ask(id, |ask| ask.found.push((*query, seen)))
         }
         Ok(FromDocument::Turned { id, state }) => {
-            document.update_ask(id, |ask| ask.found.iter_mut().for_each(|(_, seen)| seen.turns = state))
+            document.update_ask(id, |ask| ask.found.iter_mut().for_each(|(_, seen)| seen.turns = Some(state)))
         }
         Ok(FromDocument::User(deed)) if user_recording::is_recorded(worker, document) => {
             user_recording::note(worker, document.tab, deed)

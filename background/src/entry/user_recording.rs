@@ -104,7 +104,7 @@ pub fn note(worker: &Worker, tab: i32, mut deed: UserDeed) {
         }
         UserDeed::Alerted(message) => hide(message),
         UserDeed::Sees { passages, .. } => passages.iter_mut().for_each(hide),
-        UserDeed::Leaving | UserDeed::Accepted(_) | UserDeed::Ticked { .. } | UserDeed::Turned { .. } => {}
+        UserDeed::Leaving | UserDeed::Accepted(_) | UserDeed::Turned { .. } => {}
     }
     worker.recipes.by_user.update(|own| {
         if let Some(own) = own {

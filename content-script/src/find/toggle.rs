@@ -3,11 +3,12 @@
 use web_sys::Element;
 
 use crate::dom::control::CONTROL;
-use crate::dom::node::{self, is};
+use crate::dom::node::{self, Scope, is};
 use crate::dom::tree;
 
 /// These are boxes that a script draws.
 pub const DRAWN_BOX: &str = ":is([role=checkbox],[role=switch]):not(input)";
+const BUTTON: &str = "[aria-pressed]";
 const OTHER: &str = "[role=menuitemcheckbox],[aria-pressed],[aria-multiselectable=true] [role=option]";
 const ON: &str =
     "[aria-checked=true],[aria-pressed=true],[aria-selected=true]:not([aria-checked],[aria-pressed])";
@@ -31,36 +32,46 @@ pub fn may_be_highlight(toggle: &Element) -> bool {
 /// The state that a click on `element` leads to, if that is sure. A pressed button that is not the only one may stay pressed.
 pub fn turns(element: &Element) -> Option<bool> {
     let toggle = of(element)?;
-    let is_one_of_several =
-        is(&toggle, "[aria-pressed]") && node::root(&toggle).select("[aria-pressed]").count() > 1;
+    let is_one_of_several = is(&toggle, BUTTON) && node::root(&toggle).select(BUTTON).count() > 1;
     match is_on(&toggle) {
         true => (!is_one_of_several && !may_be_highlight(&toggle)).then_some(false),
         false => Some(true),
     }
 }
 
-/// A toggle as it stands just before a press, after which the page shows what the press meant.
+/// A toggle as it stands just before a press, after which the page shows whether the press turns it.
 pub struct Turning {
     toggle: Element,
-    was_on: bool,
-    chosen_beside: Vec<Element>,
+    pub was_on: bool,
+    /// The toggle buttons of its page, among which one that is drawn anew keeps its place.
+    buttons: Vec<Element>,
+    scope: Scope,
 }
 
 impl Turning {
     pub fn before_press(element: &Element) -> Option<Self> {
-        let toggle = of(element).filter(|toggle| !(is_on(toggle) && may_be_highlight(toggle)))?;
-        let list = tree::closest(&toggle, "[aria-multiselectable=true]");
-        let options = list.map(|list| tree::inside(&list, "[role=option]")).unwrap_or_default();
-        let chosen_beside = options.into_iter().filter(|other| *other != toggle && is_on(other)).collect();
-        Some(Self { was_on: is_on(&toggle), toggle, chosen_beside })
+        let toggle = of(element).filter(|toggle| !may_be_highlight(toggle))?;
+        let scope = node::root(&toggle);
+        Some(Self { was_on: is_on(&toggle), buttons: scope.select(BUTTON).iter().collect(), scope, toggle })
     }
 
     pub fn has_turned(&self) -> bool {
-        is_on(&self.toggle) != self.was_on
+        let redrawn = || {
+            let now: Vec<_> = self.scope.select(BUTTON).iter().collect();
+            let place = self.buttons.iter().position(|button| *button == self.toggle)?;
+            now.get(place).filter(|_| now.len() == self.buttons.len()).cloned()
+        };
+        let current = (!node::is_connected(&self.toggle)).then(redrawn).flatten();
+        is_on(current.as_ref().unwrap_or(&self.toggle)) != self.was_on
     }
+}
 
-    /// Its new state, unless the press has done more, and taken the choice from another option.
-    pub fn outcome(&self) -> Option<bool> {
-        self.chosen_beside.iter().all(is_on).then_some(!self.was_on)
-    }
+/// The other chosen options of a list that is part of its page. There a click may add to the choice, or may replace it.
+pub fn chosen_beside(option: &Element) -> Vec<Element> {
+    let is_popup =
+        node::root(option).select("[aria-expanded=true]:is([aria-haspopup],[role=combobox])").count() > 0;
+    let list = tree::closest(option, "[aria-multiselectable=true]")
+        .filter(|_| !is_popup && is(option, "[role=option]"));
+    let options = list.map(|list| tree::inside(&list, "[role=option]")).unwrap_or_default();
+    options.into_iter().filter(|other| other != option && is_on(other)).collect()
 }

@@ -97,12 +97,28 @@ pub async fn is_turned(call: &Call, element: &Element, wanted: bool) -> Result<b
     Ok(!call.eventually(waits::ACTIVE_OPTION_MS, &has_left).await)
 }
 
+/// Clicks a chosen option where that may take the choice from the others, as the recorded click then did. Gives whether the
+/// option is still chosen.
+pub async fn stays_chosen(call: &Call, element: &Element) -> Result<bool, Failure> {
+    let Some(own) = toggle::of(element).filter(toggle::is_on) else { return Ok(true) };
+    let others = toggle::chosen_beside(&own);
+    if others.is_empty() {
+        return Ok(true);
+    }
+    click::once(call, &own, Modifiers::default()).await?;
+    let has_answered = || !own.is_connected() || !toggle::is_on(&own) || !others.iter().any(toggle::is_on);
+    if !call.eventually(waits::TOGGLE_MS, &has_answered).await || !own.is_connected() {
+        return Err(refusal(call, &own, "was chosen already, and does not show what the click has done"));
+    }
+    Ok(toggle::is_on(&own))
+}
+
 /// Tells a recording what a press has made of its toggle, once that shows.
 pub async fn record_turn(call: &Call, turning: Option<Turning>) {
     if let Some(turning) = turning
         && call.eventually(waits::TOGGLE_MS, &|| turning.has_turned()).await
     {
-        call.link.send(&FromDocument::Turned { id: call.id, state: turning.outcome() });
+        call.link.send(&FromDocument::Turned { id: call.id, state: !turning.was_on });
     }
 }
 

@@ -16,12 +16,14 @@ use crate::dom::control::CONTROL;
 use crate::dom::field::{self, FieldKind, TICKED};
 use crate::dom::layout::{self, Point};
 use crate::dom::node::{self, is};
+use crate::dom::style::Keyword;
 use crate::dom::text::{inner_text, phrase};
 use crate::dom::{event, style, tree};
 use crate::find::{edits, signs, toggle};
 use crate::input::listbox::list::has_open_list;
 use crate::state::clock;
 
+const TURNED_BY_ENTER: &str = "[role=switch],[role=menuitemcheckbox],[role=button]:not(a)";
 const INSET_PX: f64 = 12.0;
 /// With Control or Meta, these edit a field, whose content is recorded anyway.
 const EDITING_KEYS: [&str; 12] =
@@ -29,9 +31,14 @@ const EDITING_KEYS: [&str; 12] =
 
 pub fn down(recorder: &Rc<Recorder>, event: &Event) {
     let (Some(target), Some(key)) = (event::origin(event), js::get(event, "key").as_string()) else { return };
-    // Only a button makes a click of this key.
-    let turns = key == " " || (key == "Enter" && is(&target, "[role=switch],[role=button]:not(a)"));
-    if turns && toggle::of(&target).as_ref() == Some(&target) && !is(&target, "button,input,[role=option]") {
+    let is_toggle = toggle::of(&target).as_ref() == Some(&target);
+    if is_toggle && key == " " && is(&target, "[role=option]") {
+        let seen = signs::seen(recorder.page, &target);
+        return recorder.step(Tool::Press, &[("key", &"Space".into())], [Some(seen), None], Vec::new());
+    }
+    // Only a button makes a click of these keys.
+    let turns = key == " " || (key == "Enter" && is(&target, TURNED_BY_ENTER));
+    if is_toggle && turns && !is(&target, "button,input") {
         return pointer::pressed_by_key(recorder, &target);
     }
     let kind = FieldKind::of(&target);
@@ -63,19 +70,28 @@ pub fn down(recorder: &Rc<Recorder>, event: &Event) {
         }
         _ => kind.is_none() && !is(&target, &format!("{CONTROL},body")),
     };
-    let mut arrows = recorder.arrows.take();
+    let (mut typed, mut arrows) = recorder.arrows.take();
     if !is_step
         && kind == Some(FieldKind::Line)
         && held.is_empty()
         && ["ArrowUp", "ArrowDown"].contains(&&*key)
     {
+        if arrows.is_empty() {
+            typed = field::content(&target);
+        }
         arrows.push(key);
-        recorder.arrows.replace(arrows);
+        recorder.arrows.replace((typed, arrows));
     } else if is_step {
         let seen = recorder.field.take().map(|(_, seen, _)| seen).filter(|_| kind.is_some());
         // They may have moved among suggestions that the field does not name, of which this key takes one.
-        for arrow in arrows.into_iter().filter(|_| seen.is_some() && ["Enter", "Tab"].contains(&&*key)) {
-            recorder.step(Tool::Press, &[("key", &arrow.into())], [seen.clone(), None], Vec::new());
+        if let Some(seen) = seen.as_ref().filter(|_| !arrows.is_empty() && ["Enter", "Tab"].contains(&&*key))
+        {
+            if typed != field::content(&target) {
+                record_text(recorder, seen.clone(), typed);
+            }
+            for arrow in arrows {
+                recorder.step(Tool::Press, &[("key", &arrow.into())], [Some(seen.clone()), None], Vec::new());
+            }
         }
         let chord = held
             .into_iter()
@@ -89,21 +105,27 @@ pub fn down(recorder: &Rc<Recorder>, event: &Event) {
 }
 
 /// A list that its field does not name still lies just below or above it, and repeats its text.
-fn shows_suggestions(field: &Element) -> bool {
+fn unnamed_list(field: &Element) -> Option<Element> {
     let (typed, area) = (phrase(&field::content(field)), field.get_bounding_client_rect());
     let list_at = |y: f64| {
         let hit = layout::element_at(Point { x: area.left() + INSET_PX, y })?;
         tree::lineage(&hit).take_while(|part| !tree::contains(part, field)).last()
     };
-    // A label stands above too, but does not float.
-    let above =
-        || list_at(area.top() - INSET_PX).filter(|list| style::property(list, "position") != "static");
-    let repeats_it = |list: Element| inner_text(&list).lines().any(|line| typed.fit(&phrase(line)).is_some());
+    let repeats_it = |list: &Element| inner_text(list).lines().any(|line| typed.fit(&phrase(line)).is_some());
+    let below = list_at(area.bottom() + INSET_PX).filter(repeats_it);
+    // A label stands above too.
+    below.or_else(|| list_at(area.top() - INSET_PX).filter(floats).filter(repeats_it))
+}
+
+fn floats(list: &Element) -> bool {
+    matches!(style::of(list).position(), Keyword::Absolute | Keyword::Fixed)
+}
+
+fn shows_suggestions(field: &Element) -> bool {
     is(field, "input:not([type=password])")
         && FieldKind::of(field) == Some(FieldKind::Line)
-        && !typed.text.is_empty()
-        && (has_open_list(field)
-            || list_at(area.bottom() + INSET_PX).into_iter().chain(above()).any(repeats_it))
+        && !phrase(&field::content(field)).text.is_empty()
+        && (has_open_list(field) || unnamed_list(field).is_some())
 }
 
 /// An editor that takes its input over fires no `input`, so the end of each key is looked at too.
@@ -111,13 +133,18 @@ pub fn edited(recorder: &Rc<Recorder>, event: &Event) {
     let (Some(target), is_input) = (event::origin(event), event.type_() == "input") else { return };
     let alone = || [Some(signs::seen(recorder.page, &target)), None];
     let texts = |texts: &[String]| texts.iter().map(JsValue::from).collect::<Array>().into();
-    let is_emptied = |(field, _, typed): &mut (Element, Seen, String)| {
-        js::get(event, "key") == "Tab" && !typed.is_empty() && field::content(field).is_empty()
+    let key = js::get(event, "key").as_string().filter(|key| key == "Tab" || key.chars().count() == 1);
+    let is_emptied = |(field, seen, typed): &mut (Element, Seen, String)| {
+        key.is_some()
+            && is(field, "input")
+            && !seen.is_secret
+            && !typed.is_empty()
+            && field::content(field).is_empty()
     };
     let taken = recorder.field.borrow_mut().take_if(is_emptied);
-    if let Some((_, seen, _)) = taken {
+    if let Some(((_, seen, _), key)) = taken.zip(key) {
         // The key has handed the text on, as to a list of tags.
-        recorder.step(Tool::Press, &[("key", &"Tab".into())], [Some(seen), None], Vec::new());
+        recorder.step(Tool::Press, &[("key", &key.into())], [Some(seen), None], Vec::new());
     } else if FieldKind::of(&target).is_some() {
         follow(recorder, &field::editing_host(&target), is_input);
     } else if is_input && is(&target, TICKED) {
@@ -153,19 +180,24 @@ fn follow(recorder: &Rc<Recorder>, field: &Element, is_input: bool) {
     let seen = known.map_or_else(|| signs::seen(recorder.page, field), |(_, seen, _)| seen);
     recorder.field.replace(Some((field.clone(), seen.clone(), content.clone())));
     if has_changed {
-        // An arrow has put a suggestion's text there. Once that is typed whole, one arrow reaches it.
-        if !recorder.arrows.take().is_empty() && !is_input && shows_suggestions(field) {
-            recorder.arrows.replace(vec!["ArrowDown".into()]);
+        // An arrow that shows a suggestion in the field still counts, and one that changes a number does not.
+        if is_input || seen.is_secret || !unnamed_list(field).as_ref().is_some_and(floats) {
+            recorder.arrows.take();
         }
         edits::tell_setting(recorder.page, field);
         let text = if seen.is_secret { stand_in(recorder, field, content) } else { content };
-        recorder.step(
-            Tool::Type,
-            &[("text", &text.into()), ("clear", &true.into())],
-            [Some(seen), None],
-            Vec::new(),
-        );
+        record_text(recorder, seen, text);
     }
+}
+
+/// It replaces the last step, if that typed into the same field.
+fn record_text(recorder: &Rc<Recorder>, field: Seen, text: String) {
+    recorder.step(
+        Tool::Type,
+        &[("text", &text.into()), ("clear", &true.into())],
+        [Some(field), None],
+        Vec::new(),
+    );
 }
 
 /// Equal for two fields with one secret, such as a password and its confirmation.

@@ -69,8 +69,9 @@ pub fn up(recorder: &Rc<Recorder>, event: &Event) {
                 .filter(|keys| keys.length() > 0)
                 .map(|keys| ("modifiers", keys.into())),
         );
-        // Two quick clicks on a toggle are two turns.
-        recorder.last_clicked.replace(Some(seen.clone()).filter(|_| toggle::of(&element).is_none()));
+        // Two quick clicks on a toggle are two turns. On an option, they may move or open it.
+        let may_be_double = toggle::of(&element).is_none_or(|own| is(&own, "[role=option]"));
+        recorder.last_clicked.replace(may_be_double.then(|| seen.clone()));
         follow_toggle(recorder, &element, &seen);
     }
     let params: Vec<_> = params.iter().map(|(name, value)| (*name, value)).collect();
@@ -106,10 +107,7 @@ fn follow_toggle(recorder: &Rc<Recorder>, element: &Element, seen: &Seen) {
     spawn_local(async move {
         while clock::now() < deadline && recorder.steps.get() <= own_step {
             if turning.has_turned() {
-                return recorder.tell(match turning.outcome() {
-                    Some(state) if is_box => UserDeed::Ticked { reference, state },
-                    state => UserDeed::Turned { reference, state },
-                });
+                return recorder.tell(UserDeed::Turned { reference, state: !turning.was_on, is_box });
             }
             recorder.page.clock.sleep(waits::CONDITION_POLL_MS).await;
         }

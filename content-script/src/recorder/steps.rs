@@ -29,8 +29,8 @@ pub struct Recorder {
     pub last_clicked: RefCell<Option<Seen>>,
     /// The field that is being typed in, with its last content.
     pub field: RefCell<Option<(Element, Seen, String)>>,
-    /// The arrows that have just been pressed in a plain field, since its text was last typed.
-    pub arrows: RefCell<Vec<String>>,
+    /// What was typed into a plain field, and the arrows that have been pressed there since.
+    pub arrows: RefCell<(String, Vec<String>)>,
     /// When Enter was last recorded. The click with which it submits a form is no step.
     pub entered_at: Cell<f64>,
     /// How many steps have been told.

@@ -47,7 +47,10 @@ pub async fn run(call: &Call, mut params: Click) -> Result<Clicked, Failure> {
         }
     } else if let Some(wanted) = call.terms.turns {
         let (found, ()) = locator::when_ready(call, query, &|_| Ok(())).await?;
-        if checked::is_turned(call, &found.element, wanted).await? {
+        // A click with a key held only adds to a choice.
+        if checked::is_turned(call, &found.element, wanted).await?
+            && (!params.modifiers.is_empty() || checked::stays_chosen(call, &found.element).await?)
+        {
             return Ok(left_alone(call, &found.element, wanted));
         }
     }

@@ -10,16 +10,18 @@ use crate::aria::describe::describe;
 use crate::aria::named;
 use crate::call::Call;
 use crate::dom::control::tag_and_id;
-use crate::dom::field::FieldKind;
+use crate::dom::field::{self, FieldKind};
 use crate::dom::node::is;
 use crate::dom::secret::is_secret;
 use crate::find::actionable::refusal;
-use crate::find::{edits, locator, typing_target};
+use crate::find::toggle::Turning;
+use crate::find::{edits, locator, pressed, typing_target};
 use crate::input::approach::show;
 use crate::input::device::keyboard;
 use crate::input::editing::caret;
 use crate::input::form_watch::FormWatch;
 use crate::input::listbox::entering::{self, Enter};
+use crate::input::listbox::list::has_open_list;
 use crate::input::{checked, click};
 use crate::page::Page;
 use crate::state::focus;
@@ -45,6 +47,9 @@ pub async fn run(call: &Call, params: Press) -> Result<Pressed, Failure> {
             "is a frame. Use the ref of an element inside it, from browser_read",
         ));
     }
+    if call.terms.holds_writes && !params.query().names_element() {
+        pressed::watch_around(call, &target);
+    }
     call.will_act_on(&target, named::of);
     // A page may empty a field as Enter sends it.
     if chord.key.name != "Enter" {
@@ -60,6 +65,13 @@ pub async fn run(call: &Call, params: Press) -> Result<Pressed, Failure> {
         call.note("It was in that state already, so the key was not pressed.");
         return Ok(Pressed { key: key.into(), target: named, focused: None });
     }
+    // A further arrow would pass the suggestion that the row names.
+    let is_reached =
+        |typed: &String| !has_open_list(&target) && field::content(&target).trim() == typed.trim();
+    if chord.key.name == "ArrowDown" && call.terms.typed.as_ref().is_some_and(is_reached) {
+        return Ok(Pressed { key: key.into(), target: named, focused: None });
+    }
+    let turning = call.terms.is_recorded.then(|| Turning::before_press(&target)).flatten();
     if chord.key.name == "Tab" {
         entering::before_tab(call, &target).await?;
     }
@@ -80,6 +92,7 @@ pub async fn run(call: &Call, params: Press) -> Result<Pressed, Failure> {
         }
     };
     entering.conclude(call, &target).await;
+    checked::record_turn(call, turning.filter(|_| is_enter || chord.key.name == " ")).await;
     let focused = focus::current()
         .filter(|focused| *focused != target)
         .map(|focused| describe(call, &focused).trim().into());

@@ -130,8 +130,9 @@ impl Templater {
             && step.params.get("count").is_none_or(|count| count == 1)
             && step.params.get("button").is_none_or(|button| button == "left");
         // In a box or an option, Enter may send the form.
-        let takes_enter =
-            |seen: &Seen| seen.own().is_some_and(|own| ["button", "switch"].contains(&&*own.signs.role));
+        let takes_enter = |seen: &Seen| {
+            seen.own().is_some_and(|own| ["button", "switch", "menuitemcheckbox"].contains(&&*own.signs.role))
+        };
         let key = step.params.get("key").and_then(Value::as_str).and_then(|key| Chord::parse(key).ok());
         let is_its_key = |seen: &Seen| {
             let key = key.as_ref().filter(|chord| chord.held.is_empty()).map(|chord| chord.key.name.as_str());

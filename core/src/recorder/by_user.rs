@@ -49,17 +49,14 @@ impl UserRecording {
                 last.params.insert("dialog".into(), "accept".into());
                 last.params.extend(text.map(|text| ("promptText".into(), text.into())));
             }
-            (UserDeed::Ticked { reference, state }, Some(last))
-                if last.is(Tool::Click)
-                    && last.params.is_empty()
-                    && last.target.as_ref().is_some_and(|seen| seen.reference == reference) =>
-            {
-                last.params.insert("checked".into(), state.into());
-            }
-            (UserDeed::Turned { reference, state }, Some(RecordedStep { target: Some(seen), .. }))
-                if seen.reference == reference =>
-            {
-                seen.turns = state;
+            (
+                UserDeed::Turned { reference, state, is_box },
+                Some(RecordedStep { target: Some(seen), params, .. }),
+            ) if seen.reference == reference => {
+                seen.turns = Some(state);
+                if is_box && params.is_empty() {
+                    params.insert("checked".into(), state.into());
+                }
             }
             (UserDeed::Arrived { url, by_itself, .. }, _) => {
                 if !std::mem::take(&mut self.is_leaving) && by_itself {
@@ -71,7 +68,7 @@ impl UserRecording {
                     self.url = url;
                 }
             }
-            (UserDeed::Accepted(_) | UserDeed::Ticked { .. } | UserDeed::Turned { .. }, _) => {}
+            (UserDeed::Accepted(_) | UserDeed::Turned { .. }, _) => {}
         }
     }
 

@@ -54,10 +54,10 @@ pub enum FromDocument {
         query: Box<ElementQuery>,
         seen: Seen,
     },
-    /// Its click has left that element, a toggle, in this state. There is none if it has done more than turn it.
+    /// Its press has left that element, a toggle, in this state.
     Turned {
         id: u32,
-        state: Option<bool>,
+        state: bool,
     },
     User(UserDeed),
     /// The ask is about to act on this.
@@ -153,10 +153,8 @@ pub enum UserDeed {
         url: Option<String>,
         at: f64,
     },
-    /// The box with this ref has taken this state after their click.
-    Ticked { reference: String, state: bool },
-    /// Another toggle has. There is no state if the click has done more than turn it.
-    Turned { reference: String, state: Option<bool> },
+    /// The toggle with this ref has taken this state after their press. A box's state is the step's value.
+    Turned { reference: String, state: bool, is_box: bool },
     /// The top page shows something new, from which a value can be kept.
     Sees { url: String, passages: Vec<String> },
     /// The page itself has begun to load another.

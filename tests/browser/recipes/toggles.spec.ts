@@ -11,6 +11,7 @@ const TOGGLES = {
   "a switch": (state) => `<button id=it role=switch aria-checked=${state} ${FLIP("ariaChecked")}><span>Urgent</span></button>`,
   "a toggle button": (state) => `<button id=it aria-pressed=${state} ${FLIP("ariaPressed")}>Urgent</button>`,
   "a toggle button among others": (state) => `<button id=it aria-pressed=${state} ${FLIP("ariaPressed")}>Urgent</button><button aria-pressed=true>Late</button>`,
+  "a toggle button that is drawn anew": (state) => `<button id=it aria-pressed=${state} onclick="const twin = this.cloneNode(true); twin.ariaPressed = isOn = !isOn; this.replaceWith(twin)">Urgent</button><button aria-pressed=true>Dark</button>`,
   "a menu's box": (state) => `<ul role=menu><li id=it role=menuitemcheckbox aria-checked=${state} onclick="isOn = !isOn; this.remove()">Urgent</ul>`,
   "an option": (state) => list(state, `onclick="isOn = !isOn; this.parentNode.remove()"`),
 };
@@ -88,10 +89,20 @@ test("a click that took the choice from another option is made in every row", as
   expect(app.sent).toEqual(["First true", "One true"]);
 });
 
+test("an option that is chosen beside others stays chosen, where a click only adds or takes out", async ({ user, site, agent }) => {
+  const app = records(site, (state) => `${list(state, FLIP("ariaSelected"))}<script>other.ariaSelected = true</script>`, [false, true]);
+  await byAgent(agent, app);
+  expect(await run(user, "note\nOne\n")).toEqual(["done"]);
+  expect(app.sent).toEqual(["First true", "One true"]);
+});
+
 const drawn = (role, state, name) => (isOn) => `<div id=it role=${role} tabindex=0 ${state}=${isOn} ${FLIP(name)} onkeydown="this.click()">Urgent</div>`;
 for (const [how, toggle, press, ends] of [
   ["Enter on a drawn switch", drawn("switch", "aria-checked", "ariaChecked"), (it) => it.press("Enter"), true],
   ["Space on a drawn button", drawn("button", "aria-pressed", "ariaPressed"), (it) => it.press("Space"), true],
+  ["Enter on a menu's box", drawn("menuitemcheckbox", "aria-checked", "ariaChecked"), (it) => it.press("Enter"), true],
+  ["Space on an option", (state) => list(state, `tabindex=0 ${FLIP("ariaSelected")} onkeydown="this.click()"`), (it) => it.press("Space"), true],
+  ["a double click on an option", () => list(false, `ondblclick="isOn = true"`), (it) => it.dblclick({ delay: 90 }), true],
   ["a double click on a switch", TOGGLES["a switch"], (it) => it.dblclick({ delay: 90 }), false],
 ])
   test(`${how} leaves every row as it left the recording`, async ({ user, site }) => {
@@ -110,4 +121,15 @@ test("an agent's Space leaves a switch on, and a row that finds it partly on sto
   }, { note: "First" });
   expect(await run(user, "note\nOne\nTwo\n")).toEqual(["done", "failed"]);
   expect(app.sent).toEqual(["First true", "One true"]);
+});
+
+test("an agent's Space leaves one of several toggle buttons off", async ({ user, site, agent }) => {
+  const app = records(site, TOGGLES["a toggle button among others"], [true, false]);
+  await record(agent, app.url, async () => {
+    await agent.call("browser_type", { label: "Note", text: "First" });
+    await agent.call("browser_press", { selector: "#it", key: "Space" });
+    await agent.call("browser_click", { text: "Send" });
+  }, { note: "First" });
+  expect(await run(user, "note\nOne\n")).toEqual(["done"]);
+  expect(app.sent).toEqual(["First false", "One false"]);
 });

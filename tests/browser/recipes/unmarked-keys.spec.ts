@@ -11,14 +11,16 @@ const owners = ({ side = "top", first = -1, take = "who.value = name" }) => `<p 
     who.oninput = who.onfocus = () => ((at = ${first}), (list.innerHTML = ["Joanna Leeds", "Cy Young"].filter((name) => name.includes(who.value)).map((name) => "<li>" + name).join("")));
     who.onblur = () => (list.innerHTML = "");
     who.onkeydown = (event) => {
-      if (event.key == "ArrowDown") who.value = list.children[++at].textContent;
+      if (event.key == "ArrowDown") who.value = list.children[++at]?.textContent ?? who.value;
       const name = list.children[at]?.textContent ?? (${first} == 0 && who.value);
-      if (name && ["Enter", "Tab"].includes(event.key)) (owner = name), (${take}), (list.innerHTML = "");
+      if (name && ["Enter", "Tab", ","].includes(event.key)) (owner = name), (${take}), (list.innerHTML = "");
     }</script>`;
 const AS_CHIP = "chips.textContent = name, who.value = ''";
 
 for (const [how, page, typed, keys, wanted] of [
   ["an arrow that shows its suggestion in the field", {}, "Cy", ["ArrowDown", "Enter"], "Joanna Leeds"],
+  ["a second arrow", {}, "n", ["ArrowDown", "ArrowDown", "Enter"], "Joanna Leeds"],
+  ["a comma that makes a tag", { first: 0, take: `event.preventDefault(), ${AS_CHIP}` }, "imported", [","], "urgent"],
   ["a Tab that takes from a list above the field", { side: "bottom", first: 0 }, "Cy Young", ["Tab"], "Joanna Leeds"],
   ["a Tab that makes a tag", { first: 0, take: `event.preventDefault(), ${AS_CHIP}` }, "imported", ["Tab"], "urgent"],
 ])
