@@ -3,6 +3,7 @@
 import { contentOf, digestOf } from "./contents.js";
 import { hold, mustHold } from "./hold.js";
 import { attempt, disguised, listen, native, wrap, wrapGetter } from "./natives.js";
+import { addressOf, causeOfMessage, followOpening, noteSent, openingOf } from "./opening-sockets.js";
 import { awaitEvent, awaitMessage } from "./replies.js";
 import { copied } from "./sent-requests.js";
 import { causeNow, HORIZON_MS, isCaused, isLastInput, prolong, tracing, workOfTarget } from "./work.js";
@@ -16,12 +17,7 @@ import { newWrite, tell, tellSent } from "./writes.js";
 const MOST_REPLIES = 20;
 /** A page that closes this soon after a message takes that as delivered. Later, it has given it up and may send it again. */
 const FLUSHING_MS = 1000;
-/** A client may wait for so many messages of its server before it sends what it has queued, and for so long on each. */
-const GREETINGS = 2;
-const OPENING_MS = 10_000;
 
-/** @type {WeakMap<WebSocket, {cause: Cause, lastId: number, heard: number, until: number, hasSent?: boolean}>} Those that an agent's press opened. */
-const openings = new WeakMap();
 /** @type {WeakMap<WebSocket, Exchange>} */
 const exchanges = new WeakMap();
 /** @type {WeakMap<WebSocket, Line>} */
@@ -38,7 +34,7 @@ export function wrapSockets() {
   const globals = /** @type {any} */ (window);
   attempt(() => (globals.WebSocket = WebSocket.prototype.constructor = disguised(WebSocket, { construct })));
   wrap(globals.WebSocket?.prototype, "send", (original, socket, args) => {
-    const cause = causeOfMessage(socket);
+    const [cause, opening] = [causeOfMessage(socket), openingOf(socket)];
     if (socket.readyState !== socket.OPEN || args.length === 0) return native.apply(original, socket, args);
     if (hasRefused && !exchanges.has(socket)) return socket.close();
     if (isCaused()) awaitMessage(socket);
@@ -48,7 +44,7 @@ export function wrapSockets() {
     const isHeld = write && mustHold(write);
     const data = isHeld || lines.has(socket) ? copied(args[0]) : args[0];
     const send = () => {
-      if (isHeld) awaitGreeting(socket);
+      if (opening) noteSent(opening);
       native.apply(original, socket, [data]);
       if (exchange) tellSent(exchange.write, { messages: ++exchange.sent }, () => contentOf(data));
       else if (write) tell(write, { state: "unseen" });
@@ -109,36 +105,14 @@ export function wrapWorkerMessages() {
  */
 function construct(type, args, newTarget) {
   const [socket, cause] = [native.construct(type, args, newTarget), causeNow()];
-  if (cause?.commits && mustHold({ channel: "socket" })) {
+  if (!mustHold({ channel: "socket" })) return socket;
+  if (cause?.commits) {
     if (isCaused()) awaitEvent(socket, ["message", "close"], HORIZON_MS);
     workOfTarget.set(socket, { trace: isCaused() ? tracing.id : 0, due: 0, get cause() { return isLastInput(cause) ? cause : undefined; } });
-    const opening = { cause, lastId: cause.id, heard: 0, until: Infinity };
-    if (!cause.isUsers) openings.set(socket, opening);
-    listen(socket, "open", () => {
-      prolong(cause);
-      opening.until = native.now() + OPENING_MS;
-    });
-    listen(socket, "message", () => {
-      if (++opening.heard <= GREETINGS) opening.until = native.now() + (opening.heard < GREETINGS ? OPENING_MS : HORIZON_MS);
-    });
+    listen(socket, "open", () => prolong(cause));
   }
+  followOpening(socket, cause);
   return socket;
-}
-
-/** @param {WebSocket} socket Its server could not answer the first message while the user was asked about that. */
-function awaitGreeting(socket) {
-  const opening = openings.get(socket);
-  if (opening && opening.heard < GREETINGS && !opening.hasSent) Object.assign(opening, { hasSent: true, until: native.now() + OPENING_MS });
-}
-
-/**
- * While a press's socket opens, later presses may queue their messages too, so each that cannot be traced is an action of its own.
- * @param {WebSocket} socket
- */
-function causeOfMessage(socket) {
-  const [cause, opening] = [causeNow(), openings.get(socket)];
-  if (!opening || native.now() > opening.until || (cause && isLastInput(cause))) return cause;
-  return { ...opening.cause, id: ++opening.lastId };
 }
 
 /** A shared worker's port looks like any other, and is taken as the page starts. */
@@ -159,9 +133,9 @@ function noteWorkerMessage() {
   tell(newWrite("worker", "Worker", `${window.origin}/`), { state: "unseen" });
 }
 
-/** @type {(socket: WebSocket, cause?: Cause) => Write} Its query holds its session, and nothing of what was sent. */
+/** @type {(socket: WebSocket, cause?: Cause) => Write} */
 function writeOn(socket, cause) {
-  return newWrite("socket", "WebSocket", socket.url.split("?")[0], cause);
+  return newWrite("socket", "WebSocket", addressOf(socket), cause);
 }
 
 /** @type {(socket: WebSocket, cause: Cause) => Exchange} */
