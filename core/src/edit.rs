@@ -48,6 +48,8 @@ pub struct FormFields {
     pub in_pressed_form: Vec<String>,
     /// The refs of those whose dialog had been closed before the last call.
     pub closed: Vec<String>,
+    /// The refs of those that a button took away with their row, which may have kept or dropped their values.
+    pub taken_away: Vec<String>,
     pub overwritten: Vec<Overwritten>,
     /// The refs of the edited fields that are no longer in the page, and the page's path.
     pub gone: Vec<String>,

@@ -45,7 +45,7 @@ for (const [how, take] of [["a click", ["browser_click", { selector: "[role=opti
   test(`React Select for several, searched in twice and chosen in by ${how}`, async ({ user, site, agent, open }) => {
     await open(kit(site, `import Select from "react-select"; const o=["Ada","Bo Moss","Cyd"].map((label,i)=>({label,value:i+1}));
      function App(){const [v,s]=useState([o[0]]);return <form onSubmit={e=>{e.preventDefault();post("/save",{who:v})}}><label htmlFor="w">Assignee</label><Select inputId="w" isMulti options={o} value={v} onChange={s}/><button>Save</button></form>}`));
-    for (const text of ["Bo", "Cyd"]) {
+    for (const text of ["moss", "cy"]) {
       await agent.call("browser_type", { selector: "#w", text });
       await agent.call(...take);
     }

@@ -74,8 +74,10 @@ fn title_above(field: &Element) -> Option<String> {
     let mut heading_in = |before: Element| {
         let own = (is(&before, HEADING) || is(&before, "legend")).then(|| before.clone());
         let all = own.into_iter().chain(node::select_in(&before, HEADING).iter());
-        let heading = all.filter(layout::is_rendered).last()?;
-        let level = ["legend,h1", "h2", "h3", "h4", "h5"].iter().take_while(|css| !is(&heading, css)).count();
+        let shown: Vec<_> = all.filter(layout::is_rendered).collect();
+        // A subtitle is a lower heading.
+        let heading = shown.into_iter().rev().min_by_key(level_of)?;
+        let level = level_of(&heading);
         if before != heading && !is(&before, "header") && node::select_in(&before, FIELD).count() > 0 {
             lowest = lowest.min(level);
         }
@@ -89,6 +91,10 @@ fn title_above(field: &Element) -> Option<String> {
         given.or_else(|| before.take(MOST_COMPARED).find_map(&mut heading_in).as_ref().map(named::name_of))
     };
     tree::lineage(field).find_map(title)
+}
+
+fn level_of(heading: &Element) -> usize {
+    ["legend,h1", "h2", "h3", "h4", "h5"].iter().take_while(|css| !is(heading, css)).count()
 }
 
 /// The same as `section`, but empty where the label is enough.

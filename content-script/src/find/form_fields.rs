@@ -84,6 +84,7 @@ pub fn fields_named(page: &Page, names: &[String], edited: Vec<String>) -> FormF
             .filter(|edited| edited.closed_with.is_some())
             .map(|edited| edited.reference.clone())
             .collect(),
+        taken_away: gone.iter().filter(|edited| edited.contains(removed_row::TAKEN)).cloned().collect(),
         gone,
         path: path(),
         in_sent_form: edited_that(&|field| form_of(field).is_some_and(|own| sent_forms.contains(&own))),

@@ -3,11 +3,11 @@
 use web_sys::Element;
 use wu_core::wire::document::FromDocument;
 
-use super::edits::{self, MOST_EDITED, shows};
+use super::edits::{self, MOST_EDITED, own_value, shows};
 use super::removed_row::{self, PRESSABLE};
 use crate::aria::describe::caption;
 use crate::dom::form::form_of;
-use crate::dom::node::{self, is};
+use crate::dom::node::{self, attribute_text, is};
 use crate::dom::{layout, tree};
 use crate::page::Page;
 use crate::state::fields::{DrawnList, EditedField};
@@ -18,10 +18,8 @@ const LIST: &str = "[role=combobox]:not(select),[aria-haspopup=listbox]";
 
 /// Notes what the press may change. A field that was edited before is left out, since a question tells what the page has made of that.
 pub fn watch_around(page: &Page, pressed: &Element) {
+    removed_row::note_press(page, pressed);
     if shows(pressed).is_some() {
-        if is(pressed, "input[role=combobox]") {
-            note_list(page, pressed, None);
-        }
         return;
     }
     let button = tree::closest(pressed, PRESSABLE);
@@ -34,7 +32,7 @@ pub fn watch_around(page: &Page, pressed: &Element) {
         && let Some(control) = open_list(last.as_ref())
     {
         edits::watch(page, &control);
-        note_list(page, &control, Some(caption(&option)));
+        note_list(page, &control, caption(&option));
     }
     let opener = last.filter(|last| is(last, "input[readonly]"));
     let of_form =
@@ -50,7 +48,18 @@ fn open_list(last: Option<&Element>) -> Option<Element> {
     near.filter_map(|near| tree::closest(&near, LIST)).find(|control| is(control, "[aria-expanded=true]"))
 }
 
-fn note_list(page: &Page, control: &Element, option: Option<String>) {
+/// Enter or Tab may take the option that an open list marks, or else the one that was searched for.
+pub fn watch_key(page: &Page, field: &Element) {
+    if is(field, "input[role=combobox][aria-expanded=true]") {
+        let active = node::root(field).by_id(&attribute_text(field, "aria-activedescendant"));
+        let option = active.as_ref().map_or_else(|| own_value(field), caption);
+        if !option.is_empty() {
+            note_list(page, field, option);
+        }
+    }
+}
+
+fn note_list(page: &Page, control: &Element, option: String) {
     page.pressed.borrow_mut().option =
         Some((DrawnList { own: None, ..DrawnList::before_choice(control) }, option));
 }
@@ -69,24 +78,18 @@ pub fn end(page: &Page, has_sent: bool) {
 
 /// Tells of the option that was pressed, where its list's control does not show it by itself.
 fn tell_choice(page: &Page) {
-    // What was typed into it was only a search.
-    let is_search = |edited: &EditedField, list: &DrawnList| {
-        edited.element == list.control && edited.drawn.is_none() && is(&list.control, "input")
-    };
-    let drawn = |(list, option): &(DrawnList, Option<String>)| {
-        let searched = || {
-            let edited = page.edited.borrow();
-            let search = edited.iter().find(|edited| is_search(edited, list) && !edited.last.is_empty())?;
-            search.last.text().map(String::from)
-        };
-        let option = option.clone().or_else(searched)?;
-        list.drawn_choice(&option).filter(|_| shows(&list.control).is_none_or(|own| own.is_empty()))
+    let drawn = |(list, option): &(DrawnList, String)| {
+        list.drawn_choice(option).filter(|_| shows(&list.control).is_none_or(|own| own.is_empty()))
     };
     let choice = page.pressed.borrow().option.as_ref().and_then(drawn);
     if let Some(choice) = choice
         && let Some((list, _)) = page.pressed.borrow_mut().option.take()
     {
-        for search in page.edited.borrow_mut().extract_if(.., |edited| is_search(edited, &list)) {
+        // What was typed into it was only a search.
+        let is_search = |edited: &mut EditedField| {
+            edited.element == list.control && edited.drawn.is_none() && is(&list.control, "input")
+        };
+        for search in page.edited.borrow_mut().extract_if(.., is_search) {
             page.link.send(&FromDocument::Undone { reference: search.reference });
         }
         list.tell_choice(page, &[choice]);

@@ -16,9 +16,22 @@ use crate::page::Page;
 use crate::state::fields::{FieldRow, PressedRow};
 
 pub const PRESSABLE: &str = "button,a,[type=button],[role=button]";
+/// It marks the ref of a field that went with its row.
+pub const TAKEN: &str = "-taken-";
+const POPUP: &str = "dialog,[role=dialog],[role=alertdialog],[role=menu]";
 const MOST_ROWS: usize = 200;
 const MOST_TEXTS: usize = 3;
 const NAME_CHARS: usize = 80;
+
+/// A row's button may open a menu or a question, whose press then belongs to it. Any other press ends its doing.
+pub fn note_press(page: &Page, pressed: &Element) {
+    let popup = tree::closest(pressed, POPUP);
+    let row = &mut page.pressed.borrow_mut().row;
+    row.take_if(|row| popup.is_none_or(|popup| tree::contains(&popup, &row.list)));
+    if let Some(Shows::TakenAway(names)) = row.as_mut().map(|row| &mut row.removal.field.shows) {
+        *names = cut(&format!("{names} › {}", named::name_of(pressed)), NAME_CHARS).into();
+    }
+}
 
 /// Notes the nearest element around the button that has fields, if it is one of a list's rows.
 pub fn watch(page: &Page, button: &Element) -> Option<()> {
@@ -110,7 +123,8 @@ fn place_back(pressed: &PressedRow, now: &[FieldRow]) -> Option<usize> {
     };
     let is_as_at_first = |row: &FieldRow| {
         let is_kept = |(column, first): (usize, &Option<Shows>)| match first {
-            Some(_) => row.fields.get(column).and_then(shows) == *first,
+            // A row that was blank at first looks like any new one.
+            Some(was) => !was.is_empty() && row.fields.get(column).and_then(shows) == *first,
             None => row.values.get(column) == own.values.get(column),
         };
         before_edits.iter().enumerate().all(is_kept)
@@ -167,7 +181,7 @@ pub fn tell(page: &Page, has_sent: bool) {
 }
 
 fn taken_field(row: &PressedRow, column: usize) -> String {
-    format!("{}-{column}", row.removal.reference)
+    format!("{}{TAKEN}{column}", row.removal.reference)
 }
 
 fn tell_return(page: &Page, row: &PressedRow, now: &[FieldRow], place: usize) {

@@ -84,8 +84,8 @@ pub struct PressedRow {
 /// What presses may yet change, beside the fields that are watched.
 #[derive(Default)]
 pub struct Pressed {
-    /// The list that is acted on, and the label of the option that was pressed. A key takes the one that was searched for.
-    pub option: Option<(DrawnList, Option<String>)>,
+    /// The list whose option a click or a key may take, and that option's label.
+    pub option: Option<(DrawnList, String)>,
     pub row: Option<PressedRow>,
     pub removed: Vec<PressedRow>,
     /// How many rows have been pressed. A page may show the next row in the same element, so no ref names a removal.

@@ -197,6 +197,10 @@ fn tie_of(edit: &Edit, page: &FormFields, sent: &[(String, String)], is_json: bo
             [&page.in_sent_form, &page.in_pressed_form].iter().any(|refs| refs.contains(&edit.reference));
         return if is_its_form { own } else { unseen };
     }
+    // Its value may stand in another row.
+    if page.taken_away.contains(&edit.reference) {
+        return unseen;
+    }
     let is_removed = page.gone.contains(&edit.reference) && !page.labels.contains(&edit.field.label);
     if own.0 == Tie::Carried
         && (is_removed || !is_named(edit, sent))

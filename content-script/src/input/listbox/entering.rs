@@ -19,6 +19,7 @@ use crate::dom::node::{self, attribute_text, is};
 use crate::dom::text::{inner_text, phrase};
 use crate::dom::{field, root};
 use crate::find::actionable::{is_disabled, refusal};
+use crate::find::pressed;
 use crate::input::native_select::Choice;
 use crate::state::focus;
 
@@ -46,6 +47,7 @@ impl Enter {
 
 /// It fails if the key would take an option, and the field names none.
 pub async fn before_enter(call: &Call, field: &Element) -> Result<Enter, Failure> {
+    watch_choice(call, field);
     let Some(offer) = Offer::of(call, field).await? else { return Ok(Enter::Press) };
     // A list's own search box has no use for its text. Another field may take that as it is, as a new tag.
     let takes_one =
@@ -74,6 +76,7 @@ pub async fn before_enter(call: &Call, field: &Element) -> Result<Enter, Failure
 
 /// Tab takes a suggestion in some fields, and only leaves others, so no click can stand in for it.
 pub async fn before_tab(call: &Call, field: &Element) -> Result<(), Failure> {
+    watch_choice(call, field);
     let Some(offer) = Offer::of(call, field).await? else { return Ok(()) };
     offer.ensure_no_twins(offer.active.is_some())?;
     offer.ensure_top_is_named()?;
@@ -85,6 +88,12 @@ pub async fn before_tab(call: &Call, field: &Element) -> Result<(), Failure> {
         if is_dropped { Err(offer.not_found()) } else { offer.ensure_none_other(call) }
     });
     Ok(())
+}
+
+fn watch_choice(call: &Call, field: &Element) {
+    if call.terms.holds_writes {
+        pressed::watch_key(call, field);
+    }
 }
 
 /// Whether the field's form saves its text, or searches for it on the page that the key has led to.
