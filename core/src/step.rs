@@ -7,6 +7,7 @@ use crate::catalogue::{JobCall, PageToolCall};
 use crate::edit::Edit;
 use crate::named::NamedElement;
 use crate::recipe::signs::Seen;
+use crate::recipe::toggled::Toggled;
 use crate::result::ToolResult;
 use crate::secrets::Secrets;
 use crate::sending::WriteLimit;
@@ -45,7 +46,7 @@ pub struct Terms {
     /// The pattern of the page that the step opened in the recording, if that may be a record's.
     pub opens: Option<String>,
     /// The state in which the step's click left its control in the recording.
-    pub turns: Option<bool>,
+    pub turns: Option<Toggled>,
     /// That recipe signs in for another, so what it sends is no row's.
     pub signs_in: bool,
     /// Whether the caller is recording it, and so must hear of the elements that it finds.

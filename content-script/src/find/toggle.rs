@@ -1,6 +1,7 @@
 //! Knows the controls that a click turns on and off. Another row may find one in the other state.
 
 use web_sys::Element;
+use wu_core::recipe::toggled::Toggled;
 
 use crate::dom::control::CONTROL;
 use crate::dom::node::{self, Scope, is};
@@ -30,19 +31,20 @@ pub fn may_be_highlight(toggle: &Element) -> bool {
 }
 
 /// The state that a click on `element` leads to, if that is sure. A pressed button that is not the only one may stay pressed.
-pub fn turns(element: &Element) -> Option<bool> {
+pub fn turns(element: &Element) -> Option<Toggled> {
     let toggle = of(element)?;
     let is_one_of_several = is(&toggle, BUTTON) && node::root(&toggle).select(BUTTON).count() > 1;
     match is_on(&toggle) {
-        true => (!is_one_of_several && !may_be_highlight(&toggle)).then_some(false),
-        false => Some(true),
+        true => (!is_one_of_several && !may_be_highlight(&toggle)).then_some(Toggled::Off),
+        false => Some(Toggled::On),
     }
 }
 
 /// A toggle as it stands just before a press, after which the page shows whether the press turns it.
 pub struct Turning {
     toggle: Element,
-    pub was_on: bool,
+    was_on: bool,
+    chosen_beside: Vec<Element>,
     /// The toggle buttons of its page, among which one that is drawn anew keeps its place.
     buttons: Vec<Element>,
     scope: Scope,
@@ -50,9 +52,15 @@ pub struct Turning {
 
 impl Turning {
     pub fn before_press(element: &Element) -> Option<Self> {
-        let toggle = of(element).filter(|toggle| !may_be_highlight(toggle))?;
+        let toggle = of(element).filter(|toggle| !(is_on(toggle) && may_be_highlight(toggle)))?;
         let scope = node::root(&toggle);
-        Some(Self { was_on: is_on(&toggle), buttons: scope.select(BUTTON).iter().collect(), scope, toggle })
+        Some(Self {
+            was_on: is_on(&toggle),
+            chosen_beside: chosen_beside(&toggle),
+            buttons: scope.select(BUTTON).iter().collect(),
+            scope,
+            toggle,
+        })
     }
 
     pub fn has_turned(&self) -> bool {
@@ -64,14 +72,20 @@ impl Turning {
         let current = (!node::is_connected(&self.toggle)).then(redrawn).flatten();
         is_on(current.as_ref().unwrap_or(&self.toggle)) != self.was_on
     }
+
+    /// For one that has turned.
+    pub fn outcome(&self) -> Toggled {
+        match self.was_on {
+            true => Toggled::Off,
+            false if self.chosen_beside.iter().all(is_on) => Toggled::On,
+            false => Toggled::Alone,
+        }
+    }
 }
 
-/// The other chosen options of a list that is part of its page. There a click may add to the choice, or may replace it.
+/// The other chosen options of an option's multiple list.
 pub fn chosen_beside(option: &Element) -> Vec<Element> {
-    let is_popup =
-        node::root(option).select("[aria-expanded=true]:is([aria-haspopup],[role=combobox])").count() > 0;
-    let list = tree::closest(option, "[aria-multiselectable=true]")
-        .filter(|_| !is_popup && is(option, "[role=option]"));
+    let list = tree::closest(option, "[aria-multiselectable=true]").filter(|_| is(option, "[role=option]"));
     let options = list.map(|list| tree::inside(&list, "[role=option]")).unwrap_or_default();
     options.into_iter().filter(|other| other != option && is_on(other)).collect()
 }

@@ -8,6 +8,7 @@ use web_sys::Element;
 use webext::js;
 use wu_core::Failure;
 use wu_core::keys::Modifiers;
+use wu_core::recipe::toggled::Toggled;
 use wu_core::text::quote;
 use wu_core::tools::element::ElementQuery;
 use wu_core::wire::document::FromDocument;
@@ -72,11 +73,19 @@ pub fn state(page: &Page, element: &Element) -> Result<Option<bool>, Failure> {
 }
 
 /// Whether a click on `element` would take a toggle out of the state that is wanted.
-pub async fn is_turned(call: &Call, element: &Element, wanted: bool) -> Result<bool, Failure> {
+pub async fn is_turned(call: &Call, element: &Element, turns: Toggled) -> Result<bool, Failure> {
+    let wanted = turns != Toggled::Off;
     if closest(element, toggle::MIXED).is_some() {
         return Err(refusal(call, element, "is partly on, so a click might not leave it as it was recorded"));
     }
     let Some(own) = toggle::of(element).filter(|own| toggle::is_on(own) == wanted) else { return Ok(false) };
+    if turns == Toggled::Alone && !toggle::chosen_beside(&own).is_empty() {
+        return Err(refusal(
+            call,
+            &own,
+            "is chosen beside others, and a click might take out either it or them",
+        ));
+    }
     if !wanted || !toggle::may_be_highlight(&own) {
         return Ok(true);
     }
@@ -97,28 +106,12 @@ pub async fn is_turned(call: &Call, element: &Element, wanted: bool) -> Result<b
     Ok(!call.eventually(waits::ACTIVE_OPTION_MS, &has_left).await)
 }
 
-/// Clicks a chosen option where that may take the choice from the others, as the recorded click then did. Gives whether the
-/// option is still chosen.
-pub async fn stays_chosen(call: &Call, element: &Element) -> Result<bool, Failure> {
-    let Some(own) = toggle::of(element).filter(toggle::is_on) else { return Ok(true) };
-    let others = toggle::chosen_beside(&own);
-    if others.is_empty() {
-        return Ok(true);
-    }
-    click::once(call, &own, Modifiers::default()).await?;
-    let has_answered = || !own.is_connected() || !toggle::is_on(&own) || !others.iter().any(toggle::is_on);
-    if !call.eventually(waits::TOGGLE_MS, &has_answered).await || !own.is_connected() {
-        return Err(refusal(call, &own, "was chosen already, and does not show what the click has done"));
-    }
-    Ok(toggle::is_on(&own))
-}
-
 /// Tells a recording what a press has made of its toggle, once that shows.
 pub async fn record_turn(call: &Call, turning: Option<Turning>) {
     if let Some(turning) = turning
         && call.eventually(waits::TOGGLE_MS, &|| turning.has_turned()).await
     {
-        call.link.send(&FromDocument::Turned { id: call.id, state: !turning.was_on });
+        call.link.send(&FromDocument::Turned { id: call.id, state: turning.outcome() });
     }
 }
 

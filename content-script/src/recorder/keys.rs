@@ -24,6 +24,7 @@ use crate::input::listbox::list::has_open_list;
 use crate::state::clock;
 
 const TURNED_BY_ENTER: &str = "[role=switch],[role=menuitemcheckbox],[role=button]:not(a)";
+const MOST_PARTS: usize = 500;
 const INSET_PX: f64 = 12.0;
 /// With Control or Meta, these edit a field, whose content is recorded anyway.
 const EDITING_KEYS: [&str; 12] =
@@ -31,6 +32,8 @@ const EDITING_KEYS: [&str; 12] =
 
 pub fn down(recorder: &Rc<Recorder>, event: &Event) {
     let (Some(target), Some(key)) = (event::origin(event), js::get(event, "key").as_string()) else { return };
+    note_handed_on(recorder);
+    recorder.last_key.replace(key.clone());
     let is_toggle = toggle::of(&target).as_ref() == Some(&target);
     if is_toggle && key == " " && is(&target, "[role=option]") {
         let seen = signs::seen(recorder.page, &target);
@@ -86,8 +89,12 @@ pub fn down(recorder: &Rc<Recorder>, event: &Event) {
         // They may have moved among suggestions that the field does not name, of which this key takes one.
         if let Some(seen) = seen.as_ref().filter(|_| !arrows.is_empty() && ["Enter", "Tab"].contains(&&*key))
         {
-            if typed != field::content(&target) {
-                record_text(recorder, seen.clone(), typed);
+            // A click finds by its words the one that they have put into the field, wherever it stands in a later list.
+            if typed != field::content(&target)
+                && let Some(shown) = suggestion_in(&target)
+            {
+                recorder.entered_at.set(clock::now());
+                return pointer::pressed_by_key(recorder, &shown);
             }
             for arrow in arrows {
                 recorder.step(Tool::Press, &[("key", &arrow.into())], [Some(seen.clone()), None], Vec::new());
@@ -117,6 +124,14 @@ fn unnamed_list(field: &Element) -> Option<Element> {
     below.or_else(|| list_at(area.top() - INSET_PX).filter(floats).filter(repeats_it))
 }
 
+/// The part of a floating list that gives the field's text.
+fn suggestion_in(field: &Element) -> Option<Element> {
+    let (shown, list) = (phrase(&field::content(field)), unnamed_list(field).filter(floats)?);
+    let parts = node::select_in(&list, "*").first(MOST_PARTS).filter(layout::is_rendered);
+    let fitting = parts.filter_map(|part| Some((shown.whole_fit(&phrase(&inner_text(&part)))?, part)));
+    fitting.reduce(|best, next| if next.0 > best.0 { next } else { best }).map(|(_, part)| part)
+}
+
 fn floats(list: &Element) -> bool {
     matches!(style::of(list).position(), Keyword::Absolute | Keyword::Fixed)
 }
@@ -128,24 +143,28 @@ fn shows_suggestions(field: &Element) -> bool {
         && (has_open_list(field) || unnamed_list(field).is_some())
 }
 
+/// Records the last key if that has emptied its field, as when it makes a tag of the text.
+fn note_handed_on(recorder: &Rc<Recorder>) {
+    let key = recorder.last_key.borrow().clone();
+    let is_emptied = |(field, seen, typed): &mut (Element, Seen, String)| {
+        is(field, "input") && !seen.is_secret && !typed.is_empty() && field::content(field).is_empty()
+    };
+    let may_take = key == "Tab" || key.chars().count() == 1;
+    let taken = recorder.field.borrow_mut().take_if(|field| may_take && is_emptied(field));
+    if let Some((_, seen, _)) = taken {
+        recorder.step(Tool::Press, &[("key", &key.into())], [Some(seen), None], Vec::new());
+    }
+}
+
 /// An editor that takes its input over fires no `input`, so the end of each key is looked at too.
 pub fn edited(recorder: &Rc<Recorder>, event: &Event) {
     let (Some(target), is_input) = (event::origin(event), event.type_() == "input") else { return };
     let alone = || [Some(signs::seen(recorder.page, &target)), None];
     let texts = |texts: &[String]| texts.iter().map(JsValue::from).collect::<Array>().into();
-    let key = js::get(event, "key").as_string().filter(|key| key == "Tab" || key.chars().count() == 1);
-    let is_emptied = |(field, seen, typed): &mut (Element, Seen, String)| {
-        key.is_some()
-            && is(field, "input")
-            && !seen.is_secret
-            && !typed.is_empty()
-            && field::content(field).is_empty()
-    };
-    let taken = recorder.field.borrow_mut().take_if(is_emptied);
-    if let Some(((_, seen, _), key)) = taken.zip(key) {
-        // The key has handed the text on, as to a list of tags.
-        recorder.step(Tool::Press, &[("key", &key.into())], [Some(seen), None], Vec::new());
-    } else if FieldKind::of(&target).is_some() {
+    if !is_input {
+        note_handed_on(recorder);
+    }
+    if FieldKind::of(&target).is_some() {
         follow(recorder, &field::editing_host(&target), is_input);
     } else if is_input && is(&target, TICKED) {
         edits::tell_setting(recorder.page, &target);
@@ -181,23 +200,18 @@ fn follow(recorder: &Rc<Recorder>, field: &Element, is_input: bool) {
     recorder.field.replace(Some((field.clone(), seen.clone(), content.clone())));
     if has_changed {
         // An arrow that shows a suggestion in the field still counts, and one that changes a number does not.
-        if is_input || seen.is_secret || !unnamed_list(field).as_ref().is_some_and(floats) {
+        if is_input || seen.is_secret || suggestion_in(field).is_none() {
             recorder.arrows.take();
         }
         edits::tell_setting(recorder.page, field);
         let text = if seen.is_secret { stand_in(recorder, field, content) } else { content };
-        record_text(recorder, seen, text);
+        recorder.step(
+            Tool::Type,
+            &[("text", &text.into()), ("clear", &true.into())],
+            [Some(seen), None],
+            Vec::new(),
+        );
     }
-}
-
-/// It replaces the last step, if that typed into the same field.
-fn record_text(recorder: &Rc<Recorder>, field: Seen, text: String) {
-    recorder.step(
-        Tool::Type,
-        &[("text", &text.into()), ("clear", &true.into())],
-        [Some(field), None],
-        Vec::new(),
-    );
 }
 
 /// Equal for two fields with one secret, such as a password and its confirmation.

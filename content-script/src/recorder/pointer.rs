@@ -107,7 +107,7 @@ fn follow_toggle(recorder: &Rc<Recorder>, element: &Element, seen: &Seen) {
     spawn_local(async move {
         while clock::now() < deadline && recorder.steps.get() <= own_step {
             if turning.has_turned() {
-                return recorder.tell(UserDeed::Turned { reference, state: !turning.was_on, is_box });
+                return recorder.tell(UserDeed::Turned { reference, state: turning.outcome(), is_box });
             }
             recorder.page.clock.sleep(waits::CONDITION_POLL_MS).await;
         }

@@ -31,6 +31,7 @@ pub struct Recorder {
     pub field: RefCell<Option<(Element, Seen, String)>>,
     /// What was typed into a plain field, and the arrows that have been pressed there since.
     pub arrows: RefCell<(String, Vec<String>)>,
+    pub last_key: RefCell<String>,
     /// When Enter was last recorded. The click with which it submits a form is no step.
     pub entered_at: Cell<f64>,
     /// How many steps have been told.
@@ -50,6 +51,7 @@ impl Recorder {
             last_clicked: RefCell::default(),
             field: RefCell::default(),
             arrows: RefCell::default(),
+            last_key: RefCell::default(),
             entered_at: Cell::new(f64::MIN),
             steps: Cell::new(0),
             secrets: RefCell::default(),

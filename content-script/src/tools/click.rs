@@ -5,6 +5,7 @@ use web_sys::Element;
 use wu_core::Failure;
 use wu_core::catalogue::PageOutput;
 use wu_core::keys::Modifiers;
+use wu_core::recipe::toggled::Toggled;
 use wu_core::text::cut;
 use wu_core::tools::click::{Button, Click, Clicked, ClickedBox};
 
@@ -45,13 +46,10 @@ pub async fn run(call: &Call, mut params: Click) -> Result<Clicked, Failure> {
             edits::tell_setting(call, &found.element);
             return Ok(left_alone(call, &found.element, wanted));
         }
-    } else if let Some(wanted) = call.terms.turns {
+    } else if let Some(turns) = call.terms.turns {
         let (found, ()) = locator::when_ready(call, query, &|_| Ok(())).await?;
-        // A click with a key held only adds to a choice.
-        if checked::is_turned(call, &found.element, wanted).await?
-            && (!params.modifiers.is_empty() || checked::stays_chosen(call, &found.element).await?)
-        {
-            return Ok(left_alone(call, &found.element, wanted));
+        if checked::is_turned(call, &found.element, turns).await? {
+            return Ok(left_alone(call, &found.element, turns != Toggled::Off));
         }
     }
     let mut pointer = Pointer::take(call, Modifiers::of(&params.modifiers));

@@ -10,7 +10,7 @@ use crate::aria::describe::describe;
 use crate::aria::named;
 use crate::call::Call;
 use crate::dom::control::tag_and_id;
-use crate::dom::field::{self, FieldKind};
+use crate::dom::field::FieldKind;
 use crate::dom::node::is;
 use crate::dom::secret::is_secret;
 use crate::find::actionable::refusal;
@@ -21,7 +21,6 @@ use crate::input::device::keyboard;
 use crate::input::editing::caret;
 use crate::input::form_watch::FormWatch;
 use crate::input::listbox::entering::{self, Enter};
-use crate::input::listbox::list::has_open_list;
 use crate::input::{checked, click};
 use crate::page::Page;
 use crate::state::focus;
@@ -63,12 +62,6 @@ pub async fn run(call: &Call, params: Press) -> Result<Pressed, Failure> {
         && checked::is_turned(call, &target, wanted).await?
     {
         call.note("It was in that state already, so the key was not pressed.");
-        return Ok(Pressed { key: key.into(), target: named, focused: None });
-    }
-    // A further arrow would pass the suggestion that the row names.
-    let is_reached =
-        |typed: &String| !has_open_list(&target) && field::content(&target).trim() == typed.trim();
-    if chord.key.name == "ArrowDown" && call.terms.typed.as_ref().is_some_and(is_reached) {
         return Ok(Pressed { key: key.into(), target: named, focused: None });
     }
     let turning = call.terms.is_recorded.then(|| Turning::before_press(&target)).flatten();

@@ -11,6 +11,7 @@ use super::saves::TO_WORKER;
 use super::signs::Signs;
 use super::takes::Takes;
 use super::template;
+use super::toggled::Toggled;
 use crate::tools::recipe::{Author, StepOutput};
 use crate::{Origin, Tool, limits, text};
 
@@ -94,7 +95,7 @@ pub struct RecipeStep {
     pub opens: bool,
     /// It turns a control on or off, and does not click one that is so already.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub turns: Option<bool>,
+    pub turns: Option<Toggled>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub keep: Vec<Keep>,
     /// The other fields of the form that it saves. A run leaves them alone, and the manager can make one vary.

@@ -32,4 +32,5 @@ pub mod table;
 pub mod takes;
 pub mod template;
 mod templater;
+pub mod toggled;
 pub mod unsaved;

@@ -145,6 +145,12 @@ impl Recording {
     /// A person's keys come one by one, and a double click as two.
     pub fn add_by_user(&mut self, step: RecordedStep) {
         let is_second_click = step.params.get("count").is_some_and(|count| count == 2);
+        // Both of its clicks have come as steps of their own.
+        if is_second_click
+            && matches!(&self.steps[..], [.., first, second] if [first, second].iter().all(|own| own.is(Tool::Click) && own.has_target_of(&step)))
+        {
+            self.steps.pop();
+        }
         match self.steps.last_mut().filter(|last| {
             last.has_target_of(&step) && (step.is(Tool::Type) || step.is(Tool::Select) || is_second_click)
         }) {

@@ -4,6 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::takes::Takes;
+use super::toggled::Toggled;
 
 /// In a recipe, its texts are templates.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -88,8 +89,7 @@ pub struct Seen {
     pub candidates: Vec<Candidate>,
     pub is_secret: bool,
     pub takes: Takes,
-    /// For a control that a click turns on or off, which of the two it would be.
-    pub turns: Option<bool>,
+    pub turns: Option<Toggled>,
     pub sign_in: SignIn,
     /// For a control that can submit a form, the fields of that form.
     pub form: Vec<(Candidate, Takes)>,

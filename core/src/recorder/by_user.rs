@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::Tool;
 use crate::recipe::recording::{RecordedStep, Recording};
+use crate::recipe::toggled::Toggled;
 use crate::wire::document::UserDeed;
 use crate::wire::framing;
 
@@ -55,7 +56,7 @@ impl UserRecording {
             ) if seen.reference == reference => {
                 seen.turns = Some(state);
                 if is_box && params.is_empty() {
-                    params.insert("checked".into(), state.into());
+                    params.insert("checked".into(), (state != Toggled::Off).into());
                 }
             }
             (UserDeed::Arrived { url, by_itself, .. }, _) => {

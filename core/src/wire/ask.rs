@@ -7,6 +7,7 @@ use crate::catalogue::PageToolCall;
 use crate::named::NamedElement;
 use crate::outline::OutlineRequest;
 use crate::recipe::signs::Signs;
+use crate::recipe::toggled::Toggled;
 use crate::result::Effects;
 use crate::rows::RowsRequest;
 use crate::secrets::Secrets;
@@ -41,7 +42,7 @@ pub struct CallTerms {
     /// The pattern of the page that the step opened in the recording, if that may be a record's.
     pub opens: Option<String>,
     /// The state in which the step's click left its control in the recording.
-    pub turns: Option<bool>,
+    pub turns: Option<Toggled>,
     /// When the step began, by the worker's clock. The shim marks the writes that it causes with this.
     pub began: f64,
     pub aim: Aim,

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::edit::{Edit, PageField};
 use crate::named::NamedElement;
 use crate::recipe::signs::Seen;
+use crate::recipe::toggled::Toggled;
 use crate::tools::element::ElementQuery;
 use crate::wire::ask::{Ask, CallTerms};
 use crate::wire::json_text::JsonText;
@@ -57,7 +58,7 @@ pub enum FromDocument {
     /// Its press has left that element, a toggle, in this state.
     Turned {
         id: u32,
-        state: bool,
+        state: Toggled,
     },
     User(UserDeed),
     /// The ask is about to act on this.
@@ -154,7 +155,7 @@ pub enum UserDeed {
         at: f64,
     },
     /// The toggle with this ref has taken this state after their press. A box's state is the step's value.
-    Turned { reference: String, state: bool, is_box: bool },
+    Turned { reference: String, state: Toggled, is_box: bool },
     /// The top page shows something new, from which a value can be kept.
     Sees { url: String, passages: Vec<String> },
     /// The page itself has begun to load another.

@@ -81,11 +81,11 @@ test("a pressed button among others is pressed again in every row", async ({ use
   expect(app.sent).toEqual(["First true", "One true", "Two true"]);
 });
 
-test("a click that took the choice from another option is made in every row", async ({ user, site, agent }) => {
-  const replacing = (state) => `${list(state, `onclick="this.ariaSelected = isOn = true; other.ariaSelected = false"`)}<script>other.ariaSelected = true; isOn = false</script>`;
-  const app = records(site, replacing, [false, true]);
+test("a click that took the choice from another option stops a row in which both are chosen", async ({ user, site, agent }) => {
+  const replacing = (state) => `${list(state, `onclick="this.ariaSelected = isOn = true; other.ariaSelected = false"`)}<script>other.ariaSelected = true</script>`;
+  const app = records(site, replacing, [false, false, true]);
   await byAgent(agent, app);
-  expect(await run(user, "note\nOne\n")).toEqual(["done"]);
+  expect(await run(user, "note\nOne\nTwo\n")).toEqual(["done", "failed"]);
   expect(app.sent).toEqual(["First true", "One true"]);
 });
 
@@ -132,4 +132,11 @@ test("an agent's Space leaves one of several toggle buttons off", async ({ user,
   }, { note: "First" });
   expect(await run(user, "note\nOne\n")).toEqual(["done"]);
   expect(app.sent).toEqual(["First false", "One false"]);
+});
+
+test("a double click is two clicks", async ({ user, site }) => {
+  const app = records(site, () => `<button id=it onclick="isOn++">More</button>`, []);
+  await saveRecipe(await byHand(user, app, (page) => page.locator("#it").dblclick({ delay: 90 })), "job");
+  expect(await run(user, "note\nOne\n")).toEqual(["done"]);
+  expect(app.sent).toEqual(["First 2", "One 2"]);
 });

@@ -9,6 +9,7 @@ const owners = ({ side = "top", first = -1, take = "who.value = name" }) => `<p 
   <p id=chips></p>${"<p>Ask the owner first.</p>".repeat(9)}<p><button onclick="fetch('/send', { method: 'POST', body: note.value + ' ' + owner })">Send</button></p>
   <script>var owner = "", at;
     who.oninput = who.onfocus = () => ((at = ${first}), (list.innerHTML = ["Joanna Leeds", "Cy Young"].filter((name) => name.includes(who.value)).map((name) => "<li>" + name).join("")));
+    list.onmousedown = ({ target }) => (who.value = owner = target.textContent);
     who.onblur = () => (list.innerHTML = "");
     who.onkeydown = (event) => {
       if (event.key == "ArrowDown") who.value = list.children[++at]?.textContent ?? who.value;
