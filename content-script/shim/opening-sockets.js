@@ -1,7 +1,8 @@
 // While the socket of an agent's press opens, that press and later ones may queue their messages, which then cannot be traced.
 
+import { holding } from "./hold.js";
 import { listen, native } from "./natives.js";
-import { causeNow, HORIZON_MS, isLastInput } from "./work.js";
+import { causeNow, HORIZON_MS, isLastInput, workOfTarget } from "./work.js";
 
 /** @import { Cause } from "./work.js" */
 /** @typedef {{cause: Cause, heard: number, until: number, hasSent: boolean}} Opening */
@@ -9,33 +10,37 @@ import { causeNow, HORIZON_MS, isLastInput } from "./work.js";
 /** A client may wait for so many messages of its server before it sends what it has queued, and for so long on each. */
 const GREETINGS = 2;
 const PATIENCE_MS = 10_000;
+/** A client that has lost such a socket tries again within this long, perhaps by another path. */
+const RETRY_MS = 60_000;
 
 /** @type {WeakMap<WebSocket, Opening>} */
 const openings = new WeakMap();
-/** @type {Map<string, Cause>} The press of each socket that broke as it opened, by its address. The page may try again. */
-const broken = new Map();
-
-/** @param {WebSocket} socket Its query holds its session, and nothing of what is sent. */
-export function addressOf(socket) {
-  return socket.url.split("?")[0];
-}
+/** @type {Map<string, {socket: WebSocket, cause: Cause, closedAt: number}>} The last one to each server. */
+const attempts = new Map();
 
 /** @type {(socket: WebSocket, opener?: Cause) => void} */
 export function followOpening(socket, opener) {
-  const address = addressOf(socket);
-  const cause = broken.get(address) ?? (opener?.commits && !opener.isUsers ? { ...opener } : undefined);
+  const server = new URL(socket.url).origin;
+  const cause = opener?.commits ? (opener.isUsers ? undefined : { ...opener }) : causeOfRetry(server);
   if (!cause) return;
-  broken.delete(address);
-  const opening = { cause, heard: 0, until: Infinity, hasSent: false };
+  const [opening, attempt] = [{ cause, heard: 0, until: Infinity, hasSent: false }, { socket, cause, closedAt: Infinity }];
   openings.set(socket, opening);
+  attempts.set(server, attempt);
+  // Its events are no reaction to what the user does meanwhile.
+  if (!workOfTarget.has(socket)) workOfTarget.set(socket, { trace: 0, due: 0 });
   listen(socket, "open", () => (opening.until = native.now() + PATIENCE_MS));
   listen(socket, "message", () => {
     if (openingOf(socket) && ++opening.heard <= GREETINGS) opening.until = native.now() + (opening.heard < GREETINGS ? PATIENCE_MS : HORIZON_MS);
   });
-  listen(socket, "close", (event) => {
-    const hasEnded = opening.hasSent && /** @type {CloseEvent} */ (event).wasClean;
-    if (openingOf(socket) && opening.heard < GREETINGS && !hasEnded) broken.set(address, cause);
-  });
+  listen(socket, "close", () => (attempt.closedAt = openingOf(socket) && opening.heard < GREETINGS ? native.now() : -Infinity));
+}
+
+/** @param {string} server A page may try again before it has heard that the last socket closed. */
+function causeOfRetry(server) {
+  const last = attempts.get(server);
+  if (!last || last.socket.readyState === last.socket.OPEN) return undefined;
+  const isUnfinished = last.closedAt === Infinity ? openingOf(last.socket) : native.now() < last.closedAt + RETRY_MS;
+  return isUnfinished ? last.cause : undefined;
 }
 
 /** @param {WebSocket} socket */
@@ -53,6 +58,8 @@ export function noteSent(opening) {
 /** @param {WebSocket} socket While it opens, each message that is neither the user's nor the last input's is an action of its own. */
 export function causeOfMessage(socket) {
   const [cause, opening] = [causeNow(), openingOf(socket)];
-  if (!opening || (cause && (cause.isUsers || isLastInput(cause)))) return cause;
+  // The user's typing has no cause that could be traced.
+  const mayBeTyped = !cause && holding.hasUserEdited && window.event?.target !== socket;
+  if (!opening || mayBeTyped || (cause && (cause.isUsers || isLastInput(cause)))) return cause;
   return { ...opening.cause, id: ++opening.cause.id };
 }

@@ -3,7 +3,7 @@
 import { contentOf, digestOf } from "./contents.js";
 import { hold, mustHold } from "./hold.js";
 import { attempt, disguised, listen, native, wrap, wrapGetter } from "./natives.js";
-import { addressOf, causeOfMessage, followOpening, noteSent, openingOf } from "./opening-sockets.js";
+import { causeOfMessage, followOpening, noteSent, openingOf } from "./opening-sockets.js";
 import { awaitEvent, awaitMessage } from "./replies.js";
 import { copied } from "./sent-requests.js";
 import { causeNow, HORIZON_MS, isCaused, isLastInput, prolong, tracing, workOfTarget } from "./work.js";
@@ -133,9 +133,9 @@ function noteWorkerMessage() {
   tell(newWrite("worker", "Worker", `${window.origin}/`), { state: "unseen" });
 }
 
-/** @type {(socket: WebSocket, cause?: Cause) => Write} */
+/** @type {(socket: WebSocket, cause?: Cause) => Write} Its query holds its session, and nothing of what was sent. */
 function writeOn(socket, cause) {
-  return newWrite("socket", "WebSocket", addressOf(socket), cause);
+  return newWrite("socket", "WebSocket", socket.url.split("?")[0], cause);
 }
 
 /** @type {(socket: WebSocket, cause: Cause) => Exchange} */

@@ -121,21 +121,22 @@ for (const [when, flushes] of [["as it opens", `live.onopen = () => ${FLUSH}`], 
     expect(await heardAtClose()).toEqual(["7"]);
   });
 
-test("a press's message stays held when its socket has to be opened again", async ({ site, agent, open }) => {
-  let accept;
-  const page = await open(site.page(`<button onclick="connect()">Delete</button><button>More</button><script>var live;
-    function connect() { live = Object.assign(new WebSocket("${address}"), { onopen: () => live.send("7"), onclose: () => window.isRetried || setTimeout(connect, 50, (isRetried = true)) }) }</script>`));
-  handshake = new Promise((resolve) => (accept = resolve));
-  for (const text of ["Delete", "More"]) await agent.call("browser_click", { text });
-  await page.evaluate("live.close()");
-  await page.waitForFunction("window.isRetried && live.readyState === 0");
-  let closed = 0;
-  server.on("connection", (socket) => socket.on("close", () => closed++));
-  accept();
-  await page.waitForFunction("live.readyState === 3");
-  await expect.poll(() => closed).toBeGreaterThan(0);
-  expect(heard).toEqual([]);
-});
+for (const [how, retries] of [["after a wait", "setTimeout(connect, 50, (isRetried = true))"], ["at once", "connect((isRetried = true))"]])
+  test(`a press's message stays held when another socket is tried ${how}`, async ({ site, agent, open }) => {
+    let accept;
+    const page = await open(site.page(`<button onclick="connect()">Delete</button><button>More</button><script>var live;
+      function connect() { live = Object.assign(new WebSocket("${address}/" + Math.random()), { onopen: () => live.send("7"), onerror: () => window.isRetried || ${retries} }) }</script>`));
+    handshake = new Promise((resolve) => (accept = resolve));
+    for (const text of ["Delete", "More"]) await agent.call("browser_click", { text });
+    await page.evaluate("live.close()");
+    await page.waitForFunction("window.isRetried && live.readyState === 0");
+    let closed = 0;
+    server.on("connection", (socket) => socket.on("close", () => closed++));
+    accept();
+    await page.waitForFunction("live.readyState === 3");
+    await expect.poll(() => closed).toBeGreaterThan(0);
+    expect(heard).toEqual([]);
+  });
 
 test("what the user types goes, while the socket of an agent's press still opens", async ({ site, agent, open }) => {
   const page = await open(site.page(`<button onclick="live = new WebSocket('${address}')">Edit</button>${FIELD}
