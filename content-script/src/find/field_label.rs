@@ -75,13 +75,15 @@ fn title_above(field: &Element) -> Option<String> {
         let own = (is(&before, HEADING) || is(&before, "legend")).then(|| before.clone());
         let all = own.into_iter().chain(node::select_in(&before, HEADING).iter());
         let shown: Vec<_> = all.filter(layout::is_rendered).collect();
-        // A subtitle is a lower heading.
-        let heading = shown.into_iter().rev().min_by_key(level_of)?;
-        let level = level_of(&heading);
-        if before != heading && !is(&before, "header") && node::select_in(&before, FIELD).count() > 0 {
-            lowest = lowest.min(level);
+        let highest = shown.iter().map(level_of).min()?;
+        if shown[0] != before && !is(&before, "header") && node::select_in(&before, FIELD).count() > 0 {
+            lowest = lowest.min(highest);
         }
-        Some(heading).filter(|_| level < lowest)
+        // A subtitle stands directly below its title.
+        let is_subtitle =
+            |own: &Element| own.previous_element_sibling().is_some_and(|above| shown.contains(&above));
+        let heading = shown.iter().rfind(|own| !is_subtitle(own))?;
+        (level_of(heading) < lowest).then(|| heading.clone())
     };
     let title = |part: Element| {
         let is_group = is(&part, "fieldset,section,form,dialog,[role=group],[role=region],[role=dialog]");

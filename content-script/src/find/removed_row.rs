@@ -11,6 +11,7 @@ use super::field_label::label_of;
 use crate::aria::role::HEADING;
 use crate::aria::{named, seen};
 use crate::dom::node::{self, attribute_text, is};
+use crate::dom::style::{self, Keyword};
 use crate::dom::{field, layout, tree};
 use crate::page::Page;
 use crate::state::fields::{FieldRow, PressedRow};
@@ -18,16 +19,17 @@ use crate::state::fields::{FieldRow, PressedRow};
 pub const PRESSABLE: &str = "button,a,[type=button],[role=button]";
 /// It marks the ref of a field that went with its row.
 pub const TAKEN: &str = "-taken-";
-const POPUP: &str = "dialog,[role=dialog],[role=alertdialog],[role=menu]";
 const MOST_ROWS: usize = 200;
 const MOST_TEXTS: usize = 3;
 const NAME_CHARS: usize = 80;
 
 /// A row's button may open a menu or a question, whose press then belongs to it. Any other press ends its doing.
 pub fn note_press(page: &Page, pressed: &Element) {
-    let popup = tree::closest(pressed, POPUP);
+    let floats = |outer: Element| matches!(style::of(&outer).position(), Keyword::Absolute | Keyword::Fixed);
+    let is_in_popup =
+        |list: &Element| tree::lineage(pressed).take_while(|outer| !tree::contains(outer, list)).any(floats);
     let row = &mut page.pressed.borrow_mut().row;
-    row.take_if(|row| popup.is_none_or(|popup| tree::contains(&popup, &row.list)));
+    row.take_if(|row| !is_in_popup(&row.list));
     if let Some(Shows::TakenAway(names)) = row.as_mut().map(|row| &mut row.removal.field.shows) {
         *names = cut(&format!("{names} › {}", named::name_of(pressed)), NAME_CHARS).into();
     }
@@ -65,6 +67,7 @@ pub fn watch(page: &Page, button: &Element) -> Option<()> {
     let reference = format!("{}-{}", page.refs.of(&list), pressed.count);
     let removal = Edit { reference, path: edits::path(), was: Shows::Text(texts.join(" · ")), field };
     pressed.row = Some(PressedRow {
+        children: list.child_element_count(),
         list,
         marks: marks_of(&row),
         last_seen: Vec::new(),
@@ -115,7 +118,7 @@ fn rows_without(PressedRow { list, rows, place, marks, .. }: &PressedRow) -> Opt
 
 /// The place at which a removed row is back among the rows of its list, as it was removed or as it first stood.
 fn place_back(pressed: &PressedRow, now: &[FieldRow]) -> Option<usize> {
-    let PressedRow { rows, place, last_seen, before_edits, .. } = pressed;
+    let PressedRow { list, children, rows, place, last_seen, before_edits, .. } = pressed;
     let own = &rows[*place];
     let unnumbered = |place: usize, row: &FieldRow| {
         let is_number = |word: &str| word.trim_matches(['#', '.']).parse() == Ok(place + 1);
@@ -123,11 +126,11 @@ fn place_back(pressed: &PressedRow, now: &[FieldRow]) -> Option<usize> {
     };
     let is_as_at_first = |row: &FieldRow| {
         let is_kept = |(column, first): (usize, &Option<Shows>)| match first {
-            // A row that was blank at first looks like any new one.
-            Some(was) => !was.is_empty() && row.fields.get(column).and_then(shows) == *first,
+            Some(_) => row.fields.get(column).and_then(shows) == *first,
             None => row.values.get(column) == own.values.get(column),
         };
-        before_edits.iter().enumerate().all(is_kept)
+        // A row that was blank at first looks like a new one, which makes its list longer than it was.
+        list.child_element_count() <= *children && before_edits.iter().enumerate().all(is_kept)
     };
     let is_it = |(other, row): &(usize, &FieldRow)| {
         (row.values == own.values || is_as_at_first(row))

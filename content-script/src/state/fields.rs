@@ -68,6 +68,8 @@ pub struct FieldRow {
 /// A row of fields in which a button has been pressed, as it stood then.
 pub struct PressedRow {
     pub list: Element,
+    /// How many elements it had, rows or not.
+    pub children: u32,
     /// The list's rows, and which of them it is.
     pub rows: Vec<FieldRow>,
     pub place: usize,

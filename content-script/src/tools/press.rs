@@ -46,7 +46,10 @@ pub async fn run(call: &Call, params: Press) -> Result<Pressed, Failure> {
             "is a frame. Use the ref of an element inside it, from browser_read",
         ));
     }
-    if call.terms.holds_writes && !params.query().names_element() {
+    if call.terms.holds_writes
+        && !params.query().names_element()
+        && ["Enter", " "].contains(&&*chord.key.name)
+    {
         pressed::watch_around(call, &target);
     }
     call.will_act_on(&target, named::of);
