@@ -5,7 +5,8 @@ import { listen, native } from "./natives.js";
 import { causeNow, HORIZON_MS, isLastInput, workOfTarget } from "./work.js";
 
 /** @import { Cause } from "./work.js" */
-/** @typedef {{cause: Cause, heard: number, until: number, hasSent: boolean}} Opening */
+/** @typedef {{cause: Cause, heard: number, until: number, hasSent: boolean, event?: Event}} Opening */
+/** @typedef {{server: string, socket: WebSocket, cause: Cause, closedAt: number}} Attempt */
 
 /** A client may wait for so many messages of its server before it sends what it has queued, and for so long on each. */
 const GREETINGS = 2;
@@ -15,32 +16,34 @@ const RETRY_MS = 60_000;
 
 /** @type {WeakMap<WebSocket, Opening>} */
 const openings = new WeakMap();
-/** @type {Map<string, {socket: WebSocket, cause: Cause, closedAt: number}>} The last one to each server. */
-const attempts = new Map();
+/** @type {Attempt[]} The sockets that have not got through their opening. */
+let attempts = [];
 
 /** @type {(socket: WebSocket, opener?: Cause) => void} */
 export function followOpening(socket, opener) {
   const server = new URL(socket.url).origin;
-  const cause = opener?.commits ? (opener.isUsers ? undefined : { ...opener }) : causeOfRetry(server);
+  attempts = attempts.filter(isUnfinished);
+  // A page may try again before it has heard that the last socket closed.
+  const retried = attempts.find((other) => other.server === server && other.socket.readyState !== socket.OPEN);
+  const cause = opener?.commits ? (opener.isUsers ? undefined : { ...opener }) : retried?.cause;
   if (!cause) return;
-  const [opening, attempt] = [{ cause, heard: 0, until: Infinity, hasSent: false }, { socket, cause, closedAt: Infinity }];
+  /** @type {[Opening, Attempt]} */
+  const [opening, attempt] = [{ cause, heard: 0, until: Infinity, hasSent: false }, { server, socket, cause, closedAt: Infinity }];
   openings.set(socket, opening);
-  attempts.set(server, attempt);
+  attempts.push(attempt);
   // Its events are no reaction to what the user does meanwhile.
   if (!workOfTarget.has(socket)) workOfTarget.set(socket, { trace: 0, due: 0 });
-  listen(socket, "open", () => (opening.until = native.now() + PATIENCE_MS));
-  listen(socket, "message", () => {
+  listen(socket, "open", (event) => Object.assign(opening, { event, until: native.now() + PATIENCE_MS }));
+  listen(socket, "message", (event) => {
+    opening.event = event;
     if (openingOf(socket) && ++opening.heard <= GREETINGS) opening.until = native.now() + (opening.heard < GREETINGS ? PATIENCE_MS : HORIZON_MS);
   });
   listen(socket, "close", () => (attempt.closedAt = openingOf(socket) && opening.heard < GREETINGS ? native.now() : -Infinity));
 }
 
-/** @param {string} server A page may try again before it has heard that the last socket closed. */
-function causeOfRetry(server) {
-  const last = attempts.get(server);
-  if (!last || last.socket.readyState === last.socket.OPEN) return undefined;
-  const isUnfinished = last.closedAt === Infinity ? openingOf(last.socket) : native.now() < last.closedAt + RETRY_MS;
-  return isUnfinished ? last.cause : undefined;
+/** @param {Attempt} attempt */
+function isUnfinished({ socket, closedAt }) {
+  return closedAt === Infinity ? openingOf(socket) !== undefined : native.now() < closedAt + RETRY_MS;
 }
 
 /** @param {WebSocket} socket */
@@ -58,8 +61,8 @@ export function noteSent(opening) {
 /** @param {WebSocket} socket While it opens, each message that is neither the user's nor the last input's is an action of its own. */
 export function causeOfMessage(socket) {
   const [cause, opening] = [causeNow(), openingOf(socket)];
-  // The user's typing has no cause that could be traced.
-  const mayBeTyped = !cause && holding.hasUserEdited && window.event?.target !== socket;
+  // The user's typing has no cause that could be traced. A wrapper may pass the socket's event on as one of its own.
+  const mayBeTyped = !cause && holding.hasUserEdited && !opening?.event?.eventPhase;
   if (!opening || mayBeTyped || (cause && (cause.isUsers || isLastInput(cause)))) return cause;
   return { ...opening.cause, id: ++opening.cause.id };
 }

@@ -147,6 +147,18 @@ test("what the user types goes, while the socket of an agent's press still opens
   await expect.poll(() => heard).toEqual([expect.stringMatching(/^a/)]);
 });
 
+test("the user's typing does not free what a wrapper sends as a press's socket opens", async ({ site, agent, open }) => {
+  let accept;
+  const page = await open(site.page(`<button onclick="(live = new WebSocket('${address}')).onopen = () => relay.dispatchEvent(new Event('open'))">Delete</button>${FIELD}
+    <script>var live, relay = new EventTarget(); relay.addEventListener("open", () => live.send("7"))</script>`));
+  handshake = new Promise((resolve) => (accept = resolve));
+  await agent.call("browser_type", { label: "Name", text: "Ada" });
+  await agent.call("browser_click", { text: "Delete" });
+  await page.getByLabel("Name").pressSequentially("ab");
+  accept();
+  expect(await heardAtClose()).toEqual([]);
+});
+
 test("a yes to a socket's first message does not cover a later press's, which waits for the answer to that", async ({ user, site, agent, open }) => {
   await setSending(user, site, "ask");
   await open(site.page(queueing(`live.onopen = () => live.send("init"); live.onmessage = () => ${FLUSH}`)));
