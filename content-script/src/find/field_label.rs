@@ -67,7 +67,7 @@ pub fn section(field: &Element) -> String {
     words.filter(|words| *words != name && !label_of(field).contains(words)).unwrap_or_default()
 }
 
-/// The nearest heading before the field, or the name of the group around it. A heading that stands with other fields may be
+/// The nearest heading before the field, or the name of the group around it. A heading that stands with other fields or parts may be
 /// theirs or this one's too, so then only a higher one will do.
 fn title_above(field: &Element) -> Option<String> {
     let mut lowest = usize::MAX;
@@ -75,14 +75,18 @@ fn title_above(field: &Element) -> Option<String> {
         let own = (is(&before, HEADING) || is(&before, "legend")).then(|| before.clone());
         let all = own.into_iter().chain(node::select_in(&before, HEADING).iter());
         let shown: Vec<_> = all.filter(layout::is_rendered).collect();
-        let highest = shown.iter().map(level_of).min()?;
-        if shown[0] != before && !is(&before, "header") && node::select_in(&before, FIELD).count() > 0 {
-            lowest = lowest.min(highest);
-        }
+        let highest = shown.iter().min_by_key(|own| level_of(own))?;
         // A subtitle stands directly below its title.
-        let is_subtitle =
-            |own: &Element| own.previous_element_sibling().is_some_and(|above| shown.contains(&above));
+        let is_subtitle = |own: &Element| {
+            own.previous_element_sibling()
+                .is_some_and(|above| shown.contains(&above) && level_of(&above) < level_of(own))
+        };
         let heading = shown.iter().rfind(|own| !is_subtitle(own))?;
+        let has_fields =
+            *highest != before && !is(&before, "header") && node::select_in(&before, FIELD).count() > 0;
+        if has_fields || tree::parent(heading) != tree::parent(highest) {
+            lowest = lowest.min(level_of(highest));
+        }
         (level_of(heading) < lowest).then(|| heading.clone())
     };
     let title = |part: Element| {

@@ -20,6 +20,7 @@ pub const PRESSABLE: &str = "button,a,[type=button],[role=button]";
 /// It marks the ref of a field that went with its row.
 pub const TAKEN: &str = "-taken-";
 const MOST_ROWS: usize = 200;
+const MOST_BUTTONS: usize = 2_000;
 const MOST_TEXTS: usize = 3;
 const NAME_CHARS: usize = 80;
 
@@ -29,7 +30,10 @@ pub fn note_press(page: &Page, pressed: &Element) {
     let is_in_popup =
         |list: &Element| tree::lineage(pressed).take_while(|outer| !tree::contains(outer, list)).any(floats);
     let row = &mut page.pressed.borrow_mut().row;
-    row.take_if(|row| !is_in_popup(&row.list));
+    let button = tree::closest(pressed, PRESSABLE);
+    row.take_if(|row| {
+        !is_in_popup(&row.list) || button.is_some_and(|button| row.shown_buttons.contains(&button))
+    });
     if let Some(Shows::TakenAway(names)) = row.as_mut().map(|row| &mut row.removal.field.shows) {
         *names = cut(&format!("{names} › {}", named::name_of(pressed)), NAME_CHARS).into();
     }
@@ -67,6 +71,11 @@ pub fn watch(page: &Page, button: &Element) -> Option<()> {
     let reference = format!("{}-{}", page.refs.of(&list), pressed.count);
     let removal = Edit { reference, path: edits::path(), was: Shows::Text(texts.join(" · ")), field };
     pressed.row = Some(PressedRow {
+        shown_buttons: node::root(button)
+            .select(PRESSABLE)
+            .first(MOST_BUTTONS)
+            .filter(layout::is_rendered)
+            .collect(),
         children: list.child_element_count(),
         list,
         marks: marks_of(&row),
@@ -124,21 +133,30 @@ fn place_back(pressed: &PressedRow, now: &[FieldRow]) -> Option<usize> {
         let is_number = |word: &str| word.trim_matches(['#', '.']).parse() == Ok(place + 1);
         row.words.split(' ').filter(|word| !is_number(word)).collect::<String>()
     };
+    let is_like_own = |(other, row): &(usize, &FieldRow)| unnumbered(*other, row) == unnumbered(*place, own);
+    // A row with no words of its own looks at first like a new one, which makes its list longer than it was.
+    let may_be_new = list.child_element_count() > *children
+        && (own.words.is_empty() || rows.iter().enumerate().filter(is_like_own).count() > 1)
+        && before_edits.iter().flatten().any(Shows::is_empty);
     let is_as_at_first = |row: &FieldRow| {
         let is_kept = |(column, first): (usize, &Option<Shows>)| match first {
             Some(_) => row.fields.get(column).and_then(shows) == *first,
             None => row.values.get(column) == own.values.get(column),
         };
-        // A row that was blank at first looks like a new one, which makes its list longer than it was.
-        list.child_element_count() <= *children && before_edits.iter().enumerate().all(is_kept)
+        !may_be_new && before_edits.iter().enumerate().all(is_kept)
     };
-    let is_it = |(other, row): &(usize, &FieldRow)| {
-        (row.values == own.values || is_as_at_first(row))
-            && unnumbered(*other, row) == unnumbered(*place, own)
+    let is_it = |both: &(usize, &FieldRow)| {
+        (both.1.values == own.values || is_as_at_first(both.1)) && is_like_own(both)
     };
     let count = |all: &[FieldRow]| all.iter().enumerate().filter(is_it).count();
     let has_one_more = now.len() > last_seen.len() && count(now) >= count(rows);
-    now.iter().enumerate().find(is_it).map(|(place, _)| place).filter(|_| has_one_more)
+    // Of several that look alike, it is the one without which the list is as it was.
+    let is_added = |place: &usize| {
+        let others = now[..*place].iter().chain(&now[place + 1..]);
+        others.map(|row| &row.values).eq(last_seen.iter().map(|row| &row.values))
+    };
+    let alike: Vec<_> = now.iter().enumerate().filter(is_it).map(|(place, _)| place).collect();
+    alike.iter().copied().find(is_added).or(alike.first().copied()).filter(|_| has_one_more)
 }
 
 /// Comes before the watched fields are told of. A page may draw the rows that follow a removed one into its fields, which

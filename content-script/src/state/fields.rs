@@ -68,7 +68,9 @@ pub struct FieldRow {
 /// A row of fields in which a button has been pressed, as it stood then.
 pub struct PressedRow {
     pub list: Element,
-    /// How many elements it had, rows or not.
+    /// The buttons that the page showed, none of which is in a popup that the press has opened.
+    pub shown_buttons: Vec<Element>,
+    /// How many elements the list had, rows or not.
     pub children: u32,
     /// The list's rows, and which of them it is.
     pub rows: Vec<FieldRow>,
