@@ -81,7 +81,7 @@ for (const [way, end] of [["a form", "<button>Save</button>"], ["a script", `<bu
     await open(`${POST}<form method=post action=/save><table>${["Pump", "Valve", "Seal"].map(row).join("")}</table>${end}</form>`);
     for (const selector of ["#Pump", "#Valve"]) await agent.call("browser_type", { selector, text: "5", clear: true });
     await agent.call("browser_click", { text: "Remove Pump" });
-    expect((await asked(user, agent.raw("browser_click", { text: "Save" }))).changes).toEqual([`Pump · Quantity: 1 → 5${DOUBTED}`, "Valve · Quantity: 1 → 5"]);
+    expect((await asked(user, agent.raw("browser_click", { text: "Save" }))).changes).toEqual([`Pump · Quantity: 1 → 5${DOUBTED}`, "Valve · Quantity: 1 → 5", 'Pump: 5 → fields taken away by "Remove Pump"']);
   });
 
 test("another field's number does not vouch for a choice", async ({ user, agent, open }) => {
