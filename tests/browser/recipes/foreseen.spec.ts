@@ -47,7 +47,7 @@ test("a rehearsal puts a value that the page wrote on its own line", async ({ si
     await agent.call("browser_click", { text: "Send" });
   }, { first: "11", second: "12", product: "Pipe" });
   const { rehearsed } = await recipe(agent, "run", "job", { dryRun: true, rows: [{ first: "45", second: "45", product: "Valve" }] });
-  expect(rehearsed[0].changes).toEqual(["Price: empty → 99", "Product: None → Valve", "Price: empty → 45"]);
+  expect(rehearsed[0].changes).toEqual(["Line 1 · Price: empty → 99", "Line 1 · Product: None → Valve", "Line 2 · Price: empty → 45"]);
 });
 
 test("a rehearsal reads a drawn list's choice where the page shows it", async ({ site, agent }) => {
