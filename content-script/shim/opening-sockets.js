@@ -2,7 +2,7 @@
 
 import { holding } from "./hold.js";
 import { listen, native } from "./natives.js";
-import { causeNow, HORIZON_MS, isLastInput, workOfTarget } from "./work.js";
+import { causeNow, HORIZON_MS, isLastInput, newCauseId, workOfTarget } from "./work.js";
 
 /** @import { Cause } from "./work.js" */
 /** @typedef {{cause: Cause, heard: number, until: number, hasSent: boolean, event?: Event}} Opening */
@@ -24,8 +24,8 @@ export function followOpening(socket, opener) {
   const server = new URL(socket.url).origin;
   attempts = attempts.filter(isUnfinished);
   // A page may try again before it has heard that the last socket closed.
-  const retried = attempts.find((other) => other.server === server && other.socket.readyState !== socket.OPEN);
-  const cause = opener?.commits ? (opener.isUsers ? undefined : { ...opener }) : retried?.cause;
+  const retried = attempts.findLast((other) => other.server === server && other.socket.readyState !== socket.OPEN);
+  const cause = opener?.commits ? (opener.isUsers ? undefined : opener) : retried?.cause;
   if (!cause) return;
   /** @type {[Opening, Attempt]} */
   const [opening, attempt] = [{ cause, heard: 0, until: Infinity, hasSent: false }, { server, socket, cause, closedAt: Infinity }];
@@ -64,5 +64,5 @@ export function causeOfMessage(socket) {
   // The user's typing has no cause that could be traced. A wrapper may pass the socket's event on as one of its own.
   const mayBeTyped = !cause && holding.hasUserEdited && !opening?.event?.eventPhase;
   if (!opening || mayBeTyped || (cause && (cause.isUsers || isLastInput(cause)))) return cause;
-  return { ...opening.cause, id: ++opening.cause.id };
+  return { ...opening.cause, id: newCauseId() };
 }

@@ -72,8 +72,13 @@ let followedUntil = 0;
 /** @param {{at: number, commits: boolean, isUsers?: boolean} | undefined} given A page's arrival is no input. */
 export function beginInput(given) {
   const began = native.now();
-  input = given && { isUsers: false, ...given, id: Math.floor(Math.random() * 2 ** 48), began, until: 0 };
+  input = given && { isUsers: false, ...given, id: newCauseId(), began, until: 0 };
   prolong(input);
+}
+
+/** A yes covers all that has one id. */
+export function newCauseId() {
+  return Math.floor(Math.random() * 2 ** 48);
 }
 
 /** @param {Cause | undefined} cause */

@@ -159,6 +159,19 @@ test("the user's typing does not free what a wrapper sends as a press's socket o
   expect(await heardAtClose()).toEqual([]);
 });
 
+test("a yes to a message on one of a press's sockets does not cover one on another", async ({ user, site, agent, open }) => {
+  let accept;
+  await setSending(user, site, "ask");
+  await open(site.page(`<button onclick="for (const text of '78') new WebSocket('${address}').onopen = ({ target }) => target.send(text)">Delete</button><button>More</button>`));
+  handshake = new Promise((resolve) => (accept = resolve));
+  for (const text of ["Delete", "More"]) await agent.call("browser_click", { text });
+  accept();
+  await answer(user, "Send");
+  await expect.poll(() => heard).toHaveLength(1);
+  await answer(user, "Don't send");
+  expect(heard).toHaveLength(1);
+});
+
 test("a yes to a socket's first message does not cover a later press's, which waits for the answer to that", async ({ user, site, agent, open }) => {
   await setSending(user, site, "ask");
   await open(site.page(queueing(`live.onopen = () => live.send("init"); live.onmessage = () => ${FLUSH}`)));
