@@ -79,7 +79,7 @@ fn title_above(field: &Element) -> Option<String> {
         // A subtitle stands directly below its title.
         let is_subtitle = |own: &Element| {
             own.previous_element_sibling()
-                .is_some_and(|above| shown.contains(&above) && level_of(&above) < level_of(own))
+                .is_some_and(|above| shown.contains(&above) && level_of(&above) <= level_of(own))
         };
         let heading = shown.iter().rfind(|own| !is_subtitle(own))?;
         let has_fields =

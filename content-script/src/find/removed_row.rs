@@ -71,11 +71,7 @@ pub fn watch(page: &Page, button: &Element) -> Option<()> {
     let reference = format!("{}-{}", page.refs.of(&list), pressed.count);
     let removal = Edit { reference, path: edits::path(), was: Shows::Text(texts.join(" · ")), field };
     pressed.row = Some(PressedRow {
-        shown_buttons: node::root(button)
-            .select(PRESSABLE)
-            .first(MOST_BUTTONS)
-            .filter(layout::is_rendered)
-            .collect(),
+        shown_buttons: node::root(button).select(PRESSABLE).first(MOST_BUTTONS).filter(is_in_view).collect(),
         children: list.child_element_count(),
         list,
         marks: marks_of(&row),
@@ -86,6 +82,12 @@ pub fn watch(page: &Page, button: &Element) -> Option<()> {
         removal,
     });
     Some(())
+}
+
+/// A popup that is closed may only be transparent, or out of the window.
+fn is_in_view(button: &Element) -> bool {
+    let is_in_window = || layout::element_at(layout::centre(&layout::bounds(button))).is_some();
+    layout::is_opaque(button) && is_in_window()
 }
 
 fn title(row: &FieldRow, button: &Element) -> Option<String> {
@@ -173,15 +175,25 @@ pub fn unwatch_fields(page: &Page) {
 /// After a write, a row that goes has been removed on the server, and is no change that a later save makes.
 pub fn tell(page: &Page, has_sent: bool) {
     let mut pressed = page.pressed.borrow_mut();
-    pressed.removed.retain_mut(|row| {
+    let mut back = Vec::new();
+    for row in std::mem::take(&mut pressed.removed).into_iter().filter(|row| node::is_connected(&row.list)) {
         let now = rows_of(&row.list);
-        let back = place_back(row, &now);
-        if let Some(place) = back {
-            tell_return(page, row, &now, place);
+        match place_back(&row, &now) {
+            Some(place) => back.push((row, place)),
+            None => pressed.removed.push(PressedRow { last_seen: now, ..row }),
         }
-        row.last_seen = now;
-        back.is_none() && node::is_connected(&row.list)
-    });
+    }
+    for (count, (row, place)) in back.iter().enumerate() {
+        let now = rows_of(&row.list);
+        // Several may come back at once, and their list's other rows move only once.
+        if back[..count].iter().all(|(other, _)| other.list != row.list) {
+            let is_back =
+                |place: usize| back.iter().any(|(other, at)| other.list == row.list && *at == place);
+            let others = now.iter().enumerate().filter(|(place, _)| !is_back(*place)).map(|(_, other)| other);
+            move_edits(page, row.last_seen.iter().zip(Vec::from_iter(others)).rev());
+        }
+        tell_return(page, row, &now[*place]);
+    }
     if let Some(now) = pressed.row.as_ref().and_then(rows_without)
         && let Some(row) = pressed.row.take()
     {
@@ -205,13 +217,12 @@ fn taken_field(row: &PressedRow, column: usize) -> String {
     format!("{}{TAKEN}{column}", row.removal.reference)
 }
 
-fn tell_return(page: &Page, row: &PressedRow, now: &[FieldRow], place: usize) {
+fn tell_return(page: &Page, row: &PressedRow, now: &FieldRow) {
     let fields = (0..row.before_edits.len()).map(|column| taken_field(row, column));
     for reference in fields.chain([row.removal.reference.clone()]) {
         page.link.send(&FromDocument::Undone { reference });
     }
-    move_edits(page, row.last_seen.iter().skip(place).zip(now.iter().skip(place + 1)).rev());
-    for (field, was) in now[place].fields.iter().zip(&row.before_edits) {
+    for (field, was) in now.fields.iter().zip(&row.before_edits) {
         if let Some((was, holds)) = was.clone().zip(shows(field)).filter(|(was, holds)| was != holds) {
             edits::tell_edit(page, field, was, edits::described(field, label_of(field), holds), None);
         }
