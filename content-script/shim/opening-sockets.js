@@ -5,7 +5,7 @@ import { listen, native } from "./natives.js";
 import { causeNow, HORIZON_MS, isLastInput, newCauseId, workOfTarget } from "./work.js";
 
 /** @import { Cause } from "./work.js" */
-/** @typedef {{cause: Cause, heard: number, until: number, hasSent: boolean, event?: Event}} Opening */
+/** @typedef {{cause: Cause, heard: number, until: number, hasSent: boolean, isRetry: boolean, event?: Event}} Opening */
 /** @typedef {{server: string, socket: WebSocket, cause: Cause, closedAt: number}} Attempt */
 
 /** A client may wait for so many messages of its server before it sends what it has queued, and for so long on each. */
@@ -28,7 +28,7 @@ export function followOpening(socket, opener) {
   const cause = opener?.commits ? (opener.isUsers ? undefined : opener) : retried?.cause;
   if (!cause) return;
   /** @type {[Opening, Attempt]} */
-  const [opening, attempt] = [{ cause, heard: 0, until: Infinity, hasSent: false }, { server, socket, cause, closedAt: Infinity }];
+  const [opening, attempt] = [{ cause, heard: 0, until: Infinity, hasSent: false, isRetry: retried !== undefined && retried.cause !== opener }, { server, socket, cause, closedAt: Infinity }];
   openings.set(socket, opening);
   attempts.push(attempt);
   // Its events are no reaction to what the user does meanwhile.
@@ -58,11 +58,13 @@ export function noteSent(opening) {
   opening.hasSent = true;
 }
 
-/** @param {WebSocket} socket While it opens, each message that is neither the user's nor the last input's is an action of its own. */
+/** @param {WebSocket} socket While it opens, each message that may be one of several presses' is an action of its own. */
 export function causeOfMessage(socket) {
   const [cause, opening] = [causeNow(), openingOf(socket)];
   // The user's typing has no cause that could be traced. A wrapper may pass the socket's event on as one of its own.
   const mayBeTyped = !cause && holding.hasUserEdited && !opening?.event?.eventPhase;
-  if (!opening || mayBeTyped || (cause && (cause.isUsers || isLastInput(cause)))) return cause;
+  if (!opening || mayBeTyped || cause?.isUsers) return cause;
+  // The last input may send what an earlier press has queued.
+  if (cause && isLastInput(cause)) return cause === opening.cause && !opening.isRetry ? cause : { ...cause, id: newCauseId() };
   return { ...opening.cause, id: newCauseId() };
 }

@@ -107,7 +107,7 @@ const FLUSH = "waiting.splice(0).forEach((each) => live.send(each))";
 const queueing = (flushes) => `<button onclick="queue('7')">Seven</button><button onclick="queue('8')">Eight</button><script>var live, waiting = [];
   function queue(text) { waiting.push(text); if (!live) { live = new WebSocket("${address}"); ${flushes} } }</script>`;
 
-for (const [when, flushes] of [["as it opens", `live.onopen = () => ${FLUSH}`], ["in a later task", `live.onopen = () => setTimeout(() => ${FLUSH})`], ["by a timer", `setInterval(() => live.readyState == 1 && ${FLUSH}, 50)`]])
+for (const [when, flushes] of [["as it opens", `live.onopen = () => ${FLUSH}`], ["in a later task", `live.onopen = () => setTimeout(() => ${FLUSH})`], ["by the last press's timer", `const first = queue; queue = (text) => (first(text), setInterval(() => live.readyState == 1 && ${FLUSH}, 50))`], ["by a timer", `setInterval(() => live.readyState == 1 && ${FLUSH}, 50)`]])
   test(`each message is asked about that waited for a press's socket, and goes ${when}`, async ({ user, site, agent, open }) => {
     let accept;
     await setSending(user, site, "ask");
